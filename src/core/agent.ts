@@ -1,0 +1,96 @@
+import type { Basis, Content, Reply, Turn, Verdict } from "./content.ts";
+import type { Json, JsonObject } from "./json.ts";
+import type { Generation, Prompt } from "./model.ts";
+
+/** Returning completes the task, and throwing fails it. */
+// biome-ignore lint/suspicious/noConfusingVoidType: an agent that only streams returns nothing
+export type Agent = (task: Task) => Promise<string | Reply | void>;
+
+export interface Skill {
+  id: string;
+  name: string;
+  description: string;
+  tags: string[];
+  examples?: string[];
+  /** JSON Schemas for the data that the skill takes and returns. */
+  input?: JsonObject;
+  output?: JsonObject;
+}
+
+export interface Peer {
+  name: string;
+  description: string;
+  skills: Skill[];
+  /** Whether the peer's card could be read when it was last asked for. */
+  healthy?: boolean;
+}
+
+export interface CallOptions {
+  skill?: string;
+  /** Names the call in the journal, for input that differs between replays. */
+  key?: string;
+  /** Aborting it cancels the peer's task. */
+  signal?: AbortSignal;
+  /** Relays the peer's text as this task's answer while it arrives. */
+  stream?: boolean;
+  /** Reaches the peer as `task.attached`. */
+  attached?: JsonObject;
+}
+
+export interface Step {
+  signal: AbortSignal;
+  /** The same each time a step that was cut off runs again. */
+  idempotencyKey: string;
+}
+
+export interface Task {
+  readonly id: string;
+  readonly messageId: string;
+  /** Names this conversation and its owner. No two owners share a value. */
+  readonly conversation: string;
+  readonly input: Content;
+  /** The skill that the caller asked for, if it named one. */
+  readonly skill: string | undefined;
+  /** What the caller passed as the `attached` option. */
+  readonly attached: JsonObject;
+  /** Earlier turns of this conversation, with their files. */
+  readonly history: readonly Turn[];
+  /** The cards of the agents that this one may call. */
+  readonly peers: readonly Peer[];
+  /** Aborts on cancel, at the deadline, and when the attempt is dropped. */
+  readonly signal: AbortSignal;
+  /** Relayed live to the root of the run. */
+  progress(text: string): void;
+  /** Adds a line to the run's `warnings`. */
+  warn(text: string): void;
+  /** Puts structured data, such as a plan, on the run's timeline. */
+  note(kind: string, data: Json): void;
+  /** Streams the answer's text; a returned text replaces it. */
+  write(chunk: string, options?: { basis?: Basis }): void;
+  /** A further output, beside the answer. */
+  artifact(name: string, content: Content): void;
+  /** Declines the task. */
+  reject(reason: string): never;
+  /** Throws unless the peer completes. */
+  call(peer: string, input: string | Content, options?: CallOptions): Promise<Reply & { verdicts: Verdict[] }>;
+  /** Throws `no_model` when the agent has none. */
+  generate(prompt: string | Prompt): Promise<Generation>;
+  /** Makes the run input-required, all the way up to the person. */
+  ask(question: string): Promise<Content>;
+  approve(action: string, details?: Json): Promise<boolean>;
+  step<T extends Json>(name: string, run: (step: Step) => Promise<T>): Promise<T>;
+}
+
+const CHECKPOINTED: unique symbol = Symbol.for("a2a-team.checkpointed");
+
+/**
+ * Marks an agent that resumes from checkpoints of its own. It skips finished work instead of
+ * replaying it, so the journal gives it recorded results in whatever order it asks for them.
+ */
+export function checkpointed(agent: Agent): Agent {
+  return Object.assign(agent, { [CHECKPOINTED]: true });
+}
+
+export function isCheckpointed(agent: Agent): boolean {
+  return CHECKPOINTED in agent;
+}

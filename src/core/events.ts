@@ -1,0 +1,43 @@
+import type { Basis } from "./content.ts";
+import type { ErrorInfo } from "./errors.ts";
+import type { Activity, BudgetDecision, BudgetRequest, Limits, Question, TimelineEntry } from "./extension.ts";
+import type { StoredReply } from "./parts.ts";
+import type { EndState, Message, Part } from "./wire.ts";
+
+export type Outcome = { value?: unknown; error?: ErrorInfo; partial?: StoredReply; thrown?: Thrown };
+
+/** An exception that is not a TeamError. It is replayed to the agent and shown to no caller. */
+export type Thrown = { name: string; message: string; code?: string };
+
+export type Spending = { modelCalls: number; tokens: number; costUsd: number };
+
+export type Ending = { state: EndState; reply?: StoredReply; error?: ErrorInfo };
+
+/** Everything that can happen to a task. This union is the store's format: extend it, and change none of it. */
+export type TaskEvent =
+  | { type: "task_submitted"; message: Message; limits: Limits; earlier?: string[] }
+  | { type: "attempt_started" }
+  | { type: "attempt_parked"; working: boolean }
+  | { type: "peers_frozen"; digest: string }
+  | { type: "text_written"; text: string; replace?: boolean; basis?: Basis }
+  | { type: "artifact_added"; name: string; parts: Part[] }
+  | { type: "activity_reported"; activity: Activity }
+  | { type: "entry_relayed"; call: string; entry: TimelineEntry }
+  | { type: "question_asked"; question: Question; call?: string }
+  | { type: "question_answered"; id: string; message: Message }
+  | { type: "question_withdrawn"; id: string }
+  | { type: "operation_started"; key: string; label: string }
+  | { type: "operation_finished"; key: string; outcome: Outcome }
+  | { type: "operation_inherited"; key: string; outcome?: Outcome; childTask?: string }
+  | { type: "retry_scheduled"; forget?: string }
+  | { type: "child_attached"; call: string; key: string; taskId: string }
+  | { type: "budget_held"; id: string; amount: Spending; call?: string }
+  | { type: "budget_requested"; request: BudgetRequest }
+  | { type: "budget_decided"; decision: BudgetDecision }
+  | ({ type: "task_ended" } & Ending)
+  /** Never written: it stands for a stored record that cannot be read. */
+  | { type: "record_damaged" };
+
+export type LoggedEvent = TaskEvent & { seq: number; at: number };
+
+export type EventOf<Type extends TaskEvent["type"]> = Extract<TaskEvent, { type: Type }>;

@@ -1,0 +1,28 @@
+/** Rejects with the signal's own reason, which Node's timers would wrap. */
+export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  let timer: ReturnType<typeof setTimeout>;
+  const elapsed = new Promise<void>((resolve) => {
+    timer = setTimeout(resolve, ms);
+  });
+  return signal ? abortable(elapsed, signal).finally(() => clearTimeout(timer)) : elapsed;
+}
+
+/** Stops waiting for `work` when the signal aborts, whether or not the work heeds it. */
+export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+/** Exponential, with jitter so that callers who failed together do not return together. */
+export function backoffMs(failures: number, firstMs: number, maxMs: number): number {
+  return Math.min(maxMs, firstMs * 2 ** failures) * (0.75 + Math.random() / 4);
+}
+
+/** The longest delay that a timer takes; a longer one would fire at once. */
+export const MAX_TIMER_MS: number = 2 ** 31 - 1;
+
+export function ignore(): void {}
