@@ -1,0 +1,58 @@
+import { MAX_TIMER_MS, sleep } from "../core/waiting.ts";
+import type { Job, Queue, QueueSettings, Work } from "./queue.ts";
+import { Slots } from "./slots.ts";
+
+/** The queue of one process. It keeps nothing, since the store already knows what is due. */
+export class LocalQueue implements Queue {
+  readonly direct: boolean;
+  readonly #rate: QueueSettings["rate"];
+  readonly #places: Slots;
+  /** One job at a time waits for the rate, so that the most urgent goes next. */
+  readonly #turn = new Slots(1);
+  readonly #queued = new Map<string, { dueAt: number; timer?: NodeJS.Timeout }>();
+  readonly #starts: number[] = [];
+  readonly #closed = new AbortController();
+  #work: Work | undefined;
+
+  constructor({ concurrency, rate }: QueueSettings) {
+    this.direct = !rate;
+    this.#rate = rate;
+    this.#places = new Slots(concurrency);
+  }
+
+  async start(work: Work): Promise<void> {
+    this.#work = work;
+  }
+
+  async add(job: Job): Promise<void> {
+    const queued = this.#queued.get(job.taskId);
+    if (this.#closed.signal.aborted || (queued && (!queued.timer || queued.dueAt <= job.dueAt))) return;
+    clearTimeout(queued?.timer);
+    const delayMs = Math.min(job.dueAt - Date.now(), MAX_TIMER_MS);
+    if (delayMs > 0) {
+      this.#queued.set(job.taskId, { dueAt: job.dueAt, timer: setTimeout(() => this.#run(job), delayMs) });
+    } else void this.#run(job);
+  }
+
+  async close(): Promise<void> {
+    this.#closed.abort();
+    for (const { timer } of this.#queued.values()) clearTimeout(timer);
+  }
+
+  async #run(job: Job): Promise<void> {
+    this.#queued.set(job.taskId, { dueAt: job.dueAt });
+    await this.#places.take(job.priority);
+    if (this.#rate) await this.#keepRate(this.#rate, job.priority);
+    this.#queued.delete(job.taskId);
+    if (!this.#closed.signal.aborted) await this.#work?.(job);
+    this.#places.give();
+  }
+
+  async #keepRate({ count, perMs }: NonNullable<QueueSettings["rate"]>, priority: number): Promise<void> {
+    await this.#turn.take(priority);
+    const oldest = this.#starts.length >= count ? this.#starts.shift() : undefined;
+    if (oldest !== undefined) await sleep(oldest + perMs - Date.now(), this.#closed.signal).catch(() => undefined);
+    this.#starts.push(Date.now());
+    this.#turn.give();
+  }
+}

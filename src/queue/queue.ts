@@ -1,0 +1,28 @@
+export interface Job {
+  taskId: string;
+  /** 0 runs first. */
+  priority: number;
+  dueAt: number;
+}
+
+export interface QueueSettings {
+  concurrency: number;
+  /** At most `count` tasks start in any `perMs`. */
+  rate?: { count: number; perMs: number } | undefined;
+}
+
+/** Resolves when the task ends or first waits, either of which frees its place. It never rejects. */
+export type Work = (job: Job) => Promise<void>;
+
+/**
+ * Hands an agent's tasks to its processes. A queue may lose or repeat a job:
+ * the store decides who runs a task, and a sweep queues again whatever is due.
+ */
+export interface Queue {
+  /** A new task may start in the process that accepted it, without being queued. */
+  readonly direct: boolean;
+  start(work: Work): Promise<void>;
+  /** Adding a task that is already queued changes nothing, unless it is now due sooner. */
+  add(job: Job): Promise<void>;
+  close(): Promise<void>;
+}

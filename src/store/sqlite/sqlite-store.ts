@@ -1,0 +1,210 @@
+import type { LoggedEvent } from "../../core/events.ts";
+import { isEnded } from "../../core/wire.ts";
+import {
+  type Commit,
+  decodeCommit,
+  type Holder,
+  type Records,
+  type Retention,
+  type Store,
+  type TaskCount,
+  type TaskQuery,
+  type TaskRow,
+} from "../store.ts";
+import { Database, type SqlValue } from "./database.ts";
+import { GroupCommit } from "./group-commit.ts";
+import { MIGRATIONS } from "./migrations.ts";
+import { sqliteRecords } from "./records.ts";
+import { filterOf, type NumberedRow, type Packed, SELECT_TASKS, unpack } from "./task-rows.ts";
+
+const FOREIGN_WRITE_POLL_MS = 50;
+const PRUNE_BATCH = 500;
+const ENDED = "('completed', 'failed', 'canceled', 'rejected')";
+
+export class SqliteStore implements Store {
+  readonly records: Records;
+  readonly #db: Database;
+  readonly #commits: GroupCommit;
+  /** How this transaction changes the counts, written once at its end. */
+  readonly #tallies = new Map<string, TaskCount>();
+  readonly #polls: NodeJS.Timeout[] = [];
+
+  constructor(path: string) {
+    this.#db = new Database(path, MIGRATIONS);
+    this.#commits = new GroupCommit(this.#db, (writes) => this.#counting(writes));
+    this.records = sqliteRecords(this.#db, this.#commits);
+  }
+
+  create(commit: Commit): Promise<TaskRow | undefined> {
+    const { row } = commit;
+    return this.#commits.write(() => {
+      const { changes, rowId } = this.#db.run(
+        `INSERT INTO tasks (id, owner, context_id, message_id, title, priority, created_at,
+           state, updated_at, seq, due_at, holder, lease, crashes, questions)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (owner, message_id) DO NOTHING`,
+        ...[row.id, row.owner, row.contextId, row.messageId, row.title, row.priority, row.createdAt],
+        ...changingColumns(row),
+      );
+      if (changes === 0) return this.#byMessage(row.owner, row.messageId);
+      this.#insertEvents(rowId, commit);
+      this.#tally(row, 1);
+      return undefined;
+    });
+  }
+
+  update(id: string, change: (row: TaskRow) => Commit | undefined): Promise<Commit | undefined> {
+    return this.#commits.write(() => {
+      const found = this.#byId(id);
+      const commit = found && change(found.row);
+      if (!commit) return undefined;
+      this.#db.run(
+        `UPDATE tasks SET state = ?, updated_at = ?, seq = ?, due_at = ?, holder = ?, lease = ?, crashes = ?,
+           questions = ? WHERE num = ?`,
+        ...changingColumns(commit.row),
+        found.num,
+      );
+      this.#insertEvents(found.num, commit);
+      this.#tally(found.row, -1);
+      this.#tally(commit.row, 1);
+      return commit;
+    });
+  }
+
+  async get(id: string): Promise<TaskRow | undefined> {
+    return this.#byId(id)?.row;
+  }
+
+  async findByMessage(owner: string, messageId: string): Promise<TaskRow | undefined> {
+    return this.#byMessage(owner, messageId);
+  }
+
+  async events(id: string, seq = 0, limit = -1): Promise<LoggedEvent[]> {
+    const sql = `SELECT seq, at, events FROM commits
+      WHERE task = (SELECT num FROM tasks WHERE id = ?) AND seq > ? ORDER BY seq LIMIT ?`;
+    return this.#db
+      .all<{ seq: number; at: number; events: string }>(sql, id, seq, limit)
+      .flatMap((commit) => decodeCommit(commit.events, commit.seq, commit.at))
+      .filter((event) => event.seq > seq);
+  }
+
+  async list(query: TaskQuery): Promise<TaskRow[]> {
+    const { sql, values } = filterOf(query);
+    return this.#select(`${sql} ORDER BY updated_at DESC, id DESC LIMIT ?`, ...values, query.limit).map(rowOf);
+  }
+
+  async count(query: Omit<TaskQuery, "after" | "limit">): Promise<number> {
+    const { sql, values } = filterOf({ ...query, after: undefined });
+    const tallied = query.contextId === undefined && query.updatedSince === undefined && !query.search;
+    const select = tallied ? "SELECT total(count) AS count FROM counts" : "SELECT count(*) AS count FROM tasks";
+    return this.#db.get<{ count: number }>(`${select} ${sql}`, ...values)?.count ?? 0;
+  }
+
+  async counts(): Promise<TaskCount[]> {
+    return this.#db.all<TaskCount>("SELECT * FROM counts WHERE count > 0").map((count) => ({ ...count }));
+  }
+
+  async due(time: number, liveHolders: readonly string[], limit: number): Promise<TaskRow[]> {
+    const sql = `INDEXED BY tasks_due WHERE due_at IS NOT NULL AND due_at <= ?
+      AND (holder IS NULL OR holder NOT IN (SELECT value FROM json_each(?))) ORDER BY priority, due_at LIMIT ?`;
+    return this.#select(sql, time, JSON.stringify(liveHolders), limit).map(rowOf);
+  }
+
+  async load(time: number): ReturnType<Store["load"]> {
+    const sql = `SELECT total(holder IS NOT NULL) AS active, total(holder IS NULL AND due_at <= ?) AS waiting,
+      total(holder IS NULL AND due_at > ?) AS delayed
+      FROM tasks INDEXED BY tasks_due WHERE due_at IS NOT NULL AND state IN ('submitted', 'working')`;
+    return { active: 0, waiting: 0, delayed: 0, ...this.#db.get<object>(sql, time, time) };
+  }
+
+  async prune({ before = 0, count = Infinity }: Retention): Promise<number> {
+    const ended = (await this.counts()).filter(({ state }) => isEnded(state));
+    const excess = ended.reduce((sum, tally) => sum + tally.count, 0) - count;
+    return this.#commits.write(() => {
+      const oldest = this.#select(
+        `WHERE state IN ${ENDED} AND due_at IS NULL AND NOT EXISTS (
+           SELECT 1 FROM tasks AS other INDEXED BY tasks_by_context WHERE other.owner = tasks.owner
+             AND other.context_id = tasks.context_id AND other.state NOT IN ${ENDED})
+         ORDER BY num LIMIT ${PRUNE_BATCH}`,
+      );
+      const expired = oldest.filter(({ row }, index) => index < excess || row.updatedAt < before);
+      for (const { num, row } of expired) {
+        this.#db.run("DELETE FROM commits WHERE task = ?", num);
+        this.#db.run("DELETE FROM records WHERE task_id = ?", row.id);
+        this.#db.run("DELETE FROM tasks WHERE num = ?", num);
+        this.#tally(row, -1);
+      }
+      return expired.length;
+    });
+  }
+
+  async holders(): Promise<Holder[]> {
+    const rows = this.#db.all<Holder>("SELECT id, host, pid, expires_at AS expiresAt FROM holders");
+    return rows.map((holder) => ({ ...holder }));
+  }
+
+  async putHolder({ id, host, pid, expiresAt }: Holder): Promise<void> {
+    const sql = "INSERT OR REPLACE INTO holders VALUES (?, ?, ?, ?)";
+    await this.#commits.write(() => this.#db.run(sql, id, host, pid, expiresAt));
+  }
+
+  async deleteHolder(id: string): Promise<void> {
+    await this.#commits.write(() => this.#db.run("DELETE FROM holders WHERE id = ?", id));
+  }
+
+  onForeignWrite(listener: () => void): void {
+    const version = (): number | undefined =>
+      this.#db.get<{ data_version: number }>("PRAGMA data_version")?.data_version;
+    let seen = version();
+    const poll = (): void => {
+      const current = version();
+      if (current !== seen) listener();
+      seen = current;
+    };
+    this.#polls.push(setInterval(poll, FOREIGN_WRITE_POLL_MS).unref());
+  }
+
+  async close(): Promise<void> {
+    for (const poll of this.#polls) clearInterval(poll);
+    this.#commits.flush();
+    this.#db.close();
+  }
+
+  #select(rest: string, ...values: SqlValue[]): NumberedRow[] {
+    return this.#db.all<Packed>(`${SELECT_TASKS} ${rest}`, ...values).map(unpack);
+  }
+
+  #byId(id: string): NumberedRow | undefined {
+    return this.#select("WHERE id = ?", id)[0];
+  }
+
+  #byMessage(owner: string, messageId: string): TaskRow | undefined {
+    return this.#select("WHERE owner = ? AND message_id = ?", owner, messageId)[0]?.row;
+  }
+
+  #insertEvents(num: number, { row, events, at }: Commit): void {
+    if (events.length === 0) return;
+    this.#db.run("INSERT INTO commits VALUES (?, ?, ?, ?)", num, row.seq, at, JSON.stringify(events));
+  }
+
+  #tally({ owner, state }: TaskRow, change: number): void {
+    const key = `${state} ${owner}`;
+    this.#tallies.set(key, { owner, state, count: (this.#tallies.get(key)?.count ?? 0) + change });
+  }
+
+  #counting(writes: () => void): void {
+    this.#tallies.clear();
+    writes();
+    const sql = "INSERT INTO counts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count";
+    for (const { owner, state, count } of this.#tallies.values()) {
+      if (count !== 0) this.#db.run(sql, owner, state, count);
+    }
+  }
+}
+
+function rowOf({ row }: NumberedRow): TaskRow {
+  return row;
+}
+
+function changingColumns(row: TaskRow): SqlValue[] {
+  return [row.state, row.updatedAt, row.seq, row.dueAt, row.holder, row.lease, row.crashes, row.questions.join(" ")];
+}

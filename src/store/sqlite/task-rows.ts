@@ -1,0 +1,44 @@
+/** The SQL that reads task rows. */
+
+import type { TaskQuery, TaskRow } from "../store.ts";
+import type { SqlValue } from "./database.ts";
+
+export interface NumberedRow {
+  /** The short key under which a task's commits are kept. */
+  num: number;
+  row: TaskRow;
+}
+
+// One JSON column crosses from SQLite into JavaScript several times faster than sixteen plain ones.
+export const SELECT_TASKS = `
+  SELECT json_array(num, id, owner, context_id, message_id, title, state, priority, created_at, updated_at,
+    seq, due_at, holder, lease, crashes, questions) AS packed FROM tasks`;
+
+export type Packed = { packed: string };
+
+export function unpack({ packed }: Packed): NumberedRow {
+  const [num, id, owner, contextId, messageId, title, state, priority, createdAt, updatedAt, ...rest] =
+    JSON.parse(packed);
+  const [seq, dueAt, holder, lease, crashes, open] = rest;
+  const questions = open ? String(open).split(" ") : [];
+  const fixed = { id, owner, contextId, messageId, title, priority, createdAt };
+  return { num, row: { ...fixed, state, updatedAt, seq, dueAt, holder, lease, crashes, questions } };
+}
+
+/** What follows `FROM tasks` to select the rows of a query. */
+export function filterOf(query: Omit<TaskQuery, "limit">): { sql: string; values: SqlValue[] } {
+  const { owner, contextId, state, updatedSince, search, after } = query;
+  const terms: [sql: string, ...values: SqlValue[]][] = [["owner = ?", owner]];
+  if (contextId !== undefined) terms.push(["context_id = ?", contextId]);
+  if (state) terms.push(["state = ?", state]);
+  // SQLite uses a partial index only for a query that repeats its condition.
+  if (state && state !== "completed") terms.push(["state != 'completed'"]);
+  if (updatedSince !== undefined) terms.push(["updated_at >= ?", updatedSince]);
+  if (search) terms.push(["instr(lower(title), lower(?)) > 0", search]);
+  if (after) terms.push(["(updated_at, id) < (?, ?)", after.updatedAt, after.id]);
+  const index = contextId === undefined ? "" : "INDEXED BY tasks_by_context";
+  return {
+    sql: `${index} WHERE ${terms.map(([sql]) => sql).join(" AND ")}`,
+    values: terms.flatMap(([, ...values]) => values),
+  };
+}

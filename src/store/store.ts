@@ -1,0 +1,129 @@
+import type { LoggedEvent, TaskEvent } from "../core/events.ts";
+import type { TaskState } from "../core/wire.ts";
+
+/** The part of a task that is searched and guarded. All else is in its events. */
+export interface TaskRow {
+  id: string;
+  /** The caller, and the person on whose behalf it calls. */
+  owner: string;
+  contextId: string;
+  messageId: string;
+  /** The start of the request, for lists. */
+  title: string;
+  state: TaskState;
+  /** 0 runs first. */
+  priority: number;
+  createdAt: number;
+  /** When the state last changed. */
+  updatedAt: number;
+  /** The number of the last event. */
+  seq: number;
+  /** When the task next needs a process; null while it waits for a person, and once all is done. */
+  dueAt: number | null;
+  /** The process that runs it. */
+  holder: string | null;
+  /** Rises whenever the task changes hands, so that a stale attempt cannot write. */
+  lease: number;
+  /** Attempts that died with their process since the task last made progress. */
+  crashes: number;
+  /** The ids of its open questions. */
+  questions: string[];
+}
+
+/** A row, and the events that led to it. `row.seq` is the number of the last of them. */
+export interface Commit {
+  row: TaskRow;
+  events: readonly TaskEvent[];
+  at: number;
+}
+
+export interface TaskQuery {
+  owner: string;
+  contextId?: string | undefined;
+  state?: TaskState | undefined;
+  updatedSince?: number | undefined;
+  /** Text that the title holds, in any case. */
+  search?: string | undefined;
+  /** The last row of the page before. */
+  after?: { updatedAt: number; id: string } | undefined;
+  limit: number;
+}
+
+export interface TaskCount {
+  owner: string;
+  state: TaskState;
+  count: number;
+}
+
+export interface Holder {
+  id: string;
+  host: string;
+  pid: number;
+  expiresAt: number;
+}
+
+export interface Retention {
+  /** Ended tasks last changed before this go. */
+  before?: number | undefined;
+  /** The oldest ended tasks go while there are more than this. */
+  count?: number | undefined;
+}
+
+/** Values that live beside the log: checkpoints, push settings, registered cards. */
+export interface Records {
+  /** A record with a `taskId` is removed with that task. */
+  put(space: string, key: string, value: string, taskId?: string): Promise<void>;
+  get(space: string, key: string): Promise<string | undefined>;
+  /** In the order of the keys' bytes. */
+  list(space: string, prefix?: string): Promise<{ key: string; value: string }[]>;
+  delete(space: string, key: string): Promise<void>;
+}
+
+/**
+ * One agent's tasks. A store keeps rows and events and holds no policy.
+ * Every write resolves only once it is synced, and several processes may share a store.
+ */
+export interface Store {
+  readonly records: Records;
+  /** Returns the task that already has this owner and message id, and then writes nothing. */
+  create(commit: Commit): Promise<TaskRow | undefined>;
+  /** Runs `change` on the locked row and commits what it returns. `change` must be pure, and must not throw. */
+  update(id: string, change: (row: TaskRow) => Commit | undefined): Promise<Commit | undefined>;
+  get(id: string): Promise<TaskRow | undefined>;
+  findByMessage(owner: string, messageId: string): Promise<TaskRow | undefined>;
+  /** The events after `seq`, from at most `limit` commits. An unreadable commit is a `record_damaged` event. */
+  events(id: string, seq?: number, limit?: number): Promise<LoggedEvent[]>;
+  /** Most recently changed first. */
+  list(query: TaskQuery): Promise<TaskRow[]>;
+  /** How many rows match, paging aside. */
+  count(query: Omit<TaskQuery, "after" | "limit">): Promise<number>;
+  counts(): Promise<TaskCount[]>;
+  /** Tasks due by `time` that none of these processes holds, the most urgent first. */
+  due(time: number, liveHolders: readonly string[], limit: number): Promise<TaskRow[]>;
+  /** Of the tasks that have not ended and wait for no person: those held, those due by `time`, and the rest. */
+  load(time: number): Promise<{ active: number; waiting: number; delayed: number }>;
+  /** Removes a batch of ended tasks, but none whose conversation has unfinished work. Returns how many. */
+  prune(retention: Retention): Promise<number>;
+  holders(): Promise<Holder[]>;
+  putHolder(holder: Holder): Promise<void>;
+  deleteHolder(id: string): Promise<void>;
+  /** Tells of another process's write: to that task or, with no id, to any. */
+  onForeignWrite(listener: (taskId?: string) => void): void;
+  close(): Promise<void>;
+}
+
+/** Numbers a commit's events. */
+export function numbered(events: readonly TaskEvent[], lastSeq: number, at: number): LoggedEvent[] {
+  return events.map((event, index) => ({ ...event, seq: lastSeq - events.length + index + 1, at }));
+}
+
+/** Reads one stored commit: a JSON list of events. */
+export function decodeCommit(body: string, lastSeq: number, at: number): LoggedEvent[] {
+  try {
+    const events: TaskEvent[] = JSON.parse(body);
+    if (events.every((event) => typeof event.type === "string")) return numbered(events, lastSeq, at);
+  } catch {
+    // Reported as the event below, so that the rest of the task can still be read.
+  }
+  return [{ type: "record_damaged", seq: lastSeq, at }];
+}

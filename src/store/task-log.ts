@@ -1,0 +1,115 @@
+import type { LoggedEvent, TaskEvent } from "../core/events.ts";
+import type { Logger, Redact } from "../core/logger.ts";
+import { TaskView } from "../core/task-view.ts";
+import { isEnded } from "../core/wire.ts";
+import { Cursor } from "./cursor.ts";
+import { type Commit, numbered, type Store, type TaskRow } from "./store.ts";
+
+export type Observer = (row: TaskRow, events: readonly LoggedEvent[]) => void;
+
+/** What a writer wants, given the row as it stands. Undefined writes nothing. */
+export type Change = (row: TaskRow) => { events?: readonly TaskEvent[]; set?: Partial<TaskRow> } | undefined;
+
+/** The row that `events` lead to. */
+function advance(before: TaskRow, events: readonly TaskEvent[], at: number): TaskRow {
+  let { state, questions, crashes } = before;
+  for (const event of isEnded(state) ? [] : events) {
+    if (event.type === "task_ended") state = event.state;
+    else if (event.type === "attempt_started") state = "working";
+    else if (event.type === "operation_finished") crashes = 0;
+    else if (event.type === "question_asked") questions = [...questions, event.question.id];
+    else if (event.type === "question_answered" || event.type === "question_withdrawn") {
+      questions = questions.filter((id) => id !== event.id);
+    }
+  }
+  if (isEnded(state)) questions = [];
+  else if (state !== "submitted") state = questions.length > 0 ? "input-required" : "working";
+  const updatedAt = state === before.state ? before.updatedAt : at;
+  return { ...before, state, questions, crashes, updatedAt, seq: before.seq + events.length };
+}
+
+/** An agent's event log: it commits to the store, and only then tells those who follow a task. */
+export class TaskLog {
+  readonly store: Store;
+  readonly #agent: string;
+  readonly #redact: Redact;
+  readonly #logger: Logger;
+  readonly #cursors = new Map<string, Set<Cursor>>();
+  readonly #observers: Observer[] = [];
+
+  constructor(store: Store, options: { agent: string; redact: Redact; logger: Logger }) {
+    this.store = store;
+    this.#agent = options.agent;
+    this.#redact = options.redact;
+    this.#logger = options.logger;
+    store.onForeignWrite((id) => {
+      const followed = id === undefined ? [...this.#cursors.values()] : [this.#cursors.get(id) ?? []];
+      for (const cursors of followed) for (const cursor of cursors) cursor.markStale();
+    });
+  }
+
+  /** With no events in the result, the row is that of an earlier task with the same message id. */
+  async create(row: TaskRow, events: readonly TaskEvent[]): Promise<{ row: TaskRow; events: LoggedEvent[] }> {
+    const commit = this.#commitOf({ ...row, title: this.#redact(row.title) }, events, row.createdAt);
+    const earlier = await this.store.create(commit);
+    return earlier ? { row: earlier, events: [] } : { row: commit.row, events: this.#publish(commit) };
+  }
+
+  /** Resolves to the new row, or to undefined if nothing was written. */
+  async update(id: string, change: Change): Promise<TaskRow | undefined> {
+    const commit = await this.store.update(id, (row) => {
+      const wanted = change(row);
+      return wanted && this.#commitOf({ ...row, ...wanted.set }, wanted.events ?? [], Date.now());
+    });
+    if (commit) this.#publish(commit);
+    return commit?.row;
+  }
+
+  async events(id: string): Promise<LoggedEvent[]> {
+    const events = await this.store.events(id);
+    for (const { type, seq } of events) {
+      if (type === "record_damaged") this.#logger("warn", "Skipped a damaged record.", { task: id, record: seq });
+    }
+    return events;
+  }
+
+  async view(row: TaskRow, known?: readonly LoggedEvent[]): Promise<TaskView> {
+    const identity = { id: row.id, contextId: row.contextId, agent: this.#agent };
+    const view = new TaskView(identity, known ?? (await this.events(row.id)));
+    // The row still knows how a task ended when the record that says so is damaged.
+    if (isEnded(row.state)) view.ending ??= { state: row.state };
+    return view;
+  }
+
+  /** Follows a task's events after `seq`. `current` promises that none has been committed yet. */
+  follow(id: string, seq: number, current = false): Cursor {
+    const cursors = this.#cursors.get(id) ?? new Set();
+    this.#cursors.set(id, cursors);
+    const cursor: Cursor = new Cursor(seq, {
+      read: (after, limit) => this.store.events(id, after, limit),
+      detach: () => {
+        if (cursors.delete(cursor) && cursors.size === 0) this.#cursors.delete(id);
+      },
+    });
+    cursors.add(cursor);
+    if (!current) cursor.markStale();
+    return cursor;
+  }
+
+  /** Hears every commit that this process makes. */
+  observe(observer: Observer): void {
+    this.#observers.push(observer);
+  }
+
+  #commitOf(row: TaskRow, events: readonly TaskEvent[], at: number): Commit {
+    return { row: advance(row, events, at), events: this.#redact(events), at };
+  }
+
+  #publish({ row, events, at }: Commit): LoggedEvent[] {
+    const logged = numbered(events, row.seq, at);
+    if (logged.length === 0) return logged;
+    for (const cursor of this.#cursors.get(row.id) ?? []) cursor.offer(logged);
+    for (const observer of this.#observers) observer(row, logged);
+    return logged;
+  }
+}
