@@ -1,0 +1,92 @@
+import * as z from "zod";
+import type { Skill } from "../core/agent.ts";
+import type { JsonObject } from "../core/json.ts";
+import { accessAgentKeys, accessTeamKeys, foreignAccessKeys } from "./access-settings.ts";
+import { edge } from "./edge-settings.ts";
+import { limitSettings } from "./limit-settings.ts";
+import { modelList } from "./model-settings.ts";
+import { reviewAgentKeys, reviewTeamKeys } from "./review-settings.ts";
+import { scaleAgentKeys, scaleTeamKeys } from "./scale-settings.ts";
+import { amount, count, duration, httpUrl, name, port, variableName } from "./values.ts";
+
+/** Each role's own keys, by the role's name. */
+export type RoleKeys = Record<string, z.ZodRawShape>;
+
+const jsonSchema = z.record(z.string(), z.unknown()).transform((schema) => schema as JsonObject);
+
+const skill = z
+  .strictObject({
+    id: z.string().min(1),
+    name: z.string().optional(),
+    description: z.string().optional(),
+    tags: z.array(z.string()).default([]),
+    examples: z.array(z.string()).optional(),
+    input: jsonSchema.optional(),
+    output: jsonSchema.optional(),
+  })
+  .transform(({ id, name = id, description = name, ...rest }): Skill => ({ id, name, description, ...rest }));
+
+const agentKeys = {
+  description: z.string().optional(),
+  skills: z.array(skill).optional(),
+  port: port.optional(),
+  enabled_if: variableName.optional().describe("Leaves the agent out while this variable is unset"),
+  limits: limitSettings.default({}).describe("For each of its tasks, within the run's"),
+  ...accessAgentKeys,
+  ...reviewAgentKeys,
+  ...scaleAgentKeys,
+};
+
+const ownAgentKeys = {
+  ...agentKeys,
+  calls: z.array(edge).default([]),
+  model: modelList.optional(),
+  env: z.array(variableName).default([]).describe("The variables that its own code may see"),
+};
+
+export const runAgent = z.strictObject({ run: z.string().min(1), ...ownAgentKeys });
+export const urlAgent = z.strictObject({ url: httpUrl, ...agentKeys, ...foreignAccessKeys });
+
+export function roleAgent(role: string, keys: z.ZodRawShape): z.ZodObject {
+  return z.strictObject({ role: z.literal(role), ...ownAgentKeys, ...keys });
+}
+
+const anyAgent = z.object({ ...runAgent.shape, ...urlAgent.shape, role: z.string() }).partial({
+  role: true,
+  run: true,
+  url: true,
+});
+
+/** An agent's settings. One with a role also has that role's own keys. */
+export type AgentSettings = z.output<typeof anyAgent>;
+
+const teamKeys = {
+  version: z.literal(1, "This release reads team files of version 1"),
+  name,
+  entry: name.optional().describe("Where people's requests go; by default, the first agent"),
+  port: port.default(7400).describe("The console's port. Agents take the ports after it, unless they set their own"),
+  model: modelList.optional(),
+  limits: limitSettings.default({}).describe("For each run; 0 lifts a limit"),
+  keep: z.strictObject({ age: duration.optional(), count: count.optional() }).default({}),
+  currency: z
+    .strictObject({ code: z.string().regex(/^[A-Z]{3}$/, "Expected a currency code, such as KRW"), rate: amount })
+    .optional()
+    .describe("Shows costs in this currency too, at so many units to the US dollar"),
+  ...accessTeamKeys,
+  ...reviewTeamKeys,
+  ...scaleTeamKeys,
+};
+
+/** The agents are left unread here: each is read by the schema of its own kind, which gives better errors. */
+export const teamOutline = z.strictObject({
+  ...teamKeys,
+  agents: z.record(name, z.unknown()).refine((agents) => Object.keys(agents).length > 0, "Expected an agent"),
+});
+
+export type TeamSettings = Omit<z.output<typeof teamOutline>, "agents">;
+
+export function teamJsonSchema(roles: RoleKeys): object {
+  const kinds = [runAgent, urlAgent, ...Object.entries(roles).map(([role, keys]) => roleAgent(role, keys))];
+  const team = z.strictObject({ ...teamKeys, agents: z.record(z.string(), z.union(kinds)) });
+  return z.toJSONSchema(team.meta({ title: "a2a-team team file" }), { io: "input", reused: "ref" });
+}

@@ -1,0 +1,38 @@
+import type { Peer, Skill } from "../core/agent.ts";
+import type { Limits } from "../core/extension.ts";
+import type { ModelSettings } from "../core/providers.ts";
+import type { Edge } from "./edge-settings.ts";
+import type { AgentSettings, TeamSettings } from "./schema.ts";
+
+/** An agent that this one may call. */
+export interface PeerSlice {
+  edge: Edge;
+  /** What the team file says of it, until its card is read. */
+  declared: Peer;
+  url: string;
+  /** The settings of a `url:` agent, with its credentials. Absent for one of the team's own. */
+  foreign?: AgentSettings | undefined;
+}
+
+/** All that one agent's process is told. It is plain JSON, and holds no other agent's secret. */
+export interface Slice {
+  team: string;
+  name: string;
+  /** The folder that the file's paths are relative to. */
+  dir: string;
+  stateDir: string;
+  /** The address at which others reach it, with no slash at its end. */
+  url: string;
+  description: string;
+  skills: Skill[];
+  settings: AgentSettings;
+  /** The team's settings, less those that hold secrets or are resolved below. */
+  shared: Omit<TeamSettings, "clients" | "model" | "limits">;
+  limits: Limits;
+  models: ModelSettings[];
+  peers: PeerSlice[];
+  /** The variables that its own code may see. */
+  env: Record<string, string>;
+  /** Values that must appear in no log, result or stored event. */
+  secrets: string[];
+}

@@ -1,0 +1,158 @@
+import { readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { isMap, LineCounter, parseDocument } from "yaml";
+import type * as z from "zod";
+import { hasCode, messageOf, TeamError } from "../core/errors.ts";
+import { isObject } from "../core/json.ts";
+import { locate, type Path, type Problem, parseInto, suggest, teamFileError } from "./problems.ts";
+import {
+  type AgentSettings,
+  type RoleKeys,
+  roleAgent,
+  runAgent,
+  type TeamSettings,
+  teamOutline,
+  urlAgent,
+} from "./schema.ts";
+import { assignPorts, topologyProblems, withoutDisabled } from "./topology.ts";
+import { readVariables, substitute, type Variables } from "./variables.ts";
+
+const MAX_FILE_BYTES = 2_000_000;
+
+export interface TeamFile {
+  path: string;
+  dir: string;
+  stateDir: string;
+  settings: TeamSettings;
+  entry: string;
+  /** The enabled agents, in file order. Each that runs here has a port. */
+  agents: Map<string, AgentSettings>;
+  variables: Variables;
+  /** Each use of a variable, and where it stands. */
+  references: { name: string; path: Path }[];
+  warnings: string[];
+  /** An error that gives each problem's line and column. */
+  errorFor(problems: readonly Problem[]): TeamError;
+}
+
+export interface ReadOptions {
+  roles: RoleKeys;
+  environment?: Variables | undefined;
+  /** Whether the value at this path is needed, so that an unset variable in it is an error. By default all are. */
+  needs?: ((path: Path) => boolean) | undefined;
+}
+
+export function readTeamFile(file: string, options: ReadOptions): TeamFile {
+  const path = resolve(file);
+  const dir = dirname(path);
+  const lines = new LineCounter();
+  const document = parseDocument(readText(file), { lineCounter: lines, prettyErrors: false, merge: true });
+  const [syntax] = document.errors;
+  if (syntax) {
+    const { line, col } = lines.linePos(syntax.pos[0]);
+    const advice = syntax.code === "UNEXPECTED_TOKEN" ? ` Inside { } or [ ], put "\${NAME}" in quotes.` : "";
+    throw teamFileError([`${file}:${line}:${col}: ${syntax.message}.${advice}`]);
+  }
+  const errorFor = (problems: readonly Problem[]): TeamError => locate(file, document, lines, problems);
+  let written: unknown;
+  try {
+    written = document.toJS();
+  } catch (error) {
+    throw errorFor([{ path: [], message: messageOf(error) }]);
+  }
+  if (!isObject(written)) throw errorFor([{ path: [], message: "Expected a mapping with version, name and agents" }]);
+
+  const variables = readVariables(dir, options.environment ?? process.env);
+  const references: (TeamFile["references"][number] & { found: boolean })[] = [];
+  const raw = substitute(written, variables, (name, at, found) => references.push({ name, path: at, found }));
+  const problems: Problem[] = [];
+  const outline = parseInto(problems, teamOutline, raw, []);
+  const listed = document.get("agents");
+  const rawAgents = isObject(raw) && isObject(raw.agents) ? raw.agents : {};
+  // An object would put names that are numbers first, so the order comes from the document.
+  const order = isMap(listed) ? listed.items.map(({ key }) => String(key)) : [];
+  const all = new Map<string, AgentSettings>();
+  for (const name of new Set([...order.filter((key) => Object.hasOwn(rawAgents, key)), ...Object.keys(rawAgents)])) {
+    const agent = parseAgent(problems, rawAgents[name], ["agents", name], options.roles);
+    if (agent) all.set(name, agent);
+  }
+
+  const disabled = [...all].filter(([, agent]) => agent.enabled_if && !variables[agent.enabled_if]);
+  for (const { name, path: at, found } of references) {
+    // A model whose key is unset is passed over when it is needed, and its variable is named then.
+    const isModelKey = at.includes("model") && at.at(-1) === "key";
+    const leftOut = at[0] === "agents" && disabled.some(([agent]) => agent === at[1]);
+    if (found || isModelKey || leftOut || options.needs?.(at) === false) continue;
+    problems.push({
+      path: at,
+      message: `${name} is not set. Set it in the environment or in ${join(dirname(file), ".env")}`,
+    });
+  }
+  if (!outline || problems.length > 0) throw errorFor(problems);
+
+  const { agents: _unread, ...settings } = outline;
+  const entry = settings.entry ?? all.keys().next().value ?? "";
+  const placed = assignPorts(all, settings.port, entry);
+  const agents = withoutDisabled(
+    placed,
+    disabled.map(([name]) => name),
+  );
+  problems.push(...topologyProblems(placed, agents, settings, entry));
+  if (problems.length > 0) throw errorFor(problems);
+  const warnings = disabled.map(([name, agent]) => `${name} is left out, because ${agent.enabled_if} is not set.`);
+  return {
+    path,
+    dir,
+    stateDir: join(dir, ".a2a-team"),
+    settings,
+    entry,
+    agents,
+    variables,
+    references,
+    warnings,
+    errorFor,
+  };
+}
+
+function readText(file: string): string {
+  try {
+    const bytes = readFileSync(file);
+    if (bytes.length > MAX_FILE_BYTES) throw new Error("it is larger than 2 MB");
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch (error) {
+    if (hasCode(error, "ENOENT")) {
+      throw new TeamError("team_file_missing", `There is no ${file}.`, {
+        hint: "Run `a2a-team init` to write one, or name yours with -f.",
+      });
+    }
+    throw new TeamError("team_file_invalid", `${file} cannot be read: ${messageOf(error)}.`, {
+      hint: "A team file is YAML, saved as UTF-8.",
+    });
+  }
+}
+
+function parseAgent(problems: Problem[], raw: unknown, path: Path, roles: RoleKeys): AgentSettings | undefined {
+  const kinds = ["role", "run", "url"];
+  const given = isObject(raw) ? kinds.filter((kind) => kind in raw) : [];
+  if (!isObject(raw) || given.length !== 1) {
+    const near = Object.keys(isObject(raw) && given.length === 0 ? raw : {}).find((key) =>
+      suggest(key, kinds).endsWith("?"),
+    );
+    const message = near
+      ? `Unknown key "${near}". ${suggest(near, kinds)}`
+      : "An agent has exactly one of role, run and url";
+    problems.push({ path: near ? [...path, near] : path, message, onKey: true });
+    return undefined;
+  }
+  const role = String(raw.role);
+  if ("role" in raw && !Object.hasOwn(roles, role)) {
+    problems.push({
+      path: [...path, "role"],
+      message: `There is no role "${role}". ${suggest(role, Object.keys(roles))}`,
+    });
+    return undefined;
+  }
+  const schema: z.ZodType = "run" in raw ? runAgent : "url" in raw ? urlAgent : roleAgent(role, roles[role] ?? {});
+  const agent = parseInto(problems, schema, raw, path) as Partial<AgentSettings> | undefined;
+  return agent && ({ calls: [], env: [], ...agent } as AgentSettings);
+}

@@ -1,0 +1,36 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "dotenv";
+import { isObject } from "../core/json.ts";
+import type { Path } from "./problems.ts";
+
+export type Variables = Record<string, string | undefined>;
+
+const REFERENCE = /\$\$\{|\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+/** The environment, over the `.env` in this folder. */
+export function readVariables(dir: string, environment: Variables): Variables {
+  const path = join(dir, ".env");
+  const file = existsSync(path) ? parse(new TextDecoder().decode(readFileSync(path))) : {};
+  return { ...file, ...Object.fromEntries(Object.entries(environment).filter(([, value]) => value)) };
+}
+
+/** Replaces `${NAME}` in values, so a variable can never add keys. One that is unset stays as it is written. */
+export function substitute(
+  value: unknown,
+  variables: Variables,
+  onReference: (name: string, path: Path, found: boolean) => void,
+  path: Path = [],
+): unknown {
+  const inner = (item: unknown, step: PropertyKey): unknown =>
+    substitute(item, variables, onReference, [...path, step]);
+  if (Array.isArray(value)) return value.map(inner);
+  if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item, key)]));
+  if (typeof value !== "string") return value;
+  return value.replace(REFERENCE, (whole: string, name: string | undefined, fallback: string | undefined) => {
+    if (name === undefined) return "${";
+    const text = variables[name] || fallback;
+    onReference(name, path, text !== undefined);
+    return text ?? whole;
+  });
+}
