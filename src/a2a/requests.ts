@@ -1,0 +1,107 @@
+/** The parameters of A2A 1.0 requests. The SDK's decoder drops or mangles what is wrong, so these come first. */
+
+import * as z from "zod";
+import { TeamError } from "../core/errors.ts";
+import { PRIORITIES } from "../core/extension.ts";
+import type { Json } from "../core/json.ts";
+import { EXTENSION, type Message, WIRE_STATES } from "../core/wire.ts";
+
+const MAX_ID_CHARS = 256;
+const YEAR_MS = 365 * 24 * 3_600_000;
+
+const id = z.string().max(MAX_ID_CHARS);
+const json = z.custom<Json>();
+const metadata = z.record(z.string(), z.unknown());
+const count = z.int().min(0);
+const bound = z.object({ max: z.number().positive(), setting: z.string().max(200).default("the request's limit") });
+const limit = z
+  .union([
+    bound,
+    z
+      .number()
+      .positive()
+      .transform((max) => bound.parse({ max })),
+  ])
+  .optional();
+const errorInfo = z.object({ code: z.string(), message: z.string(), hint: z.string().optional() });
+
+const callerData = z.object({
+  skill: id.optional(),
+  priority: z.enum(PRIORITIES).optional(),
+  delayMs: count.max(YEAR_MS).optional(),
+  limits: z.object({ modelCalls: limit, tokens: limit, costUsd: limit, depth: limit, timeMs: limit }).optional(),
+  attached: metadata.optional(),
+  retryOf: id.optional(),
+  question: id.optional(),
+  parent: z.object({ run: id, call: id, depth: count }).optional(),
+  traceparent: id.optional(),
+  decision: z
+    .object({
+      id,
+      grant: z.object({ outputTokens: count.optional(), cappedBy: z.string().optional() }).optional(),
+      error: errorInfo.optional(),
+    })
+    .optional(),
+  withdrawn: z.boolean().optional(),
+});
+
+const part = z
+  .object({
+    text: z.string().optional(),
+    raw: z
+      .string()
+      .refine((raw) => !/[^\w+/=-]/.test(raw), "must be base64")
+      .optional(),
+    url: z.string().min(1).optional(),
+    data: json.optional(),
+    filename: z.string().optional(),
+    mediaType: z.string().optional(),
+    metadata: metadata.optional(),
+  })
+  .refine(
+    ({ text, raw, url, data }) => [text, raw, url, data].filter((body) => body !== undefined).length === 1,
+    "must have exactly one of text, raw, url and data",
+  );
+
+const message = z.object({
+  messageId: id.min(1),
+  role: z.literal("ROLE_USER"),
+  parts: z.array(part).min(1),
+  contextId: id.optional(),
+  taskId: id.optional(),
+  metadata: z.looseObject({ [EXTENSION]: callerData.optional() }).optional(),
+  extensions: z.array(z.string()).optional(),
+  referenceTaskIds: z.array(id).optional(),
+}) satisfies z.ZodType<Message>;
+
+export const sendRequest = z.object({
+  message,
+  configuration: z.object({ returnImmediately: z.boolean().optional(), historyLength: count.optional() }).optional(),
+});
+
+export const taskRequest = z.object({ id: id.min(1), historyLength: count.optional() });
+
+export const listRequest = z.object({
+  contextId: id.optional(),
+  status: z.enum([...Object.values(WIRE_STATES), "TASK_STATE_AUTH_REQUIRED", "TASK_STATE_UNSPECIFIED"]).optional(),
+  pageSize: z.int().min(1).max(100).default(50),
+  pageToken: z.string().optional(),
+  historyLength: count.optional(),
+  statusTimestampAfter: z.iso.datetime({ offset: true }).optional(),
+  includeArtifacts: z.boolean().default(false),
+  /** Ours: text that the start of the request holds. */
+  search: z.string().max(200).optional(),
+});
+
+export type SendRequest = z.infer<typeof sendRequest>;
+export type TaskRequest = z.infer<typeof taskRequest>;
+export type ListRequest = z.infer<typeof listRequest>;
+
+export function parseParams<T>(schema: z.ZodType<T>, params: unknown): T {
+  const parsed = schema.safeParse(params ?? {});
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw new TeamError("invalid_params", `${["params", ...(issue?.path ?? [])].join(".")}: ${issue?.message}.`, {
+    hint: "Send the request as the A2A specification gives it.",
+  });
+}

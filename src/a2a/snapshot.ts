@@ -1,0 +1,124 @@
+/** A task's view as A2A shows it: whole, and as the updates that each event makes. */
+
+import type { LoggedEvent } from "../core/events.ts";
+import type { TaskData, TimelineEntry } from "../core/extension.ts";
+import { sourceListPart, textOf } from "../core/parts.ts";
+import { ANSWER } from "../core/remote-task.ts";
+import type { TaskView } from "../core/task-view.ts";
+import {
+  type Artifact,
+  EXTENSION,
+  type Message,
+  type Metadata,
+  type Part,
+  type StreamResponse,
+  type TaskStatus,
+  WIRE_STATES,
+  type WireTask,
+} from "../core/wire.ts";
+
+export interface SnapshotOptions {
+  historyLength?: number | undefined;
+  /** Leaves out the timeline, as a list does. */
+  brief?: boolean;
+  artifacts?: boolean;
+}
+
+function extended(data: TaskData): Metadata {
+  return { [EXTENSION]: data };
+}
+
+function agentMessage({ identity }: TaskView, messageId: string, parts: Part[]): Message {
+  return { messageId, taskId: identity.id, contextId: identity.contextId, role: "ROLE_AGENT", parts };
+}
+
+function statusOf(view: TaskView, progress?: TimelineEntry): TaskStatus {
+  const { question, ending, identity } = view;
+  const status: TaskStatus = { state: WIRE_STATES[view.state], timestamp: new Date(view.changedAt).toISOString() };
+  if (question) {
+    const text = question.kind === "approval" ? `Approve (yes or no)? ${question.text}` : question.text;
+    const details = question.details === undefined ? [] : [{ data: question.details }];
+    status.message = agentMessage(view, question.id, [{ text }, ...details]);
+  } else if (ending?.error) {
+    const text = [ending.error.message, ending.error.hint].filter(Boolean).join(" ");
+    status.message = agentMessage(view, `${identity.id}-end`, [{ text }]);
+  } else if (progress?.type === "progress" && !ending) {
+    status.message = agentMessage(view, `${identity.id}-${progress.seq}`, [{ text: progress.text }]);
+  }
+  return status;
+}
+
+function answerParts({ ending, text }: TaskView): Part[] {
+  if (!ending?.reply) return text ? [{ text }] : [];
+  const { parts, sources } = ending.reply;
+  return sources?.length ? [...parts, sourceListPart(sources)] : parts;
+}
+
+function artifactsOf(view: TaskView): Artifact[] {
+  const answer = answerParts(view);
+  const others = [...view.artifacts].map(([name, parts]) => ({ artifactId: name, name, parts }));
+  const isBlank = answer.every((part) => part.text === "");
+  if (answer.length === 0 || (isBlank && others.length > 0)) return others;
+  return [{ artifactId: ANSWER, name: ANSWER, parts: answer }, ...others];
+}
+
+function historyOf(view: TaskView): Message[] {
+  const { id: taskId, contextId } = view.identity;
+  const history = view.submission ? [{ ...view.submission.message, taskId, contextId }] : [];
+  const exchanges = [...view.questions.values()].flatMap(({ question, answer }) =>
+    answer ? [agentMessage(view, question.id, [{ text: question.text }]), { ...answer, contextId }] : [],
+  );
+  return [...history, ...exchanges];
+}
+
+export function snapshotOf(view: TaskView, options: SnapshotOptions = {}): WireTask {
+  const { historyLength = Infinity, brief = false, artifacts = true } = options;
+  const data: TaskData = view.summary;
+  data.seq = view.seq;
+  if (!brief) data.timeline = [...view.timeline];
+  if (view.requests.size > 0) data.requests = [...view.requests.values()];
+  return {
+    id: view.identity.id,
+    contextId: view.identity.contextId,
+    status: statusOf(view),
+    artifacts: artifacts ? artifactsOf(view) : undefined,
+    history: historyLength > 0 ? historyOf(view).slice(-historyLength) : undefined,
+    metadata: extended(data),
+  };
+}
+
+/** A completed task's answer as a bare message. */
+export function directReplyOf(view: TaskView): Message {
+  const { taskId, ...message } = agentMessage(view, `${view.identity.id}-end`, answerParts(view));
+  return { ...message, metadata: extended({ ...view.summary, timeline: view.timeline }) };
+}
+
+/** Applies an event to the view, and returns what a subscriber is told of it. */
+export function applyEvent(view: TaskView, event: LoggedEvent): StreamResponse[] {
+  const { id: taskId, contextId } = view.identity;
+  const { state, question, text: streamed } = view;
+  const entry = view.apply(event);
+  const { seq } = event;
+  const artifact = (name: string, parts: Part[], rest: object): StreamResponse => ({
+    artifactUpdate: { taskId, contextId, artifact: { artifactId: name, name, parts }, ...rest },
+  });
+  if (event.type === "text_written") {
+    const metadata = event.basis && extended({ basis: event.basis });
+    return [artifact(ANSWER, [{ text: event.text }], { append: !event.replace && streamed !== "", metadata })];
+  }
+  if (event.type === "artifact_added") return [artifact(event.name, event.parts, { lastChunk: true })];
+
+  const changed = view.state !== state || view.question !== question;
+  const requests = event.type === "budget_requested" ? [event.request] : undefined;
+  if (!changed && !entry && !requests) return [];
+  const summary = changed || view.ending ? view.summary : undefined;
+  const metadata = extended({ ...summary, seq, timeline: entry && [entry], requests });
+  const status = { statusUpdate: { taskId, contextId, status: statusOf(view, entry), metadata } };
+  const answer = event.type === "task_ended" ? artifactsOf(view).find(({ name }) => name === ANSWER) : undefined;
+  if (!answer) return [status];
+  // What was streamed is not sent again, so a client that joins all chunks gets the answer once.
+  const append = streamed !== "" && streamed === textOf(answer.parts);
+  const rest = append ? [{ text: "" }, ...answer.parts.slice(1)] : answer.parts;
+  const basis = extended({ basis: summary?.basis });
+  return [artifact(ANSWER, rest, { append, lastChunk: true, metadata: basis }), status];
+}
