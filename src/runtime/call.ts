@@ -1,0 +1,171 @@
+import type { Connection } from "../a2a/client/connection.ts";
+import type { CallOptions } from "../core/agent.ts";
+import { hasCode, TeamError } from "../core/errors.ts";
+import { type CallerData, callerData, type Limits, PRIORITIES } from "../core/extension.ts";
+import { derivedId } from "../core/ids.ts";
+import { previewParts, restoreReply, type StoredReply, textOf } from "../core/parts.ts";
+import { ANSWER, type RemoteTask } from "../core/remote-task.ts";
+import { ignore } from "../core/waiting.ts";
+import { EXTENSION, isEnded, type Message, type Part, type StreamResponse } from "../core/wire.ts";
+import type { TextStream } from "./answer-text.ts";
+import type { Attempt } from "./attempt.ts";
+import { decide, limitReached } from "./budget.ts";
+import { Child } from "./child.ts";
+import type { Branch } from "./pace.ts";
+import { awaitAnswer } from "./questions.ts";
+import type { Recording } from "./recording.ts";
+
+export interface CallRequest {
+  peer: Connection;
+  parts: Part[];
+  options: CallOptions;
+  key: string;
+  branch: Branch;
+  stream: TextStream | undefined;
+}
+
+/** One `task.call`: it starts the child or re-attaches to it, and stands between it and the run until it ends. */
+export class Call {
+  readonly #attempt: Attempt;
+  readonly #recording: Recording;
+  readonly #request: CallRequest;
+  /** Also the message id, so that a replay finds the child that it already started. */
+  readonly #id: string;
+  readonly #child: Child;
+  readonly #signal: AbortSignal;
+  readonly #deciding = new Set<string>();
+
+  constructor(attempt: Attempt, recording: Recording, request: CallRequest) {
+    const { key, peer, options } = request;
+    this.#attempt = attempt;
+    this.#recording = recording;
+    this.#request = request;
+    this.#id = derivedId(attempt.view.identity.id, key, recording.tries.get(key) ?? 0);
+    this.#child = new Child(attempt, this.#id, peer);
+    this.#signal = options.signal ? AbortSignal.any([attempt.signal, options.signal]) : attempt.signal;
+  }
+
+  async run(): Promise<StoredReply> {
+    const attempt = this.#attempt;
+    const { peer, options } = this.#request;
+    const message = this.#firstMessage();
+    let remote: RemoteTask;
+    try {
+      if (!attempt.view.children.has(this.#id)) {
+        this.#signal.throwIfAborted();
+        const preview = { ...message, parts: previewParts(message.parts), metadata: undefined };
+        attempt.report({ type: "call_started", call: this.#id, peer: peer.name, message: preview });
+        await attempt.commit();
+      }
+      remote = await this.#converse(message);
+    } catch (error) {
+      if (attempt.stopped) throw error;
+      await this.#child.cancel();
+      throw options.signal?.aborted ? new TeamError("canceled", `The call to ${peer.name} was canceled.`) : error;
+    }
+    this.#child.ended(remote);
+    const reply = replyOf(remote);
+    const { error } = remote;
+    if (!error) return reply;
+    const text = remote.data.agent ? error.message : `${peer.name} ended as ${remote.state}: ${error.message}`;
+    throw TeamError.from({ ...error, message: text }, restoreReply(reply));
+  }
+
+  #firstMessage(): Message {
+    const { view, writer } = this.#attempt;
+    const { peer, parts, options, key } = this.#request;
+    const own = view.submission ? callerData(view.submission.message) : {};
+    const { depth: depthLimit, timeMs } = view.submission?.limits ?? {};
+    const depth = (own.parent?.depth ?? 0) + 1;
+    if (depthLimit && depth > depthLimit.max) {
+      this.#attempt.exhausted ??= limitReached("depth", depthLimit);
+      throw this.#attempt.exhausted;
+    }
+    const limits: Limits = { depth: depthLimit, timeMs };
+    const data: CallerData = {
+      skill: options.skill,
+      attached: options.attached,
+      priority: PRIORITIES[writer.row.priority],
+      limits,
+      retryOf: this.#recording.inherited.get(key)?.childTask,
+      parent: { run: own.parent?.run ?? view.identity.id, call: this.#id, depth },
+      traceparent: own.traceparent,
+    };
+    const contextId = derivedId(writer.row.owner, view.identity.contextId, view.identity.agent, peer.name);
+    return { messageId: this.#id, contextId, role: "ROLE_USER", parts, metadata: { [EXTENSION]: data } };
+  }
+
+  /** Follows the child to its end, carrying its questions to the person and the answers back. */
+  async #converse(first: Message): Promise<RemoteTask> {
+    const attempt = this.#attempt;
+    const { peer, branch } = this.#request;
+    const options = { signal: this.#signal, person: attempt.person, onUpdate: this.#onUpdate };
+    const taskId = attempt.view.children.get(this.#id)?.taskId;
+    let remote = await peer.follow(taskId ? { taskId } : { message: first }, options);
+    const asked: string[] = [];
+    for (let question = remote.question; question; question = remote.question) {
+      // A foreign agent may ask again under the same id, which must not get the earlier answer.
+      const id = derivedId(this.#id, question.id, asked.filter((earlier) => earlier === question.id).length);
+      asked.push(question.id);
+      this.#child.withdrawQuestions(id);
+      const answer = await awaitAnswer(attempt, { ...question, id }, { branch, call: this.#id, signal: this.#signal });
+      const metadata = { [EXTENSION]: { question: question.id } satisfies CallerData };
+      const ids = { messageId: id, taskId: remote.id, contextId: remote.contextId };
+      const message: Message = { ...ids, role: "ROLE_USER", parts: answer.parts, metadata };
+      try {
+        remote = await peer.follow({ message, answers: question.id }, options);
+      } catch (error) {
+        // The child may have gone on without the answer, as when its question lost a race.
+        if (!hasCode(error, "task_ended", "question_closed", "not_waiting")) throw error;
+        remote = await peer.follow({ taskId: remote.id }, options);
+      }
+    }
+    return remote;
+  }
+
+  readonly #onUpdate = (remote: RemoteTask, update: StreamResponse): void => {
+    const attempt = this.#attempt;
+    const { peer, key, branch, stream } = this.#request;
+    if (attempt.stopped) return;
+    if (remote.id && attempt.view.children.get(this.#id)?.taskId !== remote.id) {
+      attempt.append({ type: "child_attached", call: this.#id, key, taskId: remote.id });
+    }
+    this.#child.relay(remote);
+    if (remote.id && peer.mayPark) {
+      branch.quietSince = "task" in update ? (branch.quietSince ?? attempt.view.timeline.at(-1)?.at) : Date.now();
+    }
+    if (stream && !("statusUpdate" in update)) relayText(stream, remote, update);
+    if (!isEnded(remote.state)) this.#answerRequests(remote);
+  };
+
+  #answerRequests(remote: RemoteTask): void {
+    const attempt = this.#attempt;
+    for (const request of remote.requests.splice(0)) {
+      if (this.#deciding.has(request.id)) continue;
+      this.#deciding.add(request.id);
+      // A failure to deliver needs no handling here: the child is then unreachable, which ends the call.
+      decide(attempt, request, this.#id)
+        .then((decision) => {
+          const ids = { messageId: derivedId(this.#id, request.id), taskId: remote.id, contextId: remote.contextId };
+          const metadata = { [EXTENSION]: { decision } satisfies CallerData };
+          const message: Message = { ...ids, role: "ROLE_USER", parts: [{ text: "" }], metadata };
+          return this.#request.peer.post(message, { signal: this.#signal, person: attempt.person });
+        })
+        .catch(ignore)
+        .finally(() => this.#deciding.delete(request.id));
+    }
+  }
+}
+
+function relayText(stream: TextStream, remote: RemoteTask, update: StreamResponse): void {
+  const basis = remote.data.basis ?? undefined;
+  const delta = "artifactUpdate" in update ? update.artifactUpdate : undefined;
+  if (delta?.append && delta.artifact.artifactId === ANSWER) stream.append(textOf(delta.artifact.parts), basis);
+  else if (remote.text) stream.set(remote.text, basis);
+}
+
+function replyOf({ text, parts, data }: RemoteTask): StoredReply {
+  const { basis, sources, verdicts, review, attached } = data;
+  const others = parts.filter((part) => part.text === undefined);
+  return { parts: [{ text }, ...others], basis: basis ?? undefined, sources, verdicts, review, attached };
+}

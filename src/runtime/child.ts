@@ -1,0 +1,74 @@
+import type { Connection } from "../a2a/client/connection.ts";
+import { TeamError } from "../core/errors.ts";
+import type { CallerData } from "../core/extension.ts";
+import { previewParts } from "../core/parts.ts";
+import type { RemoteTask } from "../core/remote-task.ts";
+import { EXTENSION, isEnded, type Message } from "../core/wire.ts";
+import type { Attempt } from "./attempt.ts";
+
+const CANCEL_TIMEOUT_MS = 2000;
+
+/** The parent's record of one child task: its relayed timeline, its end, and its cancellation. */
+export class Child {
+  readonly #attempt: Attempt;
+  readonly #call: string;
+  readonly #peer: Connection | undefined;
+
+  /** `peer` is absent when the team file no longer has the edge. */
+  constructor(attempt: Attempt, call: string, peer: Connection | undefined) {
+    this.#attempt = attempt;
+    this.#call = call;
+    this.#peer = peer;
+  }
+
+  /** Takes the child's new timeline entries into this task's log, once each. */
+  relay(remote: RemoteTask): void {
+    const child = this.#attempt.view.children.get(this.#call);
+    for (const entry of remote.timeline.splice(0)) {
+      if (child && entry.seq > child.cursor) this.#attempt.append({ type: "entry_relayed", call: this.#call, entry });
+    }
+  }
+
+  /** Without `remote`, nothing is known of how the child ended or of what it spent. */
+  ended(remote?: RemoteTask): void {
+    const child = this.#attempt.view.children.get(this.#call);
+    if (!child) return;
+    if (remote) this.relay(remote);
+    this.withdrawQuestions();
+    this.#attempt.report({
+      type: "call_ended",
+      call: this.#call,
+      peer: child.peer,
+      state: remote && isEnded(remote.state) ? remote.state : "canceled",
+      metered: remote?.data.usage?.complete ?? false,
+      parts: remote && previewParts(remote.parts),
+    });
+  }
+
+  withdrawQuestions(except?: string): void {
+    for (const [id, { call, open }] of this.#attempt.view.questions) {
+      if (open && call === this.#call && id !== except) this.#attempt.append({ type: "question_withdrawn", id });
+    }
+  }
+
+  /** A child that cannot be reached stays on record as open, and is tried again after this task has ended. */
+  async cancel(): Promise<void> {
+    const child = this.#attempt.view.children.get(this.#call);
+    const peer = this.#peer;
+    if (!child) return;
+    this.withdrawQuestions();
+    const options = { signal: AbortSignal.timeout(CANCEL_TIMEOUT_MS), person: this.#attempt.person };
+    try {
+      if (child.taskId) this.ended(await peer?.cancel(child.taskId, options));
+      else this.ended(peer?.member ? await peer.post(this.#withdrawal(), options) : undefined);
+    } catch (error) {
+      if (error instanceof TeamError && !error.transient) this.ended();
+    }
+  }
+
+  /** The child's id is not known yet, so it is canceled by the id of the message that starts it. */
+  #withdrawal(): Message {
+    const metadata = { [EXTENSION]: { withdrawn: true } satisfies CallerData };
+    return { messageId: this.#call, role: "ROLE_USER", parts: [{ text: "" }], metadata };
+  }
+}

@@ -1,0 +1,30 @@
+import type { Agent, Skill } from "../core/agent.ts";
+import type { Limits } from "../core/extension.ts";
+import type { Logger, Redact } from "../core/logger.ts";
+import type { ModelChoice } from "../core/model.ts";
+import type { Queue } from "../queue/queue.ts";
+import type { Retention } from "../store/store.ts";
+import type { TaskLog } from "../store/task-log.ts";
+import type { Peers } from "./peers.ts";
+
+/** Everything that one agent's runtime is given. */
+export interface Environment {
+  name: string;
+  agent: Agent;
+  skills: readonly Skill[];
+  log: TaskLog;
+  queue: Queue;
+  peers: Peers;
+  models: ModelChoice;
+  limits: Limits;
+  concurrency: number;
+  /** How often a task that failed for a passing reason is run again. */
+  retries: number;
+  /** How long a peer may be silent before the task that waits for it leaves memory. */
+  parkAfterMs: number;
+  /** How long a silent process keeps its tasks. */
+  leaseMs: number;
+  keep: { ageMs?: number | undefined; count?: Retention["count"] };
+  logger: Logger;
+  redact: Redact;
+}

@@ -1,0 +1,25 @@
+import type { Turn } from "../core/content.ts";
+import { fromParts, restoreReply } from "../core/parts.ts";
+import { isEnded } from "../core/wire.ts";
+import type { TaskLog } from "../store/task-log.ts";
+
+const MAX_TURNS = 20;
+
+/** The ended tasks of a conversation, oldest first. Their ids are recorded, which freezes a task's history. */
+export async function earlierTasks(log: TaskLog, owner: string, contextId: string): Promise<string[]> {
+  const rows = await log.store.list({ owner, contextId, limit: MAX_TURNS });
+  const ended = rows.filter((row) => isEnded(row.state));
+  return ended.sort((a, b) => a.createdAt - b.createdAt).map((row) => row.id);
+}
+
+export async function readTurns(log: TaskLog, taskIds: readonly string[]): Promise<Turn[]> {
+  const turns: Turn[] = [];
+  for (const id of taskIds) {
+    const events = await log.events(id);
+    const submitted = events.find((event) => event.type === "task_submitted");
+    const reply = events.find((event) => event.type === "task_ended")?.reply;
+    if (!submitted) continue;
+    turns.push({ input: fromParts(submitted.message.parts), ...(reply && { reply: restoreReply(reply) }) });
+  }
+  return turns;
+}

@@ -1,0 +1,79 @@
+import type { Connection } from "../a2a/client/connection.ts";
+import type { Peer } from "../core/agent.ts";
+import { sha256 } from "../core/ids.ts";
+import type { Records } from "../store/store.ts";
+import type { Attempt } from "./attempt.ts";
+
+const SPACE = "peers";
+const FRESH_MS = 30_000;
+const UNHEALTHY_FRESH_MS = 1000;
+const CARD_TIMEOUT_MS = 3000;
+
+interface Entry {
+  connection: Connection;
+  /** The last card that was read, or what the team file says until one is. */
+  peer: Peer;
+  /** Whether `peer` is good enough to use while its card is being read. */
+  known: boolean;
+  freshUntil: number;
+  reading?: Promise<void> | undefined;
+}
+
+/** The agents that this one may call, with their cards. */
+export class Peers {
+  readonly #entries = new Map<string, Entry>();
+  readonly #records: Records;
+  /** Digests of the card sets that are stored. A set is kept once, however many tasks saw it. */
+  readonly #stored = new Set<string>();
+  /** Runs before each task's cards are read, so that agents can join and leave while this one runs. */
+  refresh: () => Promise<void> = async () => {};
+
+  constructor(records: Records) {
+    this.#records = records;
+  }
+
+  add(connection: Connection, declared: Peer): void {
+    this.#entries.set(connection.name, { connection, peer: declared, known: connection.member, freshUntil: 0 });
+  }
+
+  remove(name: string): void {
+    this.#entries.delete(name);
+  }
+
+  connection(name: string): Connection | undefined {
+    return this.#entries.get(name)?.connection;
+  }
+
+  /** The cards as the task first saw them, so that a replay makes the same choices. */
+  async frozenFor(attempt: Attempt): Promise<Peer[]> {
+    await this.refresh();
+    const frozen = attempt.view.peersDigest && (await this.#records.get(SPACE, attempt.view.peersDigest));
+    if (frozen) return JSON.parse(frozen);
+    if (this.#entries.size === 0) return [];
+    const json = JSON.stringify(await Promise.all([...this.#entries.values()].map((entry) => current(entry))));
+    const digest = sha256(json);
+    if (!this.#stored.has(digest)) await this.#records.put(SPACE, digest, json);
+    this.#stored.add(digest);
+    attempt.append({ type: "peers_frozen", digest });
+    return JSON.parse(json);
+  }
+}
+
+async function current(entry: Entry): Promise<Peer> {
+  if (Date.now() >= entry.freshUntil) entry.reading ??= read(entry);
+  if (!entry.known || entry.peer.healthy === false) await entry.reading;
+  return entry.peer;
+}
+
+async function read(entry: Entry): Promise<void> {
+  try {
+    const { description, skills } = await entry.connection.describe(AbortSignal.timeout(CARD_TIMEOUT_MS));
+    entry.peer = { name: entry.peer.name, description, skills, healthy: true };
+    entry.freshUntil = Date.now() + FRESH_MS;
+  } catch {
+    entry.peer = { ...entry.peer, healthy: false };
+    entry.freshUntil = Date.now() + UNHEALTHY_FRESH_MS;
+  }
+  entry.known = true;
+  entry.reading = undefined;
+}

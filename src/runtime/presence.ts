@@ -1,0 +1,54 @@
+import { readlinkSync } from "node:fs";
+import { hostname } from "node:os";
+import { hasCode } from "../core/errors.ts";
+import { newId } from "../core/ids.ts";
+import type { Holder, Store } from "../store/store.ts";
+
+/** Process ids can be compared only within one machine and, on Linux, one PID namespace. */
+function machineName(): string {
+  return process.platform === "linux" ? `${hostname()} ${readlinkSync("/proc/self/ns/pid")}` : hostname();
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return hasCode(error, "EPERM");
+  }
+}
+
+/** Says that this process is alive, and tells which others are. One heartbeat covers all of its tasks. */
+export class Presence {
+  readonly id: string = newId();
+  readonly #host = machineName();
+  readonly #store: Store;
+  readonly #leaseMs: number;
+  #beatAt = 0;
+
+  constructor(store: Store, leaseMs: number) {
+    this.#store = store;
+    this.#leaseMs = leaseMs;
+  }
+
+  async beat(): Promise<void> {
+    const now = Date.now();
+    if (now - this.#beatAt < this.#leaseMs / 5) return;
+    await this.#store.putHolder({ id: this.id, host: this.#host, pid: process.pid, expiresAt: now + this.#leaseMs });
+    this.#beatAt = now;
+  }
+
+  /** The ids of the live processes. A dead one on this machine is noticed at once, without waiting for its lease. */
+  async live(): Promise<string[]> {
+    const holders = await this.#store.holders();
+    const isLive = ({ host, pid, expiresAt }: Holder): boolean =>
+      expiresAt > Date.now() && (host !== this.#host || isRunning(pid));
+    const others = holders.filter(({ id }) => id !== this.id);
+    const dead = others.filter((holder) => !isLive(holder));
+    await Promise.all(dead.map(({ id }) => this.#store.deleteHolder(id)));
+    return [this.id, ...others.filter((holder) => !dead.includes(holder)).map(({ id }) => id)];
+  }
+
+  leave(): Promise<void> {
+    return this.#store.deleteHolder(this.id);
+  }
+}

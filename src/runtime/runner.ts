@@ -1,0 +1,178 @@
+import type { LoggedEvent, TaskEvent } from "../core/events.ts";
+import { backoffMs, ignore, sleep } from "../core/waiting.ts";
+import { isEnded } from "../core/wire.ts";
+import type { Job } from "../queue/queue.ts";
+import { Slots } from "../queue/slots.ts";
+import type { TaskRow } from "../store/store.ts";
+import type { Environment } from "./environment.ts";
+import { Execution } from "./execution.ts";
+import { Presence } from "./presence.ts";
+
+const SWEEP_MS = 1000;
+const SWEEP_LIMIT = 1000;
+const PRUNE_MS = 60_000;
+const RELEASE_TIMEOUT_MS = 3000;
+/** After this many crashes a task runs apart from other such tasks, so that only the guilty one is blamed. */
+const SUSPECT_CRASHES = 1;
+
+export interface RunnerMode {
+  /** Resume every unfinished task. Otherwise only those that a request touches. */
+  resume: boolean;
+}
+
+/** Claims an agent's due tasks for this process and runs them. */
+export class Runner {
+  readonly #env: Environment;
+  readonly #presence: Presence;
+  readonly #slots: Slots;
+  readonly #suspects = new Slots(1);
+  /** Tasks that this process runs, or is about to. */
+  readonly #running = new Map<string, Execution | undefined>();
+  readonly #stopping = new AbortController();
+  readonly #shutdown = new AbortController();
+  #upkeep: Promise<void> | undefined;
+
+  constructor(env: Environment) {
+    this.#env = env;
+    this.#presence = new Presence(env.log.store, env.leaseMs);
+    this.#slots = new Slots(env.concurrency);
+  }
+
+  async start(mode: RunnerMode): Promise<void> {
+    await this.#presence.beat();
+    await this.#env.queue.start((job) => this.#work(job));
+    this.#upkeep = this.#keepUp(mode);
+  }
+
+  /** Stores a new task. When a slot is free, the same commit also claims it. */
+  async admit(row: TaskRow, events: TaskEvent[]): Promise<{ row: TaskRow; events: LoggedEvent[] }> {
+    const { log, queue } = this.#env;
+    const isDue = row.dueAt !== null && row.dueAt <= row.createdAt;
+    if (!queue.direct || !isDue || this.#stopping.signal.aborted || !this.#slots.tryTake()) {
+      const created = await log.create(row, events);
+      this.wake(created.row);
+      return created;
+    }
+    let started = false;
+    try {
+      const held = { ...row, holder: this.#presence.id, lease: 1 };
+      const created = await log.create(held, [...events, { type: "attempt_started" }]);
+      started = created.events.length > 0;
+      if (started) await this.#execute(created.row, created.events, ignore);
+      else this.wake(created.row);
+      return created;
+    } finally {
+      if (!started) this.#slots.give();
+    }
+  }
+
+  /** Queues a task that is due. A failure is left to the sweep, since the task itself is stored. */
+  wake({ id, priority, dueAt }: TaskRow): void {
+    if (dueAt === null || this.#running.has(id) || this.#stopping.signal.aborted) return;
+    this.#env.queue.add({ taskId: id, priority, dueAt }).catch((error: unknown) => {
+      this.#env.logger("warn", "A task could not be queued; the next sweep will.", { task: id, error });
+    });
+  }
+
+  /** Gives running tasks `drainMs` to finish, and hands the rest back for another process to resume. */
+  async stop(drainMs: number): Promise<void> {
+    this.#stopping.abort();
+    const queueClosed = this.#env.queue.close().catch(ignore);
+    await this.#idle(drainMs);
+    for (const execution of this.#running.values()) execution?.interrupt();
+    await this.#idle(RELEASE_TIMEOUT_MS);
+    this.#shutdown.abort();
+    await Promise.all([queueClosed, this.#upkeep]);
+    await this.#presence.leave().catch(ignore);
+  }
+
+  async #idle(timeoutMs: number): Promise<void> {
+    const deadline = Date.now() + timeoutMs;
+    while (this.#running.size > 0 && Date.now() < deadline) await sleep(5);
+  }
+
+  async #work({ taskId, priority }: Job): Promise<void> {
+    if (this.#running.has(taskId)) return;
+    this.#running.set(taskId, undefined);
+    for (let failures = 0; !this.#stopping.signal.aborted; failures += 1) {
+      try {
+        if (await this.#resume(taskId, priority)) return;
+        break;
+      } catch (error) {
+        if (failures === 0) this.#env.logger("warn", "A task cannot be claimed yet.", { task: taskId, error });
+        await sleep(backoffMs(failures, 50, 2000));
+      }
+    }
+    this.#running.delete(taskId);
+  }
+
+  /** Resolves to true when the attempt has given up its slot, or to false if there was nothing to claim. */
+  async #resume(taskId: string, priority: number): Promise<boolean> {
+    const { log } = this.#env;
+    const seen = await log.store.get(taskId);
+    if (!seen || seen.dueAt === null) return false;
+    const abandoned = seen.holder !== null && seen.holder !== this.#presence.id;
+    if (abandoned && (await this.#presence.live()).includes(seen.holder ?? "")) return false;
+    const suspect = abandoned && seen.crashes >= SUSPECT_CRASHES;
+    if (suspect) await this.#suspects.take();
+    await this.#slots.take(priority);
+    let started = false;
+    try {
+      const row = await this.#claim(seen, abandoned);
+      if (!row) return false;
+      const events = await log.events(taskId);
+      started = true;
+      await new Promise<void>((resolve) => void this.#execute(row, events, resolve));
+      return true;
+    } finally {
+      if (!started) this.#slots.give();
+      if (suspect) this.#suspects.give();
+    }
+  }
+
+  #claim(seen: TaskRow, abandoned: boolean): Promise<TaskRow | undefined> {
+    return this.#env.log.update(seen.id, (row) => {
+      const isDue = row.dueAt !== null && row.dueAt <= Date.now();
+      if (row.holder !== seen.holder || !isDue || this.#stopping.signal.aborted) return undefined;
+      return {
+        events: isEnded(row.state) ? [] : [{ type: "attempt_started" }],
+        set: { holder: this.#presence.id, lease: row.lease + 1, crashes: row.crashes + (abandoned ? 1 : 0) },
+      };
+    });
+  }
+
+  async #execute(row: TaskRow, events: readonly LoggedEvent[], onYield: () => void): Promise<void> {
+    this.#running.set(row.id, undefined);
+    const view = await this.#env.log.view(row, events);
+    const claim = { row, events, view, slots: this.#slots, shutdown: this.#shutdown.signal, onYield };
+    const execution = new Execution(this.#env, claim);
+    this.#running.set(row.id, execution);
+    void execution.done.then((left) => {
+      this.#running.delete(row.id);
+      if (left.holder === null) this.wake(left);
+    });
+    execution.start();
+  }
+
+  async #keepUp({ resume }: RunnerMode): Promise<void> {
+    const { log, logger, keep, leaseMs } = this.#env;
+    const { signal } = this.#shutdown;
+    let pruneAt = 0;
+    while (!signal.aborted) {
+      try {
+        await this.#presence.beat();
+        const horizon = Date.now() + SWEEP_MS;
+        const due = resume ? await log.store.due(horizon, await this.#presence.live(), SWEEP_LIMIT) : [];
+        for (const row of due) this.wake(row);
+        if ((keep.ageMs || keep.count) && Date.now() >= pruneAt) {
+          const retention = { before: keep.ageMs && Date.now() - keep.ageMs, count: keep.count || undefined };
+          while (!signal.aborted && (await log.store.prune(retention)) > 0);
+          pruneAt = Date.now() + Math.min(PRUNE_MS, keep.ageMs || PRUNE_MS);
+        }
+      } catch (error) {
+        logger("warn", "The sweep for due tasks failed.", { error });
+      }
+      await sleep(Math.min(SWEEP_MS, leaseMs / 5), signal).catch(ignore);
+    }
+  }
+}

@@ -1,0 +1,163 @@
+import { TeamError } from "../core/errors.ts";
+import type { EventOf, TaskEvent } from "../core/events.ts";
+import { callerData, PRIORITIES, tightest } from "../core/extension.ts";
+import { newId } from "../core/ids.ts";
+import { textOf } from "../core/parts.ts";
+import type { TaskView } from "../core/task-view.ts";
+import { isEnded, type Message } from "../core/wire.ts";
+import type { TaskRow } from "../store/store.ts";
+import type { TaskLog } from "../store/task-log.ts";
+import type { Environment } from "./environment.ts";
+import { earlierTasks } from "./history.ts";
+import { Recording } from "./recording.ts";
+import { Runner, type RunnerMode } from "./runner.ts";
+import { checkSkillData } from "./skills.ts";
+
+const TITLE_CHARS = 200;
+const CANCELED: EventOf<"task_ended"> = {
+  type: "task_ended",
+  state: "canceled",
+  error: { code: "canceled", message: "The task was canceled." },
+};
+
+/** What callers can do to one agent's tasks. Each method resolves only once its effect is committed. */
+export class Runtime {
+  readonly log: TaskLog;
+  readonly #env: Environment;
+  readonly #runner: Runner;
+
+  constructor(env: Environment) {
+    this.log = env.log;
+    this.#env = env;
+    this.#runner = new Runner(env);
+  }
+
+  start(mode: RunnerMode): Promise<void> {
+    return this.#runner.start(mode);
+  }
+
+  stop(drainMs: number): Promise<void> {
+    return this.#runner.stop(drainMs);
+  }
+
+  /** Another owner's task does not exist. */
+  async find(owner: string, id: string): Promise<TaskRow> {
+    const row = await this.log.store.get(id);
+    if (row?.owner === owner) return row;
+    throw new TeamError("task_not_found", `There is no task ${id}.`, {
+      hint: "Check the id. A task is visible only to the caller that started it.",
+    });
+  }
+
+  /** Starts a task, answers its question, or finds the task that this message already started. */
+  async receive(owner: string, message: Message): Promise<TaskView> {
+    if (!message.taskId) return this.#submit(owner, message);
+    const row = await this.find(owner, message.taskId);
+    if (message.contextId && message.contextId !== row.contextId) {
+      throw new TeamError("invalid_params", `Task ${row.id} belongs to another conversation.`, {
+        hint: "Send the task's own contextId, or none.",
+      });
+    }
+    const { decision } = callerData(message);
+    if (decision) {
+      const events: TaskEvent[] = [{ type: "budget_decided", decision }];
+      await this.log.update(row.id, ({ state }) => (isEnded(state) ? undefined : { events }));
+    } else await this.#answer(row, message);
+    return this.attach(await this.find(owner, row.id));
+  }
+
+  /** The task's view. Asking for it also resumes a task whose process is gone. */
+  attach(row: TaskRow): Promise<TaskView> {
+    this.#runner.wake(row);
+    return this.log.view(row);
+  }
+
+  /** Whether this call canceled the task. Whoever runs it next cancels its children. */
+  async cancel(id: string): Promise<boolean> {
+    const change = { events: [CANCELED], set: { dueAt: Date.now() } };
+    const row = await this.log.update(id, ({ state }) => (isEnded(state) ? undefined : change));
+    if (row) this.#runner.wake(row);
+    return row !== undefined;
+  }
+
+  async #submit(owner: string, message: Message): Promise<TaskView> {
+    const { skills, limits } = this.#env;
+    const data = callerData(message);
+    if (!data.withdrawn) await checkSkillData("input", skills, message, message.parts);
+    const now = Date.now();
+    const earlier = message.contextId ? await earlierTasks(this.log, owner, message.contextId) : [];
+    const submitted = { message, limits: tightest(limits, data.limits) };
+    const events: TaskEvent[] = [
+      { type: "task_submitted", ...submitted, earlier: earlier.length > 0 ? earlier : undefined },
+    ];
+    if (data.retryOf) await this.#inherit(owner, data.retryOf, events);
+    if (data.withdrawn) events.push(CANCELED);
+    const created = await this.#runner.admit(
+      {
+        id: newId(),
+        owner,
+        contextId: message.contextId || newId(),
+        messageId: message.messageId,
+        title: textOf(message.parts).slice(0, TITLE_CHARS),
+        state: "submitted",
+        priority: PRIORITIES.indexOf(data.priority ?? "medium"),
+        createdAt: now,
+        updatedAt: now,
+        seq: 0,
+        dueAt: data.withdrawn ? null : now + (data.delayMs ?? 0),
+        holder: null,
+        lease: 0,
+        crashes: 0,
+        questions: [],
+      },
+      events,
+    );
+    if (created.events.length > 0) return this.log.view(created.row, created.events);
+    if (data.withdrawn) await this.cancel(created.row.id);
+    return this.log.view(created.row);
+  }
+
+  /** Gives a retry the finished steps of the task that it repeats, and the history that this task saw. */
+  async #inherit(owner: string, taskId: string, events: TaskEvent[]): Promise<void> {
+    const past = await this.log.events((await this.find(owner, taskId)).id);
+    const { finished, childTasks, started } = new Recording(past);
+    const [submitted] = events;
+    if (submitted?.type === "task_submitted") {
+      submitted.earlier = past.find((event) => event.type === "task_submitted")?.earlier;
+    }
+    for (const [key, { label }] of started) {
+      const outcome = finished.get(key);
+      // An approval covers one action in one run, so it is asked for again.
+      const reusable = outcome && !outcome.error && !outcome.thrown && !label.startsWith("approve");
+      if (reusable) events.push({ type: "operation_inherited", key, outcome });
+      else if (childTasks.has(key)) events.push({ type: "operation_inherited", key, childTask: childTasks.get(key) });
+    }
+  }
+
+  async #answer({ id, messageId }: TaskRow, message: Message): Promise<void> {
+    const named = callerData(message).question;
+    const isRepeat = async (): Promise<boolean> =>
+      message.messageId === messageId ||
+      (await this.log.events(id)).some(
+        (event) => event.type === "question_answered" && event.message.messageId === message.messageId,
+      );
+    if (await isRepeat()) return;
+    let found: TaskRow | undefined;
+    const answered = await this.log.update(id, (row) => {
+      found = row;
+      const question = named ?? row.questions[0];
+      if (question === undefined || !row.questions.includes(question)) return undefined;
+      return { events: [{ type: "question_answered", id: question, message }], set: { dueAt: Date.now() } };
+    });
+    if (!answered && !(await isRepeat())) throw refusal(id, found, named);
+  }
+}
+
+function refusal(id: string, row: TaskRow | undefined, question: string | undefined): TeamError {
+  const hint = "To go on with the conversation, send the message with its contextId and no taskId.";
+  if (!row || isEnded(row.state)) return new TeamError("task_ended", `Task ${id} has ended.`, { hint });
+  if (question === undefined) return new TeamError("not_waiting", `Task ${id} is not waiting for input.`, { hint });
+  return new TeamError("question_closed", `Question ${question} is not open.`, {
+    hint: "Get the task to see what it is asking now.",
+  });
+}

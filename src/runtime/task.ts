@@ -1,0 +1,181 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { Peer, Task } from "../core/agent.ts";
+import { type Turn, toContent } from "../core/content.ts";
+import { TeamError } from "../core/errors.ts";
+import { type Activity, callerData, type Question } from "../core/extension.ts";
+import { derivedId } from "../core/ids.ts";
+import { stableJson } from "../core/json.ts";
+import type { Generation } from "../core/model.ts";
+import { fromParts, restoreReply, toParts } from "../core/parts.ts";
+import { ANSWER } from "../core/remote-task.ts";
+import type { Message } from "../core/wire.ts";
+import type { AnswerText } from "./answer-text.ts";
+import type { Attempt } from "./attempt.ts";
+import { Call } from "./call.ts";
+import type { Environment } from "./environment.ts";
+import { generate, noModel } from "./generate.ts";
+import type { Journal, Operation } from "./journal.ts";
+import type { Branch } from "./pace.ts";
+import { approves, awaitAnswer } from "./questions.ts";
+import type { Recording } from "./recording.ts";
+
+export const DECLINED = "declined";
+
+export interface TaskParts {
+  env: Environment;
+  attempt: Attempt;
+  journal: Journal;
+  recording: Recording;
+  answer: AnswerText;
+  message: Message;
+  history: Turn[];
+  peers: Peer[];
+  signal(): AbortSignal;
+}
+
+const currentStep = new AsyncLocalStorage<{ name: string; attempt: Attempt }>();
+
+/** The `Task` that an agent is handed: a plain object, so that a wrapper can spread it. */
+export function createTask(parts: TaskParts): Task {
+  const { env, attempt, journal, recording, answer, message } = parts;
+  const { id, contextId } = attempt.view.identity;
+  const { skill, attached = {} } = callerData(message);
+  const report = reporter(attempt);
+
+  function journalled<Stored, Result>(operation: Operation<Stored, Result>): Promise<Result> {
+    const step = currentStep.getStore();
+    if (step?.attempt !== attempt) return journal.run(operation);
+    const hint = "A step is recorded as a whole. Move the operation out of it.";
+    const text = `task.${operation.kind} was used inside the step "${step.name}".`;
+    return Promise.reject(new TeamError("nested_operation", text, { hint }));
+  }
+
+  function question(asked: Omit<Question, "id">, key: string, branch: Branch): Promise<Message> {
+    return awaitAnswer(attempt, { id: derivedId(id, key), ...asked }, { branch });
+  }
+
+  return {
+    id,
+    messageId: message.messageId,
+    get conversation() {
+      return derivedId(attempt.writer.row.owner, contextId);
+    },
+    input: fromParts(message.parts),
+    skill,
+    attached,
+    history: parts.history,
+    peers: parts.peers,
+    get signal() {
+      return parts.signal();
+    },
+    progress: (text) => report({ type: "progress", text: String(text) }),
+    warn: (text) => report({ type: "warning", text: String(text) }),
+    note: (kind, data) => report({ type: "note", kind, data: JSON.parse(JSON.stringify(data ?? null)) }),
+    write: (chunk, options) => answer.write(String(chunk), options?.basis),
+    artifact(name, content) {
+      if (name === ANSWER) {
+        throw new TeamError("artifact_invalid", `"${ANSWER}" names the task's answer.`, { hint: "Pick another name." });
+      }
+      const added = JSON.stringify(toParts(content));
+      if (attempt.stopped || JSON.stringify(attempt.view.artifacts.get(name)) === added) return;
+      attempt.append({ type: "artifact_added", name, parts: JSON.parse(added) });
+    },
+    reject(reason) {
+      throw new TeamError(DECLINED, reason);
+    },
+    call(name, input, options = {}) {
+      const sent = toParts(toContent(input));
+      const stream = options.stream ? answer.stream() : undefined;
+      return journalled({
+        kind: "call",
+        name,
+        identity: options.key ?? [sent, options.skill, options.attached],
+        async perform(key, branch) {
+          const peer = env.peers.connection(name);
+          if (peer) return new Call(attempt, recording, { peer, parts: sent, options, key, branch, stream }).run();
+          throw new TeamError("peer_not_allowed", `${env.name} may not call ${name}.`, {
+            hint: `Add ${name} to agents.${env.name}.calls.`,
+          });
+        },
+        restore(stored) {
+          const reply = restoreReply(stored);
+          stream?.set(reply.text, reply.basis);
+          return { ...reply, verdicts: reply.verdicts ?? [] };
+        },
+      });
+    },
+    generate(input) {
+      const { key, ...prompt } = typeof input === "string" ? { text: input, key: undefined } : input;
+      const { models, skipped, optional } = env.models;
+      if (models.length === 0) {
+        if (optional && skipped.length > 0)
+          report({ type: "warning", text: `${skipped.join(" ")} Fell back to no model.` });
+        return Promise.reject(optional ? noModel(env.name, skipped) : keyMissing(skipped));
+      }
+      const open = () => ("stream" in prompt && prompt.stream ? answer.stream() : undefined);
+      let stream: ReturnType<typeof open>;
+      return journalled({
+        kind: "generate",
+        name: key ?? "",
+        identity: key ?? prompt,
+        perform: () =>
+          generate(attempt, env.models, prompt, () => {
+            stream = open();
+            return stream;
+          }),
+        restore(generation: Generation) {
+          (stream ?? open())?.set(generation.text);
+          return generation;
+        },
+      });
+    },
+    ask: (text) =>
+      journalled({
+        kind: "ask",
+        name: text,
+        identity: null,
+        perform: async (key, branch) => (await question({ kind: "input", text }, key, branch)).parts,
+        restore: fromParts,
+      }),
+    approve: (action, details) =>
+      journalled({
+        kind: "approve",
+        name: action,
+        identity: details,
+        perform: async (key, branch) =>
+          approves(await question({ kind: "approval", text: action, details }, key, branch)),
+        restore: (approved) => approved,
+      }),
+    step: (name, run) =>
+      journalled({
+        kind: "step",
+        name,
+        identity: null,
+        perform: (key) =>
+          currentStep.run({ name, attempt }, () => run({ signal: attempt.signal, idempotencyKey: derivedId(id, key) })),
+        restore: (value) => value,
+      }),
+  };
+}
+
+function keyMissing(reasons: readonly string[]): TeamError {
+  return new TeamError("model_key_missing", reasons.join(" "), {
+    hint: "Set the key in the environment or in .env beside the team file, or end `model` with `none`.",
+  });
+}
+
+/** Reports an activity unless an earlier attempt already reported it as often. */
+function reporter(attempt: Attempt): (activity: Activity) => void {
+  const reported = new Map<string, number>();
+  for (const { seq, at, agent, task, via, ...activity } of attempt.view.timeline) {
+    if (task !== attempt.view.identity.id || activity.type === "task_started") continue;
+    const key = stableJson(activity);
+    reported.set(key, (reported.get(key) ?? 0) + 1);
+  }
+  return (activity) => {
+    const key = reported.size > 0 ? stableJson(activity) : "";
+    const earlier = reported.get(key) ?? 0;
+    if (earlier > 0) reported.set(key, earlier - 1);
+    else if (!attempt.stopped) attempt.report(activity);
+  };
+}

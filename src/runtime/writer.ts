@@ -1,0 +1,103 @@
+import type { TaskEvent } from "../core/events.ts";
+import type { Logger } from "../core/logger.ts";
+import { backoffMs, sleep } from "../core/waiting.ts";
+import { isEnded } from "../core/wire.ts";
+import type { TaskRow } from "../store/store.ts";
+import type { TaskLog } from "../store/task-log.ts";
+
+/** An ended task still records what it and its descendants spent, and nothing else. */
+function isAccounting(event: TaskEvent): boolean {
+  if (event.type === "activity_reported") return ["call_ended", "model_finished"].includes(event.activity.type);
+  return event.type === "entry_relayed" || event.type === "child_attached";
+}
+
+/** When the task next needs a process, given its row at the moment that the attempt lets go. */
+export type NextDue = (row: TaskRow) => number | null;
+
+interface WriterOptions {
+  log: TaskLog;
+  logger: Logger;
+  /** Aborts when the process gives up waiting for its store. */
+  shutdown: AbortSignal;
+  onLost(): void;
+}
+
+/** Appends one attempt's events in order, under its lease, and outlasts a store that is briefly away. */
+export class Writer {
+  readonly #options: WriterOptions;
+  #row: TaskRow;
+  #buffer: TaskEvent[] = [];
+  #release: NextDue | undefined;
+  #tail: Promise<boolean> = Promise.resolve(true);
+  #scheduled = false;
+
+  constructor(row: TaskRow, options: WriterOptions) {
+    this.#row = row;
+    this.#options = options;
+  }
+
+  /** The row as of the last commit. */
+  get row(): TaskRow {
+    return this.#row;
+  }
+
+  append(event: TaskEvent): void {
+    if (this.#release) return;
+    this.#buffer.push(event);
+    this.#schedule();
+  }
+
+  /** Whether everything appended so far was committed. False means that the lease is lost. */
+  committed(): Promise<boolean> {
+    return this.#tail;
+  }
+
+  /** Gives up the lease, in one commit with whatever is still unwritten. Later appends are ignored. */
+  release(nextDue: NextDue): Promise<boolean> {
+    this.#release ??= nextDue;
+    this.#schedule();
+    return this.#tail;
+  }
+
+  #schedule(): void {
+    if (this.#scheduled) return;
+    this.#scheduled = true;
+    this.#tail = this.#tail.then((held) => held && this.#flush());
+  }
+
+  async #flush(): Promise<boolean> {
+    const { logger, shutdown, onLost } = this.#options;
+    const events = this.#buffer;
+    const release = this.#release;
+    this.#buffer = [];
+    this.#scheduled = false;
+    for (let failures = 0; !shutdown.aborted; failures += 1) {
+      try {
+        if (await this.#write(events, release)) return true;
+        break;
+      } catch (error) {
+        if (failures === 0) logger("warn", "The store is away; the write waits.", { task: this.#row.id, error });
+        await sleep(backoffMs(failures, 50, 2000));
+      }
+    }
+    onLost();
+    return false;
+  }
+
+  /** Each write raises the lease, so a retry can tell whether a commit whose reply was lost went through. */
+  async #write(events: readonly TaskEvent[], release: NextDue | undefined): Promise<boolean> {
+    const { id, lease, holder } = this.#row;
+    let found: TaskRow | undefined;
+    const written = await this.#options.log.update(id, (row) => {
+      found = row;
+      if (row.lease !== lease) return undefined;
+      return {
+        events: isEnded(row.state) ? events.filter(isAccounting) : events,
+        set: { lease: lease + 1, ...(release && { holder: null, dueAt: release(row) }) },
+      };
+    });
+    const row = written ?? (found?.lease === lease + 1 && found.holder === holder ? found : undefined);
+    if (row) this.#row = row;
+    return row !== undefined;
+  }
+}

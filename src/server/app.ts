@@ -1,0 +1,19 @@
+import { Hono } from "hono";
+import { protocolErrorOf } from "../a2a/protocol-errors.ts";
+import { errorInfo } from "../core/errors.ts";
+import { a2aRoutes } from "./a2a-routes.ts";
+import { type App, publicError } from "./http-context.ts";
+import { operatorRoutes } from "./operator-routes.ts";
+import type { AgentServices } from "./services.ts";
+
+/** One agent's HTTP app. */
+export function createApp(services: AgentServices): App {
+  const app: App = new Hono();
+  a2aRoutes(app, services);
+  operatorRoutes(app, services);
+  app.onError((thrown) => {
+    const error = publicError(thrown, services.logger);
+    return Response.json({ error: errorInfo(error) }, { status: protocolErrorOf(error).http });
+  });
+  return app;
+}

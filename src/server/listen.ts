@@ -1,0 +1,59 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { hasCode, messageOf, TeamError } from "../core/errors.ts";
+import type { App } from "./http-context.ts";
+
+export interface Address {
+  host: string;
+  /** 0 takes any free port. */
+  port: number;
+}
+
+export interface Listener {
+  readonly port: number;
+  /** Requests that came before this wait for it. */
+  serve(app: Pick<App, "fetch">): void;
+  close(): Promise<void>;
+}
+
+/** Longer than the idle time of clients' pools and of common proxies, so that they close first. */
+const KEEP_ALIVE_MS = 65_000;
+const BACKLOG = 4096;
+
+/** Binds a port before the app exists, since a team's addresses must be known to build its apps. */
+export async function listen(what: string, { host, port }: Address): Promise<Listener> {
+  let app: Pick<App, "fetch"> | undefined;
+  let serve: Listener["serve"] = () => {};
+  const ready = new Promise<Pick<App, "fetch">>((resolve) => {
+    serve = (given) => {
+      app = given;
+      resolve(given);
+    };
+  });
+  const server: Server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE_MS, noDelay: true },
+    getRequestListener((request, env) => {
+      const bindings = env as Parameters<App["fetch"]>[1];
+      return app ? app.fetch(request, bindings) : ready.then((given) => given.fetch(request, bindings));
+    }),
+  );
+  try {
+    await once(server.listen({ port, host, backlog: BACKLOG }), "listening");
+  } catch (error) {
+    const cause = hasCode(error, "EADDRINUSE") ? "it is in use" : messageOf(error);
+    throw new TeamError("port_unavailable", `${what} cannot listen on ${host} port ${port}: ${cause}.`, {
+      hint: "Stop what uses it (`a2a-team down`, if it is this team), or set another `port` in the team file.",
+    });
+  }
+  return {
+    port: (server.address() as AddressInfo).port,
+    serve,
+    async close() {
+      const closed = once(server.close(), "close");
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}

@@ -1,0 +1,24 @@
+import type { Handler } from "../a2a/handler.ts";
+import type { Gate } from "../access/gate.ts";
+import type { AccessGrant } from "../access/grant.ts";
+import type { Slice } from "../config/slice.ts";
+import type { Logger } from "../core/logger.ts";
+import type { AgentCard } from "../core/wire.ts";
+import type { RoleInstance } from "../roles/role.ts";
+import type { Peers } from "../runtime/peers.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+
+/** What one agent's routes are built from. */
+export interface AgentServices {
+  slice: Slice;
+  grant: AccessGrant;
+  gate: Gate;
+  card: AgentCard;
+  handler: Handler;
+  runtime: Runtime;
+  peers: Peers;
+  role: RoleInstance;
+  logger: Logger;
+  /** Registers something to end when the agent stops. */
+  onStop(stop: () => void | Promise<void>): void;
+}

@@ -1,0 +1,151 @@
+import type { Handler, RequestContext, TaskPage, UpdateStream } from "../a2a/handler.ts";
+import type { ListRequest, SendRequest, TaskRequest } from "../a2a/requests.ts";
+import { applyEvent, directReplyOf, snapshotOf } from "../a2a/snapshot.ts";
+import { TeamError } from "../core/errors.ts";
+import { callerData } from "../core/extension.ts";
+import { ownerOf } from "../core/owner.ts";
+import type { TaskView } from "../core/task-view.ts";
+import { EXTENSION, isEnded, type SendResponse, type StreamResponse, stateOf, type WireTask } from "../core/wire.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import type { Cursor } from "../store/cursor.ts";
+import type { TaskQuery } from "../store/store.ts";
+
+/** How long a cancel waits for its descendants' accounts, so that its answer has the whole usage. */
+const SETTLE_MS = 1500;
+
+/** A2A's operations on one agent's event log. Every answer is a view of committed events. */
+export class TaskHandler implements Handler {
+  readonly #runtime: Runtime;
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+  }
+
+  async send(request: SendRequest, context: RequestContext): Promise<SendResponse> {
+    const { returnImmediately, historyLength } = request.configuration ?? {};
+    const view = await this.#receive(request, context);
+    if (callerData(request.message).withdrawn) await this.#settle(view, context);
+    else if (!returnImmediately) {
+      // A caller that meters this task must hear of a budget request, or both would wait for ever.
+      await this.#follow(view, context, () => !!view.ending || !!view.question || view.requests.size > 0);
+    }
+    if (view.ending?.reply?.direct && view.state === "completed") return { message: directReplyOf(view) };
+    return { task: snapshotOf(view, { historyLength }) };
+  }
+
+  async stream(request: SendRequest, context: RequestContext): Promise<UpdateStream> {
+    const view = await this.#receive(request, context);
+    return this.#updates(view, context, request.configuration?.historyLength, undefined);
+  }
+
+  async subscribe({ id, historyLength }: TaskRequest, context: RequestContext): Promise<UpdateStream> {
+    const row = await this.#runtime.find(ownerOf(context.caller), id);
+    if (isEnded(row.state)) throw new TeamError("task_ended", `Task ${id} has ended.`, { hint: "Get it instead." });
+    const view = await this.#runtime.attach(row);
+    return this.#updates(view, context, historyLength, view.question?.id);
+  }
+
+  async get({ id, historyLength }: TaskRequest, { caller }: RequestContext): Promise<WireTask> {
+    return snapshotOf(await this.#runtime.attach(await this.#runtime.find(ownerOf(caller), id)), { historyLength });
+  }
+
+  async list(request: ListRequest, { caller }: RequestContext): Promise<TaskPage> {
+    const { log } = this.#runtime;
+    const { status, pageSize, historyLength, statusTimestampAfter, includeArtifacts } = request;
+    if (status === "TASK_STATE_AUTH_REQUIRED") return { tasks: [], nextPageToken: "", pageSize, totalSize: 0 };
+    const query = {
+      owner: ownerOf(caller),
+      contextId: request.contextId || undefined,
+      state: status && stateOf(status),
+      updatedSince: statusTimestampAfter === undefined ? undefined : Date.parse(statusTimestampAfter),
+      search: request.search,
+    };
+    const rows = await log.store.list({ ...query, after: readPageToken(request.pageToken), limit: pageSize + 1 });
+    const page = rows.slice(0, pageSize);
+    const last = rows.length > pageSize ? page.at(-1) : undefined;
+    const tasks: WireTask[] = [];
+    for (const row of page) {
+      tasks.push(snapshotOf(await log.view(row), { historyLength, brief: true, artifacts: includeArtifacts }));
+    }
+    const nextPageToken = last ? `${last.updatedAt}_${last.id}` : "";
+    return { tasks, nextPageToken, pageSize, totalSize: await log.store.count(query) };
+  }
+
+  async cancel({ id }: TaskRequest, context: RequestContext): Promise<WireTask> {
+    const owner = ownerOf(context.caller);
+    await this.#runtime.find(owner, id);
+    await this.#runtime.cancel(id);
+    const view = await this.#runtime.attach(await this.#runtime.find(owner, id));
+    if (view.state !== "canceled") {
+      throw new TeamError("task_not_cancelable", `Task ${id} has already ended as ${view.state}.`, {
+        hint: "Get the task to see its result.",
+      });
+    }
+    await this.#settle(view, context);
+    return snapshotOf(view);
+  }
+
+  #receive({ message }: SendRequest, { caller, traceparent }: RequestContext): Promise<TaskView> {
+    const metadata = traceparent && { ...message.metadata, [EXTENSION]: { ...callerData(message), traceparent } };
+    return this.#runtime.receive(ownerOf(caller), metadata ? { ...message, metadata } : message);
+  }
+
+  #cursor(view: TaskView, context: RequestContext): Cursor {
+    const cursor = this.#runtime.log.follow(view.identity.id, view.seq);
+    context.onDisconnect(() => cursor.close());
+    return cursor;
+  }
+
+  #settle(view: TaskView, context: RequestContext): Promise<void> {
+    return this.#follow(view, context, () => view.children.size === 0 && view.ledger.holds.size === 0, SETTLE_MS);
+  }
+
+  /** Brings the view forward until `done`, or until the caller leaves. */
+  async #follow(view: TaskView, context: RequestContext, done: () => boolean, timeoutMs?: number): Promise<void> {
+    if (done()) return;
+    const cursor = this.#cursor(view, context);
+    const timer = timeoutMs && setTimeout(() => cursor.close(), timeoutMs);
+    try {
+      while (!done()) {
+        const events = await cursor.next();
+        if (events.length === 0) return;
+        for (const event of events) view.apply(event);
+      }
+    } finally {
+      clearTimeout(timer);
+      cursor.close();
+    }
+  }
+
+  /** A snapshot and then updates, until the task ends or asks a question other than the `known` one. */
+  async *#updates(
+    view: TaskView,
+    context: RequestContext,
+    historyLength: number | undefined,
+    known: string | undefined,
+  ): UpdateStream {
+    const done = (): boolean => !!view.ending || (!!view.question && view.question.id !== known);
+    const cursor = this.#cursor(view, context);
+    try {
+      yield [{ task: snapshotOf(view, { historyLength }) }];
+      while (!done()) {
+        const events = await cursor.next();
+        if (events.length === 0) return;
+        const updates: StreamResponse[] = [];
+        for (const event of events) if (!done()) updates.push(...applyEvent(view, event));
+        if (updates.length > 0) yield updates;
+      }
+    } finally {
+      cursor.close();
+    }
+  }
+}
+
+function readPageToken(token: string | undefined): TaskQuery["after"] {
+  if (!token) return undefined;
+  const [, updatedAt, id] = /^(\d+)_([\w-]+)$/.exec(token) ?? [];
+  if (id) return { updatedAt: Number(updatedAt), id };
+  throw new TeamError("invalid_params", "params.pageToken is not one that this agent gave.", {
+    hint: "Send the nextPageToken of the page before, or none.",
+  });
+}
