@@ -1,0 +1,99 @@
+import { setMaxListeners } from "node:events";
+import { readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import * as z from "zod";
+import type { Connection } from "../a2a/client/connection.ts";
+import { errorInfo, messageOf, TeamError } from "../core/errors.ts";
+import type { CallerData } from "../core/extension.ts";
+import { RemoteTask } from "../core/remote-task.ts";
+import { type RunResult, resultOf } from "../core/result.ts";
+import { readAttachments } from "./attachments.ts";
+import { requestUnlessInterrupted } from "./interruption.ts";
+import { writeFiles } from "./output-folder.ts";
+import { printJson, warn } from "./terminal.ts";
+
+const lineSchema = z.object({ text: z.string(), files: z.array(z.string()).nullish() });
+
+export interface Batch {
+  file: string;
+  lines: { number: number; text: string }[];
+}
+
+export interface BatchOptions {
+  concurrency: number;
+  data: CallerData;
+  out?: string | undefined;
+  force?: boolean | undefined;
+}
+
+export function readBatch(file: string): Batch {
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file === "-" ? 0 : file));
+    const lines = text.split(/\r\n|[\r\n]/).map((line, index) => ({ number: index + 1, text: line.trim() }));
+    return { file, lines: lines.filter((line) => line.text !== "") };
+  } catch (error) {
+    throw new TeamError("usage", `${file} cannot be read: ${messageOf(error)}.`, {
+      hint: 'A batch is UTF-8, with one {"text": "..."} a line.',
+    });
+  }
+}
+
+function parseLine(file: string, { number, text }: Batch["lines"][number]): z.infer<typeof lineSchema> {
+  try {
+    return lineSchema.parse(JSON.parse(text));
+  } catch (error) {
+    const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
+    const cause = issue ? `${issue.path.join(".") || "the line"}: ${issue.message}` : "it is not JSON";
+    throw new TeamError("batch_line_invalid", `${file}:${number}: ${cause}.`, {
+      hint: 'Write each line as {"text": "...", "files": ["path"]}, where files is optional.',
+    });
+  }
+}
+
+function failedResult(error: TeamError): RunResult {
+  const usage = { modelCalls: 0, inputTokens: 0, outputTokens: 0, costUsd: 0, complete: !error.transient };
+  return { ...resultOf(new RemoteTask()), state: "failed", usage, error: errorInfo(error) };
+}
+
+/** Prints one result for each line, in order. A line that cannot be sent gets a failed result, and the rest go on. */
+export async function runBatch(
+  connection: Connection,
+  batch: Batch,
+  options: BatchOptions,
+  interrupted: AbortSignal,
+): Promise<void> {
+  const results = new Map<number, RunResult>();
+  const queue = batch.lines.entries();
+  let printed = 0;
+  setMaxListeners(0, interrupted);
+
+  async function send(line: Batch["lines"][number]): Promise<RunResult> {
+    const { text, files } = parseLine(batch.file, line);
+    const content = { text, files: readAttachments((files ?? []).map((path) => resolve(dirname(batch.file), path))) };
+    const task = await requestUnlessInterrupted(connection, { content, data: options.data }, interrupted);
+    try {
+      if (options.out) writeFiles(task, join(options.out, String(line.number)), options.force);
+    } catch (error) {
+      warn(messageOf(error));
+    }
+    return resultOf(task);
+  }
+
+  async function work(): Promise<void> {
+    for (const [index, line] of queue) {
+      if (interrupted.aborted) return;
+      const result = await send(line).catch((error: unknown) => {
+        if (error instanceof TeamError) return failedResult(error);
+        throw error;
+      });
+      results.set(index, result);
+      for (; results.has(printed); printed += 1) {
+        printJson(results.get(printed));
+        results.delete(printed);
+      }
+    }
+  }
+
+  await Promise.all(Array.from({ length: Math.min(options.concurrency, batch.lines.length) }, work));
+  process.exitCode = printed === batch.lines.length ? 0 : 1;
+}

@@ -1,0 +1,86 @@
+import type { TeamSettings } from "../../config/schema.ts";
+import { duration } from "../../config/values.ts";
+import { TeamError } from "../../core/errors.ts";
+import type { CallerData, Priority } from "../../core/extension.ts";
+import { personOf } from "../../core/owner.ts";
+import type { RemoteTask } from "../../core/remote-task.ts";
+import { clientConnection } from "../../team/client.ts";
+import { loadTeam } from "../../team/load.ts";
+import { readRun } from "../../team/runs.ts";
+import { readAttachments } from "../attachments.ts";
+import { readBatch, runBatch } from "../batch.ts";
+import { converse, type OutputOptions } from "../converse.ts";
+import { indexWithProgress } from "../index-progress.ts";
+import { interruption } from "../interruption.ts";
+import type { TeamOption } from "../program.ts";
+import { type Credentials, givenToken, type Reach, reach } from "../reach.ts";
+import { warn } from "../terminal.ts";
+
+interface AskOptions extends TeamOption, Credentials, OutputOptions {
+  to?: string;
+  file?: string[];
+  continue?: string;
+  batch?: string;
+  concurrency: number;
+  skill?: string;
+  priority?: Priority;
+  delay?: string;
+}
+
+interface Target extends Reach {
+  after?: RemoteTask | undefined;
+  currency?: TeamSettings["currency"];
+}
+
+export async function ask(words: string[], options: AskOptions): Promise<void> {
+  const text = words.join(" ");
+  if (options.batch && (text || options.file || options.continue)) {
+    throw new TeamError("usage", "--batch takes its requests from the file.", {
+      hint: "Leave out the text, --file and --continue.",
+    });
+  }
+  if (!options.batch && !text.trim() && !options.file) {
+    throw new TeamError("usage", "There is nothing to ask.", {
+      hint: 'Give the request, as in: a2a-team ask "How much leave do I get?"',
+    });
+  }
+  const batch = options.batch ? readBatch(options.batch) : undefined;
+  const content = { text, files: readAttachments(options.file ?? []) };
+  const data: CallerData = { skill: options.skill, priority: options.priority, delayMs: delayOf(options.delay) };
+  const { connection, close, after, currency } = await targetOf(options);
+  try {
+    if (batch) await runBatch(connection, batch, { ...options, data }, interruption().signal);
+    else await converse(connection, { content, after, data }, { ...options, currency });
+  } finally {
+    await close();
+  }
+}
+
+function delayOf(text: string | undefined): number | undefined {
+  const parsed = duration.optional().safeParse(text);
+  if (parsed.success) return parsed.data;
+  throw new TeamError("usage", `--delay ${text} is not a duration.`, {
+    hint: "Give a number and a unit, such as 30s or 10m.",
+  });
+}
+
+async function targetOf(options: AskOptions): Promise<Target> {
+  if (options.to && /^https?:\/\//i.test(options.to)) {
+    if (!URL.canParse(options.to))
+      throw new TeamError("usage", `${options.to} is not an address.`, {
+        hint: "Give one such as https://example.com/agent.",
+      });
+    const connection = clientConnection(new URL(options.to).host, options.to, false, givenToken(options));
+    const signal = AbortSignal.timeout(30_000);
+    const after =
+      options.continue === undefined ? undefined : await connection.get(options.continue, { person: "", signal });
+    return { connection, after, close: async () => {} };
+  }
+  const team = await loadTeam(options.team);
+  for (const warning of team.warnings) warn(warning);
+  const earlier = options.continue === undefined ? undefined : await readRun(team, options.continue);
+  await indexWithProgress(team);
+  const as = options.as ?? (earlier && personOf(earlier.row.owner));
+  const reached = await reach(team, options.to ?? earlier?.agent ?? team.entry, { ...options, as });
+  return { ...reached, after: earlier?.task, currency: team.settings.currency };
+}

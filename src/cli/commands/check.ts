@@ -1,0 +1,110 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type AgentSettings, teamJsonSchema } from "../../config/schema.ts";
+import type { TeamFile } from "../../config/team-file.ts";
+import { callersOf, edgesOf, isServed } from "../../config/topology.ts";
+import { messageOf } from "../../core/errors.ts";
+import { modelChoice } from "../../models/choice.ts";
+import type { Probe } from "../../roles/role.ts";
+import { listen } from "../../server/listen.ts";
+import { clientConnection, request } from "../../team/client.ts";
+import { loadTeam, ROLE_KEYS } from "../../team/load.ts";
+import { isUp } from "../../team/operator.ts";
+import { probeRole } from "../../team/role-chores.ts";
+import { addressOf, configuredAddresses, describeAgent, sliceOf } from "../../team/slices.ts";
+import { startTeam } from "../../team/start-team.ts";
+import type { TeamOption } from "../program.ts";
+import { paint, print, printJson, printTable, warn } from "../terminal.ts";
+import { runningUp } from "../up-record.ts";
+
+export async function check(options: TeamOption & { examples?: boolean; schema?: boolean }): Promise<void> {
+  if (options.schema) return printJson(teamJsonSchema(ROLE_KEYS), 2);
+  const team = await loadTeam(options.team);
+  for (const warning of team.warnings) warn(warning);
+  printTopology(team);
+  print();
+  const ports = await probePorts(team);
+  for (const probe of ports) report(probe);
+  for (const name of team.agents.keys()) {
+    for (const probe of [...probeModels(team, name), ...(await probeRole(team, name))])
+      report({ ...probe, subject: `${name}: ${probe.subject}` });
+  }
+  const examplesPass = await trial(team, !!options.examples);
+  print(`${options.team} is valid.`);
+  process.exitCode = ports.some((probe) => !probe.ok) ? 2 : examplesPass ? 0 : 1;
+}
+
+function report({ subject, ok, detail }: Probe): void {
+  print(ok ? paint("green", "ok    ") : paint("yellow", "FAIL  "), `${subject}: ${detail}`);
+}
+
+function printTopology({ agents, settings }: TeamFile): void {
+  const clients = settings.clients ? Object.keys(settings.clients).map((name) => `client ${name}`) : ["this machine"];
+  const row = (name: string, agent: AgentSettings): string[] => [
+    name,
+    agent.role ?? agent.run ?? "url",
+    String(agent.port ?? "-"),
+    edgesOf(agent)
+      .map((edge, index) => (index < agent.calls.length ? edge.agent : `${edge.agent} (review)`))
+      .join(", ") || "-",
+    [...(agent.expose ? clients : []), ...callersOf(agents, name)].join(", ") || "nobody",
+  ];
+  printTable(
+    ["AGENT", "IS", "PORT", "MAY CALL", "ACCEPTS"],
+    [...agents].map(([name, agent]) => row(name, agent)),
+  );
+}
+
+async function probePorts(team: TeamFile): Promise<Probe[]> {
+  if (await runningUp(team.path)) return [{ subject: "ports", ok: true, detail: "in use by this team" }];
+  const wanted = [{ name: "The console", host: "127.0.0.1", port: team.settings.port }];
+  for (const [name, agent] of team.agents) {
+    const isHere = isServed(agent) && !agent.public_url && !(await isUp(team, name, addressOf(agent)));
+    if (isHere) wanted.push({ name, host: agent.host, port: agent.port });
+  }
+  const busy: Probe[] = [];
+  for (const { name, ...address } of wanted) {
+    await listen(name, address).then(
+      (listener) => listener.close(),
+      (error: unknown) =>
+        busy.push({ subject: "ports", ok: false, detail: `${messageOf(error)} Set another \`port\`.` }),
+    );
+  }
+  return busy.length > 0 ? busy : [{ subject: "ports", ok: true, detail: "free" }];
+}
+
+function probeModels(team: TeamFile, name: string): Probe[] {
+  const { models, skipped, optional } = modelChoice(sliceOf(team, name, configuredAddresses(team)).models);
+  if (models.length + skipped.length === 0) return [];
+  const using = models.map((model) => model.name).join(", then ") || (optional ? "none" : "");
+  return [{ subject: "model", ok: using !== "", detail: [using && `${using}.`, ...skipped].filter(Boolean).join(" ") }];
+}
+
+/** Starts a scratch copy of the team, which shows that every module loads, and sends each example if asked to. */
+async function trial(team: TeamFile, examples: boolean): Promise<boolean> {
+  const agents = new Map([...team.agents].map(([name, agent]) => [name, { ...agent, expose: isServed(agent) }]));
+  if (!examples && ![...agents.values()].some((agent) => agent.run)) return true;
+  const stateDir = mkdtempSync(join(tmpdir(), "a2a-team-check-"));
+  const settings = { ...team.settings, clients: undefined, store: undefined, queue: undefined };
+  let allPass = true;
+  try {
+    const running = await startTeam(
+      { ...team, agents, settings, stateDir },
+      { processes: true, private: true, resume: false, echo: false },
+    );
+    for (const [name, agent] of examples ? agents : []) {
+      const url = running.addresses.get(name);
+      for (const text of url ? describeAgent(name, agent).skills.flatMap((skill) => skill.examples ?? []) : []) {
+        const task = await request(clientConnection(name, url ?? "", true, undefined), { content: { text } });
+        const detail = task.error?.message ?? (task.data.basis === "none" ? "nothing was found" : undefined);
+        report({ subject: `${name}: "${text}"`, ok: !detail, detail: detail ?? task.state });
+        allPass &&= !detail;
+      }
+    }
+    await running.stop();
+  } finally {
+    rmSync(stateDir, { recursive: true, force: true });
+  }
+  return allPass;
+}

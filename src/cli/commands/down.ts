@@ -1,0 +1,23 @@
+import { TeamError } from "../../core/errors.ts";
+import { sleep } from "../../core/waiting.ts";
+import type { TeamOption } from "../program.ts";
+import { tell } from "../terminal.ts";
+import { runningUp } from "../up-record.ts";
+
+const STOP_TIMEOUT_MS = 30_000;
+
+export async function down({ team }: TeamOption): Promise<void> {
+  const running = await runningUp(team);
+  if (!running) return tell("The team is not up.");
+  process.kill(running.pid, "SIGTERM");
+  const deadline = Date.now() + STOP_TIMEOUT_MS;
+  while (await runningUp(team)) {
+    if (Date.now() > deadline) {
+      throw new TeamError("stop_failed", `The team has not stopped after ${STOP_TIMEOUT_MS / 1000} s.`, {
+        hint: `End process ${running.pid}; its agents end with it, and their tasks resume at the next start.`,
+      });
+    }
+    await sleep(50);
+  }
+  tell("The team is down. Unfinished runs resume at the next `a2a-team up`.");
+}

@@ -1,0 +1,93 @@
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { suggest } from "../../config/problems.ts";
+import { teamJsonSchema } from "../../config/schema.ts";
+import { readVariables, type Variables } from "../../config/variables.ts";
+import { TeamError } from "../../core/errors.ts";
+import { packagePath } from "../../core/installation.ts";
+import { PROVIDER_KEYS } from "../../core/providers.ts";
+import { ROLE_KEYS } from "../../team/load.ts";
+import type { TeamOption } from "../program.ts";
+import { print, printTable } from "../terminal.ts";
+
+const DEFAULT_TEMPLATE = "office";
+const SCHEMA_FILE = "team.schema.json";
+
+const DEFAULT_MODELS = [
+  { keys: PROVIDER_KEYS.openai, model: "openai/gpt-5-mini", embeddings: "openai/text-embedding-3-small" },
+  { keys: PROVIDER_KEYS.anthropic, model: "anthropic/claude-haiku-4-5" },
+  { keys: PROVIDER_KEYS.google, model: "google/gemini-2.5-flash", embeddings: "google/gemini-embedding-001" },
+];
+
+/** A template's team file starts with a line that describes it, and one that says what to try. */
+function templates(): Map<string, { description: string; command: string }> {
+  const found = new Map<string, { description: string; command: string }>();
+  for (const name of readdirSync(packagePath("examples")).sort()) {
+    const path = packagePath("examples", name, "team.yaml");
+    const head = existsSync(path) ? /^# (.+)\r?\n# Try: (.+)/.exec(readFileSync(path, "utf8")) : null;
+    if (head) found.set(name, { description: head[1] ?? "", command: head[2] ?? "" });
+  }
+  return found;
+}
+
+/** Lists the models whose keys are set, and then `none`, so that the file runs with or without them. */
+function forKeys(teamFile: string, variables: Variables): { text: string; models: string[] } {
+  const usable = DEFAULT_MODELS.filter(({ keys }) => keys.some((key) => variables[key]));
+  const models = usable.map(({ model }) => model);
+  const embeddings = usable.find((provider) => provider.embeddings)?.embeddings;
+  let text = `# yaml-language-server: $schema=./${SCHEMA_FILE}\n${teamFile}`;
+  if (models.length > 0) text = text.replace(/^model: none.*$/m, `model: [${[...models, "none"].join(", ")}]`);
+  if (embeddings) text = text.replace(/^( +)# embeddings: .*$/gm, `$1embeddings: ${embeddings}`);
+  return { text, models };
+}
+
+export async function init(
+  given: string | undefined,
+  options: TeamOption & { list?: boolean; force?: boolean },
+): Promise<void> {
+  const all = templates();
+  if (options.list)
+    return printTable(
+      ["TEMPLATE", "IS"],
+      [...all].map(([name, { description }]) => [name, description]),
+    );
+  const name = given ?? DEFAULT_TEMPLATE;
+  const template = all.get(name);
+  if (!template)
+    throw new TeamError("usage", `There is no template "${name}".`, { hint: suggest(name, [...all.keys()]) });
+
+  const source = packagePath("examples", name);
+  const dir = dirname(options.team);
+  const { text, models } = forKeys(readFileSync(join(source, "team.yaml"), "utf8"), readVariables(dir, process.env));
+  const files = new Map<string, string | Buffer>([[options.team, text]]);
+  for (const path of readdirSync(source, { recursive: true, encoding: "utf8" })) {
+    if (path === "team.yaml" || /(^|[\\/])\./.test(path) || !statSync(join(source, path)).isFile()) continue;
+    files.set(join(dir, path), readFileSync(join(source, path)));
+  }
+  const taken = [...files.keys()].filter((path) => existsSync(path));
+  if (taken.length > 0 && !options.force) {
+    throw new TeamError("usage", `Nothing was written, because these files exist: ${taken.join(", ")}.`, {
+      hint: "Run init in an empty folder, or with --force.",
+    });
+  }
+  files.set(join(dir, SCHEMA_FILE), `${JSON.stringify(teamJsonSchema(ROLE_KEYS))}\n`);
+  for (const [path, content] of files) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+    print(`wrote ${relative(".", path)}`);
+  }
+  ignoreInGit(join(dir, ".gitignore"));
+  print(
+    models.length > 0
+      ? `\nModels: ${models.join(", ")}.`
+      : "\nNo model key was found, so the team runs without a model.",
+  );
+  print(`Try: ${template.command}`);
+}
+
+/** Keys and secrets must not be committed. */
+function ignoreInGit(path: string): void {
+  const present = existsSync(path) ? readFileSync(path, "utf8") : "";
+  const missing = [".a2a-team/", ".env"].filter((line) => !present.split(/\r?\n/).includes(line));
+  if (missing.length > 0) appendFileSync(path, `${/[^\n]$/.test(present) ? "\n" : ""}${missing.join("\n")}\n`);
+}

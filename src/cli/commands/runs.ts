@@ -1,0 +1,36 @@
+import { resultOf } from "../../core/result.ts";
+import type { TaskState } from "../../core/wire.ts";
+import { loadTeam } from "../../team/load.ts";
+import { listRuns } from "../../team/runs.ts";
+import type { TeamOption } from "../program.ts";
+import { costText } from "../result-text.ts";
+import { oneLine, printJson, printTable, tell } from "../terminal.ts";
+
+interface RunsOptions extends TeamOption {
+  limit: number;
+  state?: TaskState;
+  search?: string;
+  json?: boolean;
+}
+
+export async function runs({ team: file, json, limit, state, search }: RunsOptions): Promise<void> {
+  const team = await loadTeam(file, { needs: ([key]) => key === "store" });
+  const found = (await listRuns(team, { limit, state, search })).map(({ row, task }) => ({
+    ...resultOf(task),
+    request: row.title,
+    startedAt: new Date(row.createdAt).toISOString(),
+  }));
+  if (json) return printJson(found, 2);
+  if (found.length === 0) return tell('No runs found. Start one with: a2a-team ask "..."');
+  const localTime = (iso: string): string => new Date(iso).toLocaleString("sv").slice(0, 16);
+  printTable(
+    ["RUN", "STARTED", "STATE", "COST", "REQUEST"],
+    found.map((run) => [
+      run.run,
+      localTime(run.startedAt),
+      run.state,
+      costText(run.usage, team.settings.currency),
+      oneLine(run.request, 40),
+    ]),
+  );
+}

@@ -1,0 +1,33 @@
+import type { Path } from "../../config/problems.ts";
+import { isServed } from "../../config/topology.ts";
+import { TeamError } from "../../core/errors.ts";
+import { dataDirOf } from "../../team/agent-code.ts";
+import { logWriter } from "../../team/agent-log.ts";
+import { hostInProcess } from "../../team/host.ts";
+import { loadTeam, requireAgent } from "../../team/load.ts";
+import { stopRequested, surviveStrayRejections } from "../../team/process-life.ts";
+import { addressOf, configuredAddresses, shareOf } from "../../team/slices.ts";
+import type { TeamOption } from "../program.ts";
+import { tell } from "../terminal.ts";
+
+export async function serve(name: string, options: TeamOption & { port?: number }): Promise<void> {
+  // Another agent's secrets need not be set. Those of a `url:` agent are this one's to send.
+  const needs = ([key, agent, setting]: Path): boolean =>
+    key !== "agents" || agent === name || setting === "url" || setting === "auth";
+  const team = await loadTeam(options.team, { needs });
+  const agent = requireAgent(team, name);
+  if (!isServed(agent)) {
+    throw new TeamError("usage", `${name} runs elsewhere, at its own url.`, {
+      hint: "Serve an agent that has a role or a run module.",
+    });
+  }
+  const port = options.port ?? agent.port;
+  const share = shareOf(team, name, configuredAddresses(team).set(name, addressOf({ ...agent, port })));
+  const writeLog = logWriter(dataDirOf(share.slice), true);
+  const stopped = stopRequested();
+  const host = await hostInProcess(name, { host: agent.host, port }, { resume: true, writeLog });
+  surviveStrayRejections(share.slice, writeLog);
+  await host.start(share);
+  tell(`${name} is listening at ${share.slice.url}`);
+  await host.stop(await stopped);
+}

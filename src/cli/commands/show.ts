@@ -1,0 +1,28 @@
+import { languageOf } from "../../core/language.ts";
+import { resultOf } from "../../core/result.ts";
+import { loadTeam } from "../../team/load.ts";
+import { readRun, readUpdates } from "../../team/runs.ts";
+import type { OutputOptions } from "../converse.ts";
+import { writeFiles } from "../output-folder.ts";
+import type { TeamOption } from "../program.ts";
+import { activityText, printAnswer, printDetails } from "../result-text.ts";
+import { oneLine, paint, print, printJson } from "../terminal.ts";
+
+export async function show(run: string, options: TeamOption & OutputOptions & { events?: boolean }): Promise<void> {
+  const team = await loadTeam(options.team, { needs: ([key]) => key === "store" });
+  const { task, row } = await readRun(team, run);
+  if (options.events) for (const update of await readUpdates(team, run)) printJson(update);
+  else if (options.json) printJson(resultOf(task), 2);
+  else {
+    const language = languageOf(row.title);
+    print(paint("bold", oneLine(row.title, 200)), ` (${task.state})`);
+    for (const entry of task.timeline) {
+      const text = activityText(entry);
+      if (text) print(paint("dim", `${((entry.at - row.createdAt) / 1000).toFixed(1).padStart(6)} s  ${text}`));
+    }
+    print();
+    printAnswer(resultOf(task), language);
+    printDetails(task, { language, currency: team.settings.currency });
+  }
+  if (options.out) writeFiles(task, options.out, options.force);
+}

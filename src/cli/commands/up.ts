@@ -1,0 +1,91 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, openSync } from "node:fs";
+import { join, relative } from "node:path";
+import { secretsIn } from "../../config/secrets.ts";
+import type { TeamFile } from "../../config/team-file.ts";
+import { type ErrorInfo, errorInfo, TeamError } from "../../core/errors.ts";
+import { packagePath } from "../../core/installation.ts";
+import { ignore } from "../../core/waiting.ts";
+import { listen } from "../../server/listen.ts";
+import { consoleApp } from "../../team/console.ts";
+import { loadTeam, requireAgent } from "../../team/load.ts";
+import { stopRequested, surviveStrayRejections } from "../../team/process-life.ts";
+import { addressOf, configuredAddresses } from "../../team/slices.ts";
+import { startTeam } from "../../team/start-team.ts";
+import { indexWithProgress } from "../index-progress.ts";
+import type { TeamOption } from "../program.ts";
+import { printTable, tell, warn } from "../terminal.ts";
+import { removeUpRecord, runningUp, writeUpRecord } from "../up-record.ts";
+
+interface UpOptions extends TeamOption {
+  singleProcess?: boolean;
+  detach?: boolean;
+}
+
+/** What a detached `up` tells the command that started it. */
+type Outcome = { error?: ErrorInfo };
+
+export async function up(options: UpOptions): Promise<void> {
+  const team = await loadTeam(options.team);
+  const running = await runningUp(team.path);
+  if (running) {
+    throw new TeamError("already_up", `${team.settings.name} is already up, at ${running.url}.`, {
+      hint: "Stop it with `a2a-team down` first.",
+    });
+  }
+  for (const warning of team.warnings) warn(warning);
+  for (const { warnings } of (await indexWithProgress(team)).values()) for (const warning of warnings) warn(warning);
+  if (options.detach) return detach(team, options);
+  try {
+    await run(team, options);
+  } catch (error) {
+    if (error instanceof TeamError) process.send?.({ error: errorInfo(error) } satisfies Outcome, ignore);
+    throw error;
+  }
+}
+
+/** The console listens where the entry agent does, since both are the team's front door. */
+function consoleUrl(team: TeamFile): string {
+  return addressOf({ ...requireAgent(team, team.entry), public_url: undefined, port: team.settings.port });
+}
+
+function announce(team: TeamFile): void {
+  printTable(["AGENT", "ADDRESS"], [...configuredAddresses(team)]);
+  tell(`${team.settings.name} is up. The console is at ${consoleUrl(team)}`);
+}
+
+async function run(team: TeamFile, { singleProcess }: UpOptions): Promise<void> {
+  const stopped = stopRequested();
+  const listener = await listen("The console", { host: requireAgent(team, team.entry).host, port: team.settings.port });
+  surviveStrayRejections({ name: team.settings.name, secrets: secretsIn(team.variables) }, (line) =>
+    process.stderr.write(line),
+  );
+  const running = await startTeam(team, { processes: !singleProcess, private: false, resume: true, echo: true });
+  listener.serve(consoleApp(team, running));
+  writeUpRecord(team.path, { pid: process.pid, url: consoleUrl(team) });
+  announce(team);
+  process.send?.({} satisfies Outcome, ignore);
+  await running.stop(await stopped);
+  removeUpRecord(team.path);
+  await listener.close();
+}
+
+async function detach(team: TeamFile, { singleProcess }: UpOptions): Promise<void> {
+  const logPath = join(team.stateDir, "up.log");
+  mkdirSync(team.stateDir, { recursive: true, mode: 0o700 });
+  const log = openSync(logPath, "w", 0o600);
+  const args = ["up", "-f", team.path, ...(singleProcess ? ["--single-process"] : [])];
+  const child = fork(packagePath("dist/cli.js"), args, { detached: true, stdio: ["ignore", log, log, "ipc"] });
+  const ended: ErrorInfo = {
+    code: "start_failed",
+    message: "The team did not start.",
+    hint: `See ${relative(".", logPath)}.`,
+  };
+  const [{ error }] = (await Promise.race([
+    once(child, "message"),
+    once(child, "exit").then(() => [{ error: ended }]),
+  ])) as [Outcome];
+  if (error) throw TeamError.from(error);
+  announce(team);
+}

@@ -1,0 +1,116 @@
+/** The commands and their flags. Each command's code loads only when it runs, which keeps `--help` fast. */
+
+import { Command, InvalidArgumentError, Option } from "commander";
+import { PRIORITIES } from "../core/extension.ts";
+import { packageVersion } from "../core/installation.ts";
+import { WIRE_STATES } from "../core/wire.ts";
+
+function positive(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Expected a whole number above 0.");
+  return Number(text);
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function createProgram(): Command {
+  const program = new Command("a2a-team")
+    .description("Runs a team of A2A agents from one YAML file.")
+    .version(packageVersion())
+    .option("-f, --team <file>", "the team file", "team.yaml")
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+
+  /** The command's function gets its arguments and then its options, with `team` among them. */
+  function command(
+    usage: string,
+    description: string,
+    load: () => Promise<(...args: never[]) => Promise<void>>,
+  ): Command {
+    const added = program.command(usage).description(description);
+    return added.action(async () => (await load())(...([...added.processedArgs, added.optsWithGlobals()] as never[])));
+  }
+
+  command(
+    "init [template]",
+    "write a working team into the current folder",
+    async () => (await import("./commands/init.ts")).init,
+  )
+    .option("--list", "describe the templates")
+    .option("--force", "overwrite files that exist");
+
+  command(
+    "check",
+    "validate the file, ports and tools, and print who may call whom",
+    async () => (await import("./commands/check.ts")).check,
+  )
+    .option("--examples", "send every skill example, and report those that fail")
+    .option("--schema", "print the team file's JSON Schema");
+
+  command("up", "run a process for each agent, and the console", async () => (await import("./commands/up.ts")).up)
+    .option("--single-process", "run all agents in this process, which shares their secrets")
+    .option("--detach", "keep running in the background");
+
+  command("down", "stop a running team", async () => (await import("./commands/down.ts")).down);
+
+  command(
+    "status",
+    "show each agent's health, address and queue",
+    async () => (await import("./commands/status.ts")).status,
+  ).option("--json", "print JSON");
+
+  command(
+    "serve <agent>",
+    "run one agent alone, in this process",
+    async () => (await import("./commands/serve.ts")).serve,
+  ).option("--port <port>", "listen on this port", positive);
+
+  command(
+    "ask [text...]",
+    "send a request, starting the team for it if none is up",
+    async () => (await import("./commands/ask.ts")).ask,
+  )
+    .option("--to <agent-or-url>", "ask this agent, or any A2A agent by its address")
+    .option("--file <path>", "attach a file; may be repeated", collect)
+    .option("--continue <run>", "answer a run that waits, or go on with its conversation")
+    .option("--out <dir>", "write the result's files here")
+    .option("--force", "let --out overwrite files")
+    .option("--json", "print the result as JSON")
+    .option("--batch <file>", 'send each line\'s {"text", "files"?}, and print one result a line')
+    .option("--concurrency <n>", "how many lines of a batch run at once", positive, 8)
+    .option("--skill <id>", "ask for this skill")
+    .addOption(new Option("--priority <level>", "the run's place in every queue").choices(PRIORITIES))
+    .option("--delay <duration>", "start after this long, such as 10m")
+    .option("--as <client>", "ask as this client of the team file; by default, the first")
+    .option("--token <token>", "send this bearer token; A2A_TEAM_TOKEN does the same");
+
+  command("runs", "list past runs, the latest first", async () => (await import("./commands/runs.ts")).runs)
+    .option("--limit <n>", "how many", positive, 20)
+    .addOption(new Option("--state <state>", "only runs in this state").choices(Object.keys(WIRE_STATES)))
+    .option("--search <text>", "only runs whose request holds this text")
+    .option("--json", "print JSON");
+
+  command("show <run>", "show a run", async () => (await import("./commands/show.ts")).show)
+    .option("--events", "print its A2A events as JSON lines")
+    .option("--out <dir>", "write its files here")
+    .option("--force", "let --out overwrite files")
+    .option("--json", "print JSON");
+
+  command(
+    "cancel <run>",
+    "cancel a run and all that it started",
+    async () => (await import("./commands/cancel.ts")).cancel,
+  )
+    .option("--token <token>", "send this bearer token")
+    .option("--json", "print JSON");
+
+  command("index", "bring the document indexes up to date", async () => (await import("./commands/index.ts")).index);
+
+  return program;
+}
+
+/** What every command is given. */
+export interface TeamOption {
+  team: string;
+}

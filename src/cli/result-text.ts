@@ -1,0 +1,89 @@
+/** A run as a person reads it. */
+
+import type { TeamSettings } from "../config/schema.ts";
+import { type Basis, sourceLabel } from "../core/content.ts";
+import type { TimelineEntry, Usage } from "../core/extension.ts";
+import { BADGES, type Language } from "../core/language.ts";
+import type { RemoteTask } from "../core/remote-task.ts";
+import { type RunResult, resultOf } from "../core/result.ts";
+import { errorText, oneLine, paint, print, type Styled, tell, warn } from "./terminal.ts";
+
+export interface Presentation {
+  language: Language;
+  currency?: TeamSettings["currency"];
+}
+
+export function badge(basis: Basis, language: Language): Styled {
+  return paint(basis === "none" || basis === "model" ? "yellow" : "green", `[${BADGES[language][basis]}]`);
+}
+
+function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function costText({ costUsd, complete }: Usage, currency: TeamSettings["currency"]): string {
+  if (costUsd === null) return "cost unknown";
+  const money = (amount: number, code: string): string =>
+    new Intl.NumberFormat("en", {
+      style: "currency",
+      currency: code,
+      ...(amount > 0 && amount < 1 && { maximumSignificantDigits: 2 }),
+    }).format(amount);
+  const converted = currency ? ` (${money(costUsd * currency.rate, currency.code)})` : "";
+  return `${complete ? "" : "at least "}${money(costUsd, "USD")}${converted}`;
+}
+
+/** What one timeline entry says, for those that a person would want to see. */
+export function activityText(entry: TimelineEntry): string | undefined {
+  if (entry.type === "progress") return `${entry.agent}: ${entry.text}`;
+  if (entry.type === "model_started") return `${entry.agent}: asking ${entry.model}`;
+  if (entry.type === "call_started")
+    return `${entry.agent} → ${entry.peer}: ${oneLine(entry.message.parts[0]?.text ?? "", 70)}`;
+  if (entry.type === "call_ended" && entry.state !== "completed")
+    return `${entry.agent} ← ${entry.peer}: ${entry.state}`;
+  return undefined;
+}
+
+export function printAnswer({ basis, text }: RunResult, language: Language): void {
+  if (basis && text) print(badge(basis, language));
+  if (text) print(text);
+}
+
+/** All that follows the answer's text. */
+export function printDetails(task: RemoteTask, { currency, language }: Presentation): void {
+  const result = resultOf(task);
+  const { sources, files, verdicts, usage, question, error, data } = result;
+  if (data !== null && !result.text) print(JSON.stringify(data, undefined, 2));
+  if (sources.length > 0) print("\n", paint("bold", language === "ko" ? "출처" : "Sources"));
+  for (const [index, source] of sources.entries()) print(`[${index + 1}] ${sourceLabel(source)}`);
+  if (files.length > 0) print("\n", paint("bold", language === "ko" ? "파일" : "Files"));
+  for (const file of files) print(`${file.name} (${file.url ?? counted(file.size, "byte")})`);
+  if (verdicts.length > 0 || files.length > 0)
+    print("\n", paint("bold", "Review: "), result.review === "none" ? "not checked" : result.review);
+  for (const { reviewer, outcome, verified } of verdicts) {
+    print(`${reviewer}: ${outcome} (${verified ? "signature verified" : "not verified"})`);
+  }
+  for (const warning of result.warnings) warn(warning);
+  if (question) {
+    print(paint("bold", question.kind === "approval" ? "Approve? " : "Question: "), question.text);
+    if (question.details !== undefined) print(JSON.stringify(question.details, undefined, 2));
+    tell(`Answer with: a2a-team ask --continue ${result.run} ${question.kind === "approval" ? "yes" : '"..."'}`);
+  }
+  if (error) tell(errorText(error, process.stderr));
+  const reworks = task.timeline.filter((entry) => entry.type === "note" && entry.kind === "rework").length;
+  const spent = [
+    counted(reworks, "rework"),
+    counted(usage.modelCalls, "model call"),
+    counted(usage.inputTokens + usage.outputTokens, "token"),
+  ];
+  const figures = task.data.agent
+    ? [...spent, costText(usage, currency), `${(result.durationMs / 1000).toFixed(1)} s`]
+    : ["usage unknown"];
+  tell("\n", paint("dim", [...figures, ...(result.run ? [`run ${result.run}`] : [])].join(" · "), process.stderr));
+}
+
+export function exitCodeOf({ state, review }: RunResult): number {
+  if (state === "input-required") return 3;
+  if (state !== "completed" || review === "rejected") return 1;
+  return review === "unchecked" ? 4 : 0;
+}

@@ -1,0 +1,6 @@
+import { assistant } from "./assistant/role.ts";
+import { docs } from "./docs/role.ts";
+import { orchestrator } from "./orchestrator/role.ts";
+import type { Role } from "./role.ts";
+
+export const ROLES: Record<string, Role> = { orchestrator, assistant, docs };

@@ -1,0 +1,62 @@
+import { connect } from "../a2a/client/connect.ts";
+import type { Connection, FollowOptions } from "../a2a/client/connection.ts";
+import { bearer } from "../access/peer-credentials.ts";
+import { suggest } from "../config/problems.ts";
+import type { TeamFile } from "../config/team-file.ts";
+import type { Content } from "../core/content.ts";
+import { TeamError } from "../core/errors.ts";
+import type { CallerData } from "../core/extension.ts";
+import { newId } from "../core/ids.ts";
+import { toParts } from "../core/parts.ts";
+import type { RemoteTask } from "../core/remote-task.ts";
+import { EXTENSION, type Message } from "../core/wire.ts";
+
+export interface Request {
+  content: Content;
+  /** A run to answer if it waits, and otherwise one whose conversation this goes on with. */
+  after?: RemoteTask | undefined;
+  data?: CallerData | undefined;
+}
+
+/** The token of the named client, or of the first. Undefined for a team without `clients`. */
+export function clientToken({ settings }: TeamFile, name?: string): string | undefined {
+  if (!settings.clients && (name === undefined || name === "local")) return undefined;
+  const clients = new Map(Object.entries(settings.clients ?? {}));
+  const token =
+    name === undefined ? [...clients.values()].find((client) => client.token)?.token : clients.get(name)?.token;
+  if (token) return token;
+  throw new TeamError(
+    "usage",
+    `The team file has no token for ${name === undefined ? "any client" : `a client "${name}"`}.`,
+    {
+      hint: `Pass one with --token. ${name && clients.size > 0 ? suggest(name, [...clients.keys()]) : ""}`.trim(),
+    },
+  );
+}
+
+export function clientConnection(name: string, url: string, member: boolean, token: string | undefined): Connection {
+  return connect({ name, url, member, headers: async () => bearer(token) });
+}
+
+export function messageFor({ content, after, data }: Request): Message {
+  const question = after?.question?.id;
+  const extension = { ...data, question };
+  return {
+    messageId: newId(),
+    role: "ROLE_USER",
+    parts: toParts(content),
+    contextId: after?.contextId || undefined,
+    taskId: question === undefined ? undefined : after?.id,
+    metadata: Object.values(extension).some((value) => value !== undefined) ? { [EXTENSION]: extension } : undefined,
+  };
+}
+
+/** Sends a person's request, and follows it until it ends or asks for input. */
+export function request(
+  connection: Connection,
+  asked: Request,
+  options: Partial<FollowOptions> = {},
+): Promise<RemoteTask> {
+  const start = { message: messageFor(asked), answers: asked.after?.question?.id };
+  return connection.follow(start, { person: "", signal: new AbortController().signal, ...options });
+}

@@ -1,0 +1,57 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { type Problem, suggest } from "../config/problems.ts";
+import type { AgentSettings, RoleKeys } from "../config/schema.ts";
+import { type ReadOptions, readTeamFile, type TeamFile } from "../config/team-file.ts";
+import { edgesOf } from "../config/topology.ts";
+import { TeamError } from "../core/errors.ts";
+import { priceOf } from "../models/price.ts";
+import { ROLES } from "../roles/index.ts";
+
+export const ROLE_KEYS: RoleKeys = Object.fromEntries(Object.entries(ROLES).map(([name, role]) => [name, role.keys]));
+
+/** Reads a team file and finds every fault that can be found without starting anything. */
+export async function loadTeam(file: string, options: Omit<ReadOptions, "roles"> = {}): Promise<TeamFile> {
+  const team = readTeamFile(file, { ...options, roles: ROLE_KEYS });
+  const problems: Problem[] = [];
+  for (const [name, agent] of team.agents) {
+    if (options.needs?.(["agents", name]) === false) continue;
+    const own: Problem[] = ROLES[agent.role ?? ""]?.problems?.(agent, team, name) ?? [];
+    if (agent.run && !existsSync(resolve(team.dir, agent.run))) {
+      own.push({ path: ["run"], message: `There is no file ${agent.run} beside the team file` });
+    }
+    problems.push(...own.map((problem) => ({ ...problem, path: ["agents", name, ...problem.path] })));
+  }
+  problems.push(...(await unpricedModels(team)));
+  if (problems.length > 0) throw team.errorFor(problems);
+  return team;
+}
+
+/** A cost limit cannot hold for a model whose price is unknown. An agent's limit also covers those that it calls. */
+async function unpricedModels({ settings, agents }: TeamFile): Promise<Problem[]> {
+  const limited = new Set(
+    [...agents].filter(([, agent]) => settings.limits.cost_usd || agent.limits.cost_usd).map(([name]) => name),
+  );
+  const problems = new Map<string, Problem>();
+  for (const name of limited) {
+    const agent = agents.get(name);
+    if (!agent) continue;
+    for (const edge of edgesOf(agent)) limited.add(edge.agent);
+    for (const model of agent.url ? [] : (agent.model ?? settings.model ?? [])) {
+      if (model.name === "none" || (await priceOf(model))) continue;
+      const path = agent.model ? ["agents", name, "model"] : ["model"];
+      const message = `The price of ${model.name} is not known, so cost_usd cannot be kept. Give the model a price: { input, output }, or remove the limit`;
+      problems.set(`${path.join(".")} ${model.name}`, { path, message });
+    }
+  }
+  return [...problems.values()];
+}
+
+export function requireAgent(team: TeamFile, name: string): AgentSettings {
+  const agent = team.agents.get(name);
+  if (agent) return agent;
+  const leftOut = team.warnings.find((warning) => warning.startsWith(`${name} `));
+  throw new TeamError("usage", leftOut ?? `There is no agent "${name}".`, {
+    hint: suggest(name, [...team.agents.keys()]),
+  });
+}

@@ -1,0 +1,93 @@
+import { type AccessGrant, accessGrant } from "../access/grant.ts";
+import { DEFAULT_LIMITS, limitsOf } from "../config/limit-settings.ts";
+import { withKey } from "../config/model-settings.ts";
+import type { AgentSettings } from "../config/schema.ts";
+import { secretsIn } from "../config/secrets.ts";
+import type { PeerSlice, Slice } from "../config/slice.ts";
+import type { TeamFile } from "../config/team-file.ts";
+import { edgesOf, isServed } from "../config/topology.ts";
+import type { Peer } from "../core/agent.ts";
+import { tightest } from "../core/extension.ts";
+import { ROLES } from "../roles/index.ts";
+import { requireAgent } from "./load.ts";
+
+/** All that an agent's process is handed. */
+export interface Share {
+  slice: Slice;
+  grant: AccessGrant;
+}
+
+/** Where each served agent is reached. */
+export type Addresses = ReadonlyMap<string, string>;
+
+export function addressOf({ public_url, host, port }: AgentSettings): string {
+  if (public_url) return public_url.replace(/\/+$/, "");
+  const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
+  return `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`;
+}
+
+export function configuredAddresses(team: TeamFile): Map<string, string> {
+  return new Map(
+    [...team.agents].filter(([, agent]) => isServed(agent)).map(([name, agent]) => [name, addressOf(agent)]),
+  );
+}
+
+/** An agent as the team file describes it. */
+export function describeAgent(name: string, agent: AgentSettings): Peer {
+  const role = ROLES[agent.role ?? ""];
+  const description = agent.description ?? role?.description ?? name;
+  // A role's stock skills would blur a specialist's own description.
+  const stock = agent.description && agent.role === "assistant" ? undefined : role?.skills;
+  return { name, description, skills: agent.skills ?? stock ?? [{ id: name, name, description, tags: [name] }] };
+}
+
+/** The peer through which the process that fronts a `url:` agent reaches the agent itself. */
+export function originOf(name: string): string {
+  return `${name} (remote)`;
+}
+
+function peersOf(team: TeamFile, name: string, addresses: Addresses): PeerSlice[] {
+  const own = requireAgent(team, name);
+  const peers = edgesOf(own).map((edge): PeerSlice => {
+    const peer = requireAgent(team, edge.agent);
+    const declared = describeAgent(edge.agent, peer);
+    const served = addresses.get(edge.agent);
+    return served ? { edge, declared, url: served } : { edge, declared, url: peer.url ?? "", foreign: peer };
+  });
+  if (!own.url) return peers;
+  const agent = originOf(name);
+  return [...peers, { edge: { agent }, declared: describeAgent(agent, own), url: own.url, foreign: own }];
+}
+
+export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Slice {
+  const settings = requireAgent(team, name);
+  const { clients, model, limits, ...shared } = team.settings;
+  const { description, skills } = describeAgent(name, settings);
+  const declared = settings.env.flatMap((variable) => {
+    const value = team.variables[variable];
+    return value === undefined ? [] : [[variable, value] as const];
+  });
+  const slice = {
+    team: shared.name,
+    name,
+    dir: team.dir,
+    stateDir: team.stateDir,
+    url: addresses.get(name) ?? "",
+    description,
+    skills,
+    settings,
+    shared,
+    limits: tightest(
+      limitsOf({ ...DEFAULT_LIMITS, ...limits }, "limits"),
+      limitsOf(settings.limits, `agents.${name}.limits`),
+    ),
+    models: (settings.url ? [] : (settings.model ?? model ?? [])).map((listed) => withKey(listed, team.variables)),
+    peers: peersOf(team, name, addresses),
+    env: Object.fromEntries(declared),
+  };
+  return { ...slice, secrets: secretsIn(slice) };
+}
+
+export function shareOf(team: TeamFile, name: string, addresses: Addresses): Share {
+  return { slice: sliceOf(team, name, addresses), grant: accessGrant(team, name) };
+}

@@ -1,0 +1,94 @@
+import { cardOf } from "../a2a/card.ts";
+import { connect } from "../a2a/client/connect.ts";
+import { createGate } from "../access/gate.ts";
+import { peerCredentials } from "../access/peer-credentials.ts";
+import type { Agent } from "../core/agent.ts";
+import { packageVersion } from "../core/installation.ts";
+import { jsonLogger, redactor } from "../core/logger.ts";
+import type { ModelChoice } from "../core/model.ts";
+import { modelChoice } from "../models/choice.ts";
+import { openQueue } from "../queue/open.ts";
+import { withReview } from "../review/wrap.ts";
+import { Peers } from "../runtime/peers.ts";
+import { Runtime } from "../runtime/runtime.ts";
+import { createApp } from "../server/app.ts";
+import type { App } from "../server/http-context.ts";
+import { TaskHandler } from "../server/task-handler.ts";
+import { openStore } from "../store/open.ts";
+import { TaskLog } from "../store/task-log.ts";
+import { agentCode } from "./agent-code.ts";
+import type { Share } from "./slices.ts";
+
+export interface StartOptions {
+  /** Resume every unfinished task. Otherwise only those that a request touches. */
+  resume: boolean;
+  writeLog(line: string): void;
+  /** Stand in for the agent's code and its models, in tests. */
+  agent?: Agent | undefined;
+  models?: ModelChoice | undefined;
+}
+
+export interface RunningAgent {
+  app: App;
+  /**
+   * Running tasks get `drainMs` to finish, and the rest resume at the next start.
+   * `disconnect` runs after that, and before the store closes under any request.
+   */
+  stop(drainMs: number, disconnect?: () => Promise<void>): Promise<void>;
+}
+
+/** Wires one agent from its share of the team. It listens on no port: `app` is a fetch-style handler. */
+export async function startAgent(share: Share, options: StartOptions): Promise<RunningAgent> {
+  const stops: (() => void | Promise<void>)[] = [];
+  const stopAll = async (): Promise<void> => {
+    for (const stop of stops.splice(0).reverse()) await stop();
+  };
+  try {
+    const { app, runtime } = await wire(share, options, (stop) => stops.push(stop));
+    await runtime.start(options);
+    return { app, stop: (drainMs, disconnect) => runtime.stop(drainMs).then(disconnect).then(stopAll) };
+  } catch (error) {
+    await stopAll();
+    throw error;
+  }
+}
+
+async function wire(
+  { slice, grant }: Share,
+  options: StartOptions,
+  onStop: (stop: () => void | Promise<void>) => void,
+): Promise<{ app: App; runtime: Runtime }> {
+  const { team, name, settings, shared, skills, limits } = slice;
+  const { concurrency, rate, retries } = settings;
+  Object.assign(process.env, slice.env);
+  const redact = redactor(slice.secrets);
+  const logger = jsonLogger(name, redact, options.writeLog);
+  const store = await openStore({ team, name, stateDir: slice.stateDir, store: shared.store });
+  onStop(() => store.close());
+  const role = options.agent ? { agent: options.agent } : await agentCode(slice, store, logger);
+  onStop(() => role.close?.());
+
+  const peers = new Peers(store.records);
+  for (const peer of slice.peers) {
+    const { agent, delivery, timeout, retries: edgeRetries } = peer.edge;
+    const edge = { delivery, timeoutMs: timeout || undefined, retries: edgeRetries };
+    const credentials = peerCredentials(slice, grant, peer);
+    peers.add(connect({ name: agent, url: peer.url, member: !peer.foreign, ...edge, ...credentials }), peer.declared);
+  }
+  const queueRate = rate && { count: rate.count, perMs: rate.per };
+  const runtime = new Runtime({
+    ...{ name, skills, limits, concurrency, retries, peers, logger, redact },
+    agent: withReview(role.agent, slice, grant),
+    log: new TaskLog(store, { agent: name, redact, logger }),
+    queue: await openQueue({ team, name, queue: shared.queue, concurrency, rate: queueRate }),
+    models: options.models ?? modelChoice(slice.models),
+    parkAfterMs: settings.park_after,
+    leaseMs: shared.lease,
+    keep: { ageMs: shared.keep.age, count: shared.keep.count },
+  });
+
+  const gate = createGate(slice, grant);
+  const card = redact(cardOf({ ...slice, version: packageVersion(), security: gate.security }));
+  const handler = new TaskHandler(runtime);
+  return { runtime, app: createApp({ slice, grant, gate, card, handler, runtime, peers, role, logger, onStop }) };
+}

@@ -1,0 +1,63 @@
+import type { TeamFile } from "../config/team-file.ts";
+import { isServed } from "../config/topology.ts";
+import type { Agent } from "../core/agent.ts";
+import type { ModelChoice } from "../core/model.ts";
+import { dataDirOf } from "./agent-code.ts";
+import { logWriter } from "./agent-log.ts";
+import { type Host, hostInProcess } from "./host.ts";
+import { type Addresses, configuredAddresses, shareOf } from "./slices.ts";
+import { hostInChild } from "./supervisor.ts";
+
+export interface TeamOptions {
+  /** A process for each agent, which keeps their secrets apart and restarts one that dies. */
+  processes: boolean;
+  /** On free loopback ports in place of the file's, so that any number of such teams run at once. */
+  private: boolean;
+  /** Resume every unfinished task. Otherwise only those that a request touches. */
+  resume: boolean;
+  /** Copies the agents' logs to standard error. */
+  echo: boolean;
+  /** Stand-ins for tests, which need `processes: false`. */
+  agents?: Record<string, Agent> | undefined;
+  models?: ((agent: string) => ModelChoice | undefined) | undefined;
+}
+
+export interface RunningTeam {
+  addresses: Addresses;
+  hosts: ReadonlyMap<string, Host>;
+  stop(drainMs?: number): Promise<void>;
+}
+
+/** Like Promise.all, but it fails only once all have settled, so that none is left running unseen. */
+async function allOrFirstError(work: Promise<unknown>[]): Promise<void> {
+  const failed = (await Promise.allSettled(work)).find((outcome) => outcome.status === "rejected");
+  if (failed) throw failed.reason;
+}
+
+/** Starts every agent, or none: no agent starts until all ports are bound. */
+export async function startTeam(team: TeamFile, options: TeamOptions): Promise<RunningTeam> {
+  const hosts = new Map<string, Host>();
+  const addresses = configuredAddresses(team);
+  const stop = (drainMs = 0): Promise<void> => allOrFirstError([...hosts.values()].map((host) => host.stop(drainMs)));
+  try {
+    await allOrFirstError(
+      [...team.agents].map(async ([name, agent]) => {
+        if (!isServed(agent)) return;
+        const address = options.private ? { host: "127.0.0.1", port: 0 } : { host: agent.host, port: agent.port };
+        const host = await (options.processes ? hostInChild : hostInProcess)(name, address, {
+          resume: options.resume,
+          writeLog: logWriter(dataDirOf({ stateDir: team.stateDir, name }), options.echo),
+          agent: options.agents?.[name],
+          models: options.models?.(name),
+        });
+        hosts.set(name, host);
+        if (options.private) addresses.set(name, `http://127.0.0.1:${host.port}`);
+      }),
+    );
+    await allOrFirstError([...hosts].map(async ([name, host]) => host.start(shareOf(team, name, addresses))));
+    return { addresses, hosts, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

@@ -1,0 +1,12 @@
+import { spawnSync } from "node:child_process";
+
+/** For `test.skipIf`. Outside CI a missing tool skips the test aloud; in CI it is a failure. */
+export function missing(
+  tool: string,
+  isPresent = spawnSync("sh", ["-c", 'command -v "$0"', tool]).status === 0,
+): boolean {
+  if (isPresent) return false;
+  if (process.env.CI) throw new Error(`${tool} is missing, and CI skips nothing. Install it in .ci/.`);
+  process.stderr.write(`SKIPPED: tests that need ${tool}, which is not installed.\n`);
+  return true;
+}
