@@ -1,0 +1,29 @@
+import { useEffect, useMemo, useSyncExternalStore } from "react";
+import type { RunResult } from "../core/result.ts";
+import type { RunInput, SendOptions } from "./message.ts";
+import type { Endpoint } from "./rpc.ts";
+import { type RunState, Session } from "./session.ts";
+
+export interface RunOptions extends Endpoint {
+  /** A run to show. Keep `result.run` in the page's address and pass it here, and a reload loses nothing. */
+  run?: string | undefined;
+}
+
+/** Each action resolves once the agent has accepted it, or with null when it failed and `error` says why. */
+export interface Run extends RunState {
+  send(input: RunInput, options?: SendOptions): Promise<RunResult | null>;
+  /** Answers `result.question`. An approval takes true or false. */
+  answer(input: RunInput | boolean): Promise<RunResult | null>;
+  cancel(): Promise<RunResult | null>;
+}
+
+/** Sends requests to an A2A agent, and follows the latest run as it streams. */
+export function useRun({ url, token, run }: RunOptions): Run {
+  const session = useMemo(() => new Session({ url, token }), [url, token]);
+  useEffect(() => session.open(run), [session, run]);
+  const state = useSyncExternalStore(session.subscribe, session.getState, session.getState);
+  return useMemo(
+    () => ({ ...state, send: session.send, answer: session.answer, cancel: session.cancel }),
+    [session, state],
+  );
+}
