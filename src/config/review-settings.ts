@@ -1,8 +1,41 @@
 import * as z from "zod";
 import { edge } from "./edge-settings.ts";
-import { count, oneOrMany } from "./values.ts";
+import { count, duration, oneOrMany, positiveCount } from "./values.ts";
 
-export const reviewTeamKeys = {};
+const SIZE = /^(\d+(?:\.\d+)?) ?([kmg])i?b$/i;
+const SIZE_HELP = "Expected a size with a unit, such as 500KB, 64MB or 2GB";
+
+/** Parses to bytes. */
+const size = z
+  .string(SIZE_HELP)
+  .regex(SIZE, SIZE_HELP)
+  .transform((text) => {
+    const [, number = "0", unit = "k"] = SIZE.exec(text) ?? [];
+    return Math.round(Number(number) * 1024 ** ("kmg".indexOf(unit.toLowerCase()) + 1));
+  })
+  .refine((bytes) => bytes > 0, "Expected a size above 0");
+
+const sandboxLimits = z.strictObject({
+  time: duration
+    .refine((ms) => ms > 0 && ms <= 86_400_000, "Expected a time above 0, and of at most 1d")
+    .prefault("10s"),
+  memory: size.prefault("1GB"),
+  processes: positiveCount.default(64),
+  disk: size.prefault("256MB"),
+  output: size.prefault("1MB"),
+  read: z.array(z.string().min(1)).default([]).describe("Further folders that the code may read, such as a toolchain"),
+});
+
+const sandbox = z
+  .union([z.literal("none"), sandboxLimits], 'Expected "none", or limits such as { time: 30s, memory: 2GB }')
+  .transform((value) => ({ isolated: value !== "none", ...(value === "none" ? sandboxLimits.parse({}) : value) }))
+  .prefault({})
+  .describe("The limits of generated code; `none` runs it with no isolation");
+
+/** `time` is in milliseconds, and sizes are in bytes. */
+export type SandboxSettings = z.output<typeof sandbox>;
+
+export const reviewTeamKeys = { sandbox };
 
 export const reviewAgentKeys = {
   review: z

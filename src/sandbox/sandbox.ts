@@ -1,0 +1,106 @@
+import { mkdir, mkdtemp, realpath, rm, utimes, writeFile } from "node:fs/promises";
+import { availableParallelism, homedir, tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import type { SandboxSettings } from "../config/review-settings.ts";
+import type { Slice } from "../config/slice.ts";
+import { TeamError } from "../core/errors.ts";
+import { bubblewrap } from "./bubblewrap.ts";
+import { layoutProblem, relativeName } from "./file-names.ts";
+import type { Confinement, Job, JobResult, Launch, SandboxFile } from "./job.ts";
+import { supervise } from "./supervise.ts";
+
+const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];
+const LONG_AGO = new Date("2000-01-01");
+
+export interface Sandbox {
+  readonly settings: SandboxSettings;
+  /** Throws `sandbox_unavailable` when nothing could be run, and `files_invalid` for files that it cannot hold. */
+  run(job: Job): Promise<JobResult>;
+}
+
+let freeTurns = availableParallelism();
+const waiting: (() => void)[] = [];
+
+/** The time limit is by the clock, so jobs take turns rather than slow each other into it. */
+async function inTurn<T>(run: () => Promise<T>): Promise<T> {
+  if (freeTurns > 0) freeTurns -= 1;
+  else await new Promise<void>((resume) => waiting.push(resume));
+  try {
+    return await run();
+  } finally {
+    const next = waiting.shift();
+    if (next) next();
+    else freeTurns += 1;
+  }
+}
+
+async function layOut(folder: string, files: readonly SandboxFile[], { disk }: SandboxSettings): Promise<void> {
+  const problem = layoutProblem(files.map(({ name }) => name));
+  if (problem) throw new TeamError("files_invalid", problem, { hint: "Give each file a relative path of its own." });
+  if (files.reduce((sum, { bytes }) => sum + bytes.length + 4096, 0) >= disk) {
+    throw new TeamError("files_invalid", "The files are larger than the sandbox's disk.", {
+      hint: "Raise sandbox.disk in the team file.",
+    });
+  }
+  await mkdir(folder);
+  for (const { name, bytes } of files) {
+    const path = join(folder, relativeName(name) ?? "");
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, bytes, { mode: 0o755 });
+    await utimes(path, LONG_AGO, LONG_AGO);
+  }
+}
+
+async function launchOf(confinement: Confinement): Promise<Launch> {
+  const { settings, scratch } = confinement;
+  if (process.platform === "win32") {
+    throw new TeamError("sandbox_unavailable", "Code cannot be run on Windows itself.", {
+      hint: "Run the team under WSL2, with bubblewrap installed.",
+    });
+  }
+  if (settings.isolated && process.platform !== "darwin") return bubblewrap(confinement);
+  const folders = { input: join(scratch, "input"), work: join(scratch, "work"), tmp: join(scratch, "tmp") };
+  await Promise.all([mkdir(folders.work), mkdir(folders.tmp)]);
+  const prefix = settings.isolated ? (await import("./seatbelt.ts")).seatbelt(confinement) : [];
+  return { prefix, ...folders };
+}
+
+/** The sandbox of a team, under its `sandbox` key. */
+export function sandboxOf({
+  shared,
+  dir,
+  stateDir,
+}: Pick<Slice, "dir" | "stateDir"> & { shared: { sandbox: SandboxSettings } }): Sandbox {
+  const extra = shared.sandbox.read.map((path) => resolve(dir, path.replace(/^~(?=\/|$)/, homedir())));
+
+  async function run(job: Job): Promise<JobResult> {
+    job.signal?.throwIfAborted();
+    const { files = [], toolchains = [], timeMs = shared.sandbox.time } = job;
+    const settings = { ...shared.sandbox, time: timeMs };
+    const scratch = await realpath(await mkdtemp(join(tmpdir(), "a2a-sandbox-")));
+    try {
+      await layOut(join(scratch, "input"), files, settings);
+      const read = [...toolchains.flatMap((toolchain) => toolchain.read), ...extra];
+      const hidden = await Promise.all([dir, stateDir, homedir()].map((path) => realpath(path).catch(() => path)));
+      const launch = await launchOf({ settings, scratch, read, hidden });
+      const programs = [
+        ...toolchains.map(({ executable }) => dirname(executable)),
+        ...extra.flatMap((path) => [join(path, "bin"), path]),
+      ];
+      const env = {
+        PATH: [...programs, ...SYSTEM_PATH, ...(settings.isolated ? [] : [process.env.PATH])].join(":"),
+        HOME: launch.tmp,
+        TMPDIR: launch.tmp,
+        LANG: "C.UTF-8",
+        NO_COLOR: "1",
+        ...Object.fromEntries(toolchains.flatMap((toolchain) => Object.entries(toolchain.env))),
+      };
+      const result = await supervise(launch, job, settings, env);
+      return { ...result, output: result.output.replaceAll(`${launch.work}/`, "") };
+    } finally {
+      await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
+    }
+  }
+
+  return { settings: shared.sandbox, run: (job) => inTurn(() => run(job)) };
+}
