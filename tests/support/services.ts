@@ -1,0 +1,148 @@
+/** Real PostgreSQL and Redis servers, each on a loopback port and in a folder of its own. Benchmarks use them too. */
+
+import { type ChildProcess, execFile, type SpawnOptions, spawn, spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import pg from "pg";
+
+export interface Service {
+  url: string;
+  /** Ends the server as a crash would. */
+  crash(): Promise<void>;
+  /** Starts it again on the same port. PostgreSQL recovers its data; Redis comes back empty. */
+  start(): Promise<void>;
+  /** Ends the server and removes its files. */
+  close(): Promise<void>;
+}
+
+export interface Postgres extends Service {
+  /** The address of a new, empty database. */
+  database(): Promise<string>;
+}
+
+const DEBIAN = "/usr/lib/postgresql";
+const NOBODY = 65_534;
+
+const postgresBin = [
+  process.env.TEST_POSTGRES_BIN ?? [],
+  existsSync(DEBIAN) ? readdirSync(DEBIAN).map((version) => join(DEBIAN, version, "bin")) : [],
+  process.env.PATH?.split(":") ?? [],
+]
+  .flat()
+  .find((dir) => existsSync(join(dir, "initdb")));
+
+function postgresHas(extension: string): boolean {
+  const share = postgresBin && spawnSync(join(postgresBin, "pg_config"), ["--sharedir"], { encoding: "utf8" }).stdout;
+  return !!share && existsSync(join(share.trim(), "extension", `${extension}.control`));
+}
+
+/** For `missing(name, isPresent)`. TEST_POSTGRES_BIN names the folder of a PostgreSQL other than the system's. */
+export const installed = {
+  postgres: postgresBin !== undefined,
+  pgvector: postgresHas("vector"),
+  redis: spawnSync("redis-server", ["--version"]).status === 0,
+};
+
+/** Below the range that the system hands out, so that no client takes it while the server restarts. */
+export async function sparePort(): Promise<number> {
+  for (;;) {
+    const port = 10_000 + Math.floor(Math.random() * 22_000);
+    const server = createServer().listen(port, "127.0.0.1");
+    if (!(await once(server, "listening").catch(() => undefined))) continue;
+    await once(server.close(), "close");
+    return port;
+  }
+}
+
+interface Program {
+  command: string;
+  args: string[];
+  options: SpawnOptions & { cwd: string };
+  ready: RegExp;
+  crashSignal: NodeJS.Signals;
+}
+
+async function serve(url: string, { command, args, options, ready, crashSignal }: Program): Promise<Service> {
+  let child: ChildProcess;
+  let exited: Promise<unknown>;
+  const kill = () => void child.kill(crashSignal);
+  const start = () =>
+    new Promise<void>((resolve, reject) => {
+      let output = "";
+      child = spawn(command, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+      exited = once(child, "exit").then(() => reject(new Error(`${command} ended:\n${output}`)), reject);
+      for (const stream of [child.stdout, child.stderr]) {
+        stream?.on("data", (chunk) => {
+          output = (output + chunk).slice(-10_000);
+          if (ready.test(output)) resolve();
+        });
+      }
+    });
+  const crash = async () => {
+    kill();
+    await exited;
+  };
+  process.on("exit", kill);
+  await start();
+  return {
+    url,
+    start,
+    crash,
+    async close() {
+      await crash();
+      process.off("exit", kill);
+      rmSync(options.cwd, { recursive: true, force: true });
+    },
+  };
+}
+
+/** One statement on a connection of its own. */
+export async function sql(url: string, text: string, values: unknown[] = []): Promise<any[]> {
+  const client = new pg.Client(url);
+  await client.connect();
+  return (await client.query(text, values).finally(() => client.end())).rows;
+}
+
+export async function startPostgres(): Promise<Postgres> {
+  if (!postgresBin) throw new Error("PostgreSQL is not installed. Install it, or set TEST_POSTGRES_BIN.");
+  const dir = mkdtempSync(join(tmpdir(), "a2a-postgres-"));
+  // PostgreSQL refuses to run as root.
+  const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
+  if (user) chownSync(dir, user.uid, user.gid);
+  const options = { cwd: dir, env: { LC_ALL: "C" }, ...user };
+  const init = ["-D", dir, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync"];
+  await promisify(execFile)(join(postgresBin, "initdb"), init, options);
+  const port = await sparePort();
+  const base = `postgres://postgres@127.0.0.1:${port}`;
+  const service = await serve(`${base}/postgres`, {
+    command: join(postgresBin, "postgres"),
+    args: ["-D", dir, "-h", "127.0.0.1", "-p", String(port), "-k", "", "-N", "200"],
+    options,
+    ready: /ready to accept connections/,
+    crashSignal: "SIGQUIT",
+  });
+  return {
+    ...service,
+    async database() {
+      const name = `test_${randomUUID().slice(0, 8)}`;
+      await sql(service.url, `CREATE DATABASE ${name}`);
+      return `${base}/${name}`;
+    },
+  };
+}
+
+export async function startRedis(): Promise<Service> {
+  const port = await sparePort();
+  return serve(`redis://127.0.0.1:${port}`, {
+    command: "redis-server",
+    args: ["--bind", "127.0.0.1", "--port", String(port), "--save", ""],
+    options: { cwd: mkdtempSync(join(tmpdir(), "a2a-redis-")) },
+    ready: /Ready to accept connections/,
+    crashSignal: "SIGKILL",
+  });
+}
