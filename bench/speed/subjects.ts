@@ -1,0 +1,95 @@
+/** The servers under measure, each a process of its own. */
+
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { get } from "node:http";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+
+export const CLI = resolve("dist/cli.js");
+/** On the checkout's own disk, since a temporary folder may be in memory, where a sync is free. */
+export const SCRATCH = resolve(".a2a-team/bench");
+const SERVERS = resolve("bench/speed/servers");
+
+export interface Subject {
+  port: number;
+  dir: string;
+  startMs: number;
+  cpuMs(): number;
+  rssMb(): number;
+  stop(): Promise<void>;
+}
+
+let nextPort = 20_000 + Math.floor(Math.random() * 100) * 100;
+
+function takePorts(): number {
+  nextPort += 3;
+  return nextPort;
+}
+
+export function scratchDir(): string {
+  mkdirSync(SCRATCH, { recursive: true });
+  return mkdtempSync(join(SCRATCH, "run-"));
+}
+
+function answers(port: number): Promise<boolean> {
+  return new Promise((done) => {
+    const options = { host: "127.0.0.1", port, path: "/.well-known/agent-card.json", agent: false };
+    get(options, (response) => done(response.resume().statusCode === 200)).on("error", () => done(false));
+  });
+}
+
+async function launch(port: number, dir: string, args: string[]): Promise<Subject> {
+  const began = performance.now();
+  const flags = process.env.PROFILE ? ["--cpu-prof", "--cpu-prof-dir", resolve(process.env.PROFILE)] : [];
+  const child: ChildProcess = spawn(process.execPath, [...flags, ...args], { cwd: dir, stdio: "ignore" });
+  process.once("exit", () => child.kill("SIGKILL"));
+  while (!(await answers(port))) {
+    if (child.exitCode !== null) throw new Error(`${args.join(" ")} ended with ${child.exitCode}`);
+    await sleep(5);
+  }
+  const proc = (file: string): string => readFileSync(`/proc/${child.pid}/${file}`, "utf8");
+  return {
+    port,
+    dir,
+    startMs: performance.now() - began,
+    // User and system time of all threads, in ticks of 10 ms.
+    cpuMs: () =>
+      10 *
+      proc("stat")
+        .split(" ")
+        .slice(13, 15)
+        .reduce((sum, ticks) => sum + Number(ticks), 0),
+    rssMb: () => Number(/VmRSS:\s+(\d+)/.exec(proc("status"))?.[1]) / 1024,
+    async stop() {
+      child.kill("SIGINT");
+      await once(child, "exit");
+    },
+  };
+}
+
+/** A folder with a team of `echo` and of `relay`, which calls it. Returns echo's port; relay's is the next. */
+export function writeTeam(dir: string, echoSettings: object = {}): number {
+  const port = takePorts();
+  const agents = {
+    echo: { run: join(SERVERS, "echo.mjs"), port, ...echoSettings },
+    relay: { run: join(SERVERS, "relay.mjs"), port: port + 1, calls: ["echo"], expose: true },
+  };
+  writeFileSync(join(dir, "team.yaml"), JSON.stringify({ version: 1, name: "bench", port: port + 2, agents }));
+  return port;
+}
+
+export function ours(dir = scratchDir(), echoSettings: object = {}): Promise<Subject> {
+  return launch(writeTeam(dir, echoSettings), dir, [CLI, "serve", "echo"]);
+}
+
+export function relayTo(echo: Subject): Promise<Subject> {
+  return launch(echo.port + 1, echo.dir, [CLI, "serve", "relay"]);
+}
+
+export function other(kind: "bare" | "sdk" | "sdk-sqlite"): Promise<Subject> {
+  const port = takePorts();
+  const script = join(SERVERS, kind === "bare" ? "bare.mjs" : "sdk.mjs");
+  return launch(port, scratchDir(), [script, String(port), ...(kind === "sdk-sqlite" ? ["tasks.db"] : [])]);
+}
