@@ -3,8 +3,9 @@ import { stableJson } from "./json.ts";
 
 /** A version 7 UUID. Ids that sort by time keep the store's indexes appending. */
 export function newId(): string {
-  const time = Date.now().toString(16).padStart(12, "0");
-  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
+  const now = Date.now();
+  const hex = (value: number, digits: number): string => value.toString(16).padStart(digits, "0");
+  return `${hex(Math.floor(now / 0x10000), 8)}-${hex(now % 0x10000, 4)}-7${randomUUID().slice(15)}`;
 }
 
 export function sha256(content: string | Uint8Array): string {

@@ -114,7 +114,7 @@ export interface Store {
 
 /** Numbers a commit's events. */
 export function numbered(events: readonly TaskEvent[], lastSeq: number, at: number): LoggedEvent[] {
-  return events.map((event, index) => ({ ...event, seq: lastSeq - events.length + index + 1, at }));
+  return events.map((event, index) => Object.assign({ seq: lastSeq - events.length + index + 1, at }, event));
 }
 
 /** Reads one stored commit: a JSON list of events. */

@@ -35,6 +35,8 @@ export class TaskLog {
   readonly #redact: Redact;
   readonly #logger: Logger;
   readonly #cursors = new Map<string, Set<Cursor>>();
+  /** Tasks created in this turn of the event loop and not written since, whose followers need read nothing. */
+  readonly #newborn = new Map<string, number>();
   readonly #observers: Observer[] = [];
 
   constructor(store: Store, options: { agent: string; redact: Redact; logger: Logger }) {
@@ -43,6 +45,7 @@ export class TaskLog {
     this.#redact = options.redact;
     this.#logger = options.logger;
     store.onForeignWrite((id) => {
+      this.#newborn.clear();
       const followed = id === undefined ? [...this.#cursors.values()] : [this.#cursors.get(id) ?? []];
       for (const cursors of followed) for (const cursor of cursors) cursor.markStale();
     });
@@ -52,7 +55,9 @@ export class TaskLog {
   async create(row: TaskRow, events: readonly TaskEvent[]): Promise<{ row: TaskRow; events: LoggedEvent[] }> {
     const commit = this.#commitOf({ ...row, title: this.#redact(row.title) }, events, row.createdAt);
     const earlier = await this.store.create(commit);
-    return earlier ? { row: earlier, events: [] } : { row: commit.row, events: this.#publish(commit) };
+    if (earlier) return { row: earlier, events: [] };
+    if (this.#newborn.set(row.id, commit.row.seq).size === 1) setImmediate(() => this.#newborn.clear());
+    return { row: commit.row, events: this.#publish(commit) };
   }
 
   /** Resolves to the new row, or to undefined if nothing was written. */
@@ -61,6 +66,7 @@ export class TaskLog {
       const wanted = change(row);
       return wanted && this.#commitOf({ ...row, ...wanted.set }, wanted.events ?? [], Date.now());
     });
+    this.#newborn.delete(id);
     if (commit) this.#publish(commit);
     return commit?.row;
   }
@@ -81,8 +87,8 @@ export class TaskLog {
     return view;
   }
 
-  /** Follows a task's events after `seq`. `current` promises that none has been committed yet. */
-  follow(id: string, seq: number, current = false): Cursor {
+  /** Follows a task's events after `seq`. */
+  follow(id: string, seq: number): Cursor {
     const cursors = this.#cursors.get(id) ?? new Set();
     this.#cursors.set(id, cursors);
     const cursor: Cursor = new Cursor(seq, {
@@ -92,7 +98,7 @@ export class TaskLog {
       },
     });
     cursors.add(cursor);
-    if (!current) cursor.markStale();
+    if (this.#newborn.get(id) !== seq) cursor.markStale();
     return cursor;
   }
 

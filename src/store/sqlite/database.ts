@@ -80,7 +80,8 @@ export class Database {
       });
     }
     this.#enterWalMode();
-    this.exec("PRAGMA synchronous = FULL");
+    // Rarer checkpoints copy each busy page once in place of many times.
+    this.exec("PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 8000");
     if (version() === migrations.length) return;
     this.transaction(() => {
       // Read again under the lock, since another process may have migrated meanwhile.

@@ -7,16 +7,21 @@ interface Write {
   reject(error: unknown): void;
 }
 
+interface Hooks {
+  /** Runs inside each transaction, and must call `writes`. */
+  around(writes: () => void): void;
+  onRollback(): void;
+}
+
 /** Gathers the writes of one turn of the event loop into one transaction, and so into one sync. */
 export class GroupCommit {
   readonly #db: Database;
-  readonly #around: (writes: () => void) => void;
+  readonly #hooks: Hooks;
   #pending: Write[] = [];
 
-  /** `around` runs inside each transaction, and must call `writes`. */
-  constructor(db: Database, around: (writes: () => void) => void) {
+  constructor(db: Database, hooks: Hooks) {
     this.#db = db;
-    this.#around = around;
+    this.#hooks = hooks;
   }
 
   write<T>(work: () => T): Promise<T> {
@@ -35,11 +40,12 @@ export class GroupCommit {
     let results: unknown[] = [];
     try {
       this.#db.transaction(() =>
-        this.#around(() => {
+        this.#hooks.around(() => {
           results = writes.map((write) => write.work());
         }),
       );
     } catch (error) {
+      this.#hooks.onRollback();
       const failure = new TeamError("store_unavailable", `The store cannot be written: ${messageOf(error)}.`, {
         hint: "Check the disk that holds .a2a-team, and try again.",
         transient: true,

@@ -21,17 +21,15 @@ export const MIGRATIONS: readonly string[] = [
   );
   CREATE UNIQUE INDEX tasks_by_message ON tasks (owner, message_id);
   CREATE INDEX tasks_by_context ON tasks (owner, context_id);
-  CREATE INDEX tasks_by_time ON tasks (owner, updated_at, id);
-  CREATE INDEX tasks_by_state ON tasks (owner, state, updated_at, id) WHERE state != 'completed';
+  CREATE INDEX tasks_by_state ON tasks (owner, state, updated_at, id);
   CREATE INDEX tasks_due ON tasks (priority, due_at) WHERE due_at IS NOT NULL;
 
   CREATE TABLE commits (
-    task INTEGER NOT NULL,
-    seq INTEGER NOT NULL,
+    -- The task's number in the high 32 bits, and the number of the commit's last event in the low ones.
+    place INTEGER PRIMARY KEY,
     at INTEGER NOT NULL,
     events TEXT NOT NULL
   );
-  CREATE UNIQUE INDEX commits_by_task ON commits (task, seq);
 
   CREATE TABLE counts (
     owner TEXT NOT NULL,

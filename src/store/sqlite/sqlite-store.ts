@@ -27,11 +27,17 @@ export class SqliteStore implements Store {
   readonly #commits: GroupCommit;
   /** How this transaction changes the counts, written once at its end. */
   readonly #tallies = new Map<string, TaskCount>();
+  /** The rows of running tasks as this connection last wrote them. Another process's write empties it. */
+  readonly #running = new Map<string, NumberedRow>();
+  #runningVersion: number | undefined;
   readonly #polls: NodeJS.Timeout[] = [];
 
   constructor(path: string) {
     this.#db = new Database(path, MIGRATIONS);
-    this.#commits = new GroupCommit(this.#db, (writes) => this.#counting(writes));
+    this.#commits = new GroupCommit(this.#db, {
+      around: (writes) => this.#transact(writes),
+      onRollback: () => this.#running.clear(),
+    });
     this.records = sqliteRecords(this.#db, this.#commits);
   }
 
@@ -46,15 +52,14 @@ export class SqliteStore implements Store {
         ...changingColumns(row),
       );
       if (changes === 0) return this.#byMessage(row.owner, row.messageId);
-      this.#insertEvents(rowId, commit);
-      this.#tally(row, 1);
+      this.#wrote(rowId, commit);
       return undefined;
     });
   }
 
   update(id: string, change: (row: TaskRow) => Commit | undefined): Promise<Commit | undefined> {
     return this.#commits.write(() => {
-      const found = this.#byId(id);
+      const found = this.#running.get(id) ?? this.#byId(id);
       const commit = found && change(found.row);
       if (!commit) return undefined;
       this.#db.run(
@@ -63,9 +68,8 @@ export class SqliteStore implements Store {
         ...changingColumns(commit.row),
         found.num,
       );
-      this.#insertEvents(found.num, commit);
       this.#tally(found.row, -1);
-      this.#tally(commit.row, 1);
+      this.#wrote(found.num, commit);
       return commit;
     });
   }
@@ -79,8 +83,8 @@ export class SqliteStore implements Store {
   }
 
   async events(id: string, seq = 0, limit = -1): Promise<LoggedEvent[]> {
-    const sql = `SELECT seq, at, events FROM commits
-      WHERE task = (SELECT num FROM tasks WHERE id = ?) AND seq > ? ORDER BY seq LIMIT ?`;
+    const sql = `SELECT place - (num << 32) AS seq, at, events FROM tasks CROSS JOIN commits
+      WHERE id = ? AND place > (num << 32) + ? AND place < (num + 1) << 32 ORDER BY place LIMIT ?`;
     return this.#db
       .all<{ seq: number; at: number; events: string }>(sql, id, seq, limit)
       .flatMap((commit) => decodeCommit(commit.events, commit.seq, commit.at))
@@ -128,7 +132,7 @@ export class SqliteStore implements Store {
       );
       const expired = oldest.filter(({ row }, index) => index < excess || row.updatedAt < before);
       for (const { num, row } of expired) {
-        this.#db.run("DELETE FROM commits WHERE task = ?", num);
+        this.#db.run("DELETE FROM commits WHERE place >= ? << 32 AND place < ? << 32", num, num + 1);
         this.#db.run("DELETE FROM records WHERE task_id = ?", row.id);
         this.#db.run("DELETE FROM tasks WHERE num = ?", num);
         this.#tally(row, -1);
@@ -152,11 +156,9 @@ export class SqliteStore implements Store {
   }
 
   onForeignWrite(listener: () => void): void {
-    const version = (): number | undefined =>
-      this.#db.get<{ data_version: number }>("PRAGMA data_version")?.data_version;
-    let seen = version();
+    let seen = this.#version();
     const poll = (): void => {
-      const current = version();
+      const current = this.#version();
       if (current !== seen) listener();
       seen = current;
     };
@@ -181,9 +183,17 @@ export class SqliteStore implements Store {
     return this.#select("WHERE owner = ? AND message_id = ?", owner, messageId)[0]?.row;
   }
 
-  #insertEvents(num: number, { row, events, at }: Commit): void {
+  #version(): number | undefined {
+    return this.#db.get<{ data_version: number }>("PRAGMA data_version")?.data_version;
+  }
+
+  /** What follows the writing of a task's row. */
+  #wrote(num: number, { row, events, at }: Commit): void {
+    if (row.holder === null) this.#running.delete(row.id);
+    else this.#running.set(row.id, { num, row });
+    this.#tally(row, 1);
     if (events.length === 0) return;
-    this.#db.run("INSERT INTO commits VALUES (?, ?, ?, ?)", num, row.seq, at, JSON.stringify(events));
+    this.#db.run("INSERT INTO commits VALUES ((? << 32) | ?, ?, ?)", num, row.seq, at, JSON.stringify(events));
   }
 
   #tally({ owner, state }: TaskRow, change: number): void {
@@ -191,7 +201,10 @@ export class SqliteStore implements Store {
     this.#tallies.set(key, { owner, state, count: (this.#tallies.get(key)?.count ?? 0) + change });
   }
 
-  #counting(writes: () => void): void {
+  #transact(writes: () => void): void {
+    const version = this.#version();
+    if (version !== this.#runningVersion) this.#running.clear();
+    this.#runningVersion = version;
     this.#tallies.clear();
     writes();
     const sql = "INSERT INTO counts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count";

@@ -1,5 +1,6 @@
 /** The SQL that reads task rows. */
 
+import { WIRE_STATES } from "../../core/wire.ts";
 import type { TaskQuery, TaskRow } from "../store.ts";
 import type { SqlValue } from "./database.ts";
 
@@ -13,6 +14,9 @@ export interface NumberedRow {
 export const SELECT_TASKS = `
   SELECT json_array(num, id, owner, context_id, message_id, title, state, priority, created_at, updated_at,
     seq, due_at, holder, lease, crashes, questions) AS packed FROM tasks`;
+
+/** Naming every state lets one index serve lists of all tasks too, which saves keeping a second. */
+const ANY_STATE = `state IN ('${Object.keys(WIRE_STATES).join("', '")}')`;
 
 export type Packed = { packed: string };
 
@@ -30,9 +34,7 @@ export function filterOf(query: Omit<TaskQuery, "limit">): { sql: string; values
   const { owner, contextId, state, updatedSince, search, after } = query;
   const terms: [sql: string, ...values: SqlValue[]][] = [["owner = ?", owner]];
   if (contextId !== undefined) terms.push(["context_id = ?", contextId]);
-  if (state) terms.push(["state = ?", state]);
-  // SQLite uses a partial index only for a query that repeats its condition.
-  if (state && state !== "completed") terms.push(["state != 'completed'"]);
+  terms.push(state ? ["state = ?", state] : [ANY_STATE]);
   if (updatedSince !== undefined) terms.push(["updated_at >= ?", updatedSince]);
   if (search) terms.push(["instr(lower(title), lower(?)) > 0", search]);
   if (after) terms.push(["(updated_at, id) < (?, ?)", after.updatedAt, after.id]);
