@@ -10,5 +10,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000, interval: 50 } },
     maxWorkers: 3,
+    // The validation suite for LangGraph checkpointers calls `describe` and `it` as globals.
+    globals: true,
   },
 });

@@ -1,6 +1,6 @@
 import type { Basis, Content, Reply, Turn, Verdict } from "./content.ts";
 import type { Json, JsonObject } from "./json.ts";
-import type { Generation, Prompt } from "./model.ts";
+import type { Generation, Prompt, TokenCount } from "./model.ts";
 
 /** Returning completes the task, and throwing fails it. */
 // biome-ignore lint/suspicious/noConfusingVoidType: an agent that only streams returns nothing
@@ -75,22 +75,13 @@ export interface Task {
   call(peer: string, input: string | Content, options?: CallOptions): Promise<Reply & { verdicts: Verdict[] }>;
   /** Throws `no_model` when the agent has none. */
   generate(prompt: string | Prompt): Promise<Generation>;
+  /**
+   * Puts a call that the agent makes with a model client of its own on the run's budget. Await it before the
+   * request, which it may refuse, and call what it gives with the usage afterwards. It is not journalled.
+   */
+  meter(model: string, prompt: string): Promise<(usage?: TokenCount) => void>;
   /** Makes the run input-required, all the way up to the person. */
-  ask(question: string): Promise<Content>;
-  approve(action: string, details?: Json): Promise<boolean>;
+  ask(question: string, options?: { key?: string }): Promise<Content>;
+  approve(action: string, details?: Json, options?: { key?: string }): Promise<boolean>;
   step<T extends Json>(name: string, run: (step: Step) => Promise<T>): Promise<T>;
-}
-
-const CHECKPOINTED: unique symbol = Symbol.for("a2a-team.checkpointed");
-
-/**
- * Marks an agent that resumes from checkpoints of its own. It skips finished work instead of
- * replaying it, so the journal gives it recorded results in whatever order it asks for them.
- */
-export function checkpointed(agent: Agent): Agent {
-  return Object.assign(agent, { [CHECKPOINTED]: true });
-}
-
-export function isCheckpointed(agent: Agent): boolean {
-  return CHECKPOINTED in agent;
 }

@@ -31,6 +31,13 @@ export function limitReached(name: LimitName, { max, setting }: NonNullable<Limi
   });
 }
 
+/** Tokenizers average about four bytes of English, or one Hangul syllable, to a token. */
+const BYTES_PER_TOKEN = 3;
+
+export function estimateTokens(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+}
+
 export function costOf({ inputTokens, outputTokens }: TokenCount, price: BudgetRequest["price"]): number | undefined {
   return price && (inputTokens * price.input + outputTokens * price.output) / 1e6;
 }

@@ -1,7 +1,7 @@
 import type { Agent, Skill } from "../core/agent.ts";
 import type { Limits } from "../core/extension.ts";
 import type { Logger, Redact } from "../core/logger.ts";
-import type { ModelChoice } from "../core/model.ts";
+import type { ModelChoice, Price } from "../core/model.ts";
 import type { Queue } from "../queue/queue.ts";
 import type { Retention } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
@@ -11,11 +11,15 @@ import type { Peers } from "./peers.ts";
 export interface Environment {
   name: string;
   agent: Agent;
+  /** The agent skips finished work by checkpoints of its own, so it may ask for recorded results in any order. */
+  checkpointed: boolean;
   skills: readonly Skill[];
   log: TaskLog;
   queue: Queue;
   peers: Peers;
   models: ModelChoice;
+  /** For a model that the agent calls with a client of its own. */
+  priceOf(model: string): Promise<Price | undefined>;
   limits: Limits;
   concurrency: number;
   /** How often a task that failed for a passing reason is run again. */

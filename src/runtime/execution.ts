@@ -1,4 +1,3 @@
-import { isCheckpointed } from "../core/agent.ts";
 import { TeamError } from "../core/errors.ts";
 import type { Ending, LoggedEvent } from "../core/events.ts";
 import { callerData } from "../core/extension.ts";
@@ -64,7 +63,7 @@ export class Execution {
       pace: this.#pace,
       recording: this.#recording,
       redact: env.redact,
-      ordered: !isCheckpointed(env.agent),
+      ordered: !env.checkpointed,
       onDiverged: (error) => this.#fail(error),
     });
     this.#cursor = env.log.follow(row.id, view.seq);
@@ -103,8 +102,10 @@ export class Execution {
       const history = await readTurns(env.log, earlier);
       const peers = await env.peers.frozenFor(attempt);
       if (attempt.stopped) return;
-      const parts = { env, attempt, journal, recording: this.#recording, answer, message, history, peers };
-      const returned = await env.agent(createTask({ ...parts, signal: () => this.#signal() }));
+      const recording = this.#recording;
+      const signal = (): AbortSignal => this.#signal();
+      const parts = { env, attempt, journal, pace: this.#pace, recording, answer, message, history, peers, signal };
+      const returned = await env.agent(createTask(parts));
       const reply = replyFrom(returned, answer.text);
       const diverged = journal.divergence();
       if (diverged) throw diverged;

@@ -5,12 +5,10 @@ import { schemaProblem } from "../core/json-schema.ts";
 import type { Completion, Generation, Model, ModelChoice, Prompt } from "../core/model.ts";
 import type { TextStream } from "./answer-text.ts";
 import type { Attempt } from "./attempt.ts";
-import { costOf, reserve } from "./budget.ts";
+import { costOf, estimateTokens, reserve } from "./budget.ts";
 
 /** What a call reserves for its output when neither the prompt nor the model says. */
 const DEFAULT_OUTPUT_TOKENS = 16_000;
-/** Tokenizers average about four bytes of English, or one Hangul syllable, to a token. */
-const BYTES_PER_TOKEN = 3;
 
 export function noModel(agent: string, reasons: readonly string[]): TeamError {
   const why = reasons.length > 0 ? `: ${reasons.join(" ")}` : ".";
@@ -53,7 +51,7 @@ async function complete(
   const id = newId();
   const price = await model.price();
   const wanted = prompt.maxOutputTokens ?? model.maxOutputTokens;
-  const promptTokens = Math.ceil(Buffer.byteLength(JSON.stringify(prompt)) / BYTES_PER_TOKEN);
+  const promptTokens = estimateTokens(JSON.stringify(prompt));
   let completion: Completion;
   let cappedBy: string | undefined;
   try {

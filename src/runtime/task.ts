@@ -15,7 +15,8 @@ import { Call } from "./call.ts";
 import type { Environment } from "./environment.ts";
 import { generate, noModel } from "./generate.ts";
 import type { Journal, Operation } from "./journal.ts";
-import type { Branch } from "./pace.ts";
+import { meter } from "./meter.ts";
+import type { Branch, Pace } from "./pace.ts";
 import { approves, awaitAnswer } from "./questions.ts";
 import type { Recording } from "./recording.ts";
 
@@ -25,6 +26,7 @@ export interface TaskParts {
   env: Environment;
   attempt: Attempt;
   journal: Journal;
+  pace: Pace;
   recording: Recording;
   answer: AnswerText;
   message: Message;
@@ -129,19 +131,20 @@ export function createTask(parts: TaskParts): Task {
         },
       });
     },
-    ask: (text) =>
+    meter: async (model, prompt) => meter(attempt, parts.pace, { model, prompt, price: await env.priceOf(model) }),
+    ask: (text, options) =>
       journalled({
         kind: "ask",
         name: text,
-        identity: null,
+        identity: options?.key,
         perform: async (key, branch) => (await question({ kind: "input", text }, key, branch)).parts,
         restore: fromParts,
       }),
-    approve: (action, details) =>
+    approve: (action, details, options) =>
       journalled({
         kind: "approve",
         name: action,
-        identity: details,
+        identity: [details, options?.key],
         perform: async (key, branch) =>
           approves(await question({ kind: "approval", text: action, details }, key, branch)),
         restore: (approved) => approved,

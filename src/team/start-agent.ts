@@ -7,6 +7,7 @@ import { packageVersion } from "../core/installation.ts";
 import { jsonLogger, redactor } from "../core/logger.ts";
 import type { ModelChoice } from "../core/model.ts";
 import { modelChoice } from "../models/choice.ts";
+import { priceOf } from "../models/price.ts";
 import { openQueue } from "../queue/open.ts";
 import { withReview } from "../review/wrap.ts";
 import { Peers } from "../runtime/peers.ts";
@@ -16,7 +17,7 @@ import type { App } from "../server/http-context.ts";
 import { TaskHandler } from "../server/task-handler.ts";
 import { openStore } from "../store/open.ts";
 import { TaskLog } from "../store/task-log.ts";
-import { agentCode } from "./agent-code.ts";
+import { type AgentCode, agentCode } from "./agent-code.ts";
 import type { Share } from "./slices.ts";
 
 export interface StartOptions {
@@ -65,7 +66,7 @@ async function wire(
   const logger = jsonLogger(name, redact, options.writeLog);
   const store = await openStore({ team, name, stateDir: slice.stateDir, store: shared.store });
   onStop(() => store.close());
-  const role = options.agent ? { agent: options.agent } : await agentCode(slice, store, logger);
+  const role: AgentCode = options.agent ? { agent: options.agent } : await agentCode(slice, store, logger);
   onStop(() => role.close?.());
 
   const peers = new Peers(store.records);
@@ -79,9 +80,11 @@ async function wire(
   const runtime = new Runtime({
     ...{ name, skills, limits, concurrency, retries, peers, logger, redact },
     agent: withReview(role.agent, slice, grant),
+    checkpointed: role.checkpointed ?? false,
     log: new TaskLog(store, { agent: name, redact, logger }),
     queue: await openQueue({ team, name, queue: shared.queue, concurrency, rate: queueRate }),
     models: options.models ?? modelChoice(slice.models),
+    priceOf: (model) => priceOf(slice.models.find((listed) => listed.name === model) ?? { name: model }),
     parkAfterMs: settings.park_after,
     leaseMs: shared.lease,
     keep: { ageMs: shared.keep.age, count: shared.keep.count },

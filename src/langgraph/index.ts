@@ -1,0 +1,2 @@
+export { taskOf } from "./node-task.ts";
+export { type PeerNodeOptions, peerNode, peerTool } from "./peers.ts";

@@ -1,0 +1,34 @@
+import type { RunnableConfig } from "@langchain/core/runnables";
+import type { Task } from "../core/agent.ts";
+import { toContent } from "../core/content.ts";
+import { TeamError } from "../core/errors.ts";
+import { derivedId } from "../core/ids.ts";
+import { toParts } from "../core/parts.ts";
+
+export const TASK_KEY = "a2a_team_task";
+
+/**
+ * The task that a node runs for. Its operations are keyed by this run of this node, so that after a crash
+ * the node gets its own recorded results and not those of an earlier pass through a loop.
+ */
+export function taskOf({ configurable }: RunnableConfig): Task {
+  const task: Task | undefined = configurable?.[TASK_KEY];
+  if (!task) {
+    throw new TeamError("task_missing", "This graph is not running as an agent of a team.", {
+      hint: "Name its module under `run` in a team file, and pass the node's config to taskOf.",
+    });
+  }
+  const keyed = (...identity: unknown[]): string => derivedId(configurable?.checkpoint_ns, ...identity);
+  return {
+    ...task,
+    call: (peer, input, options) =>
+      task.call(peer, input, { ...options, key: keyed(options?.key ?? toParts(toContent(input))) }),
+    generate(input) {
+      const prompt = typeof input === "string" ? { text: input, key: undefined } : input;
+      return task.generate({ ...prompt, key: keyed(prompt.key ?? prompt) });
+    },
+    ask: (question, options) => task.ask(question, { key: keyed(options?.key) }),
+    approve: (action, details, options) => task.approve(action, details, { key: keyed(options?.key) }),
+    step: (name, run) => task.step(`${name} ${keyed()}`, run),
+  };
+}

@@ -1,0 +1,34 @@
+import { newId } from "../core/ids.ts";
+import type { Price, TokenCount } from "../core/model.ts";
+import type { Attempt } from "./attempt.ts";
+import { costOf, estimateTokens, reserve } from "./budget.ts";
+import type { Pace } from "./pace.ts";
+
+/** The output of a call that is not ours to cap is guessed at, and corrected when its usage is known. */
+const GUESSED_OUTPUT_TOKENS = 1000;
+
+/** Reserves a model call that the agent makes with a client of its own. The result settles it. */
+export async function meter(
+  attempt: Attempt,
+  pace: Pace,
+  { model, prompt, price }: { model: string; prompt: string; price: Price | undefined },
+): Promise<(tokens?: TokenCount) => void> {
+  const id = newId();
+  const branch = { waits: false };
+  const finish = (charged: boolean, tokens?: TokenCount): void => {
+    pace.leave(branch);
+    if (attempt.stopped || attempt.view.ledger.settled.has(id)) return;
+    attempt.report({ type: "model_finished", id, charged, model, tokens, costUsd: tokens && costOf(tokens, price) });
+  };
+  attempt.signal.throwIfAborted();
+  pace.enter(branch);
+  try {
+    await reserve(attempt, { id, promptTokens: estimateTokens(prompt), outputTokens: GUESSED_OUTPUT_TOKENS, price });
+    attempt.report({ type: "model_started", id, model });
+    await attempt.commit();
+  } catch (error) {
+    finish(false);
+    throw error;
+  }
+  return (tokens) => finish(true, tokens);
+}
