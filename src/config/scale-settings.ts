@@ -3,15 +3,47 @@
 import * as z from "zod";
 import { count, duration, positiveCount } from "./values.ts";
 
+/**
+ * An address, or undefined for the built-in choice, which an empty `${NAME:-}` also gives.
+ * `${NAME}` passes, since commands that need no secrets leave unset variables as they are written.
+ */
+function service(builtIn: string, schemes: RegExp, help: string): z.ZodType<string | undefined, string | undefined> {
+  const isBuiltIn = (text: string): boolean => text === "" || text.toLowerCase() === builtIn;
+  return z
+    .string(help)
+    .trim()
+    .refine((text) => isBuiltIn(text) || text.includes("${") || schemes.test(text), { error: help, abort: true })
+    .refine(
+      (text) => !schemes.test(text) || text.includes("${") || URL.canParse(text),
+      "This address cannot be read. In a password, write # as %23, / as %2F and ? as %3F",
+    )
+    .transform((text) => (isBuiltIn(text) ? undefined : text.replace(schemes, (scheme) => scheme.toLowerCase())))
+    .optional();
+}
+
 export const scaleTeamKeys = {
-  store: z.string().optional(),
-  queue: z.string().optional(),
-  lease: duration.default(15_000).describe("How long a silent process keeps its tasks"),
+  store: service("sqlite", /^postgres(ql)?:\/\//i, "Expected sqlite, or an address such as postgres://user@host/db"),
+  queue: service(
+    "in-process",
+    /^(rediss?|postgres(ql)?):\/\//i,
+    "Expected in-process, or an address such as redis://host:6379 or postgres://user@host/db",
+  ),
+  lease: duration
+    .refine((ms) => ms >= 500, "Expected at least 500ms")
+    .default(15_000)
+    .describe("How long a silent process keeps its tasks"),
 };
 
 export const scaleAgentKeys = {
-  concurrency: positiveCount.default(64),
-  rate: z.strictObject({ count: positiveCount, per: duration }).optional(),
+  replicas: positiveCount
+    .refine((replicas) => replicas <= 64, "Expected at most 64. Run more with `serve`, on other machines")
+    .default(1)
+    .describe("How many processes `up` runs for it, on one port"),
+  concurrency: positiveCount.default(64).describe("How many tasks each replica works on at once"),
+  rate: z
+    .strictObject({ count: positiveCount, per: duration.refine((ms) => ms > 0, "Expected more than 0") })
+    .optional()
+    .describe("How many tasks may start in so long"),
   retries: count.default(0).describe("How often a task that failed for a passing reason runs again"),
   park_after: duration.default(120_000).describe("How long a task waits in memory for a silent peer"),
 };

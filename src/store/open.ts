@@ -1,5 +1,7 @@
 import { join } from "node:path";
-import { SqliteStore } from "./sqlite/sqlite-store.ts";
+import { TeamError } from "../core/errors.ts";
+import { loadOptional } from "../core/installation.ts";
+import type { PostgresStore } from "./postgres/postgres-store.ts";
 import type { Store } from "./store.ts";
 
 export interface StoreLocation {
@@ -10,6 +12,24 @@ export interface StoreLocation {
   store?: string | undefined;
 }
 
-export async function openStore({ name, stateDir }: StoreLocation): Promise<Store> {
-  return new SqliteStore(join(stateDir, "agents", name, "tasks.db"));
+export function sqlitePathOf({ stateDir, name }: StoreLocation): string {
+  return join(stateDir, "agents", name, "tasks.db");
+}
+
+export async function openPostgres(url: string, { team, name }: StoreLocation): Promise<PostgresStore> {
+  // A command that needs no secrets leaves an unset variable as it is written.
+  const unset = /\$\{(\w+)\}/.exec(url)?.[1];
+  if (unset) {
+    throw new TeamError("team_file_invalid", `The store's address needs ${unset}, which is not set.`, {
+      hint: "Set it in the environment, or in the .env beside the team file.",
+    });
+  }
+  const { PostgresStore } = await loadOptional("A Postgres store", "pg", () => import("./postgres/postgres-store.ts"));
+  return PostgresStore.open(url, team, name);
+}
+
+export async function openStore(location: StoreLocation): Promise<Store> {
+  if (location.store) return openPostgres(location.store, location);
+  const { SqliteStore } = await import("./sqlite/sqlite-store.ts");
+  return new SqliteStore(sqlitePathOf(location));
 }

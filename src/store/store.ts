@@ -87,7 +87,7 @@ export interface Store {
   readonly records: Records;
   /** Returns the task that already has this owner and message id, and then writes nothing. */
   create(commit: Commit): Promise<TaskRow | undefined>;
-  /** Runs `change` on the locked row and commits what it returns. `change` must be pure, and must not throw. */
+  /** Commits what `change` makes of the current row. It may run more than once, so it must be pure, and not throw. */
   update(id: string, change: (row: TaskRow) => Commit | undefined): Promise<Commit | undefined>;
   get(id: string): Promise<TaskRow | undefined>;
   findByMessage(owner: string, messageId: string): Promise<TaskRow | undefined>;

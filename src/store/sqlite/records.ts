@@ -1,4 +1,5 @@
 import type { Records } from "../store.ts";
+import { fromText, toText } from "../text.ts";
 import type { Database } from "./database.ts";
 import type { GroupCommit } from "./group-commit.ts";
 
@@ -8,18 +9,20 @@ export function sqliteRecords(db: Database, commits: GroupCommit): Records {
   return {
     async put(space, key, value, taskId) {
       const sql = "INSERT OR REPLACE INTO records (space, key, task_id, value) VALUES (?, ?, ?, ?)";
-      await commits.write(() => db.run(sql, space, key, taskId ?? null, value));
+      await commits.write(() => db.run(sql, space, toText(key), taskId ?? null, toText(value)));
     },
     async get(space, key) {
-      return db.get<{ value: string }>("SELECT value FROM records WHERE space = ? AND key = ?", space, key)?.value;
+      const sql = "SELECT value FROM records WHERE space = ? AND key = ?";
+      const found = db.get<{ value: string }>(sql, space, toText(key));
+      return found && fromText(found.value);
     },
     async list(space, prefix = "") {
       const sql = "SELECT key, value FROM records WHERE space = ? AND key BETWEEN ? AND ? ORDER BY key";
-      const rows = db.all<{ key: string; value: string }>(sql, space, prefix, prefix + LAST_CHARACTER);
-      return rows.map(({ key, value }) => ({ key, value }));
+      const rows = db.all<{ key: string; value: string }>(sql, space, toText(prefix), toText(prefix) + LAST_CHARACTER);
+      return rows.map(({ key, value }) => ({ key: fromText(key), value: fromText(value) }));
     },
     async delete(space, key) {
-      await commits.write(() => db.run("DELETE FROM records WHERE space = ? AND key = ?", space, key));
+      await commits.write(() => db.run("DELETE FROM records WHERE space = ? AND key = ?", space, toText(key)));
     },
   };
 }

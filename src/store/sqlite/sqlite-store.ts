@@ -11,6 +11,7 @@ import {
   type TaskQuery,
   type TaskRow,
 } from "../store.ts";
+import { fromText, toText } from "../text.ts";
 import { Database, type SqlValue } from "./database.ts";
 import { GroupCommit } from "./group-commit.ts";
 import { MIGRATIONS } from "./migrations.ts";
@@ -48,7 +49,8 @@ export class SqliteStore implements Store {
         `INSERT INTO tasks (id, owner, context_id, message_id, title, priority, created_at,
            state, updated_at, seq, due_at, holder, lease, crashes, questions)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (owner, message_id) DO NOTHING`,
-        ...[row.id, row.owner, row.contextId, row.messageId, row.title, row.priority, row.createdAt],
+        ...[row.id, row.owner, row.contextId, row.messageId, row.title].map(toText),
+        ...[row.priority, row.createdAt],
         ...changingColumns(row),
       );
       if (changes === 0) return this.#byMessage(row.owner, row.messageId);
@@ -104,7 +106,9 @@ export class SqliteStore implements Store {
   }
 
   async counts(): Promise<TaskCount[]> {
-    return this.#db.all<TaskCount>("SELECT * FROM counts WHERE count > 0").map((count) => ({ ...count }));
+    return this.#db
+      .all<TaskCount>("SELECT * FROM counts WHERE count > 0")
+      .map((count) => ({ ...count, owner: fromText(count.owner) }));
   }
 
   async due(time: number, liveHolders: readonly string[], limit: number): Promise<TaskRow[]> {
@@ -176,11 +180,11 @@ export class SqliteStore implements Store {
   }
 
   #byId(id: string): NumberedRow | undefined {
-    return this.#select("WHERE id = ?", id)[0];
+    return this.#select("WHERE id = ?", toText(id))[0];
   }
 
   #byMessage(owner: string, messageId: string): TaskRow | undefined {
-    return this.#select("WHERE owner = ? AND message_id = ?", owner, messageId)[0]?.row;
+    return this.#select("WHERE owner = ? AND message_id = ?", toText(owner), toText(messageId))[0]?.row;
   }
 
   #version(): number | undefined {
@@ -209,7 +213,7 @@ export class SqliteStore implements Store {
     writes();
     const sql = "INSERT INTO counts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count";
     for (const { owner, state, count } of this.#tallies.values()) {
-      if (count !== 0) this.#db.run(sql, owner, state, count);
+      if (count !== 0) this.#db.run(sql, toText(owner), state, count);
     }
   }
 }

@@ -2,6 +2,7 @@
 
 import { WIRE_STATES } from "../../core/wire.ts";
 import type { TaskQuery, TaskRow } from "../store.ts";
+import { fromText, toText } from "../text.ts";
 import type { SqlValue } from "./database.ts";
 
 export interface NumberedRow {
@@ -21,8 +22,9 @@ const ANY_STATE = `state IN ('${Object.keys(WIRE_STATES).join("', '")}')`;
 export type Packed = { packed: string };
 
 export function unpack({ packed }: Packed): NumberedRow {
-  const [num, id, owner, contextId, messageId, title, state, priority, createdAt, updatedAt, ...rest] =
-    JSON.parse(packed);
+  const [num, id, owner, contextId, messageId, title, state, priority, createdAt, updatedAt, ...rest] = JSON.parse(
+    packed,
+  ).map((value: unknown) => (typeof value === "string" ? fromText(value) : value));
   const [seq, dueAt, holder, lease, crashes, open] = rest;
   const questions = open ? String(open).split(" ") : [];
   const fixed = { id, owner, contextId, messageId, title, priority, createdAt };
@@ -41,6 +43,8 @@ export function filterOf(query: Omit<TaskQuery, "limit">): { sql: string; values
   const index = contextId === undefined ? "" : "INDEXED BY tasks_by_context";
   return {
     sql: `${index} WHERE ${terms.map(([sql]) => sql).join(" AND ")}`,
-    values: terms.flatMap(([, ...values]) => values),
+    values: terms
+      .flatMap(([, ...values]) => values)
+      .map((value) => (typeof value === "string" ? toText(value) : value)),
   };
 }

@@ -1,0 +1,76 @@
+/** Copies one agent's history from SQLite to Postgres. The source is only read. */
+
+import type { LoggedEvent, TaskEvent } from "../core/events.ts";
+import type { PostgresStore } from "./postgres/postgres-store.ts";
+import { Database } from "./sqlite/database.ts";
+import { MIGRATIONS } from "./sqlite/migrations.ts";
+import { SqliteStore } from "./sqlite/sqlite-store.ts";
+import type { Commit, Store, TaskRow } from "./store.ts";
+import { fromText } from "./text.ts";
+
+const PAGE = 100;
+
+export interface Copied {
+  tasks: number;
+  /** Tasks that were in Postgres already, and are left as they are there. */
+  present: number;
+  records: number;
+}
+
+/** Running it again copies only what is missing. */
+export async function copyStore(path: string, target: PostgresStore): Promise<Copied> {
+  // Records go first, since a replica may resume a task as soon as it appears.
+  const copied = { tasks: 0, present: 0, records: await copyRecords(path, target) };
+  const source = new SqliteStore(path);
+  try {
+    for await (const page of pagesOf(source)) {
+      const adopt = async (row: TaskRow): Promise<boolean> => target.adopt(historyOf(row, await source.events(row.id)));
+      for (const isNew of await Promise.all(page.map(adopt))) copied[isNew ? "tasks" : "present"] += 1;
+    }
+    return copied;
+  } finally {
+    await source.close();
+  }
+}
+
+async function* pagesOf(store: Store): AsyncGenerator<TaskRow[]> {
+  for (const owner of new Set((await store.counts()).map((count) => count.owner))) {
+    let page = await store.list({ owner, limit: PAGE });
+    for (; page.length > 0; page = await store.list({ owner, limit: PAGE, after: page.at(-1) })) yield page;
+  }
+}
+
+/** Commits that give each event its old number and time, and then the row, which no process holds now. */
+function historyOf(row: TaskRow, logged: readonly LoggedEvent[]): Commit[] {
+  const commits: (Commit & { events: TaskEvent[] })[] = [];
+  for (const { seq, at, ...event } of logged) {
+    const last = commits.at(-1);
+    if (last?.at === at && last.row.seq === seq - 1) {
+      last.events.push(event);
+      last.row.seq = seq;
+    } else commits.push({ row: { ...row, seq }, events: [event], at });
+  }
+  return [...commits, { row: { ...row, holder: null }, events: [], at: row.updatedAt }];
+}
+
+/** The `Records` contract cannot name the spaces, nor say whose a record is. */
+async function copyRecords(path: string, { records }: Store): Promise<number> {
+  type Stored = { rowid: number; packed: string };
+  const db = new Database(path, MIGRATIONS);
+  const sql = `SELECT rowid, json_array(space, key, value, task_id) AS packed FROM records
+    WHERE rowid > ? ORDER BY rowid LIMIT ${PAGE}`;
+  let count = 0;
+  try {
+    for (let page = db.all<Stored>(sql, 0); page.length > 0; page = db.all<Stored>(sql, page.at(-1)?.rowid ?? 0)) {
+      for (const { packed } of page) {
+        const [space, key, value, taskId] = JSON.parse(packed);
+        if ((await records.get(space, fromText(key))) !== undefined) continue;
+        await records.put(space, fromText(key), fromText(value), taskId ?? undefined);
+        count += 1;
+      }
+    }
+    return count;
+  } finally {
+    db.close();
+  }
+}

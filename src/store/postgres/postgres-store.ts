@@ -1,0 +1,157 @@
+import type { LoggedEvent } from "../../core/events.ts";
+import {
+  type Commit,
+  decodeCommit,
+  type Holder,
+  type Records,
+  type Retention,
+  type Store,
+  type TaskCount,
+  type TaskQuery,
+  type TaskRow,
+} from "../store.ts";
+import { fromText, toText } from "../text.ts";
+import { Database, schemaName } from "./database.ts";
+import { MIGRATIONS } from "./migrations.ts";
+import { Notices } from "./notices.ts";
+import { postgresRecords } from "./records.ts";
+import { filterOf, PACKED, type Packed, unpack } from "./task-rows.ts";
+import { TaskWrites } from "./task-writes.ts";
+
+const PRUNE_BATCH = 500;
+const ENDED = "('completed', 'failed', 'canceled', 'rejected')";
+
+/** One agent's tasks, in a schema of their own. */
+export class PostgresStore implements Store {
+  readonly records: Records;
+  readonly #db: Database;
+  readonly #schema: string;
+  readonly #notices: Notices;
+  readonly #writes: TaskWrites;
+
+  private constructor(db: Database) {
+    this.#db = db;
+    this.#schema = db.schema;
+    this.#notices = new Notices(db);
+    this.#writes = new TaskWrites(db, this.#notices);
+    this.records = postgresRecords(db);
+  }
+
+  static async open(url: string, team: string, agent: string): Promise<PostgresStore> {
+    return new PostgresStore(await Database.open(url, schemaName(team, agent), MIGRATIONS));
+  }
+
+  async create(commit: Commit): Promise<TaskRow | undefined> {
+    if (await this.#writes.create([commit])) return undefined;
+    // The earlier task may have been pruned since it stood in the way.
+    return (await this.findByMessage(commit.row.owner, commit.row.messageId)) ?? this.create(commit);
+  }
+
+  /** Stores a task from another store, whole or not at all. False if it is here already. */
+  adopt(history: Commit[]): Promise<boolean> {
+    return this.#writes.create(history);
+  }
+
+  update(id: string, change: (row: TaskRow) => Commit | undefined): Promise<Commit | undefined> {
+    return this.#writes.update(id, change);
+  }
+
+  async get(id: string): Promise<TaskRow | undefined> {
+    return (await this.#writes.read(id))?.row;
+  }
+
+  async findByMessage(owner: string, messageId: string): Promise<TaskRow | undefined> {
+    return (await this.#select("owner = $1 AND message_id = $2", [owner, messageId].map(toText)))[0];
+  }
+
+  async events(id: string, seq = 0, limit?: number): Promise<LoggedEvent[]> {
+    const sql = `SELECT seq, at::float8, events FROM ${this.#schema}.commits
+      WHERE task = (SELECT num FROM ${this.#schema}.tasks WHERE id = $1) AND seq > $2 ORDER BY seq LIMIT $3`;
+    const commits = await this.#db.query<{ seq: number; at: number; events: string }>(sql, [toText(id), seq, limit]);
+    return commits
+      .flatMap((commit) => decodeCommit(commit.events, commit.seq, commit.at))
+      .filter((event) => event.seq > seq);
+  }
+
+  list(query: TaskQuery): Promise<TaskRow[]> {
+    const values: unknown[] = [query.limit];
+    return this.#select(`${filterOf(query, values)} ORDER BY updated_at DESC, id DESC LIMIT $1`, values);
+  }
+
+  async count(query: Omit<TaskQuery, "after" | "limit">): Promise<number> {
+    const values: unknown[] = [];
+    const tallied = query.contextId === undefined && query.updatedSince === undefined && !query.search;
+    const [total, table] = tallied ? ["sum(count)", "counts"] : ["count(*)", "tasks"];
+    const filter = filterOf({ ...query, after: undefined }, values);
+    const sql = `SELECT ${total}::float8 AS count FROM ${this.#schema}.${table} WHERE ${filter}`;
+    return (await this.#db.query<{ count: number | null }>(sql, values))[0]?.count ?? 0;
+  }
+
+  async counts(): Promise<TaskCount[]> {
+    const sql = `SELECT owner, state, sum(count)::float8 AS count FROM ${this.#schema}.counts
+      GROUP BY owner, state HAVING sum(count) > 0`;
+    return (await this.#db.query<TaskCount>(sql)).map((count) => ({ ...count, owner: fromText(count.owner) }));
+  }
+
+  due(time: number, liveHolders: readonly string[], limit: number): Promise<TaskRow[]> {
+    const filter = "due_at <= $1 AND (holder IS NULL OR holder != ALL($2)) ORDER BY priority, due_at LIMIT $3";
+    return this.#select(filter, [time, liveHolders, limit]);
+  }
+
+  async load(time: number): ReturnType<Store["load"]> {
+    const sql = `SELECT count(holder)::integer AS active,
+        count(*) FILTER (WHERE holder IS NULL AND due_at <= $1)::integer AS waiting,
+        count(*) FILTER (WHERE holder IS NULL AND due_at > $1)::integer AS delayed
+      FROM ${this.#schema}.tasks WHERE due_at IS NOT NULL AND state IN ('submitted', 'working')`;
+    return { active: 0, waiting: 0, delayed: 0, ...(await this.#db.query<object>(sql, [time]))[0] };
+  }
+
+  async prune({ before = 0, count = Infinity }: Retention): Promise<number> {
+    const schema = this.#schema;
+    // Replicas prune at the same time, so the excess is counted in the statement that removes it.
+    const sql = `WITH oldest AS (
+        SELECT id, updated_at, row_number() OVER (ORDER BY id) AS place FROM ${schema}.tasks
+        WHERE state IN ${ENDED} AND due_at IS NULL AND NOT EXISTS (
+          SELECT FROM ${schema}.tasks AS other
+          WHERE other.owner = tasks.owner AND other.context_id = tasks.context_id AND other.state NOT IN ${ENDED})
+        ORDER BY id LIMIT ${PRUNE_BATCH}
+      ), removed AS (
+        DELETE FROM ${schema}.tasks WHERE id = ANY(ARRAY(
+          SELECT id FROM oldest WHERE updated_at < $1
+            OR place <= (SELECT sum(count) FROM ${schema}.counts WHERE state IN ${ENDED}) - $2::float8))
+        RETURNING num, id
+      ), commits AS (DELETE FROM ${schema}.commits WHERE task = ANY(ARRAY(SELECT num FROM removed))
+      ), records AS (DELETE FROM ${schema}.records WHERE task_id = ANY(ARRAY(SELECT id FROM removed)))
+      SELECT id FROM removed`;
+    return (await this.#db.query(sql, [before, count])).length;
+  }
+
+  holders(): Promise<Holder[]> {
+    return this.#db.query(`SELECT id, host, pid, expires_at::float8 AS "expiresAt" FROM ${this.#schema}.holders`);
+  }
+
+  async putHolder({ id, host, pid, expiresAt }: Holder): Promise<void> {
+    const sql = `INSERT INTO ${this.#schema}.holders VALUES ($1, $2, $3, $4)
+      ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at`;
+    await this.#db.query(sql, [id, host, pid, expiresAt]);
+  }
+
+  async deleteHolder(id: string): Promise<void> {
+    await this.#db.query(`DELETE FROM ${this.#schema}.holders WHERE id = $1`, [id]);
+  }
+
+  onForeignWrite(listener: (taskId?: string) => void): void {
+    this.#notices.subscribe(listener);
+  }
+
+  async close(): Promise<void> {
+    this.#notices.close();
+    await this.#writes.idle();
+    await this.#db.close();
+  }
+
+  async #select(filter: string, values: unknown[]): Promise<TaskRow[]> {
+    const rows = await this.#db.query<Packed>(`SELECT ${PACKED} FROM ${this.#schema}.tasks WHERE ${filter}`, values);
+    return rows.map((packed) => unpack(packed).row);
+  }
+}

@@ -1,0 +1,30 @@
+import type { Records } from "../store.ts";
+import { fromText, toText } from "../text.ts";
+import type { Database } from "./database.ts";
+
+const LAST_CHARACTER = "\u{10FFFF}";
+
+export function postgresRecords(db: Database): Records {
+  const table = `${db.schema}.records`;
+  return {
+    async put(space, key, value, taskId) {
+      const sql = `INSERT INTO ${table} (space, key, value, task_id) VALUES ($1, $2, $3, $4)
+        ON CONFLICT (space, key) DO UPDATE SET value = excluded.value, task_id = excluded.task_id`;
+      await db.query(sql, [...[space, key, value].map(toText), taskId]);
+    },
+    async get(space, key) {
+      const sql = `SELECT value FROM ${table} WHERE space = $1 AND key = $2`;
+      const [found] = await db.query<{ value: string }>(sql, [space, key].map(toText));
+      return found && fromText(found.value);
+    },
+    async list(space, prefix = "") {
+      const sql = `SELECT key, value FROM ${table} WHERE space = $1 AND key BETWEEN $2 AND $3 ORDER BY key`;
+      const bounds = [space, prefix, prefix + LAST_CHARACTER].map(toText);
+      const rows = await db.query<{ key: string; value: string }>(sql, bounds);
+      return rows.map(({ key, value }) => ({ key: fromText(key), value: fromText(value) }));
+    },
+    async delete(space, key) {
+      await db.query(`DELETE FROM ${table} WHERE space = $1 AND key = $2`, [space, key].map(toText));
+    },
+  };
+}
