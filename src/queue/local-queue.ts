@@ -28,15 +28,20 @@ export class LocalQueue implements Queue {
     const queued = this.#queued.get(job.taskId);
     if (this.#closed.signal.aborted || (queued && (!queued.timer || queued.dueAt <= job.dueAt))) return;
     clearTimeout(queued?.timer);
-    const delayMs = Math.min(job.dueAt - Date.now(), MAX_TIMER_MS);
-    if (delayMs > 0) {
-      this.#queued.set(job.taskId, { dueAt: job.dueAt, timer: setTimeout(() => this.#run(job), delayMs) });
-    } else void this.#run(job);
+    this.#schedule(job);
   }
 
   async close(): Promise<void> {
     this.#closed.abort();
     for (const { timer } of this.#queued.values()) clearTimeout(timer);
+  }
+
+  /** Looks at the clock again when the timer fires, which may be a moment early, or weeks for a long delay. */
+  #schedule(job: Job): void {
+    const delayMs = Math.min(job.dueAt - Date.now(), MAX_TIMER_MS);
+    if (delayMs > 0) {
+      this.#queued.set(job.taskId, { dueAt: job.dueAt, timer: setTimeout(() => this.#schedule(job), delayMs) });
+    } else void this.#run(job);
   }
 
   async #run(job: Job): Promise<void> {

@@ -1,14 +1,28 @@
+import type { Logger } from "../core/logger.ts";
+
 export interface Job {
   taskId: string;
   /** 0 runs first. */
   priority: number;
   dueAt: number;
+  /** The lease of the task when it was queued. */
+  lease?: number;
 }
 
 export interface QueueSettings {
   concurrency: number;
   /** At most `count` tasks start in any `perMs`. */
   rate?: { count: number; perMs: number } | undefined;
+}
+
+export interface QueueLocation extends QueueSettings {
+  team: string;
+  name: string;
+  /** A `redis://` or `postgres://` address; absent for the in-process queue. */
+  queue?: string | undefined;
+  /** How long a silent process keeps its jobs. */
+  leaseMs?: number;
+  logger?: Logger;
 }
 
 /** Resolves when the task ends or first waits, either of which frees its place. It never rejects. */

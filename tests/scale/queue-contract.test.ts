@@ -1,0 +1,102 @@
+import { describe, expect, onTestFinished, test } from "vitest";
+import { sleep } from "../../src/core/waiting.ts";
+import { openQueue } from "../../src/queue/open.ts";
+import type { Job, QueueSettings } from "../../src/queue/queue.ts";
+import { noPostgres, noRedis, servers, uniqueName } from "./backends.ts";
+
+const running = servers();
+const shared = [...(noRedis ? [] : ["redis" as const]), ...(noPostgres ? [] : ["postgres" as const])];
+
+/** A queue whose jobs named "hold..." keep their place until `release`. */
+async function worker(address: string | undefined, settings: Partial<QueueSettings> = {}, team = uniqueName()) {
+  const queue = await openQueue({ team, name: "일꾼", queue: address, concurrency: 1, ...settings });
+  const started: string[] = [];
+  const times: number[] = [];
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await queue.start(async ({ taskId }) => {
+    started.push(taskId);
+    times.push(Date.now());
+    if (taskId.startsWith("hold")) await released;
+  });
+  onTestFinished(() => queue.close());
+  const add = (taskId: string, job: Partial<Job> = {}) =>
+    queue.add({ taskId, priority: 1, dueAt: 1, lease: 0, ...job });
+  return { queue, add, started, times, release };
+}
+
+describe.for(["in-process" as const, ...shared])("a queue on %s", (kind) => {
+  const address = () => (kind === "in-process" ? undefined : running[kind].url);
+
+  test("runs the most urgent first, equals in order, and a repeated job once", async () => {
+    const { add, started, release } = await worker(address());
+    await add("hold");
+    await expect.poll(() => started).toEqual(["hold"]);
+    const jobs = { low: 2, first: 1, second: 1, high: 0 };
+    for (const [name, priority] of [...Object.entries(jobs), ...Object.entries(jobs)]) await add(name, { priority });
+    await add("last", { priority: 2 });
+    release();
+    await expect.poll(() => started).toEqual(["hold", "high", "first", "second", "low", "last"]);
+  });
+
+  test("runs no more than its concurrency at once", async () => {
+    const { add, started, release } = await worker(address(), { concurrency: 3 });
+    for (let n = 0; n < 5; n += 1) await add(`hold${n}`);
+    await expect.poll(() => started.length).toBe(3);
+    await sleep(150);
+    expect(started).toHaveLength(3);
+    release();
+    await expect.poll(() => started.length).toBe(5);
+  });
+
+  test("starts nothing before it is due, unless it becomes due sooner", async () => {
+    const { add, started, times } = await worker(address());
+    const dueAt = Date.now() + 300;
+    await add("next-year", { dueAt: dueAt + 365 * 86_400_000 });
+    await add("moved", { dueAt: dueAt + 3_600_000 });
+    await add("moved", { dueAt });
+    await expect.poll(() => started).toEqual(["moved"]);
+    expect(times[0]).toBeGreaterThanOrEqual(dueAt);
+  });
+
+  test("keeps to its rate", async () => {
+    const { add, times } = await worker(address(), { concurrency: 9, rate: { count: 2, perMs: 300 } });
+    const begun = Date.now();
+    for (let n = 0; n < 5; n += 1) await add(`job${n}`);
+    await expect.poll(() => times.length).toBe(5);
+    expect(times[2]! - begun).toBeGreaterThanOrEqual(295);
+    expect(times[4]! - begun).toBeGreaterThanOrEqual(590);
+  });
+
+  test("closes while a job runs, and then starts no other", async () => {
+    const { queue, add, started, release } = await worker(address());
+    await add("hold");
+    await add("never");
+    await expect.poll(() => started).toEqual(["hold"]);
+    await queue.close();
+    release();
+    await sleep(150);
+    expect(started).toEqual(["hold"]);
+  });
+});
+
+describe.for(shared)("a queue shared through %s", (kind) => {
+  test("gives each job to one process, and none to another team", async () => {
+    const { url } = running[kind];
+    const team = uniqueName();
+    const [one, other, stranger] = await Promise.all([worker(url, {}, team), worker(url, {}, team), worker(url)]);
+    for (const name of ["hold1", "hold2"]) await one.add(name);
+    await expect.poll(() => [...one.started, ...other.started].sort()).toEqual(["hold1", "hold2"]);
+    expect([one.started.length, stranger.started.length]).toEqual([1, 0]);
+  });
+
+  test("works again after its server has crashed", async () => {
+    const { add, started } = await worker(running[kind].url);
+    await running[kind].crash();
+    await add("offered-again");
+    await running[kind].start();
+    await expect.poll(() => add("offered-again").then(() => started)).toContain("offered-again");
+  });
+});
