@@ -11,6 +11,22 @@ export interface Host {
   stop(drainMs: number): Promise<void>;
 }
 
+/** Like Promise.all, but it fails only once all have settled, so that none is left running unseen. */
+export async function allOrFirstError(work: Promise<unknown>[]): Promise<void> {
+  const failed = (await Promise.allSettled(work)).find((outcome) => outcome.status === "rejected");
+  if (failed) throw failed.reason;
+}
+
+/** A load balancer stops sending to a replica whose health fails. Whatever still arrives is stored as ever. */
+function draining({ app }: RunningAgent): Pick<RunningAgent["app"], "fetch"> {
+  return {
+    fetch: (request, env) =>
+      new URL(request.url).pathname === "/health"
+        ? Response.json({ status: "draining" }, { status: 503 })
+        : app.fetch(request, env),
+  };
+}
+
 export async function hostInProcess(name: string, address: Address, options: StartOptions): Promise<Host> {
   const listener = await listen(name, address);
   let agent: RunningAgent | undefined;
@@ -22,6 +38,7 @@ export async function hostInProcess(name: string, address: Address, options: Sta
       listener.serve(agent.app);
     },
     async stop(drainMs) {
+      if (agent) listener.serve(draining(agent));
       await agent?.stop(drainMs, () => listener.close());
       if (!agent) await listener.close();
     },

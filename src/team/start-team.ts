@@ -4,7 +4,7 @@ import type { Agent } from "../core/agent.ts";
 import type { ModelChoice } from "../core/model.ts";
 import { dataDirOf } from "./agent-code.ts";
 import { logWriter } from "./agent-log.ts";
-import { type Host, hostInProcess } from "./host.ts";
+import { allOrFirstError, type Host, hostInProcess } from "./host.ts";
 import { type Addresses, configuredAddresses, shareOf } from "./slices.ts";
 import { hostInChild } from "./supervisor.ts";
 
@@ -28,10 +28,10 @@ export interface RunningTeam {
   stop(drainMs?: number): Promise<void>;
 }
 
-/** Like Promise.all, but it fails only once all have settled, so that none is left running unseen. */
-async function allOrFirstError(work: Promise<unknown>[]): Promise<void> {
-  const failed = (await Promise.allSettled(work)).find((outcome) => outcome.status === "rejected");
-  if (failed) throw failed.reason;
+function hostingOf(replicas: number, options: TeamOptions): typeof hostInProcess {
+  if (!options.processes) return hostInProcess;
+  if (replicas === 1 || options.private) return hostInChild;
+  return async (...args) => (await import("./replicas.ts")).hostReplicas(...args, replicas);
 }
 
 /** Starts every agent, or none: no agent starts until all ports are bound. */
@@ -44,7 +44,7 @@ export async function startTeam(team: TeamFile, options: TeamOptions): Promise<R
       [...team.agents].map(async ([name, agent]) => {
         if (!isServed(agent)) return;
         const address = options.private ? { host: "127.0.0.1", port: 0 } : { host: agent.host, port: agent.port };
-        const host = await (options.processes ? hostInChild : hostInProcess)(name, address, {
+        const host = await hostingOf(agent.replicas, options)(name, address, {
           resume: options.resume,
           writeLog: logWriter(dataDirOf({ stateDir: team.stateDir, name }), options.echo),
           agent: options.agents?.[name],

@@ -18,10 +18,21 @@ const INHERITED =
 const HEALTHY_MS = 10_000;
 const KILL_GRACE_MS = 5000;
 
-type Options = Pick<StartOptions, "resume" | "writeLog">;
+export type SupervisorOptions = Pick<StartOptions, "resume" | "writeLog">;
 
-export async function hostInChild(name: string, address: Address, options: Options): Promise<Host> {
-  const host = new Supervisor(name, address, options);
+/** Starts one agent's process, with these variables and no others. */
+export type Launch = (name: string, env: NodeJS.ProcessEnv) => ChildProcess;
+
+const launchAlone: Launch = (name, env) =>
+  fork(packagePath("dist/agent-process.js"), [name], { env, execArgv: [], silent: true });
+
+export async function hostInChild(
+  name: string,
+  address: Address,
+  options: SupervisorOptions,
+  launch: Launch = launchAlone,
+): Promise<Host> {
+  const host = new Supervisor(name, address, options, launch);
   try {
     await host.spawn();
     return host;
@@ -37,22 +48,24 @@ class Supervisor implements Host {
   restarts = 0;
   readonly #name: string;
   readonly #address: Address;
-  readonly #options: Options;
+  readonly #options: SupervisorOptions;
+  readonly #launch: Launch;
   readonly #stopping = new AbortController();
   #child: ChildProcess | undefined;
   #exited: Promise<unknown> = Promise.resolve();
   #redact: Redact = redactor([]);
 
-  constructor(name: string, address: Address, options: Options) {
+  constructor(name: string, address: Address, options: SupervisorOptions, launch: Launch) {
     this.port = address.port;
     this.#name = name;
     this.#address = address;
     this.#options = options;
+    this.#launch = launch;
   }
 
   async spawn(): Promise<void> {
     const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
-    const child = fork(packagePath("dist/agent-process.js"), [this.#name], { env, execArgv: [], silent: true });
+    const child = this.#launch(this.#name, env);
     this.#child = child;
     this.#exited = once(child, "exit").catch(ignore);
     for (const input of [child.stdout, child.stderr]) {

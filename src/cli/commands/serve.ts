@@ -7,10 +7,11 @@ import { hostInProcess } from "../../team/host.ts";
 import { loadTeam, requireAgent } from "../../team/load.ts";
 import { stopRequested, surviveStrayRejections } from "../../team/process-life.ts";
 import { addressOf, configuredAddresses, shareOf } from "../../team/slices.ts";
+import { startAgent } from "../../team/start-agent.ts";
 import type { TeamOption } from "../program.ts";
 import { tell } from "../terminal.ts";
 
-export async function serve(name: string, options: TeamOption & { port?: number }): Promise<void> {
+export async function serve(name: string, options: TeamOption & { port?: number; worker?: boolean }): Promise<void> {
   // Another agent's secrets need not be set. Those of a `url:` agent are this one's to send.
   const needs = ([key, agent, setting]: Path): boolean =>
     key !== "agents" || agent === name || setting === "url" || setting === "auth";
@@ -21,12 +22,22 @@ export async function serve(name: string, options: TeamOption & { port?: number 
       hint: "Serve an agent that has a role or a run module.",
     });
   }
+  if (options.worker && !team.settings.queue) {
+    throw new TeamError("usage", "A worker takes its tasks from a shared queue, and the team file names none.", {
+      hint: "Set `queue:` to a redis:// or postgres:// address.",
+    });
+  }
   const port = options.port ?? agent.port;
   const share = shareOf(team, name, configuredAddresses(team).set(name, addressOf({ ...agent, port })));
   const writeLog = logWriter(dataDirOf(share.slice), true);
   const stopped = stopRequested();
-  const host = await hostInProcess(name, { host: agent.host, port }, { resume: true, writeLog });
   surviveStrayRejections(share.slice, writeLog);
+  if (options.worker) {
+    const worker = await startAgent(share, { resume: true, writeLog });
+    tell(`${name} is up as a worker, with no port.`);
+    return worker.stop(await stopped);
+  }
+  const host = await hostInProcess(name, { host: agent.host, port }, { resume: true, writeLog });
   await host.start(share);
   tell(`${name} is listening at ${share.slice.url}`);
   await host.stop(await stopped);

@@ -1,0 +1,33 @@
+import { TeamError } from "../../core/errors.ts";
+import { callerData } from "../../core/extension.ts";
+import { personOf } from "../../core/owner.ts";
+import { fromParts } from "../../core/parts.ts";
+import { isEnded } from "../../core/wire.ts";
+import { loadTeam } from "../../team/load.ts";
+import { readRun } from "../../team/runs.ts";
+import { converse, type OutputOptions } from "../converse.ts";
+import { indexWithProgress } from "../index-progress.ts";
+import type { TeamOption } from "../program.ts";
+import { reach } from "../reach.ts";
+
+export async function retry(run: string, options: TeamOption & OutputOptions & { token?: string }): Promise<void> {
+  const team = await loadTeam(options.team);
+  const { agent, row, task } = await readRun(team, run);
+  if (!isEnded(task.state) || task.state === "completed") {
+    throw new TeamError("usage", `Run ${run} is ${task.state}, and only a run that failed or was stopped is retried.`, {
+      hint: isEnded(task.state) ? "To start afresh, use `a2a-team ask`." : `To stop it, run: a2a-team cancel ${run}`,
+    });
+  }
+  const [message] = task.history;
+  if (!message) {
+    throw new TeamError("record_damaged", `The request of run ${run} cannot be read.`, {
+      hint: "Send it again with `a2a-team ask`.",
+    });
+  }
+  const { skill, priority, limits, attached } = callerData(message);
+  const data = { skill, priority, limits, attached, retryOf: run };
+  await indexWithProgress(team);
+  const { connection, close } = await reach(team, agent, { ...options, as: personOf(row.owner) });
+  const request = { content: fromParts(message.parts), after: task, data };
+  await converse(connection, request, { ...options, currency: team.settings.currency }).finally(close);
+}
