@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { type Agent, TeamError } from "../src/index.ts";
-import { scriptedModel } from "../src/testing.ts";
-import { team } from "./support/teams.ts";
+import { scriptedModel, testTeam } from "../src/testing.ts";
+import { folder, rpc, team, teamFile } from "./support/teams.ts";
 
 const forwardTo =
   (peer: string): Agent =>
@@ -116,4 +116,48 @@ test("the loser of a race is canceled when the task ends", async () => {
   });
   expect(await ask("go")).toMatchObject({ text: "fast", usage: { complete: true } });
   await expect.poll(() => canceled).toBe(true);
+});
+
+test("a skill's data is validated both ways, and bad input starts no task", async () => {
+  const number = { type: "object", properties: { n: { type: "number" } }, required: ["n"] };
+  const code: Agent = async ({ input }) => ({ text: "", data: input.text === "bad" ? { n: "two" } : { n: 2 } });
+  const { ask, url } = await team({ solo: { code, skills: [{ id: "double", input: number, output: number }] } });
+  await expect(ask({ text: "", data: { n: "one" } }, { skill: "double" })).rejects.toMatchObject({
+    code: "skill_input_invalid",
+  });
+  await expect(ask("x", { skill: "triple" })).rejects.toMatchObject({ code: "skill_unknown" });
+  expect((await rpc(url(), "ListTasks", {})).result.totalSize).toBe(0);
+  expect((await ask({ text: "", data: { n: 1 } }, { skill: "double" })).data).toEqual({ n: 2 });
+  expect((await ask({ text: "bad", data: { n: 1 } }, { skill: "double" })).error?.code).toBe("skill_output_invalid");
+});
+
+test("a list pages through tasks of every state, the latest first", async () => {
+  const { ask, url } = await team({
+    solo: async (task) => (Number(task.input.text) % 2 ? task.reject("odd") : "even"),
+  });
+  const runs = [];
+  for (let number = 0; number < 5; number += 1) runs.unshift((await ask(String(number))).run);
+  const first = (await rpc(url(), "ListTasks", { pageSize: 3 })).result;
+  const second = (await rpc(url(), "ListTasks", { pageSize: 3, pageToken: first.nextPageToken })).result;
+  expect([...first.tasks, ...second.tasks].map((task) => task.id)).toEqual(runs);
+  expect([first.totalSize, second.nextPageToken]).toEqual([5, ""]);
+  expect((await rpc(url(), "ListTasks", { status: "TASK_STATE_REJECTED" })).result.totalSize).toBe(2);
+});
+
+test("a returned text replaces the streamed one, and a reply that is not one is an error", async () => {
+  const { ask } = await team({
+    async solo(task) {
+      task.write("draft");
+      return { keep: undefined, replace: "final", wrong: 42 }[task.input.text] as string;
+    },
+  });
+  expect((await ask("keep")).text).toBe("draft");
+  expect((await ask("replace")).text).toBe("final");
+  expect((await ask("wrong")).error?.code).toBe("reply_invalid");
+});
+
+test("a test team fails when a scripted reply goes unused", async () => {
+  const dir = folder({ "team.yaml": teamFile({ solo: { role: "assistant" } }) });
+  const { stop } = await testTeam(`${dir}/team.yaml`, {}, { model: scriptedModel(["never asked for"]) });
+  await expect(stop()).rejects.toThrow("unused");
 });

@@ -52,7 +52,7 @@ async function answersFor(task: Task, { tasks }: StateSnapshot, round: number): 
     .flatMap(({ interrupts, result }) => (result === undefined ? interrupts : []))
     .map(async ({ id, value }) => {
       const question = typeof value === "string" ? value : JSON.stringify(value);
-      const { text, data } = await task.ask(question, { key: `${round} ${id}` });
+      const { text, data } = await task.ask(question, { key: `${question} ${round} ${id}` });
       return [id, data ?? text];
     });
   return answers.length > 0 ? new Command({ resume: Object.fromEntries(await Promise.all(answers)) }) : undefined;

@@ -27,7 +27,7 @@ export function taskOf({ configurable }: RunnableConfig): Task {
       const prompt = typeof input === "string" ? { text: input, key: undefined } : input;
       return task.generate({ ...prompt, key: keyed(prompt.key ?? prompt) });
     },
-    ask: (question, options) => task.ask(question, { key: keyed(options?.key) }),
+    ask: (question, options) => task.ask(question, { key: keyed(options?.key ?? question) }),
     approve: (action, details, options) => task.approve(action, details, { key: keyed(options?.key) }),
     step: (name, run) => task.step(`${name} ${keyed()}`, run),
   };

@@ -135,8 +135,8 @@ export function createTask(parts: TaskParts): Task {
     ask: (text, options) =>
       journalled({
         kind: "ask",
-        name: text,
-        identity: options?.key,
+        name: options?.key ?? text,
+        identity: null,
         perform: async (key, branch) => (await question({ kind: "input", text }, key, branch)).parts,
         restore: fromParts,
       }),

@@ -1,0 +1,47 @@
+// The wire behaviour of a real model behind an OpenAI-compatible address, whatever its wit.
+// MODEL_URL=http://127.0.0.1:8080/v1 [MODEL_NAME=...] [MODEL_KEY=...] npm run test:model
+import { expect, test } from "vitest";
+import type { Agent } from "../../src/index.ts";
+import { cli } from "../support/cli.ts";
+import { folder, team, teamFile } from "../support/teams.ts";
+
+const { MODEL_URL: url, MODEL_NAME = "local", MODEL_KEY: key } = process.env;
+if (!url) throw new Error("Set MODEL_URL to an OpenAI-compatible address, such as http://127.0.0.1:8080/v1.");
+const model = { name: `openai/${MODEL_NAME}`, url, key, price: { input: 1, output: 2 }, max_output_tokens: 80 };
+
+test("an answer streams in pieces, and its usage is reported and priced", async () => {
+  const dir = folder({ "team.yaml": teamFile({ helper: { role: "assistant" } }, { model }) });
+  const { json } = await cli(dir, ["ask", "What is the capital of France?", "--json"]);
+  console.log(JSON.stringify({ text: json.text, usage: json.usage }));
+  expect(json).toMatchObject({ state: "completed", basis: "model", usage: { modelCalls: 1, complete: true } });
+  expect(json.usage.costUsd).toBeCloseTo((json.usage.inputTokens + 2 * json.usage.outputTokens) / 1e6, 10);
+  const events = (await cli(dir, ["show", json.run, "--events"])).stdout.trim().split("\n");
+  const chunks = events.map((line) => JSON.parse(line).artifactUpdate?.artifact.parts[0].text).filter(Boolean);
+  expect(chunks.length).toBeGreaterThan(1);
+  expect(chunks.join("")).toBe(json.text);
+});
+
+test("an answer comes in its schema", async () => {
+  const schema = {
+    type: "object",
+    properties: { city: { enum: ["Paris", "Seoul"] } },
+    required: ["city"],
+    additionalProperties: false,
+  };
+  const solo: Agent = async (task) => ({
+    text: "",
+    data: (await task.generate({ text: task.input.text, schema })).data,
+  });
+  const { data, usage } = await (await team({ solo }, { model })).ask("Which city is the capital of France?");
+  console.log(JSON.stringify({ data, usage }));
+  expect(data).toEqual({ city: expect.stringMatching(/^(Paris|Seoul)$/) });
+});
+
+test("a token limit caps the output", async () => {
+  const solo: Agent = async (task) => (await task.generate("Write a long story about the sea.")).text;
+  const { error, usage, text } = await (await team({ solo }, { model, limits: { tokens: 25 } })).ask("go");
+  console.log(JSON.stringify({ text, usage }));
+  expect(error?.code).toBe("budget_exceeded");
+  expect(usage.outputTokens).toBeGreaterThan(0);
+  expect(usage.outputTokens).toBeLessThan(25);
+});
