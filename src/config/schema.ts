@@ -7,6 +7,7 @@ import { limitSettings } from "./limit-settings.ts";
 import { modelList } from "./model-settings.ts";
 import { reviewAgentKeys, reviewTeamKeys } from "./review-settings.ts";
 import { scaleAgentKeys, scaleTeamKeys } from "./scale-settings.ts";
+import { telemetryTeamKeys } from "./telemetry-settings.ts";
 import { amount, count, duration, httpUrl, name, port, variableName } from "./values.ts";
 
 /** Each role's own keys, by the role's name. */
@@ -75,6 +76,7 @@ const teamKeys = {
   ...accessTeamKeys,
   ...reviewTeamKeys,
   ...scaleTeamKeys,
+  ...telemetryTeamKeys,
 };
 
 /** The agents are left unread here: each is read by the schema of its own kind, which gives better errors. */

@@ -5,6 +5,7 @@ import { type CallerData, callerData, type Limits, PRIORITIES } from "../core/ex
 import { derivedId } from "../core/ids.ts";
 import { previewParts, restoreReply, type StoredReply, textOf } from "../core/parts.ts";
 import { ANSWER, type RemoteTask } from "../core/remote-task.ts";
+import { traceOf, traceparentFor } from "../core/trace.ts";
 import { ignore } from "../core/waiting.ts";
 import { EXTENSION, isEnded, type Message, type Part, type StreamResponse } from "../core/wire.ts";
 import type { TextStream } from "./answer-text.ts";
@@ -89,7 +90,7 @@ export class Call {
       limits,
       retryOf: this.#recording.inherited.get(key)?.childTask,
       parent: { run: own.parent?.run ?? view.identity.id, call: this.#id, depth },
-      traceparent: own.traceparent,
+      traceparent: traceparentFor(traceOf(view.identity.id, own), this.#id),
     };
     const contextId = derivedId(writer.row.owner, view.identity.contextId, view.identity.agent, peer.name);
     return { messageId: this.#id, contextId, role: "ROLE_USER", parts, metadata: { [EXTENSION]: data } };

@@ -60,7 +60,9 @@ export async function modelServer(
     state.counted.inputTokens += usage.prompt_tokens;
     state.counted.outputTokens += usage.completion_tokens;
     const send = (chunk: object) =>
-      response.write(`data: ${JSON.stringify({ id: `reply-${state.counted.modelCalls}`, model: body.model, ...chunk })}\n\n`);
+      response.write(
+        `data: ${JSON.stringify({ id: `reply-${state.counted.modelCalls}`, model: body.model, ...chunk })}\n\n`,
+      );
     const delta = (content: object, reason: string | null = null) =>
       send({ choices: [{ index: 0, delta: { role: "assistant", ...content }, finish_reason: reason }] });
     response.writeHead(200, { "content-type": "text/event-stream" });

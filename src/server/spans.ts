@@ -1,0 +1,142 @@
+/** An ended task's log as OpenTelemetry spans in OTLP's JSON form, with the GenAI attributes. */
+
+import type { LoggedEvent } from "../core/events.ts";
+import { callerData, type TimelineEntry } from "../core/extension.ts";
+import { derivedId } from "../core/ids.ts";
+import { textOf } from "../core/parts.ts";
+import type { TaskView } from "../core/task-view.ts";
+import { spanIdOf, traceOf } from "../core/trace.ts";
+import type { Part } from "../core/wire.ts";
+
+const KINDS = { internal: 1, server: 2, client: 3, consumer: 5 };
+const STATUS_ERROR = 2;
+/** OpenTelemetry's names for the providers whose names differ from ours. */
+const PROVIDERS: Record<string, string> = { google: "gcp.gemini" };
+
+type Attributes = Record<string, string | number | undefined>;
+
+interface Span {
+  id: string;
+  name: string;
+  kind: keyof typeof KINDS;
+  from: number;
+  to: number;
+  attributes?: Attributes;
+  error?: string | undefined;
+}
+
+export function otlpAttributes(attributes: Attributes): object[] {
+  return Object.entries(attributes).flatMap(([key, value]) => {
+    if (value === undefined) return [];
+    const kind = typeof value === "string" ? "stringValue" : key.endsWith("_usd") ? "doubleValue" : "intValue";
+    return [{ key, value: { [kind]: value } }];
+  });
+}
+
+function messages(role: string, parts: readonly Part[] | undefined): string | undefined {
+  return parts && JSON.stringify([{ role, parts: [{ type: "text", content: textOf(parts) }] }]);
+}
+
+function taskSpan({ identity, submission, ending, createdAt, changedAt }: TaskView, content: boolean): Span {
+  const attributes = {
+    "gen_ai.operation.name": "invoke_agent",
+    "gen_ai.agent.name": identity.agent,
+    "gen_ai.conversation.id": identity.contextId,
+    "gen_ai.input.messages": content ? messages("user", submission?.message.parts) : undefined,
+    "gen_ai.output.messages": content ? messages("assistant", ending?.reply?.parts) : undefined,
+    "a2a_team.task": identity.id,
+    "a2a_team.run": (submission && callerData(submission.message).parent?.run) ?? identity.id,
+    "a2a_team.state": ending?.state,
+  };
+  const name = `invoke_agent ${identity.agent}`;
+  return {
+    id: identity.id,
+    name,
+    kind: "server",
+    from: createdAt,
+    to: changedAt,
+    attributes,
+    error: ending?.error?.code,
+  };
+}
+
+function entrySpan(entry: TimelineEntry, view: TaskView, own: readonly TimelineEntry[]): Span | undefined {
+  const { identity, createdAt, changedAt } = view;
+  if (entry.type === "task_started") {
+    return {
+      id: derivedId(identity.id, "queue"),
+      name: `queue ${identity.agent}`,
+      kind: "consumer",
+      from: createdAt,
+      to: entry.at,
+    };
+  }
+  if (entry.type === "call_started") {
+    const end = own.filter((other) => other.type === "call_ended").find(({ call }) => call === entry.call);
+    const error = end?.state === "completed" ? undefined : (end?.state ?? "canceled");
+    const attributes = { "gen_ai.agent.name": entry.peer };
+    return {
+      id: entry.call,
+      name: `call ${entry.peer}`,
+      kind: "client",
+      from: entry.at,
+      to: end?.at ?? changedAt,
+      attributes,
+      error,
+    };
+  }
+  if (entry.type !== "model_started") return undefined;
+  const end = own.filter((other) => other.type === "model_finished").find(({ id }) => id === entry.id);
+  const [provider = "", ...rest] = entry.model.split("/");
+  const model = rest.join("/") || provider;
+  const attributes = {
+    "gen_ai.operation.name": "chat",
+    "gen_ai.provider.name": PROVIDERS[provider] ?? provider,
+    "gen_ai.request.model": model,
+    "gen_ai.usage.input_tokens": end?.tokens?.inputTokens,
+    "gen_ai.usage.output_tokens": end?.tokens?.outputTokens,
+    "a2a_team.cost_usd": end?.costUsd,
+  };
+  const error = end?.charged ? undefined : "not_answered";
+  return {
+    id: entry.id,
+    name: `chat ${model}`,
+    kind: "client",
+    from: entry.at,
+    to: end?.at ?? changedAt,
+    attributes,
+    error,
+  };
+}
+
+function stepSpans(taskId: string, events: readonly LoggedEvent[]): Span[] {
+  const started = new Map(events.flatMap((event) => (event.type === "operation_started" ? [[event.key, event]] : [])));
+  return events.flatMap((event): Span[] => {
+    const start = event.type === "operation_finished" ? started.get(event.key) : undefined;
+    if (event.type !== "operation_finished" || !start?.label.startsWith("step")) return [];
+    const error = event.outcome.error?.code ?? event.outcome.thrown?.name;
+    return [
+      { id: derivedId(taskId, event.seq), name: start.label, kind: "internal", from: start.at, to: event.at, error },
+    ];
+  });
+}
+
+/** Empty when the caller's trace is not sampled. */
+export function spansOf(view: TaskView, events: readonly LoggedEvent[], content: boolean): object[] {
+  const { id } = view.identity;
+  const trace = traceOf(id, view.submission ? callerData(view.submission.message) : {});
+  if (Number.parseInt(trace.flags, 16) % 2 === 0) return [];
+  const own = view.timeline.filter((entry) => entry.task === id);
+  const inner = [...own.flatMap((entry) => entrySpan(entry, view, own) ?? []), ...stepSpans(id, events)];
+  return [taskSpan(view, content), ...inner].map((span) => ({
+    traceId: trace.traceId,
+    spanId: spanIdOf(span.id),
+    parentSpanId: span.id === id ? trace.parentSpanId : spanIdOf(id),
+    name: span.name,
+    kind: KINDS[span.kind],
+    startTimeUnixNano: `${span.from}000000`,
+    endTimeUnixNano: `${span.to}000000`,
+    attributes: otlpAttributes({ ...span.attributes, "error.type": span.error }),
+    status: span.error ? { code: STATUS_ERROR } : {},
+  }));
+}
