@@ -91,6 +91,8 @@ export type CallerData = {
 
 export type TaskSummary = {
   agent: string;
+  /** The start of the request, so that a list needs neither the history nor its attachments. */
+  title: string;
   question: Question | null;
   basis: Basis | null;
   sources: Source[];

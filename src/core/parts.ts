@@ -50,6 +50,12 @@ export function textOf(parts: readonly Part[], separator = "\n"): string {
     .join(separator);
 }
 
+const TITLE_CHARS = 200;
+
+export function titleOf(parts: readonly Part[]): string {
+  return textOf(parts).slice(0, TITLE_CHARS);
+}
+
 /** The one data part's value, or a list of them all when there are several. */
 export function dataOf(parts: readonly Part[]): Content["data"] {
   const values = parts.flatMap((part) => (part.data === undefined ? [] : [part.data]));

@@ -10,6 +10,7 @@ import {
   type TimelineEntry,
 } from "./extension.ts";
 import { Ledger } from "./ledger.ts";
+import { titleOf } from "./parts.ts";
 import type { Message, Part, TaskState } from "./wire.ts";
 
 export interface TaskIdentity {
@@ -87,6 +88,7 @@ export class TaskView {
     const usage = this.ledger.usage;
     return {
       agent: this.identity.agent,
+      title: titleOf(this.submission?.message.parts ?? []),
       question: this.question ?? null,
       basis: reply?.basis ?? this.basis ?? null,
       sources: reply?.sources ?? [],

@@ -2,7 +2,7 @@ import { TeamError } from "../core/errors.ts";
 import type { EventOf, TaskEvent } from "../core/events.ts";
 import { callerData, PRIORITIES, tightest } from "../core/extension.ts";
 import { newId } from "../core/ids.ts";
-import { textOf } from "../core/parts.ts";
+import { titleOf } from "../core/parts.ts";
 import type { TaskView } from "../core/task-view.ts";
 import { isEnded, type Message } from "../core/wire.ts";
 import type { TaskRow } from "../store/store.ts";
@@ -13,7 +13,6 @@ import { Recording } from "./recording.ts";
 import { Runner, type RunnerMode } from "./runner.ts";
 import { checkSkillData } from "./skills.ts";
 
-const TITLE_CHARS = 200;
 const CANCELED: EventOf<"task_ended"> = {
   type: "task_ended",
   state: "canceled",
@@ -98,7 +97,7 @@ export class Runtime {
         owner,
         contextId: message.contextId || newId(),
         messageId: message.messageId,
-        title: textOf(message.parts).slice(0, TITLE_CHARS),
+        title: titleOf(message.parts),
         state: "submitted",
         priority: PRIORITIES.indexOf(data.priority ?? "medium"),
         createdAt: now,

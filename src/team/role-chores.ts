@@ -1,4 +1,6 @@
 import type { TeamFile } from "../config/team-file.ts";
+import type { TaskFile } from "../core/content.ts";
+import { TeamError } from "../core/errors.ts";
 import { jsonLogger, redactor } from "../core/logger.ts";
 import { ROLES } from "../roles/index.ts";
 import type { IndexProgress, IndexReport, Probe, RoleContext } from "../roles/role.ts";
@@ -29,6 +31,19 @@ export async function updateIndexes(
     }
   }
   return reports;
+}
+
+/** Adds a file to an agent's documents, in this process. */
+export async function uploadDocument(team: TeamFile, name: string, file: TaskFile): Promise<void> {
+  const agent = team.agents.get(name);
+  const role = ROLES[agent?.role ?? ""];
+  const instance = agent && role?.indexes ? await role.create(agent, contextOf(team, name)) : undefined;
+  try {
+    if (instance?.upload) return await instance.upload(file);
+  } finally {
+    await instance?.close?.();
+  }
+  throw new TeamError("invalid_params", `${name} keeps no documents.`, { hint: "Name an agent whose role is docs." });
 }
 
 /** What an agent's role needs of this machine. */
