@@ -1,0 +1,95 @@
+import type { ReactNode } from "react";
+import { textOf } from "../../src/core/parts.ts";
+import { useFormat } from "../language/format.ts";
+import { useText } from "../language/text.ts";
+import { AgentMark, useAgentColour } from "../ui/agent-mark.tsx";
+import { StateIcon } from "../ui/state-marks.tsx";
+import { describe } from "./describe.ts";
+import { planOf } from "./notes.ts";
+import { isTask, type Step } from "./steps.ts";
+
+interface Props {
+  step: Step;
+  /** The times at the waterfall's two ends. */
+  axis: { start: number; end: number };
+  onOpen(): void;
+}
+
+const INDENT_PX = 16;
+
+export function StepRow({ step, axis, onOpen }: Props): ReactNode {
+  const format = useFormat();
+  const { entry, state, depth, costUsd } = step;
+  return (
+    <button
+      type="button"
+      onClick={onOpen}
+      style={useAgentColour()(step.agent)}
+      className="flex w-full rounded-md px-3 text-left hover:bg-base-content/5"
+    >
+      <span className="guides shrink-0" style={{ width: depth * INDENT_PX }} />
+      <span className="flex min-w-0 grow items-center gap-1.5 py-1">
+        {isTask(step) ? <TaskLabel step={step} /> : <EventLabel step={step} />}
+      </span>
+      {state && (
+        <span className="flex w-[44%] shrink-0 items-center gap-2 pl-3 text-[11px] text-muted tabular-nums">
+          <Bar step={step} axis={axis} />
+          <span className="w-12 shrink-0 text-right leading-3">
+            {format.duration((step.end ?? axis.end) - entry.at)}
+            {costUsd > 0 && isTask(step) && <span className="block text-[10px]">{format.dollars(costUsd)}</span>}
+          </span>
+        </span>
+      )}
+    </button>
+  );
+}
+
+function TaskLabel({ step: { agent, entry, state } }: { step: Step }): ReactNode {
+  return (
+    <>
+      <AgentMark name={agent} small />
+      <span className="max-w-full shrink-0 truncate py-0.5 text-[13px] font-semibold">{agent}</span>
+      {state && state !== "completed" && <StateIcon state={state} className="size-3.5" />}
+      {entry.type === "call_started" && (
+        <span className="truncate text-xs text-muted">{textOf(entry.message.parts)}</span>
+      )}
+    </>
+  );
+}
+
+function EventLabel({ step: { entry } }: { step: Step }): ReactNode {
+  const t = useText();
+  const { icon: Icon, tone, text } = describe(entry, t);
+  return (
+    <>
+      <Icon className={`mx-[3px] mt-px size-3.5 self-start ${tone}`} />
+      <span className="min-w-0 text-xs leading-4">
+        <span className={`line-clamp-2 ${tone}`}>{text}</span>
+        {planOf(entry).map(({ id, agent, instruction, needs }) => (
+          <span key={id} className="mt-1 flex gap-1.5">
+            <span className="shrink-0 text-muted tabular-nums">{id}</span>
+            <span className="shrink-0 font-medium">{agent}</span>
+            <span className="truncate text-muted">{instruction}</span>
+            {needs.length > 0 && <span className="shrink-0 text-muted">({t.after(needs.join(", "))})</span>}
+          </span>
+        ))}
+      </span>
+    </>
+  );
+}
+
+function Bar({ step, axis }: Omit<Props, "onOpen">): ReactNode {
+  const { entry, state, end = axis.end } = step;
+  const share = (ms: number): string => `${Math.min(100, Math.max(0, (100 * ms) / (axis.end - axis.start || 1)))}%`;
+  const own = isTask(step) ? "bg-agent" : "bg-agent/45";
+  const colour = entry.type === "question_asked" ? "bg-warning/60" : state === "failed" ? "bg-error" : own;
+  return (
+    <span className={`flex grow overflow-hidden rounded-full bg-base-content/5 ${isTask(step) ? "h-2" : "h-1"}`}>
+      <span style={{ width: share(entry.at - axis.start) }} />
+      <span
+        className={`min-w-1 shrink-0 rounded-full ${colour} ${state === "working" ? "motion-safe:animate-pulse" : ""}`}
+        style={{ width: share(end - entry.at) }}
+      />
+    </span>
+  );
+}

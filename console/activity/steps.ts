@@ -1,0 +1,94 @@
+/** From a run's flat timeline to the tree of who did what. */
+
+import type { TimelineEntry } from "../../src/core/extension.ts";
+import { isEnded, type TaskState } from "../../src/core/wire.ts";
+
+export interface Step {
+  key: string;
+  depth: number;
+  /** Who does the work: for a call, the agent that was called. */
+  agent: string;
+  entry: TimelineEntry;
+  /** The entry that ended it. */
+  closing?: TimelineEntry;
+  /** Absent for what happens in an instant. */
+  state?: TaskState;
+  end?: number;
+  /** Its own and its descendants'. */
+  costUsd: number;
+  parent: Step | undefined;
+  children: Step[];
+}
+
+/** The name that a step's first and last entries share. */
+function spanOf(entry: TimelineEntry): { name: string; ends?: TaskState } | undefined {
+  switch (entry.type) {
+    case "task_started":
+      return { name: "root" };
+    case "task_ended":
+      return { name: "root", ends: entry.state };
+    case "call_started":
+      return { name: entry.call };
+    case "call_ended":
+      return { name: entry.call, ends: entry.state };
+    case "model_started":
+      return { name: `model ${entry.id}` };
+    case "model_finished":
+      return { name: `model ${entry.id}`, ends: entry.charged ? "completed" : "failed" };
+    case "question_asked":
+      return { name: `question ${entry.task} ${entry.question.id}` };
+    case "question_answered":
+      return { name: `question ${entry.task} ${entry.id}`, ends: "completed" };
+    default:
+      return undefined;
+  }
+}
+
+function close(step: Step, entry: TimelineEntry, state: TaskState): void {
+  Object.assign(step, { closing: entry, state, end: entry.at });
+  const costUsd = (entry.type === "model_finished" && entry.costUsd) || 0;
+  for (let payer: Step | undefined = step; payer; payer = payer.parent) payer.costUsd += costUsd;
+}
+
+/** A step ends with its parent at the latest, and a question that waits holds up all above it. */
+function flatten(step: Step, into: Step[]): void {
+  const { parent } = step;
+  if (step.state && !isEnded(step.state) && parent?.end) Object.assign(step, { state: "canceled", end: parent.end });
+  into.push(step);
+  for (const child of step.children) flatten(child, into);
+  if (step.state === "input-required" && parent) parent.state = "input-required";
+}
+
+/** Each step is followed by those that it caused. */
+export function stepsOf(timeline: readonly TimelineEntry[]): Step[] {
+  const spans = new Map<string, Step>();
+  const roots: Step[] = [];
+  for (const entry of timeline) {
+    // A call already stands for the task that it starts.
+    if (entry.via && (entry.type === "task_started" || entry.type === "task_ended")) continue;
+    const span = spanOf(entry);
+    const opened = span && spans.get(span.name);
+    if (opened && span.ends) close(opened, entry, span.ends);
+    if (opened || span?.ends) continue;
+    const parent = spans.get(entry.via ?? "root") ?? spans.get("root");
+    const step: Step = {
+      key: String(entry.seq),
+      depth: parent ? parent.depth + 1 : 0,
+      agent: entry.type === "call_started" ? entry.peer : entry.agent,
+      entry,
+      state: span && (entry.type === "question_asked" ? "input-required" : "working"),
+      costUsd: 0,
+      parent,
+      children: [],
+    };
+    (parent?.children ?? roots).push(step);
+    if (span) spans.set(span.name, step);
+  }
+  const steps: Step[] = [];
+  for (const root of roots) flatten(root, steps);
+  return steps;
+}
+
+export function isTask({ entry }: Step): boolean {
+  return entry.type === "task_started" || entry.type === "call_started";
+}

@@ -1,0 +1,33 @@
+interface Node {
+  type: string;
+  value?: string;
+  children?: Node[];
+  data?: object;
+}
+
+const CITATION = /(\[\d{1,3}(?:, ?\d{1,3})*\])/;
+
+function cited(text: string, sourceCount: number): Node[] {
+  return text.split(CITATION).flatMap((value, index): Node[] => {
+    const numbers = index % 2 === 1 ? value.slice(1, -1).split(",").map(Number) : [];
+    if (numbers.length === 0 || numbers.some((number) => number < 1 || number > sourceCount)) {
+      return [{ type: "text", value }];
+    }
+    return numbers.map((number) => ({
+      type: "citation",
+      data: { hName: "cite" },
+      children: [{ type: "text", value: String(number) }],
+    }));
+  });
+}
+
+/** A remark plugin that turns `[1]` and `[1, 2]` into `cite` elements, where the answer has such sources. */
+export function citations(sourceCount: number): (tree: Node) => void {
+  return function visit(node: Node): void {
+    if (node.type === "link" || !node.children) return;
+    node.children.forEach(visit);
+    node.children = node.children.flatMap((child) =>
+      child.type === "text" ? cited(child.value ?? "", sourceCount) : child,
+    );
+  };
+}

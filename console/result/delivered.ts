@@ -1,0 +1,45 @@
+/** The files of an answer, and how they leave the browser. */
+
+import { describeFile, isFile } from "../../src/core/parts.ts";
+import type { Part } from "../../src/core/wire.ts";
+
+export interface Delivered {
+  /** Relative, and never leading out of the folder that it is unpacked in. */
+  path: string;
+  name: string;
+  mediaType: string;
+  bytes: Uint8Array<ArrayBuffer>;
+  url: string | undefined;
+}
+
+function decoded(base64: string): Uint8Array<ArrayBuffer> {
+  const binary = atob(base64.replaceAll("-", "+").replaceAll("_", "/"));
+  return new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
+}
+
+/** In the order of a tree. Two files of one name both stay. */
+export function deliveredOf(parts: readonly Part[]): Delivered[] {
+  const taken = new Set<string>();
+  const files = parts.filter(isFile).map((part, index) => {
+    const { name, mediaType } = describeFile(part, index);
+    const steps = name.split(/[\\/:]/).filter((step) => !/^\.*$/.test(step));
+    let path = steps.join("/") || "file";
+    while (taken.has(path)) path = path.replace(/[^/]*$/, `${index + 1}-$&`);
+    taken.add(path);
+    return { path, name, mediaType, bytes: decoded(part.raw ?? ""), url: part.url };
+  });
+  return files.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** The type is withheld, so that the browser saves a generated page and never opens it in this origin. */
+export function save(name: string, bytes: Uint8Array<ArrayBuffer>): void {
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export async function saveZip(name: string, files: readonly Delivered[]): Promise<void> {
+  const { zipSync } = await import("fflate");
+  const entries = files.filter(({ url }) => !url).map(({ path, bytes }) => [path, bytes]);
+  save(name, new Uint8Array(zipSync(Object.fromEntries(entries))));
+}

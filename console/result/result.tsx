@@ -1,0 +1,109 @@
+import { BookOpen, Check, Copy, FileCheck2, Globe, Layers, SearchX, Sparkles } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import type { Basis } from "../../src/core/content.ts";
+import { BADGES } from "../../src/core/language.ts";
+import { isEnded } from "../../src/core/wire.ts";
+import type { Run, RunResult } from "../../src/react/index.ts";
+import { notedVerdicts } from "../activity/notes.ts";
+import { language, useText } from "../language/text.ts";
+import { IconButton } from "../ui/icon-button.tsx";
+import { Empty, Loading, Problem, Warning } from "../ui/notices.tsx";
+import { Scroll } from "../ui/scroll.tsx";
+import { type Look, Pill, REVIEW_LOOKS, StatePill } from "../ui/state-marks.tsx";
+import { JsonCode } from "./code.tsx";
+import { Files } from "./files.tsx";
+import { Markdown } from "./markdown.tsx";
+import { QuestionForm } from "./question-form.tsx";
+import { SourceDialog, Sources } from "./sources.tsx";
+import { Usage } from "./usage.tsx";
+import { Verdicts } from "./verdicts.tsx";
+
+const BASIS_LOOKS: Record<Basis, Look> = {
+  documents: { icon: BookOpen, tone: "text-info" },
+  web: { icon: Globe, tone: "text-info" },
+  mixed: { icon: Layers, tone: "text-info" },
+  model: { icon: Sparkles, tone: "text-warning" },
+  none: { icon: SearchX, tone: "text-warning" },
+};
+
+/** `expected` is true when the address names a run, which may not have loaded yet. */
+export function Result({ run, expected }: { run: Run; expected: boolean }): ReactNode {
+  const t = useText();
+  const { result, error, reconnecting } = run;
+  return (
+    <>
+      {result && <Standing run={run} result={result} />}
+      {(error || reconnecting) && (
+        <div className="grid gap-2 px-5 pt-4">
+          {reconnecting && <Warning>{t.reconnecting}</Warning>}
+          {error && <Problem error={error} />}
+        </div>
+      )}
+      {result && <Body run={run} result={result} />}
+      {result && <Usage result={result} limits={run.limits} timeline={run.timeline} />}
+      {!result && !error && (expected || run.sending) && <Loading />}
+      {!result && !expected && !run.sending && <Empty icon={FileCheck2} title={t.noResult} hint={t.noResultHint} />}
+    </>
+  );
+}
+
+interface Props {
+  run: Run;
+  result: RunResult;
+}
+
+function Standing({ run, result: { state, basis, review, files, text } }: Props): ReactNode {
+  const t = useText();
+  const badges = BADGES[language.useValue()];
+  const [copied, setCopied] = useState(false);
+  const basisLook = basis && BASIS_LOOKS[basis];
+  return (
+    <div className="flex min-h-13 shrink-0 items-center gap-2 border-b py-2 pr-3 pl-5">
+      <div role="status" className="flex grow flex-wrap gap-1.5">
+        <StatePill state={state} />
+        {basisLook && <Pill look={basisLook}>{badges[basis]}</Pill>}
+        {(review !== "none" || files.length > 0) && <Pill look={REVIEW_LOOKS[review]}>{t.reviews[review]}</Pill>}
+      </div>
+      {!isEnded(state) && (
+        <button type="button" className="btn btn-sm" disabled={run.sending} onClick={run.cancel}>
+          {t.cancel}
+        </button>
+      )}
+      {isEnded(state) && text && isSecureContext && (
+        <IconButton
+          icon={copied ? Check : Copy}
+          label={t.copy}
+          onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(true))}
+        />
+      )}
+    </div>
+  );
+}
+
+function Body({ run, result }: Props): ReactNode {
+  const t = useText();
+  const { state, question, text, data, sources, files, warnings, error } = result;
+  const [cited, setCited] = useState<number>();
+  const noted = useMemo(() => notedVerdicts(run.timeline), [run.timeline]);
+  const verdicts = result.verdicts.length > 0 ? result.verdicts : noted;
+  return (
+    <Scroll className="grid grow grid-cols-1 content-start gap-4 px-5 py-4">
+      {question && <QuestionForm key={question.id} question={question} sending={run.sending} onAnswer={run.answer} />}
+      {error && state !== "canceled" && <Problem error={error} />}
+      {state === "canceled" && <p className="text-muted">{t.canceledHint}</p>}
+      {text && <Markdown text={text} sourceCount={sources.length} onCite={setCited} />}
+      {!text && data !== null && <JsonCode value={data} />}
+      {!text && (state === "working" || state === "submitted") && <Loading label={t.working} />}
+      {state === "completed" && !text && data === null && files.length === 0 && (
+        <p className="text-muted">{t.emptyAnswer}</p>
+      )}
+      {warnings.map((warning) => (
+        <Warning key={warning}>{warning}</Warning>
+      ))}
+      {sources.length > 0 && <Sources sources={sources} onOpen={setCited} />}
+      {files.length > 0 && <Files run={result.run} parts={run.parts} timeline={run.timeline} />}
+      {verdicts.length > 0 && <Verdicts verdicts={verdicts} settled={isEnded(state)} />}
+      {cited !== undefined && <SourceDialog result={result} index={cited} onClose={() => setCited(undefined)} />}
+    </Scroll>
+  );
+}

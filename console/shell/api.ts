@@ -1,0 +1,23 @@
+import { type ErrorInfo, TeamError } from "../../src/core/errors.ts";
+import type { Endpoint } from "../../src/react/rpc.ts";
+import { stored } from "./stored.ts";
+
+/** Kept for this tab alone. It is no cookie, so no other site can make the browser send it. */
+export const token = stored<string>(sessionStorage, "token", "");
+
+/** Addresses are relative, so that the console also works under a proxy's path. */
+export function entryAgent(): Endpoint {
+  return { url: "a2a", token: token.get() || undefined };
+}
+
+export async function request(path: string, init: RequestInit = {}, bearer = token.get()): Promise<Response> {
+  const headers = bearer ? { authorization: `Bearer ${bearer}` } : undefined;
+  const response = await fetch(`api/${path}`, { ...init, headers }).catch(() => undefined);
+  if (response?.ok) return response;
+  const said: { error?: ErrorInfo } | undefined = await response?.json().catch(() => undefined);
+  throw TeamError.from(said?.error ?? { code: "unreachable", message: "The team cannot be reached." });
+}
+
+export async function read<T>(path: string, bearer?: string): Promise<T> {
+  return (await request(path, {}, bearer)).json();
+}

@@ -1,0 +1,60 @@
+import { FileCheck2, MessagesSquare, Workflow } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { type RunInput, type SendOptions, useRun } from "../../src/react/index.ts";
+import { Activity } from "../activity/activity.tsx";
+import { Composer } from "../asked/composer.tsx";
+import { RunList } from "../asked/run-list.tsx";
+import { useText } from "../language/text.ts";
+import { Result } from "../result/result.tsx";
+import { entryAgent } from "./api.ts";
+import { runLink } from "./route.ts";
+
+const COLUMNS = { asked: MessagesSquare, activity: Workflow, result: FileCheck2 };
+type Column = keyof typeof COLUMNS;
+
+/** Three columns side by side, or on a narrow screen one at a time. */
+export function RunsPage({ id }: { id: string | undefined }): ReactNode {
+  const t = useText();
+  const run = useRun({ ...entryAgent(), run: id });
+  const [column, setColumn] = useState<Column>(id ? "result" : "asked");
+  const frame = (name: Column): string => `flex min-h-0 min-w-0 flex-col ${column === name ? "" : "max-lg:hidden"}`;
+
+  async function send(input: RunInput, options: SendOptions): Promise<boolean> {
+    const from = location.hash;
+    const accepted = await run.send(input, options);
+    if (accepted && location.hash === from) location.hash = runLink(accepted.run);
+    setColumn("result");
+    return accepted !== null;
+  }
+
+  return (
+    <>
+      <main className="grid min-h-0 grow grid-cols-1 grid-rows-1 lg:grid-cols-[clamp(16rem,21vw,22rem)_1fr_1fr]">
+        <section aria-label={t.asked} className={`${frame("asked")} bg-base-100 lg:border-r`}>
+          <RunList selected={id} current={run.result} onOpen={() => setColumn("result")} />
+          <Composer followUp={!!run.result} sending={run.sending} onSend={send} />
+        </section>
+        <section aria-label={t.activity} className={frame("activity")}>
+          <Activity run={run} />
+        </section>
+        <section aria-label={t.result} className={`${frame("result")} bg-base-100 lg:border-l`}>
+          <Result key={run.result?.run} run={run} expected={id !== undefined} />
+        </section>
+      </main>
+      <nav aria-label={t.columns} className="grid shrink-0 grid-cols-3 border-t bg-base-100 lg:hidden">
+        {Object.entries(COLUMNS).map(([name, Icon]) => (
+          <button
+            key={name}
+            type="button"
+            aria-pressed={column === name}
+            onClick={() => setColumn(name as Column)}
+            className="grid justify-items-center gap-0.5 py-2 text-xs font-medium text-muted aria-pressed:text-primary"
+          >
+            <Icon className="size-5" />
+            {t[name as Column]}
+          </button>
+        ))}
+      </nav>
+    </>
+  );
+}

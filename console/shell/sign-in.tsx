@@ -1,0 +1,45 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import type { Visitor } from "../../src/server/console/api.ts";
+import { useText } from "../language/text.ts";
+import { Problem } from "../ui/notices.tsx";
+import { read, token } from "./api.ts";
+
+export function SignIn({ team }: { team: string }): ReactNode {
+  const t = useText();
+  const attempt = useMutation({
+    async mutationFn(typed: string) {
+      // Anything else cannot go in a header, as when the token is typed with the keyboard set to Hangul.
+      const accepted = /^[ -~]+$/.test(typed) && !!(await read<Visitor>("visitor", typed)).client;
+      if (accepted) token.set(typed);
+      return accepted;
+    },
+  });
+  return (
+    <form
+      className="panel grid w-full max-w-sm gap-4 p-6 shadow-sm"
+      onSubmit={(event) => {
+        event.preventDefault();
+        attempt.mutate(String(new FormData(event.currentTarget).get("token")).trim());
+      }}
+    >
+      <div>
+        <h2 className="text-lg font-semibold tracking-tight">{t.signInTo(team)}</h2>
+        <p className="mt-1 text-muted">{t.signInHint}</p>
+      </div>
+      <label className="grid gap-1.5 font-medium">
+        {t.token}
+        <input name="token" type="password" required autoComplete="current-password" className="input w-full" />
+      </label>
+      {attempt.data === false && (
+        <p role="alert" className="text-error">
+          {t.wrongToken}
+        </p>
+      )}
+      {attempt.error && <Problem error={attempt.error} />}
+      <button type="submit" className="btn btn-primary" disabled={attempt.isPending}>
+        {t.signIn}
+      </button>
+    </form>
+  );
+}

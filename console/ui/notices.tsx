@@ -1,0 +1,63 @@
+import { CircleAlert, type LucideIcon, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { useText } from "../language/text.ts";
+
+export function Empty({ icon: Icon, title, hint }: { icon: LucideIcon; title: string; hint: string }): ReactNode {
+  return (
+    <div className="m-auto grid max-w-xs justify-items-center gap-1 p-6 text-center">
+      <span className="mb-2 rounded-xl bg-primary/10 p-2.5 text-primary">
+        <Icon className="size-5" />
+      </span>
+      <p className="font-semibold">{title}</p>
+      <p className="text-balance text-muted">{hint}</p>
+    </div>
+  );
+}
+
+export function Loading({ label }: { label?: string }): ReactNode {
+  const t = useText();
+  return (
+    <p role="status" className="flex items-center justify-center gap-2 p-6 text-muted">
+      <span className="loading loading-xs shrink-0 loading-spinner" />
+      {label ?? t.loading}
+    </p>
+  );
+}
+
+export function Warning({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <p role="status" className="flex gap-2 rounded-lg bg-warning/10 px-3 py-2 text-[13px] text-warning">
+      <TriangleAlert className="mt-0.5" />
+      <span className="min-w-0">{children}</span>
+    </p>
+  );
+}
+
+interface ProblemProps {
+  error: { code?: string; message: string; hint?: string | undefined };
+  onRetry?: () => void;
+}
+
+export function Problem({ error, onRetry }: ProblemProps): ReactNode {
+  const t = useText();
+  const translated: Record<string, string[]> = {
+    unreachable: [t.unreachable, t.unreachableHint],
+    task_not_found: [t.noSuchRun, t.noSuchRunHint],
+  };
+  const [message, hint] = translated[error.code ?? ""] ?? [error.message, error.hint];
+  return (
+    <div role="alert" className="flex gap-2.5 rounded-box border border-error/30 bg-error/5 p-3.5">
+      <CircleAlert className="mt-0.5 text-error" />
+      <div className="grid min-w-0 grid-cols-1 justify-items-start gap-1 *:max-w-full">
+        <p className="font-medium whitespace-pre-wrap">{message}</p>
+        {hint && <p className="text-muted">{hint}</p>}
+        {error.code && <code className="text-xs text-muted">{error.code}</code>}
+        {onRetry && (
+          <button type="button" className="btn mt-1 btn-sm" onClick={() => onRetry()}>
+            {t.retry}
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+/** What the console's server tells its page. Runs are not here: the page reads those over A2A. */
+
+import type { Peer } from "../../core/agent.ts";
+import type { Json } from "../../core/json.ts";
+
+export interface Visitor {
+  team: string;
+  /** Null until the request carries a client's token, on a team that has `clients`. */
+  client: { name: string; admin: boolean } | null;
+}
+
+export interface Member extends Peer {
+  /** A role's name, `run` for the team's own code, or `url` for someone else's agent. */
+  kind: string;
+  models: string[];
+  /** It has a folder of documents, to which an admin may add. */
+  documents: boolean;
+}
+
+export interface Outline {
+  entry: string;
+  agents: Member[];
+  edges: { from: string; to: string; review: boolean }[];
+  currency?: { code: string; rate: number } | undefined;
+}
+
+export interface MemberStatus {
+  name: string;
+  /** An agent that someone else runs is `external`, and is not watched. */
+  health: "up" | "down" | "external";
+  restarts: number;
+  queue?: Record<"waiting" | "active" | "delayed" | "asking" | "completed" | "failed", number> | undefined;
+  details?: Json | undefined;
+}

@@ -1,0 +1,100 @@
+import { Hono } from "hono";
+import { protocolErrorOf } from "../../a2a/protocol-errors.ts";
+import type { Evidence } from "../../access/clients.ts";
+import type { Source, TaskFile } from "../../core/content.ts";
+import { errorInfo, hasCode, TeamError } from "../../core/errors.ts";
+import type { Logger } from "../../core/logger.ts";
+import { mediaTypeOf } from "../../core/media-types.ts";
+import type { Caller } from "../../core/owner.ts";
+import { type App, evidenceOf, type HttpContext, publicError } from "../http-context.ts";
+import type { MemberStatus, Outline, Visitor } from "./api.ts";
+import { pageRoutes } from "./page.ts";
+import { readBytes } from "./read-bytes.ts";
+import { readRun, relay } from "./relay.ts";
+
+export interface ConsoleServices {
+  team: string;
+  outline: Outline;
+  /** Where the entry agent answers. */
+  entryUrl: string;
+  logger: Logger;
+  authenticate(evidence: Evidence): Promise<Caller>;
+  statuses(): Promise<MemberStatus[]>;
+  card(agent: string): Promise<object | undefined>;
+  upload(agent: string, file: TaskFile): Promise<void>;
+  /** The PDF that a source names, if it is in the folder of one of these agents. */
+  citedPdf(source: Source, agents: readonly string[]): Promise<Uint8Array<ArrayBuffer> | undefined>;
+}
+
+/** The console's page, and what that page asks for. Whatever concerns a run is asked of the entry agent as the person. */
+export function createConsole(services: ConsoleServices): App {
+  const { team, entryUrl, logger } = services;
+  const app: App = new Hono();
+  const clientOf = (c: HttpContext): Promise<Caller> => services.authenticate(evidenceOf(c));
+
+  app.get("/health", (c) => c.json({ status: "ok", team, pid: process.pid }));
+
+  app.post("/a2a", async (c) => {
+    await clientOf(c);
+    return relay(c, entryUrl);
+  });
+
+  app.use("/api/*", (c, next) => {
+    c.header("cache-control", "no-store");
+    c.header("x-content-type-options", "nosniff");
+    return next();
+  });
+
+  app.get("/api/visitor", async (c) => {
+    const caller = await clientOf(c).catch((error) =>
+      hasCode(error, "unauthenticated") ? null : Promise.reject(error),
+    );
+    return c.json({ team, client: caller && { name: caller.name, admin: !!caller.admin } } satisfies Visitor);
+  });
+
+  app.get("/api/outline", async (c) => {
+    await clientOf(c);
+    return c.json<object>(services.outline);
+  });
+
+  app.get("/api/status", async (c) => {
+    await clientOf(c);
+    return c.json<object>(await services.statuses());
+  });
+
+  app.get("/api/agents/:agent/card", async (c) => {
+    await clientOf(c);
+    const card = await services.card(c.req.param("agent"));
+    if (card) return c.json(card);
+    throw new TeamError("unavailable", "The agent's card cannot be read.", { hint: "Try again once it is up." });
+  });
+
+  app.put("/api/agents/:agent/documents", async (c) => {
+    if (!(await clientOf(c)).admin) {
+      throw new TeamError("forbidden", "Only an admin may add documents.", {
+        hint: "Set `admin: true` on this client in the team file.",
+      });
+    }
+    const name = c.req.query("name") ?? "";
+    await services.upload(c.req.param("agent"), { name, mediaType: mediaTypeOf(name), bytes: await readBytes(c) });
+    return c.json({ name });
+  });
+
+  app.get("/api/runs/:run/sources/:index", async (c) => {
+    await clientOf(c);
+    const { sources = [], agents = [] } = (await readRun(c, entryUrl, c.req.param("run"))).data;
+    const source = sources[Number(c.req.param("index"))];
+    const pdf = source && (await services.citedPdf(source, agents));
+    return pdf ? c.body(pdf, 200, { "content-type": "application/octet-stream" }) : c.body(null, 204);
+  });
+
+  pageRoutes(app);
+  app.onError((thrown) => {
+    const error = publicError(thrown, logger);
+    const { http } = protocolErrorOf(error);
+    // A role's own codes, such as that of a file which cannot be read, are unknown to A2A and are the sender's to fix.
+    const status = http === 500 && error.code !== "internal_error" ? 422 : http;
+    return Response.json({ error: errorInfo(error) }, { status });
+  });
+  return app;
+}
