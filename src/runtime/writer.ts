@@ -5,6 +5,15 @@ import { isEnded } from "../core/wire.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
 
+/** How long an event that nobody is waiting for may wait to share a commit. */
+const GATHER_MS = 10;
+const BOOKKEEPING = new Set<TaskEvent["type"]>([
+  "peers_frozen",
+  "operation_started",
+  "child_attached",
+  "entry_relayed",
+]);
+
 /** An ended task still records what it and its descendants spent, and nothing else. */
 function isAccounting(event: TaskEvent): boolean {
   if (event.type === "activity_reported") return ["call_ended", "model_finished"].includes(event.activity.type);
@@ -30,6 +39,8 @@ export class Writer {
   #release: NextDue | undefined;
   #tail: Promise<boolean> = Promise.resolve(true);
   #scheduled = false;
+  #timer: NodeJS.Timeout | undefined;
+  #textAt = -Infinity;
 
   constructor(row: TaskRow, options: WriterOptions) {
     this.#row = row;
@@ -44,11 +55,13 @@ export class Writer {
   append(event: TaskEvent): void {
     if (this.#release) return;
     this.#buffer.push(event);
-    this.#schedule();
+    if (this.#mayWait(event)) this.#timer ??= setTimeout(() => this.#schedule(), GATHER_MS);
+    else this.#schedule();
   }
 
   /** Whether everything appended so far was committed. False means that the lease is lost. */
   committed(): Promise<boolean> {
+    if (this.#buffer.length > 0) this.#schedule();
     return this.#tail;
   }
 
@@ -59,7 +72,18 @@ export class Writer {
     return this.#tail;
   }
 
+  /** Text goes out at once, unless other text just did. */
+  #mayWait({ type }: TaskEvent): boolean {
+    if (type !== "text_written") return BOOKKEEPING.has(type);
+    const now = performance.now();
+    if (now < this.#textAt + GATHER_MS) return true;
+    this.#textAt = now;
+    return false;
+  }
+
   #schedule(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
     if (this.#scheduled) return;
     this.#scheduled = true;
     this.#tail = this.#tail.then((held) => held && this.#flush());

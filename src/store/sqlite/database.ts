@@ -79,9 +79,10 @@ export class Database {
         hint: "Upgrade a2a-team. The store has not been changed.",
       });
     }
+    // A commit changes a few bytes in each of several indexes, and writes every such page whole.
+    this.exec("PRAGMA page_size = 2048");
     this.#enterWalMode();
-    // Rarer checkpoints copy each busy page once in place of many times.
-    this.exec("PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 8000");
+    this.exec("PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 3000");
     if (version() === migrations.length) return;
     this.transaction(() => {
       // Read again under the lock, since another process may have migrated meanwhile.
