@@ -53,7 +53,8 @@ export class Execution {
   #resolve: (row: TaskRow) => void = ignore;
 
   constructor(env: Environment, { row, events, view, slots, shutdown, onYield }: Claim) {
-    const writer = new Writer(row, { log: env.log, logger: env.logger, shutdown, onLost: () => this.interrupt() });
+    const { log, logger, leaseMs } = env;
+    const writer = new Writer(row, { log, logger, leaseMs, shutdown, onLost: () => this.interrupt() });
     this.#env = env;
     this.#attempt = new Attempt(view, writer);
     this.#recording = new Recording(events);

@@ -140,7 +140,8 @@ export class Journal {
     let outcome = recording.inherited.get(key)?.outcome;
     try {
       if (!branch.waits) await pace.resume();
-      if (attempt.stopped) return;
+      // A process that wakes from a freeze must not repeat what its successor has finished.
+      if (!(await attempt.writer.holds()) || attempt.stopped) return;
       outcome ??= JSON.parse(JSON.stringify({ value: await perform() })) as Outcome;
     } catch (error) {
       outcome = failureOutcome(error);

@@ -24,6 +24,8 @@ export class Presence {
   readonly #store: Store;
   readonly #leaseMs: number;
   #beatAt = 0;
+  /** Until then, others may be silent only because the store was away for them too. */
+  #patientUntil = 0;
 
   constructor(store: Store, leaseMs: number) {
     this.#store = store;
@@ -34,18 +36,24 @@ export class Presence {
     const now = Date.now();
     if (now - this.#beatAt < this.#leaseMs / 5) return;
     await this.#store.putHolder({ id: this.id, host: this.#host, pid: process.pid, expiresAt: now + this.#leaseMs });
+    if (this.#wasAway) this.#patientUntil = Date.now() + this.#leaseMs / 2;
     this.#beatAt = now;
   }
 
   /** The ids of the live processes. A dead one on this machine is noticed at once, without waiting for its lease. */
   async live(): Promise<string[]> {
     const holders = await this.#store.holders();
+    const patient = this.#wasAway || Date.now() < this.#patientUntil;
     const isLive = ({ host, pid, expiresAt }: Holder): boolean =>
-      expiresAt > Date.now() && (host !== this.#host || isRunning(pid));
+      (patient || expiresAt > Date.now()) && (host !== this.#host || isRunning(pid));
     const others = holders.filter(({ id }) => id !== this.id);
     const dead = others.filter((holder) => !isLive(holder));
     await Promise.all(dead.map(({ id }) => this.#store.deleteHolder(id)));
     return [this.id, ...others.filter((holder) => !dead.includes(holder)).map(({ id }) => id)];
+  }
+
+  get #wasAway(): boolean {
+    return this.#beatAt > 0 && Date.now() - this.#beatAt > this.#leaseMs * 0.8;
   }
 
   leave(): Promise<void> {

@@ -30,12 +30,18 @@ export class Runner {
   readonly #running = new Map<string, Execution | undefined>();
   readonly #stopping = new AbortController();
   readonly #shutdown = new AbortController();
+  /** The other processes that were alive at the last sweep. */
+  #others: readonly string[] = [];
   #upkeep: Promise<void> | undefined;
 
   constructor(env: Environment) {
     this.#env = env;
     this.#presence = new Presence(env.log.store, env.leaseMs);
     this.#slots = new Slots(env.concurrency);
+  }
+
+  get busy(): boolean {
+    return this.#running.size > 0;
   }
 
   async start(mode: RunnerMode): Promise<void> {
@@ -61,15 +67,21 @@ export class Runner {
       if (started) await this.#execute(created.row, created.events, ignore);
       else this.wake(created.row);
       return created;
+    } catch (error) {
+      // The commit may have gone through with only its reply lost, and no sweep takes a task from its own process.
+      this.wake(row);
+      throw error;
     } finally {
       if (!started) this.#slots.give();
     }
   }
 
   /** Queues a task that is due. A failure is left to the sweep, since the task itself is stored. */
-  wake({ id, priority, dueAt }: TaskRow): void {
+  wake({ id, priority, dueAt, holder, lease }: TaskRow): void {
+    // A job that finds nothing to claim would still count against the agent's rate.
+    if (holder !== null && this.#others.includes(holder)) return;
     if (dueAt === null || this.#running.has(id) || this.#stopping.signal.aborted) return;
-    this.#env.queue.add({ taskId: id, priority, dueAt }).catch((error: unknown) => {
+    this.#env.queue.add({ taskId: id, priority, dueAt, lease }).catch((error: unknown) => {
       this.#env.logger("warn", "A task could not be queued; the next sweep will.", { task: id, error });
     });
   }
@@ -118,6 +130,7 @@ export class Runner {
     await this.#slots.take(priority);
     let started = false;
     try {
+      await this.#presence.beat();
       const row = await this.#claim(seen, abandoned);
       if (!row) return false;
       const events = await log.events(taskId);
@@ -162,7 +175,9 @@ export class Runner {
       try {
         await this.#presence.beat();
         const horizon = Date.now() + SWEEP_MS;
-        const due = resume ? await log.store.due(horizon, await this.#presence.live(), SWEEP_LIMIT) : [];
+        const live = resume ? await this.#presence.live() : [];
+        this.#others = live.filter((id) => id !== this.#presence.id);
+        const due = resume ? await log.store.due(horizon, live, SWEEP_LIMIT) : [];
         for (const row of due) this.wake(row);
         if ((keep.ageMs || keep.count) && Date.now() >= pruneAt) {
           const retention = { before: keep.ageMs && Date.now() - keep.ageMs, count: keep.count || undefined };

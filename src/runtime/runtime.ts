@@ -35,6 +35,10 @@ export class Runtime {
     return this.#runner.start(mode);
   }
 
+  get busy(): boolean {
+    return this.#runner.busy;
+  }
+
   stop(drainMs: number): Promise<void> {
     return this.#runner.stop(drainMs);
   }

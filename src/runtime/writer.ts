@@ -28,6 +28,7 @@ interface WriterOptions {
   logger: Logger;
   /** Aborts when the process gives up waiting for its store. */
   shutdown: AbortSignal;
+  leaseMs: number;
   onLost(): void;
 }
 
@@ -41,6 +42,8 @@ export class Writer {
   #scheduled = false;
   #timer: NodeJS.Timeout | undefined;
   #textAt = -Infinity;
+  /** When the last write that went through was sent. */
+  #confirmedAt = Date.now();
 
   constructor(row: TaskRow, options: WriterOptions) {
     this.#row = row;
@@ -63,6 +66,17 @@ export class Writer {
   committed(): Promise<boolean> {
     if (this.#buffer.length > 0) this.#schedule();
     return this.#tail;
+  }
+
+  /** Whether the task is still this attempt's. After a long silence, as when the process was frozen, it asks. */
+  async holds(): Promise<boolean> {
+    // The answer may itself be old by the time that it is read, so it is asked for again, though not for ever.
+    for (let asked = 0; asked < 3 && Date.now() - this.#confirmedAt > this.#options.leaseMs / 2; asked += 1) {
+      if (this.#release) return false;
+      this.#schedule();
+      if (!(await this.#tail)) return false;
+    }
+    return true;
   }
 
   /** Gives up the lease, in one commit with whatever is still unwritten. Later appends are ignored. */
@@ -111,6 +125,7 @@ export class Writer {
   /** Each write raises the lease, so a retry can tell whether a commit whose reply was lost went through. */
   async #write(events: readonly TaskEvent[], release: NextDue | undefined): Promise<boolean> {
     const { id, lease, holder } = this.#row;
+    const sentAt = Date.now();
     let found: TaskRow | undefined;
     const written = await this.#options.log.update(id, (row) => {
       found = row;
@@ -121,7 +136,9 @@ export class Writer {
       };
     });
     const row = written ?? (found?.lease === lease + 1 && found.holder === holder ? found : undefined);
-    if (row) this.#row = row;
-    return row !== undefined;
+    if (!row) return false;
+    this.#row = row;
+    this.#confirmedAt = sentAt;
+    return true;
   }
 }
