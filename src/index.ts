@@ -4,3 +4,4 @@ export { TeamError } from "./core/errors.ts";
 export type { Json } from "./core/json.ts";
 export type { Generation, Prompt } from "./core/model.ts";
 export type { RunResult } from "./core/result.ts";
+export { type EmbeddedTeam, type EmbedOptions, embedTeam, type HandlerOptions } from "./team/embed.ts";

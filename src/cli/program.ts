@@ -1,6 +1,6 @@
 /** The commands and their flags. Each command's code loads only when it runs, which keeps `--help` fast. */
 
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Argument, Command, InvalidArgumentError, Option } from "commander";
 import { PRIORITIES } from "../core/extension.ts";
 import { packageVersion } from "../core/installation.ts";
 import { WIRE_STATES } from "../core/wire.ts";
@@ -64,7 +64,9 @@ export function createProgram(): Command {
     "serve <agent>",
     "run one agent alone, in this process",
     async () => (await import("./commands/serve.ts")).serve,
-  ).option("--port <port>", "listen on this port", positive);
+  )
+    .option("--port <port>", "listen on this port", positive)
+    .addOption(new Option("--worker", "take tasks from the shared queue, and listen on no port").conflicts("port"));
 
   command(
     "ask [text...]",
@@ -104,6 +106,22 @@ export function createProgram(): Command {
   )
     .option("--token <token>", "send this bearer token")
     .option("--json", "print JSON");
+
+  command(
+    "retry <run>",
+    "run a failed run again, reusing the steps that it finished",
+    async () => (await import("./commands/retry.ts")).retry,
+  )
+    .option("--token <token>", "send this bearer token")
+    .option("--out <dir>", "write the result's files here")
+    .option("--force", "let --out overwrite files")
+    .option("--json", "print the result as JSON");
+
+  command(
+    "store",
+    "copy the SQLite history to the team file's Postgres store",
+    async () => (await import("./commands/store.ts")).store,
+  ).addArgument(new Argument("<action>").choices(["copy"]));
 
   command("index", "bring the document indexes up to date", async () => (await import("./commands/index.ts")).index);
 

@@ -9,6 +9,8 @@ export interface Address {
   host: string;
   /** 0 takes any free port. */
   port: number;
+  /** The process is another program's, whose Request and Response must not be replaced with faster ones. */
+  guest?: boolean | undefined;
 }
 
 export interface Listener {
@@ -23,7 +25,7 @@ const KEEP_ALIVE_MS = 65_000;
 const BACKLOG = 4096;
 
 /** Binds a port before the app exists, since a team's addresses must be known to build its apps. */
-export async function listen(what: string, { host, port }: Address): Promise<Listener> {
+export async function listen(what: string, { host, port, guest }: Address): Promise<Listener> {
   let app: Pick<App, "fetch"> | undefined;
   let serve: Listener["serve"] = () => {};
   const ready = new Promise<Pick<App, "fetch">>((resolve) => {
@@ -34,10 +36,13 @@ export async function listen(what: string, { host, port }: Address): Promise<Lis
   });
   const server: Server = createServer(
     { keepAliveTimeout: KEEP_ALIVE_MS, noDelay: true },
-    getRequestListener((request, env) => {
-      const bindings = env as Parameters<App["fetch"]>[1];
-      return app ? app.fetch(request, bindings) : ready.then((given) => given.fetch(request, bindings));
-    }),
+    getRequestListener(
+      (request, env) => {
+        const bindings = env as Parameters<App["fetch"]>[1];
+        return app ? app.fetch(request, bindings) : ready.then((given) => given.fetch(request, bindings));
+      },
+      { overrideGlobalObjects: !guest },
+    ),
   );
   try {
     await once(server.listen({ port, host, backlog: BACKLOG }), "listening");

@@ -44,3 +44,5 @@ process.on("SIGTERM", () => stop(DRAIN_MS));
 process.on("SIGINT", ignore);
 process.stderr.on("error", ignore);
 process.stdout.on("error", ignore);
+// A cluster's worker drops what is sent before it listens, so the supervisor waits for this.
+process.send?.({ type: "done", port: 0 } satisfies Report, ignore);

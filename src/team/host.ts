@@ -7,6 +7,8 @@ export interface Host {
   readonly port: number;
   /** How often its process has been started again. */
   readonly restarts: number;
+  /** The running agent, when it is in this process. */
+  readonly agent?: RunningAgent | undefined;
   start(share: Share): Promise<void>;
   stop(drainMs: number): Promise<void>;
 }
@@ -33,6 +35,9 @@ export async function hostInProcess(name: string, address: Address, options: Sta
   return {
     port: listener.port,
     restarts: 0,
+    get agent() {
+      return agent;
+    },
     async start(share) {
       agent = await startAgent(share, options);
       listener.serve(agent.app);

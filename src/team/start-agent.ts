@@ -31,6 +31,8 @@ export interface StartOptions {
 
 export interface RunningAgent {
   app: App;
+  /** Whether this process has a task in hand. */
+  isBusy(): boolean;
   /**
    * Running tasks get `drainMs` to finish, and the rest resume at the next start.
    * `disconnect` runs after that, and before the store closes under any request.
@@ -47,7 +49,11 @@ export async function startAgent(share: Share, options: StartOptions): Promise<R
   try {
     const { app, runtime } = await wire(share, options, (stop) => stops.push(stop));
     await runtime.start(options);
-    return { app, stop: (drainMs, disconnect) => runtime.stop(drainMs).then(disconnect).then(stopAll) };
+    return {
+      app,
+      isBusy: () => runtime.busy,
+      stop: (drainMs, disconnect) => runtime.stop(drainMs).then(disconnect).then(stopAll),
+    };
   } catch (error) {
     await stopAll();
     throw error;
@@ -77,12 +83,14 @@ async function wire(
     peers.add(connect({ name: agent, url: peer.url, member: !peer.foreign, ...edge, ...credentials }), peer.declared);
   }
   const queueRate = rate && { count: rate.count, perMs: rate.per };
+  // A team that was started for one request must not take others' tasks from a shared queue.
+  const queue = options.resume ? shared.queue : undefined;
   const runtime = new Runtime({
     ...{ name, skills, limits, concurrency, retries, peers, logger, redact },
     agent: withReview(role.agent, slice, grant),
     checkpointed: role.checkpointed ?? false,
     log: new TaskLog(store, { agent: name, redact, logger }),
-    queue: await openQueue({ team, name, queue: shared.queue, concurrency, rate: queueRate }),
+    queue: await openQueue({ team, name, queue, concurrency, rate: queueRate, leaseMs: shared.lease, logger }),
     models: options.models ?? modelChoice(slice.models),
     priceOf: (model) => priceOf(slice.models.find((listed) => listed.name === model) ?? { name: model }),
     parkAfterMs: settings.park_after,

@@ -17,6 +17,8 @@ export interface TeamOptions {
   resume: boolean;
   /** Copies the agents' logs to standard error. */
   echo: boolean;
+  /** It runs inside another program, which serves the agents and keeps their logs. */
+  embedded?: boolean | undefined;
   /** Stand-ins for tests, which need `processes: false`. */
   agents?: Record<string, Agent> | undefined;
   models?: ((agent: string) => ModelChoice | undefined) | undefined;
@@ -44,17 +46,29 @@ export async function startTeam(team: TeamFile, options: TeamOptions): Promise<R
       [...team.agents].map(async ([name, agent]) => {
         if (!isServed(agent)) return;
         const address = options.private ? { host: "127.0.0.1", port: 0 } : { host: agent.host, port: agent.port };
-        const host = await hostingOf(agent.replicas, options)(name, address, {
-          resume: options.resume,
-          writeLog: logWriter(dataDirOf({ stateDir: team.stateDir, name }), options.echo),
-          agent: options.agents?.[name],
-          models: options.models?.(name),
-        });
+        const host = await hostingOf(agent.replicas, options)(
+          name,
+          { ...address, guest: options.embedded },
+          {
+            resume: options.resume,
+            writeLog: options.embedded
+              ? (line) => void process.stderr.write(line)
+              : logWriter(dataDirOf({ stateDir: team.stateDir, name }), options.echo),
+            agent: options.agents?.[name],
+            models: options.models?.(name),
+          },
+        );
         hosts.set(name, host);
         if (options.private) addresses.set(name, `http://127.0.0.1:${host.port}`);
       }),
     );
-    await allOrFirstError([...hosts].map(async ([name, host]) => host.start(shareOf(team, name, addresses))));
+    await allOrFirstError(
+      [...hosts].map(async ([name, host]) => {
+        // Its peers call it on loopback, while its card gives the address at which the program serves it.
+        const own = options.embedded && team.agents.get(name)?.public_url;
+        await host.start(shareOf(team, name, own ? new Map(addresses).set(name, own.replace(/\/+$/, "")) : addresses));
+      }),
+    );
     return { addresses, hosts, stop };
   } catch (error) {
     await stop();

@@ -71,6 +71,9 @@ class Supervisor implements Host {
     for (const input of [child.stdout, child.stderr]) {
       if (input) createInterface({ input }).on("line", (line) => this.#options.writeLog(`${this.#redact(line)}\n`));
     }
+    await this.#report();
+    // A stop that was ordered before the process could hear it is lost.
+    if (this.#stopping.signal.aborted) child.kill("SIGKILL");
     const address = { ...this.#address, port: this.port };
     this.port = await this.#order({ type: "listen", name: this.#name, address, resume: this.#options.resume });
   }
@@ -111,9 +114,13 @@ class Supervisor implements Host {
   }
 
   /** Resolves with the port once the process has carried the order out. */
-  async #order(order: Order): Promise<number> {
+  #order(order: Order): Promise<number> {
+    this.#child?.send(order, ignore);
+    return this.#report();
+  }
+
+  async #report(): Promise<number> {
     const child = this.#child;
-    child?.send(order, ignore);
     const reported = child && once(child, "message").then(([report]) => report as Report);
     const report = await Promise.race([reported, this.#exited.then(ignore)]);
     if (report?.type === "done") return report.port;
