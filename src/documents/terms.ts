@@ -1,14 +1,62 @@
-const PREFIX_LETTERS = 6;
+/** Text as search terms, with no knowledge of its language: each word is treated as its script suggests. */
 
-/** Search terms: word prefixes, and bigrams for Korean, whose particles stay attached to their words. */
+import { stemmer as arabic } from "@orama/stemmers/arabic";
+import { stemmer as english } from "@orama/stemmers/english";
+import { stemmer as russian } from "@orama/stemmers/russian";
+
+/** Cutting a stem here joins the inflections of languages that have no stemmer of their own. */
+const STEM_LETTERS = 6;
+const MAX_WORD_CHARS = 64;
+const MAX_REMEMBERED_STEMS = 100_000;
+
+const PAIRED = String.raw`\p{sc=Hangul}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー`;
+const UNSPACED = String.raw`\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+const RUNS = new RegExp(
+  String.raw`([${PAIRED}]+)|([${UNSPACED}]{1,500})|\d+(?:[.,]\d+)*|[[\p{L}\p{M}\p{N}]--[${PAIRED}${UNSPACED}\d]]+`,
+  "gv",
+);
+
+const words = new Intl.Segmenter("und", { granularity: "word" });
+const stems = new Map<string, string>();
+
+function stemOf(word: string): string {
+  if (/^\d/.test(word)) return word.replace(/,(?=\d{3}(\D|$))/g, "").slice(0, MAX_WORD_CHARS);
+  const cut = (stem: string): string => [...stem].slice(0, STEM_LETTERS).join("");
+  if (/^\p{sc=Arabic}/u.test(word)) return cut(arabic(word.replace(/\p{M}/gu, "").slice(0, MAX_WORD_CHARS)));
+  if (/^\p{sc=Cyrillic}/u.test(word)) return cut(russian(word.replaceAll("ё", "е").slice(0, MAX_WORD_CHARS)));
+  // Hindi inflects by the vowel signs at the end of a word.
+  if (/^\p{sc=Devanagari}/u.test(word)) return cut(word.slice(0, MAX_WORD_CHARS).replace(/(?<=..)\p{M}+$/u, ""));
+  if (!/^[\p{sc=Latin}\p{sc=Greek}]/u.test(word)) return cut(word);
+  const plain = word.normalize("NFD").replace(/\p{M}/gu, "").replaceAll("ı", "i").replaceAll("ß", "ss");
+  return cut(english(plain.slice(0, MAX_WORD_CHARS)));
+}
+
+function remembered(word: string): string {
+  let stem = stems.get(word);
+  if (stem === undefined) {
+    if (stems.size >= MAX_REMEMBERED_STEMS) stems.clear();
+    stem = stemOf(word);
+    stems.set(word, stem);
+  }
+  return stem;
+}
+
+/**
+ * The terms of a text, in order and with repeats. Korean, Chinese and Japanese give overlapping pairs of
+ * characters, so that 서울 finds 서울은; Thai and its neighbours are split by dictionary; other words are stemmed.
+ */
 export function termsOf(text: string): string[] {
-  const words =
-    text
-      .normalize("NFKC")
-      .toLowerCase()
-      .match(/\p{Script=Hangul}+|[\p{L}\p{N}]+/gu) ?? [];
-  return words.flatMap((word) => {
-    if (!/^\p{Script=Hangul}{2}/u.test(word)) return [word.slice(0, PREFIX_LETTERS)];
-    return [...word].slice(1).map((_, index) => word.slice(index, index + 2));
-  });
+  const terms: string[] = [];
+  for (const [run, paired, unspaced] of text.normalize("NFKC").toLowerCase().matchAll(RUNS)) {
+    if (paired) {
+      const letters = [...run];
+      if (letters.length === 1) terms.push(run);
+      for (let at = 1; at < letters.length; at += 1) terms.push(`${letters[at - 1]}${letters[at]}`);
+    } else if (unspaced) {
+      // NFKC splits the Thai vowel ำ, which the dictionary knows only whole.
+      const whole = run.replaceAll("\u0e4d\u0e32", "\u0e33");
+      for (const { segment, isWordLike } of words.segment(whole)) if (isWordLike) terms.push(segment);
+    } else terms.push(remembered(run) || run);
+  }
+  return terms;
 }
