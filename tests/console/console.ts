@@ -1,0 +1,63 @@
+import { fileURLToPath } from "node:url";
+import type { Locator, Page } from "playwright-core";
+import { expect } from "vitest";
+import { accessibilityFaults, type Visit } from "../support/browser.ts";
+import { running } from "../support/cli.ts";
+import { folder, freePorts, teamFile } from "../support/teams.ts";
+
+export function agentFile(name: string): string {
+  return fileURLToPath(new URL(`agents/${name}.ts`, import.meta.url));
+}
+
+export const PAIR = { lead: { run: agentFile("lead"), calls: ["worker"] }, worker: { run: agentFile("worker") } };
+
+export const CLIENTS = { clients: { first: { token: "first-token", admin: true }, second: { token: "second-token" } } };
+
+interface Options {
+  settings?: object;
+  files?: Parameters<typeof folder>[0];
+  processes?: boolean;
+}
+
+/** Runs `up` on free ports until the test ends. */
+export async function up(agents: Record<string, object> = PAIR, { settings, files, processes }: Options = {}) {
+  const port = await freePorts();
+  const dir = folder({ ...files, "team.yaml": teamFile(agents, { port, ...settings }) });
+  await running(dir, processes ? ["up"] : ["up", "--single-process"]);
+  return { dir, port, url: `http://127.0.0.1:${port}` };
+}
+
+export async function ask(page: Page, text: string): Promise<void> {
+  const before = page.url();
+  await page.locator("#composer").fill(text);
+  await page.keyboard.press("Enter");
+  await page.waitForURL((url) => url.href !== before);
+}
+
+export async function signIn(page: Page, token: string): Promise<void> {
+  await page.locator("[name=token]").fill(token);
+  await page.keyboard.press("Enter");
+}
+
+export function region(page: Page, name: string): Locator {
+  return page.getByRole("region", { name, exact: true });
+}
+
+export function rows(page: Page, list: "Runs" | "Timeline"): Locator {
+  return page.getByRole("list", { name: list }).getByRole("listitem");
+}
+
+export async function expectText(locator: Locator, text: string): Promise<void> {
+  await expect.poll(() => locator.innerText()).toContain(text);
+}
+
+export function expectState(page: Page, state: string): Promise<void> {
+  return expectText(region(page, "Result").getByRole("status").first(), state);
+}
+
+/** No error in the browser's console, no serious finding of axe, and no request to anywhere else. */
+export async function expectClean({ page, errors, requests }: Visit): Promise<void> {
+  expect(errors).toEqual([]);
+  expect(await accessibilityFaults(page)).toEqual([]);
+  expect(requests.filter((url) => !url.startsWith(new URL(page.url()).origin))).toEqual([]);
+}
