@@ -44,7 +44,9 @@ export function Graph({ steps }: { steps: readonly Step[] }): ReactNode {
     if (box.current) observer.observe(box.current);
     return () => observer.disconnect();
   }, []);
-  useEffect(() => box.current?.scrollTo({ top: busyY * zoom - MAX_HEIGHT / 2 }), [busyY, zoom]);
+  useEffect(() => {
+    box.current?.scrollTo({ top: busyY * zoom - MAX_HEIGHT / 2 });
+  }, [busyY, zoom]);
 
   return (
     <Scroll ref={box} role="group" aria-label={t.graph} className="dotted flex max-h-76 min-h-32 shrink-0 border-b p-5">

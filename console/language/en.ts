@@ -18,6 +18,8 @@ export const en = {
   close: "Close",
   unreachable: "The team cannot be reached",
   unreachableHint: "Check your connection, or start the team with `a2a-team up`.",
+  notDrawn: "This part of the run cannot be shown",
+  notDrawnHint: "The run is saved, and `a2a-team show` prints all of it.",
   noSuchRun: "There is no such run",
   noSuchRunHint: "A run is visible only to the person who started it. Choose one of yours, or send a request.",
 

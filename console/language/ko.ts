@@ -16,6 +16,8 @@ export const ko: Text = {
   close: "닫기",
   unreachable: "팀에 연결할 수 없습니다",
   unreachableHint: "네트워크를 확인하거나 `a2a-team up`으로 팀을 시작하세요.",
+  notDrawn: "실행의 이 부분을 표시할 수 없습니다",
+  notDrawnHint: "실행은 저장되어 있으며 `a2a-team show`로 전체를 볼 수 있습니다.",
   noSuchRun: "실행을 찾을 수 없습니다",
   noSuchRunHint: "실행은 요청한 사람에게만 보입니다. 목록에서 고르거나 새 요청을 보내세요.",
 

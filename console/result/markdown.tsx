@@ -1,4 +1,5 @@
-import { Component, lazy, type ReactNode, Suspense, useDeferredValue } from "react";
+import { lazy, type ReactNode, Suspense, useDeferredValue } from "react";
+import { OrElse } from "../ui/or-else.tsx";
 import type { MarkdownProps } from "./rendered-markdown.tsx";
 
 const Rendered = lazy(() => import("./rendered-markdown.tsx"));
@@ -7,27 +8,14 @@ const Rendered = lazy(() => import("./rendered-markdown.tsx"));
 const MAX_CHARS = 200_000;
 
 /** Markdown that is nested thousands deep overflows the parser's stack, and is then shown as it was written. */
-class OrPlain extends Component<{ text: string; children: ReactNode }, { failed: boolean }> {
-  override state = { failed: false };
-
-  static getDerivedStateFromError(): { failed: boolean } {
-    return { failed: true };
-  }
-
-  override render(): ReactNode {
-    const { text, children } = this.props;
-    const plain = <p className="whitespace-pre-wrap">{text}</p>;
-    return this.state.failed || text.length > MAX_CHARS ? plain : <Suspense fallback={plain}>{children}</Suspense>;
-  }
-}
-
 export function Markdown(props: MarkdownProps): ReactNode {
   const text = useDeferredValue(props.text);
+  const plain = <p className="whitespace-pre-wrap">{text}</p>;
   return (
     <article className="prose">
-      <OrPlain text={text}>
-        <Rendered {...props} text={text} />
-      </OrPlain>
+      <OrElse instead={plain}>
+        <Suspense fallback={plain}>{text.length > MAX_CHARS ? plain : <Rendered {...props} text={text} />}</Suspense>
+      </OrElse>
     </article>
   );
 }

@@ -6,6 +6,8 @@ import { Composer } from "../asked/composer.tsx";
 import { RunList } from "../asked/run-list.tsx";
 import { useText } from "../language/text.ts";
 import { Result } from "../result/result.tsx";
+import { Problem } from "../ui/notices.tsx";
+import { OrElse } from "../ui/or-else.tsx";
 import { entryAgent } from "./api.ts";
 import { runLink } from "./route.ts";
 
@@ -18,6 +20,11 @@ export function RunsPage({ id }: { id: string | undefined }): ReactNode {
   const run = useRun({ ...entryAgent(), run: id });
   const [column, setColumn] = useState<Column>(id ? "result" : "asked");
   const frame = (name: Column): string => `flex min-h-0 min-w-0 flex-col ${column === name ? "" : "max-lg:hidden"}`;
+  const broken = (
+    <div className="p-5">
+      <Problem error={{ message: t.notDrawn, hint: t.notDrawnHint }} onRetry={() => location.reload()} />
+    </div>
+  );
 
   async function send(input: RunInput, options: SendOptions): Promise<boolean> {
     const from = location.hash;
@@ -35,10 +42,14 @@ export function RunsPage({ id }: { id: string | undefined }): ReactNode {
           <Composer followUp={!!run.result} sending={run.sending} onSend={send} />
         </section>
         <section aria-label={t.activity} className={frame("activity")}>
-          <Activity run={run} />
+          <OrElse key={id} instead={broken}>
+            <Activity run={run} />
+          </OrElse>
         </section>
         <section aria-label={t.result} className={`${frame("result")} bg-base-100 lg:border-l`}>
-          <Result key={run.result?.run} run={run} expected={id !== undefined} />
+          <OrElse key={run.result?.run} instead={broken}>
+            <Result run={run} expected={id !== undefined} />
+          </OrElse>
         </section>
       </main>
       <nav aria-label={t.columns} className="grid shrink-0 grid-cols-3 border-t bg-base-100 lg:hidden">
