@@ -48,6 +48,8 @@ export interface Task {
   readonly messageId: string;
   /** Names this conversation and its owner. No two owners share a value. */
   readonly conversation: string;
+  /** The client on whose behalf the task runs, as the callers have proved it. */
+  readonly person: string;
   readonly input: Content;
   /** The skill that the caller asked for, if it named one. */
   readonly skill: string | undefined;

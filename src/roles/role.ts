@@ -53,6 +53,8 @@ export interface Role<Keys extends z.ZodRawShape = z.ZodRawShape> {
   keys: Keys;
   /** Its instances have `index`, which `index`, `ask` and `up` run first. */
   indexes?: boolean;
+  /** The variables that it reads from `slice.env`, beside those that the agent lists under `env`. */
+  variables?(options: z.output<z.ZodObject<Keys>>): readonly string[];
   create(options: z.output<z.ZodObject<Keys>>, context: RoleContext): Promise<RoleInstance>;
   /** Faults that need the whole team to be seen. Their paths start inside the agent. */
   problems?(options: z.output<z.ZodObject<Keys>>, team: TeamFile, name: string): Problem[];

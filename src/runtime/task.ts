@@ -6,6 +6,7 @@ import { type Activity, callerData, type Question } from "../core/extension.ts";
 import { derivedId } from "../core/ids.ts";
 import { stableJson } from "../core/json.ts";
 import type { Generation } from "../core/model.ts";
+import { personOf } from "../core/owner.ts";
 import { fromParts, restoreReply, toParts } from "../core/parts.ts";
 import { ANSWER } from "../core/remote-task.ts";
 import type { Message } from "../core/wire.ts";
@@ -61,6 +62,9 @@ export function createTask(parts: TaskParts): Task {
     messageId: message.messageId,
     get conversation() {
       return derivedId(attempt.writer.row.owner, contextId);
+    },
+    get person() {
+      return personOf(attempt.writer.row.owner);
     },
     input: fromParts(message.parts),
     skill,

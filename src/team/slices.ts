@@ -63,7 +63,8 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
   const settings = requireAgent(team, name);
   const { clients, model, limits, ...shared } = team.settings;
   const { description, skills } = describeAgent(name, settings);
-  const declared = settings.env.flatMap((variable) => {
+  const variables = [...settings.env, ...(ROLES[settings.role ?? ""]?.variables?.(settings) ?? [])];
+  const declared = variables.flatMap((variable) => {
     const value = team.variables[variable];
     return value === undefined ? [] : [[variable, value] as const];
   });
