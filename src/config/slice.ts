@@ -9,6 +9,9 @@ export interface PeerSlice {
   edge: Edge;
   /** What the team file says of it, until its card is read. */
   declared: Peer;
+  role?: string | undefined;
+  /** Whether it has `review`. */
+  reviewed?: boolean;
   url: string;
   /** The settings of a `url:` agent, with its credentials. Absent for one of the team's own. */
   foreign?: AgentSettings | undefined;

@@ -50,9 +50,9 @@ function peersOf(team: TeamFile, name: string, addresses: Addresses): PeerSlice[
   const own = requireAgent(team, name);
   const peers = edgesOf(own).map((edge): PeerSlice => {
     const peer = requireAgent(team, edge.agent);
-    const declared = describeAgent(edge.agent, peer);
+    const known = { edge, declared: describeAgent(edge.agent, peer), role: peer.role, reviewed: !!peer.review };
     const served = addresses.get(edge.agent);
-    return served ? { edge, declared, url: served } : { edge, declared, url: peer.url ?? "", foreign: peer };
+    return served ? { ...known, url: served } : { ...known, url: peer.url ?? "", foreign: peer };
   });
   if (!own.url) return peers;
   const agent = originOf(name);
