@@ -30,6 +30,8 @@ export type Source = {
 
 export type Verdict = {
   reviewer: string;
+  /** The agent whose work it judges. */
+  worker?: string;
   outcome: "passed" | "rejected" | "unchecked";
   verified: boolean;
   checks: JsonObject[];

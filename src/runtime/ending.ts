@@ -1,23 +1,12 @@
 /** From what an agent's function returned or threw to how its task ends. */
 
 import type { Reply } from "../core/content.ts";
-import { errorInfo, TeamError } from "../core/errors.ts";
+import { errorInfo, type TeamError } from "../core/errors.ts";
 import type { Ending } from "../core/events.ts";
-import { isObject } from "../core/json.ts";
 import { type StoredReply, storeReply, textOf } from "../core/parts.ts";
+import { checkedReply, isReply } from "../core/reply.ts";
 import type { TaskView } from "../core/task-view.ts";
 import { DECLINED } from "./task.ts";
-
-function isReply(value: unknown): value is Reply {
-  if (!isObject(value) || typeof (value.text ?? "") !== "string") return false;
-  const { files = [], sources = [] } = value;
-  const isFile = (file: unknown): boolean =>
-    isObject(file) &&
-    typeof file.name === "string" &&
-    (file.bytes instanceof Uint8Array || typeof file.url === "string");
-  const said = "text" in value || "data" in value || "files" in value;
-  return said && Array.isArray(files) && files.every(isFile) && Array.isArray(sources) && sources.every(isObject);
-}
 
 /** A copy of the reply's known fields, which the agent can no longer change and which is sure to be JSON. */
 function stored(reply: Reply, streamed: string): StoredReply {
@@ -28,10 +17,7 @@ function stored(reply: Reply, streamed: string): StoredReply {
 
 export function replyFrom(returned: unknown, streamed: string): StoredReply {
   if (typeof returned === "string" || returned === undefined) return { parts: [{ text: returned ?? streamed }] };
-  if (isReply(returned)) return stored(returned, streamed);
-  throw new TeamError("reply_invalid", "The agent returned something that is neither text nor a reply.", {
-    hint: "Return a string, nothing, or { text, data?, files? } where each file has a name and bytes or a url.",
-  });
+  return stored(checkedReply(returned), streamed);
 }
 
 export function failureOf(error: TeamError, view: TaskView, returned?: StoredReply): Ending {

@@ -1,0 +1,23 @@
+/** What an agent's function may return. */
+
+import type { Reply } from "./content.ts";
+import { TeamError } from "./errors.ts";
+import { isObject } from "./json.ts";
+
+export function isReply(value: unknown): value is Reply {
+  if (!isObject(value) || typeof (value.text ?? "") !== "string") return false;
+  const { files = [], sources = [] } = value;
+  const isFile = (file: unknown): boolean =>
+    isObject(file) &&
+    typeof file.name === "string" &&
+    (file.bytes instanceof Uint8Array || typeof file.url === "string");
+  const said = "text" in value || "data" in value || "files" in value;
+  return said && Array.isArray(files) && files.every(isFile) && Array.isArray(sources) && sources.every(isObject);
+}
+
+export function checkedReply(returned: unknown): Reply {
+  if (isReply(returned)) return returned;
+  throw new TeamError("reply_invalid", "The agent returned something that is neither text nor a reply.", {
+    hint: "Return a string, nothing, or { text, data?, files? } where each file has a name and bytes or a url.",
+  });
+}
