@@ -1,22 +1,26 @@
-import type { AccessGrant } from "../access/grant.ts";
-import type { Slice } from "../config/slice.ts";
-import type { Agent } from "../core/agent.ts";
-import type { Reply } from "../core/content.ts";
-import { errorInfo, TeamError } from "../core/errors.ts";
+import type { Agent, Task } from "../core/agent.ts";
+import type { ReviewContext } from "./context.ts";
+import type { ReviewGrant } from "./grant.ts";
+import { throwUnvouched, unvouched, unvouchedCall } from "./unvouched.ts";
 
-function unvouched({ verdicts, review, ...reply }: Reply): Reply {
-  return reply;
-}
-
-/** Only the runtime may say that work was reviewed, so whatever the agent claims is dropped. */
-export function withReview(agent: Agent, _slice: Slice, _grant: AccessGrant): Agent {
+/** With no review at or below an agent, all that is left to do is to drop claims of one. */
+function plainAgent(agent: Agent, hasPeers: boolean): Agent {
+  const guarded = (task: Task): Task => ({ ...task, call: (...args) => unvouchedCall(task, ...args) });
   return async (task) => {
     try {
-      const reply = await agent(task);
+      const reply = await agent(hasPeers ? guarded(task) : task);
       return typeof reply === "object" && reply !== null ? unvouched(reply) : reply;
     } catch (error) {
-      if (!(error instanceof TeamError) || !error.partial?.review || error.partial.review === "none") throw error;
-      throw TeamError.from(errorInfo(error), unvouched(error.partial));
+      return throwUnvouched(error);
     }
   };
+}
+
+/** Wraps every agent. Nothing else sets a reply's `review` and `verdicts`. */
+export async function withReview(
+  agent: Agent,
+  { review, ...context }: Omit<ReviewContext, "review"> & { review?: ReviewGrant | undefined },
+): Promise<Agent> {
+  if (!review) return plainAgent(agent, context.slice.peers.length > 0);
+  return (await import("./reviewed-agent.ts")).reviewedAgent(agent, { ...context, review });
 }

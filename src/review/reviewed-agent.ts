@@ -1,0 +1,89 @@
+/** An agent that reviews, is reviewed, or manages one that is. */
+
+import type { Agent, Task } from "../core/agent.ts";
+import type { Reply } from "../core/content.ts";
+import { TeamError } from "../core/errors.ts";
+import { derivedId } from "../core/ids.ts";
+import { type Assignment, acceptanceTests, assign, assignments, requirementsIn } from "./assignment.ts";
+import { named, type ReviewContext } from "./context.ts";
+import { coverageOf } from "./evidence.ts";
+import { type Output, outputOf } from "./output.ts";
+import { ReworkLoop } from "./rework.ts";
+import { reviewRequest, reviewSubmission } from "./sign.ts";
+import { throwUnvouched } from "./unvouched.ts";
+import { shown } from "./verdict.ts";
+import { VerifiedCalls } from "./verified-calls.ts";
+import { asReceived, digestWork } from "./work.ts";
+
+/** A person has no key, so an agent that a person asks writes the assignment itself. */
+function assignmentOf(task: Task, { slice, grant, review }: ReviewContext): { claims: Assignment; jws: string } {
+  const { name } = slice;
+  const received = assignments.open(task.attached.assignment, ({ by }) => named(grant.callers, by));
+  if (received?.to === name) return { claims: received, jws: String(task.attached.assignment) };
+  const parties = { by: name, to: name, nonce: derivedId(task.id), trail: [], policy: named(review.policies, name) };
+  const claims = assign(parties, task.input, requirementsIn(task.attached));
+  return { claims, jws: assignments.sign(claims, name, grant.privateKey) };
+}
+
+/** The task without its reviewers, whom the agent's own code can neither see nor call. */
+function visibleTask(task: Task, calls: VerifiedCalls, { slice }: ReviewContext): Task {
+  const reviewers = slice.settings.review?.by.map((edge) => edge.agent) ?? [];
+  const { assignment, submission, ...attached } = task.attached;
+  return {
+    ...task,
+    attached,
+    peers: task.peers.filter((peer) => !reviewers.includes(peer.name)),
+    call(peer, input, options) {
+      if (!reviewers.includes(peer)) return calls.call(peer, input, options);
+      const hint = "Return the work, and the runtime sends it for review.";
+      return Promise.reject(
+        new TeamError("peer_not_allowed", `${slice.name} may not call its reviewer ${peer}.`, { hint }),
+      );
+    },
+  };
+}
+
+/** A manager's answer is as reviewed as the verdicts from below it prove. */
+async function manage(agent: Agent, task: Task, calls: VerifiedCalls): Promise<Reply> {
+  function vouched({ reply, beside }: Output): Reply {
+    if (calls.verdicts.length === 0) return { ...reply, review: "none", verdicts: [] };
+    const files = [reply, ...beside].flatMap((content) => content.files ?? []);
+    const delivered = digestWork(asReceived({ ...reply, files }));
+    const { review, gap } = coverageOf(calls.rulings, delivered, acceptanceTests(task.input));
+    if (gap) task.warn(`${gap}, so the result does not count as passed.`);
+    return { ...reply, review, verdicts: calls.verdicts.map(shown) };
+  }
+  try {
+    return vouched(await outputOf(agent, task, false));
+  } catch (error) {
+    if (!(error instanceof TeamError)) throw error;
+    // Without a partial reply, a run that is out of budget keeps what its peers had answered.
+    if (!error.partial && (calls.verdicts.length === 0 || error.code === "budget_exceeded")) throw error;
+    const partial = vouched({ reply: error.partial ?? { text: "" }, beside: [] });
+    const rejected = error.code === "review_rejected" && calls.verdicts.length > 0;
+    throw Object.assign(error, { partial: rejected ? { ...partial, review: "rejected" } : partial });
+  }
+}
+
+export function reviewedAgent(inner: Agent, context: ReviewContext): Agent {
+  const { slice, review } = context;
+  const agent: Agent = async (task) => {
+    try {
+      return await inner(task);
+    } catch (error) {
+      return throwUnvouched(error);
+    }
+  };
+  return async (task) => {
+    const { claims, jws } = assignmentOf(task, context);
+    const calls = new VerifiedCalls(task, context, [...claims.trail, claims.nonce]);
+    const visible = visibleTask(task, calls, context);
+    const policy = named(review.policies, slice.name);
+    if (task.attached.submission !== undefined) {
+      return reviewSubmission(agent, { ...visible, attached: task.attached }, context);
+    }
+    if (!policy) return manage(agent, visible, calls);
+    if (!slice.settings.review) return reviewRequest(agent, visible, claims, context);
+    return new ReworkLoop({ task, visible, policy, assignment: jws, verdicts: calls.verdicts }, context).run(agent);
+  };
+}

@@ -1,0 +1,170 @@
+/** The worker's side: draft, submit, and draft again from the findings. */
+
+import type { Agent, Task } from "../core/agent.ts";
+import type { Reply } from "../core/content.ts";
+import { hasCode, messageOf, TeamError } from "../core/errors.ts";
+import { redactor } from "../core/logger.ts";
+import { relativeName } from "../sandbox/file-names.ts";
+import { requirementsIn } from "./assignment.ts";
+import { named, type ReviewContext } from "./context.ts";
+import { underRule } from "./evidence.ts";
+import type { Policy } from "./grant.ts";
+import { outputOf } from "./output.ts";
+import { checkText, clipped, type Outcome } from "./report.ts";
+import { isTestFile } from "./test-files.ts";
+import { invalid, openVerdict, type SignedVerdict, shown } from "./verdict.ts";
+import { asReceived, digestOf, digestWork } from "./work.ts";
+
+const NOTED_FILES = 20;
+const NOTED_CHARS = 20_000;
+
+export interface Rework {
+  /** The task as the runtime gave it, which can reach the reviewers. */
+  task: Task;
+  /** The task as the agent sees it. */
+  visible: Task;
+  policy: Policy;
+  assignment: string;
+  /** Every verdict is added here, after those of the agent's own calls. */
+  verdicts: SignedVerdict[];
+}
+
+function findingsOf(verdicts: readonly SignedVerdict[]): string {
+  const failed = verdicts.flatMap(({ reviewer, checks }) =>
+    checks.filter((check) => check.outcome === "rejected").map((check) => `[${reviewer}] ${checkText(check)}`),
+  );
+  return failed.join("\n\n");
+}
+
+/** New words around the same files change nothing for a check that ran. */
+function isUnchanged(draft: Reply, last: Reply, verdicts: readonly SignedVerdict[]): boolean {
+  const [now, before] = [digestWork(draft), digestWork(last)];
+  const ran = verdicts.some(({ checks }) =>
+    checks.some((check) => check.outcome === "rejected" && check.method === "run"),
+  );
+  return ran && now.files.length > 0
+    ? digestOf(now.files) === digestOf(before.files)
+    : digestOf(now) === digestOf(before);
+}
+
+export class ReworkLoop {
+  readonly #job: Rework;
+  readonly #context: ReviewContext;
+  /** A reviewer that failed once is not asked again, since it may have signed a round that never arrived. */
+  readonly #failures = new Map<string, unknown>();
+  #last: { draft: Reply; verdicts: SignedVerdict[]; outcome: Outcome } | undefined;
+
+  constructor(job: Rework, context: ReviewContext) {
+    this.#job = job;
+    this.#context = context;
+  }
+
+  async run(agent: Agent): Promise<Reply> {
+    const { task, policy } = this.#job;
+    try {
+      for (let round = 1; ; round += 1) {
+        const draft = await this.#draft(agent, round);
+        if (this.#last && isUnchanged(draft, this.#last.draft, this.#last.verdicts)) {
+          throw this.#rejection("its next draft was unchanged");
+        }
+        const outcome = await this.#submit(draft, round);
+        if (outcome !== "rejected") return this.#conclude(outcome);
+        if (round > policy.reworks) throw this.#rejection(`it has used its ${policy.reworks} reworks`);
+        task.note("rework", { round: round + 1 });
+        task.progress(`Reworking (${round} of ${policy.reworks})`);
+      }
+    } catch (error) {
+      throw error instanceof TeamError && this.#last ? Object.assign(error, { partial: this.#result() }) : error;
+    }
+  }
+
+  #result(): Reply {
+    return { text: "", ...this.#last?.draft, review: this.#last?.outcome, verdicts: this.#job.verdicts.map(shown) };
+  }
+
+  #rejection(why: string): TeamError {
+    const { name } = this.#context.slice;
+    const findings = clipped(findingsOf(this.#last?.verdicts ?? []), 4000);
+    return new TeamError("review_rejected", `The work of ${name} was rejected, and ${why}.\n${findings}`, {
+      hint: `The last draft and every verdict are kept. Say more in the request, or raise agents.${name}.review.reworks.`,
+    });
+  }
+
+  #conclude(outcome: Outcome): Reply {
+    const { task } = this.#job;
+    for (const [reviewer, failure] of this.#failures) {
+      if (outcome !== "passed") throw failure;
+      task.warn(`${reviewer} gave no verdict: ${messageOf(failure)}`);
+    }
+    for (const { reviewer, checks } of outcome === "unchecked" ? (this.#last?.verdicts ?? []) : []) {
+      const blocked = checks.filter((check) => check.outcome === "unchecked");
+      for (const check of blocked) task.warn(`[${reviewer}] ${checkText(check)}`);
+    }
+    return this.#result();
+  }
+
+  #taskFor(round: number): Task {
+    const { visible } = this.#job;
+    if (!this.#last) return visible;
+    const { draft, verdicts } = this.#last;
+    const text = [
+      `Draft ${round - 1} was rejected in review. Correct it, and return the whole work again with all of its files.`,
+      findingsOf(verdicts),
+      `The request was:\n${visible.input.text}`,
+    ].join("\n\n");
+    // A foreign agent is sent only the input, and may remember nothing.
+    const returned = this.#context.slice.settings.url ? (draft.files ?? []) : [];
+    const given = (visible.input.files ?? []).filter(({ name }) => !returned.some((file) => file.name === name));
+    const input = { ...visible.input, text, files: [...given, ...returned] };
+    return { ...visible, input, history: [...visible.history, { input: visible.input, reply: draft }] };
+  }
+
+  async #draft(agent: Agent, round: number): Promise<Reply> {
+    const { reply } = await outputOf(agent, this.#taskFor(round), true);
+    const tests = this.#job.task.input.files?.filter(({ name }) => isTestFile(name)) ?? [];
+    const files = reply.files?.map(
+      (file) => tests.find(({ name }) => relativeName(name) === relativeName(file.name)) ?? file,
+    );
+    // The runtime strikes secrets from a reply, and the verdict has to cover what is then delivered.
+    const said = redactor(this.#context.slice.secrets)({ text: reply.text, data: reply.data });
+    return { ...reply, ...asReceived({ ...said, files }) };
+  }
+
+  async #submit(draft: Reply, round: number): Promise<Outcome> {
+    const { task, policy } = this.#job;
+    const files = (draft.files ?? []).slice(0, NOTED_FILES).map(({ name, bytes = new Uint8Array() }) => ({
+      name,
+      text: bytes.includes(0) ? "" : new TextDecoder().decode(bytes.subarray(0, NOTED_CHARS)),
+    }));
+    task.note("draft", { round, files });
+    const asked = policy.by.filter((reviewer) => !this.#failures.has(reviewer));
+    const verdicts = (await Promise.all(asked.map((reviewer) => this.#ask(reviewer, draft)))).flat();
+    const outcomes = verdicts.map((verdict) => verdict.outcome);
+    const outcome = underRule(policy, outcomes);
+    this.#job.verdicts.push(...verdicts);
+    this.#last = { draft, verdicts, outcome };
+    // Under `all`, no rework could make up for a missing reviewer.
+    if (policy.rule === "all" && this.#failures.size > 0) throw [...this.#failures.values()][0];
+    return outcome;
+  }
+
+  async #ask(reviewer: string, { text, data, files = [] }: Reply): Promise<SignedVerdict[]> {
+    const { task, assignment } = this.#job;
+    const given = task.input.files ?? [];
+    const request = { text: task.input.text, data: task.input.data, files: given.length };
+    const attached = { submission: { assignment, request, requirements: requirementsIn(task.attached) } };
+    try {
+      const reply = await task.call(reviewer, { text, data, files: [...files, ...given] }, { attached });
+      if (reply.verdicts.length === 0) throw invalid(`${reviewer} answered without a verdict`);
+      const verdict = openVerdict(reply.verdicts[0], () => named(this.#context.review.reviewers, reviewer));
+      const failed = verdict.checks.filter((check) => check.outcome === verdict.outcome).map((check) => check.name);
+      task.note("verdict", { ...shown(verdict), jws: undefined });
+      task.progress(`${reviewer}: ${verdict.outcome} (${failed.join(", ")})`);
+      return [verdict];
+    } catch (error) {
+      if (hasCode(error, "budget_exceeded", "canceled")) throw error;
+      this.#failures.set(reviewer, error);
+      return [];
+    }
+  }
+}

@@ -1,0 +1,30 @@
+/** Only the runtime may say that work was reviewed, so what agents and strangers claim is dropped. */
+
+import type { CallOptions, Task } from "../core/agent.ts";
+import type { Content, Reply } from "../core/content.ts";
+import { TeamError } from "../core/errors.ts";
+import { ignore } from "../core/waiting.ts";
+
+export function unvouched({ verdicts, review, ...reply }: Reply): Reply {
+  return reply;
+}
+
+/** The error stays the same object, by which the journal knows the operation that threw it. */
+export function throwUnvouched(error: unknown): never {
+  if (error instanceof TeamError && error.partial) Object.assign(error, { partial: unvouched(error.partial) });
+  throw error;
+}
+
+export function unvouchedCall(
+  task: Task,
+  peer: string,
+  input: string | Content,
+  options?: CallOptions,
+): ReturnType<Task["call"]> {
+  const answer = task
+    .call(peer, input, options)
+    .then((reply) => ({ ...reply, verdicts: [], review: "none" as const }), throwUnvouched);
+  // The loser of a race is often never awaited.
+  answer.catch(ignore);
+  return answer;
+}
