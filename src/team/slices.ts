@@ -8,6 +8,7 @@ import type { TeamFile } from "../config/team-file.ts";
 import { edgesOf, isServed } from "../config/topology.ts";
 import type { Peer } from "../core/agent.ts";
 import { tightest } from "../core/extension.ts";
+import { type ReviewGrant, reviewGrant } from "../review/grant.ts";
 import { ROLES } from "../roles/index.ts";
 import { requireAgent } from "./load.ts";
 
@@ -15,6 +16,7 @@ import { requireAgent } from "./load.ts";
 export interface Share {
   slice: Slice;
   grant: AccessGrant;
+  review?: ReviewGrant | undefined;
 }
 
 /** Where each served agent is reached. */
@@ -90,5 +92,5 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
 }
 
 export function shareOf(team: TeamFile, name: string, addresses: Addresses): Share {
-  return { slice: sliceOf(team, name, addresses), grant: accessGrant(team, name) };
+  return { slice: sliceOf(team, name, addresses), grant: accessGrant(team, name), review: reviewGrant(team, name) };
 }

@@ -61,7 +61,7 @@ export async function startAgent(share: Share, options: StartOptions): Promise<R
 }
 
 async function wire(
-  { slice, grant }: Share,
+  { slice, grant, review }: Share,
   options: StartOptions,
   onStop: (stop: () => void | Promise<void>) => void,
 ): Promise<{ app: App; runtime: Runtime }> {
@@ -87,7 +87,7 @@ async function wire(
   const queue = options.resume ? shared.queue : undefined;
   const runtime = new Runtime({
     ...{ name, skills, limits, concurrency, retries, peers, logger, redact },
-    agent: withReview(role.agent, slice, grant),
+    agent: await withReview(role.agent, { slice, grant, review, records: store.records }),
     checkpointed: role.checkpointed ?? false,
     log: new TaskLog(store, { agent: name, redact, logger }),
     queue: await openQueue({ team, name, queue, concurrency, rate: queueRate, leaseMs: shared.lease, logger }),
