@@ -9,6 +9,8 @@ export interface Evidence {
   header(name: string): string | undefined;
   /** Absent when the host does not say. */
   remoteAddress: string | undefined;
+  /** The person whom the program around an embedded team has signed in. No request can set it. */
+  signedIn?: string | undefined;
 }
 
 export const LOCAL: Caller = { kind: "client", name: "local", person: "local", admin: true };
@@ -43,6 +45,8 @@ export function clientAuthenticator(
 ): (evidence: Evidence) => Promise<Caller> {
   const byDigest = new Map(clients?.map((client) => [client.tokenDigest, client]));
   return async (evidence) => {
+    // The prefix keeps a person who picks a client's name out of that client's tasks.
+    if (evidence.signedIn) return { kind: "client", name: "app", person: `app:${evidence.signedIn}` };
     const secret = bearerOf(evidence) ?? evidence.header("x-api-key");
     if (!clients && secret === undefined) return localCaller(evidence);
     const client = secret === undefined ? undefined : byDigest.get(sha256(secret));

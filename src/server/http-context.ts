@@ -6,7 +6,7 @@ import type { Evidence } from "../access/clients.ts";
 import { TeamError } from "../core/errors.ts";
 import type { Logger } from "../core/logger.ts";
 
-type Env = { Bindings: Partial<HttpBindings> };
+type Env = { Bindings: Partial<HttpBindings> & Pick<Evidence, "signedIn"> };
 
 export type App = Hono<Env>;
 export type HttpContext = Context<Env>;
@@ -17,6 +17,7 @@ export function evidenceOf(c: HttpContext): Evidence {
     // Node has parsed the headers already, and building a Headers object from them is slow.
     header: (name) => (incoming ? incoming.headers[name]?.toString() : c.req.header(name)),
     remoteAddress: incoming?.socket.remoteAddress,
+    signedIn: c.env?.signedIn,
   };
 }
 

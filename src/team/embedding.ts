@@ -51,10 +51,10 @@ export class Embedding {
       return Response.json({ error: { code: "not_found", message: "No agent is here.", hint } }, { status: 404 });
     }
     url.pathname = url.pathname.slice(mount.length);
-    const vouched = (await identify?.(request)) || undefined;
+    const signedIn = await identify?.(request);
     const { method, headers, body, signal } = request;
     const inner = new Request(url, { method, headers, body, signal, duplex: "half" });
-    const response = Promise.resolve(app.fetch(inner, { vouched } as never));
+    const response = Promise.resolve(app.fetch(inner, { signedIn }));
     this.#waitUntil?.(response.then(() => this.#quiet()));
     return response;
   }
