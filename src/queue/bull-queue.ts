@@ -16,7 +16,6 @@ type BullWorker = Pick<Worker<Job>, "close" | "waitUntilReady"> & NodeJS.EventEm
 
 /** BullMQ, on Redis or on Postgres. A job holds only a task's id, so losing the queue loses nothing. */
 export class BullQueue implements Queue {
-  readonly direct = false;
   readonly #url: string;
   readonly #name: string;
   readonly #location: QueueLocation;

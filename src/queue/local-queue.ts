@@ -4,7 +4,6 @@ import { Slots } from "./slots.ts";
 
 /** The queue of one process. It keeps nothing, since the store already knows what is due. */
 export class LocalQueue implements Queue {
-  readonly direct: boolean;
   readonly #rate: QueueSettings["rate"];
   readonly #places: Slots;
   /** One job at a time waits for the rate, so that the most urgent goes next. */
@@ -15,13 +14,21 @@ export class LocalQueue implements Queue {
   #work: Work | undefined;
 
   constructor({ concurrency, rate }: QueueSettings) {
-    this.direct = !rate;
     this.#rate = rate;
     this.#places = new Slots(concurrency);
   }
 
   async start(work: Work): Promise<void> {
     this.#work = work;
+  }
+
+  bypass(): (() => void) | undefined {
+    if (this.#rate || !this.#places.tryTake()) return undefined;
+    let held = true;
+    return () => {
+      if (held) this.#places.give();
+      held = false;
+    };
   }
 
   async add(job: Job): Promise<void> {

@@ -33,8 +33,11 @@ export type Work = (job: Job) => Promise<void>;
  * the store decides who runs a task, and a sweep queues again whatever is due.
  */
 export interface Queue {
-  /** A new task may start in the process that accepted it, without being queued. */
-  readonly direct: boolean;
+  /**
+   * Takes a free place for a new task, which then starts in the process that accepted it, without being queued.
+   * Returns the function that gives the place back, which may be called more than once.
+   */
+  bypass?(): (() => void) | undefined;
   start(work: Work): Promise<void>;
   /** Adding a task that is already queued changes nothing, unless it is now due sooner. */
   add(job: Job): Promise<void>;

@@ -54,7 +54,9 @@ export class Runner {
   async admit(row: TaskRow, events: TaskEvent[]): Promise<{ row: TaskRow; events: LoggedEvent[] }> {
     const { log, queue } = this.#env;
     const isDue = row.dueAt !== null && row.dueAt <= row.createdAt;
-    if (!queue.direct || !isDue || this.#stopping.signal.aborted || !this.#slots.tryTake()) {
+    const leave = isDue && !this.#stopping.signal.aborted ? queue.bypass?.() : undefined;
+    if (!leave || !this.#slots.tryTake()) {
+      leave?.();
       const created = await log.create(row, events);
       this.wake(created.row);
       return created;
@@ -64,7 +66,7 @@ export class Runner {
       const held = { ...row, holder: this.#presence.id, lease: 1 };
       const created = await log.create(held, [...events, { type: "attempt_started" }]);
       started = created.events.length > 0;
-      if (started) await this.#execute(created.row, created.events, ignore);
+      if (started) await this.#execute(created.row, created.events, leave);
       else this.wake(created.row);
       return created;
     } catch (error) {
@@ -72,7 +74,10 @@ export class Runner {
       this.wake(row);
       throw error;
     } finally {
-      if (!started) this.#slots.give();
+      if (!started) {
+        this.#slots.give();
+        leave();
+      }
     }
   }
 
