@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import { messageOf } from "../../src/core/errors.ts";
 import { sleep } from "../../src/core/waiting.ts";
 import { clientConnection, request } from "../../src/team/client.ts";
@@ -64,7 +63,7 @@ export async function chaos({ backend, seed, runs, faults }: Plan): Promise<Audi
     const team = await up(new URL("./hop.mjs", import.meta.url), settings, Object.fromEntries(members));
     const watched = await drive(team, servers, runs, faultsFor(backend, seed, faults)).finally(team.stop);
     const found = await audit(team.dir, servers.settings.store, watched);
-    if (found.violations.length === 0) rmSync(team.dir, { recursive: true });
+    if (found.violations.length === 0) await team.close();
     return { ...found, dir: team.dir };
   } finally {
     await servers.close();

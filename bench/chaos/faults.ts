@@ -1,8 +1,6 @@
-import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { promisify } from "node:util";
 import { sleep } from "../../src/core/waiting.ts";
-import type { Backend, Servers, UpTeam } from "../scale/processes.ts";
+import { type Backend, childrenOf, type Servers, type UpTeam } from "../scale/processes.ts";
 
 type FaultKind = "kill" | "freeze" | "redis" | "postgres";
 
@@ -28,11 +26,6 @@ export function faultsFor(backend: Backend, seed: number, count: number): Fault[
     .map(({ n }) => ({ kind: kinds[n % kinds.length]!, chance: chanceOf(seed, n) }));
 }
 
-async function replicasOf({ supervisor }: UpTeam): Promise<number[]> {
-  const { stdout } = await promisify(execFile)("pgrep", ["-P", String(supervisor.pid)]);
-  return stdout.trim().split("\n").map(Number);
-}
-
 /** Resolves when the fault is over. A killed replica is left for `up` to restart. */
 export async function inject(
   { kind, chance }: Fault,
@@ -43,7 +36,7 @@ export async function inject(
     await sleep(chance * leaseMs * 1.5);
     return servers[kind]!.start();
   }
-  const replicas = await replicasOf(team);
+  const replicas = childrenOf(team.supervisor.pid!);
   const pid = replicas[Math.floor(chance * replicas.length)]!;
   process.kill(pid, kind === "kill" ? "SIGKILL" : "SIGSTOP");
   if (kind === "kill") return;

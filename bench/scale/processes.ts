@@ -1,8 +1,8 @@
 /** Teams run through the built command, for the benchmarks of this folder and for the chaos run. */
 
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, mkdtempSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -39,8 +39,12 @@ export interface UpTeam {
   dir: string;
   /** The first agent's address. */
   url: string;
+  port: number;
   supervisor: ChildProcess;
+  /** Ends the team, and leaves its folder to be read. */
   stop(): Promise<void>;
+  /** Ends the team, and removes its folder. */
+  close(): Promise<void>;
 }
 
 /** Runs `up` in a new folder, with `module` as the code of every agent. */
@@ -64,16 +68,20 @@ export async function up(module: URL, settings: object, members: Record<string, 
     });
     void exited.then(() => reject(new Error(said)));
   });
-  return {
-    dir,
-    url: `http://127.0.0.1:${Object.values(agents)[0]!.port}`,
-    supervisor,
-    async stop() {
-      supervisor.kill("SIGTERM");
-      await exited;
-      process.off("exit", kill);
-    },
+  const { port } = Object.values(agents)[0]!;
+  const stop = async () => {
+    supervisor.kill("SIGTERM");
+    await exited;
+    process.off("exit", kill);
   };
+  const close = () => stop().then(() => rmSync(dir, { recursive: true }));
+  return { dir, url: `http://127.0.0.1:${port}`, port, supervisor, stop, close };
+}
+
+export function childrenOf(pid: number): number[] {
+  const { stdout, error } = spawnSync("pgrep", ["-P", String(pid)], { encoding: "utf8" });
+  if (error) throw error;
+  return stdout.split("\n").filter(Boolean).map(Number);
 }
 
 /** Calls `work` with 0, 1, ... `count` - 1, `width` at a time. */

@@ -12,6 +12,7 @@ import pg from "pg";
 
 export interface Service {
   url: string;
+  pid(): number;
   /** Ends the server as a crash would. */
   crash(): Promise<void>;
   /** Starts it again on the same port. PostgreSQL recovers its data; Redis comes back empty. */
@@ -91,6 +92,7 @@ async function serve(url: string, { command, args, options, ready, crashSignal }
   await start();
   return {
     url,
+    pid: () => child.pid!,
     start,
     crash,
     async close() {
