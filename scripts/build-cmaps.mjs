@@ -1,0 +1,5 @@
+// PDF.js needs Adobe's character maps, with their licence, to read Korean, Chinese and Japanese fonts.
+
+import { cpSync } from "node:fs";
+
+cpSync("node_modules/pdfjs-dist/cmaps", "dist/cmaps", { recursive: true });

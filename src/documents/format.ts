@@ -1,0 +1,42 @@
+import { mediaTypeOf } from "../core/media-types.ts";
+import { type DocumentFile, unreadable } from "./document.ts";
+
+const EXTENSIONS = {
+  pdf: "pdf",
+  docx: "docx docm dotx",
+  pptx: "pptx pptm ppsx",
+  xlsx: "xlsx xlsm",
+  hwp: "hwp hwpx",
+  html: "html htm xhtml",
+  csv: "csv tsv",
+  markdown: "md markdown mdx",
+  text: "txt text log rst adoc json jsonl yaml yml toml xml tex srt vtt sql sh css js mjs cjs ts py java",
+} as const;
+
+export type Format = keyof typeof EXTENSIONS;
+
+const BY_EXTENSION = new Map(
+  Object.entries(EXTENSIONS).flatMap(([format, list]) => list.split(" ").map((end) => [end, format as Format])),
+);
+
+const BY_MEDIA_TYPE = new Map([...BY_EXTENSION].reverse().map(([end, format]) => [mediaTypeOf(`.${end}`), format]));
+BY_MEDIA_TYPE.set("application/xhtml+xml", "html").delete(mediaTypeOf(""));
+
+export const MAX_FILE_BYTES: number = 100 * 2 ** 20;
+
+/** Throws for a file that no reader takes, before its bytes are needed. */
+export function formatOf({ name, mediaType = "" }: Omit<DocumentFile, "bytes">, size: number): Format {
+  const extension = /\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? "";
+  const type = mediaType.split(";")[0]?.trim().toLowerCase() ?? "";
+  const format =
+    BY_EXTENSION.get(extension) ?? BY_MEDIA_TYPE.get(type) ?? (type.startsWith("text/") ? "text" : undefined);
+  if (!format) {
+    throw unreadable(
+      extension ? `.${extension} is not a supported format` : "its name has no extension to tell its format",
+      "Save it as PDF, DOCX, PPTX, XLSX, CSV, HWP, HWPX, HTML, MD or TXT.",
+    );
+  }
+  if (size > MAX_FILE_BYTES)
+    throw unreadable(`it is over ${MAX_FILE_BYTES / 2 ** 20} MB`, "Split it into smaller files.");
+  return format;
+}
