@@ -19,7 +19,11 @@ async function stopAll(...subjects: Subject[]): Promise<void> {
 async function throughput(): Promise<void> {
   const all = await Promise.all([other("bare"), other("sdk"), other("sdk-sqlite"), ours()]);
   const [bare, sdk, sqlite, team] = all;
-  const sign = tokenSigner("relay", privateKeyOf(join(team.dir, ".a2a-team"), "relay"), audienceOf("bench", "echo"));
+  const sign = tokenSigner(
+    "relay",
+    privateKeyOf({ stateDir: join(team.dir, ".a2a-team"), variables: {} }, "relay"),
+    audienceOf("bench", "echo"),
+  );
   for (const { port } of all) await flood(port, { ms: 2 * ROUND_MS });
   const rate = await interleaved(ROUNDS, "tasks/s", {
     "bare node:http": () => flood(bare.port, { ms: ROUND_MS }),

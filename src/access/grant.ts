@@ -1,13 +1,20 @@
+import type { ClientSettings } from "../config/access-settings.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { callersOf } from "../config/topology.ts";
 import { sha256 } from "../core/ids.ts";
 import { OPERATOR, privateKeyOf, publicKeyOf } from "./keys.ts";
 
-export interface ClientGrant {
+export interface ClientGrant extends Omit<ClientSettings, "token"> {
   name: string;
   /** Enough to recognise the client's token, and not to use it. */
-  tokenDigest: string;
-  admin: boolean;
+  tokenDigest: string | undefined;
+}
+
+/** Who may call the agents that are exposed. */
+export interface Admission {
+  named: ClientGrant[];
+  /** Who needs no credentials. */
+  anonymous: "local" | "anyone" | undefined;
 }
 
 /** The part of an agent's slice that says who it is and who gets in. */
@@ -16,21 +23,23 @@ export interface AccessGrant {
   /** The public keys of the agents that may call it. */
   callers: Record<string, string>;
   operatorKey: string;
-  /** Absent when only this machine may call. */
-  clients: ClientGrant[] | undefined;
+  clients: Admission;
 }
 
-export function clientGrants({ settings }: TeamFile): ClientGrant[] | undefined {
-  const clients = settings.clients && Object.entries(settings.clients);
-  return clients?.map(([name, { token, admin }]) => ({ name, tokenDigest: sha256(token), admin }));
+export function clientGrants({ settings: { clients, anonymous } }: TeamFile): Admission {
+  const named = Object.entries(clients ?? {}).map(([name, { token, ...client }]) => ({
+    ...client,
+    name,
+    tokenDigest: token && sha256(token),
+  }));
+  return { named, anonymous: anonymous ?? (clients ? undefined : "local") };
 }
 
 export function accessGrant(team: TeamFile, name: string): AccessGrant {
-  const { stateDir, agents } = team;
   return {
-    privateKey: privateKeyOf(stateDir, name),
-    callers: Object.fromEntries(callersOf(agents, name).map((caller) => [caller, publicKeyOf(stateDir, caller)])),
-    operatorKey: publicKeyOf(stateDir, OPERATOR),
+    privateKey: privateKeyOf(team, name),
+    callers: Object.fromEntries(callersOf(team.agents, name).map((caller) => [caller, publicKeyOf(team, caller)])),
+    operatorKey: publicKeyOf(team, OPERATOR),
     clients: clientGrants(team),
   };
 }

@@ -125,6 +125,16 @@ export function createProgram(): Command {
 
   command("index", "bring the document indexes up to date", async () => (await import("./commands/index.ts")).index);
 
+  command(
+    "export <agent> <dir>",
+    "write one agent's slice of the team, to serve on another machine",
+    async () => (await import("./commands/export.ts")).exportAgent,
+  ).option("--force", "write over an earlier export");
+
+  command("keys", "print an agent's public key, or replace keys", async () => (await import("./commands/keys.ts")).keys)
+    .addArgument(new Argument("<action>").choices(["show", "rotate"]))
+    .argument("[agent]", "by default, `show` takes the entry and `rotate` takes every agent");
+
   return program;
 }
 

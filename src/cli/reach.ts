@@ -1,4 +1,5 @@
 import type { Connection } from "../a2a/client/connection.ts";
+import { trustOf } from "../access/tls.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { TeamError } from "../core/errors.ts";
 import { clientConnection, clientToken } from "../team/client.ts";
@@ -32,7 +33,10 @@ export async function reach(team: TeamFile, name: string, credentials: Credentia
   }
   const token = givenToken(credentials) ?? clientToken(team, credentials.as);
   if (await isUp(team, name, addressOf(agent))) {
-    return { connection: clientConnection(name, addressOf(agent), true, token), close: async () => {} };
+    return {
+      connection: clientConnection(name, addressOf(agent), true, token, trustOf(team.dir, agent)),
+      close: async () => {},
+    };
   }
   const running = await startTeam(team, { processes: true, private: true, resume: false, echo: false });
   return {

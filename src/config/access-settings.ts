@@ -1,25 +1,95 @@
 /** Who may call a team, and how its agents are reached. */
 
 import * as z from "zod";
-import { httpUrl } from "./values.ts";
+import { httpUrl, positiveCount, rate } from "./values.ts";
 
-const client = z.strictObject({
-  token: z.string().min(1),
-  admin: z.boolean().default(false),
+const file = z.string().min(1);
+const secret = z.string().min(1);
+
+function howMany(value: object, keys: string[]): number {
+  return keys.filter((key) => key in value).length;
+}
+
+const oidc = z.strictObject({
+  issuer: httpUrl,
+  audience: z.string().min(1),
+  jwks: httpUrl.optional().describe("By default, the address that the issuer's discovery document gives"),
+  scope: z.string().min(1).optional().describe("A scope that every token must have"),
 });
 
+export type OidcSettings = z.output<typeof oidc>;
+
+const client = z
+  .strictObject({
+    token: secret.optional().describe("Sent as a bearer token or as X-API-Key"),
+    oidc: oidc.optional(),
+    common_name: z.string().min(1).optional().describe("Of a certificate that the agent's tls.client_ca has signed"),
+    admin: z.boolean().default(false),
+    rate: rate.prefault({ count: 100_000, per: "1m" }).describe("How many requests each person may send in so long"),
+  })
+  .refine(
+    (value) => howMany(value, ["token", "oidc", "common_name"]) === 1,
+    "A client has exactly one of token, oidc and common_name",
+  );
+
+export type ClientSettings = z.output<typeof client>;
+
+const clientName = z.string().regex(/^[^/]{1,100}$/, "Expected a name of at most 100 characters, with no /");
+
 export const accessTeamKeys = {
-  clients: z.record(z.string().min(1).max(100), client).optional(),
+  clients: z.record(clientName, client).optional(),
+  anonymous: z
+    .enum(["local", "anyone"])
+    .optional()
+    .describe("Who gets in with no credentials. By default this machine does, unless there are clients"),
   allow_private: z.array(z.string()).default([]).describe("Private hosts and ranges that callers and models may name"),
 };
 
 export const accessAgentKeys = {
   expose: z.boolean().default(false).describe("Clients may call this agent directly, as they may the entry"),
-  host: z.string().default("127.0.0.1"),
+  host: z.string().min(1).default("127.0.0.1"),
   public_url: httpUrl.optional(),
+  tls: z
+    .strictObject({
+      cert: file,
+      key: file,
+      ca: file.optional().describe("The authority that its callers trust, unless the system does"),
+      client_ca: file.optional().describe("The authority that signs clients' certificates"),
+    })
+    .optional(),
+  approve: z.array(z.string().min(1)).default([]).describe("Tools, steps and peers that need the person's approval"),
+  max_queued: positiveCount.default(10_000).describe("How many tasks may wait before new ones are refused"),
 };
 
-/** The credentials that a `url:` agent is called with. */
+const auth = z
+  .strictObject({
+    token: secret.optional(),
+    api_key: secret.optional(),
+    header: z
+      .string()
+      .regex(/^[\w-]+$/, "Expected the name of an HTTP header")
+      .default("X-API-Key")
+      .describe("Where api_key is sent"),
+    oauth: z
+      .strictObject({
+        token_url: httpUrl,
+        client_id: z.string().min(1),
+        client_secret: secret,
+        scope: z.string().optional(),
+        audience: z.string().optional(),
+      })
+      .optional(),
+    cert: file.optional(),
+    key: file.optional(),
+    ca: file.optional().describe("The authority that signed the agent's certificate, unless the system trusts it"),
+  })
+  .refine((value) => howMany(value, ["token", "oauth"]) < 2, "Give token or oauth, not both")
+  .refine((value) => howMany(value, ["cert", "key"]) !== 1, "A client certificate needs both cert and key");
+
+export type ForeignAuth = z.output<typeof auth>;
+
+/** How a `url:` agent is called. */
 export const foreignAccessKeys = {
-  auth: z.strictObject({ token: z.string().min(1) }).optional(),
+  auth: auth.optional(),
+  signed_by: file.optional().describe("The public key, as PEM or JWK, that must have signed its card"),
 };

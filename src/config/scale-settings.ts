@@ -1,7 +1,7 @@
 /** How much an agent takes on, and where its work is kept. */
 
 import * as z from "zod";
-import { count, duration, positiveCount } from "./values.ts";
+import { count, duration, positiveCount, rate } from "./values.ts";
 
 /**
  * An address, or undefined for the built-in choice, which an empty `${NAME:-}` also gives.
@@ -40,10 +40,7 @@ export const scaleAgentKeys = {
     .default(1)
     .describe("How many processes `up` runs for it, on one port"),
   concurrency: positiveCount.default(64).describe("How many tasks each replica works on at once"),
-  rate: z
-    .strictObject({ count: positiveCount, per: duration.refine((ms) => ms > 0, "Expected more than 0") })
-    .optional()
-    .describe("How many tasks may start in so long"),
+  rate: rate.optional().describe("How many tasks may start in so long"),
   retries: count.default(0).describe("How often a task that failed for a passing reason runs again"),
   park_after: duration.default(120_000).describe("How long a task waits in memory for a silent peer"),
 };

@@ -24,6 +24,7 @@ const skill = z
     examples: z.array(z.string()).optional(),
     input: jsonSchema.optional(),
     output: jsonSchema.optional(),
+    private: z.boolean().optional().describe("Only the extended card lists it"),
   })
   .transform(({ id, name = id, description = name, ...rest }): Skill => ({ id, name, description, ...rest }));
 
@@ -52,6 +53,18 @@ export function roleAgent(role: string, keys: z.ZodRawShape): z.ZodObject {
   return z.strictObject({ role: z.literal(role), ...ownAgentKeys, ...keys });
 }
 
+/** What an exported slice knows of an agent that runs from another folder. */
+const otherAgent = z.strictObject({
+  role: z.string().optional(),
+  description: agentKeys.description,
+  skills: agentKeys.skills,
+  enabled_if: agentKeys.enabled_if,
+  public_url: agentKeys.public_url,
+  tls: z.strictObject({ ca: z.string() }).optional(),
+  calls: ownAgentKeys.calls,
+  review: agentKeys.review,
+});
+
 const anyAgent = z.object({ ...runAgent.shape, ...urlAgent.shape, role: z.string() }).partial({
   role: true,
   run: true,
@@ -59,7 +72,14 @@ const anyAgent = z.object({ ...runAgent.shape, ...urlAgent.shape, role: z.string
 });
 
 /** An agent's settings. One with a role also has that role's own keys. */
-export type AgentSettings = z.output<typeof anyAgent>;
+export type AgentSettings = z.output<typeof anyAgent> & {
+  /** It is one of an exported slice's `others`. */
+  elsewhere?: boolean;
+};
+
+export function elsewhere({ tls, ...known }: z.output<typeof otherAgent>): AgentSettings {
+  return { ...anyAgent.parse({}), ...known, tls: tls && { cert: "", key: "", ...tls }, elsewhere: true };
+}
 
 const teamKeys = {
   version: z.literal(1, "This release reads team files of version 1"),
@@ -73,6 +93,7 @@ const teamKeys = {
     .strictObject({ code: z.string().regex(/^[A-Z]{3}$/, "Expected a currency code, such as KRW"), rate: amount })
     .optional()
     .describe("Shows costs in this currency too, at so many units to the US dollar"),
+  others: z.record(name, otherAgent).optional().describe("Written by `export`: the agents that run elsewhere"),
   ...accessTeamKeys,
   ...reviewTeamKeys,
   ...scaleTeamKeys,
@@ -85,7 +106,7 @@ export const teamOutline = z.strictObject({
   agents: z.record(name, z.unknown()).refine((agents) => Object.keys(agents).length > 0, "Expected an agent"),
 });
 
-export type TeamSettings = Omit<z.output<typeof teamOutline>, "agents">;
+export type TeamSettings = Omit<z.output<typeof teamOutline>, "agents" | "others">;
 
 export function teamJsonSchema(roles: RoleKeys): object {
   const kinds = [runAgent, urlAgent, ...Object.entries(roles).map(([role, keys]) => roleAgent(role, keys))];

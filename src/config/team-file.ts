@@ -4,9 +4,11 @@ import { isMap, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
+import { accessProblems } from "./access-problems.ts";
 import { locate, type Path, type Problem, parseInto, suggest, teamFileError } from "./problems.ts";
 import {
   type AgentSettings,
+  elsewhere,
   type RoleKeys,
   roleAgent,
   runAgent,
@@ -28,8 +30,8 @@ export interface TeamFile {
   /** The enabled agents, in file order. Each that runs here has a port. */
   agents: Map<string, AgentSettings>;
   variables: Variables;
-  /** Each use of a variable, and where it stands. */
-  references: { name: string; path: Path }[];
+  /** The file as it was written, with its variables unread. */
+  written: Record<string, unknown>;
   warnings: string[];
   /** An error that gives each problem's line and column. */
   errorFor(problems: readonly Problem[]): TeamError;
@@ -63,7 +65,7 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
   if (!isObject(written)) throw errorFor([{ path: [], message: "Expected a mapping with version, name and agents" }]);
 
   const variables = readVariables(dir, options.environment ?? process.env);
-  const references: (TeamFile["references"][number] & { found: boolean })[] = [];
+  const references: { name: string; path: Path; found: boolean }[] = [];
   const raw = substitute(written, variables, (name, at, found) => references.push({ name, path: at, found }));
   const problems: Problem[] = [];
   const outline = parseInto(problems, teamOutline, raw, []);
@@ -76,6 +78,8 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
     const agent = parseAgent(problems, rawAgents[name], ["agents", name], options.roles);
     if (agent) all.set(name, agent);
   }
+  for (const [name, other] of Object.entries(outline?.others ?? {}))
+    if (!all.has(name)) all.set(name, elsewhere(other));
 
   const disabled = [...all].filter(([, agent]) => agent.enabled_if && !variables[agent.enabled_if]);
   for (const { name, path: at, found } of references) {
@@ -90,14 +94,14 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
   }
   if (!outline || problems.length > 0) throw errorFor(problems);
 
-  const { agents: _unread, ...settings } = outline;
+  const { agents: _unread, others: _merged, ...settings } = outline;
   const entry = settings.entry ?? all.keys().next().value ?? "";
   const placed = assignPorts(all, settings.port, entry);
   const agents = withoutDisabled(
     placed,
     disabled.map(([name]) => name),
   );
-  problems.push(...topologyProblems(placed, agents, settings, entry));
+  problems.push(...topologyProblems(placed, agents, settings, entry), ...accessProblems(agents, settings));
   if (problems.length > 0) throw errorFor(problems);
   const warnings = disabled.map(([name, agent]) => `${name} is left out, because ${agent.enabled_if} is not set.`);
   return {
@@ -108,7 +112,7 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
     entry,
     agents,
     variables,
-    references,
+    written,
     warnings,
     errorFor,
   };

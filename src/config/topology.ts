@@ -27,7 +27,7 @@ export function assignPorts(agents: Agents, teamPort: number, entry: string): Ma
   return new Map(
     [...agents].map(([name, agent]): [string, AgentSettings] => {
       const expose = agent.expose || name === entry;
-      if (agent.url && !agent.review && !expose) return [name, { ...agent, port: undefined }];
+      if (agent.elsewhere || (agent.url && !agent.review && !expose)) return [name, { ...agent, port: undefined }];
       next += 1;
       return [name, { ...agent, expose, port: agent.port ?? next }];
     }),

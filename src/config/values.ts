@@ -26,6 +26,11 @@ export const duration = z
     return Math.round(Number(number) * (UNIT_MS[unit] ?? 1));
   });
 
+export const rate = z.strictObject({
+  count: positiveCount,
+  per: duration.refine((ms) => ms > 0, "Expected more than 0"),
+});
+
 /** An agent's name is also a folder's name, a part of a token and a word on the command line. */
 export const name = z
   .string()

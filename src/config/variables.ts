@@ -15,22 +15,26 @@ export function readVariables(dir: string, environment: Variables): Variables {
   return { ...file, ...Object.fromEntries(Object.entries(environment).filter(([, value]) => value)) };
 }
 
+/** A copy of a parsed file, in which `change` has rewritten each text value. */
+export function mapTexts(value: unknown, change: (text: string, path: Path) => string, path: Path = []): unknown {
+  const inner = (item: unknown, step: PropertyKey): unknown => mapTexts(item, change, [...path, step]);
+  if (Array.isArray(value)) return value.map(inner);
+  if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item, key)]));
+  return typeof value === "string" ? change(value, path) : value;
+}
+
 /** Replaces `${NAME}` in values, so a variable can never add keys. One that is unset stays as it is written. */
 export function substitute(
   value: unknown,
   variables: Variables,
   onReference: (name: string, path: Path, found: boolean) => void,
-  path: Path = [],
 ): unknown {
-  const inner = (item: unknown, step: PropertyKey): unknown =>
-    substitute(item, variables, onReference, [...path, step]);
-  if (Array.isArray(value)) return value.map(inner);
-  if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item, key)]));
-  if (typeof value !== "string") return value;
-  return value.replace(REFERENCE, (whole: string, name: string | undefined, fallback: string | undefined) => {
-    if (name === undefined) return "${";
-    const text = variables[name] || fallback;
-    onReference(name, path, text !== undefined);
-    return text ?? whole;
-  });
+  return mapTexts(value, (written, path) =>
+    written.replace(REFERENCE, (whole: string, name: string | undefined, fallback: string | undefined) => {
+      if (name === undefined) return "${";
+      const text = variables[name] || fallback;
+      onReference(name, path, text !== undefined);
+      return text ?? whole;
+    }),
+  );
 }

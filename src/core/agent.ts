@@ -15,6 +15,8 @@ export interface Skill {
   /** JSON Schemas for the data that the skill takes and returns. */
   input?: JsonObject;
   output?: JsonObject;
+  /** Only the extended card, which needs credentials, lists it. */
+  private?: boolean;
 }
 
 export interface Peer {

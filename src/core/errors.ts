@@ -12,6 +12,8 @@ export type ErrorInfo = {
 export interface TeamErrorOptions {
   hint?: string | undefined;
   transient?: boolean | undefined;
+  /** For the `Retry-After` header. */
+  retryAfterS?: number | undefined;
   /** What the task had produced when it failed. It stays in the result. */
   partial?: Reply | undefined;
   cause?: unknown;
@@ -27,6 +29,7 @@ export class TeamError extends Error {
   readonly code: string;
   readonly hint: string | undefined;
   readonly transient: boolean;
+  readonly retryAfterS: number | undefined;
   readonly partial: Reply | undefined;
 
   constructor(code: string, message: string, options: TeamErrorOptions = {}) {
@@ -34,6 +37,7 @@ export class TeamError extends Error {
     this.code = code;
     this.hint = options.hint;
     this.transient = options.transient ?? false;
+    this.retryAfterS = options.retryAfterS;
     this.partial = options.partial;
   }
 

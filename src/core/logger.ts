@@ -17,6 +17,17 @@ export function redactor(secrets: readonly string[]): Redact {
   };
 }
 
+/** The longest end of the text that more text could complete to a secret. */
+export function unfinishedSecret(text: string, secrets: readonly string[]): string {
+  const rest = secrets.reduce((tail, secret) => tail.split(secret).at(-1) ?? "", text);
+  const longest = Math.max(0, ...secrets.map((secret) => secret.length));
+  for (let start = Math.max(0, rest.length - longest); start < rest.length; start += 1) {
+    const end = rest.slice(start);
+    if (secrets.some((secret) => secret.startsWith(end))) return end;
+  }
+  return "";
+}
+
 /** Writes one JSON object a line. An `error` field is written as its stack. */
 export function jsonLogger(agent: string, redact: Redact, write: (line: string) => void): Logger {
   return (level, message, { error, ...fields } = {}) => {

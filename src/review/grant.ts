@@ -33,7 +33,8 @@ export function policyOf(agents: Agents, name: string): Policy | undefined {
 }
 
 /** Undefined for an agent that neither reviews nor has review at or below it. */
-export function reviewGrant({ agents, stateDir }: TeamFile, name: string): ReviewGrant | undefined {
+export function reviewGrant(team: TeamFile, name: string): ReviewGrant | undefined {
+  const { agents } = team;
   if (![...agents.keys()].some((member) => policyOf(agents, member))) return undefined;
   const policiesFrom = (top: string): [string, Policy][] =>
     atOrBelow(agents, top).flatMap((member) => {
@@ -41,7 +42,7 @@ export function reviewGrant({ agents, stateDir }: TeamFile, name: string): Revie
       return policy ? [[member, policy]] : [];
     });
   const keysOf = (names: string[]): Record<string, string> =>
-    Object.fromEntries([...new Set(names)].map((member) => [member, publicKeyOf(stateDir, member)]));
+    Object.fromEntries([...new Set(names)].map((member) => [member, publicKeyOf(team, member)]));
 
   const policies = policiesFrom(name);
   const workers = [...agents].flatMap(([member, { review }]) =>

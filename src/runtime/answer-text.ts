@@ -1,4 +1,5 @@
 import type { Basis } from "../core/content.ts";
+import { unfinishedSecret } from "../core/logger.ts";
 import type { Attempt } from "./attempt.ts";
 
 /** The text of one streamed `generate` or `call`. */
@@ -14,16 +15,20 @@ export interface TextStream {
 export class AnswerText {
   readonly #attempt: Attempt;
   readonly #replaying: () => boolean;
+  #secrets: readonly string[];
+  /** The end of the text, kept back while it may be the start of a secret that the log would not see whole. */
+  #held = "";
   #own = "";
   #streamed = "";
   /** Streams are numbered, and only the latest that has written is shown. */
   #streams = 0;
   #shown = 0;
   #basis: Basis | undefined;
-  /** The log holds exactly this text, so a chunk can be appended without comparing. */
+  /** The log holds exactly this text, less what is held, so a chunk can be appended without comparing. */
   #inStep: boolean;
 
-  constructor(attempt: Attempt, replaying: () => boolean) {
+  constructor(attempt: Attempt, replaying: () => boolean, secrets: readonly string[]) {
+    this.#secrets = secrets;
     this.#attempt = attempt;
     this.#replaying = replaying;
     this.#inStep = attempt.view.text === "";
@@ -62,16 +67,28 @@ export class AnswerText {
     return { set, append };
   }
 
+  /** No more text will come, so what was kept back is no secret. */
+  finish(): void {
+    this.#secrets = [];
+    if (this.#held) this.#emit("", undefined);
+  }
+
+  #safePart(text: string): string {
+    this.#held = unfinishedSecret(text, this.#secrets);
+    return text.slice(0, text.length - this.#held.length);
+  }
+
   #emit(chunk: string, newBasis: Basis | undefined): void {
     const attempt = this.#attempt;
     this.#basis = newBasis ?? this.#basis;
     if (attempt.stopped) return;
     const basis = this.#basis === attempt.view.basis ? undefined : this.#basis;
     if (this.#inStep) {
-      if (chunk || basis) attempt.append({ type: "text_written", text: chunk, basis });
+      const text = this.#safePart(this.#held + chunk);
+      if (text || basis) attempt.append({ type: "text_written", text, basis });
       return;
     }
-    const { text } = this;
+    const text = this.#safePart(this.text);
     const logged = attempt.view.text;
     if (this.#replaying() || logged.startsWith(text)) {
       this.#inStep = logged === text;

@@ -94,7 +94,9 @@ export async function reserve(attempt: Attempt, request: BudgetRequest, call?: s
     }
     const { grant, error } = await attempt.until(() => view.decisions.get(request.id));
     if (error) throw TeamError.from(error);
-    return { outputTokens: grant?.outputTokens ?? own.outputTokens, cappedBy: grant?.cappedBy ?? own.cappedBy };
+    // A caller can only lower this task's own limits.
+    const isLower = grant?.outputTokens !== undefined && grant.outputTokens <= (own.outputTokens ?? Infinity);
+    return isLower ? { outputTokens: grant.outputTokens, cappedBy: grant.cappedBy ?? own.cappedBy } : own;
   } catch (error) {
     if (error instanceof TeamError && error.code === "budget_exceeded") attempt.exhausted ??= error;
     throw error;

@@ -22,6 +22,7 @@ export interface Environment {
   priceOf(model: string): Promise<Price | undefined>;
   limits: Limits;
   concurrency: number;
+  maxQueued: number;
   /** How often a task that failed for a passing reason is run again. */
   retries: number;
   /** How long a peer may be silent before the task that waits for it leaves memory. */
@@ -31,4 +32,5 @@ export interface Environment {
   keep: { ageMs?: number | undefined; count?: Retention["count"] };
   logger: Logger;
   redact: Redact;
+  secrets: readonly string[];
 }

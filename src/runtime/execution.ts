@@ -98,7 +98,7 @@ export class Execution {
     const env = this.#env;
     const attempt = this.#attempt;
     const journal = this.#journal;
-    const answer = new AnswerText(attempt, () => journal.replaying);
+    const answer = new AnswerText(attempt, () => journal.replaying, env.secrets);
     try {
       const history = await readTurns(env.log, earlier);
       const peers = await env.peers.frozenFor(attempt);
@@ -107,6 +107,7 @@ export class Execution {
       const signal = (): AbortSignal => this.#signal();
       const parts = { env, attempt, journal, pace: this.#pace, recording, answer, message, history, peers, signal };
       const returned = await env.agent(createTask(parts));
+      answer.finish();
       const reply = replyFrom(returned, answer.text);
       const diverged = journal.divergence();
       if (diverged) throw diverged;
@@ -115,6 +116,7 @@ export class Execution {
       await this.#end({ state: "completed", reply });
     } catch (error) {
       if (attempt.stopped) return;
+      answer.finish();
       const failure = error instanceof TeamError ? error : this.#conceal(error, message);
       const mayRetry = attempt.view.retries < env.retries || failure.code === "store_unavailable";
       if (failure.transient && mayRetry) this.#retry(failure);

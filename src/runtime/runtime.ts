@@ -1,4 +1,4 @@
-import { TeamError } from "../core/errors.ts";
+import { hasCode, TeamError } from "../core/errors.ts";
 import type { EventOf, TaskEvent } from "../core/events.ts";
 import { callerData, PRIORITIES, tightest } from "../core/extension.ts";
 import { newId } from "../core/ids.ts";
@@ -7,11 +7,14 @@ import type { TaskView } from "../core/task-view.ts";
 import { isEnded, type Message } from "../core/wire.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
+import { Backlog } from "./backlog.ts";
 import type { Environment } from "./environment.ts";
 import { earlierTasks } from "./history.ts";
 import { Recording } from "./recording.ts";
 import { Runner, type RunnerMode } from "./runner.ts";
 import { checkSkillData } from "./skills.ts";
+
+const MAX_PARTS = 5000;
 
 const CANCELED: EventOf<"task_ended"> = {
   type: "task_ended",
@@ -24,11 +27,13 @@ export class Runtime {
   readonly log: TaskLog;
   readonly #env: Environment;
   readonly #runner: Runner;
+  readonly #backlog: Backlog;
 
   constructor(env: Environment) {
     this.log = env.log;
     this.#env = env;
     this.#runner = new Runner(env);
+    this.#backlog = new Backlog(env.log.store, env.maxQueued, `agents.${env.name}.max_queued`);
   }
 
   start(mode: RunnerMode): Promise<void> {
@@ -54,7 +59,12 @@ export class Runtime {
 
   /** Starts a task, answers its question, or finds the task that this message already started. */
   async receive(owner: string, message: Message): Promise<TaskView> {
-    if (!message.taskId) return this.#submit(owner, message);
+    if (message.parts.length > MAX_PARTS) {
+      throw new TeamError("limit_exceeded", `The message has more than ${MAX_PARTS} parts.`, {
+        hint: "Send the files in several requests.",
+      });
+    }
+    if (!message.taskId) return this.#admit(owner, message);
     const row = await this.find(owner, message.taskId);
     if (message.contextId && message.contextId !== row.contextId) {
       throw new TeamError("invalid_params", `Task ${row.id} belongs to another conversation.`, {
@@ -81,6 +91,19 @@ export class Runtime {
     const row = await this.log.update(id, ({ state }) => (isEnded(state) ? undefined : change));
     if (row) this.#runner.wake(row);
     return row !== undefined;
+  }
+
+  async #admit(owner: string, message: Message): Promise<TaskView> {
+    const submit = (): Promise<TaskView> => this.#submit(owner, message);
+    if (callerData(message).withdrawn) return submit();
+    try {
+      return await this.#backlog.admit(submit);
+    } catch (error) {
+      // A message that was already accepted needs no new place.
+      const earlier = hasCode(error, "queue_full") && (await this.log.store.findByMessage(owner, message.messageId));
+      if (earlier) return this.attach(earlier);
+      throw error;
+    }
   }
 
   async #submit(owner: string, message: Message): Promise<TaskView> {

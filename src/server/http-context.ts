@@ -1,5 +1,6 @@
 /** What routes need to know of a request, on Node's server or on any host of fetch-style handlers. */
 
+import type { TLSSocket } from "node:tls";
 import type { HttpBindings } from "@hono/node-server";
 import type { Context, Hono } from "hono";
 import type { Evidence } from "../access/clients.ts";
@@ -17,8 +18,14 @@ export function evidenceOf(c: HttpContext): Evidence {
     // Node has parsed the headers already, and building a Headers object from them is slow.
     header: (name) => (incoming ? incoming.headers[name]?.toString() : c.req.header(name)),
     remoteAddress: incoming?.socket.remoteAddress,
+    commonName: () => commonNameOf(incoming?.socket as TLSSocket | undefined),
     signedIn: c.env?.signedIn,
   };
+}
+
+function commonNameOf(socket: TLSSocket | undefined): string | undefined {
+  const name: unknown = socket?.authorized && socket.getPeerCertificate().subject?.CN;
+  return typeof name === "string" ? name : undefined;
 }
 
 export function onDisconnect(c: HttpContext, listener: () => void): void {

@@ -1,7 +1,8 @@
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
+import type { ServerTls } from "../access/tls.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import type { App } from "./http-context.ts";
 
@@ -9,6 +10,7 @@ export interface Address {
   host: string;
   /** 0 takes any free port. */
   port: number;
+  tls?: ServerTls | undefined;
   /** The process is another program's, whose Request and Response must not be replaced with faster ones. */
   guest?: boolean | undefined;
 }
@@ -24,8 +26,22 @@ export interface Listener {
 const KEEP_ALIVE_MS = 65_000;
 const BACKLOG = 4096;
 
+async function createHttpServer(what: string, tls: ServerTls | undefined, listener: RequestListener): Promise<Server> {
+  const options = { keepAliveTimeout: KEEP_ALIVE_MS, noDelay: true };
+  if (!tls) return createServer(options, listener);
+  const https = await import("node:https");
+  try {
+    // A certificate is asked for and not required, since other callers prove themselves with tokens.
+    return https.createServer({ ...options, ...tls, requestCert: !!tls.ca, rejectUnauthorized: false }, listener);
+  } catch (error) {
+    throw new TeamError("team_file_invalid", `${what} cannot use its certificate: ${messageOf(error)}.`, {
+      hint: "tls.cert and tls.key must be PEM files that belong together, and the key must have no passphrase.",
+    });
+  }
+}
+
 /** Binds a port before the app exists, since a team's addresses must be known to build its apps. */
-export async function listen(what: string, { host, port, guest }: Address): Promise<Listener> {
+export async function listen(what: string, { host, port, tls, guest }: Address): Promise<Listener> {
   let app: Pick<App, "fetch"> | undefined;
   let serve: Listener["serve"] = () => {};
   const ready = new Promise<Pick<App, "fetch">>((resolve) => {
@@ -34,8 +50,9 @@ export async function listen(what: string, { host, port, guest }: Address): Prom
       resolve(given);
     };
   });
-  const server: Server = createServer(
-    { keepAliveTimeout: KEEP_ALIVE_MS, noDelay: true },
+  const server = await createHttpServer(
+    what,
+    tls,
     getRequestListener(
       (request, env) => {
         const bindings = env as Parameters<App["fetch"]>[1];

@@ -70,7 +70,8 @@ export function metricsRoutes(app: App, { slice, grant, runtime }: AgentServices
 
   app.get("/metrics", async (c) => {
     const token = slice.shared.metrics?.token;
-    if (!token && !grant.clients) await clientAuthenticator(undefined)(evidenceOf(c));
+    if (!token && grant.clients.anonymous === "local")
+      await clientAuthenticator({ named: [], anonymous: "local" })(evidenceOf(c));
     else if (!token || sha256(bearerOf(evidenceOf(c)) ?? "") !== sha256(token)) throw unauthenticated();
     const by = (label: string, counts: Iterable<[string, number]>, rest: Labels = {}): Sample[] =>
       [...counts].map(([key, value]) => ["", { [label]: key, ...rest }, value]);

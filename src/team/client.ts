@@ -1,5 +1,6 @@
 import { connect } from "../a2a/client/connect.ts";
 import type { Connection, FollowOptions } from "../a2a/client/connection.ts";
+import type { TlsOptions } from "../a2a/client/http.ts";
 import { bearer } from "../access/peer-credentials.ts";
 import { suggest } from "../config/problems.ts";
 import type { TeamFile } from "../config/team-file.ts";
@@ -18,9 +19,10 @@ export interface Request {
   data?: CallerData | undefined;
 }
 
-/** The token of the named client, or of the first. Undefined for a team without `clients`. */
+/** The token of the named client, or of the first. Undefined where the team needs none. */
 export function clientToken({ settings }: TeamFile, name?: string): string | undefined {
-  if (!settings.clients && (name === undefined || name === "local")) return undefined;
+  const anonymous = settings.anonymous ?? (settings.clients ? undefined : "local");
+  if (anonymous && (name ?? anonymous) === anonymous) return undefined;
   const clients = new Map(Object.entries(settings.clients ?? {}));
   const token =
     name === undefined ? [...clients.values()].find((client) => client.token)?.token : clients.get(name)?.token;
@@ -34,8 +36,14 @@ export function clientToken({ settings }: TeamFile, name?: string): string | und
   );
 }
 
-export function clientConnection(name: string, url: string, member: boolean, token: string | undefined): Connection {
-  return connect({ name, url, member, headers: async () => bearer(token) });
+export function clientConnection(
+  name: string,
+  url: string,
+  member: boolean,
+  token: string | undefined,
+  tls?: TlsOptions,
+): Connection {
+  return connect({ name, url, member, tls, headers: async () => bearer(token) });
 }
 
 export function messageFor({ content, after, data }: Request): Message {

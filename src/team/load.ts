@@ -15,7 +15,7 @@ export async function loadTeam(file: string, options: Omit<ReadOptions, "roles">
   const team = readTeamFile(file, { ...options, roles: ROLE_KEYS });
   const problems: Problem[] = [];
   for (const [name, agent] of team.agents) {
-    if (options.needs?.(["agents", name]) === false) continue;
+    if (agent.elsewhere || options.needs?.(["agents", name]) === false) continue;
     const own: Problem[] = ROLES[agent.role ?? ""]?.problems?.(agent, team, name) ?? [];
     if (agent.run && !existsSync(resolve(team.dir, agent.run))) {
       own.push({ path: ["run"], message: `There is no file ${agent.run} beside the team file` });
@@ -37,7 +37,7 @@ async function unpricedModels({ settings, agents }: TeamFile): Promise<Problem[]
     const agent = agents.get(name);
     if (!agent) continue;
     for (const edge of edgesOf(agent)) limited.add(edge.agent);
-    for (const model of agent.url ? [] : (agent.model ?? settings.model ?? [])) {
+    for (const model of agent.url || agent.elsewhere ? [] : (agent.model ?? settings.model ?? [])) {
       if (model.name === "none" || (await priceOf(model))) continue;
       const path = agent.model ? ["agents", name, "model"] : ["model"];
       const message = `The price of ${model.name} is not known, so cost_usd cannot be kept. Give the model a price: { input, output }, or remove the limit`;

@@ -21,7 +21,7 @@ export async function updateIndexes(
   const reports = new Map<string, IndexReport>();
   for (const [name, agent] of team.agents) {
     const role = ROLES[agent.role ?? ""];
-    if (!role?.indexes) continue;
+    if (!role?.indexes || agent.elsewhere) continue;
     const instance = await role.create(agent, contextOf(team, name));
     try {
       const report = await instance.index?.((progress) => onProgress(name, progress));
@@ -49,5 +49,5 @@ export async function uploadDocument(team: TeamFile, name: string, file: TaskFil
 /** What an agent's role needs of this machine. */
 export async function probeRole(team: TeamFile, name: string): Promise<Probe[]> {
   const agent = team.agents.get(name);
-  return (agent && (await ROLES[agent.role ?? ""]?.probe?.(agent, contextOf(team, name)))) ?? [];
+  return (agent && !agent.elsewhere && (await ROLES[agent.role ?? ""]?.probe?.(agent, contextOf(team, name)))) || [];
 }

@@ -22,15 +22,17 @@ export interface Share {
 /** Where each served agent is reached. */
 export type Addresses = ReadonlyMap<string, string>;
 
-export function addressOf({ public_url, host, port }: AgentSettings): string {
+export function addressOf({ public_url, host, port, tls }: AgentSettings): string {
   if (public_url) return public_url.replace(/\/+$/, "");
   const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
-  return `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`;
+  return `http${tls ? "s" : ""}://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`;
 }
 
 export function configuredAddresses(team: TeamFile): Map<string, string> {
   return new Map(
-    [...team.agents].filter(([, agent]) => isServed(agent)).map(([name, agent]) => [name, addressOf(agent)]),
+    [...team.agents]
+      .filter(([, agent]) => isServed(agent) || (agent.elsewhere && agent.public_url))
+      .map(([name, agent]) => [name, addressOf(agent)]),
   );
 }
 
@@ -54,7 +56,7 @@ function peersOf(team: TeamFile, name: string, addresses: Addresses): PeerSlice[
     const peer = requireAgent(team, edge.agent);
     const known = { edge, declared: describeAgent(edge.agent, peer), role: peer.role, reviewed: !!peer.review };
     const served = addresses.get(edge.agent);
-    return served ? { ...known, url: served } : { ...known, url: peer.url ?? "", foreign: peer };
+    return served ? { ...known, url: served, ca: peer.tls?.ca } : { ...known, url: peer.url ?? "", foreign: peer };
   });
   if (!own.url) return peers;
   const agent = originOf(name);

@@ -1,5 +1,6 @@
 import { cardOf } from "../a2a/card.ts";
 import { connect } from "../a2a/client/connect.ts";
+import { withApprovals } from "../access/approval.ts";
 import { createGate } from "../access/gate.ts";
 import { peerCredentials } from "../access/peer-credentials.ts";
 import type { Agent } from "../core/agent.ts";
@@ -87,7 +88,9 @@ async function wire(
   const queue = options.resume ? shared.queue : undefined;
   const runtime = new Runtime({
     ...{ name, skills, limits, concurrency, retries, peers, logger, redact },
-    agent: await withReview(role.agent, { slice, grant, review, records: store.records }),
+    agent: await withReview(withApprovals(role.agent, slice), { slice, grant, review, records: store.records }),
+    secrets: slice.secrets,
+    maxQueued: settings.max_queued,
     checkpointed: role.checkpointed ?? false,
     log: new TaskLog(store, { agent: name, redact, logger }),
     queue: await openQueue({ team, name, queue, concurrency, rate: queueRate, leaseMs: shared.lease, logger }),

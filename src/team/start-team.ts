@@ -1,3 +1,4 @@
+import { serverTls } from "../access/tls.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { isServed } from "../config/topology.ts";
 import type { Agent } from "../core/agent.ts";
@@ -45,7 +46,9 @@ export async function startTeam(team: TeamFile, options: TeamOptions): Promise<R
     await allOrFirstError(
       [...team.agents].map(async ([name, agent]) => {
         if (!isServed(agent)) return;
-        const address = options.private ? { host: "127.0.0.1", port: 0 } : { host: agent.host, port: agent.port };
+        const address = options.private
+          ? { host: "127.0.0.1", port: 0 }
+          : { host: agent.host, port: agent.port, tls: serverTls(team.dir, agent) };
         const host = await hostingOf(agent.replicas, options)(
           name,
           { ...address, guest: options.embedded },

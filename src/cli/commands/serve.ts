@@ -1,3 +1,4 @@
+import { serverTls } from "../../access/tls.ts";
 import type { Path } from "../../config/problems.ts";
 import { isServed } from "../../config/topology.ts";
 import { TeamError } from "../../core/errors.ts";
@@ -18,7 +19,7 @@ export async function serve(name: string, options: TeamOption & { port?: number;
   const team = await loadTeam(options.team, { needs });
   const agent = requireAgent(team, name);
   if (!isServed(agent)) {
-    throw new TeamError("usage", `${name} runs elsewhere, at its own url.`, {
+    throw new TeamError("usage", `${name} runs elsewhere.`, {
       hint: "Serve an agent that has a role or a run module.",
     });
   }
@@ -37,7 +38,11 @@ export async function serve(name: string, options: TeamOption & { port?: number;
     tell(`${name} is up as a worker, with no port.`);
     return worker.stop(await stopped);
   }
-  const host = await hostInProcess(name, { host: agent.host, port }, { resume: true, writeLog });
+  const host = await hostInProcess(
+    name,
+    { host: agent.host, port, tls: serverTls(team.dir, agent) },
+    { resume: true, writeLog },
+  );
   await host.start(share);
   tell(`${name} is listening at ${share.slice.url}`);
   await host.stop(await stopped);

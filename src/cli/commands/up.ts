@@ -2,6 +2,7 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, openSync } from "node:fs";
 import { join, relative } from "node:path";
+import { serverTls } from "../../access/tls.ts";
 import { secretsIn } from "../../config/secrets.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { type ErrorInfo, errorInfo, TeamError } from "../../core/errors.ts";
@@ -57,7 +58,9 @@ function announce(team: TeamFile): void {
 
 async function run(team: TeamFile, { singleProcess }: UpOptions): Promise<void> {
   const stopped = stopRequested();
-  const listener = await listen("The console", { host: requireAgent(team, team.entry).host, port: team.settings.port });
+  const entry = requireAgent(team, team.entry);
+  const address = { host: entry.host, port: team.settings.port, tls: serverTls(team.dir, entry) };
+  const listener = await listen("The console", address);
   surviveStrayRejections({ name: team.settings.name, secrets: secretsIn(team.variables) }, (line) =>
     process.stderr.write(line),
   );

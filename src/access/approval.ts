@@ -1,0 +1,46 @@
+/** The team file's `approve:` list. */
+
+import type { Slice } from "../config/slice.ts";
+import type { Agent, Task } from "../core/agent.ts";
+import { toContent } from "../core/content.ts";
+import { TeamError } from "../core/errors.ts";
+import { sha256 } from "../core/ids.ts";
+import type { Json } from "../core/json.ts";
+
+function matches(pattern: string, name: string): boolean {
+  const literals = pattern.split("*").map((literal) => literal.replace(/[^\w]/g, "\\$&"));
+  return new RegExp(`^${literals.join(".*")}$`, "is").test(name);
+}
+
+export function needsApproval({ settings }: Pick<Slice, "settings">, name: string): boolean {
+  return settings.approve.some((pattern) => matches(pattern, name));
+}
+
+/** Holds an agent's listed calls, and a module's listed steps, until the person approves. Roles ask for their tools. */
+export function withApprovals(agent: Agent, slice: Pick<Slice, "settings">): Agent {
+  if (slice.settings.approve.length === 0) return agent;
+  const guarded = (task: Task): Task => {
+    async function approved(action: string, details?: Json): Promise<void> {
+      if (await task.approve(action, details)) return;
+      throw new TeamError("not_approved", `The person did not approve: ${action}.`, {
+        hint: "Ask again, and answer yes.",
+      });
+    }
+    return {
+      ...task,
+      async call(peer, input, options) {
+        if (needsApproval(slice, peer)) {
+          const { text, data = null, files = [] } = toContent(input);
+          const named = files.map(({ name, url, bytes }) => ({ name, content: url ?? sha256(bytes ?? "") }));
+          await approved(`call ${peer}`, { text, data, files: named });
+        }
+        return task.call(peer, input, options);
+      },
+      async step(name, run) {
+        if (slice.settings.run && needsApproval(slice, name)) await approved(name);
+        return task.step(name, run);
+      },
+    };
+  };
+  return (task) => agent(guarded(task));
+}

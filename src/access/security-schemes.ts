@@ -1,0 +1,30 @@
+import type { AgentSettings } from "../config/schema.ts";
+import type { AgentCard } from "../core/wire.ts";
+import type { Admission } from "./grant.ts";
+import { discoveryUrl } from "./oidc.ts";
+
+export type Security = Pick<AgentCard, "securitySchemes" | "securityRequirements">;
+
+type Scheme = { id: string; scheme: Record<string, unknown>; scopes?: string[] };
+
+const BEARER: Scheme = { id: "bearer", scheme: { httpAuthSecurityScheme: { scheme: "Bearer" } } };
+const API_KEY: Scheme = { id: "apiKey", scheme: { apiKeySecurityScheme: { location: "header", name: "X-API-Key" } } };
+const CERTIFICATE: Scheme = { id: "mtls", scheme: { mtlsSecurityScheme: { description: "A client certificate" } } };
+
+/** What a card declares: each way in that this agent really has, any one of which is enough. */
+export function securityOf({ named, anonymous }: Admission, { expose, tls }: AgentSettings): Security {
+  const ofClients = named.flatMap(({ name, oidc, common_name }): Scheme[] => {
+    if (common_name) return tls?.client_ca ? [CERTIFICATE] : [];
+    if (!oidc) return [BEARER, API_KEY];
+    const scheme = { openIdConnectSecurityScheme: { openIdConnectUrl: discoveryUrl(oidc.issuer) } };
+    return [{ id: `oidc-${name}`, scheme, scopes: oidc.scope?.split(" ") }];
+  });
+  if (expose && anonymous && ofClients.length === 0) return {};
+  // An agent's own token is a bearer token.
+  const schemes = expose && ofClients.length > 0 ? [...new Set(ofClients)] : [BEARER];
+  const required = schemes.map(({ id, scopes = [] }) => ({ schemes: { [id]: { list: scopes } } }));
+  return {
+    securitySchemes: Object.fromEntries(schemes.map(({ id, scheme }) => [id, scheme])),
+    securityRequirements: expose && anonymous ? [...required, { schemes: {} }] : required,
+  };
+}

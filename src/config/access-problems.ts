@@ -1,0 +1,34 @@
+/** Settings that would let in more than the file says, or fewer. */
+
+import type { Problem } from "./problems.ts";
+import type { AgentSettings, TeamSettings } from "./schema.ts";
+import { isServed } from "./topology.ts";
+
+const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|::1)$/i;
+
+export function accessProblems(agents: ReadonlyMap<string, AgentSettings>, team: TeamSettings): Problem[] {
+  const problems: Problem[] = [];
+  for (const [name, agent] of agents) {
+    if (!isServed(agent) || LOOPBACK.test(agent.host) || team.clients || team.anonymous) continue;
+    problems.push({
+      path: ["agents", name, "host"],
+      message: `Other machines can reach ${agent.host}, and the file does not say who may call. Add clients, or set anonymous to local (this machine only) or anyone`,
+    });
+  }
+  const holders = new Map<string, string>();
+  for (const [name, { token, common_name }] of Object.entries(team.clients ?? {})) {
+    const proof = JSON.stringify([token, common_name]);
+    const other = (token ?? common_name) && holders.get(proof);
+    if (other) problems.push({ path: ["clients", name], message: `Nothing tells this client from ${other}` });
+    holders.set(proof, name);
+    if (team.anonymous === name) {
+      problems.push({ path: ["clients", name], message: "Anonymous callers have this name", onKey: true });
+    }
+    const served = [...agents.values()].filter((agent) => agent.expose);
+    if (common_name && !served.some((agent) => agent.tls?.client_ca)) {
+      const message = "No agent that clients may call has tls.client_ca, so none can check a certificate";
+      problems.push({ path: ["clients", name, "common_name"], message });
+    }
+  }
+  return problems;
+}

@@ -1,0 +1,77 @@
+/** The team file of one agent alone, made from the file as it was written, so that variables stay names. */
+
+import type { Peer } from "../core/agent.ts";
+import { isObject } from "../core/json.ts";
+import type { AgentSettings } from "./schema.ts";
+import type { TeamFile } from "./team-file.ts";
+import { callersOf, edgesOf, isServed } from "./topology.ts";
+
+type Written = Record<string, unknown>;
+
+/** Where a callee is, and what it does. */
+export type Locate = (name: string, agent: AgentSettings) => Omit<Peer, "name"> & { public_url: string };
+
+function writtenAgent({ written }: TeamFile, name: string): Written {
+  const agent = isObject(written.agents) && written.agents[name];
+  return isObject(agent) ? agent : {};
+}
+
+/** The agents whose verdicts may reach `name`, with those on the way to them. */
+function reviewedBelow({ agents }: TeamFile, name: string): Set<string> {
+  const reach = (top: string): Set<string> => {
+    const found = new Set([top]);
+    for (const member of found) {
+      const agent = agents.get(member);
+      for (const edge of agent ? edgesOf(agent) : []) found.add(edge.agent);
+    }
+    return found;
+  };
+  const reviews = (member: string): boolean => !!agents.get(member)?.review || agents.get(member)?.role === "reviewer";
+  return new Set([...reach(name)].filter((member) => [...reach(member)].some(reviews)));
+}
+
+/** Its callers, callees and reviewers; and for a reviewer, those who assign the work that it is sent. */
+function acquaintances(team: TeamFile, name: string, callees: readonly string[]): Set<string> {
+  const callers = callersOf(team.agents, name);
+  const workers = callers.filter((caller) => team.agents.get(caller)?.review?.by.some(({ agent }) => agent === name));
+  const assigners = workers.flatMap((worker) => callersOf(team.agents, worker));
+  return new Set([name, team.entry, ...callees, ...callers, ...assigners, ...reviewedBelow(team, name)]);
+}
+
+/** Another agent's edges among those that are known, without their settings. */
+function outline({ role, calls, review }: AgentSettings, known: ReadonlySet<string>): Written {
+  const among = (edges: readonly { agent: string }[]): string[] =>
+    edges.map(({ agent }) => agent).filter((agent) => known.has(agent));
+  const by = among(review?.by ?? []);
+  return {
+    role,
+    ...(among(calls).length > 0 && { calls: among(calls) }),
+    ...(by.length > 0 && { review: { ...review, by } }),
+  };
+}
+
+export function sliceFile(team: TeamFile, name: string, own: AgentSettings, locate: Locate): Written {
+  const { agents: _agents, others: _others, clients, anonymous, model, ...shared } = team.written;
+  const { enabled_if: _enabledIf, ...written } = writtenAgent(team, name);
+  const callees = edgesOf(own).map(({ agent }) => agent);
+  const known = acquaintances(team, name, callees);
+  const agents: Record<string, Written> = { [name]: { ...written, port: own.port } };
+  const others: Record<string, Written> = {};
+  for (const [other, agent] of team.agents) {
+    if (other === name || !known.has(other)) continue;
+    if (!callees.includes(other)) others[other] = outline(agent, known);
+    else if (!isServed(agent) && !agent.elsewhere) agents[other] = writtenAgent(team, other);
+    else {
+      const ca = agent.tls?.ca;
+      others[other] = { ...outline(agent, known), ...locate(other, agent), ...(ca && { tls: { ca } }) };
+    }
+  }
+  const listed = Array.isArray(written.calls) ? written.calls : [];
+  for (const peer of listed.map((edge) => String(isObject(edge) ? edge.agent : edge))) {
+    if (!team.agents.has(peer)) others[peer] = { enabled_if: writtenAgent(team, peer).enabled_if };
+  }
+  // An inner agent admits no client, whichever address it listens on.
+  const admission = own.expose ? { clients, anonymous } : { anonymous: "local" };
+  const usesTeamModel = !own.model && !own.url;
+  return { ...shared, entry: team.entry, ...(usesTeamModel && { model }), ...admission, agents, others };
+}

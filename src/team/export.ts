@@ -1,0 +1,145 @@
+/** Writes one agent's slice of a team into a folder of its own. */
+
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { stringify } from "yaml";
+import { keyPath, OPERATOR, privateKeyOf, publicKeyOf } from "../access/keys.ts";
+import type { Path } from "../config/problems.ts";
+import { secretIn } from "../config/secrets.ts";
+import { sliceFile } from "../config/slice-file.ts";
+import type { TeamFile } from "../config/team-file.ts";
+import { edgesOf, isServed } from "../config/topology.ts";
+import { mapTexts, substitute } from "../config/variables.ts";
+import { TeamError } from "../core/errors.ts";
+import { PROVIDER_KEYS, splitModelName } from "../core/providers.ts";
+import { requireAgent } from "./load.ts";
+import { addressOf, describeAgent } from "./slices.ts";
+
+export interface Exported {
+  files: string[];
+  /** What the other machine must be given, since no secret is written. */
+  variables: string[];
+  secretFiles: string[];
+  warnings: string[];
+}
+
+const PATH_KEYS = /^(run|folder|templates?|cert|key|ca|client_ca|signed_by|credentials)$/;
+const NEVER_COPIED = /^(\.env(\..*)?|\.a2a-team|\.git|node_modules)$/;
+const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"']+)["']/g;
+
+function keyOf(path: Path): string {
+  return String(path.findLast((step) => typeof step === "string"));
+}
+
+/** The file or folder that a setting names, if it names one. */
+function namedPath(team: TeamFile, text: string, path: Path): string | undefined {
+  const given = String(substitute(text, team.variables, () => {}));
+  const found = resolve(team.dir, given);
+  const isPath = PATH_KEYS.test(keyOf(path)) || /^\.\.?\//.test(given);
+  return isPath && given !== "" && !isAbsolute(given) && existsSync(found) ? found : undefined;
+}
+
+/** A module and those that it imports by relative paths. */
+function withImports(module: string): Set<string> {
+  const found = new Set([module]);
+  for (const file of found) {
+    if (!/\.[cm]?[jt]sx?$/.test(file)) continue;
+    for (const [, specifier = ""] of readFileSync(file, "utf8").matchAll(RELATIVE_IMPORT)) {
+      const base = resolve(dirname(file), specifier);
+      const spellings = [
+        base,
+        base.replace(/js$/, "ts"),
+        ...[".ts", ".js", "/index.ts", "/index.js"].map((end) => base + end),
+      ];
+      const imported = spellings.find((path) => existsSync(path) && statSync(path).isFile());
+      if (imported) found.add(imported);
+    }
+  }
+  return found;
+}
+
+/** The variables that hold the keys of an agent's models. */
+function providerVariables(team: TeamFile, name: string): string[] {
+  const { url, model = team.settings.model ?? [] } = requireAgent(team, name);
+  const usual = url ? [] : model.filter((listed) => listed.name !== "none" && !listed.key && !listed.url);
+  return usual.flatMap((listed) => PROVIDER_KEYS[splitModelName(listed.name).provider].slice(0, 1));
+}
+
+export function exportSlice(team: TeamFile, name: string, dir: string, force: boolean): Exported {
+  const own = requireAgent(team, name);
+  if (!isServed(own)) {
+    throw new TeamError("usage", `${name} does not run from this team file.`, {
+      hint: "Export an agent that has a role or a run module.",
+    });
+  }
+  if (resolve(dir) === team.dir || (!force && existsSync(dir) && readdirSync(dir).length > 0)) {
+    throw new TeamError("usage", `${dir} is not empty.`, {
+      hint: "Name a new folder, or pass --force to write over an earlier export.",
+    });
+  }
+  const secretPaths = new Set<string>();
+  mapTexts(team.written, (text, path) => {
+    const named = secretIn(text, keyOf(path)) && namedPath(team, text, path);
+    if (named) secretPaths.add(named);
+    return text;
+  });
+
+  const paths = new Set<string>();
+  const draft = sliceFile(team, name, own, (other, agent) => {
+    const { description, skills } = describeAgent(other, agent);
+    return { public_url: addressOf(agent), description, skills };
+  });
+  const slice = mapTexts(draft, (text, path) => {
+    const named = namedPath(team, text, path);
+    for (const file of named ? withImports(named) : []) paths.add(file);
+    if (named || !secretIn(text, keyOf(path))) return text;
+    // A secret that is written in the file itself, or as a default, becomes a variable too.
+    const bare = text.replace(/(\$\{\w+):-[^}]*\}/g, "$1}");
+    return bare.includes("${") ? bare : `\${${path.join("_").replace(/\W/g, "_").toUpperCase()}}`;
+  });
+  const variables = new Set([...own.env, ...providerVariables(team, name)]);
+  substitute(slice, {}, (variable) => variables.add(variable));
+
+  const files: string[] = [];
+  const write = (path: string, text: string): void => {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileSync(path, text, { mode: 0o600 });
+    files.push(path);
+  };
+  const heading = `# ${name}'s slice of ${team.settings.name}. To change it, change the team's file and export again.\n`;
+  write(join(dir, "team.yaml"), heading + stringify(slice, { aliasDuplicateObjects: false }));
+  if (variables.size > 0) write(join(dir, ".env.example"), [...variables].map((variable) => `${variable}=\n`).join(""));
+  const stateDir = join(dir, basename(team.stateDir));
+  write(keyPath(stateDir, `${name}.pem`), privateKeyOf(team, name));
+  for (const other of [OPERATOR, ...Object.keys(draft.others ?? {})]) {
+    write(keyPath(stateDir, `${other}.pub`), publicKeyOf(team, other));
+  }
+
+  const warnings = unreachable(team, name);
+  const mayCopy = (path: string): boolean =>
+    !NEVER_COPIED.test(basename(path)) && !secretPaths.has(path) && path !== team.path && path !== resolve(dir);
+  for (const path of [...paths].filter(mayCopy)) {
+    const inside = relative(team.dir, path);
+    if (inside.startsWith("..")) warnings.push(`${inside} is outside the team's folder, and was not copied.`);
+    else {
+      // Entry by entry, since a folder cannot be copied into itself.
+      const entries = inside === "" ? readdirSync(path) : [inside];
+      for (const entry of entries.filter((found) => mayCopy(join(team.dir, found)))) {
+        cpSync(join(team.dir, entry), join(dir, entry), { recursive: true, filter: mayCopy });
+      }
+      files.push(join(dir, inside));
+    }
+  }
+  const secretFiles = [...paths].filter((path) => secretPaths.has(path)).map((path) => relative(team.dir, path));
+  return { files, variables: [...variables], secretFiles, warnings };
+}
+
+function unreachable(team: TeamFile, name: string): string[] {
+  return [name, ...edgesOf(requireAgent(team, name)).map(({ agent }) => agent)].flatMap((member) => {
+    const agent = requireAgent(team, member);
+    const isLoopback = isServed(agent) && /\/\/(127\.|localhost|\[::1\])/.test(addressOf(agent));
+    return isLoopback
+      ? [`${member} is at ${addressOf(agent)}, which no other machine reaches. Set its host and public_url.`]
+      : [];
+  });
+}
