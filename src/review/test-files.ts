@@ -16,3 +16,12 @@ export function isTestFile(path: string): boolean {
 export function isTestSupport(path: string): boolean {
   return isTestFile(path) || /(^|\/)(tests?\/|__tests__\/|conftest\.py$)/.test(path);
 }
+
+/** Assertions amid the implementation stand for its tests only where it has no others, since running them runs its main. */
+export function withoutStrayChecks<Found extends { file: string }>(
+  found: readonly Found[],
+  isScript: (one: Found) => boolean,
+): Found[] {
+  const proper = found.filter((one) => isTestFile(one.file) || !isScript(one));
+  return proper.length > 0 ? proper : [...found];
+}

@@ -5,7 +5,7 @@ import { runOn } from "../languages/language.ts";
 import { failuresOf, type TestRun } from "../languages/test-run.ts";
 import { clipped } from "../report.ts";
 import { isTestSupport } from "../test-files.ts";
-import { answerable, counted, eachPart, type Part, partOf, type Result, result, type Subject } from "./subject.ts";
+import { answerable, eachPart, type Part, partOf, type Result, result, type Subject } from "./subject.ts";
 
 const NOT_FOUND = 127;
 
@@ -31,7 +31,7 @@ export async function tests(subject: Subject): Promise<Result> {
   }
   return eachPart(subject, async ({ language, tools: { code } }) => {
     if (!code) return result("skipped", `${language.name} has no tests.`);
-    if (code.testFiles.length === 0) {
+    if ((await code.testFiles()).length === 0) {
       const summary = "The code has no tests.";
       return subject.requireTests ? rejected(summary, code.testAdvice) : result("skipped", summary);
     }
@@ -41,7 +41,8 @@ export async function tests(subject: Subject): Promise<Result> {
 }
 
 async function strengthOf({ bench }: Subject, { language, sources, tools: { code } }: Part): Promise<Result> {
-  if (!code?.testFiles.length) return result("skipped", "There are no tests to try.");
+  const [testFile] = (await code?.testFiles()) ?? [];
+  if (!code || !testFile) return result("skipped", "There are no tests to try.");
   // Where the tests' files are all there is, the implementation is among them.
   const isAlone = sources.every(({ name }) => isTestSupport(name));
   const targets = (await code.outline()).filter(({ file, gutted }) => gutted && (isAlone || !isTestSupport(file)));
@@ -57,7 +58,7 @@ async function strengthOf({ bench }: Subject, { language, sources, tools: { code
   const names = targets.map(({ file }) => file).join(", ");
   if (run && failuresOf(run).length > 0) return result("passed", `The tests fail without the bodies of ${names}.`);
   const message = `The tests still pass when every function of ${names} returns nothing. Call the functions, and assert on their results.`;
-  return rejected("The tests do not depend on the code.", message, code.testFiles[0]);
+  return rejected("The tests do not depend on the code.", message, testFile);
 }
 
 /** Meaningful only once `tests` has passed. */
@@ -69,7 +70,7 @@ export async function command({ bench }: Subject, line: string, timeMs: number |
   const found = await Promise.allSettled([python(), node(), java()]);
   const toolchains = found.flatMap((toolchain) => (toolchain.status === "fulfilled" ? [toolchain.value] : []));
   const { exitCode, output, stopped } = await runOn(bench, { command: ["sh", "-c", line], toolchains, timeMs });
-  if (exitCode === 0) return result("passed", `It exited with 0 among ${counted(bench.files.length, "file")}.`);
+  if (exitCode === 0) return result("passed", "It exited with 0.");
   if (exitCode === NOT_FOUND) {
     const hint = "Install the program, and name its folder in sandbox.read if it lies outside /usr.";
     return { ...result("unchecked", `A program was not found: ${clipped(output.trim(), 300)}`), hint };

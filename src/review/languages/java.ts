@@ -3,7 +3,7 @@ import { TeamError } from "../../core/errors.ts";
 import type { JobResult, SandboxFile, Toolchain } from "../../sandbox/job.ts";
 import { java } from "../../sandbox/toolchains.ts";
 import type { Finding } from "../report.ts";
-import { isTestFile } from "../test-files.ts";
+import { isTestFile, withoutStrayChecks } from "../test-files.ts";
 import {
   compileOn,
   type Outline,
@@ -68,6 +68,23 @@ function outlineOf(source: SandboxFile, rows: readonly string[][]): Outline {
   };
 }
 
+interface Tests {
+  file: string;
+  /** For tests without JUnit: the class whose `main` runs them, and the line of its last statement. */
+  main?: string[];
+}
+
+/** A `main` is a test only if it can fail: one that prints, or catches its own assertions and returns, cannot. */
+function testsIn(source: SandboxFile, rows: readonly string[][]): Tests[] {
+  const [file, text] = [source.name, sourceText(source)];
+  if (/@[\w.]*Test\b/.test(text)) return [{ file }];
+  const has = (wanted: string): boolean => rows.some(([kind]) => kind === wanted);
+  const swallows = /catch \((AssertionError|Error|Throwable)\b/.test(text) && !text.includes("System.exit");
+  const main = rows.find(([kind]) => kind === "main")?.slice(2);
+  if (main && !swallows && (has("check") || (isTestFile(file) && has("throws")))) return [{ file, main }];
+  return isTestFile(file) ? [{ file }] : [];
+}
+
 /** JUnit knows classes, and findings name files. */
 function located(event: TestEvent, sources: readonly SandboxFile[]): TestEvent {
   const named = (file: string): SandboxFile | undefined => sources.find(({ name }) => `/${name}`.endsWith(`/${file}`));
@@ -84,7 +101,6 @@ export function javaTools(bench: Workbench, sources: readonly SandboxFile[]): To
   const paths = sources.map(({ name }) => `./${name}`);
   const code = sources.map(sourceText).join("\n");
   const usesJunit = code.includes("org.junit");
-  const tests = sources.filter((source) => isTestFile(source.name) || /@\w*Test\b/.test(sourceText(source)));
   const jvm = [...QUICK, `-Xmx${Math.ceil((0.75 * bench.sandbox.settings.memory) / 2 ** 20)}m`];
   const classpath = (): string => [...classpathOf(bench, code), CLASSES].join(":");
 
@@ -94,42 +110,47 @@ export function javaTools(bench: Workbench, sources: readonly SandboxFile[]): To
   }
 
   const compiled = once(async () => {
-    const files = usesJunit ? [await runner("ReviewRunner.java")] : [];
+    const runners = ["ReviewReport.java", "ReviewMain.java", ...(usesJunit ? ["ReviewRunner.java"] : [])];
+    const files = await Promise.all(["Outline.java", ...runners].map(runner));
+    const [outliner = "", ...runnerPaths] = files.map(({ name }) => name);
     const options = ["-encoding", "UTF-8", "-proc:none", "-Xlint:all,-path,-serial,-classfile,-auxiliaryclass"];
-    const places = ["-cp", classpath(), "-d", CLASSES, ...paths, ...files.map(({ name }) => name)];
-    const command = ["javac", ...jvm.map((option) => `-J${option}`), ...options, ...places];
+    const command = ["java", ...jvm, outliner, ...options, "-cp", classpath(), "-d", CLASSES, ...paths, ...runnerPaths];
     const result = await compileOn(bench, "javac", { command, files, toolchains: await toolchains(), collect: true });
     if (result.exitCode !== 0 && diagnostics(result, "error").length === 0) throw toolFailed("javac", result);
-    return result;
+    const rows = (written(result, "outline.tsv") ?? "").split("\n").map((row) => row.split("\t"));
+    const parsed = sources.map((source, index) => ({
+      source,
+      rows: rows.filter(([, file]) => file === String(index)),
+    }));
+    return { ...result, parsed };
   });
 
-  const outline = once(async () => {
-    const script = await runner("Outline.java");
-    const command = ["java", ...jvm, script.name, ...paths];
-    const job = { command, files: [script], toolchains: await toolchains(), collect: true };
-    const result = await compileOn(bench, "Java", job);
-    if (result.exitCode !== 0) throw toolFailed("Java", result);
-    const rows = (written(result, "outline.tsv") ?? "").split("\n").map((row) => row.split("\t"));
-    const rowsOf = (index: number): string[][] => rows.filter(([, file]) => file === String(index));
-    return sources.map((source, index) => outlineOf(source, rowsOf(index)));
-  });
+  async function tests(): Promise<Tests[]> {
+    const found = (await compiled()).parsed.flatMap(({ source, rows }) => testsIn(source, rows));
+    return withoutStrayChecks(found, ({ main }) => main !== undefined);
+  }
 
   async function test(): Promise<TestRun> {
     const { exitCode, output, files } = await compiled();
     if (exitCode !== 0) return { tests: [], broken: "The code does not compile.", output };
-    if (!usesJunit) return { tests: [], output: "" };
-    const command = ["java", ...jvm, "-ea", "-cp", `${classpath()}:.`, "ReviewRunner"];
-    const run = testRunOf(await runOn(bench, { command, files, toolchains: await toolchains(), collect: true }));
-    return { ...run, tests: run.tests.map((event) => located(event, sources)) };
+    const mains = (await tests()).flatMap(({ main }) => (main ? [["ReviewMain", ...main]] : []));
+    const all: TestRun = { tests: [], output: "" };
+    for (const entry of [...(usesJunit ? [["ReviewRunner"]] : []), ...mains]) {
+      const command = ["java", ...jvm, "-ea", "-cp", `${classpath()}:.`, ...entry];
+      const run = testRunOf(await runOn(bench, { command, files, toolchains: await toolchains(), collect: true }));
+      all.tests.push(...run.tests.map((event) => located(event, sources)));
+      if (run.broken) return { ...run, tests: all.tests };
+    }
+    return all;
   }
 
   return {
     syntax: async () => diagnostics(await compiled(), "error"),
     lint: async () => diagnostics(await compiled(), "warning"),
     code: {
-      outline,
+      outline: async () => (await compiled()).parsed.map(({ source, rows }) => outlineOf(source, rows)),
       test,
-      testFiles: tests.map(({ name }) => name),
+      testFiles: async () => (await tests()).map(({ file }) => file),
       testAdvice: "Write JUnit 5 tests (org.junit.jupiter.api.Test) in a file named NameTest.java.",
     },
   };

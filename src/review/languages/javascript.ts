@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type { SandboxFile, Toolchain } from "../../sandbox/job.ts";
 import { node } from "../../sandbox/toolchains.ts";
-import { isTestFile } from "../test-files.ts";
+import { isTestFile, withoutStrayChecks } from "../test-files.ts";
 import { once, runner, runOn, sourceText, TOOL_FOLDER, type Tools, type Workbench } from "./language.ts";
 import { scriptOutline, scriptSyntax } from "./script-outline.ts";
 import { testRunOf } from "./test-run.ts";
@@ -30,8 +30,11 @@ export function scriptTools(bench: Workbench, sources: readonly SandboxFile[]): 
   const untyped = sources.filter(({ name }) => name.endsWith("js"));
   const typescript = untyped.length < sources.length;
   const diagnostics = once(() => diagnose(bench, sources));
-  const tests = sources.filter((source) => isTestFile(source.name) || /["']node:test["']/.test(sourceText(source)));
-  const testFiles = tests.map(({ name }) => name);
+  const outline = once(async () => sources.flatMap((source) => scriptOutline(source.name, sourceText(source))));
+  const tests = once(async () => {
+    const found = (await outline()).filter(({ file, tests }) => tests?.kind || isTestFile(file));
+    return withoutStrayChecks(found, ({ tests }) => tests?.kind === "script");
+  });
   return {
     async syntax() {
       const findings = untyped.flatMap((source) => scriptSyntax(source.name, sourceText(source)));
@@ -39,14 +42,19 @@ export function scriptTools(bench: Workbench, sources: readonly SandboxFile[]): 
     },
     lint: async () => (await diagnostics()).lint,
     code: {
-      outline: async () => sources.flatMap((source) => scriptOutline(source.name, sourceText(source))),
-      testFiles,
+      outline,
+      testFiles: async () => (await tests()).map(({ file }) => file),
       testAdvice: `Write tests with node:test and node:assert in a file named NAME.test.${typescript ? "ts" : "js"}.`,
       async test() {
+        const found = await tests();
+        const watched = bench.files.map((source) => {
+          const text = found.find(({ file }) => file === source.name)?.tests?.watched;
+          return text ? { name: source.name, bytes: Buffer.from(text) } : source;
+        });
         const files = await Promise.all(["node-reporter.mjs", "load-typescript.mjs"].map(runner));
-        const command = ["sh", "-c", RUN_EACH, "tests", ...testFiles];
-        const result = await runOn(bench, { command, files, toolchains: [await runtime(typescript)], collect: true });
-        return testRunOf(result, testFiles.length);
+        const command = ["sh", "-c", RUN_EACH, "tests", ...found.map(({ file }) => file)];
+        const job = { command, files, toolchains: [await runtime(typescript)], collect: true };
+        return testRunOf(await runOn({ ...bench, files: watched }, job), found.length);
       },
     },
   };

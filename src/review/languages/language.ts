@@ -34,7 +34,7 @@ export interface Tools {
   /** These are absent for a language that has no functions. */
   code?: {
     outline(): Promise<Outline[]>;
-    testFiles: string[];
+    testFiles(): Promise<string[]>;
     test(): Promise<TestRun>;
     /** Says how tests are written, to a worker who wrote none. */
     testAdvice: string;

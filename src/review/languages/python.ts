@@ -1,8 +1,8 @@
 import type { Diagnostic, Workspace } from "@astral-sh/ruff-wasm-nodejs";
-import type { SandboxFile } from "../../sandbox/job.ts";
+import type { Job, SandboxFile } from "../../sandbox/job.ts";
 import { python } from "../../sandbox/toolchains.ts";
 import type { Finding } from "../report.ts";
-import { isTestFile } from "../test-files.ts";
+import { isTestFile, withoutStrayChecks } from "../test-files.ts";
 import {
   compileOn,
   type Outline,
@@ -10,6 +10,7 @@ import {
   runner,
   runOn,
   sourceText,
+  TOOL_FOLDER,
   type Tools,
   toolFailed,
   type Workbench,
@@ -17,10 +18,6 @@ import {
 } from "./language.ts";
 import { testRunOf } from "./test-run.ts";
 
-const UNITTEST = /^class \w+\(.*TestCase\b/m;
-const TEST_FUNCTION = /^(async )?def test_\w*\(/m;
-/** A test class without a base is pytest's too. */
-const PYTEST = /^\s*(import|from) pytest\b|^(async )?def test|^class Test\w*(\((object)?\))?:/m;
 /** Rules about faults, and none about taste. */
 const RUFF_RULES = ["E9", "F", "E722", "B006"];
 
@@ -43,33 +40,39 @@ async function lint(sources: readonly SandboxFile[]): Promise<Finding[]> {
   );
 }
 
-export function pythonTools(bench: Workbench, sources: readonly SandboxFile[]): Tools {
-  const tests = sources.filter(
-    (source) => isTestFile(source.name) || [UNITTEST, TEST_FUNCTION].some((mark) => mark.test(sourceText(source))),
-  );
-  const testFiles = tests.map(({ name }) => name);
+type Parsed = Outline & { error?: Finding; framework?: "unittest" | "pytest" | "script" | null };
 
-  const parsed = once(async (): Promise<(Outline & { error?: Finding })[]> => {
-    const script = await runner("outline.py");
-    const command = ["python3", script.name, ...sources.map(({ name }) => name)];
-    const job = { command, files: [script], toolchains: [await python()], collect: true };
-    const result = await compileOn(bench, "Python", job);
+export function pythonTools(bench: Workbench, sources: readonly SandboxFile[]): Tools {
+  async function job(script: string, args: string[]): Promise<Job> {
+    const files = await Promise.all([script, "python_tests.py"].map(runner));
+    const command = ["python3", `${TOOL_FOLDER}/${script}`, ...args];
+    return { command, files, toolchains: [await python()], collect: true };
+  }
+
+  const parsed = once(async (): Promise<Parsed[]> => {
+    const names = sources.map(({ name }) => name);
+    const tests = names.filter(isTestFile);
+    const args = [String(tests.length), ...new Set([...tests, ...names])];
+    const result = await compileOn(bench, "Python", await job("outline.py", args));
     if (result.exitCode !== 0) throw toolFailed("Python", result);
     return JSON.parse(written(result, "outline.json") ?? "");
   });
+
+  async function tests(): Promise<Parsed[]> {
+    const found = (await parsed()).filter(({ file, framework }) => framework || isTestFile(file));
+    return withoutStrayChecks(found, ({ framework }) => framework === "script");
+  }
 
   return {
     syntax: async () => (await parsed()).flatMap(({ file, error }) => (error ? [{ file, ...error }] : [])),
     lint: () => lint(sources),
     code: {
       outline: async () => (await parsed()).filter(({ error }) => !error),
-      testFiles,
-      testAdvice: "Write unittest.TestCase classes or pytest functions in a file named test_NAME.py.",
+      testFiles: async () => (await tests()).map(({ file }) => file),
+      testAdvice: "Write unittest.TestCase classes, pytest functions or assertions in a file named test_NAME.py.",
       async test() {
-        const script = await runner("run_tests.py");
-        const framework = tests.some((test) => PYTEST.test(sourceText(test))) ? "pytest" : "unittest";
-        const command = ["python3", script.name, framework, ...testFiles];
-        return testRunOf(await runOn(bench, { command, files: [script], toolchains: [await python()], collect: true }));
+        const args = (await tests()).map(({ file, framework }) => `${framework ?? "unittest"}:${file}`);
+        return testRunOf(await runOn(bench, await job("run_tests.py", args)));
       },
     },
   };

@@ -1,40 +1,14 @@
 /** Reads JavaScript and TypeScript without running them. */
 
-import { parse } from "@babel/parser";
 import { messageOf } from "../../core/errors.ts";
 import type { Finding } from "../report.ts";
 import { type Outline, withInsertions } from "./language.ts";
+import { type ScriptTests, scriptTests } from "./script-tests.ts";
+import { childrenOf, FUNCTION, type Node, treeOf } from "./script-tree.ts";
 
-/** The part of Babel's tree that is used here. */
-interface Node {
-  type: string;
-  start: number;
-  end: number;
-  loc: { start: { line: number } };
-  leadingComments?: { type: string; value: string }[];
-  name?: string;
-  kind?: string;
-  accessibility?: string;
-  id?: Node;
-  key?: Node;
-  init?: Node;
-  callee?: Node;
-  object?: Node;
-  declaration?: Node;
-  declarations?: Node[];
-  body?: Node;
-}
-
-const FUNCTION = /^(Function(Declaration|Expression)|ArrowFunctionExpression|(Object|Class|ClassPrivate)Method)$/;
 const TEST_CALL = /^(test|it|describe|suite|before|after|beforeEach|afterEach)$/;
 /** Bodies stay whole while their own module loads, so that the tests fail and not the import. */
 const LOADED = "reviewLoaded$";
-
-function treeOf(text: string, typescript: boolean): Node {
-  const plugins = typescript ? (["typescript", "decorators"] as const) : [];
-  const options = { sourceType: "unambiguous", allowReturnOutsideFunction: true } as const;
-  return parse(text, { ...options, plugins: [...plugins] }).program as unknown as Node;
-}
 
 export function scriptSyntax(file: string, text: string): Finding[] {
   try {
@@ -46,24 +20,21 @@ export function scriptSyntax(file: string, text: string): Finding[] {
   }
 }
 
-function childrenOf(node: Node | undefined): Node[] {
-  const values: unknown[] = Object.values(node ?? {}).flat();
-  return values.filter((value): value is Node => value instanceof Object && "type" in value);
-}
-
-function* guards(node: Node): Generator<[number, string]> {
+function* guards(node: Node, tests: ScriptTests): Generator<[number, string]> {
   const { type, callee, body, kind } = node;
-  if (TEST_CALL.test(callee?.name ?? callee?.object?.name ?? "") || kind === "constructor") return;
-  if (FUNCTION.test(type) && body?.type === "BlockStatement") yield [body.start + 1, `if (${LOADED}) return;`];
-  else if (FUNCTION.test(type) && body) yield [body.start, `${LOADED} ? undefined : `];
-  for (const child of childrenOf(node)) yield* guards(child);
+  const when = tests.kind === "script" ? "true" : LOADED;
+  if (TEST_CALL.test(callee?.name ?? callee?.object?.name ?? "") || kind === "constructor" || tests.functions.has(node))
+    return;
+  if (FUNCTION.test(type) && body?.type === "BlockStatement") yield [body.start + 1, `if (${when}) return;`];
+  else if (FUNCTION.test(type) && body) yield [body.start, `${when} ? undefined : `];
+  for (const child of childrenOf(node)) yield* guards(child, tests);
 }
 
 function isDocumented({ leadingComments = [] }: Node): boolean {
   return leadingComments.some(({ type, value }) => type === "CommentBlock" && /^\*[\s*]*[^\s*]/.test(value));
 }
 
-function undocumented(program: Node): Outline["undocumented"] {
+function undocumented(program: Node, { functions }: ScriptTests): Outline["undocumented"] {
   const declared = new Map<string, { name: string; node: Node }>();
   // Of a function's overloads, the first carries the comment.
   const add = (scope: string, name: string | undefined, node: Node): void => {
@@ -79,18 +50,21 @@ function undocumented(program: Node): Outline["undocumented"] {
       if (isPublic) add(`${id?.name}.`, member.key?.name, member);
     }
   }
-  const bare = [...declared.values()].filter(({ node }) => !isDocumented(node));
+  const isTest = ({ start, end }: Node): boolean =>
+    [...functions].some((test) => test.start >= start && test.end <= end);
+  const bare = [...declared.values()].filter(({ node }) => !isDocumented(node) && !isTest(node));
   return bare.map(({ name, node }) => ({ name, line: node.loc.start.line }));
 }
 
-/** Nothing for a file that does not parse, which `syntax` reports. */
-export function scriptOutline(file: string, text: string): Outline[] {
+/** Empty for a file that does not parse, which `syntax` reports. */
+export function scriptOutline(file: string, text: string): (Outline & { tests?: ScriptTests })[] {
   try {
     const program = treeOf(text, /ts$/.test(file));
-    const insertions = [...guards(program)];
+    const tests = scriptTests(file, text, program);
+    const insertions = [...guards(program, tests)];
     const gutted = insertions.length > 0 ? `${withInsertions(text, insertions)}\n;var ${LOADED} = true;\n` : undefined;
-    return [{ file, undocumented: undocumented(program), gutted }];
+    return [{ file, undocumented: undocumented(program, tests), gutted, tests }];
   } catch {
-    return [];
+    return [{ file, undocumented: [] }];
   }
 }

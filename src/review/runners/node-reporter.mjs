@@ -1,26 +1,41 @@
 // A node:test reporter that records each result, and then that the run reached its end.
-// It is also preloaded, so that it sees a file which registers no test.
+// It is also preloaded, so that it sees a script of plain assertions, which registers no test.
 
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { format } from "node:util";
 
 const root = `${process.cwd()}/`;
 const file = process.env.REVIEW_FILE;
 let reporting = false;
+let checked = false;
+const recorded = new Set();
 
 function record(event) {
   appendFileSync(`${root}.review/report.jsonl`, `${JSON.stringify(event)}\n`);
 }
 
+function sourceLine(at, line) {
+  try {
+    const text = readFileSync(root + at, "utf8").split("\n")[line - 1];
+    return text.replace(/reviewCheck\$\(([^()]*)\)(, )?/g, "$1").trim();
+  } catch {
+    return "";
+  }
+}
+
 function failure(test, error) {
+  if (error instanceof Error && recorded.has(error)) return;
+  recorded.add(error);
   const text = String(error?.stack ?? error).replaceAll(`file://${root}`, root);
   const isFrame = (line) => /^\s+at /.test(line);
-  const lines = text
-    .split("\n")
-    .filter((line) => !isFrame(line) || (line.includes(root) && !line.includes(".review/")));
+  // `assert.ok` quotes the line that called it, which for a script is the watcher's.
+  const isOwn = (line) =>
+    isFrame(line) ? line.includes(root) && !line.includes(".review/") : !line.includes("(...values)");
+  const lines = text.split("\n").filter(isOwn);
   const [, at, line] = /(.*):(\d+):\d+/.exec(lines.find(isFrame)?.split(root)[1] ?? "") ?? [];
-  const place = at && { at, line: Number(line) };
-  record({ file, test, outcome: "failed", message: lines.join("\n").replaceAll(root, ""), ...place });
+  const message = [at && sourceLine(at, line), ...lines].filter(Boolean).join("\n").replaceAll(root, "");
+  record({ file, test, outcome: "failed", message, ...(at && { at, line: Number(line) }) });
 }
 
 // Node's own only prints, and so lets a failing test pass.
@@ -28,8 +43,35 @@ console.assert = (holds, ...message) => {
   if (!holds) throw new Error(`console.assert failed ${format(...message)}`);
 };
 
-process.on("uncaughtExceptionMonitor", (error) => reporting || failure("import", error));
-process.once("beforeExit", () => reporting || record({ end: true }));
+// A script's checks call this. A failed assertion counts even where the script catches its error.
+globalThis.reviewCheck$ = (assertion) => {
+  checked = true;
+  return (...values) => {
+    try {
+      return assertion(...values);
+    } catch (error) {
+      failure("An assertion", error);
+      throw error;
+    }
+  };
+};
+
+// Stands in for a `process.exit` that is a script's last statement.
+globalThis.reviewEnd$ = () => (code) => {
+  process.exitCode = code ?? process.exitCode;
+};
+
+// Tests in Mocha's manner take these as globals.
+for (const name of ["describe", "it", "test", "before", "after", "beforeEach", "afterEach"]) {
+  globalThis[name] = createRequire(import.meta.url)("node:test")[name];
+}
+
+process.on("uncaughtExceptionMonitor", (error) => reporting || failure("The script", error));
+process.once("beforeExit", () => {
+  if (reporting) return;
+  if (checked && recorded.size === 0) record({ file, test: file, outcome: "passed" });
+  record({ end: true });
+});
 
 export default async function* report(events) {
   reporting = true;

@@ -1,6 +1,7 @@
 """Compiles Python files without running them, and prints the outline of each as JSON.
 
-Usage: outline.py FILE...
+Usage: outline.py COUNT FILE...
+The first COUNT files are named as tests.
 """
 
 import ast
@@ -8,16 +9,11 @@ import json
 import sys
 import warnings
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+from python_tests import FUNCTIONS, framework_of, is_test
+
 CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
 # Bodies stay whole while their own module loads, so that the tests fail and not the import.
 LOADED = "globals().get('_review_loaded')"
-
-
-def is_test(node):
-    if isinstance(node, ast.ClassDef):
-        return node.name.startswith("Test") or any("TestCase" in ast.unparse(base) for base in node.bases)
-    return node.name.startswith("test_") or any("fixture" in ast.unparse(mark) for mark in node.decorator_list)
 
 
 def undocumented(body):
@@ -31,22 +27,22 @@ def undocumented(body):
                 yield from undocumented(node.body)
 
 
-def gut(node):
+def gut(node, when):
     """Makes each function outside the tests return None, and counts them."""
     if isinstance(node, (*FUNCTIONS, ast.ClassDef)) and is_test(node):
         return 0
     if isinstance(node, FUNCTIONS):
         if node.name in CONSTRUCTORS:
             return 0
-        node.body.insert(0, ast.parse(f"if {LOADED}: return").body[0])
+        node.body.insert(1 if ast.get_docstring(node) else 0, ast.parse(f"if {when}: return").body[0])
         return 1
     if isinstance(node, ast.Lambda):
-        node.body = ast.IfExp(ast.parse(LOADED, mode="eval").body, ast.Constant(None), node.body)
+        node.body = ast.IfExp(ast.parse(when, mode="eval").body, ast.Constant(None), node.body)
         return 1
-    return sum(gut(child) for child in ast.iter_child_nodes(node))
+    return sum(gut(child, when) for child in ast.iter_child_nodes(node))
 
 
-def outline(file):
+def outline(file, named_as_test):
     with open(file, "rb") as source:
         code = source.read()
     try:
@@ -57,11 +53,13 @@ def outline(file):
         text = (getattr(error, "text", None) or "").rstrip()
         return {"file": file, "error": {"line": getattr(error, "lineno", None) or 1, "message": f"{cause}\n{text}"}}
     missing = list(undocumented(tree.body))
-    gutted = f"{ast.unparse(tree)}\n_review_loaded = True\n" if gut(tree) else None
-    return {"file": file, "undocumented": missing, "gutted": gutted}
+    framework = framework_of(tree, named_as_test)
+    count = gut(tree, "True" if framework == "script" else LOADED)
+    gutted = f"{ast.unparse(tree)}\n_review_loaded = True\n" if count else None
+    return {"file": file, "undocumented": missing, "gutted": gutted, "framework": framework}
 
 
 warnings.simplefilter("ignore")
 sys.setrecursionlimit(10_000)
 with open(".review/outline.json", "w") as result:
-    json.dump([outline(file) for file in sys.argv[1:]], result)
+    json.dump([outline(file, index < int(sys.argv[1])) for index, file in enumerate(sys.argv[2:])], result)

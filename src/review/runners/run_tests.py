@@ -1,14 +1,20 @@
 """Runs Python tests and records each result, and then that the run reached its end.
 
-Usage: run_tests.py unittest|pytest FILE...
+Usage: run_tests.py FRAMEWORK:FILE...
+A framework is unittest, pytest or script.
 """
 
+import ast
+import doctest
 import importlib.util
 import json
 import os
 import sys
 import traceback
+import types
 import unittest
+
+from python_tests import imports, is_assertion, is_guard
 
 ROOT = os.getcwd()
 REPORT = open(os.path.join(ROOT, ".review", "report.jsonl"), "a", buffering=1)
@@ -67,8 +73,66 @@ def run_unittest(files):
         except BaseException as error:
             failure(file, "import", error)
         else:
-            unittest.defaultTestLoader.loadTestsFromModule(module).run(Recorder(file))
-    return True
+            suite = unittest.defaultTestLoader.loadTestsFromModule(module)
+            if imports(tree_of(file), "doctest"):
+                suite.addTests(doctest.DocTestSuite(module))
+            suite.run(Recorder(file))
+
+
+def tree_of(file):
+    with open(os.path.join(ROOT, file), "rb") as source:
+        return ast.parse(source.read(), file)
+
+
+class Watch(ast.NodeTransformer):
+    """Makes each check of a script report that it ran, and each `assert` whether it held."""
+
+    def visit(self, node):
+        guard = is_guard(node)
+        self.generic_visit(node)
+        if isinstance(node, ast.Assert):
+            node.test = self.through(node.test, node.lineno)
+        elif guard:
+            node.test = self.through(node.test, None)
+        elif is_assertion(node):
+            node.func = self.through(node.func, None)
+        return node
+
+    def through(self, value, line):
+        call = ast.Call(ast.Name("_review_check", ast.Load()), [value, ast.Constant(line)], [])
+        return ast.copy_location(call, value)
+
+
+def is_last(statements, line):
+    last = statements[-1] if statements else None
+    if isinstance(last, ast.If):
+        return is_last(last.body, line) or is_last(last.orelse, line)
+    return isinstance(last, (ast.Expr, ast.Raise)) and last.lineno <= line <= last.end_lineno
+
+
+def run_script(file):
+    """A file of plain assertions is one test, which has run if one of them has."""
+    held = {}
+
+    def check(value, line):
+        held[line] = held.get(line, True) and (line is None or bool(value))
+        return value
+
+    tree = ast.fix_missing_locations(Watch().visit(tree_of(file)))
+    module = sys.modules["__main__"] = types.ModuleType("__main__")
+    module.__dict__.update(__file__=os.path.join(ROOT, file), _review_check=check)
+    try:
+        exec(compile(tree, module.__file__, "exec"), module.__dict__)
+    except SystemExit as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        if error.code or len(frames) != 2 or not is_last(tree.body, frames[1].lineno):
+            return failure(file, "The script", error)
+    except BaseException as error:
+        return failure(file, "The script", error)
+    for line in (line for line, holds in held.items() if not holds):
+        record(file=file, test="An assertion", outcome="failed", line=line, message="Its error was caught.")
+    if held and all(held.values()):
+        record(file=file, test=file, outcome="passed")
 
 
 class Plugin:
@@ -102,22 +166,28 @@ class Plugin:
 def run_pytest(files):
     plugin = Plugin()
     options = ["-q", "--tb=short", "--capture=no", "--rootdir=.", "-o", "addopts=", "-p", "no:cacheprovider"]
-    status = pytest.main([*options, *("./" + file for file in files)], plugins=[plugin])
+    status = pytest_main([*options, *("./" + file for file in files)], plugins=[plugin])
     return status in (0, 1, 5) and not plugin.unfinished
 
 
-framework, *test_files = sys.argv[1:]
-if framework == "pytest":
+runs = [argument.split(":", 1) for argument in sys.argv[1:]]
+for_pytest = [file for framework, file in runs if framework == "pytest"]
+if for_pytest:
     # Imported before the work is on the path, where a file could take its name.
     try:
         import pytest
     except ImportError:
         record(missing="pytest")
         sys.exit(1)
-# A file that calls this without a guard would end the run while it is being imported.
+    pytest_main, pytest.main = pytest.main, lambda *args, **options: 0
+# A file that calls a framework's main without a guard would end the run while it is being imported.
 unittest.main = lambda *args, **options: None
-folders = [os.path.dirname(os.path.join(ROOT, file)) for file in test_files]
+folders = [os.path.dirname(os.path.join(ROOT, file)) for _, file in runs]
 sys.path[:1] = dict.fromkeys([ROOT, *folders, os.path.join(ROOT, "src")])
 sys.argv[1:] = []
-if (run_pytest if framework == "pytest" else run_unittest)(test_files):
+for framework, file in runs:
+    if framework == "script":
+        run_script(file)
+run_unittest([file for framework, file in runs if framework == "unittest"])
+if not for_pytest or run_pytest(for_pytest):
     record(end=True)
