@@ -1,39 +1,88 @@
-import type { Agent, Peer, Task } from "../../core/agent.ts";
-import type { Reply } from "../../core/content.ts";
-import { isObject } from "../../core/json.ts";
-import { termsOf } from "../../documents/terms.ts";
-import { generateIfAble } from "../optional-model.ts";
+import * as z from "zod";
+import type { Agent, Task } from "../../core/agent.ts";
+import { TeamError } from "../../core/errors.ts";
+import { isTestFile } from "../../review/test-files.ts";
+import { carryOut } from "./carry-out.ts";
+import { readRequest, recorded } from "./conversation.ts";
+import { dispatchToAll } from "./dispatch.ts";
+import { type Answer, type Job, keeping } from "./job.ts";
+import type { Settings } from "./options.ts";
+import { phrasesFor } from "./phrases.ts";
+import { lastSteps, type Step } from "./plan.ts";
+import { planWithModel } from "./planner.ts";
+import { Progress } from "./progress.ts";
+import { requirementsOf } from "./requirements.ts";
+import { type Router, router } from "./routing.ts";
+import { pleasantryOf } from "./wording.ts";
 
-function cardText({ description, skills }: Peer): string {
-  return [
-    description,
-    ...skills.flatMap((skill) => [skill.description, ...skill.tags, ...(skill.examples ?? [])]),
-  ].join(" ");
+function withAbilities(opening: string, { peers }: Task): string {
+  return [opening, "", ...peers.map(({ name, description }) => `- ${name}: ${description}`)].join("\n").trim();
 }
 
-async function choose(task: Task): Promise<string | undefined> {
-  if (task.peers.length <= 1) return task.peers[0]?.name;
-  const names = task.peers.map((peer) => peer.name);
-  const chosen = await generateIfAble(task, {
-    system: `Choose the agent for the request.\n${task.peers.map((peer) => `${peer.name}: ${cardText(peer)}`).join("\n")}`,
-    text: task.input.text,
-    schema: { type: "object", properties: { agent: { enum: names } }, required: ["agent"] },
+function fixedPlan({ request, requirements }: Job, steps: NonNullable<Settings["steps"]>): Step[] {
+  const last = lastSteps(steps);
+  return steps.map((step) => {
+    const { instruction = "{request}", attachments, needs } = step;
+    const template = instruction.includes("{request}") ? instruction : `${instruction}\n\n{request}`;
+    return {
+      ...step,
+      instruction: template.split("{request}").join(request.text),
+      files: (request.files ?? []).filter(({ name }) => attachments ?? (needs.length === 0 || isTestFile(name))),
+      requirements: last.includes(step) ? requirements : [],
+      fallback: [],
+    };
   });
-  if (isObject(chosen?.data)) return String(chosen.data.agent);
-  const asked = new Set(termsOf(task.input.text));
-  const scores = task.peers.map((peer) => new Set(termsOf(cardText(peer)).filter((term) => asked.has(term))).size);
-  const best = Math.max(...scores);
-  return best > 0 ? names[scores.indexOf(best)] : undefined;
 }
 
-export function orchestratorAgent({ fallback }: { fallback: string[] }): Agent {
+/** The whole request, in the person's own words, for one agent. */
+function soleStep({ request, requirements, settings }: Job, agent: string | undefined): Step[] {
+  if (!agent) return [];
+  const { text: instruction, files = [] } = request;
+  return [{ id: agent, agent, instruction, needs: [], files, requirements, fallback: settings.fallback }];
+}
+
+async function planFor(job: Job, route: Router): Promise<Step[]> {
+  const { task, request, settings } = job;
+  const planned = task.peers.length > 1 ? await planWithModel(job, new Progress(job)) : undefined;
+  if (!planned) return soleStep(job, route(task.peers, request.text).agent);
+  return planned.length > 1 ? planned : soleStep(job, planned[0]?.agent ?? settings.fallback[0]);
+}
+
+async function answer(job: Job, route: Router, sameAgent: string | undefined): Promise<Answer> {
+  const { task, settings, say } = job;
+  if (settings.steps) return carryOut(job, fixedPlan(job, settings.steps), 0);
+  if (settings.dispatch === "all" && task.peers.length > 0) return dispatchToAll(job);
+  const plan = sameAgent ? soleStep(job, sameAgent) : await planFor(job, route);
+  if (plan.length === 0) return { text: withAbilities(say.noFit, task), basis: "none" };
+  return carryOut(job, plan, task.peers.length > 1 || settings.requirements ? settings.replans : 0);
+}
+
+export function orchestratorAgent(declared: Settings): Agent {
+  const route = router(declared);
   return async (task) => {
-    const first = await choose(task);
-    let reply: Reply = { text: "No agent of this team fits the request.", basis: "none" };
-    for (const peer of new Set(first ? [first, ...fallback] : fallback)) {
-      reply = await task.call(peer, task.input, { stream: true });
-      if (reply.basis !== "none") break;
+    const { text, files = [], data } = task.input;
+    const say = phrasesFor(text);
+    const settings = {
+      ...declared,
+      fallback: declared.fallback.filter((name) => task.peers.some((peer) => peer.name === name)),
+    };
+    const first = route(task.peers, text);
+    const routes = !settings.steps && settings.dispatch === "one";
+    const pleasantry = routes && !first.close && files.length === 0 && data === undefined && pleasantryOf(text);
+    if (pleasantry) return pleasantry === "thanks" ? say.thanks : withAbilities(say.greeting, task);
+
+    const isQuestion = ["docs", "web"].includes(settings.roles.get(first.agent ?? "") ?? "");
+    const { request, revises, agent: sameAgent } = await readRequest(task, first, isQuestion);
+    const given = z.array(z.string()).catch([]).parse(task.attached.requirements);
+    const requirements = settings.requirements && given.length === 0 ? await requirementsOf(task, request.text) : given;
+    try {
+      return recorded(await answer({ task, settings, say, request, requirements }, route, sameAgent), revises);
+    } catch (error) {
+      // A rejected draft can be gone on with, like any other work.
+      if (error instanceof TeamError && error.partial) {
+        keeping(error, recorded(error.partial, revises));
+      }
+      throw error;
     }
-    return reply;
   };
 }

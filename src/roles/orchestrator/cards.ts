@@ -1,0 +1,83 @@
+/** How well each peer's card fits a request. */
+
+import type { Peer } from "../../core/agent.ts";
+import { termsOf } from "../../documents/terms.ts";
+import { classifier } from "./classifier.ts";
+import { mentionsIn, subjectWords } from "./wording.ts";
+
+/** A request says what it wants near its start, and pasted material after that only misleads. */
+const READ_CHARS = 1000;
+/** Scores this close say nothing of which card is better. */
+const TIE = 0.05;
+
+export interface Fit {
+  peer: Peer;
+  score: number;
+  /** The share of the request's subject words that the card has. */
+  coverage: number;
+  /** The request has a tag that is this card's alone (1), or a proper name such as Java that is (2). */
+  named: 0 | 1 | 2;
+  /** The card is about something with a proper name. */
+  specialist: boolean;
+  /** Whether the card has a word or phrase. */
+  mentions(phrase: string): boolean;
+}
+
+function topicsOf({ description, skills }: Peer): string[][] {
+  const topics = skills.map((skill) => [skill.name, skill.description, ...skill.tags, ...(skill.examples ?? [])]);
+  return [[description], ...topics].map((sentences) => [...new Set(sentences)]);
+}
+
+/** Words with a capital inside a sentence, which the peer's name or a tag repeats. */
+function properNames({ name, description, skills }: Peer): string[] {
+  const labelled = mentionsIn([name, ...skills.flatMap((skill) => skill.tags)].join(" "));
+  const sentences = [description, ...skills.map((skill) => skill.description)];
+  return sentences.flatMap((sentence) => sentence.match(/(?<=[\p{L},] )\p{Lu}\p{L}+/gu) ?? []).filter(labelled);
+}
+
+function reader(peers: readonly Peer[]): (request: string) => Omit<Fit, "peer">[] {
+  const scoresOf = classifier(peers.map(topicsOf));
+  const texts = peers.map((peer) => [peer.name, ...topicsOf(peer).flat()].join("\n"));
+  const mentioners = texts.map(mentionsIn);
+  const cards = peers.map((peer, index) => {
+    const isOwn = (label: string): boolean =>
+      mentioners.every((mentions, other) => other === index || !mentions(label));
+    const tags = peer.skills.flatMap((skill) => skill.tags).filter((tag) => subjectWords(tag).length > 0);
+    // A tag of one skill among many is a keyword, and is left to the scores.
+    const ownTags = tags.filter((tag) => peer.skills.every((skill) => skill.tags.includes(tag))).filter(isOwn);
+    return { terms: new Set(termsOf(texts[index] ?? "")), tags: ownTags, names: properNames(peer).filter(isOwn) };
+  });
+  return (request) => {
+    const scores = scoresOf(request);
+    const asks = mentionsIn(request);
+    const subjects = subjectWords(request);
+    // A Korean word starts with its stem, while Chinese and Japanese have no spaces to find words by.
+    const wanted = (subjects.length > 0 ? subjects : [request]).flatMap((word) =>
+      /^\p{sc=Hangul}+$/u.test(word) ? termsOf(word).slice(0, 1) : termsOf(word),
+    );
+    return cards.map(({ terms, tags, names }, index) => ({
+      score: scores[index] ?? 0,
+      coverage: wanted.filter((term) => terms.has(term)).length / (wanted.length || 1),
+      named: names.some(asks) ? 2 : tags.some(asks) ? 1 : 0,
+      specialist: names.length > 0,
+      mentions: mentioners[index] ?? (() => false),
+    }));
+  };
+}
+
+/** Ranks cards, best first. The fitting is kept for as long as the cards stay the same. */
+export function cardRanker(): (peers: readonly Peer[], request: string) => Fit[] {
+  let kept: { cards: string; read: ReturnType<typeof reader> } | undefined;
+  return (peers, request) => {
+    const cards = JSON.stringify(peers.map(({ healthy, ...card }) => card));
+    if (kept?.cards !== cards) kept = { cards, read: reader(peers) };
+    const readings = kept.read(request.slice(0, READ_CHARS));
+    const fits = peers.flatMap((peer, index) => (readings[index] ? [{ peer, ...readings[index] }] : []));
+    const ranked = fits.toSorted((a, b) => b.named - a.named || b.score - a.score);
+    const [best] = ranked;
+    const tied = fits.filter(({ named, score }) => named === best?.named && best.score - score < TIE);
+    const twins = tied.filter(({ peer }) => peer.description === best?.peer.description);
+    const first = [...twins, ...ranked.filter((fit) => tied.includes(fit))].find(({ peer }) => peer.healthy !== false);
+    return first ? [first, ...ranked.filter((fit) => fit !== first)] : ranked;
+  };
+}

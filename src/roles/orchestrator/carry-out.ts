@@ -1,0 +1,83 @@
+/** From a plan to an answer, planning again after a failure while that is allowed and leads somewhere new. */
+
+import { TeamError } from "../../core/errors.ts";
+import { isTestFile } from "../../review/test-files.ts";
+import { type Answer, excerpt, type Job, keeping, peerError, type Result } from "./job.ts";
+import { merge } from "./merge.ts";
+import type { Step } from "./plan.ts";
+import { planWithModel } from "./planner.ts";
+import { type Failed, Progress } from "./progress.ts";
+import { latestFiles, sideBySide } from "./results.ts";
+import { subjectWords } from "./wording.ts";
+
+function isSameStep(a: Step, b: Step): boolean {
+  const gist = ({ agent, instruction, needs }: Step): string =>
+    [agent, ...subjectWords(instruction), ...needs].join(" ");
+  return gist(a) === gist(b);
+}
+
+/** What there is, with the last drafts of the failed steps, and what there is not. */
+function partialAnswer({ say }: Job, { results, failed, unstarted }: Progress, history: readonly Failed[]): Answer {
+  const draftsOf = (steps: readonly Failed[]): Result[] =>
+    steps.flatMap(({ agent, error: { partial } }) =>
+      partial?.text || partial?.files?.length ? [{ agent, reply: partial }] : [],
+    );
+  const drafts = draftsOf(failed).length > 0 ? draftsOf(failed) : draftsOf(history).slice(-1);
+  const kept = sideBySide([...results, ...drafts]);
+  if (results.length + unstarted.length === 0 && failed.length === 1) return { ...kept, agent: drafts[0]?.agent };
+  const line = (step: Step, why: string): string => `- ${step.agent} (${excerpt(step.instruction, 80)}): ${why}`;
+  const missing = [
+    ...failed.map((step) => line(step, step.error.message.split("\n")[0] ?? "")),
+    ...unstarted.map((step) => line(step, say.notStarted)),
+  ];
+  return { ...kept, text: [kept.text, [say.missing, ...missing].join("\n")].filter(Boolean).join("\n\n") };
+}
+
+/** A worker that is asked again starts from its rejected draft and the findings on it. */
+function withDraft(step: Step, failed: readonly Failed[]): Step {
+  const rejection = failed.find(({ agent, error }) => agent === step.agent && error.code === "review_rejected")?.error;
+  if (!rejection) return step;
+  const draft = rejection.partial?.files?.filter(({ name }) => !isTestFile(name)) ?? [];
+  const instruction = `${step.instruction}\n\n${rejection.message}`;
+  return { ...step, instruction, files: latestFiles([...step.files, ...draft]) };
+}
+
+function repeated({ agent, error }: Failed): TeamError {
+  return new TeamError("plan_repeats", `The new plan repeats the step that ${agent} failed at: ${error.message}`, {
+    hint: error.hint ?? "Reword the request, or remove the cause of the failure and retry the run.",
+  });
+}
+
+export async function carryOut(job: Job, first: readonly Step[], replans: number): Promise<Answer> {
+  const { task, say, settings } = job;
+  const progress = new Progress(job);
+  const history: Failed[] = [];
+  let planned = first;
+  let steps = first;
+  for (let round = 0; ; round += 1) {
+    await progress.run(steps);
+    const { failed, results } = progress;
+    const [failure] = failed;
+    if (!failure) {
+      for (const { agent, error } of history)
+        task.warn(`${agent} failed, and the work was planned again: ${error.message}`);
+      const maker = progress.finished.findLast(({ agent }) => settings.roles.get(agent) !== "files")?.result;
+      return { ...(await merge(job, results)), agent: results.length === 1 ? maker?.agent : undefined };
+    }
+    history.push(...failed.map((step) => ({ ...step, ...planned.find(({ id }) => id === step.id) })));
+    const stop = (error: TeamError): TeamError => keeping(error, partialAnswer(job, progress, history));
+    const rejection = failed.find(({ error }) => error.code === "review_rejected")?.error;
+    // A worker has had its reworks, so a rejection is final unless there is a list to plan against.
+    if (round >= replans || (rejection && !settings.requirements)) throw stop(rejection ?? failure.error);
+    const next = await planWithModel(job, progress).catch((error: unknown) => {
+      task.warn(`No new plan could be made: ${peerError(error).message}`);
+      return undefined;
+    });
+    if (!next?.length) throw stop(rejection ?? failure.error);
+    const again = history.find((earlier) => next.some((step) => isSameStep(step, earlier)));
+    if (again) throw stop(rejection ?? repeated(again));
+    task.progress(say.replanning(failed.map(({ agent }) => agent).join(", ")));
+    planned = next;
+    steps = next.map((step) => withDraft(step, failed));
+  }
+}

@@ -1,0 +1,60 @@
+/** One step: what its agent is sent, and who is asked next if it finds nothing. */
+
+import type { CallOptions } from "../../core/agent.ts";
+import type { Content } from "../../core/content.ts";
+import { hasCode, type TeamError } from "../../core/errors.ts";
+import { type Job, peerError, type Result } from "./job.ts";
+import type { Step } from "./plan.ts";
+import { numbered } from "./requirements.ts";
+import { briefing, dataOf, filesOf, latestFiles } from "./results.ts";
+
+/** No other agent or plan can make up for these. */
+export function endsRun(error: unknown): boolean {
+  return hasCode(error, "budget_exceeded", "verdict_invalid", "replay_diverged");
+}
+
+type Order = Pick<Step, "instruction" | "files" | "requirements">;
+
+/** Earlier results go in the text, which any agent reads, and apart from it for those that keep their sources. */
+export function messageFor({ request }: Job, order: Order, inputs: readonly Result[]): [Content, CallOptions] {
+  const { instruction, requirements } = order;
+  const listed = requirements.every((item) => instruction.includes(item));
+  const parts = [instruction, listed ? "" : `Requirements:\n${numbered(requirements)}`, briefing(inputs)];
+  const text = parts.filter(Boolean).join("\n\n");
+  const data = dataOf(inputs.map(({ reply }) => reply)) ?? request.data;
+  const findings = inputs.map(({ agent, reply: { text, basis, sources = [] } }) => ({ agent, text, basis, sources }));
+  const attached = {
+    ...(requirements.length > 0 && { requirements }),
+    ...(text !== request.text && { instruction, request: request.text }),
+    ...(findings.length > 0 && { findings }),
+  };
+  return [{ text, data, files: latestFiles([...order.files, ...filesOf(inputs)]) }, { attached }];
+}
+
+export async function delegate(job: Job, step: Step, inputs: readonly Result[], stream: boolean): Promise<Result> {
+  const { task, say, settings } = job;
+  const [content, options] = messageFor(job, step, inputs);
+  const chain = [...new Set([step.agent, ...step.fallback])];
+  let failure: TeamError | undefined;
+  let empty: Result | undefined;
+  for (const [index, agent] of chain.entries()) {
+    const next = chain[index + 1];
+    try {
+      const reply = await task.call(agent, content, { ...options, stream });
+      if (reply.basis !== "none") return { agent, reply };
+      empty ??= { agent, reply };
+      if (next) task.progress(say.nothingFrom(agent, next));
+    } catch (thrown) {
+      const error = peerError(thrown);
+      // A specialist's failure is the answer: its job is not one for the fallback to attempt.
+      const replaceable = settings.fallback.includes(agent) || error.code === "declined";
+      if (!replaceable || endsRun(error) || error.code === "review_rejected") throw error;
+      failure ??= error;
+      if (next) task.warn(say.failedAt(agent, next, error.message));
+    }
+  }
+  // "Nothing found" would be untrue while a place could not be searched.
+  if (!empty || (failure && failure.code !== "declined")) throw failure;
+  if (chain.length === 1) return empty;
+  return { agent: empty.agent, reply: { text: say.notFound(chain.join(", ")), basis: "none" } };
+}

@@ -1,0 +1,67 @@
+/** One job for every peer at once. */
+
+import type { Reply } from "../../core/content.ts";
+import { hasCode, type TeamError } from "../../core/errors.ts";
+import { messageFor } from "./delegate.ts";
+import { type Failure, type Job, peerError, type Result } from "./job.ts";
+import { merge } from "./merge.ts";
+import { vote } from "./vote.ts";
+
+type Outcome = Result | Failure;
+
+/** A rejection says the most, since it comes with a draft and its verdicts. */
+function worst(failures: readonly Failure[]): TeamError | undefined {
+  return (failures.find(({ error }) => hasCode(error, "review_rejected")) ?? failures[0])?.error;
+}
+
+/** Resolves with the first outcome that wins, or with nothing once all have come. */
+function race(calls: readonly Promise<Outcome>[], wins: (reply: Reply) => boolean): Promise<Result | undefined> {
+  return new Promise((resolve, reject) => {
+    const judged = calls.map(async (call) => {
+      const outcome = await call;
+      if ("reply" in outcome && wins(outcome.reply)) resolve(outcome);
+    });
+    Promise.all(judged).then(() => resolve(undefined), reject);
+  });
+}
+
+export async function dispatchToAll(job: Job): Promise<Reply> {
+  const { task, request, requirements, settings, say } = job;
+  const agents = task.peers.map(({ name }) => name);
+  const instruction = request.text;
+  task.note("plan", { steps: agents.map((agent) => ({ id: agent, agent, instruction, needs: [] })) });
+  const [content, options] = messageFor(job, { instruction, files: request.files ?? [], requirements }, []);
+  const calls = agents.map((agent) =>
+    task.call(agent, content, options).then(
+      (reply): Outcome => ({ agent, reply }),
+      (error: unknown): Outcome => ({ agent, error: peerError(error) }),
+    ),
+  );
+
+  if (settings.combine === "first") {
+    const reviews = settings.reviewed.size > 0;
+    const winner = await race(calls, ({ review, basis }) => review === "passed" || (!reviews && basis !== "none"));
+    // The runtime cancels the other calls as this task ends.
+    if (winner) return winner.reply;
+  }
+  const outcomes = await Promise.all(calls);
+  const results = outcomes.filter((outcome) => "reply" in outcome);
+  const failures = outcomes.filter((outcome) => "error" in outcome);
+  const [someResult] = results;
+  const error = worst(failures);
+  if (!someResult) throw error;
+  if (settings.combine === "vote") return vote(job, results, failures);
+
+  const found = results.filter(({ reply }) => reply.basis !== "none");
+  if (found.length === 0 && error) throw error;
+  for (const failure of failures) task.warn(`${failure.agent} failed: ${failure.error.message}`);
+  if (settings.combine === "first") {
+    const unchecked = found.find(({ reply }) => reply.review === "unchecked");
+    if (!unchecked && error?.code === "review_rejected") throw error;
+    if (found.length > 0) task.warn("No result passed review.");
+    return (unchecked ?? found[0] ?? someResult).reply;
+  }
+  const merged = await merge(job, results);
+  const missing = failures.map((failure) => `- ${failure.agent}: ${failure.error.message.split("\n")[0]}`);
+  return missing.length > 0 ? { ...merged, text: `${merged.text}\n\n${[say.missing, ...missing].join("\n")}` } : merged;
+}

@@ -1,0 +1,36 @@
+import * as z from "zod";
+import { count, name, positiveCount } from "../../config/values.ts";
+
+const step = z
+  .strictObject({
+    id: name.optional().describe("By default, the agent's name"),
+    agent: name,
+    instruction: z.string().optional().describe("Comes before the request, or has it in place of {request}"),
+    needs: z.array(name).default([]).describe("The steps whose results it gets"),
+    attachments: z
+      .boolean()
+      .optional()
+      .describe("Whether it gets the request's files; by default, if it needs no step"),
+  })
+  .transform(({ id, ...rest }) => ({ id: id ?? rest.agent, ...rest }));
+
+export const keys = {
+  fallback: z.array(name).default([]).describe("Tried in order when no card fits, or the chosen agent finds nothing"),
+  steps: z.array(step).min(1).optional().describe("A fixed plan for every request"),
+  instruction: z.string().optional().describe("Advice to the model that plans"),
+  replans: count.default(1).describe("How often a model may plan again after a failed step"),
+  requirements: z.boolean().default(false).describe("Turns the request into a numbered list for the reviewers"),
+  dispatch: z.enum(["one", "all"]).default("one").describe("With all, every peer gets the same job"),
+  combine: z.enum(["merge", "first", "vote"]).optional().describe("How the results of dispatch: all are joined"),
+  quorum: positiveCount.optional().describe("The votes that an answer needs; by default, more than half"),
+};
+
+export type Options = z.output<z.ZodObject<typeof keys>>;
+
+/** What the team file says of the peers, beyond their cards. */
+export interface Roster {
+  roles: ReadonlyMap<string, string | undefined>;
+  reviewed: ReadonlySet<string>;
+}
+
+export type Settings = Options & Roster;

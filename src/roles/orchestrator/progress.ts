@@ -1,0 +1,75 @@
+/** Runs plans, and keeps what their steps delivered from one plan to the next. */
+
+import type { Reply } from "../../core/content.ts";
+import { delegate, endsRun } from "./delegate.ts";
+import { type Failure, type Job, peerError, type Result } from "./job.ts";
+import { inOrder, lastSteps, type Step } from "./plan.ts";
+import { basisOf, cited, filesOf, latestFiles } from "./results.ts";
+
+export type Finished = Step & { result: Result };
+export type Failed = Step & Failure;
+
+/** A step's answer rests on what it was given, and the files made on the way are part of it. */
+function builtOn({ agent, reply }: Result, inputs: readonly Result[]): Result {
+  if (inputs.length === 0) return { agent, reply };
+  const files = latestFiles([...filesOf(inputs), ...(reply.files ?? [])]);
+  if (reply.sources?.length || reply.basis === "none") return { agent, reply: { ...reply, files } };
+  const earlier = inputs.map((input): Reply => input.reply);
+  const { sources } = cited(inputs);
+  const basis =
+    sources.length > 0 ? basisOf(earlier) : (reply.basis ?? basisOf(earlier.filter((e) => e.basis !== "none")));
+  return { agent, reply: { ...reply, files, sources, basis } };
+}
+
+export class Progress {
+  readonly finished: Finished[] = [];
+  /** Of the last plan. */
+  failed: Failed[] = [];
+  /** Of the last plan: the steps that needed a failed one. */
+  unstarted: Step[] = [];
+  readonly #job: Job;
+
+  constructor(job: Job) {
+    this.#job = job;
+  }
+
+  /** The results that nothing builds on. */
+  get results(): Result[] {
+    return lastSteps(this.finished).map(({ result }) => result);
+  }
+
+  /** Each step waits for its own inputs and for nothing else. A failure stops only the steps that need it. */
+  async run(plan: readonly Step[]): Promise<void> {
+    const steps = inOrder(plan);
+    this.#job.task.note("plan", {
+      steps: steps.map(({ id, agent, instruction, needs }) => ({ id, agent, instruction, needs })),
+    });
+    const [answering, ...others] = lastSteps([...this.finished, ...steps]);
+    const outcomes = new Map(this.finished.map(({ id, result }) => [id, Promise.resolve<Result | undefined>(result)]));
+    const failures = new Map<Step, Failure>();
+
+    const perform = async (step: Step): Promise<Result | undefined> => {
+      const given = await Promise.all([...new Set(step.needs)].map((id) => outcomes.get(id)));
+      const inputs = given.filter((input) => input !== undefined);
+      if (inputs.length < given.length) return undefined;
+      try {
+        return builtOn(await delegate(this.#job, step, inputs, step === answering && others.length === 0), inputs);
+      } catch (error) {
+        if (endsRun(error)) throw error;
+        failures.set(step, { agent: step.agent, error: peerError(error) });
+        return undefined;
+      }
+    };
+
+    for (const step of steps) outcomes.set(step.id, perform(step));
+    const results = await Promise.all(steps.map(({ id }) => outcomes.get(id)));
+    this.failed = [];
+    this.unstarted = [];
+    for (const [index, step] of steps.entries()) {
+      const [result, failure] = [results[index], failures.get(step)];
+      if (result) this.finished.push({ ...step, result });
+      else if (failure) this.failed.push({ ...step, ...failure });
+      else this.unstarted.push(step);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+/** Several agents' results as one: one list of sources, one set of files, one basis. */
+
+import { type Basis, type Content, type Reply, type Source, sourceLabel, type TaskFile } from "../../core/content.ts";
+import { stableJson } from "../../core/json.ts";
+import type { Result } from "./job.ts";
+
+/** Code comes first, so that an index in it is not taken for a citation. */
+const CITATION = /```[\s\S]*?```|`[^`\n]*`|\[(\d+(?:, ?\d+)*)\](?!\()/g;
+
+/** Gives each citation the number that `renumbered` says, and drops those for which it has none. */
+export function recite(text: string, renumbered: (number: number) => number | undefined): string {
+  return text.replace(CITATION, (whole, numbers: string | undefined) => {
+    const cited = numbers?.split(",").flatMap((number) => renumbered(Number(number)) ?? []);
+    return cited ? cited.map((number) => `[${number}]`).join("") : whole;
+  });
+}
+
+/** All the sources, once each, and each text with its citations counted in that list. */
+export function cited(results: readonly Result[]): { texts: string[]; sources: Source[] } {
+  const all = results.flatMap(({ reply }) => reply.sources ?? []);
+  const byKey = new Map(all.map((source) => [stableJson(source), source]));
+  const keys = [...byKey.keys()];
+  const texts = results.map(({ reply: { text, sources = [] } }) => {
+    if (sources.length === 0) return text;
+    const numbers = sources.map((source) => keys.indexOf(stableJson(source)) + 1);
+    const renumbered = recite(text, (number) => numbers[number - 1] ?? number);
+    const cites = recite(text, () => undefined) !== text;
+    return cites ? renumbered : `${text} ${numbers.map((number) => `[${number}]`).join("")}`;
+  });
+  return { texts, sources: [...byKey.values()] };
+}
+
+/** The results as a model or a later step reads them. */
+export function briefing(results: readonly Result[]): string {
+  const { texts, sources } = cited(results);
+  const sections = results.map(({ agent }, index) => `Result from ${agent}:\n${texts[index]}`);
+  const list = sources.map((source, index) => `[${index + 1}] ${sourceLabel(source)}`).join("\n");
+  return [...sections, ...(list ? [`Sources:\n${list}`] : [])].join("\n\n");
+}
+
+export function basisOf(replies: readonly Reply[]): Basis | undefined {
+  const said = new Set(replies.flatMap(({ basis }) => basis ?? []));
+  if (replies.some(({ basis }) => basis !== "none")) said.delete("none");
+  return said.size > 1 ? "mixed" : [...said][0];
+}
+
+/** One result's data as it is, and several as a list. */
+export function dataOf(contents: readonly Content[]): Content["data"] {
+  const values = contents.flatMap(({ data }) => (data === undefined ? [] : [data]));
+  return values.length > 1 ? values : values[0];
+}
+
+/** A later file takes the place of an earlier one of its name. */
+export function latestFiles(files: readonly TaskFile[]): TaskFile[] {
+  return [...new Map(files.map((file) => [file.name, file])).values()];
+}
+
+function differ(a: TaskFile, b: TaskFile): boolean {
+  return a.bytes && b.bytes ? Buffer.compare(a.bytes, b.bytes) !== 0 : a.url !== b.url;
+}
+
+/**
+ * The files of work that was done side by side. Where names clash, each agent's files move whole into a folder,
+ * with their bytes and their own names, so that its verdicts still cover them.
+ */
+export function filesOf(results: readonly Result[]): TaskFile[] {
+  const all = results.flatMap(({ reply }) => reply.files ?? []);
+  const clashes = (file: TaskFile): boolean => all.some((other) => other.name === file.name && differ(file, other));
+  const placed = results.flatMap(({ agent, reply: { files = [] } }, index) => {
+    if (!files.some(clashes)) return files;
+    const folder = results.findIndex((result) => result.agent === agent) === index ? agent : `${agent}-${index + 1}`;
+    return files.map((file) => ({ ...file, name: `${folder}/${file.name}` }));
+  });
+  return latestFiles(placed);
+}
+
+/** The results one after another, each under its agent's name. */
+export function sideBySide(results: readonly Result[]): Reply {
+  if (results.length === 1 && results[0]) return results[0].reply;
+  const replies = results.map(({ reply }) => reply);
+  const { texts, sources } = cited(results);
+  const text = results.map(({ agent }, index) => `## ${agent}\n\n${texts[index]}`).join("\n\n");
+  return { text, sources, data: dataOf(replies), files: filesOf(results), basis: basisOf(replies) };
+}

@@ -1,0 +1,93 @@
+/** What the form of an English or Korean request shows without a model. */
+
+import { termsOf } from "../../documents/terms.ts";
+
+const FUNCTION_WORDS = new Set(
+  `a an the of to in on at by for from with about as into and or but if so then than not no is are was were be been am do
+  does did have has had can could will would shall should may might must i me my we us our you your he she his her it its
+  they them their this that these those there here what which who whom whose when where why how many much any some all
+  please now also too just s t d m ll re ve tell explain give more
+  그 이 저 그것 그거 그건 그게 그걸 그것의 그것은 거기 그럼 그러면 그리고 또 이제 좀 더 수 것 등 및 우리 내 제 줘 주세요 대한 대해 관한`.split(
+    /\s+/,
+  ),
+);
+const KOREAN_FUNCTION =
+  /^(?:무엇|뭐|뭔|무슨|어떻|어떤|언제|어디|누구|누가|얼마|몇|왜|있|없|되나|돼|하나요|해야|인가|알려|설명해)/;
+const GREETING =
+  /^(?:(?:hi|hello|hey|howdy|greetings|good (?:morning|afternoon|evening|day)|how are you(?: doing| today)?|안녕\S*|반가\S*|반갑\S*|하이|좋은 아침\S*)(?: there| team| everyone| all)? ?)+$/;
+const THANKS =
+  /^(?:(?:ok|okay|great|네|정말) )?(?:thanks?(?: you)?(?: a lot| so much| very much)?|(?:good)?bye|고마\S*|고맙\S*|감사(?:합니다|해요|해|드립니다)|수고\S*)$/;
+const COURTESY =
+  /^(?:(?:hi|hello|hey|please|now|then|and|also|ok|okay|(?:can|could|would|will) you|i (?:want|need|would like|d like) you to) )+/;
+const MAKING =
+  /^(?:write|make|create|draft|prepare|generate|produce|compile|compose|build|implement|turn|put|작성|만들|써|짜|구현|정리)/;
+const KOREAN_ORDER =
+  /(\S+?)(?:해|하여)? ?(?:줘요?|주세요|주십시오|줄래요?|주실래요|주시겠어요|하세요|해라|하라|해|부탁\S*)$/;
+const REFERS_BACK =
+  /(?:^| )(?:it(?! (?:\S+ )?to )|its|they|them|their|(?:that|this|those|these)(?: ones?)?$|그|그것\S*|그거\S*|그건|그게|그걸|거기\S*|이것\S*|이거\S*|방금)(?: |$)/;
+const GOES_ON = /^(?:and|but|also|now|then|so|what about|how about|그럼|그러면|그리고|또|이제)(?: |$)/;
+
+function wordsOf(text: string): string[] {
+  return (
+    text
+      .normalize("NFKC")
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
+  );
+}
+
+function plain(text: string): string {
+  return wordsOf(text).join(" ");
+}
+
+/** The words that say what a request is about. */
+export function subjectWords(text: string): string[] {
+  return wordsOf(text).filter((word) => !FUNCTION_WORDS.has(word) && !KOREAN_FUNCTION.test(word));
+}
+
+/** A test of whether the text has a word or phrase, in any inflection. */
+export function mentionsIn(text: string): (phrase: string) => boolean {
+  const words = ` ${plain(text)}`;
+  const terms = ` ${termsOf(text).join(" ")} `;
+  return (phrase) =>
+    // A Korean particle joins the end of its word.
+    /\p{sc=Hangul}/u.test(phrase)
+      ? words.includes(` ${plain(phrase)}`)
+      : terms.includes(` ${termsOf(phrase).join(" ")} `);
+}
+
+export function pleasantryOf(text: string): "greeting" | "thanks" | undefined {
+  if (GREETING.test(plain(text))) return "greeting";
+  return THANKS.test(plain(text)) ? "thanks" : undefined;
+}
+
+/** The word that is the verb if the text is an order: the first in English, and the last in Korean. */
+export function verbOf(text: string): string | undefined {
+  const opening = plain(text.split(/[:\n]/).find((part) => part.trim()) ?? "");
+  const [first = ""] = opening.replace(COURTESY, "").split(" ");
+  const verb = /\p{sc=Hangul}$/u.test(opening) ? KOREAN_ORDER.exec(opening.slice(-40))?.[1] : first;
+  return subjectWords(verb ?? "")[0];
+}
+
+export function ordersMaking(text: string): boolean {
+  return MAKING.test(verbOf(text) ?? "");
+}
+
+/** "And its conditions?" means nothing without the turn before it. */
+export function leansOnEarlier(text: string): boolean {
+  const subjects = subjectWords(text).length;
+  if (REFERS_BACK.test(plain(text))) return subjects <= 2;
+  return subjects <= (GOES_ON.test(plain(text)) ? 1 : 0);
+}
+
+/** "Write a parser" orders a new thing, where "make it faster" and "now write a test" go on with the last. */
+export function startsAfresh(text: string): boolean {
+  const words = plain(text);
+  if (!ordersMaking(text) || GOES_ON.test(words)) return false;
+  if (/\p{sc=Hangul}$/u.test(words))
+    return !REFERS_BACK.test(words) && !/(?:도|게|도록|다시) \S+(?: 줘| 주세요)?$/.test(words);
+  return (
+    /^\S+ (?:me |us )?(?:an?|another|some) /.test(words.replace(COURTESY, "")) &&
+    !/ (?:for|of|from) (?:it|them|that|this)$/.test(words)
+  );
+}
