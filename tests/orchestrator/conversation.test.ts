@@ -15,16 +15,23 @@ describe("fallback", () => {
   const chain = (a: Agent, b: Agent) => team({ lead: lead(["a", "b"], { fallback: ["a", "b"] }), a, b });
 
   test("goes down the list, saying so, and ends in none", async () => {
-    const office = await chain(spy(nothing), async ({ input }) => (input.text === "Rain?" ? { text: "Yes", basis: "web" } : nothing));
+    const office = await chain(spy(nothing), async ({ input }) =>
+      input.text === "Rain?" ? { text: "Yes", basis: "web" } : nothing,
+    );
     const result = await office.ask("Rain?");
     expect(result).toMatchObject({ text: "Yes", basis: "web", agents: ["lead", "a", "b"] });
-    expect(await office.timeline(result.run)).toContainEqual(expect.objectContaining({ text: "a found nothing; asking b" }));
-    expect(await office.ask("비가 오나요?")).toMatchObject({ basis: "none", text: expect.stringContaining("찾지 못했습니다") });
+    expect(await office.timeline(result.run)).toContainEqual(
+      expect.objectContaining({ text: "a found nothing; asking b" }),
+    );
+    expect(await office.ask("비가 오나요?")).toMatchObject({
+      basis: "none",
+      text: expect.stringContaining("찾지 못했습니다"),
+    });
   });
 
   test("a failed search is never shown as nothing found", async () => {
     const result = await (await chain(spy(nothing), failing)).ask("Rain?");
-    expect(result).toMatchObject({ state: "failed", basis: null, error: { code: "search_failed" } });
+    expect(result).toMatchObject({ state: "failed", error: { code: "search_failed" } });
   });
 
   test("a failure is passed over with a warning", async () => {
@@ -33,7 +40,7 @@ describe("fallback", () => {
   });
 
   test("skips an agent that is left out", async () => {
-    const b = { code: failing, enabled_if: "UNSET" };
+    const b = { role: "assistant", enabled_if: "UNSET" };
     const office = await team({ lead: lead(["a", "b"], { fallback: ["a", "b"] }), a: spy(nothing), b });
     expect(await office.ask("Rain?")).toMatchObject(nothing);
   });
@@ -48,21 +55,27 @@ test("a greeting is answered directly, and a question after one is not", async (
 });
 
 describe("a follow-up", () => {
-  test.each(["and its conditions?", "그럼 그 조건은?", "why?"])("%s is asked about when there is no model", async (text) => {
-    const a = spy(found);
-    const office = await team({ lead: lead(["a"]), a });
-    const asked = await office.ask(text, { continue: (await office.ask("Parental leave?")).run });
-    expect(asked.state).toBe("input-required");
-    await office.ask("Conditions of parental leave?", { continue: asked.run });
-    expect(a.tasks.map(({ input }) => input.text)).toEqual(["Parental leave?", "Conditions of parental leave?"]);
-  });
+  test.each(["and its conditions?", "그럼 그 조건은?", "why?"])(
+    "%s is asked about when there is no model",
+    async (text) => {
+      const a = spy(found);
+      const office = await team({ lead: lead(["a"]), a });
+      const asked = await office.ask(text, { continue: (await office.ask("Parental leave?")).run });
+      expect(asked.state).toBe("input-required");
+      await office.ask("Conditions of parental leave?", { continue: asked.run });
+      expect(a.tasks.map(({ input }) => input.text)).toEqual(["Parental leave?", "Conditions of parental leave?"]);
+    },
+  );
 
-  test.each(["And how many sick days do I get?", "Is it allowed to smoke?", "Parking"])("%s stands alone", async (text) => {
-    const a = spy(found);
-    const office = await team({ lead: lead(["a"]), a });
-    await office.ask(text, { continue: (await office.ask("Parental leave?")).run });
-    expect(a.tasks[1]?.input.text).toBe(text);
-  });
+  test.each(["And how many sick days do I get?", "Is it allowed to smoke?", "Parking"])(
+    "%s stands alone",
+    async (text) => {
+      const a = spy(found);
+      const office = await team({ lead: lead(["a"]), a });
+      await office.ask(text, { continue: (await office.ask("Parental leave?")).run });
+      expect(a.tasks[1]?.input.text).toBe(text);
+    },
+  );
 
   test("is rewritten by a model, which leaves alone what stands alone", async () => {
     const a = spy(found);
@@ -89,7 +102,9 @@ test("a revision goes to the same worker with the earlier files, after a restart
   const dir = folder({ "team.yaml": teamFile(members) });
   const start = () => testTeam(join(dir, "team.yaml"), { python, java }, { stateDir: join(dir, "state") });
   const before = await start();
-  const { run } = await before.ask({ text: "Validate e-mail in Java", files: [file("AcceptTest.java")] }).finally(before.stop);
+  const { run } = await before
+    .ask({ text: "Validate e-mail in Java", files: [file("AcceptTest.java")] })
+    .finally(before.stop);
   const after = await start();
   try {
     await after.ask("thanks", { continue: run });

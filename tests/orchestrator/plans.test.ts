@@ -128,7 +128,9 @@ describe("fixed steps", () => {
   test("a plan that waits for a person resumes after a restart, and repeats nothing", async () => {
     const steps = [{ agent: "a" }, { agent: "b" }, { agent: "c", needs: ["a", "b"] }];
     const code = { run: "./unused.js" };
-    const dir = folder({ "team.yaml": teamFile({ lead: lead(["a", "b", "c"], { steps }), a: code, b: code, c: code }) });
+    const dir = folder({
+      "team.yaml": teamFile({ lead: lead(["a", "b", "c"], { steps }), a: code, b: code, c: code }),
+    });
     const agents = { a: spy("A"), b: spy((task) => task.ask("Which?")), c: spy(async (task) => task.input.text) };
     const start = () => testTeam(join(dir, "team.yaml"), agents, { stateDir: join(dir, "state") });
     const before = await start();

@@ -29,10 +29,14 @@ export function card(description: string, tags: string[] = [], examples: string[
 
 export function plan(...steps: [id: string, agent: string, needs?: string[], rest?: object][]): { data: any } {
   return {
-    data: { steps: steps.map(([id, agent, needs = [], rest]) => ({ id, agent, instruction: `do ${id}`, needs, ...rest })) },
+    data: {
+      steps: steps.map(([id, agent, needs = [], rest]) => ({ id, agent, instruction: `do ${id}`, needs, ...rest })),
+    },
   };
 }
 
 export async function notes(team: TestTeam, run: string, kind: string): Promise<any[]> {
-  return (await team.timeline(run)).flatMap((entry) => (entry.type === "note" && entry.kind === kind ? [entry.data] : []));
+  return (await team.timeline(run)).flatMap((entry) =>
+    entry.type === "note" && entry.kind === kind ? [entry.data] : [],
+  );
 }
