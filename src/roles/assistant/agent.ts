@@ -1,18 +1,40 @@
-import type { Agent } from "../../core/agent.ts";
-import type { ChatMessage } from "../../core/model.ts";
+import type { Slice } from "../../config/slice.ts";
+import type { Agent, Task } from "../../core/agent.ts";
+import type { Reply } from "../../core/content.ts";
+import { TeamError } from "../../core/errors.ts";
+import type { Generation } from "../../core/model.ts";
+import { basisOf, References, withCited } from "../references.ts";
+import { promptFor } from "./prompt.ts";
+import type { Toolbox } from "./toolbox.ts";
+import type { Session } from "./tools/tool.ts";
+import { Workspace } from "./workspace.ts";
 
-export function assistantAgent({ instruction }: { instruction?: string | undefined }): Agent {
+function replyOf(task: Task, { text, truncated, model }: Generation, session: Session): Reply {
+  const { workspace, references, informed } = session;
+  if (truncated) task.warn(`The output token limit cut ${model}'s answer short. Raise its max_output_tokens.`);
+  const files = workspace.deliver(text, truncated, (problem) => task.warn(problem));
+  if (!text.trim() && files.length === 0) {
+    throw new TeamError("output_invalid", `${model} gave an empty answer.`, {
+      hint: "Try again, or use another model.",
+    });
+  }
+  if (references.sources.length === 0) return { text, files, basis: informed ? undefined : "model" };
+  const cited = withCited(text, references.sources);
+  return { ...cited, files, basis: basisOf(cited.sources) };
+}
+
+export function assistantAgent(instruction: string | undefined, toolbox: Toolbox, slice: Slice): Agent {
   return async (task) => {
-    const messages = task.history.flatMap(({ input, reply }): ChatMessage[] =>
-      reply?.text
-        ? [
-            { role: "user", text: input.text },
-            { role: "assistant", text: reply.text },
-          ]
-        : [],
-    );
-    task.write("", { basis: "model" });
-    const { text } = await task.generate({ system: instruction, messages, text: task.input.text, stream: true });
-    return { text, basis: "model" };
+    const workspace = new Workspace(task);
+    const session: Session = { task, slice, workspace, references: new References(), informed: false };
+    const prompt = await promptFor(instruction, session);
+    const tools = await toolbox.toolsFor(session);
+    if (tools.length === 0) {
+      if (!session.informed) task.write("", { basis: "model" });
+      return replyOf(task, await task.generate({ ...prompt, stream: true }), session);
+    }
+    const { runToolLoop } = await import("./tool-loop.ts");
+    const last = await runToolLoop(prompt, tools, session);
+    return session.handOver ? session.handOver() : replyOf(task, last, session);
   };
 }

@@ -1,0 +1,42 @@
+import type { Slice } from "../../config/slice.ts";
+import { messageOf, TeamError } from "../../core/errors.ts";
+import { sandboxOf } from "../../sandbox/sandbox.ts";
+import { python } from "../../sandbox/toolchains.ts";
+import { McpConnection } from "../../services/mcp/connection.ts";
+import type { Probe } from "../role.ts";
+import type { AssistantOptions } from "./role.ts";
+
+const PATIENCE_MS = 60_000;
+
+async function probe(subject: string, find: () => Promise<string>): Promise<Probe> {
+  try {
+    return { subject, ok: true, detail: await find() };
+  } catch (error) {
+    return { subject, ok: false, detail: `${messageOf(error)} ${(error instanceof TeamError && error.hint) || ""}` };
+  }
+}
+
+async function toolNames(server: McpConnection): Promise<string> {
+  try {
+    return (await server.tools(AbortSignal.timeout(PATIENCE_MS))).map(({ name }) => name).join(", ");
+  } finally {
+    await server.close();
+  }
+}
+
+async function runPython(slice: Slice): Promise<string> {
+  const toolchain = await python();
+  const { exitCode, output } = await sandboxOf(slice).run({
+    command: [toolchain.executable, "-c", "pass"],
+    toolchains: [toolchain],
+  });
+  if (exitCode !== 0) throw new Error(`Python does not start in the sandbox: ${output}`);
+  return `Python ${toolchain.version}`;
+}
+
+export function probeTools({ mcp, tools }: AssistantOptions, slice: Slice): Promise<Probe[]> {
+  const servers = Object.entries(mcp).map(([name, settings]) =>
+    probe(`MCP server ${name}`, () => toolNames(new McpConnection(name, settings, slice.dir))),
+  );
+  return Promise.all([...servers, ...(tools.includes("run_code") ? [probe("run_code", () => runPython(slice))] : [])]);
+}

@@ -1,0 +1,37 @@
+import type { Slice } from "../../config/slice.ts";
+import type { McpConnection } from "../../services/mcp/connection.ts";
+import type { AssistantOptions } from "./role.ts";
+import { handoffTools } from "./tools/handoff.ts";
+import { mcpTools } from "./tools/mcp.ts";
+import { runCodeTool } from "./tools/run-code.ts";
+import type { Session, Tool } from "./tools/tool.ts";
+import { webSearchTool } from "./tools/web-search.ts";
+
+export interface Toolbox {
+  toolsFor(session: Session): Promise<Tool[]>;
+  close(): Promise<void>;
+}
+
+async function connections(mcp: AssistantOptions["mcp"], dir: string): Promise<McpConnection[]> {
+  if (Object.keys(mcp).length === 0) return [];
+  const { McpConnection } = await import("../../services/mcp/connection.ts");
+  return Object.entries(mcp).map(([name, settings]) => new McpConnection(name, settings, dir));
+}
+
+export async function openToolbox({ tools, search, mcp }: AssistantOptions, slice: Slice): Promise<Toolbox> {
+  const servers = await connections(mcp, slice.dir);
+  return {
+    async toolsFor(session) {
+      const builtIn = [
+        ...(search ? [webSearchTool(search, session)] : []),
+        ...(tools.includes("run_code") ? [runCodeTool(session)] : []),
+        ...(tools.includes("handoff") ? handoffTools(session) : []),
+      ];
+      const names = builtIn.map(({ name }) => name);
+      return [...builtIn, ...(await mcpTools(servers, names, session))];
+    },
+    async close() {
+      await Promise.all(servers.map((server) => server.close()));
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import type { Slice } from "../../../config/slice.ts";
+import type { Task } from "../../../core/agent.ts";
+import type { Reply } from "../../../core/content.ts";
+import type { JsonObject } from "../../../core/json.ts";
+import type { ToolDefinition } from "../../../core/model.ts";
+import type { References } from "../../references.ts";
+import type { Workspace } from "../workspace.ts";
+
+/** What the tools of one task share. It is rebuilt from the journal's results on a replay. */
+export interface Session {
+  task: Task;
+  slice: Slice;
+  workspace: Workspace;
+  references: References;
+  /** The model was given more than the request, so the answer is not from it alone. */
+  informed: boolean;
+  /** Set once the model has chosen a peer to take over. */
+  handOver?: () => Promise<Reply>;
+}
+
+export interface Tool extends ToolDefinition {
+  /** Further names by which `approve` may list it. */
+  aliases?: string[];
+  /** Gives the text for the model. Side effects go inside `task.step(step, ...)`. */
+  run(input: JsonObject, step: string): Promise<string>;
+}
+
+/** Providers take only these characters, and at most 64. */
+export function toolName(wanted: string, taken: ReadonlySet<string>): string {
+  const plain = wanted.replace(/[^\w-]/g, "_").slice(0, 60);
+  let name = plain;
+  for (let copy = 2; taken.has(name); copy += 1) name = `${plain}_${copy}`;
+  return name;
+}

@@ -1,0 +1,72 @@
+import { basename, extname } from "node:path";
+import type { Task } from "../../core/agent.ts";
+import type { TaskFile } from "../../core/content.ts";
+import { mediaTypeOf } from "../../core/media-types.ts";
+import { filesIn } from "../../review/written-files.ts";
+import { relativeName } from "../../sandbox/file-names.ts";
+
+/** Put at the end of an answer that was cut short, it shows which file was still open. */
+const CUT = "\0cut";
+
+/** A conversation's files: what was attached, what earlier turns delivered, and what tools make now. */
+export class Workspace {
+  readonly hasAttachments: boolean;
+  /** The latest version of each. */
+  readonly #files = new Map<string, TaskFile>();
+  /** What the last turn that delivered files delivered. */
+  readonly #earlier: TaskFile[];
+  readonly #made = new Map<string, TaskFile>();
+
+  constructor({ history, input }: Pick<Task, "history" | "input">) {
+    const latest = history.findLast(({ reply }) => reply?.files?.length);
+    this.#earlier = latest?.reply?.files ?? [];
+    this.hasAttachments = [input, ...history.map((turn) => turn.input)].some(({ files }) => files?.length);
+    const past = history.flatMap((turn) => [...(turn.input.files ?? []), ...(turn === latest ? this.#earlier : [])]);
+    for (const file of past) this.#files.set(file.name, file);
+    for (const file of input.files ?? []) {
+      // A rework sends the request's files again, which must not undo the draft's changes to them.
+      const resent = this.wrote(file.name) && latest?.input.files?.some((given) => isSame(given, file));
+      if (!resent) this.#files.set(file.name, file);
+    }
+  }
+
+  get files(): TaskFile[] {
+    return [...this.#files.values()];
+  }
+
+  wrote(name: string): boolean {
+    return this.#earlier.some((file) => file.name === name);
+  }
+
+  add(name: string, bytes: Uint8Array, mediaType = mediaTypeOf(name)): void {
+    this.#files.set(name, { name, mediaType, bytes });
+    this.#made.set(name, { name, mediaType, bytes });
+  }
+
+  /** The files that go out with this answer. One that revises earlier work brings the untouched files along. */
+  deliver(answer: string, truncated: boolean, warn: (problem: string) => void): TaskFile[] {
+    const emptied = new Set<string>();
+    for (const { name, bytes = new Uint8Array() } of filesIn(truncated ? `${answer}${CUT}` : answer)) {
+      const path = relativeName(answer.includes(name) ? name : this.#successorOf(name));
+      if (!path) warn(`${JSON.stringify(name)} is not a path inside a folder, so it was not made a file.`);
+      else if (truncated && Buffer.from(bytes).includes(CUT)) warn(`${path} is incomplete, so it was not made a file.`);
+      else if (bytes.length === 0 && this.wrote(path) && this.#files.get(path)?.bytes?.length) emptied.add(path);
+      else this.add(path, bytes);
+    }
+    const earlier = this.#earlier.map(({ name }) => name);
+    const revises = emptied.size > 0 || earlier.some((name) => this.#made.has(name));
+    const kept = revises ? earlier.filter((name) => !emptied.has(name)) : [];
+    return [...new Set([...kept, ...this.#made.keys()])].flatMap((name) => this.#files.get(name) ?? []);
+  }
+
+  /** A block that the model did not name replaces the one earlier file of its kind. */
+  #successorOf(guessed: string): string {
+    const kindOf = (name: string): string => `${/test/i.test(basename(name))} ${extname(name)}`;
+    const [only, second] = this.#earlier.filter(({ name }) => kindOf(name) === kindOf(guessed));
+    return only && !second && !this.#made.has(only.name) ? only.name : guessed;
+  }
+}
+
+function isSame(a: TaskFile, b: TaskFile): boolean {
+  return a.name === b.name && a.url === b.url && Buffer.from(a.bytes ?? []).equals(b.bytes ?? new Uint8Array());
+}

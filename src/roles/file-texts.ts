@@ -1,0 +1,55 @@
+import { isUtf8 } from "node:buffer";
+import type { Slice } from "../config/slice.ts";
+import type { Task } from "../core/agent.ts";
+import type { TaskFile } from "../core/content.ts";
+import { TeamError } from "../core/errors.ts";
+import { download } from "./download.ts";
+
+export type FileText = { name: string; text: string; cut: boolean; problem?: string };
+
+/** Code and markup are given as they are written, since a reader would drop their indentation and tags. */
+function plainText({ name, bytes }: TaskFile): string | undefined {
+  const plain = bytes && !/\.pdf$/i.test(name) && !bytes.includes(0) && isUtf8(bytes);
+  return plain ? new TextDecoder().decode(bytes) : undefined;
+}
+
+async function extract(file: TaskFile, { shared }: Slice, maxChars: number, signal: AbortSignal): Promise<FileText> {
+  const { name, mediaType, url = "" } = file;
+  try {
+    const bytes = file.bytes ?? (await download(url, shared.allow_private, signal)).bytes;
+    const { readDocument } = await import("../documents/read.ts");
+    const text =
+      plainText({ ...file, bytes }) ??
+      (await readDocument({ name, mediaType, bytes }, signal)).blocks.map((block) => block.text).join("\n\n");
+    return { name, text: text.slice(0, maxChars), cut: text.length > maxChars };
+  } catch (error) {
+    if (!(error instanceof TeamError) || signal.aborted) throw error;
+    return { name, text: "", cut: false, problem: error.message };
+  }
+}
+
+/** The text of each file, within `maxChars` in all. Short files stay whole, and long ones share the rest. */
+export async function textsOf(
+  task: Task,
+  slice: Slice,
+  files: readonly TaskFile[],
+  maxChars: number,
+): Promise<FileText[]> {
+  const texts: FileText[] = [];
+  for (const file of files) {
+    const { name } = file;
+    const text = plainText(file);
+    const read = () => task.step(`read the text of ${name}`, ({ signal }) => extract(file, slice, maxChars, signal));
+    texts.push(text === undefined ? { ...(await read()) } : { name, text, cut: false });
+  }
+  let left = maxChars;
+  for (const [index, file] of texts.toSorted((a, b) => a.text.length - b.text.length).entries()) {
+    const share = Math.floor(left / (texts.length - index));
+    Object.assign(file, { text: file.text.slice(0, share), cut: file.cut || file.text.length > share });
+    left -= file.text.length;
+  }
+  for (const { name, cut, problem } of texts) {
+    if (problem || cut) task.warn(problem ?? `${name} is long, so only its beginning was read as text.`);
+  }
+  return texts;
+}

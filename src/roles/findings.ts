@@ -1,0 +1,46 @@
+/** What earlier steps of a plan hand to a later one, as `attached`. */
+
+import * as z from "zod";
+import type { Task } from "../core/agent.ts";
+import { References } from "./references.ts";
+
+const source = z
+  .object({
+    file: z.string(),
+    page: z.number(),
+    slide: z.number(),
+    sheet: z.string(),
+    row: z.number(),
+    url: z.string(),
+    title: z.string(),
+    quote: z.string(),
+  })
+  .partial();
+
+const finding = z.object({
+  agent: z.string().optional(),
+  text: z.string(),
+  basis: z.string().nullish(),
+  sources: z.array(source).default([]),
+});
+
+export type Finding = z.output<typeof finding>;
+
+export function findingsOf({ attached }: Task): Finding[] {
+  return z.array(finding).safeParse(attached.findings).data ?? [];
+}
+
+/** What is asked, without the findings that a planned step also has in its text. */
+export function instructionOf({ attached, input }: Task): string {
+  return typeof attached.instruction === "string" ? attached.instruction : input.text;
+}
+
+/** A finding's text, citing the shared references. One that cites none of its sources gets them all at its end. */
+export function citedText({ text, sources }: Finding, references: References): string {
+  if (sources.length === 0) return text;
+  const own = new References();
+  own.adopt(text, sources);
+  const adopted = references.adopt(text, sources).trim();
+  if (own.sources.length > 0) return adopted;
+  return `${adopted} [${[...new Set(sources.map((cited) => references.add(cited)))].join(", ")}]`;
+}

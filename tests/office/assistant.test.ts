@@ -1,0 +1,91 @@
+import { expect, test } from "vitest";
+import type { TaskFile } from "../../src/index.ts";
+import { modelServer } from "../support/model-server.ts";
+import { team } from "../support/teams.ts";
+
+const fileBlock = (name: string, code: string): string => `=== FILE: ${name} ===\n\`\`\`python\n${code}\n\`\`\`\n`;
+const textsOf = (files: TaskFile[]) => Object.fromEntries(files.map(({ name, bytes }) => [name, String(bytes)]));
+const attached = (name: string, body: string | Uint8Array): TaskFile => ({
+  name,
+  mediaType: "text/plain",
+  bytes: Buffer.from(body),
+});
+
+async function assistant(answers: Parameters<typeof modelServer>[0], settings: object = {}) {
+  const server = await modelServer(answers);
+  return { server, running: await team({ writer: { role: "assistant", ...settings } }, { model: server.model }) };
+}
+
+test("the model gets the instruction, the data and the earlier turns", async () => {
+  const { server, running } = await assistant((_, turn) => `answer ${turn}`, { instruction: "Be brief." });
+  const first = await running.ask({ text: "안녕", data: { order: 7 } });
+  expect(first).toMatchObject({ text: "answer 1", basis: "model", files: [] });
+  await running.ask("and then?", { continue: first.run });
+  expect(server.requests[1].messages.map(({ content }: any) => content)).toEqual([
+    expect.stringMatching(/^Be brief\./),
+    expect.stringMatching(/^안녕.*"order":7/s),
+    "answer 1",
+    "and then?",
+  ]);
+});
+
+test("with no model it fails and says how to set one", async () => {
+  const running = await team({ writer: { role: "assistant" } });
+  expect((await running.ask("hello")).error).toMatchObject({
+    code: "no_model",
+    hint: expect.stringContaining("model"),
+  });
+});
+
+test("attachments are read, a long one in part, and one that cannot be is named", async () => {
+  const { server, running } = await assistant(() => "done");
+  const files = [
+    attached("long.txt", "word ".repeat(30_000)),
+    attached("add.py", "def add(a, b):\n    return a + b"),
+    attached("blob.bin", new Uint8Array([0, 1, 2])),
+  ];
+  const result = await running.ask({ text: "Summarise", files });
+  const { content } = server.requests[0].messages.at(-1);
+  expect(content).toContain("def add(a, b):\n    return a + b");
+  expect(content.length).toBeLessThan(101_000);
+  expect(result.warnings).toEqual([expect.stringContaining("long.txt"), expect.stringContaining("blob.bin")]);
+  expect(result.basis).toBeNull();
+});
+
+test("a follow-up changes one file and keeps the others, until other work begins", async () => {
+  const answers = [
+    fileBlock("email.py", "def valid(): return 1") +
+      fileBlock("test_email.py", "def test_it(): pass") +
+      fileBlock("old.py", "x = 1"),
+    "```python\ndef test_plus(): pass\n```",
+    fileBlock("email.py", "def valid(): return 2") + fileBlock("old.py", ""),
+    fileBlock("sort.py", "def sort(): pass"),
+  ];
+  const { server, running } = await assistant((_, turn) => answers[turn - 1] ?? "");
+  const { run } = await running.ask("Write an email validator");
+  const next = async (text: string) => textsOf(await running.files((await running.ask(text, { continue: run })).run));
+  expect(await next("test plus signs")).toEqual({
+    "email.py": "def valid(): return 1\n",
+    "test_email.py": "def test_plus(): pass\n",
+    "old.py": "x = 1\n",
+  });
+  expect(await next("now allow plus signs")).toEqual({
+    "email.py": "def valid(): return 2\n",
+    "test_email.py": "def test_plus(): pass\n",
+  });
+  expect(server.requests[2].messages.at(-1).content).toContain('<file name="email.py">\ndef valid(): return 1');
+  expect(Object.keys(await next("Write a sort"))).toEqual(["sort.py"]);
+});
+
+test("a file outside the folder, or cut short by the token limit, is not delivered", async () => {
+  const text = `${fileBlock("../up.py", "x = 1")}${fileBlock("whole.py", "x = 2")}=== FILE: half.py ===\n\`\`\`python\ndef ha`;
+  const { running } = await assistant(() => ({ text, finish: "length" }));
+  const result = await running.ask("Write");
+  expect(result.files.map(({ name }) => name)).toEqual(["whole.py"]);
+  expect(result.warnings.join("\n")).toMatch(/token limit.*\n.*up\.py.*\n.*half\.py/);
+});
+
+test("an empty answer is a failure", async () => {
+  const { running } = await assistant(() => "");
+  expect((await running.ask("hello")).error?.code).toBe("output_invalid");
+});
