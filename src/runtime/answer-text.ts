@@ -57,10 +57,13 @@ export class AnswerText {
       this.#shown = number;
       this.#inStep &&= this.#streamed === "";
       this.#streamed = text;
-      this.#emit(text, basis);
+      // A peer's "nothing found" is not shown, since its badge would outlast it if the next peer failed or gave none.
+      if (basis === "none") this.#inStep = false;
+      else this.#emit(text, basis);
     };
     const append = (chunk: string, basis?: Basis): void => {
       if (!begun || number !== this.#shown) return set(chunk, basis);
+      if (basis === "none") return set(this.#streamed + chunk, basis);
       this.#streamed += chunk;
       this.#emit(chunk, basis);
     };

@@ -31,7 +31,7 @@ describe("fallback", () => {
 
   test("a failed search is never shown as nothing found", async () => {
     const result = await (await chain(spy(nothing), failing)).ask("Rain?");
-    expect(result).toMatchObject({ state: "failed", error: { code: "search_failed" } });
+    expect(result).toMatchObject({ state: "failed", basis: null, text: "", error: { code: "search_failed" } });
   });
 
   test("a failure is passed over with a warning", async () => {
