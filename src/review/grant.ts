@@ -1,4 +1,4 @@
-import { publicKeyOf } from "../access/keys.ts";
+import { publicKeyOf, publicKeysOf } from "../access/keys.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { callersOf } from "../config/topology.ts";
 
@@ -9,8 +9,8 @@ export type Policy = { by: string[]; rule: "all" | "majority"; reworks: number }
 export interface ReviewGrant {
   /** The policy of each reviewed agent at or below this one. */
   policies: Record<string, Policy>;
-  /** The public keys of the reviewers that those policies name. */
-  reviewers: Record<string, string>;
+  /** The public keys of the reviewers that those policies name, with those that they had before a rotation. */
+  reviewers: Record<string, string[]>;
   /** The peers with review at or below them. */
   peers: string[];
   /** For a reviewer, the public keys of the agents that may assign the work that it is sent. */
@@ -52,7 +52,9 @@ export function reviewGrant(team: TeamFile, name: string): ReviewGrant | undefin
   const peers = agents.get(name)?.calls.map((edge) => edge.agent) ?? [];
   return {
     policies: Object.fromEntries(policies),
-    reviewers: keysOf(policies.flatMap(([, policy]) => policy.by)),
+    reviewers: Object.fromEntries(
+      policies.flatMap(([, { by }]) => by.map((member) => [member, publicKeysOf(team, member)])),
+    ),
     peers: peers.filter((peer) => policiesFrom(peer).length > 0),
     assigners: keysOf(workers.flatMap((worker) => [worker, ...callersOf(agents, worker)])),
   };

@@ -14,6 +14,7 @@ import { checkText, clipped, type Outcome } from "./report.ts";
 import { isTestFile } from "./test-files.ts";
 import { invalid, openVerdict, type SignedVerdict, shown } from "./verdict.ts";
 import { asReceived, digestOf, digestWork } from "./work.ts";
+import { filesIn } from "./written-files.ts";
 
 const NOTED_FILES = 20;
 const NOTED_CHARS = 20_000;
@@ -122,7 +123,8 @@ export class ReworkLoop {
   async #draft(agent: Agent, round: number): Promise<Reply> {
     const { reply } = await outputOf(agent, this.#taskFor(round), true);
     const tests = this.#job.task.input.files?.filter(({ name }) => isTestFile(name)) ?? [];
-    const files = reply.files?.map(
+    // A foreign agent, or a module that returns a model's answer, has its code in its text.
+    const files = (reply.files?.length ? reply.files : filesIn(reply.text)).map(
       (file) => tests.find(({ name }) => relativeName(name) === relativeName(file.name)) ?? file,
     );
     // The runtime strikes secrets from a reply, and the verdict has to cover what is then delivered.
@@ -156,7 +158,10 @@ export class ReworkLoop {
     try {
       const reply = await task.call(reviewer, { text, data, files: [...files, ...given] }, { attached });
       if (reply.verdicts.length === 0) throw invalid(`${reviewer} answered without a verdict`);
-      const verdict = openVerdict(reply.verdicts[0], () => named(this.#context.review.reviewers, reviewer));
+      const verdict = openVerdict(
+        reply.verdicts[0],
+        (name) => (name === reviewer && named(this.#context.review.reviewers, name)) || [],
+      );
       const failed = verdict.checks.filter((check) => check.outcome === verdict.outcome).map((check) => check.name);
       task.note("verdict", { ...shown(verdict), jws: undefined });
       task.progress(`${reviewer}: ${verdict.outcome} (${failed.join(", ")})`);

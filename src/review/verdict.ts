@@ -30,7 +30,7 @@ const verdicts: Statement<VerdictClaims> = statement("a2a-team-verdict+jws", ver
 
 export function invalid(reason: string): TeamError {
   return new TeamError("verdict_invalid", `The review cannot be trusted: ${reason}.`, {
-    hint: "Do not use this work. If no agent was tampered with, restart them all from the same team file.",
+    hint: "Do not use this work. If nothing was tampered with, make sure that every agent and command has the same team file and keys.",
   });
 }
 
@@ -56,11 +56,18 @@ export function shown({ reviewer, assignment, outcome, round, checks, jws }: Sig
 }
 
 /** Throws unless the verdict is signed by its reviewer, and says in plain what it says under the signature. */
-export function openVerdict(given: unknown, keyOf: (reviewer: string) => string | undefined): SignedVerdict {
+export function openVerdict(
+  given: unknown,
+  keysOf: (reviewer: string) => readonly string[],
+): SignedVerdict & { key: string } {
   const { jws, reviewer, worker, outcome, round, checks } = isObject(given) ? given : ({} as Record<string, unknown>);
   const name = JSON.stringify(String(reviewer).slice(0, 64));
-  const claims = verdicts.open(jws, (said) => keyOf(said.reviewer));
-  if (!claims) throw invalid(`the verdict of ${name} is unsigned, edited, or signed with another key`);
+  const [opened] = keysOf(String(reviewer)).flatMap((key) => {
+    const claims = verdicts.open(jws, () => key);
+    return claims ? [{ claims, key }] : [];
+  });
+  if (!opened) throw invalid(`the verdict of ${name} is unsigned, edited, or signed with another key`);
+  const { claims, key } = opened;
   const plain = stableJson(checks) ?? "";
   // An agent on the way strikes its own secrets from the plain copy.
   const sameChecks = plain === stableJson(claims.checks) || plain.includes("[secret]");
@@ -68,5 +75,5 @@ export function openVerdict(given: unknown, keyOf: (reviewer: string) => string 
     stableJson([reviewer, worker, outcome, round]) ===
     stableJson([claims.reviewer, claims.assignment.to, claims.outcome, claims.round]);
   if (!sameChecks || !sameFacts) throw invalid(`the verdict of ${name} was edited`);
-  return { ...claims, jws: String(jws) };
+  return { ...claims, jws: String(jws), key };
 }

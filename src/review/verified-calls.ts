@@ -59,7 +59,7 @@ export class VerifiedCalls {
   #verify(reply: Reply, assigned: Assignment, completed: boolean): Answer {
     const { policies, reviewers } = this.#context.review;
     const given: unknown[] = Array.isArray(reply.verdicts) ? reply.verdicts : [];
-    const verdicts = given.map((verdict) => openVerdict(verdict, (name) => named(reviewers, name)));
+    const verdicts = given.map((verdict) => openVerdict(verdict, (name) => named(reviewers, name) ?? []));
     const isOwn = (assignment: Assignment): boolean => digestOf(assignment) === digestOf(assigned);
     const stray = verdicts.find(({ assignment }) => !isOwn(assignment) && !assignment.trail.includes(assigned.nonce));
     if (stray) throw invalid(`the verdict of ${stray.reviewer} is for another task or another request`);

@@ -5,6 +5,7 @@ import type { Content, TaskFile } from "../core/content.ts";
 import { sha256 } from "../core/ids.ts";
 import { stableJson } from "../core/json.ts";
 import { fromParts, toParts } from "../core/parts.ts";
+import { relativeName } from "../sandbox/file-names.ts";
 
 export const fileDigest = z.object({ name: z.string(), sha256: z.string() });
 export type FileDigest = z.infer<typeof fileDigest>;
@@ -32,7 +33,7 @@ export function digestWork({ text, data, files = [] }: Content): WorkDigest {
 
 /** A manager may put a worker's files into a folder, but may not rename them. */
 export function isSameFile(delivered: FileDigest, reviewed: FileDigest): boolean {
-  const path = ({ name }: FileDigest): string => `/${name.replaceAll("\\", "/").replace(/^(\.\/)+/, "")}`;
+  const path = ({ name }: FileDigest): string => `/${relativeName(name) ?? name}`;
   return delivered.sha256 === reviewed.sha256 && path(delivered).endsWith(path(reviewed));
 }
 

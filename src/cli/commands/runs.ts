@@ -4,18 +4,22 @@ import { loadTeam } from "../../team/load.ts";
 import { listRuns } from "../../team/runs.ts";
 import type { TeamOption } from "../program.ts";
 import { costText } from "../result-text.ts";
+import { printStats } from "../run-stats.ts";
 import { oneLine, printJson, printTable, tell } from "../terminal.ts";
 
 interface RunsOptions extends TeamOption {
   limit: number;
   state?: TaskState;
   search?: string;
+  stats?: boolean;
   json?: boolean;
 }
 
-export async function runs({ team: file, json, limit, state, search }: RunsOptions): Promise<void> {
+export async function runs({ team: file, json, limit, state, search, stats }: RunsOptions): Promise<void> {
   const team = await loadTeam(file, { needs: ([key]) => key === "store" });
-  const found = (await listRuns(team, { limit, state, search })).map(({ row, task }) => ({
+  const stored = await listRuns(team, { limit, state, search });
+  if (stats) return printStats(stored, json);
+  const found = stored.map(({ row, task }) => ({
     ...resultOf(task),
     request: row.title,
     startedAt: new Date(row.createdAt).toISOString(),

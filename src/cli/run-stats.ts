@@ -1,0 +1,70 @@
+/** Which checks and agents fail most often. */
+
+import type { StoredRun } from "../team/runs.ts";
+import { print, printJson, printTable } from "./terminal.ts";
+
+interface CheckStats {
+  reviewer: string;
+  check: string;
+  ran: number;
+  rejected: number;
+  unchecked: number;
+}
+
+interface AgentStats {
+  agent: string;
+  tasks: number;
+  failed: number;
+  /** Verdicts on its drafts, and how many of them rejected. */
+  verdicts: number;
+  rejected: number;
+}
+
+function statsOf(runs: readonly StoredRun[]): { runs: number; checks: CheckStats[]; agents: AgentStats[] } {
+  const checks = new Map<string, CheckStats>();
+  const agents = new Map<string, AgentStats>();
+  function agentStats(agent: string): AgentStats {
+    const stats = agents.get(agent) ?? { agent, tasks: 0, failed: 0, verdicts: 0, rejected: 0 };
+    agents.set(agent, stats);
+    return stats;
+  }
+  for (const { agent, task } of runs) {
+    const calls = task.timeline.filter((entry) => entry.type === "call_ended");
+    for (const { peer, state } of [{ peer: agent, state: task.state }, ...calls]) {
+      agentStats(peer).tasks += 1;
+      agentStats(peer).failed += Number(state === "failed");
+    }
+    for (const { reviewer, worker, outcome, checks: results } of task.data.verdicts ?? []) {
+      if (worker && worker !== reviewer) {
+        agentStats(worker).verdicts += 1;
+        agentStats(worker).rejected += Number(outcome === "rejected");
+      }
+      for (const { name, outcome } of results.filter((result) => result.outcome !== "skipped")) {
+        const key = JSON.stringify([reviewer, name]);
+        const stats = checks.get(key) ?? { reviewer, check: String(name), ran: 0, rejected: 0, unchecked: 0 };
+        stats.ran += 1;
+        if (outcome === "rejected" || outcome === "unchecked") stats[outcome] += 1;
+        checks.set(key, stats);
+      }
+    }
+  }
+  return {
+    runs: runs.length,
+    checks: [...checks.values()].sort((a, b) => b.rejected - a.rejected || b.unchecked - a.unchecked),
+    agents: [...agents.values()].sort((a, b) => b.failed - a.failed || b.rejected - a.rejected),
+  };
+}
+
+export function printStats(runs: readonly StoredRun[], json = false): void {
+  const stats = statsOf(runs);
+  if (json) return printJson(stats, 2);
+  print(`Runs: ${stats.runs}`);
+  for (const rows of [stats.checks, stats.agents]) {
+    if (!rows[0]) continue;
+    print();
+    printTable(
+      Object.keys(rows[0]).map((column) => column.toUpperCase()),
+      rows.map((row) => Object.values(row).map(String)),
+    );
+  }
+}
