@@ -91,12 +91,21 @@ export function createProgram(): Command {
     .option("--limit <n>", "how many", positive, 20)
     .addOption(new Option("--state <state>", "only runs in this state").choices(Object.keys(WIRE_STATES)))
     .option("--search <text>", "only runs whose request holds this text")
+    .addOption(new Option("--stats", "count which checks and agents fail most often").implies({ limit: 1000 }))
     .option("--json", "print JSON");
 
   command("show <run>", "show a run", async () => (await import("./commands/show.ts")).show)
     .option("--events", "print its A2A events as JSON lines")
     .option("--out <dir>", "write its files here")
     .option("--force", "let --out overwrite files")
+    .option("--json", "print JSON");
+
+  command(
+    "verify <dir>",
+    "check the files that --out wrote against their verdicts, offline",
+    async () => (await import("./commands/verify.ts")).verify,
+  )
+    .option("--key <file>", "trust this reviewer's public key in place of the team's; may be repeated", collect)
     .option("--json", "print JSON");
 
   command(

@@ -7,6 +7,7 @@ import { BADGES, type Language } from "../core/language.ts";
 import type { RemoteTask } from "../core/remote-task.ts";
 import { type RunResult, resultOf } from "../core/result.ts";
 import { errorText, oneLine, paint, print, type Styled, tell, warn } from "./terminal.ts";
+import { verdictText } from "./verdict-text.ts";
 
 export interface Presentation {
   language: Language;
@@ -60,9 +61,7 @@ export function printDetails(task: RemoteTask, { currency, language }: Presentat
   for (const file of files) print(`${file.name} (${file.url ?? counted(file.size, "byte")})`);
   if (verdicts.length > 0 || files.length > 0)
     print("\n", paint("bold", "Review: "), result.review === "none" ? "not checked" : result.review);
-  for (const { reviewer, outcome, verified } of verdicts) {
-    print(`${reviewer}: ${outcome} (${verified ? "signature verified" : "not verified"})`);
-  }
+  for (const verdict of verdicts) print(verdictText(verdict));
   for (const warning of result.warnings) warn(warning);
   if (question) {
     print(paint("bold", question.kind === "approval" ? "Approve? " : "Question: "), question.text);
