@@ -60,11 +60,15 @@ export function messageFor({ content, after, data }: Request): Message {
 }
 
 /** Sends a person's request, and follows it until it ends or asks for input. */
-export function request(
+export async function request(
   connection: Connection,
   asked: Request,
   options: Partial<FollowOptions> = {},
 ): Promise<RemoteTask> {
   const start = { message: messageFor(asked), answers: asked.after?.question?.id };
-  return connection.follow(start, { person: "", signal: new AbortController().signal, ...options });
+  const task = await connection.follow(start, { person: "", signal: new AbortController().signal, ...options });
+  // Without its team's keys, what a stranger says of a review is only its word.
+  if (!connection.member && task.data.review === "passed") task.data.review = "none";
+  if (!connection.member) task.data.verdicts &&= task.data.verdicts.map((verdict) => ({ ...verdict, verified: false }));
+  return task;
 }
