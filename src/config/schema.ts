@@ -32,6 +32,7 @@ const agentKeys = {
   description: z.string().optional(),
   skills: z.array(skill).optional(),
   port: port.optional(),
+  grpc_port: port.optional().describe("Serves A2A over gRPC too, on this port"),
   enabled_if: variableName.optional().describe("Leaves the agent out while this variable is unset"),
   limits: limitSettings.default({}).describe("For each of its tasks, within the run's"),
   ...accessAgentKeys,

@@ -23,7 +23,7 @@ export interface RunnerMode {
 /** Claims an agent's due tasks for this process and runs them. */
 export class Runner {
   readonly #env: Environment;
-  readonly #presence: Presence;
+  readonly presence: Presence;
   readonly #slots: Slots;
   readonly #suspects = new Slots(1);
   /** Tasks that this process runs, or is about to. */
@@ -36,7 +36,7 @@ export class Runner {
 
   constructor(env: Environment) {
     this.#env = env;
-    this.#presence = new Presence(env.log.store, env.leaseMs);
+    this.presence = new Presence(env.log.store, env.leaseMs);
     this.#slots = new Slots(env.concurrency);
   }
 
@@ -45,7 +45,7 @@ export class Runner {
   }
 
   async start(mode: RunnerMode): Promise<void> {
-    await this.#presence.beat();
+    await this.presence.beat();
     await this.#env.queue.start((job) => this.#work(job));
     this.#upkeep = this.#keepUp(mode);
   }
@@ -63,7 +63,7 @@ export class Runner {
     }
     let started = false;
     try {
-      const held = { ...row, holder: this.#presence.id, lease: 1 };
+      const held = { ...row, holder: this.presence.id, lease: 1 };
       const created = await log.create(held, [...events, { type: "attempt_started" }]);
       started = created.events.length > 0;
       if (started) await this.#execute(created.row, created.events, leave);
@@ -100,7 +100,7 @@ export class Runner {
     await this.#idle(RELEASE_TIMEOUT_MS);
     this.#shutdown.abort();
     await Promise.all([queueClosed, this.#upkeep]);
-    await this.#presence.leave().catch(ignore);
+    await this.presence.leave().catch(ignore);
   }
 
   async #idle(timeoutMs: number): Promise<void> {
@@ -128,14 +128,14 @@ export class Runner {
     const { log } = this.#env;
     const seen = await log.store.get(taskId);
     if (!seen || seen.dueAt === null) return false;
-    const abandoned = seen.holder !== null && seen.holder !== this.#presence.id;
-    if (abandoned && (await this.#presence.live()).includes(seen.holder ?? "")) return false;
+    const abandoned = seen.holder !== null && seen.holder !== this.presence.id;
+    if (abandoned && (await this.presence.live()).includes(seen.holder ?? "")) return false;
     const suspect = abandoned && seen.crashes >= SUSPECT_CRASHES;
     if (suspect) await this.#suspects.take();
     await this.#slots.take(priority);
     let started = false;
     try {
-      await this.#presence.beat();
+      await this.presence.beat();
       const row = await this.#claim(seen, abandoned);
       if (!row) return false;
       const events = await log.events(taskId);
@@ -154,7 +154,7 @@ export class Runner {
       if (row.holder !== seen.holder || !isDue || this.#stopping.signal.aborted) return undefined;
       return {
         events: isEnded(row.state) ? [] : [{ type: "attempt_started" }],
-        set: { holder: this.#presence.id, lease: row.lease + 1, crashes: row.crashes + (abandoned ? 1 : 0) },
+        set: { holder: this.presence.id, lease: row.lease + 1, crashes: row.crashes + (abandoned ? 1 : 0) },
       };
     });
   }
@@ -178,10 +178,10 @@ export class Runner {
     let pruneAt = 0;
     while (!signal.aborted) {
       try {
-        await this.#presence.beat();
+        await this.presence.beat();
         const horizon = Date.now() + SWEEP_MS;
-        const live = resume ? await this.#presence.live() : [];
-        this.#others = live.filter((id) => id !== this.#presence.id);
+        const live = resume ? await this.presence.live() : [];
+        this.#others = live.filter((id) => id !== this.presence.id);
         const due = resume ? await log.store.due(horizon, live, SWEEP_LIMIT) : [];
         for (const row of due) this.wake(row);
         if ((keep.ageMs || keep.count) && Date.now() >= pruneAt) {

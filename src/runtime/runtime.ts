@@ -10,6 +10,7 @@ import type { TaskLog } from "../store/task-log.ts";
 import { Backlog } from "./backlog.ts";
 import type { Environment } from "./environment.ts";
 import { earlierTasks } from "./history.ts";
+import type { Presence } from "./presence.ts";
 import { Recording } from "./recording.ts";
 import { Runner, type RunnerMode } from "./runner.ts";
 import { checkSkillData } from "./skills.ts";
@@ -38,6 +39,10 @@ export class Runtime {
 
   start(mode: RunnerMode): Promise<void> {
     return this.#runner.start(mode);
+  }
+
+  get presence(): Presence {
+    return this.#runner.presence;
   }
 
   get busy(): boolean {

@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import type { Endpoint } from "../a2a/handler.ts";
 import { protocolErrorOf } from "../a2a/protocol-errors.ts";
 import { errorInfo } from "../core/errors.ts";
 import { a2aRoutes } from "./a2a-routes.ts";
@@ -9,9 +10,9 @@ import type { AgentServices } from "./services.ts";
 import { exportTraces } from "./tracing.ts";
 
 /** One agent's HTTP app. */
-export function createApp(services: AgentServices): App {
+export function createApp(services: AgentServices, endpoint: Endpoint): App {
   const app: App = new Hono();
-  a2aRoutes(app, services);
+  a2aRoutes(app, services, endpoint);
   operatorRoutes(app, services);
   metricsRoutes(app, services);
   exportTraces(services);

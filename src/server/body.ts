@@ -37,7 +37,7 @@ function stringEnd(json: string, start: number): number {
 }
 
 /** Runs before the parser, which would take seconds and gigabytes over a body that is all structure. */
-function checkShape(json: string): void {
+export function checkShape(json: string): void {
   let depth = 0;
   let values = 0;
   for (let at = 0; at < json.length && depth <= MAX_DEPTH && values <= MAX_VALUES; at += 1) {

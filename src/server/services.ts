@@ -14,6 +14,8 @@ export interface AgentServices {
   grant: AccessGrant;
   gate: Gate;
   card: AgentCard;
+  /** For callers that the gate admits: it has the private skills too. */
+  extendedCard: AgentCard;
   handler: Handler;
   runtime: Runtime;
   peers: Peers;

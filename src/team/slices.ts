@@ -96,3 +96,8 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
 export function shareOf(team: TeamFile, name: string, addresses: Addresses): Share {
   return { slice: sliceOf(team, name, addresses), grant: accessGrant(team, name), review: reviewGrant(team, name) };
 }
+
+/** For a process that must leave the team file's ports to others. */
+export function withoutGrpc({ slice, grant }: Share): Share {
+  return { grant, slice: { ...slice, settings: { ...slice.settings, grpc_port: undefined } } };
+}

@@ -4,7 +4,7 @@ import { withApprovals } from "../access/approval.ts";
 import { createGate } from "../access/gate.ts";
 import { peerCredentials } from "../access/peer-credentials.ts";
 import type { Agent } from "../core/agent.ts";
-import { packageVersion } from "../core/installation.ts";
+import { loadOptional, packageVersion } from "../core/installation.ts";
 import { jsonLogger, redactor } from "../core/logger.ts";
 import type { ModelChoice } from "../core/model.ts";
 import { modelChoice } from "../models/choice.ts";
@@ -14,6 +14,7 @@ import { withReview } from "../review/wrap.ts";
 import { Peers } from "../runtime/peers.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { createApp } from "../server/app.ts";
+import { createEndpoint } from "../server/endpoint.ts";
 import type { App } from "../server/http-context.ts";
 import { TaskHandler } from "../server/task-handler.ts";
 import { openStore } from "../store/open.ts";
@@ -102,7 +103,16 @@ async function wire(
   });
 
   const gate = createGate(slice, grant);
-  const card = redact(cardOf({ ...slice, version: packageVersion(), security: gate.security }));
+  const facts = { ...slice, version: packageVersion(), security: gate.security, grpcPort: settings.grpc_port };
+  const card = redact(cardOf({ ...facts, skills: skills.filter((skill) => !skill.private) }));
+  const extendedCard = redact(cardOf(facts));
   const handler = new TaskHandler(runtime);
-  return { runtime, app: createApp({ slice, grant, gate, card, handler, runtime, peers, role, logger, onStop }) };
+  const services = { slice, grant, gate, card, extendedCard, handler, runtime, peers, role, logger, onStop };
+  const endpoint = createEndpoint(services);
+  if (settings.grpc_port) {
+    const packages = "@grpc/grpc-js @bufbuild/protobuf";
+    const { serveGrpc } = await loadOptional("`grpc_port`", packages, () => import("../server/grpc.ts"));
+    await serveGrpc(settings.grpc_port, services, endpoint);
+  }
+  return { runtime, app: createApp(services, endpoint) };
 }

@@ -6,7 +6,7 @@ import type { ModelChoice } from "../core/model.ts";
 import { dataDirOf } from "./agent-code.ts";
 import { logWriter } from "./agent-log.ts";
 import { allOrFirstError, type Host, hostInProcess } from "./host.ts";
-import { type Addresses, configuredAddresses, shareOf } from "./slices.ts";
+import { type Addresses, configuredAddresses, shareOf, withoutGrpc } from "./slices.ts";
 import { hostInChild } from "./supervisor.ts";
 
 export interface TeamOptions {
@@ -69,7 +69,8 @@ export async function startTeam(team: TeamFile, options: TeamOptions): Promise<R
       [...hosts].map(async ([name, host]) => {
         // Its peers call it on loopback, while its card gives the address at which the program serves it.
         const own = options.embedded && team.agents.get(name)?.public_url;
-        await host.start(shareOf(team, name, own ? new Map(addresses).set(name, own.replace(/\/+$/, "")) : addresses));
+        const share = shareOf(team, name, own ? new Map(addresses).set(name, own.replace(/\/+$/, "")) : addresses);
+        await host.start(options.private ? withoutGrpc(share) : share);
       }),
     );
     return { addresses, hosts, stop };

@@ -7,7 +7,7 @@ import { logWriter } from "../../team/agent-log.ts";
 import { hostInProcess } from "../../team/host.ts";
 import { loadTeam, requireAgent } from "../../team/load.ts";
 import { stopRequested, surviveStrayRejections } from "../../team/process-life.ts";
-import { addressOf, configuredAddresses, shareOf } from "../../team/slices.ts";
+import { addressOf, configuredAddresses, shareOf, withoutGrpc } from "../../team/slices.ts";
 import { startAgent } from "../../team/start-agent.ts";
 import type { TeamOption } from "../program.ts";
 import { tell } from "../terminal.ts";
@@ -34,7 +34,7 @@ export async function serve(name: string, options: TeamOption & { port?: number;
   const stopped = stopRequested();
   surviveStrayRejections(share.slice, writeLog);
   if (options.worker) {
-    const worker = await startAgent(share, { resume: true, writeLog });
+    const worker = await startAgent(withoutGrpc(share), { resume: true, writeLog });
     tell(`${name} is up as a worker, with no port.`);
     return worker.stop(await stopped);
   }
