@@ -1,5 +1,5 @@
 import type { Skill } from "../core/agent.ts";
-import { type AgentCard, EXTENSION } from "../core/wire.ts";
+import { type AgentCard, type AgentInterface, EXTENSION } from "../core/wire.ts";
 
 export interface CardFacts {
   name: string;
@@ -8,6 +8,7 @@ export interface CardFacts {
   version: string;
   /** The agent's public address, with no slash at its end. */
   url: string;
+  grpcPort?: number | undefined;
   security: Pick<AgentCard, "securitySchemes" | "securityRequirements">;
 }
 
@@ -15,8 +16,22 @@ type SkillSchemas = Record<string, Pick<Skill, "input" | "output">>;
 
 const MODES = ["text/plain", "application/json", "application/octet-stream"];
 
+/** In the order of preference. */
+function interfacesOf(url: string, grpcPort: number | undefined): AgentInterface[] {
+  const http = (protocolVersion: string): AgentInterface[] => [
+    { url: `${url}/`, protocolBinding: "JSONRPC", protocolVersion },
+    { url: `${url}/rest`, protocolBinding: "HTTP+JSON", protocolVersion },
+  ];
+  const grpc = grpcPort && {
+    url: `${new URL(url).hostname}:${grpcPort}`,
+    protocolBinding: "GRPC",
+    protocolVersion: "1.0",
+  };
+  return [...http("1.0"), ...(grpc ? [grpc] : []), ...http("0.3")];
+}
+
 /** A2A has no place for a skill's schemas, so they ride in the extension's parameters. */
-export function cardOf({ name, description, skills, version, url, security }: CardFacts): AgentCard {
+export function cardOf({ name, description, skills, version, url, grpcPort, security }: CardFacts): AgentCard {
   const schemas: SkillSchemas = {};
   for (const { id, input, output } of skills) if (input || output) schemas[id] = { input, output };
   const extension = {
@@ -28,12 +43,12 @@ export function cardOf({ name, description, skills, version, url, security }: Ca
     name,
     description,
     version,
-    supportedInterfaces: [{ url: `${url}/`, protocolBinding: "JSONRPC", protocolVersion: "1.0" }],
-    capabilities: { streaming: true, extensions: [extension] },
+    supportedInterfaces: interfacesOf(url, grpcPort),
+    capabilities: { streaming: true, pushNotifications: true, extendedAgentCard: true, extensions: [extension] },
     ...security,
     defaultInputModes: MODES,
     defaultOutputModes: MODES,
-    skills: skills.map(({ input, output, ...skill }) => skill),
+    skills: skills.map(({ input, output, private: isPrivate, ...skill }) => skill),
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Caller } from "../core/owner.ts";
-import type { SendResponse, StreamResponse, WireTask } from "../core/wire.ts";
-import type { ListRequest, SendRequest, TaskRequest } from "./requests.ts";
+import type { AgentCard, SendResponse, StreamResponse, WireTask } from "../core/wire.ts";
+import type { OldShape } from "./legacy/shape.ts";
+import type { ListRequest, SendRequest, TaskRequest, Webhook } from "./requests.ts";
 
 export interface RequestContext {
   caller: Caller;
@@ -8,6 +9,16 @@ export interface RequestContext {
   onDisconnect(listener: () => void): void;
   /** The W3C header, if the request has one. */
   traceparent?: string | undefined;
+  /** Runs once a message is committed as the task's event `seq`, and before its sender is told. */
+  onAccepted?: ((taskId: string, seq: number) => Promise<void>) | undefined;
+  /** Set for a caller of an old version, whose webhooks must speak it too. */
+  dialect?: Dialect | undefined;
+}
+
+export interface Dialect {
+  shape: OldShape;
+  /** The id that a 0.1 caller gave the task. */
+  taskName?: string | undefined;
 }
 
 export interface TaskPage {
@@ -20,7 +31,7 @@ export interface TaskPage {
 /** Updates in the batches in which they were committed. Nothing is read ahead of the consumer. */
 export type UpdateStream = AsyncGenerator<StreamResponse[], void, void>;
 
-/** One agent's A2A operations, on 1.0 JSON objects. Every transport and version ends here. */
+/** The operations on one agent's tasks, in 1.0 JSON. */
 export interface Handler {
   send(request: SendRequest, context: RequestContext): Promise<SendResponse>;
   /** Rejects, before any update, if the message is refused. */
@@ -29,4 +40,29 @@ export interface Handler {
   get(request: TaskRequest, context: RequestContext): Promise<WireTask>;
   list(request: ListRequest, context: RequestContext): Promise<TaskPage>;
   cancel(request: TaskRequest, context: RequestContext): Promise<WireTask>;
+}
+
+export type TaskWebhook = Webhook & { id: string; taskId: string };
+
+/** Each method that takes a task id throws `task_not_found` unless the task is the caller's. */
+export interface Webhooks {
+  /** Throws if nothing could be delivered there. */
+  check(webhook: Webhook): Promise<void>;
+  /** Delivery starts with the task as it was at event `seq`, or else as it is now. */
+  set(taskId: string, webhook: Webhook, context: RequestContext, seq?: number): Promise<TaskWebhook>;
+  list(taskId: string, context: RequestContext): Promise<TaskWebhook[]>;
+  delete(taskId: string, id: string, context: RequestContext): Promise<void>;
+}
+
+/** All that one agent offers over A2A. Every transport and version ends here. */
+export interface Endpoint {
+  tasks: Handler;
+  webhooks: Webhooks;
+  /** `old` adds the fields that clients before 1.0 read. */
+  card(which: "public" | "extended", old: boolean): Promise<AgentCard>;
+  /** Keeps the ids that 0.1 callers choose, each as long as its task. */
+  taskNames: {
+    get(key: string): Promise<string | undefined>;
+    put(key: string, value: string, taskId: string): Promise<void>;
+  };
 }

@@ -1,9 +1,10 @@
-/** The JSON-RPC binding of A2A 1.0. */
+/** The JSON-RPC binding of A2A. */
 
 import { TeamError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
-import type { Handler, RequestContext, UpdateStream } from "./handler.ts";
-import { listRequest, parseParams, sendRequest, taskRequest } from "./requests.ts";
+import type { Endpoint, RequestContext } from "./handler.ts";
+import { isOperation, OPERATIONS, type Outcome } from "./operations.ts";
+import type { Version } from "./version.ts";
 
 export type RpcId = string | number | null;
 
@@ -12,8 +13,6 @@ export interface RpcRequest {
   method: string;
   params: unknown;
 }
-
-export type RpcOutcome = { result: unknown } | { updates: UpdateStream };
 
 /** The id to answer with, even when the rest of the envelope is wrong. */
 export function idOf(body: unknown): RpcId {
@@ -31,24 +30,14 @@ export function parseEnvelope(body: unknown): RpcRequest {
   });
 }
 
-export async function dispatch(handler: Handler, request: RpcRequest, context: RequestContext): Promise<RpcOutcome> {
-  const { method, params } = request;
-  switch (method) {
-    case "SendMessage":
-      return { result: await handler.send(parseParams(sendRequest, params), context) };
-    case "SendStreamingMessage":
-      return { updates: await handler.stream(parseParams(sendRequest, params), context) };
-    case "SubscribeToTask":
-      return { updates: await handler.subscribe(parseParams(taskRequest, params), context) };
-    case "GetTask":
-      return { result: await handler.get(parseParams(taskRequest, params), context) };
-    case "ListTasks":
-      return { result: await handler.list(parseParams(listRequest, params), context) };
-    case "CancelTask":
-      return { result: await handler.cancel(parseParams(taskRequest, params), context) };
-    default:
-      throw new TeamError("method_not_found", `There is no method ${method.slice(0, 100)}.`, {
-        hint: "Use SendMessage, SendStreamingMessage, GetTask, ListTasks, CancelTask or SubscribeToTask.",
-      });
-  }
+/** With no version, the method's name tells it. */
+export async function dispatch(
+  endpoint: Endpoint,
+  { method, params }: RpcRequest,
+  version: Version | undefined,
+  context: RequestContext,
+): Promise<Outcome> {
+  if (version === "1.0" && isOperation(method)) return OPERATIONS[method](endpoint, params, context);
+  const { dispatchOld } = await import("./legacy/dispatch.ts");
+  return dispatchOld(endpoint, method, params, version, context);
 }

@@ -74,10 +74,34 @@ const message = z.object({
   referenceTaskIds: z.array(id).optional(),
 }) satisfies z.ZodType<Message>;
 
+const headerValue = z
+  .string()
+  .max(8192)
+  .regex(/^[ -~]*$/, "must be printable ASCII");
+
+const webhook = z.object({
+  id: id.optional(),
+  url: z.url({ protocol: /^https?$/, error: "must be an http or https address" }).max(2048),
+  token: headerValue.optional(),
+  authentication: z
+    .object({ scheme: id.regex(/^[\w.+-]+$/, "must be a scheme such as Bearer"), credentials: headerValue.optional() })
+    .optional(),
+});
+
 export const sendRequest = z.object({
   message,
-  configuration: z.object({ returnImmediately: z.boolean().optional(), historyLength: count.optional() }).optional(),
+  configuration: z
+    .object({
+      returnImmediately: z.boolean().optional(),
+      historyLength: count.optional(),
+      taskPushNotificationConfig: webhook.optional(),
+    })
+    .optional(),
 });
+
+export const newWebhookRequest = webhook.extend({ taskId: id.min(1) });
+export const webhookRequest = z.object({ taskId: id.min(1), id: id.min(1) });
+export const webhookListRequest = z.object({ taskId: id.min(1) });
 
 export const taskRequest = z.object({ id: id.min(1), historyLength: count.optional() });
 
@@ -94,6 +118,7 @@ export const listRequest = z.object({
 });
 
 export type SendRequest = z.infer<typeof sendRequest>;
+export type Webhook = z.infer<typeof webhook>;
 export type TaskRequest = z.infer<typeof taskRequest>;
 export type ListRequest = z.infer<typeof listRequest>;
 

@@ -93,10 +93,10 @@ export function directReplyOf(view: TaskView): Message {
   return { ...message, metadata: extended({ ...view.summary, timeline: view.timeline }) };
 }
 
-/** Applies an event to the view, and returns what a subscriber is told of it. */
-export function applyEvent(view: TaskView, event: LoggedEvent): StreamResponse[] {
+/** Applies an event to the view, and returns what a subscriber is told of it, given the answer's text that it has. */
+export function applyEvent(view: TaskView, event: LoggedEvent, streamed: string = view.text): StreamResponse[] {
   const { id: taskId, contextId } = view.identity;
-  const { state, question, text: streamed } = view;
+  const { state, question } = view;
   const entry = view.apply(event);
   const { seq } = event;
   const artifact = (name: string, parts: Part[], rest: object): StreamResponse => ({

@@ -1,34 +1,54 @@
 import type { ContentfulStatusCode } from "hono/utils/http-status";
+import type { Endpoint } from "../a2a/handler.ts";
 import { dispatch, idOf, parseEnvelope, type RpcId } from "../a2a/json-rpc.ts";
 import { protocolErrorOf, rpcErrorOf } from "../a2a/protocol-errors.ts";
-import { readJson } from "./body.ts";
+import { versionOf } from "../a2a/version.ts";
+import { derivedId } from "../core/ids.ts";
+import { askedVersion, confirmExtension, readBody, refusalHeaders, requestContext } from "./a2a-exchange.ts";
 import { eventStream } from "./event-stream.ts";
-import { type App, evidenceOf, onDisconnect, publicError } from "./http-context.ts";
+import { type App, evidenceOf, type HttpContext, publicError } from "./http-context.ts";
 import type { AgentServices } from "./services.ts";
 
-export function a2aRoutes(app: App, { gate, handler, card, logger }: AgentServices): void {
-  app.get("/.well-known/agent-card.json", (c) => c.json(card));
-  app.get("/.well-known/agent.json", (c) => c.json(card));
+const CARD_MAX_AGE_S = 300;
 
-  app.post("/", async (c) => {
-    let id: RpcId = null;
-    try {
-      const caller = await gate.admit(evidenceOf(c));
-      const body = await readJson(c);
-      id = idOf(body);
-      const context = { caller, onDisconnect: (listener: () => void) => onDisconnect(c, listener) };
-      const outcome = await dispatch(handler, parseEnvelope(body), context);
-      if ("result" in outcome) return c.json({ jsonrpc: "2.0", id, result: outcome.result as object });
-      return eventStream(outcome.updates, (result) => ({ jsonrpc: "2.0", id, result }));
-    } catch (thrown) {
-      const error = publicError(thrown, logger);
-      const { rpc, http } = protocolErrorOf(error);
-      if (http === 401) c.header("www-authenticate", "Bearer");
-      // JSON-RPC's own errors travel in a 200; ours are about the HTTP request itself.
-      return c.json(
-        { jsonrpc: "2.0", id, error: rpcErrorOf(error) },
-        (rpc === -http ? http : 200) as ContentfulStatusCode,
-      );
-    }
+export function a2aRoutes(app: App, services: AgentServices, endpoint: Endpoint): void {
+  const startedAt = new Date().toUTCString();
+  app.on("GET", ["/.well-known/agent-card.json", "/.well-known/agent.json"], async (c) => {
+    const isOld = !/^[1-9]/.test(askedVersion(c, evidenceOf(c)) ?? "");
+    const card = await endpoint.card("public", isOld);
+    const etag = `"${derivedId(card)}"`;
+    const headers = {
+      etag,
+      "cache-control": `max-age=${CARD_MAX_AGE_S}`,
+      "last-modified": startedAt,
+      vary: "A2A-Version",
+    };
+    return c.req.header("if-none-match")?.includes(etag) ? c.body(null, 304, headers) : c.json(card, 200, headers);
   });
+  app.post("/", (c) => answerRpc(c, services, endpoint));
+  app.all("/rest/*", async (c) => (await import("./rest-routes.ts")).answerRest(c, services, endpoint));
+}
+
+async function answerRpc(c: HttpContext, { gate, logger }: AgentServices, endpoint: Endpoint): Promise<Response> {
+  let id: RpcId = null;
+  let isOld = false;
+  try {
+    const evidence = evidenceOf(c);
+    const caller = await gate.admit(evidence);
+    const body = await readBody(c);
+    id = idOf(body);
+    const request = parseEnvelope(body);
+    isOld = request.method.includes("/");
+    const version = versionOf(askedVersion(c, evidence));
+    const outcome = await dispatch(endpoint, request, version, requestContext(c, evidence, caller));
+    const frame = (result: unknown): object => ({ jsonrpc: "2.0", id, result });
+    const response = "result" in outcome ? c.json(frame(outcome.result)) : eventStream(outcome.updates, frame);
+    return confirmExtension(response, evidence);
+  } catch (thrown) {
+    const error = publicError(thrown, logger);
+    const { rpc, http } = protocolErrorOf(error);
+    // JSON-RPC's own errors travel in a 200; ours are about the HTTP request itself.
+    const status = (rpc === -http ? http : 200) as ContentfulStatusCode;
+    return c.json({ jsonrpc: "2.0", id, error: rpcErrorOf(error, isOld) }, status, refusalHeaders(error));
+  }
 }

@@ -1,19 +1,29 @@
-import type { UpdateStream } from "../a2a/handler.ts";
-import type { StreamResponse } from "../core/wire.ts";
-
 const encoder = new TextEncoder();
 
-/** Server-sent events. Updates are pulled only as fast as the reader takes them. */
-export function eventStream(updates: UpdateStream, frame: (update: StreamResponse) => unknown): Response {
+/** Well within the idle time of common proxies and load balancers. */
+export const HEARTBEAT_MS = 15_000;
+
+/** Server-sent events. Updates are pulled only as fast as the reader takes them, and a comment fills each silence. */
+export function eventStream(
+  updates: AsyncGenerator<unknown[], void, void>,
+  frame: (update: unknown) => unknown,
+): Response {
+  let heartbeat: ReturnType<typeof setInterval> | undefined;
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
-      const next = await updates.next();
+      heartbeat = setInterval(() => {
+        if (controller.desiredSize) controller.enqueue(encoder.encode(": heartbeat\n\n"));
+      }, HEARTBEAT_MS);
+      const next = await updates.next().finally(() => clearInterval(heartbeat));
       if (next.done) return controller.close();
       controller.enqueue(
         encoder.encode(next.value.map((update) => `data: ${JSON.stringify(frame(update))}\n\n`).join("")),
       );
     },
-    cancel: () => void updates.return(),
+    cancel() {
+      clearInterval(heartbeat);
+      void updates.return();
+    },
   });
   return new Response(body, {
     headers: { "content-type": "text/event-stream", "cache-control": "no-cache", "x-accel-buffering": "no" },

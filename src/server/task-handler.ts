@@ -85,9 +85,11 @@ export class TaskHandler implements Handler {
     return snapshotOf(view);
   }
 
-  #receive({ message }: SendRequest, { caller, traceparent }: RequestContext): Promise<TaskView> {
+  async #receive({ message }: SendRequest, { caller, traceparent, onAccepted }: RequestContext): Promise<TaskView> {
     const metadata = traceparent && { ...message.metadata, [EXTENSION]: { ...callerData(message), traceparent } };
-    return this.#runtime.receive(ownerOf(caller), metadata ? { ...message, metadata } : message);
+    const view = await this.#runtime.receive(ownerOf(caller), metadata ? { ...message, metadata } : message);
+    if (onAccepted) await onAccepted(view.identity.id, view.seq);
+    return view;
   }
 
   #cursor(view: TaskView, context: RequestContext): Cursor {

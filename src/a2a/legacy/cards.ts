@@ -29,7 +29,7 @@ function readScheme(json: unknown): unknown {
 }
 
 /** The card with the fields of 0.1 to 0.3 beside those of 1.0. A client of each version ignores the others'. */
-export function writeCard(card: AgentCard): Fields {
+export function writeCard(card: AgentCard): AgentCard & Fields {
   const { supportedInterfaces, capabilities, securitySchemes, securityRequirements } = card;
   const interfaces = supportedInterfaces
     .filter(({ protocolVersion }) => protocolVersion === "0.3")

@@ -32,3 +32,8 @@ export function mapList(list: unknown, read: (item: unknown, index: number) => u
 export function kind(name: string, shape: OldShape): string | undefined {
   return shape === "0.3" ? name : undefined;
 }
+
+/** A 0.1 object under the id that its caller gave the task, if it gave one. */
+export function renamed(written: Fields, taskName: string | undefined): Fields {
+  return taskName === undefined ? written : { ...written, id: taskName };
+}

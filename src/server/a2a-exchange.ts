@@ -1,0 +1,42 @@
+/** What the two HTTP bindings of A2A read from a request, and the headers that both answer with. */
+
+import type { RequestContext } from "../a2a/handler.ts";
+import { protocolErrorOf } from "../a2a/protocol-errors.ts";
+import type { Evidence } from "../access/clients.ts";
+import { hasCode, TeamError } from "../core/errors.ts";
+import type { Caller } from "../core/owner.ts";
+import { EXTENSION } from "../core/wire.ts";
+import { readJson } from "./body.ts";
+import { type HttpContext, onDisconnect } from "./http-context.ts";
+
+export function askedVersion(c: HttpContext, evidence: Evidence): string | undefined {
+  return evidence.header("a2a-version") ?? c.req.query("A2A-Version") ?? c.req.query("a2a-version");
+}
+
+export function requestContext(c: HttpContext, evidence: Evidence, caller: Caller): RequestContext {
+  return { caller, traceparent: evidence.header("traceparent"), onDisconnect: (listener) => onDisconnect(c, listener) };
+}
+
+/** JSON is taken under any content type, since `curl -d` and `fetch` both label it wrongly by default. */
+export function readBody(c: HttpContext): Promise<unknown> {
+  return readJson(c).catch((error: unknown) => {
+    const type = c.req.header("content-type") ?? "json";
+    if (!hasCode(error, "parse_error") || /json|urlencoded/i.test(type)) throw error;
+    throw new TeamError("content_type_not_supported", `The body is ${type.slice(0, 100)}, not JSON.`, {
+      hint: "Send one JSON object, as application/json.",
+    });
+  });
+}
+
+/** Tells a caller that asked for our extension that it is in use. */
+export function confirmExtension(response: Response, evidence: Evidence): Response {
+  for (const name of ["a2a-extensions", "x-a2a-extensions"]) {
+    if (evidence.header(name)?.includes(EXTENSION)) response.headers.set(name, EXTENSION);
+  }
+  return response;
+}
+
+export function refusalHeaders(error: TeamError): Record<string, string> {
+  if (protocolErrorOf(error).http === 401) return { "www-authenticate": "Bearer" };
+  return error.retryAfterS === undefined ? {} : { "retry-after": String(error.retryAfterS) };
+}

@@ -1,0 +1,94 @@
+import { once } from "node:events";
+import { createServer, type Socket } from "node:net";
+import { createServer as createTlsServer } from "node:tls";
+import { Server, ServerCredentials, type ServerDuplexStream } from "@grpc/grpc-js";
+import type { Endpoint } from "../a2a/handler.ts";
+import { OPERATIONS } from "../a2a/operations.ts";
+import { GRPC_METHODS, type GrpcMethod, grpcStatusOf } from "../a2a/protobuf.ts";
+import { unsupportedVersion, versionOf } from "../a2a/version.ts";
+import type { Evidence } from "../access/clients.ts";
+import { serverTls } from "../access/tls.ts";
+import { hasCode, messageOf, TeamError } from "../core/errors.ts";
+import { checkShape, MAX_BODY_BYTES } from "./body.ts";
+import { HEARTBEAT_MS } from "./event-stream.ts";
+import { publicError } from "./http-context.ts";
+import type { AgentServices } from "./services.ts";
+
+type Call = ServerDuplexStream<Buffer, Buffer>;
+
+function evidenceOf(call: Call): Evidence {
+  return {
+    // The library shows a certificate only if it has verified it.
+    commonName: () => [call.getAuthContext().sslPeerCertificate?.subject?.CN].find((name) => typeof name === "string"),
+    header: (name) => (name === "host" ? call.getHost() : call.metadata.get(name)[0]?.toString()),
+    remoteAddress: call
+      .getPeer()
+      .replace(/:\d+$/, "")
+      .replace(/^\[|\]$/g, ""),
+  };
+}
+
+async function answer(call: Call, method: GrpcMethod, { gate }: AgentServices, endpoint: Endpoint): Promise<void> {
+  const gone = new AbortController();
+  const { signal } = gone;
+  call.once("cancelled", () => gone.abort());
+  const evidence = evidenceOf(call);
+  const caller = await gate.admit(evidence);
+  const version = versionOf(evidence.header("a2a-version")) ?? "1.0";
+  if (version !== "1.0") throw unsupportedVersion(version, "1.0");
+  const params = method.decode((await call.iterator({ destroyOnReturn: false }).next()).value);
+  checkShape(JSON.stringify(params));
+  const outcome = await OPERATIONS[method.operation](endpoint, params, {
+    caller,
+    traceparent: evidence.header("traceparent"),
+    onDisconnect: (listener) => (signal.aborted ? listener() : signal.addEventListener("abort", listener)),
+  });
+  for await (const batch of "updates" in outcome ? outcome.updates : [[outcome.result]]) {
+    for (const json of batch) if (!call.write(method.encode(json))) await once(call, "drain", { signal });
+  }
+  call.end();
+}
+
+function grpcServer(services: AgentServices, endpoint: Endpoint): Server {
+  const server = new Server({
+    "grpc.max_receive_message_length": MAX_BODY_BYTES,
+    "grpc.keepalive_time_ms": HEARTBEAT_MS,
+  });
+  const bytes = (given: Buffer): Buffer => given;
+  for (const method of GRPC_METHODS) {
+    const handle = (call: Call): void => {
+      answer(call, method, services, endpoint).catch((error: unknown) => {
+        if (!call.cancelled) call.emit("error", grpcStatusOf(publicError(error, services.logger)));
+      });
+    };
+    // All kinds of call look alike on the wire, and only this kind lets the gate refuse before the body is read.
+    server.register(method.path, handle, bytes, bytes, "bidi");
+  }
+  return server;
+}
+
+/** The port is ours and not the library's, whose own TLS cannot take a client's certificate without demanding one. */
+export async function serveGrpc(port: number, services: AgentServices, endpoint: Endpoint): Promise<void> {
+  const { name, dir, settings } = services.slice;
+  const server = grpcServer(services, endpoint);
+  const injector = server.createConnectionInjector(ServerCredentials.createInsecure());
+  const accept = (socket: Socket): void => injector.injectConnection(socket.setNoDelay());
+  const tls = serverTls(dir, settings);
+  const listener = tls
+    ? createTlsServer({ ...tls, ALPNProtocols: ["h2"], requestCert: !!tls.ca, rejectUnauthorized: false }, accept)
+    : createServer(accept);
+  services.onStop(() => {
+    listener.close();
+    server.forceShutdown();
+  });
+  await once(listener.listen(port, settings.host), "listening").catch((error: unknown) => {
+    const cause = hasCode(error, "EADDRINUSE") ? "it is in use" : messageOf(error);
+    throw new TeamError(
+      "port_unavailable",
+      `${name} cannot listen for gRPC on ${settings.host} port ${port}: ${cause}.`,
+      {
+        hint: `Stop what uses it, or set another agents.${name}.grpc_port.`,
+      },
+    );
+  });
+}

@@ -1,0 +1,88 @@
+import { ignore, sleep } from "../../core/waiting.ts";
+import type { AgentServices } from "../services.ts";
+import type { Delivery, Outbox } from "./outbox.ts";
+import type { Post } from "./post.ts";
+
+const FIRST_SWEEP_MS = 200;
+const SWEEP_MS = 3000;
+
+/** Keeps one courier, among all of an agent's processes, at work on each delivery. */
+export class Dispatcher {
+  readonly #services: AgentServices;
+  readonly #outbox: Outbox;
+  readonly #couriers = new Map<string, { recall: AbortController; done: Promise<void> }>();
+  readonly #stopping = new AbortController();
+  readonly #sweeping: Promise<void>;
+  #post: Post | undefined;
+
+  constructor(services: AgentServices, outbox: Outbox) {
+    this.#services = services;
+    this.#outbox = outbox;
+    this.#sweeping = this.#keepSweeping();
+  }
+
+  /** Makes a delivery this process's. */
+  async take(delivery: Omit<Delivery, "holder">): Promise<void> {
+    await this.#outbox.save({ ...delivery, holder: this.#services.runtime.presence.id });
+    this.#send(delivery.id);
+  }
+
+  async drop(id: string): Promise<void> {
+    this.#couriers.get(id)?.recall.abort();
+    await this.#outbox.finish(id);
+  }
+
+  /** What is undelivered stays in the store, for another process or the next start. */
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await this.#sweeping;
+    for (const { recall } of this.#couriers.values()) recall.abort();
+    await Promise.all([...this.#couriers.values()].map(({ done }) => done));
+  }
+
+  #send(id: string): void {
+    if (this.#couriers.has(id) || this.#stopping.signal.aborted) return;
+    const recall = new AbortController();
+    const done = this.#deliver(id, recall.signal)
+      .catch((error: unknown) => {
+        if (!recall.signal.aborted) this.#services.logger("warn", "A push delivery will start again.", { error });
+      })
+      .finally(() => this.#couriers.delete(id));
+    this.#couriers.set(id, { recall, done });
+  }
+
+  async #deliver(id: string, signal: AbortSignal): Promise<void> {
+    const [{ Courier }, { poster }] = await Promise.all([import("./courier.ts"), import("./post.ts")]);
+    this.#post ??= poster(this.#services.slice.shared.allow_private);
+    const delivery = await this.#outbox.delivery(id);
+    if (delivery)
+      await new Courier(delivery, { ...this.#services, outbox: this.#outbox, post: this.#post, signal }).run();
+  }
+
+  async #keepSweeping(): Promise<void> {
+    const { signal } = this.#stopping;
+    await sleep(FIRST_SWEEP_MS, signal).catch(ignore);
+    while (!signal.aborted) {
+      await this.#sweep().catch((error: unknown) => {
+        this.#services.logger("warn", "The sweep for push notifications failed.", { error });
+      });
+      await sleep(Math.min(SWEEP_MS, this.#services.slice.shared.lease / 2), signal).catch(ignore);
+    }
+  }
+
+  /** Of the live processes, the one with the least id takes over from those that are gone. */
+  async #sweep(): Promise<void> {
+    const { presence } = this.#services.runtime;
+    const surplus = new Map(this.#couriers);
+    const deliveries = await this.#outbox.deliveries();
+    const live = deliveries.some(({ holder }) => holder !== presence.id) ? await presence.live() : [];
+    const isHeir = live.every((id) => id >= presence.id);
+    for (const delivery of deliveries) {
+      if (delivery.holder === presence.id) {
+        surplus.delete(delivery.id);
+        this.#send(delivery.id);
+      } else if (isHeir && !live.includes(delivery.holder)) await this.take(delivery);
+    }
+    for (const { recall } of surplus.values()) recall.abort();
+  }
+}

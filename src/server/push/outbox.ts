@@ -1,0 +1,78 @@
+/**
+ * What is stored for push notifications. The notifications themselves are not: they are a view of the task's events,
+ * so a place in the log is all that a restart needs. Both kinds of record go when their task does.
+ */
+
+import type { Dialect, TaskWebhook } from "../../a2a/handler.ts";
+import type { Records } from "../../store/store.ts";
+
+const SUBSCRIPTIONS = "push-subscriptions";
+const DELIVERIES = "push-deliveries";
+
+/** Only the task's owner writes this, so that no delivery can bring back a webhook that was deleted. */
+export interface Subscription {
+  version: 1;
+  webhook: TaskWebhook;
+  dialect?: Dialect | undefined;
+  /** The id of the delivery that serves it. Any other is left over from a webhook that it replaced. */
+  delivery: string;
+}
+
+/** Exists until the task's end has been delivered. */
+export interface Delivery {
+  version: 1;
+  id: string;
+  taskId: string;
+  webhookId: string;
+  /** The process that sends. */
+  holder: string;
+  /** The last event that the receiver knows of, or that the opening snapshot will show. */
+  seq: number;
+  opened: boolean;
+  failingSince?: number | undefined;
+}
+
+function parsed<T>(stored: string | undefined): T | undefined {
+  return stored === undefined ? undefined : JSON.parse(stored);
+}
+
+export class Outbox {
+  readonly #records: Records;
+
+  constructor(records: Records) {
+    this.#records = records;
+  }
+
+  async subscriptions(taskId: string): Promise<Subscription[]> {
+    return (await this.#records.list(SUBSCRIPTIONS, `${taskId}/`)).map(({ value }) => JSON.parse(value));
+  }
+
+  async subscription(taskId: string, webhookId: string): Promise<Subscription | undefined> {
+    return parsed(await this.#records.get(SUBSCRIPTIONS, `${taskId}/${webhookId}`));
+  }
+
+  subscribe(subscription: Subscription): Promise<void> {
+    const { taskId, id } = subscription.webhook;
+    return this.#records.put(SUBSCRIPTIONS, `${taskId}/${id}`, JSON.stringify(subscription), taskId);
+  }
+
+  unsubscribe(taskId: string, webhookId: string): Promise<void> {
+    return this.#records.delete(SUBSCRIPTIONS, `${taskId}/${webhookId}`);
+  }
+
+  async deliveries(): Promise<Delivery[]> {
+    return (await this.#records.list(DELIVERIES)).map(({ value }) => JSON.parse(value));
+  }
+
+  async delivery(id: string): Promise<Delivery | undefined> {
+    return parsed(await this.#records.get(DELIVERIES, id));
+  }
+
+  save(delivery: Delivery): Promise<void> {
+    return this.#records.put(DELIVERIES, delivery.id, JSON.stringify(delivery), delivery.taskId);
+  }
+
+  finish(id: string): Promise<void> {
+    return this.#records.delete(DELIVERIES, id);
+  }
+}

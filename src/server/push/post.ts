@@ -1,0 +1,67 @@
+/** One attempt to hand a notification to a webhook. */
+
+import type { Webhook } from "../../a2a/requests.ts";
+import { type Allowed, guardedFetch, resolveAllowed } from "../../access/outbound.ts";
+import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
+import { ignore } from "../../core/waiting.ts";
+
+const TIMEOUT_MS = 15_000;
+
+/** The receiver objects to this body, and would again. */
+const REFUSALS = [400, 413, 415, 422];
+
+export interface Notification {
+  /** The same each time that it is sent, so that a receiver can tell a repeat. */
+  id: string;
+  mediaType: string;
+  body: object;
+}
+
+export type Receipt = { outcome: "taken" } | { outcome: "refused" | "gone" | "failed"; cause: string };
+
+export type Post = (webhook: Webhook, notification: Notification, signal: AbortSignal) => Promise<Receipt>;
+
+export async function checkAddress(url: string, allowed: Allowed): Promise<void> {
+  const { hostname, username, password } = new URL(url);
+  if (username || password) {
+    throw new TeamError("invalid_params", "A webhook's address may not hold credentials.", {
+      hint: "Give them as `authentication`, with the scheme Basic.",
+    });
+  }
+  await resolveAllowed(hostname, allowed).catch((error: unknown) => {
+    // A name that does not resolve now may do so later, and each connection is checked again.
+    if (error instanceof TeamError) throw error;
+  });
+}
+
+export function poster(allowed: Allowed): Post {
+  const fetch = guardedFetch(allowed);
+  return async ({ url, token, authentication }, { id, mediaType, body }, signal) => {
+    const headers = {
+      "content-type": mediaType,
+      "webhook-id": id,
+      ...(token && { "x-a2a-notification-token": token }),
+      ...(authentication?.credentials && { authorization: `${authentication.scheme} ${authentication.credentials}` }),
+    };
+    const limit = new AbortController();
+    const timer = setTimeout(() => limit.abort(new Error(`no answer in ${TIMEOUT_MS / 1000} s`)), TIMEOUT_MS);
+    try {
+      // A redirect is not followed, since the credentials are for this address alone.
+      const request = { method: "POST", headers, body: JSON.stringify(body), redirect: "manual" } as const;
+      const response = await fetch(url, { ...request, signal: AbortSignal.any([signal, limit.signal]) });
+      await response.body?.cancel().catch(ignore);
+      const { ok, status } = response;
+      if (ok) return { outcome: "taken" };
+      return {
+        outcome: status === 410 ? "gone" : REFUSALS.includes(status) ? "refused" : "failed",
+        cause: `HTTP ${status}`,
+      };
+    } catch (error) {
+      signal.throwIfAborted();
+      const cause = messageOf((error instanceof Error && error.cause) || error);
+      return { outcome: hasCode(error, "address_not_allowed") ? "gone" : "failed", cause };
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+}
