@@ -44,6 +44,11 @@ export function withoutDisabled(agents: Agents, disabled: readonly string[]): Ma
   );
 }
 
+/** Agents with public addresses on different hosts may share a port. */
+function place(port: number, publicUrl = ""): string {
+  return `${URL.parse(publicUrl)?.hostname ?? ""}:${port}`;
+}
+
 export function topologyProblems(all: Agents, enabled: Agents, team: TeamSettings, entry: string): Problem[] {
   const problems: Problem[] = [];
   const unknown = (name: string): string => `There is no agent "${name}". ${suggest(name, [...all.keys()])}`;
@@ -51,7 +56,7 @@ export function topologyProblems(all: Agents, enabled: Agents, team: TeamSetting
   if (!enabled.has(entry))
     problems.push({ path: ["entry"], message: all.has(entry) ? leftOut(entry) : unknown(entry) });
 
-  const ports = new Map([[team.port, "the console"]]);
+  const ports = new Map([[place(team.port), "the console"]]);
   const folders = new Map<string, string>();
   for (const [name, agent] of all) {
     const at = (...steps: PropertyKey[]): PropertyKey[] => ["agents", name, ...steps];
@@ -60,14 +65,14 @@ export function topologyProblems(all: Agents, enabled: Agents, team: TeamSetting
     folders.set(name.normalize().toLowerCase(), name);
 
     if (isServed(agent)) {
-      const user = ports.get(agent.port);
+      const user = ports.get(place(agent.port, agent.public_url));
       if (user)
         problems.push({
           path: at("port"),
           message: `Port ${agent.port} is also that of ${user}. Give one another port`,
         });
       if (agent.port > 65_535) problems.push({ path: ["port"], message: `This leaves no port for ${name}` });
-      ports.set(agent.port, name);
+      ports.set(place(agent.port, agent.public_url), name);
     }
 
     const seen = new Set<string>();
