@@ -98,6 +98,6 @@ export function shareOf(team: TeamFile, name: string, addresses: Addresses): Sha
 }
 
 /** For a process that must leave the team file's ports to others. */
-export function withoutGrpc({ slice, grant }: Share): Share {
-  return { grant, slice: { ...slice, settings: { ...slice.settings, grpc_port: undefined } } };
+export function withoutGrpc({ slice, ...rest }: Share): Share {
+  return { ...rest, slice: { ...slice, settings: { ...slice.settings, grpc_port: undefined } } };
 }
