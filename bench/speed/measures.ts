@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { audienceOf, tokenSigner } from "../../src/access/agent-token.ts";
 import { privateKeyOf } from "../../src/access/keys.ts";
+import type { TimelineEntry } from "../../src/core/extension.ts";
+import { EXTENSION } from "../../src/core/wire.ts";
 import { barChart } from "./chart.ts";
 import { interleaved, medianMs, ratio, report } from "./figures.ts";
 import { call, connection, echo, flood, stream, streamChunks } from "./load.ts";
@@ -69,6 +71,29 @@ async function hop(): Promise<void> {
   });
   await Promise.all([direct.close(), relayed.close()]);
   await stopAll(relay, team);
+}
+
+/** A canceled task answers only once its descendants have ended, which its timeline shows. */
+async function cancel(): Promise<void> {
+  const team = await ours();
+  const relay = await relayTo(team);
+  const front = await relayTo(team, "front");
+  const client = connection(front.port);
+  const times: number[] = [];
+  for (let round = 0; round < 21; round += 1) {
+    const follower = connection(front.port);
+    const { id } = (await stream(follower, "hang").next()).value.task;
+    await sleep(300);
+    const began = performance.now();
+    const { metadata } = await call(client, "CancelTask", { id });
+    times.push(performance.now() - began);
+    const timeline: TimelineEntry[] = metadata[EXTENSION].timeline;
+    if (!timeline.some(({ agent, type }) => agent === "echo" && type === "task_ended")) throw new Error("Not canceled");
+    await follower.destroy();
+  }
+  report("from cancel to a grandchild's end", times, "ms");
+  await client.close();
+  await stopAll(front, relay, team);
 }
 
 async function chunks(): Promise<void> {
@@ -182,6 +207,7 @@ async function install(): Promise<void> {
 export const MEASURES: Record<string, () => Promise<void>> = {
   throughput,
   hop,
+  cancel,
   chunks,
   memory,
   start,

@@ -24,7 +24,7 @@ export interface Subject {
 let nextPort = 20_000 + Math.floor(Math.random() * 100) * 100;
 
 function takePorts(): number {
-  nextPort += 3;
+  nextPort += 4;
   return nextPort;
 }
 
@@ -69,14 +69,15 @@ async function launch(port: number, dir: string, args: string[]): Promise<Subjec
   };
 }
 
-/** A folder with a team of `echo` and of `relay`, which calls it. Returns echo's port; relay's is the next. */
-export function writeTeam(dir: string, echoSettings: object = {}): number {
+/** A folder with a team in which `front` calls `relay`, which calls `echo`. Returns echo's port; theirs follow. */
+function writeTeam(dir: string, echoSettings: object = {}): number {
   const port = takePorts();
   const agents = {
     echo: { run: join(SERVERS, "echo.mjs"), port, ...echoSettings },
     relay: { run: join(SERVERS, "relay.mjs"), port: port + 1, calls: ["echo"], expose: true },
+    front: { run: join(SERVERS, "relay.mjs"), port: port + 2, calls: ["relay"], expose: true },
   };
-  writeFileSync(join(dir, "team.yaml"), JSON.stringify({ version: 1, name: "bench", port: port + 2, agents }));
+  writeFileSync(join(dir, "team.yaml"), JSON.stringify({ version: 1, name: "bench", port: port + 3, agents }));
   return port;
 }
 
@@ -84,8 +85,8 @@ export function ours(dir = scratchDir(), echoSettings: object = {}): Promise<Sub
   return launch(writeTeam(dir, echoSettings), dir, [CLI, "serve", "echo"]);
 }
 
-export function relayTo(echo: Subject): Promise<Subject> {
-  return launch(echo.port + 1, echo.dir, [CLI, "serve", "relay"]);
+export function relayTo(echo: Subject, name: "relay" | "front" = "relay"): Promise<Subject> {
+  return launch(echo.port + (name === "relay" ? 1 : 2), echo.dir, [CLI, "serve", name]);
 }
 
 export function other(kind: "bare" | "sdk" | "sdk-sqlite"): Promise<Subject> {

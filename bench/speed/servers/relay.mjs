@@ -1,1 +1,1 @@
-export default (task) => task.call("echo", task.input, { stream: true });
+export default (task) => task.call(task.peers[0].name, task.input, { stream: true });
