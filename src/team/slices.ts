@@ -16,7 +16,7 @@ import { requireAgent } from "./load.ts";
 export interface Share {
   slice: Slice;
   grant: AccessGrant;
-  review?: ReviewGrant | undefined;
+  review: ReviewGrant | undefined;
 }
 
 /** Where each served agent is reached. */
