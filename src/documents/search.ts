@@ -1,53 +1,99 @@
-import { readdir, readFile } from "node:fs/promises";
-import { join } from "node:path";
-import type { Source } from "../core/content.ts";
-import { messageOf } from "../core/errors.ts";
+/** Ranks passages, and says how far each can be trusted to concern the question. */
+
+import type { DocumentIndex, Scope, StoredPassage } from "./index/document-index.ts";
+import { contextOf } from "./indexing.ts";
+import { questionTerms, weightIn, weightsOf } from "./question.ts";
+import { sentencesOf } from "./sentences.ts";
 import { termsOf } from "./terms.ts";
 
-const MIN_COVERAGE = 0.25;
-
-async function passagesOf(folder: string, file: string): Promise<Source[]> {
-  const bytes = await readFile(join(folder, file));
-  const split = (text: string): string[] => text.match(/\S[\s\S]{0,398}(?:[.!?](?=\s)|$)|\S[\s\S]{0,399}/g) ?? [];
-  if (!/\.pdf$/i.test(file))
-    return bytes
-      .toString()
-      .split(/\n\s*\n/)
-      .flatMap(split)
-      .map((quote) => ({ file, quote }));
-  const { extractText } = await import("unpdf");
-  const { text } = await extractText(new Uint8Array(bytes));
-  return text.flatMap((page, index) => split(page).map((quote) => ({ file, page: index + 1, quote })));
+export interface Hit extends StoredPassage {
+  /** From 1 up, the passage is taken to answer the question. */
+  evidence: number;
 }
 
-/** The passages that hold most of the question's weight, best first. */
-export async function searchFolder(
-  folder: string,
+/** A question's vector, with the similarity that this model gives to texts that have nothing in common. */
+export interface Meaning {
+  model: string;
+  vector: Float32Array;
+  unrelated: number;
+}
+
+export interface Ranking {
+  hits: Hit[];
+  weights: Map<string, number>;
+}
+
+const CANDIDATES = 24;
+/** Candidates come from the rarest terms, up to this many passages, which bounds a question's cost. */
+const MAX_POSTINGS = 5000;
+const BM25 = { k1: 1.2, b: 0.75 };
+const MAX_SENTENCE_CHARS = 400;
+
+/** What words alone, and meaning alone, must reach. docs/documents.md says how these were chosen. */
+const ENOUGH = { words: 0.75, meaning: 0.5 };
+
+function rarest(weights: Map<string, number>, frequencies: number[]): Map<string, number> {
+  const known = [...weights].map((entry, at) => ({ entry, holding: frequencies[at] ?? 0 })).filter(({ holding }) => holding > 0);
+  let postings = 0;
+  const chosen = known
+    .sort((a, b) => a.holding - b.holding)
+    .filter(({ holding }, at) => {
+      postings += holding;
+      return at < 2 || postings <= MAX_POSTINGS;
+    });
+  return new Map(chosen.map(({ entry }) => entry));
+}
+
+/**
+ * The mean of a passage's BM25 and of its best sentence's match, each as a share of the question's weight.
+ * A long question needs a smaller share than a short one, since chance explains less of it.
+ */
+function wordEvidence(passages: StoredPassage[], weights: Map<string, number>): number[] {
+  const whole = weightIn(weights, weights.keys());
+  if (whole === 0) return passages.map(() => 0);
+  const analysed = passages.map((passage) => {
+    const context = termsOf(contextOf(passage.file, passage));
+    const spans = sentencesOf(passage.text, MAX_SENTENCE_CHARS);
+    const sentences = spans.map(({ start, end }) => termsOf(passage.text.slice(start, end)));
+    return { context, sentences, terms: [...context, ...sentences.flat()] };
+  });
+  const meanLength = analysed.reduce((sum, { terms }) => sum + terms.length, 0) / analysed.length || 1;
+  return analysed.map(({ context, sentences, terms }) => {
+    const counts = new Map<string, number>();
+    for (const term of terms) if (weights.has(term)) counts.set(term, (counts.get(term) ?? 0) + 1);
+    const damping = BM25.k1 * (1 - BM25.b + (BM25.b * terms.length) / meanLength);
+    let bm25 = 0;
+    for (const [term, count] of counts) bm25 += ((weights.get(term) ?? 0) * count * (BM25.k1 + 1)) / (count + damping);
+    // A heading speaks for each sentence below it, but less surely than the sentence's own words.
+    const sentence = Math.max(0, ...sentences.map((own) => (weightIn(weights, own) + weightIn(weights, [...own, ...context])) / 2));
+    const evidence = (((bm25 + sentence) / 2 / whole) * Math.cbrt(Math.max(whole, 1))) / ENOUGH.words;
+    return counts.size === weights.size ? Math.max(evidence, 1 + evidence / 100) : evidence;
+  });
+}
+
+export async function search(
+  index: DocumentIndex,
+  scopes: readonly Scope[],
   question: string,
-): Promise<{ sources: Source[]; warnings: string[] }> {
-  const warnings: string[] = [];
-  const passages: { source: Source; terms: Set<string> }[] = [];
-  for (const file of (await readdir(folder, { recursive: true })).filter((name) => /\.(md|txt|pdf)$/i.test(name))) {
-    try {
-      for (const source of await passagesOf(folder, file))
-        passages.push({ source, terms: new Set(termsOf(source.quote ?? "")) });
-    } catch (error) {
-      warnings.push(`${file} cannot be read: ${messageOf(error)}`);
-    }
-  }
-  const weights = [...new Set(termsOf(question))].map((term) => ({
-    term,
-    weight: Math.log(1 + passages.length / (1 + passages.filter(({ terms }) => terms.has(term)).length)),
-  }));
-  const total = weights.reduce((sum, { weight }) => sum + weight, 0);
-  const sources = passages
-    .map(({ source, terms }) => ({
-      source,
-      score: weights.reduce((sum, w) => sum + (terms.has(w.term) ? w.weight : 0), 0),
-    }))
-    .filter(({ score }) => score > MIN_COVERAGE * total)
-    .sort((a, b) => b.score - a.score)
-    .slice(0, 5)
-    .map(({ source }) => source);
-  return { sources, warnings };
+  meaning?: Meaning,
+): Promise<Ranking> {
+  const terms = questionTerms(question);
+  const [size, frequencies, near] = await Promise.all([
+    index.size(scopes),
+    index.frequencies(scopes, terms.map(({ term }) => term)),
+    meaning ? index.nearest(scopes, meaning.model, meaning.vector, CANDIDATES) : [],
+  ]);
+  const weights = weightsOf(terms, frequencies, size);
+  const matching = await index.matching(scopes, rarest(weights, frequencies), CANDIDATES);
+  const passages = [...new Map([...matching, ...near].map((passage) => [passage.id, passage])).values()];
+  const similarities = new Map(near.map(({ id, similarity }) => [id, similarity]));
+  const byWords = wordEvidence(passages, weights);
+  const hits = passages.map((passage, at) => {
+    const words = byWords[at] ?? 0;
+    if (!meaning) return { ...passage, evidence: words };
+    const closeness = ((similarities.get(passage.id) || 0) - meaning.unrelated) / (1 - meaning.unrelated);
+    return { ...passage, evidence: Math.hypot(words, Math.max(0, closeness) / ENOUGH.meaning), words, closeness };
+  });
+  hits.sort((a, b) => b.evidence - a.evidence || a.file.localeCompare(b.file, "en") || a.id - b.id);
+  return { hits, weights };
 }

@@ -15,6 +15,9 @@ const RUNS = new RegExp(
   String.raw`([${PAIRED}]+)|([${UNSPACED}]{1,500})|\d+(?:[.,]\d+)*|[[\p{L}\p{M}\p{N}]--[${PAIRED}${UNSPACED}\d]]+`,
   "gv",
 );
+/** Vietnamese puts spaces between the syllables of a word, so its neighbouring syllables are terms too. */
+const VIETNAMESE = /[ơưạ-ỹ]/;
+const SYLLABLES = /(?<!\p{L})(\p{sc=Latin}{1,7}) (?=(\p{sc=Latin}{1,7})(?!\p{L}))/gu;
 
 const words = new Intl.Segmenter("und", { granularity: "word" });
 const stems = new Map<string, string>();
@@ -47,7 +50,8 @@ function remembered(word: string): string {
  */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  for (const [run, paired, unspaced] of text.normalize("NFKC").toLowerCase().matchAll(RUNS)) {
+  const plain = text.normalize("NFKC").toLowerCase();
+  for (const [run, paired, unspaced] of plain.matchAll(RUNS)) {
     if (paired) {
       const letters = [...run];
       if (letters.length === 1) terms.push(run);
@@ -58,5 +62,6 @@ export function termsOf(text: string): string[] {
       for (const { segment, isWordLike } of words.segment(whole)) if (isWordLike) terms.push(segment);
     } else terms.push(remembered(run) || run);
   }
+  if (VIETNAMESE.test(plain)) for (const [, first, second] of plain.matchAll(SYLLABLES)) terms.push(`${first}.${second}`);
   return terms;
 }

@@ -1,15 +1,26 @@
-import { resolve } from "node:path";
-import * as z from "zod";
 import { defineRole } from "../role.ts";
+import { keys, keyVariables } from "./options.ts";
 
 export const docs = defineRole({
-  description: "Answers from the team's documents, with file and page",
+  description: "Answers from the team's documents and from attached files, with file and page",
   skills: [
-    { id: "documents", name: "Documents", description: "Looks facts up in documents", tags: ["documents", "문서"] },
+    {
+      id: "documents",
+      name: "Documents",
+      description: "Looks facts up in internal documents, policies and attachments, and summarises them",
+      tags: ["documents", "handbook", "policy", "attachment", "문서", "사내", "규정", "첨부"],
+      examples: ["What do our documents say about annual leave?", "사내 문서에서 출장 규정을 찾아 줘"],
+    },
+    {
+      id: "index",
+      name: "Index",
+      description: "Indexes the files that it is given, so that their owner can ask about them later",
+      tags: ["index", "색인", "인덱싱"],
+    },
   ],
-  keys: { folder: z.string() },
-  async create({ folder }, { slice }) {
-    const { docsAgent } = await import("./agent.ts");
-    return { agent: docsAgent(resolve(slice.dir, folder)) };
-  },
+  keys,
+  indexes: true,
+  variables: keyVariables,
+  create: async (options, context) => (await import("./instance.ts")).docsInstance(options, context),
+  probe: async (options, context) => (await import("./probe.ts")).probe(options, context),
 });

@@ -1,0 +1,60 @@
+import { readdir, realpath, stat } from "node:fs/promises";
+import { join, sep } from "node:path";
+import { hasCode, TeamError } from "../core/errors.ts";
+
+export interface FolderFile {
+  /** Relative to the folder, with forward slashes. */
+  name: string;
+  path: string;
+  size: number;
+  stamp: string;
+}
+
+export interface Listing {
+  files: FolderFile[];
+  warnings: string[];
+}
+
+/** Hidden files, and what editors and systems leave beside documents. */
+export const IGNORED = /^(\.|~\$|(node_modules|__MACOSX|thumbs\.db|desktop\.ini)$)|(~|\.tmp|\.crdownload)$/i;
+
+export function causeOf(error: unknown): string {
+  if (hasCode(error, "EACCES", "EPERM")) return "permission is denied";
+  if (hasCode(error, "ENOENT")) return "it does not exist";
+  if (hasCode(error, "ENOTDIR")) return "it is not a folder";
+  return `the system reports ${error instanceof Object && "code" in error ? error.code : "an error"}`;
+}
+
+/** Every file under `folder`, by name. A link is followed to a file inside the folder, and nowhere else. */
+export async function listFolder(folder: string): Promise<Listing> {
+  const listing: Listing = { files: [], warnings: [] };
+  async function visit(root: string, dir: string, prefix: string): Promise<void> {
+    const entries = (await readdir(dir, { withFileTypes: true })).filter(({ name }) => !IGNORED.test(name));
+    const visits = entries.map(async (entry) => {
+      const name = prefix + entry.name;
+      try {
+        const path = entry.isSymbolicLink() ? await realpath(join(dir, entry.name)) : join(dir, entry.name);
+        if (entry.isDirectory()) return await visit(root, path, `${name}/`);
+        if (!path.startsWith(join(root, sep)))
+          return void listing.warnings.push(`${name} is skipped: it links to a place outside the folder.`);
+        const found = await stat(path);
+        const stamp = `${found.size}:${found.mtimeMs}:${found.ctimeMs}`;
+        if (found.isFile()) listing.files.push({ name, path, size: found.size, stamp });
+      } catch (error) {
+        listing.warnings.push(`${name} cannot be read: ${causeOf(error)}.`);
+      }
+    });
+    await Promise.all(visits);
+  }
+  try {
+    const root = await realpath(folder);
+    await visit(root, root, "");
+  } catch (error) {
+    // An unmounted drive must not be taken for a folder that was emptied.
+    throw new TeamError("folder_unreadable", `The folder of documents cannot be read: ${causeOf(error)}.`, {
+      hint: "Create it, or correct the agent's `folder`, which is relative to the team file.",
+    });
+  }
+  listing.files.sort((a, b) => (a.name < b.name ? -1 : 1));
+  return listing;
+}

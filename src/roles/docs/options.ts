@@ -1,0 +1,31 @@
+import * as z from "zod";
+import { httpUrl } from "../../config/values.ts";
+import { type ModelSettings, PROVIDER_KEYS, splitModelName } from "../../core/providers.ts";
+
+export const PROVIDED = /^(openai|google|ollama)\/./;
+
+const HELP =
+  "Expected openai/NAME, google/NAME, ollama/NAME, a hub name such as Xenova/all-MiniLM-L6-v2, or a folder such as ./model";
+
+const modelName = z.string().regex(/^(?!anthropic\/)(.+[\\/].+|\/.+)$/, HELP);
+
+export const keys = {
+  folder: z.string().min(1).optional().describe("The documents that every client may ask about"),
+  embeddings: z
+    .union([
+      modelName.transform((name): ModelSettings => ({ name })),
+      z
+        .strictObject({ name: modelName, url: httpUrl.optional(), key: z.string().optional() })
+        .refine(({ name, url, key }) => PROVIDED.test(name) || !(url || key), "A local model takes no `url` or `key`"),
+    ])
+    .optional()
+    .describe("Also searches by meaning, with this embedding model"),
+};
+
+export type Options = z.output<z.ZodObject<typeof keys>>;
+
+/** A provider's usual key goes only to the provider's own address. */
+export function keyVariables({ embeddings }: Options): readonly string[] {
+  if (!embeddings || !PROVIDED.test(embeddings.name) || embeddings.url || embeddings.key) return [];
+  return PROVIDER_KEYS[splitModelName(embeddings.name).provider];
+}
