@@ -38,7 +38,11 @@ export function folderSync(
   const checked = new Map<string, string>();
 
   /** Gives the file's problem, or undefined if its entry stands as it is. */
-  async function update(file: FolderFile, known: Entry | undefined, signal: AbortSignal): Promise<string | null | undefined> {
+  async function update(
+    file: FolderFile,
+    known: Entry | undefined,
+    signal: AbortSignal,
+  ): Promise<string | null | undefined> {
     const bytes = await bytesOf(file);
     const entry = { name: file.name, stamp: file.stamp, digest: bytes instanceof TeamError ? "" : digestOf(bytes) };
     checked.set(file.name, `${file.stamp} ${entry.digest}`);

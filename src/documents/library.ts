@@ -66,7 +66,11 @@ export class Library {
   }
 
   /** Searches by words alone, with a warning, while the embedding model cannot be used. */
-  async search(scopes: readonly Scope[], question: string, signal: AbortSignal): Promise<Ranking & { warnings: string[] }> {
+  async search(
+    scopes: readonly Scope[],
+    question: string,
+    signal: AbortSignal,
+  ): Promise<Ranking & { warnings: string[] }> {
     const warnings: string[] = [];
     const meaning = await this.#withVectors(warnings, async (vectors) => {
       for (const scope of scopes) if (scope !== SHARED) await vectors.fill(scope, signal);
@@ -87,7 +91,9 @@ export class Library {
     const changed = new Set(report.changed);
     if (changed.size > 0 || Date.now() >= this.#embedAt) {
       this.#embeddingProblem = [];
-      const embedded = await this.#withVectors(this.#embeddingProblem, (vectors) => vectors.fill(SHARED, signal, onProgress));
+      const embedded = await this.#withVectors(this.#embeddingProblem, (vectors) =>
+        vectors.fill(SHARED, signal, onProgress),
+      );
       for (const file of embedded ?? []) changed.add(file);
       this.#embedAt = Date.now() + RECHECK_MS;
     }

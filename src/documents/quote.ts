@@ -16,8 +16,17 @@ export function quoteOf(text: string, weights: ReadonlyMap<string, number>): str
     const run = sentences.slice(at).filter(({ end }) => end - start <= MAX_QUOTE_CHARS);
     // What answers a question tends to follow its words, so of equal runs the one that goes on furthest wins.
     const strongest = Math.max(...run.map(({ weight }) => weight));
-    const score = strongest + weightIn(weights, run.flatMap(({ terms }) => terms));
-    const goesOn = strongest > 0 && score === best.score && sentences[at - 1]?.weight === 0 && !best.quote.endsWith(text.slice(run.at(-1)?.start, run.at(-1)?.end));
+    const score =
+      strongest +
+      weightIn(
+        weights,
+        run.flatMap(({ terms }) => terms),
+      );
+    const goesOn =
+      strongest > 0 &&
+      score === best.score &&
+      sentences[at - 1]?.weight === 0 &&
+      !best.quote.endsWith(text.slice(run.at(-1)?.start, run.at(-1)?.end));
     if (score > best.score || goesOn) best = { score, quote: text.slice(start, run.at(-1)?.end) };
   }
   return best.quote.trim();

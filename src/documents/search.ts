@@ -33,7 +33,9 @@ const MAX_SENTENCE_CHARS = 400;
 const ENOUGH = { words: 0.75, meaning: 0.5 };
 
 function rarest(weights: Map<string, number>, frequencies: number[]): Map<string, number> {
-  const known = [...weights].map((entry, at) => ({ entry, holding: frequencies[at] ?? 0 })).filter(({ holding }) => holding > 0);
+  const known = [...weights]
+    .map((entry, at) => ({ entry, holding: frequencies[at] ?? 0 }))
+    .filter(({ holding }) => holding > 0);
   let postings = 0;
   const chosen = known
     .sort((a, b) => a.holding - b.holding)
@@ -65,7 +67,10 @@ function wordEvidence(passages: StoredPassage[], weights: Map<string, number>): 
     let bm25 = 0;
     for (const [term, count] of counts) bm25 += ((weights.get(term) ?? 0) * count * (BM25.k1 + 1)) / (count + damping);
     // A heading speaks for each sentence below it, but less surely than the sentence's own words.
-    const sentence = Math.max(0, ...sentences.map((own) => (weightIn(weights, own) + weightIn(weights, [...own, ...context])) / 2));
+    const sentence = Math.max(
+      0,
+      ...sentences.map((own) => (weightIn(weights, own) + weightIn(weights, [...own, ...context])) / 2),
+    );
     const evidence = (((bm25 + sentence) / 2 / whole) * Math.cbrt(Math.max(whole, 1))) / ENOUGH.words;
     return counts.size === weights.size ? Math.max(evidence, 1 + evidence / 100) : evidence;
   });
@@ -80,7 +85,10 @@ export async function search(
   const terms = questionTerms(question);
   const [size, frequencies, near] = await Promise.all([
     index.size(scopes),
-    index.frequencies(scopes, terms.map(({ term }) => term)),
+    index.frequencies(
+      scopes,
+      terms.map(({ term }) => term),
+    ),
     meaning ? index.nearest(scopes, meaning.model, meaning.vector, CANDIDATES) : [],
   ]);
   const weights = weightsOf(terms, frequencies, size);

@@ -62,6 +62,7 @@ export function termsOf(text: string): string[] {
       for (const { segment, isWordLike } of words.segment(whole)) if (isWordLike) terms.push(segment);
     } else terms.push(remembered(run) || run);
   }
-  if (VIETNAMESE.test(plain)) for (const [, first, second] of plain.matchAll(SYLLABLES)) terms.push(`${first}.${second}`);
+  if (VIETNAMESE.test(plain))
+    for (const [, first, second] of plain.matchAll(SYLLABLES)) terms.push(`${first}.${second}`);
   return terms;
 }

@@ -57,7 +57,10 @@ export class Vectors {
 
   async meaningOf(question: string, signal: AbortSignal): Promise<Meaning> {
     const embedder = this.#embedder;
-    const asked = [question.slice(0, MAX_QUESTION_CHARS), ...(this.#unrelated === undefined ? UNRELATED.questions : [])];
+    const asked = [
+      question.slice(0, MAX_QUESTION_CHARS),
+      ...(this.#unrelated === undefined ? UNRELATED.questions : []),
+    ];
     const [vector = new Float32Array(), ...probes] = await embedder.embed(asked, "question", signal);
     if (this.#unrelated === undefined) {
       const passages = await embedder.embed(UNRELATED.passages, "passage", signal);

@@ -51,25 +51,32 @@ const APIS: Record<Exclude<Provider, "anthropic">, Api> = {
   },
 };
 
-const failure = z.object({ error: z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]) });
+const failure = z.object({
+  error: z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]),
+});
 
 export function providerEmbedder(settings: ModelSettings): Embedder {
   const { name, url, key } = settings;
   const { provider, model } = splitModelName(name);
   const api = APIS[provider as keyof typeof APIS];
-  const credentials = key && (provider === "google" ? { "x-goog-api-key": key } : { authorization: `Bearer ${key}` });
+  const headers: Record<string, string> = { "content-type": "application/json" };
+  if (key && provider === "google") headers["x-goog-api-key"] = key;
+  else if (key) headers.authorization = `Bearer ${key}`;
 
   async function post(body: object, signal: AbortSignal): Promise<unknown> {
     const response = await fetch((url ?? api.base).replace(/\/+$/, "") + api.path(model), {
       method: "POST",
-      headers: { "content-type": "application/json", ...credentials },
+      headers,
       body: JSON.stringify(body),
       signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
     });
     const reply: unknown = await response.json().catch(() => undefined);
     if (response.ok) return reply;
-    const { status, headers } = response;
-    throw Object.assign(new Error(failure.safeParse(reply).data?.error ?? `HTTP ${status}`), { status, headers });
+    const { status } = response;
+    throw Object.assign(new Error(failure.safeParse(reply).data?.error ?? `HTTP ${status}`), {
+      status,
+      headers: response.headers,
+    });
   }
 
   async function persistently(body: object, signal: AbortSignal): Promise<unknown> {

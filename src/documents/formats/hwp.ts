@@ -1,5 +1,5 @@
-import { type Block, type Document, type DocumentFile, locked, unreadable } from "../document.ts";
 import { optionalPackage } from "../../core/optional-package.ts";
+import { type Block, type Document, type DocumentFile, locked, unreadable } from "../document.ts";
 import { tableBlocks } from "./table.ts";
 
 interface KordocBlock {

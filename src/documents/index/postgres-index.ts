@@ -55,7 +55,12 @@ async function transaction(db: Database, work: (query: Database["query"]) => Pro
   }
 }
 
-export async function postgresIndex(url: string, team: string, agent: string, withVectors: boolean): Promise<DocumentIndex> {
+export async function postgresIndex(
+  url: string,
+  team: string,
+  agent: string,
+  withVectors: boolean,
+): Promise<DocumentIndex> {
   const db = await Database.open(url, schemaName(team, agent, "documents"), MIGRATIONS);
   if (withVectors) await createVectors(db);
   const { schema } = db;
@@ -107,7 +112,11 @@ export async function postgresIndex(url: string, team: string, agent: string, wi
       ),
     remove: (scope, name) => change(`DELETE FROM ${schema}.documents WHERE scope = $1 AND name = $2`, scope, name),
     expire: (prefix, beforeMs) =>
-      change(`DELETE FROM ${schema}.documents WHERE starts_with(scope, $1) AND written_at < $2`, prefix, new Date(beforeMs)),
+      change(
+        `DELETE FROM ${schema}.documents WHERE starts_with(scope, $1) AND written_at < $2`,
+        prefix,
+        new Date(beforeMs),
+      ),
     passages: (scope, name, limit) =>
       db.query(
         `SELECT ${COLUMNS} FROM ${PASSAGES}
@@ -155,7 +164,9 @@ export async function postgresIndex(url: string, team: string, agent: string, wi
       ),
     async pruneVectors() {
       if (withVectors)
-        await change(`DELETE FROM ${schema}.vectors v WHERE NOT EXISTS (SELECT FROM ${schema}.passages WHERE key = v.key)`);
+        await change(
+          `DELETE FROM ${schema}.vectors v WHERE NOT EXISTS (SELECT FROM ${schema}.passages WHERE key = v.key)`,
+        );
     },
     nearest: (scopes, model, vector, limit) =>
       db.query(

@@ -44,7 +44,9 @@ export function docsAgent(library: Library, allowed: Allowed, instruction: strin
 
     if (files.length > 0) {
       task.progress(words.reading);
-      const { names, warnings } = await task.step("read", ({ signal }) => takeFiles(library, scope, files, allowed, signal));
+      const { names, warnings } = await task.step("read", ({ signal }) =>
+        takeFiles(library, scope, files, allowed, signal),
+      );
       if (names.length === 0) throw new TeamError("document_unreadable", warnings.join("\n"));
       for (const warning of warnings) task.warn(warning);
       if (toKeep || text.trim() === "")
@@ -52,7 +54,9 @@ export function docsAgent(library: Library, allowed: Allowed, instruction: strin
       attached = names;
     } else if (task.skill === "index" || text.trim() === "") {
       const hint = "Ask a question, or attach the files to index.";
-      throw new TeamError("invalid_params", `The message has no ${task.skill === "index" ? "files" : "text"}.`, { hint });
+      throw new TeamError("invalid_params", `The message has no ${task.skill === "index" ? "files" : "text"}.`, {
+        hint,
+      });
     } else if (asksToForget(text)) {
       const names = await task.step("forget", () => forget(library, scopes, text));
       if (names.length > 0) return words.forgotten(names);

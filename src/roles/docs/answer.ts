@@ -33,7 +33,10 @@ export async function answerFrom(task: Task, findings: Findings, instruction: st
     }),
     stream: true,
   });
-  const { text, sources } = checkCitations(written?.text ?? "", passages.map(({ source }) => source));
+  const { text, sources } = checkCitations(
+    written?.text ?? "",
+    passages.map(({ source }) => source),
+  );
   if (text === "") {
     if (kind === "lead") return nothing;
     if (kind === "summary") task.warn(words.opening);

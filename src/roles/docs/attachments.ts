@@ -11,7 +11,6 @@ import type { Library } from "../../documents/library.ts";
 
 const CONVERSATION = "c";
 const PERSON = "p";
-const DEFAULT_KEEP_MS = 30 * 86_400_000;
 const DOWNLOAD_TIMEOUT_MS = 60_000;
 const MAX_NAME_CHARS = 500;
 
@@ -25,9 +24,11 @@ export function personScope(task: Task): Scope {
   return PERSON + derivedId(task.person);
 }
 
-/** An attachment is kept as long as the task that brought it. A `keepMs` of 0 keeps both for ever. */
-export async function expireAttachments(index: DocumentIndex, keepMs: number = DEFAULT_KEEP_MS): Promise<void> {
-  if (keepMs > 0) await index.expire(CONVERSATION, Date.now() - keepMs);
+/** An attachment is kept as long as the task that brought it. */
+export async function expireAttachments(index: DocumentIndex, keepMs: number | undefined): Promise<void> {
+  if (!keepMs) return;
+  await index.expire(CONVERSATION, Date.now() - keepMs);
+  await index.pruneVectors();
 }
 
 async function download(name: string, url: string, allowed: Allowed, signal: AbortSignal): Promise<DocumentFile> {
@@ -52,7 +53,8 @@ async function download(name: string, url: string, allowed: Allowed, signal: Abo
     return { name, bytes: Buffer.concat(chunks), mediaType: response.headers.get("content-type") ?? undefined };
   } catch (error) {
     signal.throwIfAborted();
-    if (!(error instanceof TeamError)) throw failed(deadline.aborted ? "its server is too slow" : "its server cannot be reached");
+    if (!(error instanceof TeamError))
+      throw failed(deadline.aborted ? "its server is too slow" : "its server cannot be reached");
     throw error.code === "address_not_allowed" ? failed(error.message, error.hint) : error;
   } finally {
     finished.abort();
@@ -61,7 +63,11 @@ async function download(name: string, url: string, allowed: Allowed, signal: Abo
 
 /** A name that can be stored and that no earlier file of the message has. */
 function nameAmong(taken: Set<string>, given: string): string {
-  const plain = given.replace(/[\p{Cc}\p{Cs}]/gu, "").slice(-MAX_NAME_CHARS).replace(/\p{Cs}/gu, "").normalize();
+  const plain = given
+    .replace(/[\p{Cc}\p{Cs}]/gu, "")
+    .slice(-MAX_NAME_CHARS)
+    .replace(/\p{Cs}/gu, "")
+    .normalize();
   let name = plain;
   for (let copy = 2; taken.has(name); copy += 1) name = plain.replace(/(\.\w+)?$/, ` (${copy})$1`);
   taken.add(name);

@@ -68,14 +68,17 @@ export async function find(library: Library, asking: Asking, signal: AbortSignal
   const subject = summarySubject(text);
   const summary = async (files: Held[]): Promise<Findings> => {
     const { passages, thinned } = await wholeOf(library, files);
-    const warnings = thinned ? ["The text is too long to read whole, so the summary rests on passages from all through it."] : [];
+    const warnings = thinned
+      ? ["The text is too long to read whole, so the summary rests on passages from all through it."]
+      : [];
     return { kind: "summary", passages: passages.map((passage) => findingOf(passage)), warnings };
   };
   const files = subject === undefined ? [] : await summarised(library, asking, subject);
   if (files.length > 0) return summary(files);
 
   const { hits, weights, warnings } = await library.search([...scopes, SHARED], subject || text, signal);
-  const isAttached = (hit: StoredPassage): boolean => attached.some(({ scope, name }) => scope === hit.scope && name === hit.file);
+  const isAttached = (hit: StoredPassage): boolean =>
+    attached.some(({ scope, name }) => scope === hit.scope && name === hit.file);
   // Someone who attaches a file asks about it: its passages come first, and need less evidence.
   const own = hits.filter((hit) => isAttached(hit) && hit.evidence >= WORTH_READING);
   const others = hits.filter((hit) => !isAttached(hit) && hit.evidence >= WORTH_READING);

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { TeamError } from "../../core/errors.ts";
+import { messageOf, TeamError } from "../../core/errors.ts";
 import { SHARED } from "../../documents/index/document-index.ts";
 import { openIndex } from "../../documents/index/open.ts";
 import { Library } from "../../documents/library.ts";
@@ -19,18 +19,21 @@ export async function docsInstance(options: Options, { slice, dataDir, logger }:
   const index = await openIndex({ team, name, dataDir, store: shared.store }, embedder !== undefined);
   const library = new Library(index, folder, embedder);
   const expire = (): Promise<void> =>
-    expireAttachments(index, shared.keep.age).catch((error) => logger.warn("Old attachments were not removed", { error }));
+    expireAttachments(index, shared.keep.age).catch((error) =>
+      logger("warn", "Old attachments were not removed", { error: messageOf(error) }),
+    );
   await expire();
   const timer = setInterval(expire, EXPIRY_INTERVAL_MS).unref();
 
   return {
-    agent: docsAgent(library, shared.allow_private, slice.settings.instruction),
+    agent: docsAgent(library, shared.allow_private, options.instruction),
     async index(onProgress) {
       const { files, changed, warnings } = await library.sync(onProgress);
       return { files, changed: changed.length, warnings };
     },
     async upload(file) {
-      if (!folder) throw new TeamError("invalid_params", `${name} has no folder.`, { hint: `Set agents.${name}.folder.` });
+      if (!folder)
+        throw new TeamError("invalid_params", `${name} has no folder.`, { hint: `Set agents.${name}.folder.` });
       await saveDocument(folder, file);
       await library.sync();
     },

@@ -11,6 +11,7 @@ const modelName = z.string().regex(/^(?!anthropic\/)(.+[\\/].+|\/.+)$/, HELP);
 
 export const keys = {
   folder: z.string().min(1).optional().describe("The documents that every client may ask about"),
+  instruction: z.string().optional().describe("Added to what the model is told about writing answers"),
   embeddings: z
     .union([
       modelName.transform((name): ModelSettings => ({ name })),

@@ -2,7 +2,8 @@ import type { Language } from "../../core/language.ts";
 
 const MAX_LISTED = 20;
 
-const listed = (names: string[]): string => names.slice(0, MAX_LISTED).join(", ") + (names.length > MAX_LISTED ? ", …" : "");
+const listed = (names: string[]): string =>
+  names.slice(0, MAX_LISTED).join(", ") + (names.length > MAX_LISTED ? ", …" : "");
 
 const en = {
   searching: "Searching the documents",
