@@ -7,6 +7,7 @@ import { limitSettings } from "./limit-settings.ts";
 import { modelList } from "./model-settings.ts";
 import { reviewAgentKeys, reviewTeamKeys } from "./review-settings.ts";
 import { scaleAgentKeys, scaleTeamKeys } from "./scale-settings.ts";
+import { swarmAgentKeys } from "./swarm-settings.ts";
 import { telemetryTeamKeys } from "./telemetry-settings.ts";
 import { amount, count, duration, httpUrl, name, port, variableName } from "./values.ts";
 
@@ -43,6 +44,7 @@ const agentKeys = {
 const ownAgentKeys = {
   ...agentKeys,
   calls: z.array(edge).default([]),
+  ...swarmAgentKeys,
   model: modelList.optional(),
   env: z.array(variableName).default([]).describe("The variables that its own code may see"),
 };

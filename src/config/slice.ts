@@ -36,6 +36,8 @@ export interface Slice {
   limits: Limits;
   models: ModelSettings[];
   peers: PeerSlice[];
+  /** The agents that `enabled_if` leaves out, whose names no other may register under. */
+  leftOut: string[];
   /** The variables that its own code may see. */
   env: Record<string, string>;
   /** Values that must appear in no log, result or stored event. */

@@ -32,6 +32,8 @@ export interface TeamFile {
   variables: Variables;
   /** The file as it was written, with its variables unread. */
   written: Record<string, unknown>;
+  /** The agents that `enabled_if` leaves out. */
+  leftOut: string[];
   warnings: string[];
   /** An error that gives each problem's line and column. */
   errorFor(problems: readonly Problem[]): TeamError;
@@ -113,6 +115,7 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
     agents,
     variables,
     written,
+    leftOut: disabled.map(([name]) => name),
     warnings,
     errorFor,
   };

@@ -75,6 +75,12 @@ export function topologyProblems(all: Agents, enabled: Agents, team: TeamSetting
       ports.set(place(agent.port, agent.public_url), name);
     }
 
+    if (agent.register && !agent.expose) {
+      problems.push({ path: at("register"), message: "A registered agent is called as by a client. Set expose: true" });
+    } else if (agent.register && team.clients && !team.anonymous && !agent.register.client_token) {
+      problems.push({ path: at("register"), message: "Give client_token, the token of one of this team's clients" });
+    }
+
     const seen = new Set<string>();
     for (const [index, { agent: peer }] of edgesOf(agent).entries()) {
       const reviews = index >= agent.calls.length;

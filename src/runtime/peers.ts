@@ -16,6 +16,8 @@ interface Entry {
   /** Whether `peer` is good enough to use while its card is being read. */
   known: boolean;
   freshUntil: number;
+  /** After this, new tasks are not told of it. */
+  listedUntil: number;
   reading?: Promise<void> | undefined;
 }
 
@@ -26,14 +28,21 @@ export class Peers {
   /** Digests of the card sets that are stored. A set is kept once, however many tasks saw it. */
   readonly #stored = new Set<string>();
   /** Runs before each task's cards are read, so that agents can join and leave while this one runs. */
-  refresh: () => Promise<void> = async () => {};
+  refresh: (() => Promise<void>) | undefined;
 
   constructor(records: Records) {
     this.#records = records;
   }
 
   add(connection: Connection, declared: Peer): void {
-    this.#entries.set(connection.name, { connection, peer: declared, known: connection.member, freshUntil: 0 });
+    const entry = { connection, peer: declared, known: connection.member, freshUntil: 0, listedUntil: Infinity };
+    this.#entries.set(connection.name, entry);
+  }
+
+  /** A task that has seen the peer can still call it after this time. */
+  listUntil(name: string, time: number): void {
+    const entry = this.#entries.get(name);
+    if (entry) entry.listedUntil = time;
   }
 
   remove(name: string): void {
@@ -46,11 +55,12 @@ export class Peers {
 
   /** The cards as the task first saw them, so that a replay makes the same choices. */
   async frozenFor(attempt: Attempt): Promise<Peer[]> {
-    await this.refresh();
+    await this.refresh?.();
     const frozen = attempt.view.peersDigest && (await this.#records.get(SPACE, attempt.view.peersDigest));
     if (frozen) return JSON.parse(frozen);
-    if (this.#entries.size === 0) return [];
-    const json = JSON.stringify(await Promise.all([...this.#entries.values()].map((entry) => current(entry))));
+    if (this.#entries.size === 0 && !this.refresh) return [];
+    const listed = [...this.#entries.values()].filter(({ listedUntil }) => listedUntil > Date.now());
+    const json = JSON.stringify(await Promise.all(listed.map((entry) => current(entry))));
     const digest = sha256(json);
     if (!this.#stored.has(digest)) await this.#records.put(SPACE, digest, json);
     this.#stored.add(digest);

@@ -6,6 +6,7 @@ import { a2aRoutes } from "./a2a-routes.ts";
 import { type App, publicError } from "./http-context.ts";
 import { metricsRoutes } from "./metrics.ts";
 import { operatorRoutes } from "./operator-routes.ts";
+import { registryRoutes } from "./registry-routes.ts";
 import type { AgentServices } from "./services.ts";
 import { exportTraces } from "./tracing.ts";
 
@@ -14,6 +15,7 @@ export function createApp(services: AgentServices, endpoint: Endpoint): App {
   const app: App = new Hono();
   a2aRoutes(app, services, endpoint);
   operatorRoutes(app, services);
+  registryRoutes(app, services);
   metricsRoutes(app, services);
   exportTraces(services);
   app.onError((thrown) => {

@@ -88,6 +88,7 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
     ),
     models: (settings.url ? [] : (settings.model ?? model ?? [])).map((listed) => withKey(listed, team.variables)),
     peers: peersOf(team, name, addresses),
+    leftOut: team.leftOut,
     env: Object.fromEntries(declared),
   };
   return { ...slice, secrets: secretsIn(slice) };

@@ -20,6 +20,7 @@ import { TaskHandler } from "../server/task-handler.ts";
 import { openStore } from "../store/open.ts";
 import { TaskLog } from "../store/task-log.ts";
 import { type AgentCode, agentCode } from "./agent-code.ts";
+import { keepRegistered } from "./heartbeat.ts";
 import type { Share } from "./slices.ts";
 
 export interface StartOptions {
@@ -102,6 +103,7 @@ async function wire(
     keep: { ageMs: shared.keep.age, count: shared.keep.count },
   });
 
+  if (options.resume) onStop(keepRegistered(slice, logger));
   const gate = createGate(slice, grant);
   const facts = { ...slice, version: packageVersion(), security: gate.security, grpcPort: settings.grpc_port };
   const card = redact(cardOf({ ...facts, skills: skills.filter((skill) => !skill.private) }));

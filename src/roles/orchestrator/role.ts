@@ -20,7 +20,7 @@ export const orchestrator = defineRole({
       message,
     }));
     for (const [index, agent] of fallback.entries()) {
-      if (peers.includes(agent) || team.warnings.some((text) => text.startsWith(`${agent} is left out`))) continue;
+      if (peers.includes(agent) || team.leftOut.includes(agent)) continue;
       problems.push({ path: ["fallback", index], message: `"${agent}" is not in calls. ${suggest(agent, peers)}` });
     }
     const refuse = (key: string, message: string): number => problems.push({ path: [key], message });

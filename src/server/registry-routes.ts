@@ -1,0 +1,30 @@
+import { bearerOf } from "../access/clients.ts";
+import { TeamError } from "../core/errors.ts";
+import { sha256 } from "../core/ids.ts";
+import { readJson } from "./body.ts";
+import { type App, evidenceOf } from "./http-context.ts";
+import type { AgentServices } from "./services.ts";
+
+/** Where agents register, on an agent that has a `registry`. Its token opens nothing else. */
+export function registryRoutes(app: App, { slice, peers, runtime }: AgentServices): void {
+  const settings = slice.settings.registry;
+  if (!settings) return;
+  const registry = import("./registry.ts").then(
+    ({ Registry }) => new Registry(slice, settings, peers, runtime.log.store.records),
+  );
+  peers.refresh = async () => (await registry).refresh();
+
+  app.use("/registry/*", async (c, next) => {
+    if (sha256(bearerOf(evidenceOf(c)) ?? "") === sha256(settings.token)) return next();
+    throw new TeamError("unauthenticated", "The request does not have the registry's token.", {
+      hint: `Send agents.${slice.name}.registry.token as \`Authorization: Bearer\`.`,
+    });
+  });
+  app.put("/registry/:name", async (c) =>
+    c.json(await (await registry).register(c.req.param("name"), await readJson(c))),
+  );
+  app.delete("/registry/:name", async (c) => {
+    await (await registry).withdraw(c.req.param("name"));
+    return c.body(null, 204);
+  });
+}
