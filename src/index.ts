@@ -1,6 +1,7 @@
 export type { Agent, CallOptions, Peer, Skill, Task } from "./core/agent.ts";
 export type { Basis, Content, Reply, Source, TaskFile, Turn, Verdict } from "./core/content.ts";
 export { TeamError } from "./core/errors.ts";
+export { handoff, handoffContext, handoffTargets } from "./core/handoff.ts";
 export type { Json } from "./core/json.ts";
 export type { Generation, Prompt } from "./core/model.ts";
 export type { RunResult } from "./core/result.ts";
