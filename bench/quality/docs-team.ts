@@ -1,0 +1,35 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { stringify } from "yaml";
+import { type TestTeam, testTeam } from "../../src/testing.ts";
+
+export interface DocsTeam {
+  dir: string;
+  /** Starts the team in this process, on the state that the command line would use. */
+  start(): Promise<TestTeam>;
+}
+
+/** Gives `work` a team of one docs agent with no model, over an empty `docs` folder unless `keys` names another. */
+export async function withDocsTeam(keys: object, work: (team: DocsTeam) => Promise<void>): Promise<void> {
+  const dir = mkdtempSync(join(tmpdir(), "a2a-quality-"));
+  const file = join(dir, "team.yaml");
+  const agents = { docs: { role: "docs", folder: "./docs", ...keys } };
+  mkdirSync(join(dir, "docs"));
+  writeFileSync(file, stringify({ version: 1, name: "quality", limits: { time: 0 }, agents }));
+  let running: TestTeam | undefined;
+  const start = async (): Promise<TestTeam> => {
+    running = await testTeam(
+      file,
+      {},
+      { stateDir: join(dir, ".a2a-team"), env: process.env as Record<string, string> },
+    );
+    return running;
+  };
+  try {
+    await work({ dir, start });
+  } finally {
+    await running?.stop();
+    rmSync(dir, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,33 @@
+/** `npm run bench:quality [-- PART... OPTION...]`. docs/documents.md gives the data's layout and the options. */
+
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { answers } from "./answers.ts";
+import { documents } from "./documents.ts";
+import { pages } from "./pages.ts";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    data: { type: "string", default: process.env.BENCH_DATA ?? "../shared/data" },
+    embeddings: { type: "string" },
+    questions: { type: "string" },
+    sample: { type: "string", default: "Infinity" },
+    pages: { type: "string", default: "10000,100000" },
+  },
+});
+const { data, embeddings, questions } = values;
+
+const PARTS: Record<string, () => Promise<void>> = {
+  answers: () => answers(data, { embeddings, questions, sample: Number(values.sample) }),
+  documents: () => documents(data),
+  pages: () => pages(values.pages.split(",").map(Number)),
+};
+
+console.log(`${cpus().length} x ${cpus()[0]?.model}, Node ${process.version}`);
+for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
+  const part = PARTS[name];
+  if (!part) throw new Error(`There is no part "${name}". There are: ${Object.keys(PARTS).join(", ")}.`);
+  console.log(`\n${name}`);
+  await part();
+}
