@@ -1,13 +1,18 @@
 import * as z from "zod";
-import { count, duration, name } from "./values.ts";
+import { count, duration, httpUrl, name } from "./values.ts";
 
 const details = z.strictObject({
   agent: name,
-  delivery: z.enum(["stream", "wait", "poll", "push"]).optional(),
-  timeout: duration.optional().describe("For each attempt"),
-  retries: count.optional(),
+  delivery: z.enum(["stream", "wait", "poll", "push"]).optional().describe("By default, the best that the card offers"),
+  timeout: duration.optional().describe("For each attempt; 0 lifts it"),
+  retries: count.optional().describe("Further attempts, all with the same message id"),
 });
 
 export type Edge = z.output<typeof details>;
 
 export const edge = z.union([name.transform((agent): Edge => ({ agent })), details]);
+
+export const origins = z
+  .array(httpUrl)
+  .optional()
+  .describe("Other origins that its card or redirects may lead to, and that are given its credentials");

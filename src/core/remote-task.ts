@@ -1,6 +1,6 @@
 import type { ErrorInfo } from "./errors.ts";
 import { type BudgetRequest, extensionOf, type Question, type TaskData, type TimelineEntry } from "./extension.ts";
-import { textOf } from "./parts.ts";
+import { dataOf, textOf } from "./parts.ts";
 import {
   type Artifact,
   type ArtifactUpdate,
@@ -16,6 +16,22 @@ import {
 
 /** The artifact that holds the answer of one of our agents. */
 export const ANSWER = "answer";
+
+/** Servers store each streamed chunk as a part, so joining them makes a get agree with the stream. */
+function joinChunks(parts: readonly Part[]): Part[] {
+  const joined: Part[] = [];
+  for (const part of parts) {
+    const last = joined.at(-1);
+    if (last?.text === undefined || part.text === undefined) joined.push(part);
+    else joined[joined.length - 1] = { ...last, text: last.text + part.text };
+  }
+  return joined;
+}
+
+/** Files are told apart by name. */
+function kindOf({ text, data, filename }: Part): string {
+  return text !== undefined ? "text" : data !== undefined ? "data" : `file ${filename}`;
+}
 
 /** Someone else's task, put together from any mix of snapshots and updates. It needs nothing of Node. */
 export class RemoteTask {
@@ -44,11 +60,15 @@ export class RemoteTask {
 
   /** The answer's parts: the artifacts, or else the last thing that a completed agent said. */
   get parts(): Part[] {
-    const parts = [...this.artifacts.values()].flatMap((artifact) => artifact.parts);
-    if (this.state !== "completed" || this.data.agent) return parts;
-    const said = this.status.message ?? this.history.findLast((message) => message.role === "ROLE_AGENT");
-    if (parts.length === 0) return said?.parts ?? [];
-    return textOf(parts) ? parts : [...(said?.parts.filter((part) => part.text) ?? []), ...parts];
+    const artifacts = [...this.artifacts.values()];
+    if (this.data.agent) return artifacts.flatMap((artifact) => artifact.parts);
+    const parts = artifacts.flatMap((artifact) => joinChunks(artifact.parts));
+    if (this.state !== "completed") return parts;
+    const last = this.history.at(-1);
+    const said = this.status.message?.parts ?? (parts.length === 0 && last?.role === "ROLE_AGENT" ? last.parts : []);
+    // A last status often repeats the answer or only says "done", so it adds just the kinds that the artifacts lack.
+    const has = new Set(parts.filter((part) => part.text !== "").map(kindOf));
+    return [...said.filter((part) => !has.has(kindOf(part))), ...parts.filter((part) => part.text !== "")];
   }
 
   get text(): string {
@@ -58,8 +78,11 @@ export class RemoteTask {
   get question(): Question | null {
     if (this.state !== "input-required") return null;
     const { message, timestamp } = this.status;
-    const id = message?.messageId || `${timestamp ?? ""}#${this.history.length}`;
-    return this.data.question ?? { id, kind: "input", text: textOf(message?.parts ?? []) };
+    const parts = message?.parts ?? [];
+    const details = dataOf(parts);
+    const text = textOf(parts) || this.text || "The agent needs more input.";
+    const id = message?.messageId || `${timestamp ?? ""}#${text.slice(0, 200)}`;
+    return this.data.question ?? { id, kind: "input", text, ...(details !== undefined && { details }) };
   }
 
   get error(): ErrorInfo | null {
@@ -95,7 +118,11 @@ export class RemoteTask {
     this.status = task.status;
     this.history = task.history ?? this.history;
     if (task.artifacts?.length) this.artifacts.clear();
-    for (const artifact of task.artifacts ?? []) this.artifacts.set(artifact.artifactId, artifact);
+    for (const artifact of task.artifacts ?? []) {
+      // Some servers list each chunk as an artifact of its own, under one id.
+      const earlier = this.artifacts.get(artifact.artifactId)?.parts ?? [];
+      this.artifacts.set(artifact.artifactId, { ...artifact, parts: [...earlier, ...artifact.parts] });
+    }
     this.timeline = [];
     this.requests = [];
     this.#merge(extensionOf(task));
@@ -105,14 +132,14 @@ export class RemoteTask {
     this.#identify(message.taskId, message.contextId);
     this.status = { state: "TASK_STATE_COMPLETED", message };
     this.#merge(extensionOf(message));
-    if (this.data.agent) this.artifacts.set(ANSWER, { artifactId: ANSWER, parts: message.parts });
+    if (this.data.agent) this.artifacts.set(ANSWER, { artifactId: ANSWER, parts: [...message.parts] });
   }
 
   #artifact(update: ArtifactUpdate): void {
     const { artifact } = update;
     this.#identify(update.taskId, update.contextId);
     this.#merge(extensionOf(update));
-    const parts = update.append ? [...(this.artifacts.get(artifact.artifactId)?.parts ?? [])] : [];
+    const parts = (update.append && this.artifacts.get(artifact.artifactId)?.parts) || [];
     for (const [index, part] of artifact.parts.entries()) {
       const last = parts.at(-1);
       const continues = index === 0 && last?.text !== undefined && part.text !== undefined;
@@ -127,6 +154,6 @@ export class RemoteTask {
     const { timeline = [], requests = [], ...rest } = data;
     Object.assign(this.data, rest);
     for (const entry of timeline) this.timeline.push(entry);
-    this.requests.push(...requests);
+    for (const request of requests) this.requests.push(request);
   }
 }

@@ -1,18 +1,24 @@
 import type { Connection } from "../a2a/client/connection.ts";
 import { TeamError } from "../core/errors.ts";
-import type { CallerData } from "../core/extension.ts";
-import { previewParts } from "../core/parts.ts";
+import type { CallerData, TimelineEntry } from "../core/extension.ts";
+import { previewParts, textOf } from "../core/parts.ts";
 import type { RemoteTask } from "../core/remote-task.ts";
+import type { Child as ChildRecord } from "../core/task-view.ts";
 import { EXTENSION, isEnded, type Message } from "../core/wire.ts";
 import type { Attempt } from "./attempt.ts";
 
 const CANCEL_TIMEOUT_MS = 2000;
+/** Every ancestor stores what is relayed, so a foreign peer gets only so much room. */
+const MAX_FOREIGN_ENTRIES = 1000;
+const PROGRESS_CHARS = 500;
 
 /** The parent's record of one child task: its relayed timeline, its end, and its cancellation. */
 export class Child {
   readonly #attempt: Attempt;
   readonly #call: string;
   readonly #peer: Connection | undefined;
+  #relayed = 0;
+  #lastProgress = "";
 
   /** `peer` is absent when the team file no longer has the edge. */
   constructor(attempt: Attempt, call: string, peer: Connection | undefined) {
@@ -24,9 +30,23 @@ export class Child {
   /** Takes the child's new timeline entries into this task's log, once each. */
   relay(remote: RemoteTask): void {
     const child = this.#attempt.view.children.get(this.#call);
-    for (const entry of remote.timeline.splice(0)) {
-      if (child && entry.seq > child.cursor) this.#attempt.append({ type: "entry_relayed", call: this.#call, entry });
+    if (!child) return;
+    for (const entry of remote.data.agent ? remote.timeline.splice(0) : this.#progressOf(remote, child)) {
+      if (entry.seq <= child.cursor) continue;
+      this.#relayed += 1;
+      if (!this.#peer?.member && this.#relayed > MAX_FOREIGN_ENTRIES) return;
+      this.#attempt.append({ type: "entry_relayed", call: this.#call, entry });
     }
+  }
+
+  /** An agent without the extension has no timeline, so what its status says while it works stands in for one. */
+  #progressOf({ id, state, status }: RemoteTask, { peer, cursor }: ChildRecord): TimelineEntry[] {
+    const text = state === "working" ? textOf(status.message?.parts ?? []).slice(0, PROGRESS_CHARS) : "";
+    if (!text.trim() || text === this.#lastProgress) return [];
+    this.#lastProgress = text;
+    const last = cursor > 0 && this.#relayed === 0 && this.#attempt.view.timeline.findLast(({ via }) => via === this.#call);
+    if (last && last.type === "progress" && last.text === text) return [];
+    return [{ type: "progress", text, seq: cursor + 1, at: Date.now(), agent: peer, task: id, via: this.#call }];
   }
 
   /** Without `remote`, nothing is known of how the child ended or of what it spent. */
@@ -40,7 +60,8 @@ export class Child {
       call: this.#call,
       peer: child.peer,
       state: remote && isEnded(remote.state) ? remote.state : "canceled",
-      metered: remote?.data.usage?.complete ?? false,
+      // Whatever a foreign agent reports is counted, but nothing shows that it reported all.
+      metered: (this.#peer?.member && remote?.data.usage?.complete) ?? false,
       parts: remote && previewParts(remote.parts),
     });
   }

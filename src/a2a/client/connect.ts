@@ -1,15 +1,14 @@
 import type { Peer } from "../../core/agent.ts";
-import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
+import { hasCode, TeamError } from "../../core/errors.ts";
 import { RemoteTask } from "../../core/remote-task.ts";
-import { backoffMs, sleep } from "../../core/waiting.ts";
-import type { AgentCard, Message, SendResponse, StreamResponse, WireTask } from "../../core/wire.ts";
-import { skillsOf } from "../card.ts";
+import { abortable } from "../../core/waiting.ts";
+import type { Message } from "../../core/wire.ts";
 import type { Connection, ConnectionSettings, FollowOptions, RequestOptions, Start } from "./connection.ts";
-import { readText, send } from "./http.ts";
-import { type Exchange, JsonRpcTransport } from "./json-rpc-transport.ts";
-
-const MEMBER_RESTART_MS = 60_000;
-const FOREIGN_RETRIES = 3;
+import { unreachable } from "./failures.ts";
+import { Follower } from "./follower.ts";
+import { memberLink } from "./member-link.ts";
+import { persist, SILENCE_MS } from "./patience.ts";
+import type { Link, Operation } from "./transport.ts";
 
 export function connect(settings: ConnectionSettings): Connection {
   return new PeerConnection(settings);
@@ -18,131 +17,64 @@ export function connect(settings: ConnectionSettings): Connection {
 class PeerConnection implements Connection {
   readonly name: string;
   readonly member: boolean;
-  readonly mayPark: boolean;
   readonly #settings: ConnectionSettings;
-  readonly #transport: JsonRpcTransport;
+  #opened: Promise<Link> | undefined;
 
   constructor(settings: ConnectionSettings) {
     this.name = settings.name;
     this.member = settings.member;
-    this.mayPark = settings.timeoutMs === undefined;
     this.#settings = settings;
-    this.#transport = new JsonRpcTransport(settings.name, settings.url, settings.tls);
   }
 
   async describe(signal: AbortSignal): Promise<Omit<Peer, "name">> {
-    const { url, tls, verifyCard } = this.#settings;
-    const address = `${url.replace(/\/$/, "")}/.well-known/agent-card.json`;
-    const card: AgentCard = JSON.parse(
-      await readText(await send(address, { method: "GET", headers: {}, signal, tls })),
-    );
-    await verifyCard?.(card);
-    return { description: card.description, skills: skillsOf(card) };
+    try {
+      const credentials = await abortable(this.#settings.headers(""), signal);
+      return await (await this.#link()).describe({ credentials, signal, silenceMs: SILENCE_MS });
+    } catch (error) {
+      throw error instanceof TeamError ? error : unreachable(this.name, error);
+    }
   }
 
   async follow(start: Start, options: FollowOptions): Promise<RemoteTask> {
-    const task = new RemoteTask();
-    let taskId = "taskId" in start ? start.taskId : undefined;
-    await this.#persist(options, async (exchange, heard) => {
-      const apply = (update: StreamResponse): boolean => {
-        task.apply(update);
-        taskId = task.id;
-        heard();
-        options.onUpdate?.(task, update);
-        return task.settled;
-      };
-      if (taskId === undefined && "message" in start) {
-        const params = { message: start.message, configuration: { historyLength: 0 } };
-        await this.#transport.stream("SendStreamingMessage", params, exchange, apply);
-      } else {
-        await this.#transport.stream("SubscribeToTask", { id: taskId }, exchange, apply).catch(async (error) => {
-          if (!hasCode(error, "task_ended", "unsupported_operation")) throw error;
-          apply({ task: await this.#transport.call<WireTask>("GetTask", { id: taskId }, exchange) });
-        });
-      }
-      if (!task.settled) throw new Error("the stream ended early");
-    });
-    return task;
+    const follower = new Follower(await this.#link(), this.#settings, start, options);
+    return persist(this.#settings, options, (attempt) => follower.attempt(attempt));
   }
 
   post(message: Message, options: RequestOptions): Promise<RemoteTask> {
     const params = { message, configuration: { returnImmediately: true, historyLength: 0 } };
-    return this.#persist(
-      options,
-      async (exchange) => new RemoteTask(await this.#transport.call<SendResponse>("SendMessage", params, exchange)),
-    );
+    return this.#once({ method: "SendMessage", params }, options);
   }
 
-  get(taskId: string, options: RequestOptions): Promise<RemoteTask> {
-    return this.#task("GetTask", taskId, options);
+  get(id: string, options: RequestOptions): Promise<RemoteTask> {
+    return this.#once({ method: "GetTask", params: { id } }, options);
   }
 
-  cancel(taskId: string, options: RequestOptions): Promise<RemoteTask> {
-    return this.#task("CancelTask", taskId, options).catch((error: unknown) => {
-      if (hasCode(error, "task_not_cancelable")) return this.get(taskId, options);
+  cancel(id: string, options: RequestOptions): Promise<RemoteTask> {
+    return this.#once({ method: "CancelTask", params: { id } }, options).catch((error: unknown) => {
+      if (hasCode(error, "task_not_cancelable", "task_ended", "unsupported_operation")) return this.get(id, options);
       throw error;
     });
   }
 
-  #task(method: string, id: string, options: RequestOptions): Promise<RemoteTask> {
-    return this.#persist(
-      options,
-      async (exchange) => new RemoteTask({ task: await this.#transport.call<WireTask>(method, { id }, exchange) }),
-    );
+  /** Discovery, the old versions and the other transports load only in an agent that has a foreign peer. */
+  #link(): Promise<Link> {
+    const settings = this.#settings;
+    this.#opened ??= settings.member
+      ? Promise.resolve(memberLink(settings))
+      : import("./foreign/link.ts").then(({ ForeignLink }) => new ForeignLink(settings));
+    return this.#opened;
   }
 
-  /** Repeats `attempt` while it fails for passing reasons. Hearing from the peer starts the count again. */
-  async #persist<T>(
-    { signal, person }: RequestOptions,
-    attempt: (exchange: Exchange, heard: () => void) => Promise<T>,
-  ): Promise<T> {
-    const {
-      name,
-      member,
-      timeoutMs,
-      headers,
-      retries = member && !timeoutMs ? Infinity : FOREIGN_RETRIES,
-    } = this.#settings;
-    let failures = 0;
-    let timeouts = 0;
-    let failingSince = 0;
-    for (;;) {
-      const timeout = timeoutMs === undefined ? undefined : AbortSignal.timeout(timeoutMs);
-      try {
-        const exchange = {
-          headers: await headers(person),
-          signal: timeout ? AbortSignal.any([signal, timeout]) : signal,
-        };
-        return await attempt(exchange, () => {
-          failures = 0;
-        });
-      } catch (error) {
-        signal.throwIfAborted();
-        if (error instanceof TeamError && !error.transient) throw error;
-        if (failures === 0) failingSince = Date.now();
-        if (timeout?.aborted) timeouts += 1;
-        failures += 1;
-        const outlasted = retries === Infinity && Date.now() - failingSince > MEMBER_RESTART_MS;
-        if (Math.max(failures, timeouts) > retries || outlasted) {
-          throw error instanceof TeamError ? error : unreachable(name, error, timeout?.aborted ? timeoutMs : undefined);
-        }
-        await sleep(backoffMs(failures, 25, 1000), signal);
-      }
-    }
-  }
-}
-
-function unreachable(peer: string, error: unknown, timeoutMs: number | undefined): TeamError {
-  if (timeoutMs !== undefined) {
-    return new TeamError("peer_timeout", `${peer} did not finish within ${timeoutMs / 1000} s.`, {
-      hint: "Raise the edge's timeout or retries.",
-      transient: true,
+  async #once(operation: Operation, options: RequestOptions): Promise<RemoteTask> {
+    const link = await this.#link();
+    return persist(this.#settings, options, async ({ exchange }) => {
+      let task: RemoteTask | undefined;
+      await link.request(operation, exchange, (update) => {
+        task = new RemoteTask(update);
+        return true;
+      });
+      if (!task) throw new Error("its answer was empty");
+      return task;
     });
   }
-  // Node's message holds the address, which must not travel up the run; its code does not.
-  const cause = error instanceof Object && "code" in error ? String(error.code) : messageOf(error);
-  return new TeamError("peer_unreachable", `${peer} cannot be reached (${cause}).`, {
-    hint: `Check that ${peer} is running.`,
-    transient: true,
-  });
 }

@@ -5,6 +5,24 @@ import type { TlsOptions } from "./http.ts";
 
 export type Delivery = "stream" | "wait" | "poll" | "push";
 
+/** One call of one of our tasks. */
+export interface Waiter {
+  task: string;
+  call: string;
+}
+
+export interface Inbox {
+  /** The webhook that the peer is given. It is the same in every process of the agent. */
+  webhook(waiter: Waiter): { id: string; url: string; token: string };
+  /** Returns a function that stops listening. */
+  listen(waiter: Waiter, onNotice: () => void): () => void;
+}
+
+export interface Contexts {
+  get(ours: string): Promise<string | undefined>;
+  set(ours: string, theirs: string): Promise<void>;
+}
+
 export interface ConnectionSettings {
   /** What errors call the peer. They never give its address. */
   name: string;
@@ -12,11 +30,21 @@ export interface ConnectionSettings {
   /** One of this team's own agents, whose protocol is known without reading its card. */
   member: boolean;
   delivery?: Delivery | undefined;
-  /** For each attempt. */
+  /** For each attempt; 0 lifts it. Without it, a member has no bound of its own and any other peer five minutes. */
   timeoutMs?: number | undefined;
   /** Without it, a member gets a minute to come back and any other peer three retries. */
   retries?: number | undefined;
+  /** How long a stream may carry no byte before it is opened again. */
+  silenceMs?: number | undefined;
   tls?: TlsOptions | undefined;
+  /** Origins besides that of `url` that may be given the credentials. */
+  origins?: readonly string[] | undefined;
+  /** Gives the address of any other host that the peer names, or throws. Without it, none is followed. */
+  resolve?: ((hostname: string) => Promise<string>) | undefined;
+  /** Where push notifications arrive. */
+  inbox?: Inbox | undefined;
+  /** Remembers what a peer calls a conversation, if it does not take our name for it. */
+  contexts?: Contexts | undefined;
   /** The credentials for a request on behalf of this person. */
   headers(person: string): Promise<Record<string, string>>;
   /** Throws if the card, as it was served, is not to be trusted. */
@@ -29,6 +57,12 @@ export interface RequestOptions {
 }
 
 export interface FollowOptions extends RequestOptions {
+  /** Push delivery needs it. */
+  waiter?: Waiter;
+  /** How much of the timeout was used before this process took the call up. */
+  elapsedMs?: number;
+  /** Called when the call goes on otherwise than the edge says. */
+  onWarning?(text: string): void;
   /** Called after each update is applied to `task`. */
   onUpdate?(task: RemoteTask, update: StreamResponse): void;
 }
@@ -40,8 +74,6 @@ export type Start = { message: Message; answers?: string } | { taskId: string };
 export interface Connection {
   readonly name: string;
   readonly member: boolean;
-  /** A task that waits for this peer may leave memory and re-attach later. */
-  readonly mayPark: boolean;
   describe(signal: AbortSignal): Promise<Omit<Peer, "name">>;
   /** Follows the task until it ends or asks for input, across dropped connections and restarts. */
   follow(start: Start, options: FollowOptions): Promise<RemoteTask>;

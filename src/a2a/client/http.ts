@@ -1,4 +1,7 @@
 import { Agent as HttpAgent, request as httpRequest, type IncomingMessage } from "node:http";
+import { isIP } from "node:net";
+import { Silence, tooLarge } from "./failures.ts";
+import type { Exchange } from "./transport.ts";
 
 export interface TlsOptions {
   ca?: string | undefined;
@@ -7,28 +10,109 @@ export interface TlsOptions {
 }
 
 export interface HttpRequest {
+  url: URL;
   method: "GET" | "POST" | "DELETE";
   headers: Record<string, string>;
   body?: string | undefined;
-  signal: AbortSignal;
-  tls?: TlsOptions | undefined;
 }
+
+/** How one origin is reached. */
+export interface Passage {
+  credentials: Record<string, string>;
+  tls: TlsOptions | undefined;
+  /** The very address that was checked, so that a second look-up cannot give another. */
+  address?: string;
+}
+
+export type Sender = (request: HttpRequest, exchange: Exchange) => Promise<IncomingMessage>;
 
 const plain = new HttpAgent({ keepAlive: true });
 
+interface SendOptions extends Omit<HttpRequest, "url">, Partial<Omit<Passage, "credentials">> {
+  signal: AbortSignal;
+  /** Ends the request when no byte moves for so long. */
+  silence?: Pick<Exchange, "silenceMs" | "patient">;
+}
+
 /** One request on a kept-alive connection. `fetch` takes several times as long, which every hop would pay. */
-export async function send(url: string, { body, tls, ...options }: HttpRequest): Promise<IncomingMessage> {
-  const secure = url.startsWith("https:");
-  const request = secure ? (await import("node:https")).request : httpRequest;
+export async function send(target: string | URL, options: SendOptions): Promise<IncomingMessage> {
+  const { method, body, signal, tls, address, silence } = options;
+  const url = typeof target === "string" ? new URL(target) : target;
+  const https = url.protocol === "https:" ? await import("node:https") : undefined;
+  const headers = address ? { ...options.headers, host: url.host } : options.headers;
+  const pinned = address && { hostname: address, servername: isIP(url.hostname) ? "" : url.hostname };
+  const agent = https?.globalAgent ?? plain;
+  const settings = { method, headers, signal, agent, timeout: silence?.silenceMs, ...(https && tls), ...pinned };
   return new Promise((resolve, reject) => {
-    request(url, { ...options, ...(secure ? tls : { agent: plain }) }, resolve)
-      .on("error", reject)
-      .end(body);
+    let response: IncomingMessage | undefined;
+    const request = (https?.request ?? httpRequest)(url, settings, (received) => {
+      response = received;
+      resolve(received);
+    });
+    request.on("error", reject).end(body);
+    if (!silence) return;
+    const onSilence = (): void => {
+      if (silence.patient) return;
+      (response ?? request).destroy(new Silence(silence.silenceMs));
+      // Idle connections may lead to the same frozen process.
+      for (const idle of Object.values(agent.freeSockets).flat()) idle?.destroy();
+    };
+    // The request's own event comes only once, and a patient request may fall silent again later.
+    request.once("socket", (socket) => {
+      socket.on("timeout", onSilence);
+      request.once("close", () => socket.off("timeout", onSilence));
+    });
   });
 }
 
+export function sendToPeer(
+  { url, method, headers: own, body }: HttpRequest,
+  exchange: Exchange,
+  { credentials, tls, address }: Passage,
+): Promise<IncomingMessage> {
+  const { signal, traceparent } = exchange;
+  const headers = { ...credentials, ...own, ...(traceparent && { traceparent }) };
+  return send(url, { method, headers, body, signal, tls, address, silence: exchange });
+}
+
+/** For an answer from one of our own processes, whose size needs no bound. */
 export async function readText(response: IncomingMessage): Promise<string> {
   let text = "";
   for await (const chunk of response.setEncoding("utf8")) text += chunk;
   return text;
+}
+
+/** The body as it arrives. Leaving early closes the connection. */
+export async function readChunks(
+  response: IncomingMessage,
+  { peer, maxBytes }: { peer: string; maxBytes: number },
+  /** Returns true to stop reading. */
+  onChunk: (text: string) => boolean,
+): Promise<void> {
+  const decoder = new TextDecoder();
+  let bytes = 0;
+  for await (const chunk of response as AsyncIterable<Buffer>) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) throw tooLarge(peer, maxBytes);
+    // A response that has fully arrived is read to its end, which keeps its connection for the next call.
+    if (onChunk(decoder.decode(chunk, { stream: true })) && !response.complete) return;
+  }
+}
+
+/** Undefined if the body is not JSON. */
+export async function readJson(response: IncomingMessage, bound: Parameters<typeof readChunks>[1]): Promise<unknown> {
+  let text = "";
+  await readChunks(response, bound, (chunk) => {
+    text += chunk;
+    return false;
+  });
+  return parseJson(text);
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }

@@ -1,0 +1,77 @@
+/** What can go wrong with a peer. Each error names the peer and never its address, since errors travel up the run. */
+
+import { messageOf, TeamError } from "../../core/errors.ts";
+
+export class Silence extends Error {
+  constructor(silenceMs: number) {
+    super(`it sent nothing for ${silenceMs / 1000} s`);
+  }
+}
+
+const QUOTED_CHARS = 500;
+
+/** A peer's own words, cut to a length that an error can carry. */
+export function quoted(text: unknown): string {
+  const line = String(text).replace(/[\s\p{Cc}]+/gu, " ");
+  return line.length > QUOTED_CHARS ? `${line.slice(0, QUOTED_CHARS)}…` : line;
+}
+
+export function misbehaved(peer: string, how: string): TeamError {
+  return new TeamError("peer_error", `${peer} ${how}.`, { hint: `This breaks A2A. Tell whoever runs ${peer}.` });
+}
+
+export function tooLarge(peer: string, maxBytes: number): TeamError {
+  return new TeamError("peer_answer_too_large", `${peer} sent more than ${maxBytes / 1e6} MB.`, {
+    hint: "Ask it for less, or have it return large files by URL.",
+  });
+}
+
+export function isBusy(status: number): boolean {
+  return status === 408 || status === 429 || (status >= 502 && status <= 504);
+}
+
+/** An HTTP answer that holds neither an A2A result nor an A2A error. */
+export function httpFailure(peer: string, status: number, contentType = ""): TeamError {
+  if (status === 401 || status === 403) {
+    return new TeamError(status === 401 ? "unauthenticated" : "forbidden", `${peer} answered HTTP ${status}.`, {
+      hint: "Give it credentials that it accepts: `auth` in the team file, or --token.",
+    });
+  }
+  const what = `${peer} answered HTTP ${status} with ${/html/i.test(contentType) ? "a web page" : "no A2A result"}.`;
+  if (isBusy(status) || (status >= 500 && status !== 501)) {
+    return new TeamError(status === 429 ? "rate_limited" : "peer_error", what, {
+      hint: "Try again later, or raise the edge's retries.",
+      transient: true,
+    });
+  }
+  return new TeamError(status === 413 ? "request_too_large" : "peer_not_a2a", what, {
+    hint: status === 413 ? "Send fewer or smaller files." : "Check that its address is that of an A2A agent.",
+  });
+}
+
+export function retryAfterMs(header: string | undefined): number | undefined {
+  const ms = /^\d+(\.\d+)?$/.test(header ?? "") ? Number(header) * 1000 : Date.parse(header ?? "") - Date.now();
+  return ms > 0 ? ms : undefined;
+}
+
+export function timedOut(peer: string, timeoutMs: number, attempts: number): TeamError {
+  const tries = attempts > 1 ? `, in any of ${attempts} attempts` : "";
+  return new TeamError("peer_timeout", `${peer} did not finish within ${timeoutMs / 1000} s${tries}.`, {
+    hint: "Raise the edge's `timeout`, or --timeout.",
+    transient: true,
+  });
+}
+
+export function unreachable(peer: string, error: unknown): TeamError {
+  // Node's message holds the address; its code does not.
+  const cause = error instanceof Object && "code" in error ? String(error.code) : messageOf(error);
+  if (/CERT|SIGNATURE/.test(cause)) {
+    return new TeamError("peer_untrusted", `The TLS certificate check with ${peer} failed (${cause}).`, {
+      hint: "Name the authority that signed its certificate in `ca`, and check `cert` if it asks for one.",
+    });
+  }
+  return new TeamError("peer_unreachable", `${peer} cannot be reached (${cause}).`, {
+    hint: `Check that ${peer} is running.`,
+    transient: true,
+  });
+}

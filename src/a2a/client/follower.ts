@@ -1,0 +1,187 @@
+import { hasCode, TeamError } from "../../core/errors.ts";
+import { callerData } from "../../core/extension.ts";
+import { RemoteTask } from "../../core/remote-task.ts";
+import type { Message, StreamResponse } from "../../core/wire.ts";
+import type { ConnectionSettings, Delivery, FollowOptions, Start } from "./connection.ts";
+import { misbehaved, Silence } from "./failures.ts";
+import type { Attempt } from "./patience.ts";
+import { Rhythm } from "./rhythm.ts";
+import { isStreaming, type Link, type Offer, type Operation } from "./transport.ts";
+
+/** How long a foreign task may go on showing the question that was just answered, before it counts as asked again. */
+const STALE_QUESTION_MS = 5000;
+const NOT_OFFERED = ["unsupported_operation", "method_not_found"];
+
+/** Takes one message or task to its end or its next question, in one of the four deliveries. It outlives attempts. */
+export class Follower {
+  readonly #task = new RemoteTask();
+  readonly #link: Link;
+  readonly #settings: ConnectionSettings;
+  readonly #options: FollowOptions;
+  readonly #rhythm = new Rhythm();
+  /** Until the peer acknowledges it. */
+  #message: Message | undefined;
+  #taskId: string | undefined;
+  #delivery: Delivery | undefined;
+  /** The question that the message answers, for as long as the task has not been seen to move on. */
+  #answered: { id: string; staleUntil: number } | undefined;
+  #lastSnapshot = "";
+  /** The task was put together from a stream that may have left something out. */
+  #partial = false;
+
+  constructor(link: Link, settings: ConnectionSettings, start: Start, options: FollowOptions) {
+    this.#link = link;
+    this.#settings = settings;
+    this.#options = options;
+    if ("taskId" in start) this.#taskId = start.taskId;
+    else {
+      this.#message = start.message;
+      this.#taskId = start.message.taskId;
+      if (start.answers && !settings.member) this.#answered = { id: start.answers, staleUntil: Infinity };
+    }
+  }
+
+  async attempt(attempt: Attempt): Promise<RemoteTask> {
+    this.#delivery ??= this.#choose(await this.#link.offer(attempt.exchange));
+    const { inbox } = this.#settings;
+    const { waiter } = this.#options;
+    const stop = this.#delivery === "push" && waiter ? inbox?.listen(waiter, () => this.#rhythm.notice()) : undefined;
+    try {
+      if (this.#message) await this.#send(this.#message, attempt);
+      else if (!this.#done) await this.#look(attempt);
+      while (!this.#done) {
+        if (attempt.overdue) throw new Error("the time is up");
+        await this.#rhythm.pause(this.#delivery === "push", attempt.exchange.signal);
+        await this.#look(attempt);
+      }
+      await this.#complete(attempt);
+      return this.#task;
+    } finally {
+      stop?.();
+    }
+  }
+
+  get #done(): boolean {
+    const answered = this.#answered;
+    return this.#task.settled && !(answered && Date.now() < answered.staleUntil);
+  }
+
+  /** Without a stream, polling is best: it learns the task's id at once, so the task can be canceled and found again. */
+  #choose({ streaming, push }: Offer): Delivery {
+    const { name, delivery = streaming ? "stream" : "poll" } = this.#settings;
+    if ((delivery !== "stream" || streaming) && (delivery !== "push" || push)) return delivery;
+    throw new TeamError("delivery_unsupported", `${name}'s card does not offer delivery by ${delivery}.`, {
+      hint: "Leave `delivery` out of the edge, or set it to wait or poll.",
+    });
+  }
+
+  async #send(message: Message, attempt: Attempt): Promise<void> {
+    const { name, member, inbox, delivery: chosen } = this.#settings;
+    const { waiter } = this.#options;
+    const delivery = this.#delivery;
+    const configuration = {
+      historyLength: member ? 0 : undefined,
+      returnImmediately: delivery === "poll" || delivery === "push" || undefined,
+      taskPushNotificationConfig: delivery === "push" && waiter ? inbox?.webhook(waiter) : undefined,
+    };
+    const method = delivery === "stream" ? "SendStreamingMessage" : "SendMessage";
+    attempt.exchange.traceparent = callerData(message).traceparent;
+    attempt.exchange.patient = !member;
+    try {
+      await this.#request({ method, params: { message, configuration } }, attempt);
+    } catch (error) {
+      // A blocking request has no heartbeat, so a member's silence may be work or a freeze. Polling tells which.
+      const outwaited = delivery === "wait" && error instanceof Silence;
+      const misadvertised = delivery === "stream" && !chosen && !member && hasCode(error, ...NOT_OFFERED);
+      const unpushed = delivery === "push" && hasCode(error, "address_not_allowed");
+      if (!this.#message || !(outwaited || misadvertised || unpushed)) throw error;
+      if (unpushed) this.#options.onWarning?.(`${name} will not push to a private address, so it is polled instead.`);
+      this.#delivery = "poll";
+      return this.#send(message, attempt);
+    }
+    if (this.#message) throw new Error("its stream ended before it said anything");
+    if (!this.#taskId && !this.#task.settled) throw misbehaved(name, "began a task and gave it no id");
+    if (delivery === "wait") this.#answered = undefined;
+  }
+
+  async #look(attempt: Attempt): Promise<void> {
+    const streams = this.#delivery === "stream" && !attempt.overdue && !this.#answered;
+    // Only our own streams are sure to begin with the task as it stands.
+    if (!streams || !this.#settings.member) await this.#get(attempt);
+    if (!streams || this.#task.settled) return;
+    try {
+      await this.#request({ method: "SubscribeToTask", params: { id: this.#taskId ?? "" } }, attempt);
+    } catch (error) {
+      if (!(error instanceof TeamError) || error.transient || hasCode(error, "peer_answer_too_large")) throw error;
+      // Peers refuse a task that has ended in many ways, and some cannot re-attach a stream at all.
+      this.#delivery = "poll";
+      await this.#get(attempt);
+    }
+  }
+
+  async #get(attempt: Attempt): Promise<void> {
+    const params = { id: this.#taskId ?? "", historyLength: this.#settings.member ? 0 : undefined };
+    try {
+      await this.#request({ method: "GetTask", params }, attempt);
+    } catch (error) {
+      if (!hasCode(error, "task_not_found")) throw error;
+      throw new TeamError("peer_lost_task", `${this.#settings.name} no longer knows the task that it accepted.`, {
+        hint: "It may have restarted without keeping its tasks. Send the request again.",
+      });
+    }
+  }
+
+  /** Gets what a foreign stream left out: chunks sent while we were away, or an answer that is only in the stored task. */
+  async #complete(attempt: Attempt): Promise<void> {
+    const task = this.#task;
+    if (this.#settings.member || !this.#taskId || task.state !== "completed") return;
+    if (this.#partial) await this.#get(attempt);
+    else if (task.parts.length === 0 && this.#delivery === "stream") {
+      await this.#get(attempt).catch((error: unknown) => {
+        if (!hasCode(error, "peer_lost_task", ...NOT_OFFERED)) throw error;
+      });
+    }
+  }
+
+  async #request(operation: Operation, { exchange, heard }: Attempt): Promise<void> {
+    const streaming = isStreaming(operation);
+    let first = true;
+    let aside: StreamResponse | undefined;
+    await this.#link.request(operation, exchange, (update) => {
+      heard();
+      exchange.patient = false;
+      if (this.#message && this.#answered) this.#answered.staleUntil = Date.now() + STALE_QUESTION_MS;
+      this.#message = undefined;
+      if (first) this.#partial = operation.method === "SubscribeToTask" && !("task" in update);
+      // A message amid a task's updates is its answer only if nothing follows.
+      aside = streaming && !first && "message" in update ? update : undefined;
+      first = false;
+      if (!aside) this.#apply(update);
+      return this.#done;
+    });
+    if (aside) this.#apply(aside);
+  }
+
+  #apply(update: StreamResponse): void {
+    const task = this.#task;
+    const id = taskIdOf(update);
+    if (id && this.#taskId && id !== this.#taskId) throw misbehaved(this.#settings.name, "answered about another task");
+    this.#taskId ||= id;
+    // A poll that finds nothing new is not news, so the caller's task can park.
+    const snapshot = "task" in update && this.#delivery !== "stream" ? JSON.stringify(update) : "";
+    if (snapshot && snapshot === this.#lastSnapshot) return;
+    this.#lastSnapshot = snapshot;
+    if (this.#delivery !== "stream") this.#rhythm.changed();
+    task.apply(update);
+    if (this.#answered && ("statusUpdate" in update || task.question?.id !== this.#answered.id)) {
+      this.#answered = undefined;
+    }
+    this.#options.onUpdate?.(task, update);
+  }
+}
+
+function taskIdOf(update: StreamResponse): string | undefined {
+  if ("task" in update) return update.task.id;
+  if ("message" in update) return undefined;
+  return ("statusUpdate" in update ? update.statusUpdate : update.artifactUpdate).taskId;
+}

@@ -1,0 +1,127 @@
+/** Only loaded for a peer that is reached over gRPC, whose packages are optional. */
+
+import { createSecureContext } from "node:tls";
+import { AgentCard, Message, SendMessageRequest, StreamResponse, Task } from "@a2a-js/sdk";
+import { GrpcTransportFactory } from "@a2a-js/sdk/client/grpc";
+import { LegacyGrpcTransport } from "@a2a-js/sdk/compat/v0_3/client/grpc";
+import { type Client, credentials, status } from "@grpc/grpc-js";
+import { isObject } from "../../../core/json.ts";
+import { Silence, tooLarge } from "../failures.ts";
+import type { Passage } from "../http.ts";
+import { refusal } from "../json-rpc-binding.ts";
+import type { Exchange, Operation, Transport } from "../transport.ts";
+
+interface Options {
+  peer: string;
+  url: URL;
+  headers: Record<string, string>;
+  legacy: boolean;
+  tenant: string | undefined;
+  maxBytes: number;
+  passage(url: URL, exchange: Exchange): Promise<Passage>;
+}
+
+type SdkTransport = Awaited<ReturnType<GrpcTransportFactory["create"]>>;
+type CallOptions = { signal: AbortSignal; serviceParameters: Record<string, string> };
+
+/** Each gRPC status as an HTTP status and a JSON-RPC code, for an error that gives no A2A reason. */
+const STATUSES = new Map<unknown, [number, number]>([
+  [status.NOT_FOUND, [200, -32001]],
+  [status.INVALID_ARGUMENT, [200, -32602]],
+  [status.FAILED_PRECONDITION, [200, -32004]],
+  [status.UNIMPLEMENTED, [200, -32601]],
+  [status.UNAUTHENTICATED, [401, 0]],
+  [status.PERMISSION_DENIED, [403, 0]],
+  [status.RESOURCE_EXHAUSTED, [429, 0]],
+]);
+
+export function grpcTransport(options: Options): Transport<unknown> {
+  const { peer, url, maxBytes, tenant = "" } = options;
+  return async (operation, exchange, onResult) => {
+    const passage = await options.passage(url, exchange);
+    const { sdk, client } = await open(options, passage);
+    const silent = new AbortController();
+    const timer = setTimeout(() => exchange.patient || silent.abort(), exchange.silenceMs);
+    const { traceparent } = exchange;
+    const serviceParameters = { ...passage.credentials, ...options.headers, ...(traceparent && { traceparent }) };
+    const signal = AbortSignal.any([exchange.signal, silent.signal]);
+    let bytes = 0;
+    try {
+      for await (const result of results(sdk, operation, tenant, { signal, serviceParameters })) {
+        timer.refresh();
+        bytes += JSON.stringify(result).length;
+        if (bytes > maxBytes) throw tooLarge(peer, maxBytes);
+        if (onResult(result)) return;
+      }
+    } catch (error) {
+      throw silent.signal.aborted ? new Silence(exchange.silenceMs) : failureOf(error, options);
+    } finally {
+      clearTimeout(timer);
+      client.close();
+    }
+  };
+}
+
+/** Channels to one address share their connection, so one for each request costs little and leaves nothing open. */
+async function open(
+  { url, legacy, maxBytes }: Options,
+  { tls, address }: Passage,
+): Promise<{ sdk: SdkTransport; client: Client }> {
+  const secure = url.protocol === "https:";
+  const host = address?.includes(":") ? `[${address}]` : (address ?? url.hostname);
+  const endpoint = `${host}:${url.port || (secure ? 443 : 80)}`;
+  const sdk = legacy
+    ? new LegacyGrpcTransport({ endpoint })
+    : await new GrpcTransportFactory().create(endpoint, undefined as never);
+  // The SDK takes no channel options, and gRPC's own limit of 4 MB would refuse an ordinary file.
+  const inside = sdk as unknown as { grpcClient: Client };
+  inside.grpcClient.close();
+  inside.grpcClient = new (inside.grpcClient.constructor as typeof Client)(
+    endpoint,
+    secure ? credentials.createFromSecureContext(createSecureContext(tls)) : credentials.createInsecure(),
+    {
+      "grpc.max_receive_message_length": maxBytes,
+      "grpc.default_authority": url.host,
+      ...(secure && address && { "grpc.ssl_target_name_override": url.hostname }),
+    },
+  );
+  return { sdk, client: inside.grpcClient };
+}
+
+async function* results(
+  sdk: SdkTransport,
+  { method, params }: Operation,
+  tenant: string,
+  options: CallOptions,
+): AsyncGenerator<unknown> {
+  let events: AsyncIterable<StreamResponse> | [] = [];
+  if (method === "GetExtendedAgentCard") yield AgentCard.toJSON(await sdk.getExtendedAgentCard({ tenant }, options));
+  else if (!("message" in params)) {
+    const request = { ...params, tenant, metadata: undefined };
+    if (method === "SubscribeToTask") events = sdk.resubscribeTask(request, options);
+    else
+      yield Task.toJSON(
+        await (method === "GetTask" ? sdk.getTask(request, options) : sdk.cancelTask(request, options)),
+      );
+  } else {
+    // A protobuf Struct has no way to say `undefined`, which JSON leaves out.
+    const request = SendMessageRequest.fromJSON(JSON.parse(JSON.stringify({ ...params, tenant })));
+    if (method === "SendStreamingMessage") events = sdk.sendMessageStream(request, options);
+    else {
+      const result = await sdk.sendMessage(request, options);
+      yield "messageId" in result ? Message.toJSON(result) : Task.toJSON(result);
+    }
+  }
+  for await (const event of events) yield StreamResponse.toJSON(event);
+}
+
+function failureOf(error: unknown, { peer, maxBytes }: Options): unknown {
+  if (!isObject(error) || !("status" in error)) return error;
+  if (/larger than max/.test(String(error.message))) return tooLarge(peer, maxBytes);
+  if (error.status === status.UNAVAILABLE || error.status === status.CANCELLED) {
+    const code = /\bE(CONNREFUSED|NOTFOUND|HOSTUNREACH)\b/.exec(String(error.message))?.[0] ?? "gRPC UNAVAILABLE";
+    return Object.assign(new Error(code), { code });
+  }
+  const [http, code] = STATUSES.get(error.status) ?? [200, 0];
+  return refusal(peer, http, code, error.message, [{ metadata: error.metadata }]);
+}

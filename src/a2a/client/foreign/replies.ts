@@ -1,0 +1,75 @@
+/** A foreign peer's answers. Nothing reaches the runtime or the store that has not been checked here. */
+
+import * as z from "zod";
+import { isObject, type Json } from "../../../core/json.ts";
+import { EXTENSION, type Metadata, type StreamResponse, type WireState } from "../../../core/wire.ts";
+import type { Shape } from "../../legacy/shape.ts";
+import { readEvent } from "../../legacy/tasks.ts";
+import { misbehaved, quoted } from "../failures.ts";
+import { taskData } from "./task-data.ts";
+
+const MAX_DEPTH = 100;
+const MAX_ID_CHARS = 1024;
+
+/** Drops the nulls that many servers write for absent fields, except inside what is the peer's own data. */
+export function tidy(peer: string, json: unknown, depth = 0, verbatim = false): unknown {
+  if (depth > MAX_DEPTH) throw misbehaved(peer, `sent JSON that nests more than ${MAX_DEPTH} deep`);
+  if (Array.isArray(json)) return json.map((item) => tidy(peer, item, depth + 1, verbatim));
+  if (!isObject(json)) return json;
+  const isBareNull = json.data === null && !("text" in json || "file" in json || "raw" in json || "url" in json);
+  const kept = Object.entries(json).filter(
+    ([key, value]) => verbatim || value !== null || (key === "data" && isBareNull),
+  );
+  return Object.fromEntries(
+    kept.map(([key, value]) => [key, tidy(peer, value, depth + 1, verbatim || key === "data" || key === "metadata")]),
+  );
+}
+
+function replyShape(extended: boolean): z.ZodType<StreamResponse> {
+  const id = z.union([z.string().max(MAX_ID_CHARS), z.number().transform(String)]).default("");
+  const text = z.string().optional();
+  const loose = z.record(z.string(), z.unknown()).optional().catch(undefined);
+  const metadata = loose.transform((given): Metadata | undefined => {
+    const data = extended ? taskData.safeParse(given?.[EXTENSION]).data : undefined;
+    return data && { [EXTENSION]: data };
+  });
+  const part = z.object({
+    ...{ text, url: text, filename: text, mediaType: text, metadata: loose },
+    raw: text.refine((raw = "") => !/[^\w\s+/=-]/.test(raw), "must be base64"),
+    data: z.custom<Json>().optional(),
+  });
+  // A kind of part that we do not know carries nothing that an agent could use.
+  const parts = z
+    .array(part)
+    .default([])
+    .transform((all) =>
+      all.filter(({ text, raw, url, data }) => (text ?? raw ?? url) !== undefined || data !== undefined),
+    );
+  const role = z.enum(["ROLE_USER", "ROLE_AGENT"]).catch("ROLE_AGENT");
+  const message = z.object({ messageId: id, role, parts, contextId: id, taskId: id, metadata });
+  const state = z.custom<WireState>().transform((given) => String(given) as WireState);
+  const status = z.object({ state, message: message.optional(), timestamp: text.catch(undefined) });
+  const artifact = z.object({ artifactId: id, name: text, parts });
+  const update = { taskId: id, contextId: id, metadata };
+  const [artifacts, history] = [z.array(artifact).optional(), z.array(message).optional()];
+  return z
+    .object({
+      task: z.object({ id, contextId: id, status, artifacts, history, metadata }),
+      message,
+      statusUpdate: z.object({ ...update, status }),
+      artifactUpdate: z.object({ ...update, artifact, append: z.boolean().optional() }),
+    })
+    .partial() as z.ZodType<StreamResponse>;
+}
+
+const PLAIN = replyShape(false);
+const EXTENDED = replyShape(true);
+
+export function readReply(peer: string, json: unknown, shape: Shape, extended: boolean): StreamResponse {
+  const event = readEvent(tidy(peer, json), shape);
+  if (!event) throw misbehaved(peer, "answered with neither a task, a message nor an update");
+  const parsed = (extended ? EXTENDED : PLAIN).safeParse(event);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw misbehaved(peer, `sent a malformed answer (${quoted(`${issue?.path.join(".")}: ${issue?.message}`)})`);
+}

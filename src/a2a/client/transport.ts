@@ -1,0 +1,46 @@
+import type { Peer } from "../../core/agent.ts";
+import type { StreamResponse } from "../../core/wire.ts";
+import type { SendParams } from "../legacy/params.ts";
+
+export type Operation =
+  | { method: "SendMessage" | "SendStreamingMessage"; params: SendParams }
+  | { method: "GetTask" | "CancelTask" | "SubscribeToTask"; params: { id: string; historyLength?: number } }
+  | { method: "GetExtendedAgentCard"; params: { id?: undefined } };
+
+export function isStreaming({ method }: Operation): boolean {
+  return method === "SendStreamingMessage" || method === "SubscribeToTask";
+}
+
+/** What the requests of one attempt share. */
+export interface Exchange {
+  credentials: Record<string, string>;
+  traceparent?: string | undefined;
+  signal: AbortSignal;
+  silenceMs: number;
+  /** Silence is no reason to give up this request, since making it again could start the work twice. */
+  patient?: boolean;
+  /** Set when the peer says how long to stay away. */
+  retryAfterMs?: number | undefined;
+}
+
+/** Returns true to stop reading. */
+export type OnResult<Result> = (result: Result) => boolean;
+
+/** Makes one request, with no retries, and hands over its one result or each event of its stream. */
+export type Transport<Result = StreamResponse> = (
+  operation: Operation,
+  exchange: Exchange,
+  onResult: OnResult<Result>,
+) => Promise<void>;
+
+export interface Offer {
+  streaming: boolean;
+  push: boolean;
+}
+
+/** A peer in 1.0 terms, whatever it speaks. */
+export interface Link {
+  request: Transport;
+  offer(exchange: Exchange): Offer | Promise<Offer>;
+  describe(exchange: Exchange): Promise<Omit<Peer, "name">>;
+}
