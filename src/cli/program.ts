@@ -84,6 +84,7 @@ export function createProgram(): Command {
     .option("--skill <id>", "ask for this skill")
     .addOption(new Option("--priority <level>", "the run's place in every queue").choices(PRIORITIES))
     .option("--delay <duration>", "start after this long, such as 10m")
+    .option("--timeout <duration>", "with --to URL, give up after this long; by default 5m, and 0 never")
     .option("--as <client>", "ask as this client of the team file; by default, the first")
     .option("--token <token>", "send this bearer token; A2A_TEAM_TOKEN does the same");
 

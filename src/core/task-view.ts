@@ -25,6 +25,8 @@ export interface Child {
   taskId?: string;
   /** How far the child's log has been relayed. */
   cursor: number;
+  /** The task's `workedMs` when the call began, from which its timeout runs. */
+  workedMs: number;
 }
 
 export interface AskedQuestion {
@@ -186,7 +188,8 @@ export class TaskView {
   }
 
   #trackCall(activity: Activity): void {
-    if (activity.type === "call_started") this.children.set(activity.call, { peer: activity.peer, cursor: 0 });
+    if (activity.type === "call_started")
+      this.children.set(activity.call, { peer: activity.peer, cursor: 0, workedMs: this.workedMs });
     if (activity.type === "call_ended") this.children.delete(activity.call);
   }
 

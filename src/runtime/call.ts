@@ -1,4 +1,4 @@
-import type { Connection } from "../a2a/client/connection.ts";
+import type { Connection, FollowOptions } from "../a2a/client/connection.ts";
 import type { CallOptions } from "../core/agent.ts";
 import { hasCode, TeamError } from "../core/errors.ts";
 import { type CallerData, callerData, type Limits, PRIORITIES } from "../core/extension.ts";
@@ -100,14 +100,22 @@ export class Call {
   async #converse(first: Message): Promise<RemoteTask> {
     const attempt = this.#attempt;
     const { peer, branch } = this.#request;
-    const options = { signal: this.#signal, person: attempt.person, onUpdate: this.#onUpdate };
-    const taskId = attempt.view.children.get(this.#id)?.taskId;
-    let remote = await peer.follow(taskId ? { taskId } : { message: first }, options);
-    const asked: string[] = [];
+    const { view } = attempt;
+    const options: FollowOptions = {
+      ...{ signal: this.#signal, person: attempt.person, onUpdate: this.#onUpdate },
+      waiter: { task: view.identity.id, call: this.#id },
+      onWarning: (text) => attempt.report({ type: "warning", text }),
+    };
+    const { taskId, workedMs = view.workedMs } = view.children.get(this.#id) ?? {};
+    const elapsedMs = view.workedMs - workedMs;
+    let remote = await peer.follow(taskId ? { taskId } : { message: first }, { ...options, elapsedMs });
+    let resumed = taskId !== undefined;
     for (let question = remote.question; question; question = remote.question) {
       // A foreign agent may ask again under the same id, which must not get the earlier answer.
-      const id = derivedId(this.#id, question.id, asked.filter((earlier) => earlier === question.id).length);
-      asked.push(question.id);
+      let repeats = 0;
+      while (view.questions.has(derivedId(this.#id, question.id, repeats))) repeats += 1;
+      const id = derivedId(this.#id, question.id, resumed ? Math.max(0, repeats - 1) : repeats);
+      resumed = false;
       this.#child.withdrawQuestions(id);
       const answer = await awaitAnswer(attempt, { ...question, id }, { branch, call: this.#id, signal: this.#signal });
       const metadata = { [EXTENSION]: { question: question.id } satisfies CallerData };
@@ -126,15 +134,14 @@ export class Call {
 
   readonly #onUpdate = (remote: RemoteTask, update: StreamResponse): void => {
     const attempt = this.#attempt;
-    const { peer, key, branch, stream } = this.#request;
+    const { key, branch, stream } = this.#request;
     if (attempt.stopped) return;
     if (remote.id && attempt.view.children.get(this.#id)?.taskId !== remote.id) {
       attempt.append({ type: "child_attached", call: this.#id, key, taskId: remote.id });
     }
     this.#child.relay(remote);
-    if (remote.id && peer.mayPark) {
-      branch.quietSince = "task" in update ? (branch.quietSince ?? attempt.view.timeline.at(-1)?.at) : Date.now();
-    }
+    // The first sight of the child after a wake-up is not news of it.
+    if (remote.id) branch.quietSince = branch.quietSince === undefined ? attempt.view.timeline.at(-1)?.at : Date.now();
     if (stream && !("statusUpdate" in update)) relayText(stream, remote, update);
     if (!isEnded(remote.state)) this.#answerRequests(remote);
   };
@@ -161,7 +168,8 @@ export class Call {
 function relayText(stream: TextStream, remote: RemoteTask, update: StreamResponse): void {
   const basis = remote.data.basis ?? undefined;
   const delta = "artifactUpdate" in update ? update.artifactUpdate : undefined;
-  if (delta?.append && delta.artifact.artifactId === ANSWER) stream.append(textOf(delta.artifact.parts), basis);
+  const isAnswer = remote.data.agent ? delta?.artifact.artifactId === ANSWER : remote.artifacts.size === 1;
+  if (delta?.append && isAnswer) stream.append(textOf(delta.artifact.parts), basis);
   else if (remote.text) stream.set(remote.text, basis);
 }
 

@@ -44,7 +44,8 @@ export class Child {
     const text = state === "working" ? textOf(status.message?.parts ?? []).slice(0, PROGRESS_CHARS) : "";
     if (!text.trim() || text === this.#lastProgress) return [];
     this.#lastProgress = text;
-    const last = cursor > 0 && this.#relayed === 0 && this.#attempt.view.timeline.findLast(({ via }) => via === this.#call);
+    const last =
+      cursor > 0 && this.#relayed === 0 && this.#attempt.view.timeline.findLast(({ via }) => via === this.#call);
     if (last && last.type === "progress" && last.text === text) return [];
     return [{ type: "progress", text, seq: cursor + 1, at: Date.now(), agent: peer, task: id, via: this.#call }];
   }

@@ -11,6 +11,7 @@ import { newId } from "../core/ids.ts";
 import { toParts } from "../core/parts.ts";
 import type { RemoteTask } from "../core/remote-task.ts";
 import { EXTENSION, type Message } from "../core/wire.ts";
+import { guardedResolver } from "./peer-connection.ts";
 
 export interface Request {
   content: Content;
@@ -42,8 +43,18 @@ export function clientConnection(
   member: boolean,
   token: string | undefined,
   tls?: TlsOptions,
+  timeoutMs?: number,
 ): Connection {
-  return connect({ name, url, member, tls, headers: async () => bearer(token) });
+  return connect({
+    name,
+    url,
+    member,
+    tls,
+    timeoutMs,
+    retries: timeoutMs ? 0 : undefined,
+    resolve: guardedResolver([]),
+    headers: async () => bearer(token),
+  });
 }
 
 export function messageFor({ content, after, data }: Request): Message {

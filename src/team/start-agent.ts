@@ -1,8 +1,6 @@
 import { cardOf } from "../a2a/card.ts";
-import { connect } from "../a2a/client/connect.ts";
 import { withApprovals } from "../access/approval.ts";
 import { createGate } from "../access/gate.ts";
-import { peerCredentials } from "../access/peer-credentials.ts";
 import type { Agent } from "../core/agent.ts";
 import { loadOptional, packageVersion } from "../core/installation.ts";
 import { jsonLogger, redactor } from "../core/logger.ts";
@@ -16,11 +14,13 @@ import { Runtime } from "../runtime/runtime.ts";
 import { createApp } from "../server/app.ts";
 import { createEndpoint } from "../server/endpoint.ts";
 import type { App } from "../server/http-context.ts";
+import { PushInbox } from "../server/push-inbox.ts";
 import { TaskHandler } from "../server/task-handler.ts";
 import { openStore } from "../store/open.ts";
 import { TaskLog } from "../store/task-log.ts";
 import { type AgentCode, agentCode } from "./agent-code.ts";
 import { keepRegistered } from "./heartbeat.ts";
+import { peerConnection } from "./peer-connection.ts";
 import type { Share } from "./slices.ts";
 
 export interface StartOptions {
@@ -79,11 +79,9 @@ async function wire(
   onStop(() => role.close?.());
 
   const peers = new Peers(store.records);
+  const inbox = new PushInbox(slice.url, grant.privateKey);
   for (const peer of slice.peers) {
-    const { agent, delivery, timeout, retries: edgeRetries } = peer.edge;
-    const edge = { delivery, timeoutMs: timeout || undefined, retries: edgeRetries };
-    const credentials = peerCredentials(slice, grant, peer);
-    peers.add(connect({ name: agent, url: peer.url, member: !peer.foreign, ...edge, ...credentials }), peer.declared);
+    peers.add(peerConnection({ slice, grant, records: store.records, inbox }, peer), peer.declared);
   }
   const queueRate = rate && { count: rate.count, perMs: rate.per };
   // A team that was started for one request must not take others' tasks from a shared queue.
@@ -116,5 +114,7 @@ async function wire(
     const { serveGrpc } = await loadOptional("`grpc_port`", packages, () => import("../server/grpc.ts"));
     await serveGrpc(settings.grpc_port, services, endpoint);
   }
-  return { runtime, app: createApp(services, endpoint) };
+  const app = createApp(services, endpoint);
+  inbox.serve(app, runtime);
+  return { runtime, app };
 }

@@ -25,6 +25,7 @@ interface AskOptions extends TeamOption, Credentials, OutputOptions {
   skill?: string;
   priority?: Priority;
   delay?: string;
+  timeout?: string;
 }
 
 interface Target extends Reach {
@@ -46,7 +47,11 @@ export async function ask(words: string[], options: AskOptions): Promise<void> {
   }
   const batch = options.batch ? readBatch(options.batch) : undefined;
   const content = { text, files: readAttachments(options.file ?? []) };
-  const data: CallerData = { skill: options.skill, priority: options.priority, delayMs: delayOf(options.delay) };
+  const data: CallerData = {
+    skill: options.skill,
+    priority: options.priority,
+    delayMs: durationOf("--delay", options.delay),
+  };
   const { connection, close, after, currency } = await targetOf(options);
   try {
     if (batch) await runBatch(connection, batch, { ...options, data }, interruption().signal);
@@ -56,10 +61,10 @@ export async function ask(words: string[], options: AskOptions): Promise<void> {
   }
 }
 
-function delayOf(text: string | undefined): number | undefined {
+function durationOf(option: string, text: string | undefined): number | undefined {
   const parsed = duration.optional().safeParse(text);
   if (parsed.success) return parsed.data;
-  throw new TeamError("usage", `--delay ${text} is not a duration.`, {
+  throw new TeamError("usage", `${option} ${text} is not a duration.`, {
     hint: "Give a number and a unit, such as 30s or 10m.",
   });
 }
@@ -70,7 +75,9 @@ async function targetOf(options: AskOptions): Promise<Target> {
       throw new TeamError("usage", `${options.to} is not an address.`, {
         hint: "Give one such as https://example.com/agent.",
       });
-    const connection = clientConnection(new URL(options.to).host, options.to, false, givenToken(options));
+    const timeoutMs = durationOf("--timeout", options.timeout);
+    const { host } = new URL(options.to);
+    const connection = clientConnection(host, options.to, false, givenToken(options), undefined, timeoutMs);
     const signal = AbortSignal.timeout(30_000);
     const after =
       options.continue === undefined ? undefined : await connection.get(options.continue, { person: "", signal });
