@@ -49,7 +49,10 @@ describe("finding the card", () => {
 
   test("the card of another agent on the same host is not taken for it", async () => {
     const { url } = await serving("/.well-known/agent-card.json", card);
-    await expect(ask(`${url}/billing`)).rejects.toMatchObject({ code: "card_not_found", message: "partner serves no Agent Card." });
+    await expect(ask(`${url}/billing`)).rejects.toMatchObject({
+      code: "card_not_found",
+      message: "partner serves no Agent Card.",
+    });
   });
 
   test("a card behind credentials is read with them, and their lack is named", async () => {

@@ -13,6 +13,9 @@ function request(text: string, rest: object = {}, configuration: object = {}): S
 const json = (task: unknown): any => Task.toJSON(task as Task);
 const textOf = (task: any): string => task.artifacts[0].parts[0].text;
 
+/** The SDK's Protocol Buffers for 0.3 have no field for a file's name. */
+const keepsFileName = (binding: string, version: string): boolean => version === "1.0" || binding === "JSONRPC";
+
 async function clientOf(url: string, binding: string, version: string): Promise<Client> {
   if (version === "1.0") {
     const transport = binding === "JSONRPC" ? new JsonRpcTransportFactory() : new RestTransportFactory();
@@ -33,12 +36,14 @@ test.for([
   ["JSONRPC", "1.0"],
   ["HTTP+JSON", "1.0"],
   ["JSONRPC", "0.3"],
+  ["HTTP+JSON", "0.3"],
 ] as const)("the official client calls our agent over %s %s", async ([binding, version]) => {
   const client = await clientOf((await team({ echo })).url(), binding, version);
 
   const file = { raw: FILE.bytes.toString("base64"), filename: FILE.name, mediaType: FILE.mediaType };
   const sent = json(await client.sendMessage(request("", { parts: [{ text: "안녕" }, file] })));
-  expect(sent.artifacts[0].parts).toEqual([{ text: "echo: 안녕" }, file]);
+  const { filename, ...unnamed } = file;
+  expect(sent.artifacts[0].parts).toEqual([{ text: "echo: 안녕" }, keepsFileName(binding, version) ? file : unnamed]);
 
   const events: any[] = [];
   for await (const event of client.sendMessageStream(request("hi"))) events.push(StreamResponse.toJSON(event));
@@ -69,7 +74,6 @@ test.for(["JSONRPC", "HTTP+JSON", "GRPC"].flatMap((binding) => [[binding, "1.0"]
   "a team calls an agent on the official SDK over %s %s",
   async ([binding, version]) => {
     const { url, canceled } = await sdkServer(binding, version);
-    // The SDK's Protocol Buffers for 0.3 have no field for a file's name.
-    await exercise(url, () => canceled.length, version === "1.0" || binding === "JSONRPC");
+    await exercise(url, () => canceled.length, keepsFileName(binding, version));
   },
 );

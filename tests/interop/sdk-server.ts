@@ -1,4 +1,4 @@
-/** An agent on the official JavaScript SDK, set up as its documentation says. It behaves as `agent.py` does. */
+/** An agent on the official JavaScript SDK, set up as its documentation says. It behaves as those in python/ do. */
 
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";

@@ -39,7 +39,7 @@ export function jsonRpcBinding({ peer, url, headers, translate = (operation) => 
 
 /** A peer's error. Where its code says nothing that we know, the HTTP status may. */
 export function refusal(peer: string, status: number, code: number, message: unknown, data: unknown): TeamError {
-  const error = fromRpcError(peer, { code, message: quoted(message ?? "it gave no reason"), data });
+  const error = fromRpcError(peer, { code, message: quoted(message ?? "it gave no reason"), data: [data].flat() });
   const isVague = status === 401 || status === 403 || status === 429 || error.code === "peer_error";
   const general = status >= 400 && status !== 500 && isVague && code !== -status ? httpFailure(peer, status) : error;
   return new TeamError(quoted(general.code), error.message, {

@@ -1,7 +1,7 @@
 /** Only loaded for a peer that is reached over gRPC, whose packages are optional. */
 
 import { createSecureContext } from "node:tls";
-import { AgentCard, Message, SendMessageRequest, StreamResponse, Task } from "@a2a-js/sdk";
+import { AgentCard, Artifact, Message, SendMessageRequest, StreamResponse, Task, TaskState } from "@a2a-js/sdk";
 import { GrpcTransportFactory } from "@a2a-js/sdk/client/grpc";
 import { LegacyGrpcTransport } from "@a2a-js/sdk/compat/v0_3/client/grpc";
 import { type Client, credentials, status } from "@grpc/grpc-js";
@@ -23,6 +23,8 @@ interface Options {
 
 type SdkTransport = Awaited<ReturnType<GrpcTransportFactory["create"]>>;
 type CallOptions = { signal: AbortSignal; serviceParameters: Record<string, string> };
+
+const UNDER_WAY: unknown[] = [TaskState.TASK_STATE_SUBMITTED, TaskState.TASK_STATE_WORKING];
 
 /** Each gRPC status as an HTTP status and a JSON-RPC code, for an error that gives no A2A reason. */
 const STATUSES = new Map<unknown, [number, number]>([
@@ -112,7 +114,18 @@ async function* results(
       yield "messageId" in result ? Message.toJSON(result) : Task.toJSON(result);
     }
   }
-  for await (const event of events) yield StreamResponse.toJSON(event);
+  for await (const event of events) {
+    const { payload } = event;
+    if (sdk instanceof LegacyGrpcTransport && payload) {
+      // The SDK's 0.3 client loses `append`, so the artifacts are taken whole from the task once the work stops.
+      if (payload.$case === "artifactUpdate") continue;
+      if (payload.$case === "statusUpdate" && !UNDER_WAY.includes(payload.value.status?.state)) {
+        const { artifacts } = await sdk.getTask({ id: payload.value.taskId, tenant }, options);
+        for (const artifact of artifacts) yield { artifactUpdate: { artifact: Artifact.toJSON(artifact) } };
+      }
+    }
+    yield StreamResponse.toJSON(event);
+  }
 }
 
 function failureOf(error: unknown, { peer, maxBytes }: Options): unknown {
