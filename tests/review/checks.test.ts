@@ -90,6 +90,11 @@ describe.skipIf(missing("bwrap") || missing("python3") || missing("pytest"))("a 
       script(`${NODE}test("a", () => {});\ntest("b", () => process.exit(0));`),
       "before the tests had ended",
     ],
+    [
+      "a failing test that a script forgets to call",
+      python(`${TEST}def test_a(): assert False\nif 0: test_a()`),
+      "test_a failed",
+    ],
     ["printing OK", python('print("Ran 3 tests\\n\\nOK")'), "No test ran"],
     ["printing OK in JavaScript", script('console.log("ok 1\\n# pass 1")'), "No test ran"],
     ["a check that is never called", python("def check(f):\n  assert f(1, 2) == 3"), "No test ran"],

@@ -57,8 +57,10 @@ export function scriptTests(file: string, text: string, program: Node): ScriptTe
   }
 
   visit(program, undefined, undefined);
-  if (/["']node:test["']/.test(text)) return { kind: "node:test", functions };
-  if (insertions.length === 0) return { kind: undefined, functions };
+  const isFramework = /["']node:test["']/.test(text);
+  const registers = /\b(test|it|describe|suite)\(/.test(text);
+  if (insertions.length === 0 || (isFramework && registers))
+    return { kind: isFramework ? "node:test" : undefined, functions };
   for (const { expression } of tailOf(program)) {
     const exit = expression?.callee;
     if (exit && textOf(exit) === "process.exit") insertions.push([exit.start, "reviewEnd$("], [exit.end, ")"]);

@@ -61,6 +61,8 @@ final class Outline extends TreePathScanner<Void, Void> {
     boolean asserts = code.matches("(?s).*(\\bassert |new AssertionError).*");
     // Only a method's name tells a test from a precondition.
     boolean checks = asserts && name.matches("(test|check|verify|assert|expect|fail|run).*|main");
+    String signature = name + "(" + method.getParameters();
+    checks |= code.contains("throw ") && signature.matches("(test|assert|expect).*|(check|verify)\\(.*boolean.*");
     if (checks) out.println("check\t" + file);
     if (code.matches("(?s).*(\\bthrow |System\\.exit\\((?!0\\))).*")) out.println("throws\t" + file);
     if (name.equals("main") && method.getBody() != null) noteMain(method);

@@ -63,8 +63,13 @@ globalThis.reviewEnd$ = () => (code) => {
 
 // Tests in Mocha's manner take these as globals.
 for (const name of ["describe", "it", "test", "before", "after", "beforeEach", "afterEach"]) {
-  globalThis[name] = createRequire(import.meta.url)("node:test")[name];
+  const register = createRequire(import.meta.url)("node:test")[name];
+  const withDone = (given) => (typeof given === "function" && given.length === 1 ? (_, done) => given(done) : given);
+  globalThis[name] = Object.assign((...given) => register(...given.map(withDone)), register);
 }
+globalThis.expect = () => {
+  throw new Error("Jest's expect is not available. Use node:assert.");
+};
 
 process.on("uncaughtExceptionMonitor", (error) => reporting || failure("The script", error));
 process.once("beforeExit", () => {

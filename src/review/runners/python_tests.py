@@ -51,7 +51,7 @@ def framework_of(tree, named_as_test):
     functions = [node.name for node in tree.body if isinstance(node, FUNCTIONS) and node.name.startswith(prefix)]
     classes = [node for node in tree.body if isinstance(node, ast.ClassDef) and is_test(node)]
     uncalled = any(name not in used for name in functions) or any(not node.bases for node in classes)
-    if uncalled or ((functions or classes) and imports(tree, "pytest")):
+    if uncalled or (functions and classes) or ((functions or classes) and imports(tree, "pytest")):
         return "pytest"
     if classes or imports(tree, "doctest"):
         return "unittest"

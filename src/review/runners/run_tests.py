@@ -84,6 +84,10 @@ def tree_of(file):
         return ast.parse(source.read(), file)
 
 
+def is_bare_test(node):
+    return isinstance(node, ast.FunctionDef) and node.name.startswith("test_") and not node.args.args
+
+
 class Watch(ast.NodeTransformer):
     """Makes each check of a script report that it ran, and each `assert` whether it held."""
 
@@ -96,6 +100,8 @@ class Watch(ast.NodeTransformer):
             node.test = self.through(node.test, None)
         elif is_assertion(node):
             node.func = self.through(node.func, None)
+        elif is_bare_test(node):
+            node.body.insert(0, ast.copy_location(ast.parse(f"_review_called.add({node.name!r})").body[0], node))
         return node
 
     def through(self, value, line):
@@ -113,6 +119,7 @@ def is_last(statements, line):
 def run_script(file):
     """A file of plain assertions is one test, which has run if one of them has."""
     held = {}
+    called = set()
 
     def check(value, line):
         held[line] = held.get(line, True) and (line is None or bool(value))
@@ -120,7 +127,7 @@ def run_script(file):
 
     tree = ast.fix_missing_locations(Watch().visit(tree_of(file)))
     module = sys.modules["__main__"] = types.ModuleType("__main__")
-    module.__dict__.update(__file__=os.path.join(ROOT, file), _review_check=check)
+    module.__dict__.update(__file__=os.path.join(ROOT, file), _review_check=check, _review_called=called)
     try:
         exec(compile(tree, module.__file__, "exec"), module.__dict__)
     except SystemExit as error:
@@ -129,6 +136,12 @@ def run_script(file):
             return failure(file, "The script", error)
     except BaseException as error:
         return failure(file, "The script", error)
+    for node in tree.body:
+        if is_bare_test(node) and node.name not in called:
+            try:
+                getattr(module, node.name)()
+            except BaseException as error:
+                return failure(file, node.name, error)
     for line in (line for line, holds in held.items() if not holds):
         record(file=file, test="An assertion", outcome="failed", line=line, message="Its error was caught.")
     if held and all(held.values()):
