@@ -2,6 +2,8 @@
 
 import * as z from "zod";
 import type { Task } from "../core/agent.ts";
+import type { Source } from "../core/content.ts";
+import { stableJson } from "../core/json.ts";
 import { References } from "./references.ts";
 
 const source = z
@@ -28,6 +30,11 @@ export type Finding = z.output<typeof finding>;
 
 export function findingsOf({ attached }: Task): Finding[] {
   return z.array(finding).safeParse(attached.findings).data ?? [];
+}
+
+/** The findings' sources, as the step's text numbers them. */
+export function handedSources(task: Task): Source[] {
+  return [...new Map(findingsOf(task).flatMap(({ sources }) => sources.map((one) => [stableJson(one), one]))).values()];
 }
 
 /** What is asked, without the findings that a planned step also has in its text. */

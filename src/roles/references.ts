@@ -2,12 +2,24 @@ import type { Basis, Source } from "../core/content.ts";
 import { stableJson } from "../core/json.ts";
 
 /** Code is matched too, so that `items[1]` in it is passed over. */
-const CITATION = /```[\s\S]*?```|`[^`\n]*`|( ?)\[(\d{1,3}(?:, ?\d{1,3})*)\](?!\()/g;
+const CITATION = /```[\s\S]*?```|`[^`\n]*`|( ?)\[(\d{1,3}(?: ?[,;–-] ?\d{1,3})*)\](?!\()/g;
+
+function numbersIn(list: string): number[] {
+  return list.split(/[,;]/).flatMap((item) => {
+    const [from = 0, to = from] = item.split(/[–-]/).map(Number);
+    return Array.from({ length: to - from + 1 }, (_, step) => from + step);
+  });
+}
 
 /** Sources, each numbered once from 1 in the order in which they are added. */
 export class References {
   readonly sources: Source[] = [];
   readonly #numbers = new Map<string, number>();
+
+  /** `numbered` are sources that already have their numbers. */
+  constructor(numbered: readonly Source[] = []) {
+    this.sources.push(...numbered);
+  }
 
   add(source: Source): number {
     const { quote, title, ...place } = source;
@@ -21,7 +33,7 @@ export class References {
   adopt(text: string, sources: readonly Source[]): string {
     return text.replace(CITATION, (code: string, space: string, list: string | undefined) => {
       if (list === undefined) return code;
-      const cited = list.split(",").flatMap((number) => sources[Number(number) - 1] ?? []);
+      const cited = numbersIn(list).flatMap((number) => sources[number - 1] ?? []);
       const numbers = new Set(cited.map((source) => this.add(source)));
       return numbers.size > 0 ? `${space}[${[...numbers].join(", ")}]` : "";
     });

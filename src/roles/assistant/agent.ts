@@ -3,6 +3,7 @@ import type { Agent, Task } from "../../core/agent.ts";
 import type { Reply } from "../../core/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import type { Generation } from "../../core/model.ts";
+import { handedSources } from "../findings.ts";
 import { basisOf, References, withCited } from "../references.ts";
 import { promptFor } from "./prompt.ts";
 import type { Toolbox } from "./toolbox.ts";
@@ -26,7 +27,13 @@ function replyOf(task: Task, { text, truncated, model }: Generation, session: Se
 export function assistantAgent(instruction: string | undefined, toolbox: Toolbox, slice: Slice): Agent {
   return async (task) => {
     const workspace = new Workspace(task);
-    const session: Session = { task, slice, workspace, references: new References(), informed: false };
+    const session: Session = {
+      task,
+      slice,
+      workspace,
+      references: new References(handedSources(task)),
+      informed: false,
+    };
     const prompt = await promptFor(instruction, session);
     const tools = await toolbox.toolsFor(session);
     if (tools.length === 0) {

@@ -1,4 +1,5 @@
 import type { Content } from "../../core/content.ts";
+import { handoffContext } from "../../core/handoff.ts";
 import type { ChatMessage } from "../../core/model.ts";
 import { textsOf } from "../file-texts.ts";
 import { findingsOf } from "../findings.ts";
@@ -25,7 +26,12 @@ function said({ text, data }: Content): string {
 function historyOf({ task }: Session): ChatMessage[] {
   const messages: ChatMessage[] = [];
   let chars = 0;
-  for (const { input, reply } of task.history.toReversed()) {
+  // An agent that is handed a task has not seen the conversation in which it began.
+  const carried = handoffContext(task).turns.map(({ asked, answered }) => ({
+    input: { text: asked },
+    reply: { text: answered },
+  }));
+  for (const { input, reply } of (carried.length > 0 ? carried : task.history).toReversed()) {
     if (!reply?.text) continue;
     const asked = said(input) || "(files only)";
     chars += asked.length + reply.text.length;
@@ -50,7 +56,8 @@ export async function promptFor(instruction: string | undefined, session: Sessio
   const { task, workspace } = session;
   const history = historyOf(session);
   session.informed = findingsOf(task).length > 0 || workspace.hasAttachments;
-  const text = [...(await fileBlocks(session, history)), said(task.input)].join("\n\n");
+  const reasons = handoffContext(task).trail.map(({ to, reason }) => `<handed to="${to}">${reason}</handed>`);
+  const text = [...(await fileBlocks(session, history)), ...reasons, said(task.input)].join("\n\n");
   return {
     system: [instruction, CONVENTIONS].filter(Boolean).join("\n\n"),
     messages: [...history, { role: "user", text }],

@@ -1,10 +1,11 @@
+import { handoff, handoffTargets } from "../../../core/handoff.ts";
 import { type Session, type Tool, toolName } from "./tool.ts";
 
 /** The choice is only noted here, and acted on once the other calls of the same turn have ended. */
 export function handoffTools(session: Session): Tool[] {
   const { task } = session;
   const taken = new Set<string>();
-  return task.peers.map(({ name: peer, description }) => {
+  return handoffTargets(task).map(({ name: peer, description }) => {
     const name = toolName(`handoff_to_${peer}`, taken);
     taken.add(name);
     return {
@@ -13,10 +14,7 @@ export function handoffTools(session: Session): Tool[] {
       description: `Hands the whole request to ${peer}, who then answers in your place. ${peer}: ${description}`,
       input: { type: "object", properties: { reason: { type: "string", description: "Why it is better suited" } } },
       async run({ reason = "" }) {
-        session.handOver ??= () => {
-          task.note("handoff", { to: peer, reason });
-          return task.call(peer, task.input, { stream: true });
-        };
+        session.handOver ??= () => handoff(task, peer, { reason: String(reason) });
         return "Handed over.";
       },
     };
