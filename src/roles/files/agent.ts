@@ -1,0 +1,63 @@
+import type { Slice } from "../../config/slice.ts";
+import type { Agent } from "../../core/agent.ts";
+import type { Reply } from "../../core/content.ts";
+import { isObject } from "../../core/json.ts";
+import { languageOf } from "../../core/language.ts";
+import type { Entry } from "../../services/files/file-store.ts";
+import { instructionOf } from "../findings.ts";
+import { type Command, commandOf } from "./command.ts";
+import { fetchFiles } from "./fetch.ts";
+import type { Job } from "./job.ts";
+import { locate } from "./locate.ts";
+import type { OpenStore } from "./open.ts";
+import { saveFiles } from "./save.ts";
+import { entryLine, WORDING } from "./wording.ts";
+
+const MAX_LISTED = 500;
+const MAX_FOUND = 50;
+
+function listing({ words }: Job, entries: readonly Entry[], limit: number, folder?: string): Reply {
+  const shown = entries.slice(0, limit);
+  const lines = [...shown.map(entryLine), ...(entries.length > limit ? ["", words.more(limit)] : [])];
+  return { text: lines.join("\n") || words.empty, data: { folder, entries: shown.map(({ id, ...entry }) => entry) } };
+}
+
+async function list(job: Job, target: string): Promise<Reply> {
+  const { path, entries } = await job.step("list the folder", async (store) => {
+    const start = await locate(store, target);
+    return { path: start.path, entries: (start.folder ? await store.list(start) : [start]).slice(0, MAX_LISTED + 1) };
+  });
+  return listing(job, entries, MAX_LISTED, path);
+}
+
+async function search(job: Job, target: string): Promise<Reply> {
+  const words = target.split(/\s+/).filter(Boolean);
+  if (words.length === 0) return list(job, "");
+  const entries = await job.step("search the files", (store) => store.search(words, MAX_FOUND + 1));
+  return entries.length > 0 ? listing(job, entries, MAX_FOUND) : { text: job.words.noMatch(target), basis: "none" };
+}
+
+/** For a request that names nothing. "That folder" is the one that was listed last, and else the top one. */
+async function placeMeant({ task, words }: Job, action: Command["action"]): Promise<string> {
+  const request = instructionOf(task);
+  const data = task.history.at(-1)?.reply?.data;
+  const refers = /\bth(at|is) (\w+ ){0,2}folder|(^|\s)[그이] (\S+ )?폴더/i.test(request);
+  if (refers && isObject(data) && typeof data.folder === "string") return data.folder;
+  const isVague = /\b(an?|some) (\w+ )?(file|folder)\W*$|^파일을|어떤/i.test(request);
+  return action === "read" && isVague ? (await task.ask(words.which)).text.trim() : "";
+}
+
+const ACTIONS = { list, search, read: fetchFiles, upload: saveFiles };
+
+export function filesAgent(open: OpenStore, slice: Slice): Agent {
+  return async (task) => {
+    const { action, target } = await commandOf(task);
+    const job: Job = {
+      task,
+      slice,
+      words: WORDING[languageOf(instructionOf(task))],
+      step: (name, run) => task.step(name, async ({ signal }) => run(await open(signal))),
+    };
+    return ACTIONS[action](job, target.trim() || (await placeMeant(job, action)));
+  };
+}

@@ -1,0 +1,82 @@
+import type { Reply, TaskFile } from "../../core/content.ts";
+import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
+import { type Entry, type FileStore, walk } from "../../services/files/file-store.ts";
+import { textsOf } from "../file-texts.ts";
+import { instructionOf } from "../findings.ts";
+import type { Job } from "./job.ts";
+import { locate } from "./locate.ts";
+import { shownPath } from "./wording.ts";
+
+/** The files travel on in one message, and are kept in the journal. */
+const MAX_FILES = 200;
+const MAX_MEGABYTES = 20;
+const MAX_SHOWN_CHARS = 20_000;
+const ASKS_TO_INDEX = /\b(re-?)?index\b(?!\.\w)|색인|인덱싱/i;
+
+function tooMuch(what: string): TeamError {
+  return new TeamError(
+    "files_too_large",
+    `${what || "The folder"} holds more than ${MAX_FILES} files or ${MAX_MEGABYTES} MB.`,
+    {
+      hint: "Ask for one subfolder or file at a time, or give a docs agent the folder itself.",
+    },
+  );
+}
+
+async function filesAt(store: FileStore, target: string): Promise<{ start: Entry; entries: Entry[] }> {
+  const start = await locate(store, target);
+  const entries: Entry[] = [];
+  let bytes = 0;
+  for await (const entry of start.folder ? walk(store, start) : [start]) {
+    if (entry.folder) continue;
+    bytes += entry.size ?? 0;
+    if (entries.push(entry) > MAX_FILES || bytes > MAX_MEGABYTES * 2 ** 20) throw tooMuch(start.path);
+  }
+  return { start, entries };
+}
+
+/** Drive lets two files of a folder have one name. */
+function freeName(name: string, files: readonly TaskFile[]): string {
+  let free = name;
+  for (let copy = 2; files.some((file) => file.name === free); copy += 1)
+    free = name.replace(/(\.\w+)?$/, ` (${copy})$1`);
+  return free;
+}
+
+/**
+ * A file with its text, or every file below a folder. One that cannot be fetched is named, and the rest still go out.
+ * Files that are to be indexed go to a peer that indexes, if there is one, so that this needs no planner.
+ */
+export async function fetchFiles(job: Job, target: string): Promise<Reply> {
+  const { task, slice, words } = job;
+  const { start, entries } = await job.step("find the files", (store) => filesAt(store, target));
+  const files: TaskFile[] = [];
+  let total = 0;
+  let failure: unknown;
+  for (const entry of entries) {
+    try {
+      const { name, mediaType, base64 } = await job.step(`fetch ${entry.path}`, async (store) => {
+        const { bytes, ...file } = await store.read(entry);
+        return { ...file, base64: Buffer.from(bytes).toString("base64") };
+      });
+      const bytes = Buffer.from(base64, "base64");
+      total += bytes.length;
+      files.push({ name: freeName(name, files), mediaType, bytes });
+    } catch (error) {
+      if (!start.folder || !hasCode(error, "file_failed", "file_not_found", "drive_failed")) throw error;
+      failure = error;
+      task.warn(`${entry.path} was left out. ${messageOf(error)}`);
+    }
+    // The size of an export is not known before it is made.
+    if (total > MAX_MEGABYTES * 2 ** 20) throw tooMuch(start.path);
+  }
+  if (files.length === 0 && failure) throw failure;
+  if (files.length === 0) return { text: words.empty };
+  const indexer = task.peers.find(({ skills }) => skills.some(({ id }) => id === "index"));
+  if (indexer && ASKS_TO_INDEX.test(instructionOf(task).replace(target, ""))) {
+    return task.call(indexer.name, { text: instructionOf(task), files }, { skill: "index" });
+  }
+  const [read] = start.folder ? [] : await textsOf(task, slice, files, MAX_SHOWN_CHARS);
+  if (read?.text) return { text: read.text, files, basis: "documents", sources: [{ file: read.name, url: start.url }] };
+  return { text: [words.fetched(files.length), ...files.map(({ name }) => `- ${shownPath(name)}`)].join("\n"), files };
+}

@@ -1,0 +1,29 @@
+import { resolve } from "node:path";
+import { hasCode } from "../../core/errors.ts";
+import { type Account, openAccount } from "../../services/drive/account.ts";
+import { DriveFolder } from "../../services/drive/drive-folder.ts";
+import type { FileStore } from "../../services/files/file-store.ts";
+import { LocalFolder } from "../../services/files/local-folder.ts";
+import type { RoleContext } from "../role.ts";
+import type { FilesOptions } from "./role.ts";
+
+/** Gives a view of the store for one step. */
+export type OpenStore = (signal: AbortSignal) => Promise<FileStore>;
+
+export function storeOpener({ folder = "", drive }: FilesOptions, { slice, dataDir }: RoleContext): OpenStore {
+  if (!drive) return async (signal) => new LocalFolder(resolve(slice.dir, folder), signal);
+  const access = { agent: slice.name, settings: drive, dir: slice.dir, dataDir };
+  let account: Account | undefined;
+  return async (signal) => {
+    account ??= await openAccount(access);
+    const store = new DriveFolder(account, access, signal);
+    try {
+      await store.top();
+      return store;
+    } catch (error) {
+      // Read again next time, so that a new sign-in needs no restart.
+      if (hasCode(error, "drive_sign_in_needed")) account = undefined;
+      throw error;
+    }
+  };
+}

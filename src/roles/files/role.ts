@@ -1,0 +1,64 @@
+import * as z from "zod";
+import { messageOf, TeamError } from "../../core/errors.ts";
+import { driveSettings } from "../../services/drive/settings.ts";
+import { defineRole } from "../role.ts";
+
+const keys = {
+  folder: z.string().min(1).optional().describe("A folder on this machine"),
+  drive: driveSettings.optional().describe("A folder in Google Drive"),
+};
+
+export type FilesOptions = z.output<z.ZodObject<typeof keys>>;
+
+export const files = defineRole({
+  description: "Lists, finds, fetches and saves the files of a folder or drive",
+  skills: [
+    {
+      id: "list",
+      name: "List files",
+      description: "Lists a folder",
+      tags: ["folder", "폴더"],
+      examples: ["List the files in the folder", "폴더의 파일 목록을 보여 줘"],
+    },
+    {
+      id: "search",
+      name: "Find files",
+      description: "Finds files by name",
+      tags: ["filename", "파일명"],
+      examples: ["Find all files", "Search for files", "파일을 찾아 줘"],
+    },
+    {
+      id: "read",
+      name: "Fetch files",
+      description: "Returns a file, or every file of a folder, for another agent to read or index",
+      tags: ["google drive", "download", "드라이브", "다운로드"],
+      examples: ["Read a file", "Download a file", "Index a Drive folder", "파일을 읽어 줘", "어떤 폴더를 색인해 줘"],
+    },
+    {
+      id: "upload",
+      name: "Save files",
+      description: "Saves the files that it is given",
+      tags: ["upload", "업로드", "저장"],
+      examples: ["Save a file", "Upload a file", "파일을 저장해 줘"],
+    },
+  ],
+  keys,
+  problems: ({ folder, drive }) =>
+    Boolean(folder) === Boolean(drive) ? [{ path: [], message: "A files agent needs either `folder` or `drive`" }] : [],
+  async create(options, context) {
+    const { filesAgent } = await import("./agent.ts");
+    const { storeOpener } = await import("./open.ts");
+    return { agent: filesAgent(storeOpener(options, context), context.slice) };
+  },
+  async probe(options, context) {
+    if (!options.drive) return [];
+    const { storeOpener } = await import("./open.ts");
+    try {
+      await (await storeOpener(options, context)(AbortSignal.timeout(30_000))).top();
+      return [{ subject: "Google Drive", ok: true, detail: "The folder can be reached" }];
+    } catch (error) {
+      const detail = `${messageOf(error)} ${(error instanceof TeamError && error.hint) || ""}`;
+      return [{ subject: "Google Drive", ok: false, detail }];
+    }
+  },
+});

@@ -1,0 +1,109 @@
+import { needsApproval } from "../../access/approval.ts";
+import { type Reply, type Source, sourceLabel, type TaskFile } from "../../core/content.ts";
+import { TeamError } from "../../core/errors.ts";
+import { sha256 } from "../../core/ids.ts";
+import { type Entry, type FileStore, pathIn } from "../../services/files/file-store.ts";
+import { download } from "../download.ts";
+import { citedText, findingsOf } from "../findings.ts";
+import { basisOf, References } from "../references.ts";
+import type { Job } from "./job.ts";
+import { childOf, isLink, locate, stepsOf } from "./locate.ts";
+import { shownPath } from "./wording.ts";
+
+type Loaded = TaskFile & { bytes: Uint8Array };
+
+/** The attachments, or else what earlier steps wrote, as one Markdown file. With neither, the person is asked. */
+async function filesToSave({ task, words }: Job, written: string, sources: readonly Source[]): Promise<TaskFile[]> {
+  if (task.input.files?.length) return task.input.files;
+  if (!task.attached.findings) return (await task.ask(words.nothingToSave)).files ?? task.reject(words.nothingToSave);
+  const text = [written, ...sources.map((source, index) => `[${index + 1}] ${sourceLabel(source)}`)].join("\n\n");
+  return written ? [{ name: "notes.md", mediaType: "text/markdown", bytes: Buffer.from(`${text}\n`) }] : [];
+}
+
+async function loaded(job: Job, file: TaskFile): Promise<Loaded> {
+  if (file.bytes) return { ...file, bytes: file.bytes };
+  const base64 = await job.task.step(`download ${file.name}`, async ({ signal }) =>
+    (await download(file.url ?? "", job.slice.shared.allow_private, signal)).bytes.toString("base64"),
+  );
+  return { ...file, bytes: Buffer.from(base64, "base64") };
+}
+
+/** Follows a path as far as it exists. `missing` are the names after `folder`, and `existing` is the file at its end. */
+async function follow(
+  store: FileStore,
+  steps: readonly string[],
+): Promise<{ folder: Entry; missing: string[]; existing?: Entry }> {
+  let folder = await store.top();
+  for (const [index, step] of steps.entries()) {
+    const child = await childOf(store, folder, step);
+    if (!child) return { folder, missing: steps.slice(index) };
+    const isLast = index === steps.length - 1;
+    if (child.folder === isLast) {
+      throw new TeamError("file_failed", `${child.path} is a ${isLast ? "folder" : "file"} already.`, {
+        hint: "Save under another name.",
+      });
+    }
+    if (isLast) return { folder, missing: [], existing: child };
+    folder = child;
+  }
+  return { folder, missing: [] };
+}
+
+/** Looks again before it writes: an approval may be days old, and a step that was cut off may have finished its work. */
+async function write(
+  store: FileStore,
+  steps: readonly string[],
+  file: Loaded,
+  approved: Entry | undefined,
+): Promise<Entry> {
+  let { folder, missing, existing } = await follow(store, steps);
+  if (existing && (await store.holds(existing, file.bytes))) return existing;
+  if (existing && (existing.id !== approved?.id || existing.modified !== approved.modified)) {
+    throw new TeamError("file_changed", `${existing.path} changed in the meantime, and was not overwritten.`, {
+      hint: "Ask again.",
+    });
+  }
+  for (const name of missing.slice(0, -1)) folder = await store.makeFolder(folder, name);
+  return store.write(folder, { ...file, name: steps.at(-1) ?? "" }, existing);
+}
+
+async function saveOne(job: Job, steps: readonly string[], file: Loaded) {
+  const { path, existing, same } = await job.step(`look for ${steps.join("/")}`, async (store) => {
+    const { folder, missing, existing } = await follow(store, steps);
+    const path = existing?.path ?? pathIn(folder, missing.join("/"));
+    return { path, existing, same: existing && (await store.holds(existing, file.bytes)) };
+  });
+  if (same) return { path, outcome: "unchanged" as const, url: existing?.url };
+  if (existing || needsApproval(job.slice, "upload")) {
+    const details = { path, size: file.bytes.length, sha256: sha256(file.bytes) };
+    if (!(await job.task.approve(`${existing ? "overwrite" : "upload"} ${path}`, details)))
+      return { path, outcome: "declined" as const };
+  }
+  const { url } = await job.step(`save ${path}`, (store) => write(store, steps, file, existing));
+  return { path, outcome: "saved" as const, url };
+}
+
+/** `target` is a folder, or a name with an extension when there is one file. */
+export async function saveFiles(job: Job, target: string): Promise<Reply> {
+  const findings = findingsOf(job.task).filter(({ basis }) => basis !== "none");
+  const references = new References();
+  const written = findings.map((finding) => citedText(finding, references)).join("\n\n");
+  const { sources } = references;
+  const files = await filesToSave(job, written, sources);
+  if (files.length === 0) return { text: job.words.nothingToSave, basis: "none" };
+  const place = isLink(target) ? (await job.step("find the folder", (store) => locate(store, target))).path : target;
+  const renames = files.length === 1 && /\.[a-z]\w{0,4}$/i.test(place);
+  // Every name is checked before the first file is written.
+  const planned = files.map((file) => ({
+    file,
+    steps: [...stepsOf(place), ...(renames ? [] : stepsOf(file.name.replace(/^[./]*$/, "file")))],
+  }));
+  const results = [];
+  for (const { file, steps } of planned) results.push(await saveOne(job, steps, await loaded(job, file)));
+  const lines = results.map(({ outcome, path, url }) =>
+    [`${job.words[outcome]}:`, shownPath(path), url].filter(Boolean).join(" "),
+  );
+  // As a plan's last step, this reply is all that the person gets, so it carries the work that was saved.
+  const work = findings.length > 0 && { files, sources, basis: basisOf(sources) };
+  return { text: [written, ...lines].filter(Boolean).join("\n\n"), data: { files: results }, ...work };
+}

@@ -1,0 +1,51 @@
+import type { Language } from "../../core/language.ts";
+import type { Entry } from "../../services/files/file-store.ts";
+
+export interface Wording {
+  empty: string;
+  noMatch(words: string): string;
+  more(shown: number): string;
+  fetched(count: number): string;
+  saved: string;
+  unchanged: string;
+  declined: string;
+  nothingToSave: string;
+  which: string;
+}
+
+export const WORDING: Record<Language, Wording> = {
+  en: {
+    empty: "The folder has no files.",
+    noMatch: (words) => `No file matches "${words}".`,
+    more: (shown) => `Only the first ${shown} are shown.`,
+    fetched: (count) => `Fetched ${count} ${count === 1 ? "file" : "files"}:`,
+    saved: "Saved",
+    unchanged: "Already saved",
+    declined: "Not approved, so not saved",
+    nothingToSave: "There is nothing to save. Attach a file.",
+    which: "Which file or folder? Give its name.",
+  },
+  ko: {
+    empty: "폴더에 파일이 없습니다.",
+    noMatch: (words) => `"${words}"에 해당하는 파일이 없습니다.`,
+    more: (shown) => `처음 ${shown}개만 표시합니다.`,
+    fetched: (count) => `파일 ${count}개를 가져왔습니다.`,
+    saved: "저장했습니다",
+    unchanged: "이미 저장되어 있습니다",
+    declined: "승인되지 않아 저장하지 않았습니다",
+    nothingToSave: "저장할 내용이 없습니다. 파일을 첨부해 주세요.",
+    which: "어느 파일이나 폴더인가요? 이름을 알려 주세요.",
+  },
+};
+
+/** A path as a Markdown code span, so that no name is read as markup. */
+export function shownPath(path: string): string {
+  return path.includes("`") ? `\`\` ${path} \`\`` : `\`${path}\``;
+}
+
+export function entryLine({ path, folder, size, modified }: Entry): string {
+  const facts = [size !== undefined && `${Math.ceil(size / 1024)} KB`, modified?.slice(0, 10)]
+    .filter(Boolean)
+    .join(", ");
+  return folder ? `- ${shownPath(`${path}/`)}` : `- ${shownPath(path)}${facts && ` (${facts})`}`;
+}

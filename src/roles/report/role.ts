@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import * as z from "zod";
+import { type Problem, suggest } from "../../config/problems.ts";
+import { defineRole } from "../role.ts";
+import { KINDS } from "./kinds.ts";
+
+const keys = {
+  templates: z
+    .record(z.string().trim().min(1), z.string())
+    .default({})
+    .describe("Your own Markdown templates, by name"),
+  template: z.string().default("research-report").describe("For a request that names none"),
+  instruction: z.string().optional(),
+};
+
+export type ReportOptions = z.output<z.ZodObject<typeof keys>>;
+
+export const report = defineRole({
+  description: "Turns findings or notes into a report, as a Markdown file with numbered references",
+  skills: [
+    {
+      id: "report",
+      name: "Report",
+      description:
+        "An executive summary, a research report, a technical report or meeting minutes, from what it is given",
+      tags: [
+        "executive summary",
+        "research report",
+        "technical report",
+        "meeting minutes",
+        "보고서",
+        "회의록",
+        "리포트",
+      ],
+      examples: [
+        "Write meeting minutes from these notes: Attendees: design, sales. Decision: launch in May.",
+        "다음 메모로 요약 보고서를 작성해 줘: 3분기 매출이 12% 늘었다.",
+      ],
+    },
+  ],
+  keys,
+  problems({ templates, template }, team) {
+    const problems = Object.entries(templates).flatMap(([name, path]): Problem[] =>
+      existsSync(resolve(team.dir, path))
+        ? []
+        : [{ path: ["templates", name], message: `There is no file ${path} beside the team file` }],
+    );
+    const known = [...Object.keys(KINDS), ...Object.keys(templates)];
+    if (known.includes(template)) return problems;
+    return [
+      ...problems,
+      { path: ["template"], message: `There is no template "${template}". ${suggest(template, known)}` },
+    ];
+  },
+  async create(options, { slice }) {
+    const { reportAgent } = await import("./agent.ts");
+    return { agent: reportAgent(options, slice) };
+  },
+});

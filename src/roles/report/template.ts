@@ -1,0 +1,65 @@
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { suggest } from "../../config/problems.ts";
+import type { Task } from "../../core/agent.ts";
+import { messageOf, TeamError } from "../../core/errors.ts";
+import { isObject } from "../../core/json.ts";
+import type { Language } from "../../core/language.ts";
+import { KINDS } from "./kinds.ts";
+import type { ReportOptions } from "./role.ts";
+
+export interface Template {
+  /** What a report made from it is called. */
+  label: string;
+  /** Markdown with `{{slots}}`. */
+  text: string;
+}
+
+const spaced = (text: string): string =>
+  ` ${text
+    .normalize()
+    .toLowerCase()
+    .replace(/[\s\p{P}]+/gu, " ")} `;
+
+/** The name in the request's data, or else the first that its words mention. Of the user's own, the longest. */
+function nameFor({ input }: Task, request: string, { templates, template }: ReportOptions): string {
+  if (isObject(input.data) && typeof input.data.template === "string") return input.data.template;
+  const mentions = (name: string): boolean =>
+    spaced(request).includes(/\p{sc=Hangul}$/u.test(name) ? spaced(name).trimEnd() : spaced(name));
+  const [own] = Object.keys(templates)
+    .filter(mentions)
+    .sort((a, b) => b.length - a.length);
+  const places = Object.entries(KINDS).map(([name, { asked }]) => ({ name, at: request.search(asked) }));
+  return own ?? places.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at)[0]?.name ?? template;
+}
+
+async function readTemplate(dir: string, path: string): Promise<string> {
+  try {
+    return new TextDecoder("utf-8", { fatal: true })
+      .decode(await readFile(resolve(dir, path)))
+      .replace(/\r\n?/g, "\n")
+      .normalize();
+  } catch (error) {
+    throw new TeamError("template_invalid", `The template ${path} cannot be read: ${messageOf(error).split(",")[0]}.`, {
+      hint: "Save it beside the team file, as Markdown in UTF-8.",
+    });
+  }
+}
+
+export async function templateFor(
+  task: Task,
+  { request, language, dir }: { request: string; language: Language; dir: string },
+  options: ReportOptions,
+): Promise<Template> {
+  const name = nameFor(task, request, options);
+  const path = new Map(Object.entries(options.templates)).get(name);
+  const kind = new Map(Object.entries(KINDS)).get(name);
+  const label = kind?.name[language] ?? name;
+  if (path) return { label, text: await task.step(`read the template ${name}`, () => readTemplate(dir, path)) };
+  if (!kind) {
+    const hint = suggest(name, [...Object.keys(KINDS), ...Object.keys(options.templates)]);
+    throw new TeamError("invalid_params", `There is no template "${name}".`, { hint });
+  }
+  const sections = kind.sections.map(([heading, slot]) => `## ${heading[language]}\n\n{{${slot}}}`);
+  return { label, text: ["# {{title}}", "{{date}}", ...sections].join("\n\n") };
+}

@@ -1,0 +1,24 @@
+import { count } from "../../config/values.ts";
+import { searchSettings } from "../../services/search/settings.ts";
+import { defineRole } from "../role.ts";
+
+export const web = defineRole({
+  description: "Searches the web for news and public facts, and gives the addresses of its sources",
+  skills: [
+    {
+      id: "search",
+      name: "Web search",
+      description: "Looks up current events and public information on the internet",
+      tags: ["web", "internet", "online", "news", "weather", "웹", "인터넷", "뉴스", "날씨"],
+      examples: ["Search the web for the latest news on electric cars", "인터넷에서 전기차 최신 뉴스를 검색해 줘"],
+    },
+  ],
+  keys: {
+    search: searchSettings,
+    pages: count.default(3).describe("How many of the top pages are read when their excerpts are not enough"),
+  },
+  async create({ search, pages }, { slice }) {
+    const { webAgent } = await import("./agent.ts");
+    return { agent: webAgent({ search, pages, allowed: slice.shared.allow_private }) };
+  },
+});

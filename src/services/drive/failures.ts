@@ -1,0 +1,71 @@
+import * as z from "zod";
+import { messageOf, TeamError } from "../../core/errors.ts";
+import { backoffMs, sleep } from "../../core/waiting.ts";
+
+const RETRIES = 4;
+const RATE_LIMITS = ["rateLimitExceeded", "userRateLimitExceeded"];
+
+const REMEDIES = new Map(
+  Object.entries({
+    storageQuotaExceeded:
+      "A service account has no storage of its own: use a shared drive, or sign in as a user with OAuth. A user's Drive is full.",
+    exportSizeLimitExceeded: "Google exports at most 10 MB. Download the document by hand, or split it.",
+    notFound: "Check drive.folder, and share that folder with the account.",
+    accessNotConfigured: "Enable the Google Drive API in the key's Cloud project.",
+    insufficientFilePermissions: "Give the account the right to edit the folder.",
+  }),
+);
+
+const apiError = z.object({
+  error: z.object({ message: z.string(), errors: z.array(z.object({ reason: z.string() })).default([]) }),
+});
+
+interface Refusal {
+  /** Undefined when no answer came. */
+  status: number | undefined;
+  reason: string;
+  message: string;
+}
+
+export function refusalOf(error: unknown): Refusal {
+  const { status, data } = (error as { response?: { status: number; data: unknown } }).response ?? {};
+  let body = data;
+  try {
+    // A download's error comes as bytes too.
+    if (data instanceof ArrayBuffer) body = JSON.parse(new TextDecoder().decode(data));
+  } catch {
+    body = undefined;
+  }
+  const said = apiError.safeParse(body).data?.error;
+  return { status, reason: said?.errors[0]?.reason ?? "", message: (said?.message ?? messageOf(error)).slice(0, 300) };
+}
+
+/** Sends a request until it is no longer refused for the moment. One that `creates` is repeated only after a rate limit. */
+export async function patiently<T>(
+  request: (failures: number) => Promise<T>,
+  { agent, signal, creates = false }: { agent: string; signal: AbortSignal; creates?: boolean },
+): Promise<T> {
+  for (let failures = 0; ; failures += 1) {
+    try {
+      return await request(failures);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof TeamError) throw error;
+      const { status, reason, message } = refusalOf(error);
+      if (status === 401 || /invalid_(grant|client)|unauthorized_client/.test(message)) {
+        throw new TeamError("drive_sign_in_needed", `Google refused the credentials of ${agent}.`, {
+          hint: `Run a2a-team login ${agent} again, or replace the service account's key.`,
+        });
+      }
+      const limited = status === 429 || RATE_LIMITS.includes(reason);
+      const transient = limited || status === undefined || status >= 500;
+      if (failures >= RETRIES || !(creates ? limited : transient)) {
+        throw new TeamError(status === 404 ? "file_not_found" : "drive_failed", `Google Drive failed: ${message}`, {
+          hint: REMEDIES.get(reason) ?? (transient ? "Try again later." : undefined),
+          transient,
+        });
+      }
+      await sleep(backoffMs(failures, 500, 8000), signal);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import type { TaskFile } from "../../core/content.ts";
+
+export type Entry = {
+  /** Known only to the store that gave it. */
+  id: string;
+  /** From the store's top folder, with forward slashes. Empty for that folder itself. */
+  path: string;
+  folder: boolean;
+  size?: number;
+  modified?: string;
+  url?: string;
+};
+
+/** A tree of files. Nothing outside its top folder is ever an entry. Failures are TeamErrors. */
+export interface FileStore {
+  top(): Promise<Entry>;
+  list(folder: Entry): Promise<Entry[]>;
+  /** At most `limit` entries that have every word in their name or text. */
+  search(words: readonly string[], limit: number): Promise<Entry[]>;
+  /** The entry behind one of the store's own web addresses. */
+  linked?(url: string): Promise<Entry | undefined>;
+  /** The file is named by its path, with the extension of the format that it is given in. */
+  read(file: Entry): Promise<TaskFile & { bytes: Uint8Array }>;
+  holds(file: Entry, bytes: Uint8Array): Promise<boolean>;
+  makeFolder(parent: Entry, name: string): Promise<Entry>;
+  /** Replaces only the file that is given as `replacing`. */
+  write(parent: Entry, file: TaskFile & { bytes: Uint8Array }, replacing: Entry | undefined): Promise<Entry>;
+}
+
+export function pathIn(folder: Entry, name: string): string {
+  return folder.path ? `${folder.path}/${name}` : name;
+}
+
+export function nameOf({ path }: Entry): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** As people compare names: in any case, and with Korean composed or not. */
+export function folded(text: string): string {
+  return text.normalize().toLowerCase();
+}
+
+/** All that is below a folder, nearest first. A folder that is reached twice is entered once. */
+export async function* walk(store: Pick<FileStore, "list">, start: Entry): AsyncGenerator<Entry> {
+  const folders = new Map([[start.id, start]]);
+  for (const folder of folders.values()) {
+    for (const entry of await store.list(folder)) {
+      if (entry.folder && !folders.has(entry.id)) folders.set(entry.id, entry);
+      yield entry;
+    }
+  }
+}
