@@ -1,4 +1,4 @@
-# Answers from your documents, with file and page
+# Answers from your documents, then from the web; writes reports and saves them
 # Try: a2a-team ask "How many days of annual leave do I get?"
 version: 1
 name: office
@@ -9,9 +9,23 @@ agents:
   lead:
     role: orchestrator
     port: 7401
-    calls: [handbook]
-    fallback: [handbook]
+    calls: [handbook, search, files, report]
+    fallback: [handbook, search]
   handbook:
     role: docs
     port: 7402
     folder: ./docs
+    # embeddings: openai/text-embedding-3-small
+  search:
+    role: web
+    port: 7403
+    enabled_if: TAVILY_API_KEY
+    search: { provider: tavily, key: "${TAVILY_API_KEY}" }
+  files:
+    role: files
+    port: 7404
+    folder: ./files # or, for Google Drive: drive: { key_file: ./google.json, folder: FOLDER_ID }
+    calls: [handbook] # for "index that folder"
+  report:
+    role: report
+    port: 7405
