@@ -141,6 +141,12 @@ export function createProgram(): Command {
     async () => (await import("./commands/export.ts")).exportAgent,
   ).option("--force", "write over an earlier export");
 
+  command(
+    "login <agent>",
+    "sign a files agent in to Google Drive",
+    async () => (await import("./commands/login.ts")).login,
+  );
+
   command("keys", "print an agent's public key, or replace keys", async () => (await import("./commands/keys.ts")).keys)
     .addArgument(new Argument("<action>").choices(["show", "rotate"]))
     .argument("[agent]", "by default, `show` takes the entry and `rotate` takes every agent");
