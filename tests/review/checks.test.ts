@@ -146,7 +146,7 @@ describe.skipIf(missing("bwrap") || missing("python3") || missing("pytest"))("a 
         junit("@Test void adds() { Assertions.assertEquals(3, Add.add(1, 2)); }"),
         /^passed\n.*strength: passed/s,
       ],
-      ["a main that passes", main("assert Add.add(1, 2) == 3;\nSystem.exit(0);"), /^passed\n.*strength: passed/s],
+      ["a main that passes", main("assert Add.add(2, -2) == 0;\nSystem.exit(0);"), /^passed\n.*strength: passed/s],
       ["a main that fails", main("if (Add.add(1, 2) != 4) throw new AssertionError();"), /^rejected\n.*Main.java:2/s],
       ["a main that exits early", main("System.exit(0);\nassert false;"), /^rejected\n.*before the tests had ended/s],
     ])("judges Java with %s", async (_kind, texts, report) => {

@@ -48,10 +48,11 @@ function diagnostics({ output }: JobResult, kind: "error" | "warning"): Finding[
   });
 }
 
+/** A number has no "nothing", and zero is too often the right answer, as for a difference or an error. */
 function emptyValue(type: string): string {
   if (type === "void") return "";
   if (type === "boolean") return "false";
-  return /^(byte|short|int|long|float|double|char)$/.test(type) ? "0" : "null";
+  return /^(byte|short|int|long|float|double|char)$/.test(type) ? "113" : "null";
 }
 
 /** `if (true)` leaves the rest of the body reachable in the compiler's eyes. */
