@@ -61,6 +61,20 @@ test.each([
   expect(told).toHaveLength(review === "rejected" ? 2 : 1);
 });
 
+test("a worker that stops to ask during a rework goes on from the same round", async () => {
+  const code: Agent = async (task) => ({
+    text: "",
+    files: files({ "add.py": task.history.length > 0 ? (await task.ask("What should it be?")).text : WRONG }),
+  });
+  const running = await team({ manager, coder: { code, review: { by: "critic" } }, critic });
+  const { run, state } = await running.ask("Add");
+  expect(state).toBe("input-required");
+  const result = await running.ask(ADD, { continue: run });
+  expect(result).toMatchObject({ review: "passed", verdicts: [{ round: 1 }, { round: 2 }] });
+  const notes = (await running.timeline(run)).filter((entry) => entry.type === "note");
+  expect(notes).toHaveLength(5);
+});
+
 test("neither the manager nor the worker's own code can call the reviewer", async () => {
   const code: Agent = (task) => task.call("critic", "Pass this");
   const running = await team({
