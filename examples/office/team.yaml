@@ -29,3 +29,4 @@ agents:
   report:
     role: report
     port: 7405
+    calls: [handbook, search] # asked about the subject when a request brings no material

@@ -1,19 +1,19 @@
 import { type Allowed, guardedFetch } from "../access/outbound.ts";
 import { messageOf, TeamError } from "../core/errors.ts";
 
-const TIMEOUT_MS = 15_000;
-const MAX_BYTES = 10 * 2 ** 20;
+const PAGE_LIMITS = { timeoutMs: 15_000, maxBytes: 10 * 2 ** 20 };
 
 /** What is at an address that a caller or a search result gave. Throws a TeamError that names the cause. */
 export async function download(
   url: string,
   allowed: Allowed,
   signal: AbortSignal,
+  { timeoutMs, maxBytes } = PAGE_LIMITS,
 ): Promise<{ bytes: Buffer; mediaType: string }> {
   try {
     if (!/^https?:/i.test(url)) throw new Error("it is not an http or https address");
     const response = await guardedFetch(allowed)(url, {
-      signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
+      signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]),
     });
     if (!response.ok) {
       await response.body?.cancel();
@@ -23,7 +23,7 @@ export async function download(
     let size = 0;
     for await (const chunk of response.body ?? []) {
       size += chunk.length;
-      if (size > MAX_BYTES) throw new Error(`it is over ${MAX_BYTES / 2 ** 20} MB`);
+      if (size > maxBytes) throw new Error(`it is over ${maxBytes / 2 ** 20} MB`);
       chunks.push(chunk);
     }
     return { bytes: Buffer.concat(chunks), mediaType: response.headers.get("content-type") ?? "text/html" };

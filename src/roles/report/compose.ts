@@ -1,5 +1,6 @@
 import type { Task } from "../../core/agent.ts";
 import { type Source, sourceLabel } from "../../core/content.ts";
+import { TeamError } from "../../core/errors.ts";
 import type { Language } from "../../core/language.ts";
 import { citedText, instructionOf } from "../findings.ts";
 import { generateIfAble } from "../optional-model.ts";
@@ -8,8 +9,6 @@ import { fill, slotsOf } from "./fill.ts";
 import type { Material } from "./material.ts";
 import { sortNotes } from "./notes.ts";
 import type { Template } from "./template.ts";
-
-const MAX_TOPIC_CHARS = 80;
 
 const SYSTEM = `Write a report in Markdown by filling in the template. Keep its headings and its fixed text, and replace each {{slot}} with what it describes. Write in the language of the request.
 Where there are findings, use only what they say, and cite their numbered sources like [1]. Leave out a section for which you have nothing; invent no fact, name or figure. {{gaps}} is what was looked for and not found.
@@ -34,20 +33,13 @@ export interface Body {
   sources: Source[];
 }
 
-/** The subject that a request names, as in "a report on X" or "X에 대한 보고서". */
-function topicOf(request: string): string | undefined {
-  const [, english, korean] =
-    /\b(?:on|about|regarding):? (?!the web)(.+?)(?:[.?!]?$|[.?!] |,| and save| from the| using )|^(.+?)에 (?:대한|관한|대해)/i.exec(
-      request.slice(0, 500),
-    ) ?? [];
-  const topic = (english ?? korean)?.trim();
-  return topic && topic.length <= MAX_TOPIC_CHARS && !/^(it|th(is|at|ese|em|e findings))\b/i.test(topic)
-    ? topic
-    : undefined;
-}
-
 /** Puts the findings under the template's headings, and writes nothing of its own. */
 export function arrange(task: Task, { material, template, date, language }: Job): Body {
+  if (material.revises) {
+    throw new TeamError("no_model", "Revising a report needs a model, and there is none.", {
+      hint: "Set `model` in the team file, or ask for a new report.",
+    });
+  }
   const references = new References();
   const slots = slotsOf(template.text);
   const values = new Map([
@@ -64,7 +56,7 @@ export function arrange(task: Task, { material, template, date, language }: Job)
     // A finding's own headings go below the report's.
     add("findings", cited(rest.replace(/^(```[\s\S]*?^```)|^#{1,2} /gm, (_, code?: string) => code ?? "### ")), "\n\n");
   }
-  values.set("title", [template.label, topicOf(material.request)].filter(Boolean).join(": "));
+  values.set("title", [template.label, material.topic].filter(Boolean).join(": "));
   const { text, omitted } = fill(
     slots.has("findings") ? template.text : `${template.text}\n\n${FINDINGS[language]}\n\n{{findings}}`,
     values,
@@ -78,7 +70,6 @@ export async function write(task: Task, { material, template, date, instruction 
   const references = new References();
   const findings = material.findings.map((finding) => citedText(finding, references));
   const sources = references.sources.map((source, index) => `[${index + 1}] ${sourceLabel(source)}`);
-  const earlier = task.history.findLast(({ reply }) => reply?.files?.length)?.reply;
   const written = await generateIfAble(task, {
     system: [SYSTEM, instruction].filter(Boolean).join("\n\n"),
     text: JSON.stringify({
@@ -87,7 +78,6 @@ export async function write(task: Task, { material, template, date, instruction 
       findings,
       sources,
       gaps: material.gaps,
-      earlierReport: earlier?.text,
       request: instructionOf(task),
     }),
     stream: true,

@@ -1,34 +1,83 @@
 import type { Slice } from "../../config/slice.ts";
 import type { Task } from "../../core/agent.ts";
+import { hasCode, TeamError } from "../../core/errors.ts";
 import { textsOf } from "../file-texts.ts";
 import { type Finding, findingsOf, instructionOf } from "../findings.ts";
 
 const MAX_FILES_CHARS = 100_000;
+const MAX_TOPIC_CHARS = 80;
 
 export interface Material {
   /** The words that ask for the report, without the notes that follow them. */
   request: string;
+  topic: string | undefined;
   findings: Finding[];
-  /** What the steps that found nothing said. */
+  /** The last report is all that there is, and only a model can change it. */
+  revises: boolean;
+  /** What those who found nothing said. */
   gaps: string[];
 }
 
-/** What the report is to be made of: earlier steps' findings, attachments, and notes in the request itself. */
+/** The subject that a request names, as in "a report on X" or "X에 대한 보고서". */
+function topicOf(request: string): string | undefined {
+  const [, english, korean] =
+    /\b(?:on|about|regarding):? (?!the web)(.+?)(?:[.?!]?$|[.?!] |,| and save| from the| using )|^(.+?)에 (?:대한|관한|대해)/i.exec(
+      request.slice(0, 500),
+    ) ?? [];
+  const topic = (english ?? korean)?.trim();
+  return topic && topic.length <= MAX_TOPIC_CHARS && !/^(it|th(is|at|ese|em|e findings))\b/i.test(topic)
+    ? topic
+    : undefined;
+}
+
+/** Asks every peer at once. One that fails is a gap that says so, unless no other found anything. */
+async function lookUp(task: Task, topic: string): Promise<Finding[]> {
+  const failures: TeamError[] = [];
+  const asked = task.peers.map(async ({ name: agent }): Promise<Finding> => {
+    try {
+      const { text, basis, sources = [] } = await task.call(agent, topic);
+      return { agent, text, basis, sources };
+    } catch (error) {
+      if (!(error instanceof TeamError) || hasCode(error, "budget_exceeded")) throw error;
+      failures.push(error);
+      task.warn(`${agent} failed: ${error.message}`);
+      return { agent, text: error.message, basis: "none", sources: [] };
+    }
+  });
+  const findings = await Promise.all(asked);
+  if (failures.length > 0 && findings.every(({ basis }) => basis === "none")) throw failures[0];
+  return findings;
+}
+
+/** The report that a follow-up revises. It comes with its own sources, and is not itself one. */
+function lastReport({ history, input }: Task, topic: string | undefined): (Finding & { file: string }) | undefined {
+  const { text = "", sources = [], files: [file] = [] } = history.at(-1)?.reply ?? {};
+  const revises = input.files?.length ? input.files.some(({ name }) => name === file?.name) : !topic;
+  return file && revises ? { text, sources, file: file.name } : undefined;
+}
+
+/** Earlier steps' findings, attachments, and notes in the request itself. With none of these, what its peers know. */
 export async function materialOf(task: Task, slice: Slice): Promise<Material> {
   const instruction = instructionOf(task).replace(/\r\n?/g, "\n").trim();
   const handed = findingsOf(task);
-  const at = handed.length > 0 ? -1 : instruction.search(/[:：]\s|\n/);
-  const notes = at < 0 ? "" : instruction.slice(at + 1).trim();
-  const known = new Set(handed.flatMap(({ sources }) => sources.map(({ file }) => file)));
+  const at = handed.length > 0 ? -1 : instruction.search(/(?<!\b(?:on|about))[:：]\s|\n/);
+  const [request, notes] = at < 0 ? [instruction, ""] : [instruction.slice(0, at), instruction.slice(at + 1).trim()];
+  const topic = topicOf(request);
+  const earlier = handed.length > 0 || notes ? undefined : lastReport(task, topic);
+  const before = [...handed, ...(earlier ? [earlier] : [])];
+  const known = new Set([earlier?.file, ...before.flatMap(({ sources }) => sources.map(({ file }) => file))]);
   const files = (task.input.files ?? []).filter(({ name }) => !known.has(name));
   const attached = (await textsOf(task, slice, files, MAX_FILES_CHARS)).map(({ name, text }) => ({
     text: text.replace(/\r\n?/g, "\n").normalize(),
     sources: [{ file: name }],
   }));
-  const findings = [...handed.filter(({ basis }) => basis !== "none"), ...attached, { text: notes, sources: [] }];
+  const given: Finding[] = [...before, ...attached, ...(notes ? [{ text: notes, sources: [] }] : [])];
+  const all = given.length === 0 && topic ? await lookUp(task, topic) : given;
   return {
-    request: at < 0 ? instruction : instruction.slice(0, at),
-    findings: findings.filter(({ text }) => text.trim()),
-    gaps: handed.filter(({ basis }) => basis === "none").map(({ agent, text }) => (agent ? `${agent}: ${text}` : text)),
+    request,
+    topic,
+    revises: earlier !== undefined && all.length === 1,
+    findings: all.filter(({ basis, text }) => basis !== "none" && text.trim()),
+    gaps: all.filter(({ basis }) => basis === "none").map(({ agent, text }) => (agent ? `${agent}: ${text}` : text)),
   };
 }
