@@ -58,7 +58,7 @@ export class Call {
         attempt.report({ type: "call_started", call: this.#id, peer: peer.name, message: preview });
         await attempt.commit();
       }
-      remote = await this.#converse(message);
+      remote = await this.#outlastStore(message);
     } catch (error) {
       if (attempt.stopped) throw error;
       await this.#child.cancel();
@@ -94,6 +94,18 @@ export class Call {
     };
     const contextId = derivedId(writer.row.owner, view.identity.contextId, view.identity.agent, peer.name);
     return { messageId: this.#id, contextId, role: "ROLE_USER", parts, metadata: { [EXTENSION]: data } };
+  }
+
+  /** A peer that shares this task's store is silent while that store is away, and is not to blame for it. */
+  async #outlastStore(first: Message): Promise<RemoteTask> {
+    for (;;) {
+      try {
+        return await this.#converse(first);
+      } catch (error) {
+        const isSilent = this.#request.peer.member && hasCode(error, "store_unavailable", "peer_unreachable");
+        if (!isSilent || !(await this.#attempt.writer.waitedForStore())) throw error;
+      }
+    }
   }
 
   /** Follows the child to its end, carrying its questions to the person and the answers back. */

@@ -41,6 +41,7 @@ export class Writer {
   #tail: Promise<boolean> = Promise.resolve(true);
   #scheduled = false;
   #timer: NodeJS.Timeout | undefined;
+  #failedWrites = 0;
   #textAt = -Infinity;
   /** When the last write that went through was sent. */
   #confirmedAt = Date.now();
@@ -79,6 +80,13 @@ export class Writer {
     return true;
   }
 
+  /** Resolves once the store can be written to: with true if it had to wait for that. */
+  async waitedForStore(): Promise<boolean> {
+    const before = this.#failedWrites;
+    if (!this.#release) this.#schedule();
+    return (await this.#tail) && this.#failedWrites > before;
+  }
+
   /** Gives up the lease, in one commit with whatever is still unwritten. Later appends are ignored. */
   release(nextDue: NextDue): Promise<boolean> {
     this.#release ??= nextDue;
@@ -114,6 +122,7 @@ export class Writer {
         if (await this.#write(events, release)) return true;
         break;
       } catch (error) {
+        this.#failedWrites += 1;
         if (failures === 0) logger("warn", "The store is away; the write waits.", { task: this.#row.id, error });
         await sleep(backoffMs(failures, 50, 2000));
       }
