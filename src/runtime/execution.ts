@@ -58,7 +58,14 @@ export class Execution {
     this.#env = env;
     this.#attempt = new Attempt(view, writer);
     this.#recording = new Recording(events);
-    this.#pace = new Pace({ slots, parkAfterMs: env.parkAfterMs, onYield, onPark: (waits) => this.#park(waits) });
+    this.#pace = new Pace({
+      slots,
+      parkAfterMs: env.parkAfterMs,
+      onYield,
+      // A task that replays and then waits does not end processes, however many end under it.
+      onRest: () => writer.acquit(),
+      onPark: (waits) => this.#park(waits),
+    });
     this.#journal = new Journal({
       attempt: this.#attempt,
       pace: this.#pace,

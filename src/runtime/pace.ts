@@ -20,6 +20,8 @@ interface PaceOptions {
   parkAfterMs: number;
   /** The slot was given up. */
   onYield(): void;
+  /** The function has done nothing but wait for a while. */
+  onRest(): void;
   onPark(branches: Branch[]): void;
 }
 
@@ -82,6 +84,7 @@ export class Pace {
 
   #considerParking(): void {
     if (!this.#idle) return;
+    this.#options.onRest();
     const quietBefore = Date.now() - this.#options.parkAfterMs;
     const branches = [...this.#branches];
     if (branches.every(({ question, quietSince = Infinity }) => question || quietSince <= quietBefore)) {

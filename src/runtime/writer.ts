@@ -41,6 +41,7 @@ export class Writer {
   #tail: Promise<boolean> = Promise.resolve(true);
   #scheduled = false;
   #timer: NodeJS.Timeout | undefined;
+  #acquitted = false;
   #failedWrites = 0;
   #textAt = -Infinity;
   /** When the last write that went through was sent. */
@@ -78,6 +79,13 @@ export class Writer {
       if (!(await this.#tail)) return false;
     }
     return true;
+  }
+
+  /** Forgets the deaths that were counted against the task. */
+  acquit(): void {
+    if (this.#row.crashes === 0 || this.#release) return;
+    this.#acquitted = true;
+    this.#schedule();
   }
 
   /** Resolves once the store can be written to: with true if it had to wait for that. */
@@ -141,7 +149,11 @@ export class Writer {
       if (row.lease !== lease) return undefined;
       return {
         events: isEnded(row.state) ? events.filter(isAccounting) : events,
-        set: { lease: lease + 1, ...(release && { holder: null, dueAt: release(row) }) },
+        set: {
+          lease: lease + 1,
+          ...(this.#acquitted && { crashes: 0 }),
+          ...(release && { holder: null, dueAt: release(row) }),
+        },
       };
     });
     const row = written ?? (found?.lease === lease + 1 && found.holder === holder ? found : undefined);
