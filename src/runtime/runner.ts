@@ -66,7 +66,7 @@ export class Runner {
       const held = { ...row, holder: this.presence.id, lease: 1 };
       const created = await log.create(held, [...events, { type: "attempt_started" }]);
       started = created.events.length > 0;
-      if (started) await this.#execute(created.row, created.events, leave);
+      if (started) await this.#execute(created.row, created.events, this.#slots, leave);
       else this.wake(created.row);
       return created;
     } catch (error) {
@@ -82,11 +82,14 @@ export class Runner {
   }
 
   /** Queues a task that is due. A failure is left to the sweep, since the task itself is stored. */
-  wake({ id, priority, dueAt, holder, lease }: TaskRow): void {
+  wake({ id, state, priority, dueAt, holder, lease }: TaskRow): void {
     // A job that finds nothing to claim would still count against the agent's rate.
     if (holder !== null && this.#others.includes(holder)) return;
     if (dueAt === null || this.#running.has(id) || this.#stopping.signal.aborted) return;
-    this.#env.queue.add({ taskId: id, priority, dueAt, lease }).catch((error: unknown) => {
+    const job = { taskId: id, priority, dueAt, lease };
+    // An ended task has only its children to cancel, who spend for as long as it waits in line.
+    const taken = isEnded(state) && dueAt <= Date.now() ? this.#work(job) : this.#env.queue.add(job);
+    taken.catch((error: unknown) => {
       this.#env.logger("warn", "A task could not be queued; the next sweep will.", { task: id, error });
     });
   }
@@ -132,7 +135,8 @@ export class Runner {
     if (abandoned && (await this.presence.live()).includes(seen.holder ?? "")) return false;
     const suspect = abandoned && seen.crashes >= SUSPECT_CRASHES;
     if (suspect) await this.#suspects.take();
-    await this.#slots.take(priority);
+    const slots = isEnded(seen.state) ? new Slots(1) : this.#slots;
+    await slots.take(priority);
     let started = false;
     try {
       await this.presence.beat();
@@ -140,10 +144,10 @@ export class Runner {
       if (!row) return false;
       const events = await log.events(taskId);
       started = true;
-      await new Promise<void>((resolve) => void this.#execute(row, events, resolve));
+      await new Promise<void>((resolve) => void this.#execute(row, events, slots, resolve));
       return true;
     } finally {
-      if (!started) this.#slots.give();
+      if (!started) slots.give();
       if (suspect) this.#suspects.give();
     }
   }
@@ -159,10 +163,10 @@ export class Runner {
     });
   }
 
-  async #execute(row: TaskRow, events: readonly LoggedEvent[], onYield: () => void): Promise<void> {
+  async #execute(row: TaskRow, events: readonly LoggedEvent[], slots: Slots, onYield: () => void): Promise<void> {
     this.#running.set(row.id, undefined);
     const view = await this.#env.log.view(row, events);
-    const claim = { row, events, view, slots: this.#slots, shutdown: this.#shutdown.signal, onYield };
+    const claim = { row, events, view, slots, shutdown: this.#shutdown.signal, onYield };
     const execution = new Execution(this.#env, claim);
     this.#running.set(row.id, execution);
     void execution.done.then((left) => {
