@@ -179,6 +179,7 @@ export class Runner {
   async #keepUp({ resume }: RunnerMode): Promise<void> {
     const { log, logger, keep, leaseMs } = this.#env;
     const { signal } = this.#shutdown;
+    const sweepMs = Math.min(SWEEP_MS, leaseMs / 5);
     let pruneAt = 0;
     while (!signal.aborted) {
       try {
@@ -190,13 +191,16 @@ export class Runner {
         for (const row of due) this.wake(row);
         if ((keep.ageMs || keep.count) && Date.now() >= pruneAt) {
           const retention = { before: keep.ageMs && Date.now() - keep.ageMs, count: keep.count || undefined };
-          while (!signal.aborted && (await log.store.prune(retention)) > 0);
-          pruneAt = Date.now() + Math.min(PRUNE_MS, keep.ageMs || PRUNE_MS);
+          // The heartbeat and the sweep wait meanwhile, so a long history goes a part at each sweep.
+          const until = Date.now() + sweepMs;
+          let more = true;
+          while (more && !signal.aborted && Date.now() < until) more = (await log.store.prune(retention)) > 0;
+          if (!more) pruneAt = Date.now() + Math.min(PRUNE_MS, keep.ageMs || PRUNE_MS);
         }
       } catch (error) {
         logger("warn", "The sweep for due tasks failed.", { error });
       }
-      await sleep(Math.min(SWEEP_MS, leaseMs / 5), signal).catch(ignore);
+      await sleep(sweepMs, signal).catch(ignore);
     }
   }
 }
