@@ -1,12 +1,22 @@
-import { readlinkSync } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { hasCode } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import type { Holder, Store } from "../store/store.ts";
 
-/** Process ids can be compared only within one machine and, on Linux, one PID namespace. */
+/**
+ * Process ids can be compared only within one machine and, on Linux, one PID namespace.
+ * Virtual machines from one image share their host name and their namespace's number, but not their boot.
+ */
 function machineName(): string {
-  return process.platform === "linux" ? `${hostname()} ${readlinkSync("/proc/self/ns/pid")}` : hostname();
+  if (process.platform !== "linux") return hostname();
+  try {
+    const boot = readFileSync("/proc/sys/kernel/random/boot_id", "utf8").trim();
+    return `${hostname()} ${boot} ${readlinkSync("/proc/self/ns/pid")}`;
+  } catch {
+    // A sandbox that hides these matches no other process, whose lease then decides.
+    return newId();
+  }
 }
 
 function isRunning(pid: number): boolean {
