@@ -6,7 +6,7 @@ import type { EmbedOptions, HandlerOptions } from "./embed.ts";
 import { loadTeam, requireAgent } from "./load.ts";
 import { type RunningTeam, startTeam } from "./start-team.ts";
 
-/** Longer than a sweep, so that a process that any request wakes also takes up the tasks that were cut off. */
+/** Longer than a sweep. */
 const LINGER_MS = 1500;
 
 /** The cause may quote the team file or name a host, so it goes to the program's log and not to the caller. */
@@ -63,7 +63,10 @@ export class Embedding {
     return this.#running.stop(drainMs);
   }
 
+  /** Any request gives the process time to take up the tasks that were cut off elsewhere. */
   async #quiet(): Promise<void> {
+    // A process that was suspended takes no other's tasks for half a lease, since that one may have been too.
+    await sleep(this.#team.settings.lease / 2);
     do await sleep(LINGER_MS);
     while ([...this.#running.hosts.values()].some((host) => host.agent?.isBusy()));
   }
