@@ -18,6 +18,8 @@ import {
 
 type Revision = Commit & Revised;
 
+const MAX_HELD = 10_000;
+
 const ROW = [...FIXED, ...CHANGING];
 
 const COMMIT: Column<Commit>[] = [
@@ -77,9 +79,15 @@ export class TaskWrites {
       const commit = found && change(found.row);
       if (!commit && !remembered) return undefined;
       if (!commit || !(await this.#updates.add({ ...commit, revision: found.revision }))) continue;
-      if (commit.row.holder !== null) this.#held.set(id, { row: commit.row, revision: found.revision + 1 });
+      if (commit.row.holder !== null) this.#remember({ row: commit.row, revision: found.revision + 1 });
       return commit;
     }
+  }
+
+  /** The oldest go, since a row that another process holds is let go without this one hearing of it. */
+  #remember(revised: Revised): void {
+    const [oldest = ""] = this.#held.set(revised.row.id, revised).size > MAX_HELD ? this.#held.keys() : [];
+    this.#held.delete(oldest);
   }
 
   async #select(ids: string[]): Promise<(Revised | undefined)[]> {
