@@ -33,7 +33,9 @@ export class LocalQueue implements Queue {
 
   async add(job: Job): Promise<void> {
     const queued = this.#queued.get(job.taskId);
-    if (this.#closed.signal.aborted || (queued && (!queued.timer || queued.dueAt <= job.dueAt))) return;
+    // Timers stand still while the machine is suspended, so a job that is due does not wait for its own.
+    const isSooner = !queued || (queued.timer && (job.dueAt < queued.dueAt || job.dueAt <= Date.now()));
+    if (this.#closed.signal.aborted || !isSooner) return;
     clearTimeout(queued?.timer);
     this.#schedule(job);
   }
