@@ -40,8 +40,12 @@ export class Runner {
     this.#slots = new Slots(env.concurrency);
   }
 
-  get busy(): boolean {
-    return this.#running.size > 0;
+  /** Whether this process has a task in hand, or one is due that no other is known to have. */
+  async isBusy(): Promise<boolean> {
+    const { store } = this.#env.log;
+    if (this.#running.size > 0) return true;
+    const heard = (await store.holders()).filter(({ expiresAt }) => expiresAt > Date.now()).map(({ id }) => id);
+    return (await store.due(Date.now() + SWEEP_MS, heard, 1)).length > 0 || this.#running.size > 0;
   }
 
   async start(mode: RunnerMode): Promise<void> {

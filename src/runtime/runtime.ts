@@ -45,8 +45,8 @@ export class Runtime {
     return this.#runner.presence;
   }
 
-  get busy(): boolean {
-    return this.#runner.busy;
+  isBusy(): Promise<boolean> {
+    return this.#runner.isBusy();
   }
 
   stop(drainMs: number): Promise<void> {

@@ -6,8 +6,7 @@ import type { EmbedOptions, HandlerOptions } from "./embed.ts";
 import { loadTeam, requireAgent } from "./load.ts";
 import { type RunningTeam, startTeam } from "./start-team.ts";
 
-/** Longer than a sweep. */
-const LINGER_MS = 1500;
+const LOOK_EVERY_MS = 500;
 
 /** The cause may quote the team file or name a host, so it goes to the program's log and not to the caller. */
 export function startFailure(error: unknown): Response {
@@ -25,6 +24,9 @@ export class Embedding {
   readonly #team: TeamFile;
   readonly #running: RunningTeam;
   readonly #waitUntil: EmbedOptions["waitUntil"];
+  #waiting: Promise<void> | undefined;
+  /** A request has come since the agents were last looked at. */
+  #asked = false;
 
   private constructor(team: TeamFile, running: RunningTeam, waitUntil: EmbedOptions["waitUntil"]) {
     this.#team = team;
@@ -63,11 +65,20 @@ export class Embedding {
     return this.#running.stop(drainMs);
   }
 
-  /** Any request gives the process time to take up the tasks that were cut off elsewhere. */
-  async #quiet(): Promise<void> {
-    // A process that was suspended takes no other's tasks for half a lease, since that one may have been too.
-    await sleep(this.#team.settings.lease / 2);
-    do await sleep(LINGER_MS);
-    while ([...this.#running.hosts.values()].some((host) => host.agent?.isBusy()));
+  /** Any request keeps the process awake for the tasks that were cut off elsewhere too. Requests share one wait. */
+  #quiet(): Promise<void> {
+    const agents = [...this.#running.hosts.values()].flatMap((host) => host.agent ?? []);
+    const wait = async (): Promise<void> => {
+      for (let busy = true; busy; ) {
+        await sleep(LOOK_EVERY_MS);
+        this.#asked = false;
+        busy = (await Promise.all(agents.map((agent) => agent.isBusy().catch(() => false)))).includes(true);
+        busy ||= this.#asked;
+      }
+      this.#waiting = undefined;
+    };
+    this.#asked = true;
+    this.#waiting ??= wait();
+    return this.#waiting;
   }
 }

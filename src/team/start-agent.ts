@@ -34,8 +34,8 @@ export interface StartOptions {
 
 export interface RunningAgent {
   app: App;
-  /** Whether this process has a task in hand. */
-  isBusy(): boolean;
+  /** Whether this process has a task in hand, or one to take up. */
+  isBusy(): Promise<boolean>;
   /**
    * Running tasks get `drainMs` to finish, and the rest resume at the next start.
    * `disconnect` runs after that, and before the store closes under any request.
@@ -54,7 +54,7 @@ export async function startAgent(share: Share, options: StartOptions): Promise<R
     await runtime.start(options);
     return {
       app,
-      isBusy: () => runtime.busy,
+      isBusy: () => runtime.isBusy(),
       stop: (drainMs, disconnect) => runtime.stop(drainMs).then(disconnect).then(stopAll),
     };
   } catch (error) {
