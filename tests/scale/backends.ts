@@ -1,5 +1,6 @@
 import { afterAll, beforeAll } from "vitest";
 import { installed, type Postgres, type Service, startPostgres, startRedis } from "../support/services.ts";
+import { rpc, userMessage } from "../support/teams.ts";
 import { missing } from "../support/tools.ts";
 
 export const noPostgres = missing("PostgreSQL", installed.postgres);
@@ -21,4 +22,10 @@ export function servers(): { postgres: Postgres; redis: Service } {
 /** Teams of different names share a server and nothing in it. */
 export function uniqueName(): string {
   return `t${crypto.randomUUID().slice(0, 8)}`;
+}
+
+/** Starts a task without waiting for it, with `data` in the extension's metadata. Resolves with its id. */
+export async function submit(url: string, text: string, data: object = {}): Promise<string> {
+  const message = userMessage(text, { metadata: { "urn:a2a-team:v1": data } });
+  return (await rpc(url, "SendMessage", { message, configuration: { returnImmediately: true } })).result.task.id;
 }

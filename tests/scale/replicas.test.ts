@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { cli, running as launch } from "../support/cli.ts";
 import { sql } from "../support/services.ts";
 import { folder, freePorts, rpc, teamFile, userMessage } from "../support/teams.ts";
-import { noPostgres, noRedis, servers, uniqueName } from "./backends.ts";
+import { noPostgres, noRedis, servers, submit, uniqueName } from "./backends.ts";
 
 const running = servers();
 
@@ -37,11 +37,6 @@ async function cluster(settings: object = {}, agent: object = {}) {
     return { ...started, url: `http://127.0.0.1:${port + index}`, pid: String(started.child.pid) };
   };
   return { dir, port, name, read, replica, release: (file: string) => writeFileSync(join(dir, file), "") };
-}
-
-async function submit(url: string, text: string): Promise<string> {
-  const params = { message: userMessage(text), configuration: { returnImmediately: true } };
-  return (await rpc(url, "SendMessage", params)).result.task.id;
 }
 
 const textOf = (task: any) => task?.artifacts?.[0]?.parts[0].text;

@@ -3,16 +3,11 @@
 import { describe, expect, test } from "vitest";
 import { sleep } from "../../src/core/waiting.ts";
 import { type Agent, TeamError } from "../../src/index.ts";
-import { rpc, team, userMessage } from "../support/teams.ts";
-import { noPostgres, noRedis, servers, uniqueName } from "./backends.ts";
+import { rpc, team } from "../support/teams.ts";
+import { noPostgres, noRedis, servers, submit, uniqueName } from "./backends.ts";
 
 const running = servers();
 const kinds = ["in-process", ...(noPostgres ? [] : ["postgres"]), ...(noPostgres || noRedis ? [] : ["redis"])];
-
-async function submit(url: string, text: string, data: object = {}): Promise<string> {
-  const message = userMessage(text, { metadata: { "urn:a2a-team:v1": data } });
-  return (await rpc(url, "SendMessage", { message, configuration: { returnImmediately: true } })).result.task.id;
-}
 
 describe.for(kinds)("with the %s queue", (kind) => {
   const settings = () => ({
