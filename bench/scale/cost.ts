@@ -26,7 +26,7 @@ async function postgresCounters(url: string): Promise<Counters> {
     `SELECT (SELECT sum(revision + 1) FROM "a2a:bench:solo".tasks)::float8 AS writes,
       (SELECT sum(octet_length(events)) FROM "a2a:bench:solo".commits)::float8 AS "event bytes",
       pg_database_size(current_database())::float8 AS "stored bytes",
-      (pg_current_wal_lsn() - '0/0')::float8 AS "bytes written to the log",
+      (pg_current_wal_lsn() - '0/0')::float8 AS "written bytes",
       pg_current_xact_id()::text::float8 AS "synced transactions"`,
   );
   return counters;
@@ -49,7 +49,7 @@ function sqliteCounters({ dir, supervisor }: UpTeam): Counters {
   db.close();
   const io = readFileSync(`/proc/${childrenOf(supervisor.pid!)[0]}/io`, "utf8");
   const written = Number(/^write_bytes: (\d+)/m.exec(io)![1]);
-  return { ...logged, "stored bytes": statSync(path).size, "bytes written to the log": written };
+  return { ...logged, "stored bytes": statSync(path).size, "written bytes": written };
 }
 
 async function countersOf(team: UpTeam, { postgres, redis }: Servers): Promise<Counters> {
