@@ -36,7 +36,7 @@ function pastRunOf(task: WireTask): PastRun {
     conversation: task.contextId,
     title,
     state: stateOf(task.status.state) ?? "working",
-    createdAt,
+    createdAt: new Date(createdAt).getTime(),
     changedAt: Date.parse(task.status.timestamp ?? ""),
     durationMs,
     costUsd: usage?.costUsd ?? null,

@@ -102,7 +102,8 @@ export type TaskSummary = {
   usage: Usage;
   limits: Limits;
   models: string[];
-  createdAt: number;
+  /** ISO 8601, as A2A gives every time. */
+  createdAt: string;
   durationMs: number;
   warnings: string[];
   error: ErrorInfo | null;

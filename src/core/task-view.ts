@@ -100,7 +100,7 @@ export class TaskView {
       usage: { ...usage, complete: usage.complete && this.children.size === 0 && !this.damaged },
       limits: this.submission?.limits ?? {},
       models: [...this.ledger.models],
-      createdAt: this.createdAt,
+      createdAt: new Date(this.createdAt).toISOString(),
       durationMs: (this.ending ? this.changedAt : this.lastAt) - this.createdAt,
       warnings: [...this.#warnings],
       error: this.ending?.error ?? null,
