@@ -47,7 +47,7 @@ export type TaskWebhook = Webhook & { id: string; taskId: string };
 /** Each method that takes a task id throws `task_not_found` unless the task is the caller's. */
 export interface Webhooks {
   /** Throws if nothing could be delivered there. */
-  check(webhook: Webhook): Promise<void>;
+  check(webhook: Webhook, context: RequestContext): Promise<void>;
   /** Delivery starts with the task as it was at event `seq`, or else as it is now. */
   set(taskId: string, webhook: Webhook, context: RequestContext, seq?: number): Promise<TaskWebhook>;
   list(taskId: string, context: RequestContext): Promise<TaskWebhook[]>;

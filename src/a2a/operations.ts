@@ -22,7 +22,7 @@ type Streaming = Operation<{ updates: UpdateStream }>;
 
 /** The webhook is checked first, so that a message with a bad one starts no task. */
 async function withWebhook({ webhooks }: Endpoint, webhook: Webhook, context: RequestContext): Promise<RequestContext> {
-  await webhooks.check(webhook);
+  await webhooks.check(webhook, context);
   return {
     ...context,
     async onAccepted(taskId, seq) {
@@ -67,7 +67,7 @@ export const OPERATIONS = {
   },
   async CreateTaskPushNotificationConfig({ webhooks }, params, context) {
     const { taskId, ...webhook } = parseParams(newWebhookRequest, params);
-    await webhooks.check(webhook);
+    await webhooks.check(webhook, context);
     return { result: await webhooks.set(taskId, webhook, context) };
   },
   async GetTaskPushNotificationConfig({ webhooks }, params, context) {

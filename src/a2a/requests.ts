@@ -5,6 +5,7 @@ import { TeamError } from "../core/errors.ts";
 import { PRIORITIES } from "../core/extension.ts";
 import type { Json } from "../core/json.ts";
 import { EXTENSION, type Message, WIRE_STATES } from "../core/wire.ts";
+import { canonical } from "./proto-json.ts";
 
 const MAX_ID_CHARS = 256;
 const YEAR_MS = 365 * 24 * 3_600_000;
@@ -123,7 +124,7 @@ export type TaskRequest = z.infer<typeof taskRequest>;
 export type ListRequest = z.infer<typeof listRequest>;
 
 export function parseParams<T>(schema: z.ZodType<T>, params: unknown): T {
-  const parsed = schema.safeParse(params ?? {});
+  const parsed = schema.safeParse(canonical(params ?? {}));
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   throw new TeamError("invalid_params", `${["params", ...(issue?.path ?? [])].join(".")}: ${issue?.message}.`, {

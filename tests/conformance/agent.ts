@@ -9,12 +9,6 @@ const LONG_MS = 2000 * Number(process.env.TCK_STREAMING_TIMEOUT ?? 2);
 const file = { name: "output.txt", mediaType: "text/plain" };
 const withFile = (): Reply => ({ text: "", files: [{ ...file, bytes: Buffer.from("Generated file content") }] });
 
-/** An answer keeps the task waiting unless it is one that the kit sends to complete it. */
-async function askUntilDone(task: Task): Promise<string> {
-  await task.ask("What next?");
-  return "Hello from TCK";
-}
-
 /** A longer prefix comes before any that starts it. */
 const SCENARIOS: Record<string, (task: Task) => string | Reply | Promise<string>> = {
   "tck-artifact-text": () => "Generated text content",
@@ -22,7 +16,7 @@ const SCENARIOS: Record<string, (task: Task) => string | Reply | Promise<string>
   "tck-artifact-file": withFile,
   "tck-artifact-data": () => ({ text: "", data: { key: "value", count: 42 } }),
   "tck-message-response": () => ({ text: "Direct message response", direct: true }),
-  "tck-input-required": askUntilDone,
+  "tck-input-required": (task) => task.ask("What next?").then(() => "Hello from TCK"),
   "tck-reject-task": (task) => task.reject("rejected"),
   "tck-stream-001": () => "Stream hello from TCK",
   "tck-stream-003": () => "Stream task lifecycle",

@@ -81,7 +81,7 @@ export class Courier {
       if (!subscription) return false;
       const { webhook, dialect } = subscription;
       const mediaType = dialect ? "application/json" : "application/a2a+json";
-      const receipt = await post(webhook, { id, mediaType, body }, signal);
+      const receipt = await post(subscription, { id, mediaType, body }, signal);
       if (receipt.outcome === "taken") return true;
       // The rest of a webhook's address is often a secret.
       const facts = { task: webhook.taskId, host: new URL(webhook.url).host, cause: receipt.cause };

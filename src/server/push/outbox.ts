@@ -13,6 +13,8 @@ const DELIVERIES = "push-deliveries";
 export interface Subscription {
   version: 1;
   webhook: TaskWebhook;
+  /** One of the team's agents set it, and proved that with its signed token. */
+  member: boolean;
   dialect?: Dialect | undefined;
   /** The id of the delivery that serves it. Any other is left over from a webhook that it replaced. */
   delivery: string;

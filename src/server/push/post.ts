@@ -19,24 +19,35 @@ export interface Notification {
 
 export type Receipt = { outcome: "taken" } | { outcome: "refused" | "gone" | "failed"; cause: string };
 
-export type Post = (webhook: Webhook, notification: Notification, signal: AbortSignal) => Promise<Receipt>;
+type Target = { webhook: Webhook; member: boolean };
 
-export async function checkAddress(url: string, allowed: Allowed): Promise<void> {
-  const { hostname, username, password } = new URL(url);
+export type Post = (target: Target, notification: Notification, signal: AbortSignal) => Promise<Receipt>;
+
+/** A team's agents share a private network, so the one host that a member names is allowed too. */
+function allowedFor({ webhook, member }: Target, allowed: Allowed): Allowed {
+  return member ? [...allowed, new URL(webhook.url).hostname.replace(/^\[|\]$/g, "")] : allowed;
+}
+
+export async function checkAddress(target: Target, allowed: Allowed): Promise<void> {
+  const { hostname, username, password } = new URL(target.webhook.url);
   if (username || password) {
     throw new TeamError("invalid_params", "A webhook's address may not hold credentials.", {
       hint: "Give them as `authentication`, with the scheme Basic.",
     });
   }
-  await resolveAllowed(hostname, allowed).catch((error: unknown) => {
+  await resolveAllowed(hostname, allowedFor(target, allowed)).catch((error: unknown) => {
     // A name that does not resolve now may do so later, and each connection is checked again.
     if (error instanceof TeamError) throw error;
   });
 }
 
 export function poster(allowed: Allowed): Post {
-  const fetch = guardedFetch(allowed);
-  return async ({ url, token, authentication }, { id, mediaType, body }, signal) => {
+  const fetches = new Map<string, ReturnType<typeof guardedFetch>>();
+  return async (target, { id, mediaType, body }, signal) => {
+    const { url, token, authentication } = target.webhook;
+    const hosts = allowedFor(target, allowed);
+    const fetch = fetches.get(hosts.join()) ?? guardedFetch(hosts);
+    fetches.set(hosts.join(), fetch);
     const headers = {
       "content-type": mediaType,
       "webhook-id": id,

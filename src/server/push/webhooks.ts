@@ -4,6 +4,7 @@ import { TeamError } from "../../core/errors.ts";
 import { derivedId, newId } from "../../core/ids.ts";
 import { stableJson } from "../../core/json.ts";
 import { ownerOf } from "../../core/owner.ts";
+import { isEnded } from "../../core/wire.ts";
 import type { AgentServices } from "../services.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { Outbox } from "./outbox.ts";
@@ -22,9 +23,9 @@ export class StoredWebhooks implements Webhooks {
     this.#dispatcher = new Dispatcher(services, this.#outbox);
   }
 
-  async check({ url }: Webhook): Promise<void> {
+  async check(webhook: Webhook, { caller }: RequestContext): Promise<void> {
     const { checkAddress } = await import("./post.ts");
-    await checkAddress(url, this.#services.slice.shared.allow_private);
+    await checkAddress({ webhook, member: caller.kind === "agent" }, this.#services.slice.shared.allow_private);
   }
 
   async set(taskId: string, given: Webhook, { caller, dialect }: RequestContext, seq?: number): Promise<TaskWebhook> {
@@ -41,9 +42,15 @@ export class StoredWebhooks implements Webhooks {
       });
     }
     const isRepeat = earlier && stableJson([earlier.webhook, earlier.dialect]) === stableJson([webhook, dialect]);
-    if (isRepeat && (await this.#outbox.delivery(earlier.delivery))) return webhook;
+    if (isRepeat && !isEnded(row.state) && (await this.#outbox.delivery(earlier.delivery))) return webhook;
     const delivery = { id: newId(), taskId, webhookId: id, seq: seq ?? row.seq, opened: false };
-    await this.#outbox.subscribe({ version: 1, webhook, dialect, delivery: delivery.id });
+    await this.#outbox.subscribe({
+      version: 1,
+      webhook,
+      member: caller.kind === "agent",
+      dialect,
+      delivery: delivery.id,
+    });
     if (earlier) await this.#dispatcher.drop(earlier.delivery);
     await this.#dispatcher.take({ version: 1, ...delivery });
     return webhook;
