@@ -65,14 +65,15 @@ export function topologyProblems(all: Agents, enabled: Agents, team: TeamSetting
     folders.set(name.normalize().toLowerCase(), name);
 
     if (isServed(agent)) {
-      const user = ports.get(place(agent.port, agent.public_url));
-      if (user)
-        problems.push({
-          path: at("port"),
-          message: `Port ${agent.port} is also that of ${user}. Give one another port`,
-        });
+      for (const key of ["port", "grpc_port"] as const) {
+        const port = agent[key];
+        if (port === undefined) continue;
+        const user = ports.get(place(port, agent.public_url));
+        if (user)
+          problems.push({ path: at(key), message: `Port ${port} is also that of ${user}. Give one another port` });
+        ports.set(place(port, agent.public_url), key === "port" ? name : `${name}'s gRPC`);
+      }
       if (agent.port > 65_535) problems.push({ path: ["port"], message: `This leaves no port for ${name}` });
-      ports.set(place(agent.port, agent.public_url), name);
     }
 
     if (agent.register && !agent.expose) {
