@@ -145,7 +145,7 @@ export class TaskHandler implements Handler {
 
 function readPageToken(token: string | undefined): TaskQuery["after"] {
   if (!token) return undefined;
-  const [, updatedAt, id] = /^(\d+)_([\w-]+)$/.exec(token) ?? [];
+  const [, updatedAt, id] = /^(\d{1,15})_([\w-]+)$/.exec(token) ?? [];
   if (id) return { updatedAt: Number(updatedAt), id };
   throw new TeamError("invalid_params", "params.pageToken is not one that this agent gave.", {
     hint: "Send the nextPageToken of the page before, or none.",

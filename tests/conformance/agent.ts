@@ -9,6 +9,12 @@ const LONG_MS = 2000 * Number(process.env.TCK_STREAMING_TIMEOUT ?? 2);
 const file = { name: "output.txt", mediaType: "text/plain" };
 const withFile = (): Reply => ({ text: "", files: [{ ...file, bytes: Buffer.from("Generated file content") }] });
 
+/** An agent does not see an answer's message id, so the answers that should leave it waiting are known by their text. */
+async function askUntilDone(task: Task): Promise<string> {
+  while ((await task.ask("What next?")).text.startsWith("TCK history message"));
+  return "Hello from TCK";
+}
+
 /** A longer prefix comes before any that starts it. */
 const SCENARIOS: Record<string, (task: Task) => string | Reply | Promise<string>> = {
   "tck-artifact-text": () => "Generated text content",
@@ -16,7 +22,7 @@ const SCENARIOS: Record<string, (task: Task) => string | Reply | Promise<string>
   "tck-artifact-file": withFile,
   "tck-artifact-data": () => ({ text: "", data: { key: "value", count: 42 } }),
   "tck-message-response": () => ({ text: "Direct message response", direct: true }),
-  "tck-input-required": (task) => task.ask("What next?").then(() => "Hello from TCK"),
+  "tck-input-required": askUntilDone,
   "tck-reject-task": (task) => task.reject("rejected"),
   "tck-stream-001": () => "Stream hello from TCK",
   "tck-stream-003": () => "Stream task lifecycle",

@@ -86,8 +86,9 @@ test("when cancel races with completion, the first end stays", async () => {
     const { id } = (await events.next()).value.task;
     await expect.poll(() => releases.has(id), { interval: 2 }).toBe(true);
     const release = releases.get(id)!;
-    if (lagMs === 0) await expect.poll(() => (release(), stateAt(url, id))).toBe("TASK_STATE_COMPLETED");
-    else if (lagMs < 11) setTimeout(release, lagMs - 1);
+    // The first and the last round fix the winner, so that both ends are seen on any machine.
+    if (lagMs < 11) setTimeout(release, lagMs);
+    if (lagMs === 0) await expect.poll(() => stateAt(url, id)).toBe("TASK_STATE_COMPLETED");
     const { result, error } = await rpc(url, "CancelTask", { id });
     release();
     const told = error?.code === -32002 ? "TASK_STATE_COMPLETED" : result.status.state;

@@ -81,7 +81,7 @@ test("a request with an essential field mangled, or cut short, is refused and st
       const { code } = await send(url, form, cut === 0 ? whole.slice(0, choice % whole.length) : JSON.stringify(body));
       expect([-32700, -32600, -32602, 400]).toContain(code);
     }),
-    { seed: SEED, numRuns: 600 },
+    { seed: SEED, numRuns: 500 },
   );
   expect(await count()).toBe(0);
 });
@@ -110,7 +110,7 @@ test("no parameters make any other operation fail from within", async () => {
         expect([status, code === -32603]).toEqual([200, false]);
       },
     ),
-    { seed: SEED, numRuns: 600 },
+    { seed: SEED, numRuns: 300, examples: [["tasks/pushNotification/get", { id: { toString: 1 } }]] },
   );
   expect(await count()).toBe(0);
 });

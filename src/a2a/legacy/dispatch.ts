@@ -34,7 +34,7 @@ export async function dispatchOld(
   // The two versions share some methods, and then it is the id that tells them apart.
   const taskId = in01 && (await taskNamed(endpoint, given.id, context));
   if (in01 && (taskId || !in03)) {
-    const dialect = { shape: "0.1", taskName: String(given.id) } as const;
+    const dialect = { shape: "0.1", taskName: typeof given.id === "string" ? given.id : undefined } as const;
     return performOld(endpoint, in01, { ...given, id: taskId ?? given.id }, { ...context, dialect });
   }
   if (in03) return performOld(endpoint, in03, given, { ...context, dialect: { shape: "0.3" } });
