@@ -3,7 +3,8 @@ import { Client, ClientFactory, JsonRpcTransportFactory, RestTransportFactory } 
 import { LegacyJsonRpcTransport, LegacyRestTransport } from "@a2a-js/sdk/compat/v0_3/client";
 import { expect, test } from "vitest";
 import { team, userMessage } from "../support/teams.ts";
-import { echo, exercise, FILE } from "./agents.ts";
+import echo from "./echo.ts";
+import { exercise, FILE } from "./exercise.ts";
 import { sdkServer } from "./sdk-server.ts";
 
 function request(text: string, rest: object = {}, configuration: object = {}): SendMessageRequest {
@@ -74,6 +75,6 @@ test.for(["JSONRPC", "HTTP+JSON", "GRPC"].flatMap((binding) => [[binding, "1.0"]
   "a team calls an agent on the official SDK over %s %s",
   async ([binding, version]) => {
     const { url, canceled } = await sdkServer(binding, version);
-    await exercise(url, () => canceled.length, keepsFileName(binding, version));
+    await exercise(url, () => canceled.length, [keepsFileName(binding, version) ? FILE : { ...FILE, name: "file-1" }]);
   },
 );

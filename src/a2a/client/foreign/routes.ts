@@ -49,7 +49,12 @@ function addressesOf(stated: string, binding: Route["binding"], found: URL, bord
   return named.hostname === found.hostname ? [beside, named] : [named, beside];
 }
 
-/** The routes to try, best first: the newest version, and within it the card's own order. */
+/** Before 1.0 JSON-RPC is best, since the official SDKs disagree on how the other bindings encode a file. */
+function rankOf({ version, binding }: Route): number {
+  return version === "1.0" ? 0 : binding === "JSONRPC" ? 1 : 2;
+}
+
+/** The routes to try, best first. Within a rank, the card's own order holds. */
 export function routesOf(peer: string, interfaces: readonly AgentInterface[], found: URL, border: Border): Route[] {
   const stated = interfaces.slice(0, MAX_INTERFACES).flatMap(({ url, protocolBinding, protocolVersion, tenant }) => {
     const binding = BINDINGS.get(protocolBinding.toUpperCase().replace(/[^A-Z]/g, ""));
@@ -59,8 +64,7 @@ export function routesOf(peer: string, interfaces: readonly AgentInterface[], fo
     return addresses.map((address): Route => ({ url: address, binding, version, tenant: tenant || undefined }));
   });
   if (stated.length === 0) throw nothingInCommon(peer, interfaces);
-  // The versions of an unversioned card are guesses in order of likelihood, so only 1.0 is moved up.
-  const ranked = stated.toSorted((a, b) => Number(b.version === "1.0") - Number(a.version === "1.0"));
+  const ranked = stated.toSorted((a, b) => rankOf(a) - rankOf(b));
   // A card can be wrong about its version, and a JSON-RPC server that lacks a method says so and does nothing.
   const guessed = stated.flatMap((route) =>
     route.binding === "JSONRPC" ? VERSIONS.map((version) => ({ ...route, version })) : [],

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import type { Agent } from "../../src/index.ts";
+import type { Agent, TaskFile } from "../../src/index.ts";
 import { team } from "../support/teams.ts";
 
 /** Not valid UTF-8, and with the bytes on which the two alphabets of base64 differ. */
@@ -9,22 +9,11 @@ export const FILE = {
   bytes: Buffer.from([0, 255, 251, 239, 190]),
 };
 
-/** The agent of ours that the official clients call. */
-export const echo: Agent = async (task) => {
-  const { text, files } = task.input;
-  if (text === "hang") await new Promise(() => {});
-  if (text === "ask") return `city: ${(await task.ask("Which city?")).text}`;
-  task.write("echo: ");
-  await new Promise((resolve) => setTimeout(resolve, 30));
-  task.write(text);
-  return { text: `echo: ${text}`, files };
-};
-
-/** Has a team send, stream, answer, cancel and pass a file to a foreign agent that behaves as `echo` does. */
+/** Has a team call a foreign agent that behaves as echo.ts does. `returned` is the file as it comes back. */
 export async function exercise(
   url: string,
   cancels: () => number | Promise<number>,
-  keepsFileName = true,
+  returned: readonly TaskFile[],
 ): Promise<void> {
   const before = await cancels();
   const lead: Agent = async (task) => {
@@ -40,9 +29,9 @@ export async function exercise(
     ...Object.fromEntries(deliveries.map((name) => [name, { url }])),
   });
   for (const delivery of deliveries) {
-    const sent = await running.ask({ text: `${delivery} 안녕`, files: [FILE] });
+    const sent = await running.ask({ text: `${delivery} 안녕`, files: returned.map(() => FILE) });
     expect(sent, delivery).toMatchObject({ error: null, text: "echo: 안녕", usage: { complete: false } });
-    expect(await running.files(sent.run)).toEqual([keepsFileName ? FILE : { ...FILE, name: "file-1" }]);
+    expect(await running.files(sent.run)).toEqual(returned);
 
     const asked = await running.ask(`${delivery} ask`);
     expect(asked, delivery).toMatchObject({ error: null, question: { text: "Which city?" } });
