@@ -61,7 +61,7 @@ export class Call {
       remote = await this.#outlastStore(message);
     } catch (error) {
       if (attempt.stopped) throw error;
-      await this.#child.cancel();
+      await this.#child.cancel(options.signal?.aborted ? "canceled" : "failed");
       throw options.signal?.aborted ? new TeamError("canceled", `The call to ${peer.name} was canceled.`) : error;
     }
     this.#child.ended(remote);

@@ -4,7 +4,7 @@ import type { CallerData, TimelineEntry } from "../core/extension.ts";
 import { previewParts, textOf } from "../core/parts.ts";
 import type { RemoteTask } from "../core/remote-task.ts";
 import type { Child as ChildRecord } from "../core/task-view.ts";
-import { EXTENSION, isEnded, type Message } from "../core/wire.ts";
+import { type EndState, EXTENSION, isEnded, type Message } from "../core/wire.ts";
 import type { Attempt } from "./attempt.ts";
 
 const CANCEL_TIMEOUT_MS = 2000;
@@ -51,7 +51,7 @@ export class Child {
   }
 
   /** Without `remote`, nothing is known of how the child ended or of what it spent. */
-  ended(remote?: RemoteTask): void {
+  ended(remote?: RemoteTask, otherwise: EndState = "canceled"): void {
     const child = this.#attempt.view.children.get(this.#call);
     if (!child) return;
     if (remote) this.relay(remote);
@@ -60,7 +60,7 @@ export class Child {
       type: "call_ended",
       call: this.#call,
       peer: child.peer,
-      state: remote && isEnded(remote.state) ? remote.state : "canceled",
+      state: remote && isEnded(remote.state) ? remote.state : otherwise,
       // Whatever a foreign agent reports is counted, but nothing shows that it reported all.
       metered: (this.#peer?.member && remote?.data.usage?.complete) ?? false,
       parts: remote && previewParts(remote.parts),
@@ -74,17 +74,17 @@ export class Child {
   }
 
   /** A child that cannot be reached stays on record as open, and is tried again after this task has ended. */
-  async cancel(): Promise<void> {
+  async cancel(otherwise?: EndState): Promise<void> {
     const child = this.#attempt.view.children.get(this.#call);
     const peer = this.#peer;
     if (!child) return;
     this.withdrawQuestions();
     const options = { signal: AbortSignal.timeout(CANCEL_TIMEOUT_MS), person: this.#attempt.person };
     try {
-      if (child.taskId) this.ended(await peer?.cancel(child.taskId, options));
-      else this.ended(peer?.member ? await peer.post(this.#withdrawal(), options) : undefined);
+      if (child.taskId) this.ended(await peer?.cancel(child.taskId, options), otherwise);
+      else this.ended(peer?.member ? await peer.post(this.#withdrawal(), options) : undefined, otherwise);
     } catch (error) {
-      if (error instanceof TeamError && !error.transient) this.ended();
+      if (error instanceof TeamError && !error.transient) this.ended(undefined, otherwise);
     }
   }
 

@@ -18,6 +18,10 @@ describe("every shape of answer", () => {
     ["only a status message", { task: task("COMPLETED", undefined, completed(said("forty-two"))) }],
     ["only a history", { task: task("COMPLETED", undefined, { history: [said("forty-two")] }) }],
     ["an artifact and a closing remark", { task: task("COMPLETED", "forty-two", completed(said("Done."))) }],
+    [
+      "reasoning first",
+      { message: said("", { parts: [{ text: "Hm.", metadata: { adk_thought: true } }, { text: "forty-two" }] }) },
+    ],
     ["nulls", { message: said("", { parts: [{ text: "forty-two", raw: null, data: null }], taskId: null }) }],
   ])("%s", async ([, result]) => {
     const { url } = await peer((heard) => heard.result(result), {});

@@ -1,7 +1,8 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import type { Agent } from "../../src/index.ts";
+import { openStore } from "../../src/store/open.ts";
 import { scriptedModel } from "../../src/testing.ts";
-import { rpc, team, userMessage } from "../support/teams.ts";
+import { folder, rpc, team, userMessage } from "../support/teams.ts";
 import { ask, peer, server, task } from "./peers.ts";
 
 const LOOPBACK = { allow_private: ["127.0.0.1"] };
@@ -81,27 +82,44 @@ test("a peer that will not push to a private address is polled, with a warning",
 
 test("a task that waits for a push parks, and only a notification with its token wakes it", async () => {
   let state = "WORKING";
-  let attempts = 0;
   const { url, calls } = await peer((heard) => heard.result(task(state, "ok")), { pushNotifications: true });
-  const code: Agent = (own) => {
-    attempts += 1;
-    return own.call("partner", "go");
+  const stateDir = folder();
+  const lead = {
+    code: forwardTo("partner"),
+    calls: [{ agent: "partner", delivery: "push", timeout: 0 }],
+    park_after: "1h",
   };
-  const running = await team({
-    lead: { code, calls: [{ agent: "partner", delivery: "push" }], park_after: "500ms" },
-    partner: { url },
-  });
-  const result = running.ask("go");
-  await expect.poll(() => attempts).toBeGreaterThan(1);
+  const running = await team({ lead, partner: { url } }, { limits: { time: 0 } }, { stateDir });
+  const params = { message: userMessage("go"), configuration: { returnImmediately: true } };
+  const { id } = (await rpc(running.url(), "SendMessage", params)).result.task;
+  await expect.poll(() => calls.length).toBeGreaterThan(0);
+
+  // Hours pass. The task then parks for longer than this test lasts.
+  const store = await openStore({ team: "test", name: "lead", stateDir });
+  onTestFinished(() => store.close().finally(() => vi.useRealTimers()));
+  vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true });
+  await expect.poll(async () => (await store.events(id)).map(({ type }) => type)).toContain("child_attached");
+  vi.setSystemTime(Date.now() + 2 * 3_600_000);
+  await vi.waitUntil(async () => (await store.get(id))?.holder === null, 60_000);
+
   const webhook = calls[0]?.body.params.configuration.taskPushNotificationConfig;
   const notify = async (address: string, token: string) =>
     (await fetch(address, { method: "POST", headers: { "x-a2a-notification-token": token }, body: "{}" })).status;
+  state = "COMPLETED";
   expect(await notify(webhook.url, "guess")).toBe(401);
   expect(await notify(`${webhook.url}0`, webhook.token)).toBe(401);
-  state = "COMPLETED";
+  expect((await store.get(id))?.dueAt).toBeGreaterThan(Date.now() + 60_000);
   expect(await notify(webhook.url, webhook.token)).toBe(204);
-  expect((await result).text).toBe("ok");
+  await expect.poll(async () => (await store.get(id))?.state).toBe("completed");
   expect(calls.filter(({ method }) => method === "SendMessage")).toHaveLength(1);
+});
+
+test("a call that cannot reach its peer shows as failed", async () => {
+  const { url } = await server((heard) => heard.json({}, 404));
+  const running = await team({ lead: { code: forwardTo("partner"), calls: ["partner"] }, partner: { url } });
+  const { run, error } = await running.ask("go");
+  expect(error?.code).toBe("card_not_found");
+  expect(await running.timeline(run)).toContainEqual(expect.objectContaining({ type: "call_ended", state: "failed" }));
 });
 
 test("a timeout runs on while the task is parked, and the peer's task is then canceled", async () => {

@@ -70,8 +70,9 @@ export function unreachable(peer: string, error: unknown): TeamError {
       hint: "Name the authority that signed its certificate in `ca`, and check `cert` if it asks for one.",
     });
   }
-  return new TeamError("peer_unreachable", `${peer} cannot be reached (${cause}).`, {
-    hint: `Check that ${peer} is running.`,
+  const what = /^(ECONNRESET|EPIPE)$/.test(cause) ? "broke off the connection" : "cannot be reached";
+  return new TeamError("peer_unreachable", `${peer} ${what} (${cause}).`, {
+    hint: `Check that ${peer} is running, and what its log says.`,
     transient: true,
   });
 }

@@ -2,7 +2,7 @@
 
 import * as z from "zod";
 import { isObject, type Json } from "../../../core/json.ts";
-import { EXTENSION, type Metadata, type StreamResponse, type WireState } from "../../../core/wire.ts";
+import { EXTENSION, type Metadata, type Part, type StreamResponse, type WireState } from "../../../core/wire.ts";
 import type { Shape } from "../../legacy/shape.ts";
 import { readEvent } from "../../legacy/tasks.ts";
 import { misbehaved, quoted } from "../failures.ts";
@@ -25,6 +25,11 @@ export function tidy(peer: string, json: unknown, depth = 0, verbatim = false): 
   );
 }
 
+/** Neither a kind of part that we do not know nor a model's reasoning, as Google's ADK marks it, is for the caller. */
+function isContent({ text, raw, url, data, metadata }: Part): boolean {
+  return ((text ?? raw ?? url) !== undefined || data !== undefined) && metadata?.adk_thought !== true;
+}
+
 function replyShape(extended: boolean): z.ZodType<StreamResponse> {
   const id = z.union([z.string().max(MAX_ID_CHARS), z.number().transform(String)]).default("");
   const text = z.string().optional();
@@ -38,13 +43,10 @@ function replyShape(extended: boolean): z.ZodType<StreamResponse> {
     raw: text.refine((raw = "") => !/[^\w\s+/=-]/.test(raw), "must be base64"),
     data: z.custom<Json>().optional(),
   });
-  // A kind of part that we do not know carries nothing that an agent could use.
   const parts = z
     .array(part)
     .default([])
-    .transform((all) =>
-      all.filter(({ text, raw, url, data }) => (text ?? raw ?? url) !== undefined || data !== undefined),
-    );
+    .transform((all) => all.filter(isContent));
   const role = z.enum(["ROLE_USER", "ROLE_AGENT"]).catch("ROLE_AGENT");
   const message = z.object({ messageId: id, role, parts, contextId: id, taskId: id, metadata });
   const state = z.custom<WireState>().transform((given) => String(given) as WireState);
