@@ -146,14 +146,15 @@ export class Call {
 
   readonly #onUpdate = (remote: RemoteTask, update: StreamResponse): void => {
     const attempt = this.#attempt;
-    const { key, branch, stream } = this.#request;
+    const { peer, key, branch, stream } = this.#request;
     if (attempt.stopped) return;
     if (remote.id && attempt.view.children.get(this.#id)?.taskId !== remote.id) {
       attempt.append({ type: "child_attached", call: this.#id, key, taskId: remote.id });
     }
     this.#child.relay(remote);
     // The first sight of the child after a wake-up is not news of it.
-    if (remote.id) branch.quietSince = branch.quietSince === undefined ? attempt.view.timeline.at(-1)?.at : Date.now();
+    if (remote.id && peer.mayPark)
+      branch.quietSince = branch.quietSince === undefined ? attempt.view.timeline.at(-1)?.at : Date.now();
     if (stream && !("statusUpdate" in update)) relayText(stream, remote, update);
     if (!isEnded(remote.state)) this.#answerRequests(remote);
   };

@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import type { ConnectionSettings } from "../../src/a2a/client/connection.ts";
 import { freePorts } from "../support/teams.ts";
 import { ask, chunk, type Heard, peer, said, server, status, task } from "./peers.ts";
 
@@ -130,17 +129,15 @@ describe("recovery", () => {
   const drop = (heard: Heard) => heard.events(chunk("one ")).write("data: {", () => heard.response.destroy());
   const resume = (heard: Heard) =>
     heard.events({ task: task("WORKING", "one two ") }, chunk("three", true), status("COMPLETED"));
-  test.for<[string, Behaviour, Behaviour, Partial<ConnectionSettings>]>([
-    ["a dropped stream", drop, resume, {}],
-    ["a frozen stream", (heard) => heard.events(chunk("one ")), resume, { silenceMs: 300 }],
+  test.for<[string, Behaviour, Behaviour]>([
+    ["a dropped stream", drop, resume],
     [
       "a drop, when the new stream skips a chunk",
       drop,
       (heard) => heard.events(chunk("three", true), status("COMPLETED")),
-      {},
     ],
-    ["a drop, when the peer cannot re-attach", drop, (heard) => heard.error(-32601, "No such method"), {}],
-  ])("after %s, the answer is whole and the message is not sent again", async ([, first, subscribe, settings]) => {
+    ["a drop, when the peer cannot re-attach", drop, (heard) => heard.error(-32601, "No such method")],
+  ])("after %s, the answer is whole and the message is not sent again", async ([, first, subscribe]) => {
     let subscribed = false;
     const { url, calls } = await peer((heard, count) => {
       if (count === 1) return first(heard, count);
@@ -149,8 +146,18 @@ describe("recovery", () => {
       subscribed = true;
       subscribe(heard, count);
     });
-    expect((await ask(url, settings)).text).toBe("one two three");
+    expect((await ask(url)).text).toBe("one two three");
     expect(calls.filter(({ method }) => method.startsWith("Send"))).toHaveLength(1);
+  });
+
+  test("a silent stream stays open while its task works, and is given up once the task has ended", async () => {
+    const { url, calls } = await peer((heard, count) => {
+      if (count === 1) return heard.events(chunk("one "));
+      const isOpen = !calls[0]?.response.destroyed;
+      heard.result(count < 4 ? task("WORKING", "one ") : task(isOpen ? "COMPLETED" : "CANCELED", "one two"));
+    });
+    expect(await ask(url, { silenceMs: 100 })).toMatchObject({ state: "completed", text: "one two" });
+    await expect.poll(() => calls[0]?.response.destroyed).toBe(true);
   });
 
   test("a slow peer is not sent the message again for being silent", async () => {

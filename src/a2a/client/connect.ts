@@ -17,12 +17,15 @@ export function connect(settings: ConnectionSettings): Connection {
 class PeerConnection implements Connection {
   readonly name: string;
   readonly member: boolean;
+  readonly mayPark: boolean;
   readonly #settings: ConnectionSettings;
   #opened: Promise<Link> | undefined;
 
   constructor(settings: ConnectionSettings) {
     this.name = settings.name;
     this.member = settings.member;
+    // Parking closes the stream, which some servers take for a cancel.
+    this.mayPark = settings.member || (settings.delivery ?? "stream") !== "stream";
     this.#settings = settings;
   }
 

@@ -34,7 +34,7 @@ export interface ConnectionSettings {
   timeoutMs?: number | undefined;
   /** Without it, a member gets a minute to come back and any other peer three retries. */
   retries?: number | undefined;
-  /** How long a stream may carry no byte before it is opened again. */
+  /** How long a peer may send nothing before it counts as frozen. */
   silenceMs?: number | undefined;
   tls?: TlsOptions | undefined;
   /** Origins besides that of `url` that may be given the credentials. */
@@ -74,6 +74,8 @@ export type Start = { message: Message; answers?: string } | { taskId: string };
 export interface Connection {
   readonly name: string;
   readonly member: boolean;
+  /** A task that waits for this peer may leave memory and re-attach later. */
+  readonly mayPark: boolean;
   describe(signal: AbortSignal): Promise<Omit<Peer, "name">>;
   /** Follows the task until it ends or asks for input, across dropped connections and restarts. */
   follow(start: Start, options: FollowOptions): Promise<RemoteTask>;

@@ -7,6 +7,7 @@ import { misbehaved, Silence } from "./failures.ts";
 import type { Attempt } from "./patience.ts";
 import { Rhythm } from "./rhythm.ts";
 import { isStreaming, type Link, type Offer, type Operation } from "./transport.ts";
+import { watchedStream } from "./watched-stream.ts";
 
 /** How long a foreign task may go on showing the question that was just answered, before it counts as asked again. */
 const STALE_QUESTION_MS = 5000;
@@ -86,7 +87,6 @@ export class Follower {
     };
     const method = delivery === "stream" ? "SendStreamingMessage" : "SendMessage";
     attempt.exchange.traceparent = callerData(message).traceparent;
-    attempt.exchange.patient = !member;
     try {
       await this.#request({ method, params: { message, configuration } }, attempt);
     } catch (error) {
@@ -145,20 +145,26 @@ export class Follower {
 
   async #request(operation: Operation, { exchange, heard }: Attempt): Promise<void> {
     const streaming = isStreaming(operation);
+    const { member } = this.#settings;
     let first = true;
     let aside: StreamResponse | undefined;
-    await this.#link.request(operation, exchange, (update) => {
+    const onUpdate = (update: StreamResponse): boolean => {
       heard();
-      exchange.patient = false;
       if (this.#message && this.#answered) this.#answered.staleUntil = Date.now() + STALE_QUESTION_MS;
       this.#message = undefined;
-      if (first) this.#partial = operation.method === "SubscribeToTask" && !("task" in update);
+      if (first) this.#partial = operation.method === "SubscribeToTask";
+      if ("task" in update) this.#partial = false;
       // A message amid a task's updates is its answer only if nothing follows.
       aside = streaming && !first && "message" in update ? update : undefined;
       first = false;
       if (!aside) this.#apply(update);
       return this.#done;
-    });
+    };
+    // A slow foreign peer that is sent a message again may do the work twice.
+    exchange.patient = !member && operation.method !== "GetTask";
+    if (member || !streaming) await this.#link.request(operation, exchange, onUpdate);
+    else
+      await watchedStream(this.#link, operation, exchange, () => (this.#message ? undefined : this.#taskId), onUpdate);
     if (aside) this.#apply(aside);
   }
 

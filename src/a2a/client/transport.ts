@@ -17,7 +17,7 @@ export interface Exchange {
   traceparent?: string | undefined;
   signal: AbortSignal;
   silenceMs: number;
-  /** Silence is no reason to give up this request, since making it again could start the work twice. */
+  /** Silence is no reason to give up this request. */
   patient?: boolean;
   /** Set when the peer says how long to stay away. */
   retryAfterMs?: number | undefined;
