@@ -6,6 +6,7 @@ import { carryOut } from "./carry-out.ts";
 import { readRequest, recorded } from "./conversation.ts";
 import { dispatchToAll } from "./dispatch.ts";
 import { type Answer, type Job, keeping } from "./job.ts";
+import { officePlan } from "./office.ts";
 import type { Settings } from "./options.ts";
 import { phrasesFor } from "./phrases.ts";
 import { lastSteps, type Step } from "./plan.ts";
@@ -44,7 +45,7 @@ function soleStep({ request, requirements, settings }: Job, agent: string | unde
 async function planFor(job: Job, route: Router): Promise<Step[]> {
   const { task, request, settings } = job;
   const planned = task.peers.length > 1 ? await planWithModel(job, new Progress(job)) : undefined;
-  if (!planned) return soleStep(job, route(task.peers, request.text).agent);
+  if (!planned) return officePlan(job) ?? soleStep(job, route(task.peers, request.text).agent);
   return planned.length > 1 ? planned : soleStep(job, planned[0]?.agent ?? settings.fallback[0]);
 }
 
@@ -72,11 +73,11 @@ export function orchestratorAgent(declared: Settings): Agent {
     if (pleasantry) return pleasantry === "thanks" ? say.thanks : withAbilities(say.greeting, task);
 
     const isQuestion = ["docs", "web"].includes(settings.roles.get(first.agent ?? "") ?? "");
-    const { request, revises, agent: sameAgent } = await readRequest(task, first, isQuestion);
+    const { request, revises, agent: sameAgent, earlier = [] } = await readRequest(task, first, isQuestion);
     const given = z.array(z.string()).catch([]).parse(task.attached.requirements);
     const requirements = settings.requirements && given.length === 0 ? await requirementsOf(task, request.text) : given;
     try {
-      return recorded(await answer({ task, settings, say, request, requirements }, route, sameAgent), revises);
+      return recorded(await answer({ task, settings, say, request, requirements, earlier }, route, sameAgent), revises);
     } catch (error) {
       // A rejected draft can be gone on with, like any other work.
       if (error instanceof TeamError && error.partial) {

@@ -1,6 +1,7 @@
 /** How well each peer's card fits a request. */
 
 import type { Peer } from "../../core/agent.ts";
+import { languageOf } from "../../core/language.ts";
 import { termsOf } from "../../documents/terms.ts";
 import { classifier } from "./classifier.ts";
 import { mentionsIn, subjectWords } from "./wording.ts";
@@ -15,8 +16,11 @@ export interface Fit {
   score: number;
   /** The share of the request's subject words that the card has. */
   coverage: number;
-  /** The request has a tag that is this card's alone (1), or a proper name such as Java that is (2). */
-  named: 0 | 1 | 2;
+  /** How plainly the request names the card, by a proper name or a tag of all its skills; 0 if it does not. */
+  naming: number;
+  byProperName: boolean;
+  /** The request has a tag that no other card mentions. */
+  tagged: boolean;
   /** The card is about something with a proper name. */
   specialist: boolean;
   /** Whether the card has a word or phrase. */
@@ -35,6 +39,18 @@ function properNames({ name, description, skills }: Peer): string[] {
   return sentences.flatMap((sentence) => sentence.match(/(?<=[\p{L},] )\p{Lu}\p{L}+/gu) ?? []).filter(labelled);
 }
 
+/**
+ * "A Python function that parses HTML" names two cards. "In Python" would settle it; failing that, the thing
+ * to be made comes first in English and last in Korean, where no capital marks a proper name.
+ */
+function plainness(request: string, label: string, proper: boolean): number {
+  const text = request.normalize("NFKC").toLowerCase();
+  const at = Math.max(0, text.indexOf(label.toLowerCase()));
+  const marked = /\b(?:in|using|to) $/.test(text.slice(0, at)) || /^으?로/.test(text.slice(at + label.length));
+  const place = languageOf(text) === "ko" ? at / text.length : Number(proper) + 1 - at / text.length;
+  return 1 + place + (marked && (proper || languageOf(text) === "ko") ? 2 : 0);
+}
+
 function reader(peers: readonly Peer[]): (request: string) => Omit<Fit, "peer">[] {
   const scoresOf = classifier(peers.map(topicsOf));
   const texts = peers.map((peer) => [peer.name, ...topicsOf(peer).flat()].join("\n"));
@@ -44,8 +60,9 @@ function reader(peers: readonly Peer[]): (request: string) => Omit<Fit, "peer">[
       mentioners.every((mentions, other) => other === index || !mentions(label));
     const tags = peer.skills.flatMap((skill) => skill.tags).filter((tag) => subjectWords(tag).length > 0);
     // A tag of one skill among many is a keyword, and is left to the scores.
-    const ownTags = tags.filter((tag) => peer.skills.every((skill) => skill.tags.includes(tag))).filter(isOwn);
-    return { terms: new Set(termsOf(texts[index] ?? "")), tags: ownTags, names: properNames(peer).filter(isOwn) };
+    const labels = tags.filter((tag) => peer.skills.every((skill) => skill.tags.includes(tag))).filter(isOwn);
+    const names = properNames(peer).filter(isOwn);
+    return { terms: new Set(termsOf(texts[index] ?? "")), tags: tags.filter(isOwn), labels, names };
   });
   return (request) => {
     const scores = scoresOf(request);
@@ -55,10 +72,12 @@ function reader(peers: readonly Peer[]): (request: string) => Omit<Fit, "peer">[
     const wanted = (subjects.length > 0 ? subjects : [request]).flatMap((word) =>
       /^\p{sc=Hangul}+$/u.test(word) ? termsOf(word).slice(0, 1) : termsOf(word),
     );
-    return cards.map(({ terms, tags, names }, index) => ({
+    return cards.map(({ terms, tags, labels, names }, index) => ({
       score: scores[index] ?? 0,
       coverage: wanted.filter((term) => terms.has(term)).length / (wanted.length || 1),
-      named: names.some(asks) ? 2 : tags.some(asks) ? 1 : 0,
+      naming: Math.max(0, ...[...names, ...labels].filter(asks).map((label) => plainness(request, label, names.includes(label)))),
+      byProperName: names.some(asks),
+      tagged: tags.some(asks),
       specialist: names.length > 0,
       mentions: mentioners[index] ?? (() => false),
     }));
@@ -73,9 +92,9 @@ export function cardRanker(): (peers: readonly Peer[], request: string) => Fit[]
     if (kept?.cards !== cards) kept = { cards, read: reader(peers) };
     const readings = kept.read(request.slice(0, READ_CHARS));
     const fits = peers.flatMap((peer, index) => (readings[index] ? [{ peer, ...readings[index] }] : []));
-    const ranked = fits.toSorted((a, b) => b.named - a.named || b.score - a.score);
+    const ranked = fits.toSorted((a, b) => b.naming - a.naming || b.score - a.score);
     const [best] = ranked;
-    const tied = fits.filter(({ named, score }) => named === best?.named && best.score - score < TIE);
+    const tied = fits.filter(({ naming, score }) => naming === best?.naming && best.score - score < TIE);
     const twins = tied.filter(({ peer }) => peer.description === best?.peer.description);
     const first = [...twins, ...ranked.filter((fit) => tied.includes(fit))].find(({ peer }) => peer.healthy !== false);
     return first ? [first, ...ranked.filter((fit) => fit !== first)] : ranked;

@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { Task } from "../../core/agent.ts";
 import type { Content, Reply, TaskFile, Turn } from "../../core/content.ts";
 import { isTestFile } from "../../review/test-files.ts";
-import { type Answer, adviceOf, excerpt } from "./job.ts";
+import { type Answer, adviceOf, excerpt, type Result } from "./job.ts";
 import { phrasesFor } from "./phrases.ts";
 import { latestFiles } from "./results.ts";
 import type { Route } from "./routing.ts";
@@ -28,6 +28,7 @@ export interface Reading {
   revises: boolean;
   /** Who did that work, unless the request picks another. */
   agent?: string | undefined;
+  earlier?: Result[];
 }
 
 export function recorded({ agent, ...reply }: Answer, revises: boolean): Reply {
@@ -88,7 +89,10 @@ export async function readRequest(task: Task, route: Route, isQuestion: boolean)
   if (conversed && agent && !route.picked && (leans || !(route.close || isQuestion || startsAfresh(input.text)))) {
     return { request: input, revises: false, agent };
   }
-  if (!leans || route.picked || input.files?.length || input.data !== undefined)
+  if (leans && route.picked && !isQuestion) {
+    return { request: input, revises: false, earlier: [{ agent: last.agent ?? "the team", reply: last.reply }] };
+  }
+  if (!leans || input.files?.length || input.data !== undefined)
     return { request: input, revises: false };
   return { request: await task.ask(phrasesFor(input.text).beSpecific), revises: false };
 }

@@ -14,6 +14,8 @@ export interface Job {
   say: Phrases;
   request: Content;
   requirements: string[];
+  /** The last answer, where the request is to do something with it. */
+  earlier: Result[];
 }
 
 /** What one agent delivered. */

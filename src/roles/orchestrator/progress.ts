@@ -4,7 +4,7 @@ import type { Reply } from "../../core/content.ts";
 import { delegate, endsRun } from "./delegate.ts";
 import { type Failure, type Job, peerError, type Result } from "./job.ts";
 import { inOrder, lastSteps, type Step } from "./plan.ts";
-import { basisOf, cited, filesOf, latestFiles } from "./results.ts";
+import { basisOf, cited, filesOf, latestFiles, sideBySide } from "./results.ts";
 
 export type Finished = Step & { result: Result };
 export type Failed = Step & Failure;
@@ -40,8 +40,9 @@ export class Progress {
 
   /** Each step waits for its own inputs and for nothing else. A failure stops only the steps that need it. */
   async run(plan: readonly Step[]): Promise<void> {
+    const { task, settings, earlier } = this.#job;
     const steps = inOrder(plan);
-    this.#job.task.note("plan", {
+    task.note("plan", {
       steps: steps.map(({ id, agent, instruction, needs }) => ({ id, agent, instruction, needs })),
     });
     const [answering, ...others] = lastSteps([...this.finished, ...steps]);
@@ -52,8 +53,15 @@ export class Progress {
       const given = await Promise.all([...new Set(step.needs)].map((id) => outcomes.get(id)));
       const inputs = given.filter((input) => input !== undefined);
       if (inputs.length < given.length) return undefined;
+      // A report of nothing is not worth writing or saving. Fixed steps are the team's own choice, and always run.
+      const [first] = inputs;
+      if (first && !settings.steps && inputs.every(({ reply }) => reply.basis === "none")) {
+        return { agent: first.agent, reply: sideBySide(inputs) };
+      }
       try {
-        return builtOn(await delegate(this.#job, step, inputs, step === answering && others.length === 0), inputs);
+        const stream = step === answering && others.length === 0;
+        const material = inputs.length > 0 ? inputs : earlier;
+        return builtOn(await delegate(this.#job, step, material, stream), material);
       } catch (error) {
         if (endsRun(error)) throw error;
         failures.set(step, { agent: step.agent, error: peerError(error) });

@@ -2,13 +2,14 @@
 
 import type { Peer } from "../../core/agent.ts";
 import { cardRanker, type Fit } from "./cards.ts";
+import { asksFor } from "./office.ts";
 import type { Settings } from "./options.ts";
-import { ordersMaking, verbOf } from "./wording.ts";
+import { ordersMaking, subjectWords, verbOf } from "./wording.ts";
 
 const CLOSE_COVERAGE = 0.75;
 const FAIR_COVERAGE = 0.5;
-/** Their cards' words (file, report, internet) are also what company rules are about. */
-const OFFICE_TOOLS = ["files", "report", "web"];
+/** A score that phrasing alone can reach, with none of the request's subject words on the card. */
+const FAIR_SCORE = 0.2;
 
 export interface Route {
   /** Absent when no card fits and there is no default. */
@@ -21,28 +22,23 @@ export interface Route {
 
 export type Router = (peers: readonly Peer[], request: string) => Route;
 
+/** A card cannot list what the documents hold, so any other has to earn a request from them. */
+function earns(fit: Fit, role: string | undefined, request: string): boolean {
+  const close = fit.coverage >= CLOSE_COVERAGE && subjectWords(request).length > 1;
+  const asked = asksFor(role, request);
+  if (asked !== undefined) return asked || (close && fit.score > FAIR_COVERAGE);
+  if (close || fit.byProperName) return true;
+  // "What is the dress code?" is no job for one that writes code.
+  if (!ordersMaking(fit.peer.description)) return fit.tagged || fit.coverage > FAIR_COVERAGE;
+  const verb = verbOf(request);
+  return ordersMaking(request) || (verb !== undefined && fit.mentions(verb) && fit.coverage > FAIR_COVERAGE);
+}
+
 export function router({ fallback, roles }: Pick<Settings, "fallback" | "roles">): Router {
   const rank = cardRanker();
-  const isTool = ({ peer }: Fit): boolean => OFFICE_TOOLS.includes(roles.get(peer.name) ?? "");
-
-  /** A card cannot list what the documents hold, so any other has to earn a request from them. */
-  function earns(fit: Fit, request: string): boolean {
-    const verb = verbOf(request);
-    const maker = ordersMaking(request) && !["docs", "web", "files"].includes(roles.get(fit.peer.name) ?? "");
-    if (fit.coverage > 0 && verb && (maker || fit.mentions(verb)) && (!isTool(fit) || ordersTool(fit, verb)))
-      return true;
-    if (isTool(fit)) return fit.coverage >= CLOSE_COVERAGE && !verb;
-    return fit.named > 0 || fit.coverage > FAIR_COVERAGE;
-  }
-
-  /** "Report deadline" opens with a word of the card, but with none that the card's examples give orders by. */
-  function ordersTool({ peer }: Fit, verb: string): boolean {
-    const examples = peer.skills.flatMap((skill) => skill.examples ?? []);
-    return ordersMaking(verb) || /\p{sc=Hangul}/u.test(verb) || examples.some((example) => verbOf(example) === verb);
-  }
-
   return (peers, request) => {
     const fits = rank(peers, request);
+    const roleOf = ({ peer }: Fit): string | undefined => roles.get(peer.name);
     const fitOf = (name: string | undefined): Fit | undefined => fits.find(({ peer }) => peer.name === name);
     const chain = fallback.flatMap((name) => fitOf(name) ?? []);
     const close = fits.some(({ coverage }) => coverage >= CLOSE_COVERAGE);
@@ -50,16 +46,19 @@ export function router({ fallback, roles }: Pick<Settings, "fallback" | "roles">
     const [best] = fits;
     if (!best || fits.length === 1) return to(best);
 
-    if (chain.some(({ peer }) => roles.get(peer.name) === "docs")) {
-      const earner = fits.find((fit) => earns(fit, request));
-      return earner ? to(earner, true) : to(chain[0]);
+    const ordered = fits.filter((fit) => asksFor(roleOf(fit), request));
+    if (ordered[0] && !best.byProperName) return to(ordered.find((fit) => roleOf(fit) === "report") ?? ordered[0], true);
+    if (chain.some((fit) => roleOf(fit) === "docs")) {
+      const earner = fits.find((fit) => earns(fit, roleOf(fit), request));
+      return earner ? to(earner, earner.naming > 0) : to(chain[0]);
     }
-    if (best.named > 0) return to(best, true);
+    if (best.naming > 0) return to(best, true);
     // Among specialists, a request that names none is no one's in particular, however like an example it is.
     const usual = chain[0] ?? fitOf(peers[0]?.name);
     if (usual?.specialist && (best.specialist || best.coverage === 0)) return to(usual);
-    const fitting =
-      chain.length > 0 ? best.coverage > 0 : fits.some(({ coverage }) => coverage > 0) || best.score > 0.2;
-    return to(fitting ? best : chain[0]);
+    if (best.coverage > 0) return to(best);
+    const sharing = fits.find(({ coverage }) => coverage > 0);
+    if (chain.length > 0) return to(sharing ?? chain[0]);
+    return to(best.score > FAIR_SCORE ? best : (sharing ?? fits.find((fit) => roleOf(fit) === "docs")));
   };
 }

@@ -20,7 +20,7 @@ const THANKS =
 const COURTESY =
   /^(?:(?:hi|hello|hey|please|now|then|and|also|ok|okay|(?:can|could|would|will) you|i (?:want|need|would like|d like) you to) )+/;
 const MAKING =
-  /^(?:write|make|create|draft|prepare|generate|produce|compile|compose|build|implement|turn|put|작성|만들|써|짜|구현|정리)/;
+  /^(?:write|make|create|draft|prepare|generate|produce|compile|compose|build|implement|turn|fix|debug|refactor)s?$|^(?:작성|만들|써|짜|구현|정리|고쳐)/;
 const KOREAN_ORDER =
   /(\S+?)(?:해|하여)? ?(?:줘요?|주세요|주십시오|줄래요?|주실래요|주시겠어요|하세요|해라|하라|해|부탁\S*)$/;
 const REFERS_BACK =
