@@ -5,7 +5,6 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Agent } from "../../src/index.ts";
-import { testTeam } from "../../src/testing.ts";
 
 const RUNS = 5;
 const TARGET = 1.1;
@@ -29,7 +28,9 @@ function finishMs(id: string): number {
 
 const worker: Agent = (task) => setTimeout(Number.parseInt(task.input.text, 10), "done");
 
-export async function criticalPath(): Promise<boolean> {
+export async function criticalPath(): Promise<void> {
+  const bundle = new URL("../../dist/testing.js", import.meta.url);
+  const { testTeam }: typeof import("../../src/testing.ts") = await import(bundle.href);
   const dir = mkdtempSync(join(tmpdir(), "a2a-bench-"));
   const steps = STEPS.map(({ id, waitMs, needs }) => ({ id, agent: "worker", instruction: `${waitMs} ms`, needs }));
   const agents = { lead: { role: "orchestrator", calls: ["worker"], steps }, worker: { run: "./worker.js" } };
@@ -44,8 +45,9 @@ export async function criticalPath(): Promise<boolean> {
       ratios.push((performance.now() - start) / finishMs("end"));
     }
     const median = ratios.sort((a, b) => a - b)[Math.floor(RUNS / 2)] ?? Infinity;
-    console.log(`A plan takes ${median.toFixed(3)} times its critical path, the median of ${RUNS} runs (target ${TARGET})`);
-    return median <= TARGET;
+    console.log(
+      `A plan takes ${median.toFixed(3)} times its critical path, the median of ${RUNS} runs (target ${TARGET})`,
+    );
   } finally {
     await team.stop();
     rmSync(dir, { recursive: true, force: true });

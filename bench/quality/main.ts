@@ -3,8 +3,10 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { answers } from "./answers.ts";
+import { criticalPath } from "./critical-path.ts";
 import { documents } from "./documents.ts";
 import { pages } from "./pages.ts";
+import { routing } from "./routing.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -22,6 +24,8 @@ const PARTS: Record<string, () => Promise<void>> = {
   answers: () => answers(data, { embeddings, questions, sample: Number(values.sample) }),
   documents: () => documents(data),
   pages: () => pages(values.pages.split(",").map(Number)),
+  routing: () => routing(data),
+  "critical-path": criticalPath,
 };
 
 console.log(`${cpus().length} x ${cpus()[0]?.model}, Node ${process.version}`);

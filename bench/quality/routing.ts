@@ -10,7 +10,7 @@ const TARGET = 0.88;
 
 type Queries = [text: string, intent: string][];
 
-export async function routing(dataDir: string): Promise<boolean> {
+export async function routing(dataDir: string): Promise<void> {
   const read = (name: string): string => readFileSync(join(dataDir, "routing", `clinc150.${name}.json`), "utf8");
   const { train, val }: Record<"train" | "val", Queries> = JSON.parse(read("train-val"));
   const domains = Object.entries<string[]>(JSON.parse(read("domains")));
@@ -21,7 +21,13 @@ export async function routing(dataDir: string): Promise<boolean> {
       description: spoken(domain),
       skills: intents.map((id) => {
         const examples = train.filter(([, intent]) => intent === id).map(([text]) => text);
-        return { id, name: spoken(id), description: spoken(id), tags: [spoken(id)], examples: examples.slice(0, EXAMPLES) };
+        return {
+          id,
+          name: spoken(id),
+          description: spoken(id),
+          tags: [spoken(id)],
+          examples: examples.slice(0, EXAMPLES),
+        };
       }),
     }),
   );
@@ -29,5 +35,4 @@ export async function routing(dataDir: string): Promise<boolean> {
   const route = router({ fallback: [], roles: new Map() });
   const right = val.filter(([text, intent]) => route(peers, text).agent === domainOf.get(intent)).length / val.length;
   console.log(`Routing CLINC150 by cards: ${right.toFixed(3)} of ${val.length} validation queries (target ${TARGET})`);
-  return right >= TARGET;
 }

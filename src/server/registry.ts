@@ -5,7 +5,7 @@ import { compactDecrypt } from "jose/jwe/compact/decrypt";
 import { CompactEncrypt } from "jose/jwe/compact/encrypt";
 import * as z from "zod";
 import { connect } from "../a2a/client/connect.ts";
-import type { Connection } from "../a2a/client/connection.ts";
+import type { Connection, Contexts } from "../a2a/client/connection.ts";
 import { resolveAllowed } from "../access/outbound.ts";
 import { bearer } from "../access/peer-credentials.ts";
 import type { Slice } from "../config/slice.ts";
@@ -15,6 +15,7 @@ import type { Peers } from "../runtime/peers.ts";
 import type { Records } from "../store/store.ts";
 
 const SPACE = "registry";
+const CONTEXT_SPACE = "registry-contexts";
 const MAX_AGENTS = 100;
 const CARD_TIMEOUT_MS = 5000;
 /** A silent agent gets no new work, but stays callable this long for the tasks that have counted on it. */
@@ -142,11 +143,17 @@ export class Registry {
   }
 
   #connect(name: string, { url, token }: Address): Connection {
+    const resolve = (hostname: string): Promise<string> => resolveAllowed(hostname, this.#slice.shared.allow_private);
+    const contexts: Contexts = {
+      get: (ours) => this.#records.get(CONTEXT_SPACE, ours),
+      set: (ours, theirs) => this.#records.put(CONTEXT_SPACE, ours, theirs),
+    };
+    // Checked for each request, since a name may come to stand for another address.
     const headers = async (): Promise<Record<string, string>> => {
-      await resolveAllowed(new URL(url).hostname, this.#slice.shared.allow_private);
+      await resolve(new URL(url).hostname);
       return bearer(token);
     };
-    return connect({ name, url, member: false, headers });
+    return connect({ name, url, member: false, headers, resolve, contexts });
   }
 
   #open({ sealed }: Stored): Promise<Address | undefined> {

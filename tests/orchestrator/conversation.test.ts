@@ -51,6 +51,7 @@ test("a greeting is answered directly, and a question after one is not", async (
   for (const text of ["Hello!", "hi there", "안녕하세요~", "Thanks a lot", "감사합니다"]) {
     expect(await office.ask(text)).toMatchObject({ state: "completed", agents: ["lead"], basis: null });
   }
+  expect(await office.ask(`${"안녕".repeat(50_000)} 연차는?`)).toMatchObject(found);
   expect(await office.ask("Hello, how much leave do I get?")).toMatchObject(found);
 });
 
@@ -89,6 +90,24 @@ describe("a follow-up", () => {
     await office.ask("Parking?", { continue: run });
     expect(a.tasks.slice(1).map(({ input }) => input.text)).toEqual(["Conditions of parental leave?", "Parking?"]);
   });
+});
+
+test("beside documents, a change goes to the worker and a question to the documents", async () => {
+  const coder = spy({ text: "Done", files: [file("mail.py")] });
+  const members = {
+    lead: lead(["docs", "coder"], { fallback: ["docs"] }),
+    docs: { role: "docs", folder: "docs" },
+    coder: { code: coder, description: "Writes Python code" },
+  };
+  const office = await team(members, {}, { files: { "docs/leave.md": "Annual leave is 15 days." } });
+  const { run } = await office.ask("Write a function that validates e-mail addresses");
+  for (const text of ["now allow plus signs", "Can you also reject empty names?", "더하기 기호도 허용해 줘"]) {
+    expect((await office.ask(text, { continue: run })).agents).toEqual(["lead", "coder"]);
+    expect(names(coder.tasks.at(-1)?.input.files)).toEqual(["mail.py"]);
+  }
+  expect((await office.ask("How many days is annual leave?", { continue: run })).sources).toMatchObject([
+    { file: "leave.md" },
+  ]);
 });
 
 test("a revision goes to the same worker with the earlier files, after a restart too", async () => {

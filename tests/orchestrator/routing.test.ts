@@ -11,8 +11,14 @@ function peer(name: string, description: string, tags: string[] = [name], exampl
 
 describe("in an office", () => {
   const roles = ["docs", "web", "files", "report"];
-  const stock = roles.map((name): Peer => ({ name, description: ROLES[name]?.description ?? "", skills: ROLES[name]?.skills ?? [] }));
-  const peers = [...stock, peer("coder", "Writes Python code with tests", ["python", "code"]), peer("rates", "Converts currencies", ["dollar"])];
+  const stock = roles.map(
+    (name): Peer => ({ name, description: ROLES[name]?.description ?? "", skills: ROLES[name]?.skills ?? [] }),
+  );
+  const peers = [
+    ...stock,
+    peer("coder", "Writes Python code with tests", ["python", "code"]),
+    peer("rates", "Converts currencies", ["dollar"]),
+  ];
   const route = router({ fallback: ["docs", "web"], roles: new Map(roles.map((role) => [role, role])) });
 
   test.each(
@@ -36,9 +42,24 @@ describe("in an office", () => {
         "업무 중 인터넷 사용 규정이 뭐야?",
         "인사 파일 보관 기간",
       ],
-      web: ["Search the web for the leave law", "Look up the minimum wage on the internet", "웹에서 최저임금을 검색해 줘"],
-      files: ["List the files", "What files do we have?", "Could you open budget.xlsx?", "Save it", "폴더 목록 보여줘", "이 파일을 저장해 주세요"],
-      report: ["Write meeting minutes: we met. Save money.", "Can you make an executive summary of this?", "이 메모로 회의록을 작성해줘"],
+      web: [
+        "Search the web for the leave law",
+        "Look up the minimum wage on the internet",
+        "웹에서 최저임금을 검색해 줘",
+      ],
+      files: [
+        "List the files",
+        "What files do we have?",
+        "Could you open budget.xlsx?",
+        "Save it",
+        "폴더 목록 보여줘",
+        "이 파일을 저장해 주세요",
+      ],
+      report: [
+        "Write meeting minutes: we met. Save money.",
+        "Can you make an executive summary of this?",
+        "이 메모로 회의록을 작성해줘",
+      ],
       coder: ["Write a function that adds two numbers", "How do I sort a list in Python?"],
       rates: ["What is a dollar worth today?"],
     }).flatMap(([agent, requests]) => requests.map((request) => [request, agent])),
@@ -47,7 +68,12 @@ describe("in an office", () => {
 
 describe.each([[[]], [["python"]]])("among specialists, with the fallback %j", (fallback) => {
   const peers = [
-    peer("python", "Writes Python functions", ["python", "파이썬"], ["Write a function that validates e-mail addresses"]),
+    peer(
+      "python",
+      "Writes Python functions",
+      ["python", "파이썬"],
+      ["Write a function that validates e-mail addresses"],
+    ),
     peer("java", "Writes Java classes", ["java", "자바"], ["Write a class for a bank account"]),
     peer("html", "Writes HTML", ["html", "page"]),
   ];
@@ -68,7 +94,11 @@ describe.each([[[]], [["python"]]])("among specialists, with the fallback %j", (
 
 test("with no fallback a request that fits no card goes nowhere, and of two like cards the healthy one takes it", () => {
   const route = router({ fallback: [], roles: new Map() });
-  const [one, two, hotels] = [peer("one", "Books flights"), peer("two", "Books flights"), peer("hotels", "Finds hotel rooms")];
+  const [one, two, hotels] = [
+    peer("one", "Books flights"),
+    peer("two", "Books flights"),
+    peer("hotels", "Finds hotel rooms"),
+  ];
   expect(route([one, two, hotels], "Translate this poem").agent).toBeUndefined();
   expect(route([one, two, hotels], "A flight to Jeju").agent).toBe("one");
   expect(route([{ ...one, healthy: false }, two, hotels], "A flight to Jeju").agent).toBe("two");
@@ -88,7 +118,11 @@ test("with no model, a compound request is looked up, reported and saved", async
   };
   const office = await team(members, {}, { files });
   for (const [request, source, agents] of [
-    ["Look up annual leave in our files, write a research report, and save it", "leave.md", ["docs", "report", "files"]],
+    [
+      "Look up annual leave in our files, write a research report, and save it",
+      "leave.md",
+      ["docs", "report", "files"],
+    ],
     ["Write an executive summary on annual leave", "leave.md", ["docs", "report"]],
     ["출장 숙박비를 사내 문서에서 찾아서 보고서를 작성하고 저장해 줘", "출장.md", ["docs", "report", "files"]],
   ] as const) {
@@ -104,6 +138,7 @@ test("with no model, a compound request is looked up, reported and saved", async
   expect(saved).toMatchObject({ error: null, agents: ["lead", "files"] });
   const missing = await office.ask("Write a report on volcanoes and save it");
   expect(missing).toMatchObject({ basis: "none", files: [], agents: ["lead", "docs"] });
-  await office.ask('Index the "new" folder');
+  expect(await office.ask("Read the file on annual leave")).toMatchObject({ sources: [{ file: "leave.md" }] });
+  expect(await office.ask('Index the "new" folder')).toMatchObject({ error: null, files: [] });
   expect((await office.ask("Is parking free for staff?")).text).toContain("level two");
 });

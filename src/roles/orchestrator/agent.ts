@@ -72,8 +72,8 @@ export function orchestratorAgent(declared: Settings): Agent {
     const pleasantry = routes && !first.close && files.length === 0 && data === undefined && pleasantryOf(text);
     if (pleasantry) return pleasantry === "thanks" ? say.thanks : withAbilities(say.greeting, task);
 
-    const isQuestion = ["docs", "web"].includes(settings.roles.get(first.agent ?? "") ?? "");
-    const { request, revises, agent: sameAgent, earlier = [] } = await readRequest(task, first, isQuestion);
+    const role = settings.roles.get(first.agent ?? "");
+    const { request, revises, agent: sameAgent, earlier = [] } = await readRequest(task, first, role);
     const given = z.array(z.string()).catch([]).parse(task.attached.requirements);
     const requirements = settings.requirements && given.length === 0 ? await requirementsOf(task, request.text) : given;
     try {

@@ -75,7 +75,10 @@ function reader(peers: readonly Peer[]): (request: string) => Omit<Fit, "peer">[
     return cards.map(({ terms, tags, labels, names }, index) => ({
       score: scores[index] ?? 0,
       coverage: wanted.filter((term) => terms.has(term)).length / (wanted.length || 1),
-      naming: Math.max(0, ...[...names, ...labels].filter(asks).map((label) => plainness(request, label, names.includes(label)))),
+      naming: Math.max(
+        0,
+        ...[...names, ...labels].filter(asks).map((label) => plainness(request, label, names.includes(label))),
+      ),
       byProperName: names.some(asks),
       tagged: tags.some(asks),
       specialist: names.length > 0,

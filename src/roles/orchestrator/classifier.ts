@@ -6,6 +6,8 @@
 import { termsOf } from "../../documents/terms.ts";
 
 const GRAM_LETTERS = 4;
+/** A word has several pieces, which together would drown its stem. */
+const GRAM_WEIGHT = 0.5;
 const PENALTY = 0.5;
 const PASSES = 12;
 
@@ -61,8 +63,11 @@ export function classifier(cards: readonly Card[]): (text: string) => number[] {
   }
 
   function vectorOf(text: string): Vector {
-    const known = [...featuresOf(text)].flatMap((feature) => vocabulary.get(feature) ?? []);
-    const vector = known.map((entry) => ({ index: entry.index, value: Math.log(1 + topics.length / entry.topics) }));
+    const vector = [...featuresOf(text)].flatMap((feature) => {
+      const entry = vocabulary.get(feature);
+      const weight = feature.startsWith("#") ? GRAM_WEIGHT : 1;
+      return entry ? [{ index: entry.index, value: weight * Math.log(1 + topics.length / entry.topics) }] : [];
+    });
     const length = Math.sqrt(vector.reduce((sum, { value }) => sum + value ** 2, 0));
     return vector.map(({ index, value }) => ({ index, value: value / length }));
   }

@@ -2,13 +2,14 @@
 
 import * as z from "zod";
 import type { Task } from "../../core/agent.ts";
-import type { Content, Reply, TaskFile, Turn } from "../../core/content.ts";
+import type { Content, Reply, Turn } from "../../core/content.ts";
 import { isTestFile } from "../../review/test-files.ts";
 import { type Answer, adviceOf, excerpt, type Result } from "./job.ts";
+import { saves } from "./office.ts";
 import { phrasesFor } from "./phrases.ts";
 import { latestFiles } from "./results.ts";
 import type { Route } from "./routing.ts";
-import { leansOnEarlier, startsAfresh } from "./wording.ts";
+import { leansOnEarlier, ordersChange, startsAfresh } from "./wording.ts";
 
 const SHOWN_TURNS = 4;
 const SHOWN_CHARS = 1000;
@@ -45,54 +46,63 @@ function workedTurns(task: Task): Worked[] {
 }
 
 /**
- * The files of the last piece of work and its revisions. A test that a worker wrote stays in that worker's own
- * history: sent with a request it would be an acceptance test, which the revision could not change.
+ * A test that a worker wrote stays in that worker's own history: sent with a request it would be an acceptance
+ * test, which the revision could not change.
  */
-function filesSoFar(turns: readonly Worked[]): TaskFile[] {
-  const thread = turns.slice(
-    Math.max(
-      0,
-      turns.findLastIndex(({ revises }) => !revises),
-    ),
-  );
+function withFilesOf(thread: readonly Worked[], request: Content): Content {
+  const attached = thread.flatMap(({ input }) => input.files ?? []);
   const delivered = thread.findLast(({ reply }) => reply.files?.length)?.reply.files ?? [];
-  return [...thread.flatMap(({ input }) => input.files ?? []), ...delivered.filter(({ name }) => !isTestFile(name))];
+  const work = delivered.filter(({ name }) => !isTestFile(name));
+  return { ...request, files: latestFiles([...attached, ...work, ...(request.files ?? [])]) };
 }
 
-/** `isQuestion` says that the route leads to an agent that looks things up. */
-export async function readRequest(task: Task, route: Route, isQuestion: boolean): Promise<Reading> {
+/** `role` is that of the agent to which the message alone would be routed. */
+function revises(text: string, route: Route, role: string | undefined): boolean {
+  if (role === "files") return saves(text);
+  if (startsAfresh(text)) return false;
+  return looksUp(role) ? !route.picked && ordersChange(text) : true;
+}
+
+function looksUp(role: string | undefined): boolean {
+  return role === "docs" || role === "web";
+}
+
+function rewritten(task: Task, turns: readonly Worked[]): Promise<z.infer<typeof rewriting> | undefined> {
+  const shown = turns.slice(-SHOWN_TURNS).map(({ input, reply }) => ({
+    asked: excerpt(input.text, SHOWN_CHARS),
+    answered: excerpt(reply.text, SHOWN_CHARS),
+  }));
+  const text = JSON.stringify({ turns: shown, message: task.input.text });
+  return adviceOf(task, { system: REWRITE, text, shape: rewriting });
+}
+
+export async function readRequest(task: Task, route: Route, role: string | undefined): Promise<Reading> {
   const { input } = task;
+  const asIs = { request: input, revises: false };
   const turns = workedTurns(task);
   const last = turns.at(-1);
-  if (!last) return { request: input, revises: false };
+  if (!last) return asIs;
+  const start = turns.findLastIndex((turn) => !turn.revises);
+  const thread = turns.slice(Math.max(0, start));
+  const worker = thread.findLast((turn) => turn.agent)?.agent;
+  const agent = route.picked ? undefined : task.peers.find(({ name }) => name === worker)?.name;
+  const madeFiles = thread.some(({ reply }) => reply.files?.length);
+  if (madeFiles && revises(input.text, route, role))
+    return { request: withFilesOf(thread, input), revises: true, agent };
+
+  const advice = await rewritten(task, turns);
+  if (advice?.standsAlone) return asIs;
+  if (advice) {
+    const request = { ...input, text: advice.request.trim() || input.text };
+    return madeFiles ? { request: withFilesOf(thread, request), revises: true } : { request, revises: false };
+  }
+
   const leans = leansOnEarlier(input.text);
-  const agent = task.peers.find(({ name }) => name === last.agent)?.name;
-
-  const madeFiles = (last.reply.files?.length ?? 0) > 0 || last.revises;
-  const asksAnew = isQuestion && (!leans || input.text.includes("?"));
-  if (madeFiles && !asksAnew && !startsAfresh(input.text)) {
-    const files = latestFiles([...filesSoFar(turns), ...(input.files ?? [])]);
-    return { request: { ...input, files }, revises: true, agent: route.picked ? undefined : agent };
-  }
-
-  const shown = turns.slice(-SHOWN_TURNS).map((turn) => ({
-    asked: excerpt(turn.input.text, SHOWN_CHARS),
-    answered: excerpt(turn.reply.text, SHOWN_CHARS),
-  }));
-  const text = JSON.stringify({ turns: shown, message: input.text });
-  const data = await adviceOf(task, { system: REWRITE, text, shape: rewriting });
-  if (data)
-    return { request: { ...input, text: (!data.standsAlone && data.request.trim()) || input.text }, revises: false };
-
   // An agent that converses has the earlier turns itself; a search has only its query.
-  const conversed = !last.reply.basis || last.reply.basis === "model";
-  if (conversed && agent && !route.picked && (leans || !(route.close || isQuestion || startsAfresh(input.text)))) {
-    return { request: input, revises: false, agent };
-  }
-  if (leans && route.picked && !isQuestion) {
-    return { request: input, revises: false, earlier: [{ agent: last.agent ?? "the team", reply: last.reply }] };
-  }
-  if (!leans || input.files?.length || input.data !== undefined)
-    return { request: input, revises: false };
+  const converses = !last.reply.basis || last.reply.basis === "model";
+  const goesOn = leans || (!route.close && revises(input.text, route, role));
+  if (agent && converses && goesOn) return { ...asIs, agent };
+  if (!leans || input.files?.length || input.data !== undefined) return asIs;
+  if (route.picked && !looksUp(role)) return { ...asIs, earlier: [{ agent: worker ?? "the team", reply: last.reply }] };
   return { request: await task.ask(phrasesFor(input.text).beSpecific), revises: false };
 }

@@ -47,7 +47,7 @@ export async function delegate(job: Job, step: Step, inputs: readonly Result[], 
     } catch (thrown) {
       const error = peerError(thrown);
       // A specialist's failure is the answer: its job is not one for the fallback to attempt.
-      const replaceable = settings.fallback.includes(agent) || error.code === "declined";
+      const replaceable = settings.fallback.includes(agent) || hasCode(error, "declined", "file_not_found");
       if (!replaceable || endsRun(error) || error.code === "review_rejected") throw error;
       failure ??= error;
       if (next) task.warn(say.failedAt(agent, next, error.message));

@@ -10,9 +10,9 @@ export type Finished = Step & { result: Result };
 export type Failed = Step & Failure;
 
 /** A step's answer rests on what it was given, and the files made on the way are part of it. */
-function builtOn({ agent, reply }: Result, inputs: readonly Result[]): Result {
+function builtOn({ agent, reply }: Result, inputs: readonly Result[], made: readonly Result[]): Result {
   if (inputs.length === 0) return { agent, reply };
-  const files = latestFiles([...filesOf(inputs), ...(reply.files ?? [])]);
+  const files = latestFiles([...filesOf(made), ...(reply.files ?? [])]);
   if (reply.sources?.length || reply.basis === "none") return { agent, reply: { ...reply, files } };
   const earlier = inputs.map((input): Reply => input.reply);
   const { sources } = cited(inputs);
@@ -47,6 +47,7 @@ export class Progress {
     });
     const [answering, ...others] = lastSteps([...this.finished, ...steps]);
     const outcomes = new Map(this.finished.map(({ id, result }) => [id, Promise.resolve<Result | undefined>(result)]));
+    const fetched = new Set<Result>();
     const failures = new Map<Step, Failure>();
 
     const perform = async (step: Step): Promise<Result | undefined> => {
@@ -60,8 +61,12 @@ export class Progress {
       }
       try {
         const stream = step === answering && others.length === 0;
+        // Files that were only fetched are no part of what the run delivers.
+        const made = inputs.filter((input) => !fetched.has(input));
         const material = inputs.length > 0 ? inputs : earlier;
-        return builtOn(await delegate(this.#job, step, material, stream), material);
+        const result = builtOn(await delegate(this.#job, step, material, stream), material, made);
+        if (inputs.length === 0 && settings.roles.get(result.agent) === "files") fetched.add(result);
+        return result;
       } catch (error) {
         if (endsRun(error)) throw error;
         failures.set(step, { agent: step.agent, error: peerError(error) });

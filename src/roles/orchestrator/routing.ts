@@ -25,12 +25,12 @@ export type Router = (peers: readonly Peer[], request: string) => Route;
 /** A card cannot list what the documents hold, so any other has to earn a request from them. */
 function earns(fit: Fit, role: string | undefined, request: string): boolean {
   const close = fit.coverage >= CLOSE_COVERAGE && subjectWords(request).length > 1;
+  const verb = verbOf(request);
   const asked = asksFor(role, request);
-  if (asked !== undefined) return asked || (close && fit.score > FAIR_COVERAGE);
+  if (asked !== undefined) return asked || (close && fit.coverage === 1 && verb !== undefined);
   if (close || fit.byProperName) return true;
   // "What is the dress code?" is no job for one that writes code.
   if (!ordersMaking(fit.peer.description)) return fit.tagged || fit.coverage > FAIR_COVERAGE;
-  const verb = verbOf(request);
   return ordersMaking(request) || (verb !== undefined && fit.mentions(verb) && fit.coverage > FAIR_COVERAGE);
 }
 
@@ -47,7 +47,8 @@ export function router({ fallback, roles }: Pick<Settings, "fallback" | "roles">
     if (!best || fits.length === 1) return to(best);
 
     const ordered = fits.filter((fit) => asksFor(roleOf(fit), request));
-    if (ordered[0] && !best.byProperName) return to(ordered.find((fit) => roleOf(fit) === "report") ?? ordered[0], true);
+    if (ordered[0] && !best.byProperName)
+      return to(ordered.find((fit) => roleOf(fit) === "report") ?? ordered[0], true);
     if (chain.some((fit) => roleOf(fit) === "docs")) {
       const earner = fits.find((fit) => earns(fit, roleOf(fit), request));
       return earner ? to(earner, earner.naming > 0) : to(chain[0]);

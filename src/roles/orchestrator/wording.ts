@@ -14,13 +14,15 @@ const FUNCTION_WORDS = new Set(
 const KOREAN_FUNCTION =
   /^(?:무엇|뭐|뭔|무슨|어떻|어떤|언제|어디|누구|누가|얼마|몇|왜|있|없|되나|돼|하나요|해야|인가|알려|설명해)/;
 const GREETING =
-  /^(?:(?:hi|hello|hey|howdy|greetings|good (?:morning|afternoon|evening|day)|how are you(?: doing| today)?|안녕\S*|반가\S*|반갑\S*|하이|좋은 아침\S*)(?: there| team| everyone| all)? ?)+$/;
+  /^(?:(?:hi|hello|hey|howdy|greetings|good (?:morning|afternoon|evening|day)|how are you(?: doing| today)?|안녕\S*|반가\S*|반갑\S*|하이|좋은 아침\S*)(?: there| team| everyone| all)?(?: |$))+$/;
 const THANKS =
   /^(?:(?:ok|okay|great|네|정말) )?(?:thanks?(?: you)?(?: a lot| so much| very much)?|(?:good)?bye|고마\S*|고맙\S*|감사(?:합니다|해요|해|드립니다)|수고\S*)$/;
 const COURTESY =
   /^(?:(?:hi|hello|hey|please|now|then|and|also|ok|okay|(?:can|could|would|will) you|i (?:want|need|would like|d like) you to) )+/;
 const MAKING =
   /^(?:write|make|create|draft|prepare|generate|produce|compile|compose|build|implement|turn|fix|debug|refactor)s?$|^(?:작성|만들|써|짜|구현|정리|고쳐)/;
+const CHANGING =
+  /^(?:add|allow|accept|reject|support|handle|change|update|edit|remove|drop|rename|replace|use|shorten|expand|rewrite|translate|convert|port|추가|허용|지원|처리|수정|변경|삭제|번역|바꿔|줄여|늘려|넣어|빼)$/;
 const KOREAN_ORDER =
   /(\S+?)(?:해|하여)? ?(?:줘요?|주세요|주십시오|줄래요?|주실래요|주시겠어요|하세요|해라|하라|해|부탁\S*)$/;
 const REFERS_BACK =
@@ -78,6 +80,13 @@ export function leansOnEarlier(text: string): boolean {
   const subjects = subjectWords(text).length;
   if (REFERS_BACK.test(plain(text))) return subjects <= 2;
   return subjects <= (GOES_ON.test(plain(text)) ? 1 : 0);
+}
+
+/** "Now allow plus signs" is about work in hand, whatever card its words are on. */
+export function ordersChange(text: string): boolean {
+  const verb = verbOf(text);
+  const goesOn = /^(?:now|also) /.test(plain(text)) || leansOnEarlier(text);
+  return verb !== undefined && (CHANGING.test(verb) || MAKING.test(verb) || (goesOn && !text.includes("?")));
 }
 
 /** "Write a parser" orders a new thing, where "make it faster" and "now write a test" go on with the last. */
