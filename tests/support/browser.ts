@@ -1,24 +1,11 @@
-import { spawnSync } from "node:child_process";
 import axe from "axe-core";
-import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, onTestFinished } from "vitest";
+import { CHROMIUM, launchChromium } from "./chromium.ts";
 import { missing } from "./tools.ts";
 
-const executablePath =
-  process.env.CHROMIUM ?? spawnSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).stdout.trim();
-
 /** For `test.skipIf`. */
-export const noBrowser = missing("chromium", executablePath !== "");
-
-const QUIET = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
-];
+export const noBrowser = missing("chromium", CHROMIUM !== "");
 
 let browser: Promise<Browser> | undefined;
 afterAll(async () => (await browser)?.close());
@@ -33,7 +20,7 @@ export interface Visit {
 
 /** Opens a page in a fresh profile of the test file's one Chromium, and closes it when the test ends. */
 export async function visit(url: string, options: BrowserContextOptions = {}): Promise<Visit> {
-  browser ??= chromium.launch({ executablePath, args: QUIET });
+  browser ??= launchChromium();
   const defaults = { viewport: { width: 1440, height: 900 }, locale: "en-US", reducedMotion: "reduce" } as const;
   const context = await (await browser).newContext({ ...defaults, ...options });
   onTestFinished(() => context.close());
