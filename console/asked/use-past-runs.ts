@@ -1,9 +1,11 @@
 import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useCallback, useEffect, useMemo, useRef } from "react";
 import type { RunResult } from "../../src/react/index.ts";
+import { useStatuses, useTeam } from "../shell/team.ts";
 import { byConversation, listRuns, type RunPage } from "./past-runs.ts";
 
-const REFRESH_MS = 3000;
+/** Each reading counts against the client's rate, so the list is mostly read when the entry agent's queue has changed. */
+const REFRESH_MS = 30_000;
 
 interface PastRuns {
   /** Undefined until the first page has come. */
@@ -36,6 +38,7 @@ export function usePastRuns(search: string, current: RunResult | null): PastRuns
     },
     placeholderData: keepPreviousData,
     refetchInterval: REFRESH_MS,
+    structuralSharing: false,
   });
   // The open run's conversation is listed whole, however far back it began.
   const { data: thread } = useQuery({
@@ -44,9 +47,12 @@ export function usePastRuns(search: string, current: RunResult | null): PastRuns
     enabled: !!current,
     placeholderData: keepPreviousData,
   });
+  const { entry } = useTeam();
+  const statuses = useStatuses();
+  const queue = statuses.error ? undefined : statuses.data?.find(({ name }) => name === entry)?.queue;
   useEffect(() => {
-    if (thread) void refetch();
-  }, [thread, refetch]);
+    if (thread || queue) void refetch();
+  }, [thread, queue, refetch]);
 
   const pageToken = data?.next;
   const loadMore = useCallback(async () => {

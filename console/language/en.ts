@@ -26,7 +26,11 @@ export const en = {
   signIn: "Sign in",
   signOut: "Sign out",
   signInTo: (team: string) => `Sign in to ${team}`,
-  signInHint: "Use your token from the team file's clients. It stays in this tab.",
+  signInHint:
+    "Use your token from the team file or from your identity provider. It stays in this tab. A client certificate cannot sign in here.",
+  noTokens: "This team takes no token",
+  noTokensHint:
+    "The console needs one, since a client certificate cannot sign in here. Add a client with `token` or `oidc` to the team file.",
   token: "Token",
   wrongToken: "That token is not one of this team's. Check it, or ask whoever runs the team.",
 
@@ -143,7 +147,6 @@ export const en = {
   periods: { day: "24 hours", week: "7 days", month: "30 days" },
   failures: "Failures",
   noTrends: "You have no runs in this period. Send a request, or choose a longer period.",
-  counting: (read: number, all: number) => `Counted ${read.toLocaleString("en")} of ${counted(all, "run")} so far.`,
   unpriced: (count: number) => `The cost leaves out ${counted(count, "run")} whose price is unknown.`,
   documents: "Documents",
   index: { files: "Files", passages: "Passages" } as Record<string, string>,

@@ -1,4 +1,3 @@
-import { useMemo } from "react";
 import type { Outline } from "../../src/server/console/api.ts";
 import { useTeam } from "../shell/team.ts";
 import { language } from "./text.ts";
@@ -10,44 +9,58 @@ export interface Format {
   dollars(usd: number): string;
   /** In the team's own currency too, if it has one. */
   cost(usd: number): string;
+  hour(at: number): string;
+  day(at: number): string;
   /** The time for today, and the date for any other day. */
   moment(at: number): string;
 }
 
 function formatFor(locale: string, currency: Outline["currency"]): Format {
-  const number = (value: number, options?: Intl.NumberFormatOptions): string => value.toLocaleString(locale, options);
-  const unit = (value: number, name: string, maximumFractionDigits = 0): string =>
-    number(value, { style: "unit", unit: name, unitDisplay: "narrow", maximumFractionDigits });
-  const money = (amount: number, code: string): string =>
-    number(amount, {
-      style: "currency",
-      currency: code,
-      currencyDisplay: "narrowSymbol",
-      ...(amount > 0 && amount < 1 && { maximumSignificantDigits: 2 }),
-    });
+  const number = (options?: Intl.NumberFormatOptions) => new Intl.NumberFormat(locale, options).format;
+  const date = (options: Intl.DateTimeFormatOptions) => new Intl.DateTimeFormat(locale, options).format;
+  const unit = (name: string, maximumFractionDigits = 1) =>
+    number({ style: "unit", unit: name, unitDisplay: "narrow", maximumFractionDigits });
+  const money = (code: string) => {
+    const options = { style: "currency", currency: code, currencyDisplay: "narrowSymbol" } as const;
+    const [whole, small] = [number(options), number({ ...options, maximumSignificantDigits: 2 })];
+    return (amount: number) => (amount > 0 && amount < 0.1 ? small : whole)(amount);
+  };
+  const [milliseconds, seconds, minutes, hours] = [
+    unit("millisecond", 0),
+    unit("second"),
+    unit("minute"),
+    unit("hour"),
+  ];
+  const [kilobytes, megabytes] = [unit("kilobyte"), unit("megabyte")];
+  const [dollars, local] = [money("USD"), money(currency?.code ?? "USD")];
+  const [time, day] = [date({ timeStyle: "short" }), date({ month: "short", day: "numeric" })];
   return {
-    count: number,
+    count: number(),
     duration(ms) {
-      if (ms < 1000) return unit(Math.max(ms, 0), "millisecond");
-      if (ms < 60_000) return unit(ms / 1000, "second", 1);
-      return ms < 3_600_000 ? unit(ms / 60_000, "minute", 1) : unit(ms / 3_600_000, "hour", 1);
+      if (ms < 1000) return milliseconds(Math.max(ms, 0));
+      if (ms < 60_000) return seconds(ms / 1000);
+      return ms < 3_600_000 ? minutes(ms / 60_000) : hours(ms / 3_600_000);
     },
     bytes(size) {
       if (size < 1000) return `${size} B`;
-      return size < 1e6 ? unit(size / 1000, "kilobyte", 1) : unit(size / 1e6, "megabyte", 1);
+      return size < 1e6 ? kilobytes(size / 1000) : megabytes(size / 1e6);
     },
-    dollars: (usd) => money(usd, "USD"),
-    cost: (usd) => money(usd, "USD") + (currency ? ` (${money(usd * currency.rate, currency.code)})` : ""),
-    moment(at) {
-      const date = new Date(at);
-      const today = date.toDateString() === new Date().toDateString();
-      return date.toLocaleString(locale, today ? { timeStyle: "short" } : { month: "short", day: "numeric" });
-    },
+    dollars,
+    cost: (usd) => dollars(usd) + (currency ? ` (${local(usd * currency.rate)})` : ""),
+    hour: date({ hour: "numeric" }),
+    day,
+    moment: (at) => (at >= new Date().setHours(0, 0, 0, 0) ? time(at) : day(at)),
   };
 }
+
+/** Making an `Intl` formatter takes longer than rendering a row, so all rows share one set. */
+const formats = new Map<string, Format>();
 
 export function useFormat(): Format {
   const locale = language.useValue();
   const { currency } = useTeam();
-  return useMemo(() => formatFor(locale, currency), [locale, currency]);
+  const key = JSON.stringify([locale, currency]);
+  const format = formats.get(key) ?? formatFor(locale, currency);
+  formats.set(key, format);
+  return format;
 }

@@ -24,7 +24,11 @@ export const ko: Text = {
   signIn: "로그인",
   signOut: "로그아웃",
   signInTo: (team) => `${team} 로그인`,
-  signInHint: "팀 파일의 clients에 등록된 토큰을 입력하세요. 토큰은 이 탭에만 보관됩니다.",
+  signInHint:
+    "팀 파일에 등록되었거나 ID 공급자가 발급한 토큰을 입력하세요. 토큰은 이 탭에만 보관됩니다. 클라이언트 인증서로는 로그인할 수 없습니다.",
+  noTokens: "이 팀에는 등록된 토큰이 없습니다",
+  noTokensHint:
+    "클라이언트 인증서로는 콘솔에 로그인할 수 없습니다. 팀 파일에 `token` 또는 `oidc` 클라이언트를 추가하세요.",
   token: "토큰",
   wrongToken: "이 팀에 등록된 토큰이 아닙니다. 다시 확인하거나 팀 운영자에게 문의하세요.",
 
@@ -139,7 +143,6 @@ export const ko: Text = {
   periods: { day: "24시간", week: "7일", month: "30일" },
   failures: "실패",
   noTrends: "이 기간에는 실행이 없습니다. 요청을 보내거나 더 긴 기간을 선택하세요.",
-  counting: (read, all) => `${all.toLocaleString("ko")}건 중 ${read.toLocaleString("ko")}건을 집계했습니다.`,
   unpriced: (count) => `가격을 알 수 없는 실행 ${count}건은 비용에서 빠져 있습니다.`,
   documents: "문서",
   index: { files: "파일", passages: "구절" },

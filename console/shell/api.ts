@@ -5,6 +5,13 @@ import { stored } from "./stored.ts";
 /** Kept for this tab alone. It is no cookie, so no other site can make the browser send it. */
 export const token = stored<string>(sessionStorage, "token", "");
 
+/** Starting the page afresh leaves nothing in it of whoever was signed in before. */
+export function changeToken(next: string): void {
+  token.set(next);
+  if (location.hash === "#/sign-in") location.hash = "";
+  location.reload();
+}
+
 /** Addresses are relative, so that the console also works under a proxy's path. */
 export function entryAgent(): Endpoint {
   return { url: "a2a", token: token.get() || undefined };

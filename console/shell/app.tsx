@@ -4,7 +4,7 @@ import type { Outline, Visitor } from "../../src/server/console/api.ts";
 import { language } from "../language/text.ts";
 import { TeamPage } from "../team/team-page.tsx";
 import { Loading, Problem } from "../ui/notices.tsx";
-import { read, token } from "./api.ts";
+import { read } from "./api.ts";
 import { Header, theme } from "./header.tsx";
 import { useRoute } from "./route.ts";
 import { RunsPage } from "./runs-page.tsx";
@@ -13,10 +13,9 @@ import { TeamContext } from "./team.ts";
 
 export function App(): ReactNode {
   const route = useRoute();
-  const bearer = token.useValue();
   const shown = { lang: language.useValue(), theme: theme.useValue() };
   const visit = useQuery({
-    queryKey: ["visit", bearer],
+    queryKey: ["visit"],
     async queryFn() {
       const visitor = await read<Visitor>("visitor");
       return { visitor, outline: visitor.client && (await read<Outline>("outline")) };
@@ -33,13 +32,13 @@ export function App(): ReactNode {
   return (
     <div className="flex h-dvh flex-col bg-base-200">
       <Header visitor={visitor} route={route} />
-      {outline ? (
+      {outline && route.page !== "sign-in" ? (
         <TeamContext value={outline}>
           {route.page === "team" ? <TeamPage admin={!!visitor?.client?.admin} /> : <RunsPage id={route.run} />}
         </TeamContext>
       ) : (
         <main className="dotted grid grow place-items-center p-4">
-          {visitor && <SignIn team={visitor.team} />}
+          {visitor && <SignIn visitor={visitor} />}
           {visit.isPending && <Loading />}
           {!visitor && visit.error && <Problem error={visit.error} onRetry={visit.refetch} />}
         </main>

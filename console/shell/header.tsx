@@ -1,4 +1,4 @@
-import { Languages, LogOut, Moon, Sun } from "lucide-react";
+import { Languages, LogIn, LogOut, Moon, Sun } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Visitor } from "../../src/server/console/api.ts";
 import { language, useText } from "../language/text.ts";
@@ -47,6 +47,9 @@ export function Header({ visitor, route }: { visitor: Visitor | undefined; route
         label={dark ? t.lightTheme : t.darkTheme}
         onClick={() => theme.set(dark ? "light" : "dark")}
       />
+      {client && visitor.takesTokens && !token.get() && (
+        <IconButton icon={LogIn} label={t.signIn} onClick={() => location.assign("#/sign-in")} />
+      )}
       {client && token.get() && (
         <>
           <span className="ml-2 max-w-32 truncate text-xs font-medium max-sm:hidden">{client.name}</span>

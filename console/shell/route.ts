@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from "react";
 
 export interface Route {
-  page: "runs" | "team";
+  page: "runs" | "team" | "sign-in";
   run: string | undefined;
 }
 
@@ -12,7 +12,8 @@ function onChange(listener: () => void): () => void {
 
 export function useRoute(): Route {
   const hash = useSyncExternalStore(onChange, () => location.hash);
-  return { page: hash === "#/team" ? "team" : "runs", run: /^#\/runs\/([\w-]+)$/.exec(hash)?.[1] };
+  const page = (["team", "sign-in"] as const).find((name) => hash === `#/${name}`) ?? "runs";
+  return { page, run: /^#\/runs\/([\w-]+)$/.exec(hash)?.[1] };
 }
 
 export function runLink(run: string | undefined): string {

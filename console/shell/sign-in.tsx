@@ -1,20 +1,22 @@
 import { useMutation } from "@tanstack/react-query";
+import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Visitor } from "../../src/server/console/api.ts";
 import { useText } from "../language/text.ts";
-import { Problem } from "../ui/notices.tsx";
-import { read, token } from "./api.ts";
+import { Empty, Problem } from "../ui/notices.tsx";
+import { changeToken, read } from "./api.ts";
 
-export function SignIn({ team }: { team: string }): ReactNode {
+export function SignIn({ visitor: { team, takesTokens } }: { visitor: Visitor }): ReactNode {
   const t = useText();
   const attempt = useMutation({
     async mutationFn(typed: string) {
       // Anything else cannot go in a header, as when the token is typed with the keyboard set to Hangul.
       const accepted = /^[ -~]+$/.test(typed) && !!(await read<Visitor>("visitor", typed)).client;
-      if (accepted) token.set(typed);
+      if (accepted) changeToken(typed);
       return accepted;
     },
   });
+  if (!takesTokens) return <Empty icon={KeyRound} title={t.noTokens} hint={t.noTokensHint} />;
   return (
     <form
       className="panel grid w-full max-w-sm gap-4 p-6 shadow-sm"
@@ -37,7 +39,7 @@ export function SignIn({ team }: { team: string }): ReactNode {
         </p>
       )}
       {attempt.error && <Problem error={attempt.error} />}
-      <button type="submit" className="btn btn-primary" disabled={attempt.isPending}>
+      <button type="submit" className="btn btn-primary" disabled={attempt.isPending || attempt.data}>
         {t.signIn}
       </button>
     </form>

@@ -2,6 +2,19 @@ import { CircleAlert, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useText } from "../language/text.ts";
 
+/** Hints name commands and keys between backticks. */
+function withCode(text: string): ReactNode {
+  return text.split(/`([^`\n]+)`/).map((piece, index) =>
+    index % 2 === 0 ? (
+      piece
+    ) : (
+      <code key={index} className="inline-code">
+        {piece}
+      </code>
+    ),
+  );
+}
+
 export function Empty({ icon: Icon, title, hint }: { icon: LucideIcon; title: string; hint: string }): ReactNode {
   return (
     <div className="m-auto grid max-w-xs justify-items-center gap-1 p-6 text-center">
@@ -9,7 +22,7 @@ export function Empty({ icon: Icon, title, hint }: { icon: LucideIcon; title: st
         <Icon className="size-5" />
       </span>
       <p className="font-semibold">{title}</p>
-      <p className="text-balance text-muted">{hint}</p>
+      <p className="text-balance text-muted">{withCode(hint)}</p>
     </div>
   );
 }
@@ -40,7 +53,7 @@ interface ProblemProps {
 
 export function Problem({ error, onRetry }: ProblemProps): ReactNode {
   const t = useText();
-  const translated: Record<string, string[]> = {
+  const translated: Record<string, [string, string]> = {
     unreachable: [t.unreachable, t.unreachableHint],
     task_not_found: [t.noSuchRun, t.noSuchRunHint],
   };
@@ -49,8 +62,8 @@ export function Problem({ error, onRetry }: ProblemProps): ReactNode {
     <div role="alert" className="flex gap-2.5 rounded-box border border-error/30 bg-error/5 p-3.5">
       <CircleAlert className="mt-0.5 text-error" />
       <div className="grid min-w-0 grid-cols-1 justify-items-start gap-1 *:max-w-full">
-        <p className="font-medium whitespace-pre-wrap">{message}</p>
-        {hint && <p className="text-muted">{hint}</p>}
+        <p className="font-medium whitespace-pre-wrap">{withCode(message)}</p>
+        {hint && <p className="text-muted">{withCode(hint)}</p>}
         {error.code && <code className="text-xs text-muted">{error.code}</code>}
         {onRetry && (
           <button type="button" className="btn mt-1 btn-sm" onClick={() => onRetry()}>

@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type ReactNode, useCallback, useEffect, useRef } from "react";
+import { memo, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { Scroll } from "./scroll.tsx";
 
 interface Props<Item> {
@@ -15,17 +15,23 @@ interface Props<Item> {
 
 const SPARE_ROWS = 12;
 
+/** Scrolling renders the list in every frame, and a row only when it comes into view. */
+const Row = memo(({ item, render }: { item: never; render(item: never): ReactNode }) => render(item));
+
 /** Renders only the rows in view, so that its cost does not grow with the list. */
 export function VirtualList<Item extends { key: string }>(props: Props<Item>): ReactNode {
   const { label, items, rowPx, follow, onNearEnd, children } = props;
   const box = useRef<HTMLDivElement>(null);
   const scroll = useRef({ top: 0, atEnd: true });
+  // The last rows arrive together with the news that no more will.
+  const [followed] = useState(follow);
   const list = useVirtualizer({
     count: items.length,
     getScrollElement: () => box.current,
     getItemKey: useCallback((index: number) => items[index]?.key ?? index, [items]),
     estimateSize: () => rowPx,
     overscan: SPARE_ROWS,
+    useFlushSync: false,
   });
   const rows = list.getVirtualItems();
   const height = list.getTotalSize();
@@ -35,8 +41,8 @@ export function VirtualList<Item extends { key: string }>(props: Props<Item>): R
     if (nearEnd) onNearEnd?.();
   }, [nearEnd, onNearEnd]);
   useEffect(() => {
-    if (follow && scroll.current.atEnd) box.current?.scrollTo({ top: height });
-  }, [follow, height]);
+    if (followed && scroll.current.atEnd) box.current?.scrollTo({ top: height });
+  }, [followed, height]);
 
   return (
     <Scroll
@@ -58,7 +64,7 @@ export function VirtualList<Item extends { key: string }>(props: Props<Item>): R
             className="absolute inset-x-0"
             style={{ top: start }}
           >
-            {children(items[index] as Item)}
+            <Row item={items[index] as never} render={children} />
           </li>
         ))}
       </ol>

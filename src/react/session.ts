@@ -159,7 +159,8 @@ export class Session {
         await this.#listen(id, signal);
       } catch (error) {
         if (signal.aborted) return;
-        if (!isTransient(error)) return this.#set({ reconnecting: false, error: infoOf(error) });
+        if (!isTransient(error) && !hasCode(error, "rate_limited"))
+          return this.#set({ reconnecting: false, error: infoOf(error) });
         this.#set({ reconnecting: true });
       }
       if (Date.now() - since > MAX_PAUSE_MS) tries = 0;

@@ -1,13 +1,17 @@
 import { readText, send } from "../a2a/client/http.ts";
 import { clientAuthenticator } from "../access/clients.ts";
 import { clientGrants } from "../access/grant.ts";
+import { trustOf } from "../access/tls.ts";
 import { secretsIn } from "../config/secrets.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { edgesOf } from "../config/topology.ts";
+import type { Skill } from "../core/agent.ts";
 import { jsonLogger, redactor } from "../core/logger.ts";
+import type { Caller } from "../core/owner.ts";
 import { ROLES } from "../roles/index.ts";
 import type { Member, MemberStatus, Outline } from "../server/console/api.ts";
 import { createConsole } from "../server/console/app.ts";
+import type { AgentAddress } from "../server/console/relay.ts";
 import type { App } from "../server/http-context.ts";
 import { citedPdf } from "./console-sources.ts";
 import { requireAgent } from "./load.ts";
@@ -16,16 +20,18 @@ import { uploadDocument } from "./role-chores.ts";
 import { addressOf, describeAgent } from "./slices.ts";
 import type { RunningTeam } from "./start-team.ts";
 
-function outlineOf({ agents, entry, settings }: TeamFile): Outline {
+function outlineOf({ agents, entry, settings }: TeamFile, caller: Caller): Outline {
+  const isShown = (skill: Skill): boolean => caller.person !== "anyone" || !skill.private;
   return {
     entry,
     currency: settings.currency,
     agents: [...agents].map(
       ([name, agent]): Member => ({
         ...describeAgent(name, agent),
+        skills: describeAgent(name, agent).skills.filter(isShown),
         kind: agent.role ?? (agent.url ? "url" : "run"),
         models: agent.url ? [] : (agent.model ?? settings.model ?? []).map((model) => model.name),
-        documents: !!ROLES[agent.role ?? ""]?.indexes,
+        documents: !agent.elsewhere && !!ROLES[agent.role ?? ""]?.indexes,
       }),
     ),
     edges: [...agents].flatMap(([from, agent]) =>
@@ -36,41 +42,60 @@ function outlineOf({ agents, entry, settings }: TeamFile): Outline {
 
 const CARD_TIMEOUT_MS = 3000;
 
-function cardAt(address: string): Promise<object | undefined> {
+function cardAt({ url, tls }: AgentAddress): Promise<object | undefined> {
   const signal = AbortSignal.timeout(CARD_TIMEOUT_MS);
-  return send(`${address}/.well-known/agent-card.json`, { method: "GET", headers: {}, signal })
+  return send(`${url}/.well-known/agent-card.json`, { method: "GET", headers: {}, tls, signal })
     .then(async (response) => JSON.parse(await readText(response)))
     .catch(() => undefined);
+}
+
+/** However many pages ask at once, the agents are asked once. */
+function shared<T>(read: () => Promise<T>): () => Promise<T> {
+  let reading: Promise<T> | undefined;
+  return () => {
+    reading ??= read().finally(() => {
+      reading = undefined;
+    });
+    return reading;
+  };
 }
 
 /** What `up` serves on the team's port. */
 export function consoleApp(team: TeamFile, { hosts }: RunningTeam): App {
   const redact = redactor(secretsIn(team.variables));
-  // A `public_url` is for other machines, and may not lead back here.
-  const localUrl = (name: string): string =>
-    addressOf({ ...requireAgent(team, name), public_url: undefined, port: hosts.get(name)?.port });
+  const { named, anonymous } = clientGrants(team);
+  // The entry agent counts what is relayed to it. Counting the page's own polling too would use the rate up.
+  const uncounted = named.map((client) => ({ ...client, rate: { ...client.rate, count: Infinity } }));
+
+  function reach(name: string): AgentAddress {
+    const agent = requireAgent(team, name);
+    // A `public_url` is for other machines, and may not lead back here; but it is what a certificate names.
+    const url = addressOf({ ...agent, public_url: agent.tls && agent.public_url, port: hosts.get(name)?.port });
+    return { url, tls: trustOf(team.dir, agent) };
+  }
 
   async function status(name: string): Promise<MemberStatus> {
     const host = hosts.get(name);
     if (!host) return { name, health: "external", restarts: 0 };
-    const found = await statusOf(team, name, localUrl(name));
+    const found = await statusOf(team, name, reach(name).url);
     const health = found ? "up" : "down";
     return { name, health, restarts: host.restarts, queue: found?.queue, details: found?.details };
   }
 
   async function card(name: string): Promise<object | undefined> {
-    const found = hosts.has(name) ? await cardAt(localUrl(name)) : undefined;
+    const found = hosts.has(name) ? await cardAt(reach(name)) : undefined;
     // A client is not told the address of an agent that it may not call.
     return found && (requireAgent(team, name).expose ? found : { ...found, supportedInterfaces: [] });
   }
 
   return createConsole({
     team: team.settings.name,
-    outline: redact(outlineOf(team)),
-    entryUrl: localUrl(team.entry),
+    outline: (caller) => redact(outlineOf(team, caller)),
+    entry: reach(team.entry),
+    takesTokens: named.some((client) => !client.common_name),
     logger: jsonLogger("console", redact, (line) => process.stderr.write(line)),
-    authenticate: clientAuthenticator(clientGrants(team)),
-    statuses: () => Promise.all([...team.agents.keys()].map(status)),
+    authenticate: clientAuthenticator({ named: uncounted, anonymous }),
+    statuses: shared(() => Promise.all([...team.agents.keys()].map(status))),
     card,
     upload: (name, file) => uploadDocument(team, name, file),
     citedPdf: (source, agents) => citedPdf(team, source, agents),

@@ -7,6 +7,8 @@ export interface Visitor {
   team: string;
   /** Null until the request carries a client's token, on a team that has `clients`. */
   client: { name: string; admin: boolean } | null;
+  /** Some client has a token with which to sign in. */
+  takesTokens: boolean;
 }
 
 export interface Member extends Peer {

@@ -10,13 +10,13 @@ import { type App, evidenceOf, type HttpContext, publicError } from "../http-con
 import type { MemberStatus, Outline, Visitor } from "./api.ts";
 import { pageRoutes } from "./page.ts";
 import { readBytes } from "./read-bytes.ts";
-import { readRun, relay } from "./relay.ts";
+import { type AgentAddress, readRun, relay } from "./relay.ts";
 
 export interface ConsoleServices {
   team: string;
-  outline: Outline;
-  /** Where the entry agent answers. */
-  entryUrl: string;
+  outline(caller: Caller): Outline;
+  takesTokens: boolean;
+  entry: AgentAddress;
   logger: Logger;
   authenticate(evidence: Evidence): Promise<Caller>;
   statuses(): Promise<MemberStatus[]>;
@@ -28,15 +28,17 @@ export interface ConsoleServices {
 
 /** The console's page, and what that page asks for. Whatever concerns a run is asked of the entry agent as the person. */
 export function createConsole(services: ConsoleServices): App {
-  const { team, entryUrl, logger } = services;
+  const { team, entry, takesTokens, logger } = services;
   const app: App = new Hono();
-  const clientOf = (c: HttpContext): Promise<Caller> => services.authenticate(evidenceOf(c));
+  // A certificate proves nothing beyond its own connection, so the entry agent could not be shown it.
+  const clientOf = (c: HttpContext): Promise<Caller> =>
+    services.authenticate({ ...evidenceOf(c), commonName: undefined });
 
   app.get("/health", (c) => c.json({ status: "ok", team, pid: process.pid }));
 
   app.post("/a2a", async (c) => {
     await clientOf(c);
-    return relay(c, entryUrl);
+    return relay(c, entry);
   });
 
   app.use("/api/*", (c, next) => {
@@ -49,12 +51,15 @@ export function createConsole(services: ConsoleServices): App {
     const caller = await clientOf(c).catch((error) =>
       hasCode(error, "unauthenticated") ? null : Promise.reject(error),
     );
-    return c.json({ team, client: caller && { name: caller.name, admin: !!caller.admin } } satisfies Visitor);
+    return c.json({
+      team,
+      takesTokens,
+      client: caller && { name: caller.person, admin: !!caller.admin },
+    } satisfies Visitor);
   });
 
   app.get("/api/outline", async (c) => {
-    await clientOf(c);
-    return c.json<object>(services.outline);
+    return c.json<object>(services.outline(await clientOf(c)));
   });
 
   app.get("/api/status", async (c) => {
@@ -82,7 +87,7 @@ export function createConsole(services: ConsoleServices): App {
 
   app.get("/api/runs/:run/sources/:index", async (c) => {
     await clientOf(c);
-    const { sources = [], agents = [] } = (await readRun(c, entryUrl, c.req.param("run"))).data;
+    const { sources = [], agents = [] } = (await readRun(c, entry, c.req.param("run"))).data;
     const source = sources[Number(c.req.param("index"))];
     const pdf = source && (await services.citedPdf(source, agents));
     return pdf ? c.body(pdf, 200, { "content-type": "application/octet-stream" }) : c.body(null, 204);

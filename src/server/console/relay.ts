@@ -1,13 +1,18 @@
 /** Passes A2A requests on to the entry agent with the person's own credentials, so that it decides what is theirs. */
 
 import type { IncomingMessage } from "node:http";
-import { readText, send } from "../../a2a/client/http.ts";
+import { readText, send, type TlsOptions } from "../../a2a/client/http.ts";
 import { idOf } from "../../a2a/json-rpc.ts";
 import { fromRpcError, rpcErrorOf } from "../../a2a/protocol-errors.ts";
 import { TeamError } from "../../core/errors.ts";
 import { RemoteTask } from "../../core/remote-task.ts";
 import { readJson } from "../body.ts";
 import { type HttpContext, onDisconnect } from "../http-context.ts";
+
+export interface AgentAddress {
+  url: string;
+  tls: TlsOptions | undefined;
+}
 
 const PASSED_ON = ["authorization", "x-api-key", "a2a-extensions"];
 const PASSED_BACK = ["content-type", "retry-after", "www-authenticate", "x-accel-buffering"];
@@ -18,7 +23,7 @@ function entryDown(): TeamError {
   });
 }
 
-function forward(c: HttpContext, url: string, request: unknown): Promise<IncomingMessage> {
+function forward(c: HttpContext, { url, tls }: AgentAddress, request: unknown): Promise<IncomingMessage> {
   const left = new AbortController();
   onDisconnect(c, () => left.abort());
   const headers: Record<string, string> = { "content-type": "application/json", "a2a-version": "1.0" };
@@ -26,7 +31,7 @@ function forward(c: HttpContext, url: string, request: unknown): Promise<Incomin
     const value = c.req.header(name);
     if (value) headers[name] = value;
   }
-  return send(url, { method: "POST", headers, body: JSON.stringify(request), signal: left.signal });
+  return send(url, { method: "POST", headers, tls, body: JSON.stringify(request), signal: left.signal });
 }
 
 /** When the agent dies, the stream ends in good order, and the page subscribes again. */
@@ -42,10 +47,10 @@ function untilBroken(response: IncomingMessage): ReadableStream<Uint8Array> {
   });
 }
 
-export async function relay(c: HttpContext, url: string): Promise<Response> {
+export async function relay(c: HttpContext, entry: AgentAddress): Promise<Response> {
   const request = await readJson(c);
   try {
-    const response = await forward(c, url, request);
+    const response = await forward(c, entry, request);
     const headers = new Headers({ "cache-control": "no-store" });
     for (const name of PASSED_BACK) if (response.headers[name]) headers.set(name, String(response.headers[name]));
     const streams = headers.get("content-type")?.startsWith("text/event-stream");
@@ -57,9 +62,9 @@ export async function relay(c: HttpContext, url: string): Promise<Response> {
 }
 
 /** Throws unless the run is the person's own. */
-export async function readRun(c: HttpContext, url: string, id: string): Promise<RemoteTask> {
+export async function readRun(c: HttpContext, entry: AgentAddress, id: string): Promise<RemoteTask> {
   const request = { jsonrpc: "2.0", id: 1, method: "GetTask", params: { id, historyLength: 0 } };
-  const text = await forward(c, url, request)
+  const text = await forward(c, entry, request)
     .then(readText)
     .catch(() => Promise.reject(entryDown()));
   const { result, error } = JSON.parse(text);
