@@ -1,11 +1,12 @@
-import { Paperclip, Workflow } from "lucide-react";
+import { Paperclip } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { describeFile, isFile, textOf } from "../../src/core/parts.ts";
 import type { Run } from "../../src/react/index.ts";
 import { useText } from "../language/text.ts";
-import { Empty, Loading } from "../ui/notices.tsx";
+import { Loading } from "../ui/notices.tsx";
 import { Scroll } from "../ui/scroll.tsx";
 import { Graph } from "./graph.tsx";
+import { Roster } from "./roster.tsx";
 import { stepsOf } from "./steps.ts";
 import { Timeline } from "./timeline.tsx";
 
@@ -18,8 +19,8 @@ export function Activity({ run }: { run: Run }): ReactNode {
   return (
     <>
       {result && (
-        <Scroll className="grid max-h-32 min-h-13 shrink-0 grid-cols-1 items-center gap-1 border-b bg-base-100 px-5 py-3">
-          <h2 className="text-[15px] leading-snug font-semibold tracking-tight whitespace-pre-wrap">
+        <Scroll className="grid max-h-32 min-h-15 shrink-0 grid-cols-1 items-center gap-1 border-b bg-base-100 px-5 py-2">
+          <h2 className="text-[15px] leading-5 font-semibold tracking-tight whitespace-pre-wrap">
             {textOf(parts) || t.untitled}
           </h2>
           {attached.length > 0 && (
@@ -33,7 +34,7 @@ export function Activity({ run }: { run: Run }): ReactNode {
       <Graph steps={steps} />
       {steps.length > 0 && <Timeline key={result?.run} run={run} steps={steps} />}
       {steps.length === 0 && result?.state === "submitted" && <Loading label={t.states.submitted} />}
-      {!result && <Empty icon={Workflow} title={t.noActivity} hint={t.noActivityHint} />}
+      {!result && <Roster />}
     </>
   );
 }

@@ -6,6 +6,7 @@ import {
   FileDiff,
   Forward,
   Hand,
+  ListChecks,
   ListOrdered,
   RotateCcw,
   StickyNote,
@@ -14,46 +15,55 @@ import {
   Wrench,
 } from "lucide-react";
 import type { TimelineEntry } from "../../src/core/extension.ts";
-import { isObject, type Json } from "../../src/core/json.ts";
+import { isObject } from "../../src/core/json.ts";
 import type { Text } from "../language/en.ts";
 import { type Look, REVIEW_LOOKS } from "../ui/state-marks.tsx";
-import { objectsIn, shown, verdictOf } from "./notes.ts";
+import { objectsIn, requirementsOf, shown, verdictOf } from "./notes.ts";
+import type { Step } from "./steps.ts";
 
-type Description = Look & { text: string };
+type Description = Look & { text: string; detail?: string };
 
 const QUIET = "text-muted";
 
-function describeNote(kind: string, data: Json, t: Text): Description {
+function describeNote(entry: TimelineEntry & { type: "note" }, t: Text): Description {
+  const { kind, data } = entry;
   const fields = isObject(data) ? data : {};
   const verdict = kind === "verdict" ? verdictOf(data) : undefined;
   if (verdict) {
     const { icon, tone } = REVIEW_LOOKS[verdict.outcome];
-    return { icon, tone: `${tone} font-medium`, text: `${verdict.reviewer}: ${t.outcomes[verdict.outcome]}` };
+    const deciding = verdict.checks.filter(({ outcome }) => outcome === verdict.outcome);
+    const detail = deciding.map(({ name }) => shown(name)).join(", ");
+    return { icon, tone: `${tone} font-medium`, text: `${verdict.reviewer}: ${t.outcomes[verdict.outcome]}`, detail };
   }
   switch (kind) {
     case "plan":
       return { icon: ListOrdered, tone: "font-medium", text: t.plan(objectsIn(fields.steps).length) };
+    case "requirements":
+      return { icon: ListChecks, tone: "font-medium", text: t.requirements(requirementsOf(entry).length) };
     case "draft":
       return { icon: FileDiff, tone: QUIET, text: t.draft(Number(fields.round)) };
     case "rework":
       return { icon: RotateCcw, tone: "text-warning font-medium", text: t.rework(Number(fields.round)) };
     case "handoff":
-      return { icon: Forward, tone: QUIET, text: `${t.handoff(shown(fields.to))} · ${shown(fields.reason)}` };
+      return { icon: Forward, tone: QUIET, text: t.handoff(shown(fields.to)), detail: shown(fields.reason) };
     case "vote":
-      return { icon: Vote, tone: "font-medium", text: t.vote(shown(fields.winner)) };
+      return { icon: Vote, tone: "font-medium", text: t.vote(shown(fields.winner ?? t.noWinner)) };
     case "tool":
-      return { icon: Wrench, tone: QUIET, text: `${shown(fields.name)} ${shown(fields.input)}` };
+      return { icon: Wrench, tone: "font-medium", text: shown(fields.name), detail: shown(fields.input) };
     default:
-      return { icon: StickyNote, tone: QUIET, text: `${kind} ${shown(data)}` };
+      return { icon: StickyNote, tone: QUIET, text: kind, detail: shown(data) };
   }
 }
 
-export function describe(entry: TimelineEntry, t: Text): Description {
+export function describe({ entry, closing }: Step, t: Text): Description {
   switch (entry.type) {
     case "note":
-      return describeNote(entry.kind, entry.data, t);
-    case "model_started":
-      return { icon: Cpu, tone: QUIET, text: entry.model };
+      return describeNote(entry, t);
+    case "model_started": {
+      const tokens = closing?.type === "model_finished" ? closing.tokens : undefined;
+      const detail = tokens && t.tokenCount(tokens.inputTokens + tokens.outputTokens);
+      return { icon: Cpu, tone: QUIET, text: entry.model, detail };
+    }
     case "question_asked":
       return { icon: Hand, tone: "text-warning", text: entry.question.text };
     case "warning":

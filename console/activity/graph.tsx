@@ -49,7 +49,12 @@ export function Graph({ steps }: { steps: readonly Step[] }): ReactNode {
   }, [busyY, zoom]);
 
   return (
-    <Scroll ref={box} role="group" aria-label={t.graph} className="dotted flex max-h-76 min-h-32 shrink-0 border-b p-5">
+    <Scroll
+      ref={box}
+      role="group"
+      aria-label={t.graph}
+      className="dotted flex max-h-76 min-h-32 shrink-0 border-b px-3 py-4 sm:px-5"
+    >
       <div className="relative m-auto shrink-0" style={{ width, height, zoom }}>
         <svg role="presentation" width={width} height={height} fill="none" className="absolute overflow-visible">
           {edges.map((edge) => (

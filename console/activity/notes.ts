@@ -39,6 +39,11 @@ export function planOf(entry: TimelineEntry): PlannedStep[] {
   }));
 }
 
+export function requirementsOf(entry: TimelineEntry): string[] {
+  const requirements = noted(entry, "requirements")?.requirements;
+  return Array.isArray(requirements) ? requirements.map(shown) : [];
+}
+
 export function draftsOf(timeline: readonly TimelineEntry[]): Draft[] {
   return timeline.flatMap((entry) => {
     const draft = noted(entry, "draft");
@@ -50,10 +55,11 @@ export function draftsOf(timeline: readonly TimelineEntry[]): Draft[] {
 /** A note is only an agent's word, so whatever it claims, it never counts as verified. */
 export function verdictOf(data: unknown): Verdict | undefined {
   if (!isObject(data)) return undefined;
-  const { reviewer, outcome, checks, round } = data;
+  const { reviewer, worker, outcome, checks, round } = data;
   if (outcome !== "passed" && outcome !== "rejected" && outcome !== "unchecked") return undefined;
   return {
     reviewer: shown(reviewer),
+    worker: shown(worker),
     outcome,
     verified: false,
     checks: objectsIn(checks),

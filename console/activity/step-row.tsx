@@ -1,23 +1,26 @@
 import type { ReactNode } from "react";
-import { textOf } from "../../src/core/parts.ts";
+import { describeFile, isFile, textOf } from "../../src/core/parts.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";
+import { useTeam } from "../shell/team.ts";
 import { AgentMark, useAgentColour } from "../ui/agent-mark.tsx";
 import { StateIcon } from "../ui/state-marks.tsx";
 import { describe } from "./describe.ts";
-import { planOf } from "./notes.ts";
+import { planOf, requirementsOf } from "./notes.ts";
 import { isTask, type Step } from "./steps.ts";
 
 interface Props {
   step: Step;
   /** The times at the waterfall's two ends. */
   axis: { start: number; end: number };
+  /** Whether the run has cost anything, and so has a column for it. */
+  priced: boolean;
   onOpen(): void;
 }
 
 const INDENT_PX = 16;
 
-export function StepRow({ step, axis, onOpen }: Props): ReactNode {
+export function StepRow({ step, axis, priced, onOpen }: Props): ReactNode {
   const format = useFormat();
   const { entry, state, depth, costUsd } = step;
   return (
@@ -32,12 +35,12 @@ export function StepRow({ step, axis, onOpen }: Props): ReactNode {
         {isTask(step) ? <TaskLabel step={step} /> : <EventLabel step={step} />}
       </span>
       {state && (
-        <span className="flex w-[44%] shrink-0 items-center gap-2 pl-3 text-[11px] text-muted tabular-nums">
+        <span className="flex shrink-0 items-center pl-3 text-right text-[11px] whitespace-nowrap text-muted tabular-nums">
           <Bar step={step} axis={axis} />
-          <span className="w-12 shrink-0 text-right leading-3">
-            {format.duration((step.end ?? axis.end) - entry.at)}
-            {costUsd > 0 && isTask(step) && <span className="block text-[10px]">{format.dollars(costUsd)}</span>}
-          </span>
+          <span className="w-12">{format.duration((step.end ?? axis.end) - entry.at)}</span>
+          {priced && (
+            <span className="w-14 @max-md:hidden">{costUsd > 0 && isTask(step) && format.dollars(costUsd)}</span>
+          )}
         </span>
       )}
     </button>
@@ -45,32 +48,46 @@ export function StepRow({ step, axis, onOpen }: Props): ReactNode {
 }
 
 function TaskLabel({ step: { agent, entry, state } }: { step: Step }): ReactNode {
+  const parts = entry.type === "call_started" ? entry.message.parts : [];
+  const reviews = useTeam().edges.some(({ from, to, review }) => review && from === entry.agent && to === agent);
+  const files = parts.filter(isFile).map((part, index) => describeFile(part, index).name);
+  const [request] = textOf(parts).trim().split("\n");
   return (
     <>
       <AgentMark name={agent} small />
       <span className="max-w-full shrink-0 truncate py-0.5 text-[13px] font-semibold">{agent}</span>
       {state && state !== "completed" && <StateIcon state={state} className="size-3.5" />}
-      {entry.type === "call_started" && (
-        <span className="truncate text-xs text-muted">{textOf(entry.message.parts)}</span>
-      )}
+      <span className="truncate text-xs text-muted">{(reviews && files.join(", ")) || request}</span>
     </>
   );
 }
 
-function EventLabel({ step: { entry } }: { step: Step }): ReactNode {
+function EventLabel({ step }: { step: Step }): ReactNode {
   const t = useText();
-  const { icon: Icon, tone, text } = describe(entry, t);
+  const { icon: Icon, tone, text, detail } = describe(step, t);
+  const plan = planOf(step.entry);
+  const numberOf = (id: string): string => String(plan.findIndex((other) => other.id === id) + 1 || id);
   return (
     <>
       <Icon className={`mx-[3px] mt-px size-3.5 self-start ${tone}`} />
       <span className="min-w-0 text-xs leading-4">
-        <span className={`line-clamp-2 ${tone}`}>{text}</span>
-        {planOf(entry).map(({ id, agent, instruction, needs }) => (
-          <span key={id} className="mt-1 flex gap-1.5">
-            <span className="shrink-0 text-muted tabular-nums">{id}</span>
+        <span className={step.state ? "block truncate" : "line-clamp-2"}>
+          <span className={tone}>{text}</span>
+          {detail && <span className="text-muted"> · {detail}</span>}
+        </span>
+        {plan.map(({ agent, instruction, needs }, index) => (
+          <span key={index} className="mt-1 flex gap-1.5">
+            <span className="shrink-0 text-muted tabular-nums">{index + 1}</span>
             <span className="shrink-0 font-medium">{agent}</span>
             <span className="truncate text-muted">{instruction}</span>
-            {needs.length > 0 && <span className="shrink-0 text-muted">({t.after(needs.join(", "))})</span>}
+            {needs.length > 0 && (
+              <span className="shrink-0 text-muted">({t.after(needs.map(numberOf).join(", "))})</span>
+            )}
+          </span>
+        ))}
+        {requirementsOf(step.entry).map((requirement, index) => (
+          <span key={index} className="mt-1 block truncate text-muted">
+            {index + 1} {requirement}
           </span>
         ))}
       </span>
@@ -78,13 +95,13 @@ function EventLabel({ step: { entry } }: { step: Step }): ReactNode {
   );
 }
 
-function Bar({ step, axis }: Omit<Props, "onOpen">): ReactNode {
+function Bar({ step, axis }: Pick<Props, "step" | "axis">): ReactNode {
   const { entry, state, end = axis.end } = step;
   const share = (ms: number): string => `${Math.min(100, Math.max(0, (100 * ms) / (axis.end - axis.start || 1)))}%`;
   const own = isTask(step) ? "bg-agent" : "bg-agent/45";
   const colour = entry.type === "question_asked" ? "bg-warning/60" : state === "failed" ? "bg-error" : own;
   return (
-    <span className={`flex grow overflow-hidden rounded-full bg-base-content/5 ${isTask(step) ? "h-2" : "h-1"}`}>
+    <span className={`flex w-[27cqw] overflow-hidden rounded-full bg-base-content/5 ${isTask(step) ? "h-2" : "h-1"}`}>
       <span style={{ width: share(entry.at - axis.start) }} />
       <span
         className={`min-w-1 shrink-0 rounded-full ${colour} ${state === "working" ? "motion-safe:animate-pulse" : ""}`}

@@ -59,11 +59,21 @@ function flatten(step: Step, into: Step[]): void {
   if (step.state === "input-required" && parent) parent.state = "input-required";
 }
 
+/** These notes are followed by a line of progress that says the same, for clients that read no notes. */
+const ECHOED = ["verdict", "rework", "handoff"];
+
+function isEcho(entry: TimelineEntry, before: TimelineEntry | undefined): boolean {
+  return (
+    entry.type === "progress" && before?.type === "note" && before.task === entry.task && ECHOED.includes(before.kind)
+  );
+}
+
 /** Each step is followed by those that it caused. */
 export function stepsOf(timeline: readonly TimelineEntry[]): Step[] {
   const spans = new Map<string, Step>();
   const roots: Step[] = [];
-  for (const entry of timeline) {
+  for (const [index, entry] of timeline.entries()) {
+    if (isEcho(entry, timeline[index - 1])) continue;
     // A call already stands for the task that it starts.
     if (entry.via && (entry.type === "task_started" || entry.type === "task_ended")) continue;
     const span = spanOf(entry);

@@ -1,32 +1,13 @@
-import { type ReactNode, useEffect, useState } from "react";
-import { previewParts } from "../../src/core/parts.ts";
+import { type ReactNode, useState } from "react";
 import { isEnded } from "../../src/core/wire.ts";
 import type { Run } from "../../src/react/index.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";
-import { JsonCode } from "../result/code.tsx";
-import { Dialog } from "../ui/dialog.tsx";
+import { useNow } from "../ui/use-now.ts";
 import { VirtualList } from "../ui/virtual-list.tsx";
+import { RawMessages } from "./raw-messages.tsx";
 import { StepRow } from "./step-row.tsx";
 import type { Step } from "./steps.ts";
-
-const TICK_MS = 200;
-
-function useNow(ticking: boolean): number {
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = ticking ? setInterval(() => setNow(Date.now()), TICK_MS) : undefined;
-    return () => clearInterval(timer);
-  }, [ticking]);
-  return now;
-}
-
-function rawOf({ entry, closing }: Step, { history, parts }: Run): object[] {
-  const entries = closing ? [entry, closing] : [entry];
-  if (entry.type !== "task_started") return entries;
-  const messages = history.map((message) => ({ ...message, parts: previewParts(message.parts) }));
-  return [...messages, { parts: previewParts(parts) }, ...entries];
-}
 
 export function Timeline({ run, steps }: { run: Run; steps: readonly Step[] }): ReactNode {
   const t = useText();
@@ -46,15 +27,9 @@ export function Timeline({ run, steps }: { run: Run; steps: readonly Step[] }): 
         <p className="text-xs text-muted tabular-nums">{facts.filter(Boolean).join(" · ")}</p>
       </div>
       <VirtualList label={t.timeline} items={steps} rowPx={28} follow={live}>
-        {(step) => <StepRow step={step} axis={axis} onOpen={() => setOpenKey(step.key)} />}
+        {(step) => <StepRow step={step} axis={axis} priced={!!steps[0]?.costUsd} onOpen={() => setOpenKey(step.key)} />}
       </VirtualList>
-      {opened && (
-        <Dialog title={`${t.rawMessages}: ${opened.agent}`} subtitle={t.rawHint} onClose={() => setOpenKey(undefined)}>
-          {rawOf(opened, run).map((value, index) => (
-            <JsonCode key={index} value={value} />
-          ))}
-        </Dialog>
-      )}
+      {opened && <RawMessages step={opened} run={run} onClose={() => setOpenKey(undefined)} />}
     </>
   );
 }

@@ -78,7 +78,7 @@ export function Composer({ followUp, sending, onSend }: Props): ReactNode {
           placeholder={followUp ? t.followUpPlaceholder : t.askPlaceholder}
           value={text}
           onChange={(event) => write(event.target.value)}
-          className="min-h-14 px-3 pt-2.5 outline-none"
+          className="min-h-14 px-3 pt-2.5 outline-hidden"
         />
         <ul className="flex max-h-24 flex-wrap gap-1 overflow-y-auto px-2">
           {files.map((file) => (

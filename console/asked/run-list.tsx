@@ -31,11 +31,15 @@ export function RunList({ selected, current, onOpen }: Props): ReactNode {
   return (
     <>
       <div className="grid gap-2 p-3 pb-0">
-        <button type="button" className="btn h-9 justify-start px-3 text-[13px] btn-sm" onClick={startConversation}>
+        <button
+          type="button"
+          className="btn plain h-9 justify-start px-3 text-[13px] btn-sm"
+          onClick={startConversation}
+        >
           <SquarePen />
           {t.newConversation}
         </button>
-        <label className="input h-9 w-full border-base-300 input-sm text-[13px] outline-primary max-lg:text-base">
+        <label className="input h-9 w-full border-base-300 input-sm text-[13px] max-lg:text-base">
           <Search className="text-muted" />
           <input
             type="search"
@@ -46,7 +50,7 @@ export function RunList({ selected, current, onOpen }: Props): ReactNode {
             onChange={(event) => setTyped(event.target.value)}
           />
         </label>
-        <h2 className="caption h-6 px-1 pt-1">{total > 0 ? t.runCount(total) : t.runs}</h2>
+        {total > 0 && <h2 className="caption h-6 px-1 pt-1">{t.runCount(total)}</h2>}
       </div>
       {runs?.length ? (
         <VirtualList key={search} label={t.runs} items={runs} rowPx={58} onNearEnd={loadMore}>

@@ -6,6 +6,7 @@ export interface Format {
   count(value: number): string;
   duration(ms: number): string;
   bytes(size: number): string;
+  /** Short enough for a column. */
   dollars(usd: number): string;
   /** In the team's own currency too, if it has one. */
   cost(usd: number): string;
@@ -14,6 +15,8 @@ export interface Format {
   /** The time for today, and the date for any other day. */
   moment(at: number): string;
 }
+
+const LEAST_USD = 0.0001;
 
 function formatFor(locale: string, currency: Outline["currency"]): Format {
   const number = (options?: Intl.NumberFormatOptions) => new Intl.NumberFormat(locale, options).format;
@@ -33,6 +36,12 @@ function formatFor(locale: string, currency: Outline["currency"]): Format {
   ];
   const [kilobytes, megabytes] = [unit("kilobyte"), unit("megabyte")];
   const [dollars, local] = [money("USD"), money(currency?.code ?? "USD")];
+  const column = number({
+    style: "currency",
+    currency: "USD",
+    currencyDisplay: "narrowSymbol",
+    minimumFractionDigits: 4,
+  });
   const [time, day] = [date({ timeStyle: "short" }), date({ month: "short", day: "numeric" })];
   return {
     count: number(),
@@ -45,7 +54,7 @@ function formatFor(locale: string, currency: Outline["currency"]): Format {
       if (size < 1000) return `${size} B`;
       return size < 1e6 ? kilobytes(size / 1000) : megabytes(size / 1e6);
     },
-    dollars,
+    dollars: (usd) => (usd < LEAST_USD ? `<${column(LEAST_USD)}` : (usd < 1 ? column : dollars)(usd)),
     cost: (usd) => dollars(usd) + (currency ? ` (${local(usd * currency.rate)})` : ""),
     hour: date({ hour: "numeric" }),
     day,

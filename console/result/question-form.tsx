@@ -41,12 +41,7 @@ export function QuestionForm({ question: { kind, text, details }, sending, onAns
           >
             {t.approve}
           </button>
-          <button
-            type="button"
-            className="btn bg-base-100 btn-sm px-4"
-            disabled={sending}
-            onClick={() => onAnswer(false)}
-          >
+          <button type="button" className="btn plain btn-sm px-4" disabled={sending} onClick={() => onAnswer(false)}>
             {t.decline}
           </button>
         </div>
@@ -57,7 +52,7 @@ export function QuestionForm({ question: { kind, text, details }, sending, onAns
             placeholder={t.yourAnswer}
             value={typed}
             onChange={(event) => setTyped(event.target.value)}
-            className="textarea min-h-16 outline-primary"
+            className="textarea min-h-16"
           />
           <button type="submit" className="btn justify-self-start px-4 btn-primary btn-sm" disabled={!ready}>
             {t.answer}

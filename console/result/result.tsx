@@ -2,6 +2,7 @@ import { BookOpen, Check, Copy, FileCheck2, Globe, Layers, SearchX, Sparkles } f
 import { type ReactNode, useMemo, useState } from "react";
 import type { Basis } from "../../src/core/content.ts";
 import { BADGES } from "../../src/core/language.ts";
+import { textOf } from "../../src/core/parts.ts";
 import { isEnded } from "../../src/core/wire.ts";
 import type { Run, RunResult } from "../../src/react/index.ts";
 import { notedVerdicts } from "../activity/notes.ts";
@@ -11,12 +12,15 @@ import { Empty, Loading, Problem, Warning } from "../ui/notices.tsx";
 import { Scroll } from "../ui/scroll.tsx";
 import { type Look, Pill, REVIEW_LOOKS, StatePill } from "../ui/state-marks.tsx";
 import { JsonCode } from "./code.tsx";
+import { Exchanges } from "./exchanges.tsx";
 import { Files } from "./files.tsx";
 import { Markdown } from "./markdown.tsx";
 import { QuestionForm } from "./question-form.tsx";
 import { SourceDialog, Sources } from "./sources.tsx";
 import { Usage } from "./usage.tsx";
 import { Verdicts } from "./verdicts.tsx";
+
+export const RESULT_ID = "result";
 
 const BASIS_LOOKS: Record<Basis, Look> = {
   documents: { icon: BookOpen, tone: "text-info" },
@@ -58,14 +62,14 @@ function Standing({ run, result: { state, basis, review, files, text } }: Props)
   const [copied, setCopied] = useState(false);
   const basisLook = basis && BASIS_LOOKS[basis];
   return (
-    <div className="flex min-h-13 shrink-0 items-center gap-2 border-b py-2 pr-3 pl-5">
+    <div className="flex min-h-15 shrink-0 items-center gap-2 border-b py-2 pr-3 pl-5">
       <div role="status" className="flex grow flex-wrap gap-1.5">
         <StatePill state={state} />
         {basisLook && <Pill look={basisLook}>{badges[basis]}</Pill>}
         {(review !== "none" || files.length > 0) && <Pill look={REVIEW_LOOKS[review]}>{t.reviews[review]}</Pill>}
       </div>
       {!isEnded(state) && (
-        <button type="button" className="btn btn-sm" disabled={run.sending} onClick={run.cancel}>
+        <button type="button" className="btn plain btn-sm" disabled={run.sending} onClick={run.cancel}>
           {t.cancel}
         </button>
       )}
@@ -87,13 +91,17 @@ function Body({ run, result }: Props): ReactNode {
   const noted = useMemo(() => notedVerdicts(run.timeline), [run.timeline]);
   const verdicts = result.verdicts.length > 0 ? result.verdicts : noted;
   return (
-    <Scroll className="grid grow grid-cols-1 content-start gap-4 px-5 py-4">
+    <Scroll id={RESULT_ID} className="grid grow grid-cols-1 content-start gap-4 px-5 py-4">
+      <h2 className="line-clamp-3 text-[15px] leading-5 font-semibold tracking-tight lg:hidden">
+        {textOf(run.history[0]?.parts ?? []) || t.untitled}
+      </h2>
+      <Exchanges history={run.history} />
       {question && <QuestionForm key={question.id} question={question} sending={run.sending} onAnswer={run.answer} />}
       {error && state !== "canceled" && <Problem error={error} />}
       {state === "canceled" && <p className="text-muted">{t.canceledHint}</p>}
       {text && <Markdown text={text} sourceCount={sources.length} onCite={setCited} />}
       {!text && data !== null && <JsonCode value={data} />}
-      {!text && (state === "working" || state === "submitted") && <Loading label={t.working} />}
+      {(state === "working" || state === "submitted") && <Loading label={t.working} />}
       {state === "completed" && !text && data === null && files.length === 0 && (
         <p className="text-muted">{t.emptyAnswer}</p>
       )}

@@ -5,6 +5,7 @@ import { isEnded } from "../../src/core/wire.ts";
 import type { RunResult } from "../../src/react/index.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";
+import { useNow } from "../ui/use-now.ts";
 
 interface Props {
   result: RunResult;
@@ -20,7 +21,7 @@ function spentSoFar(timeline: readonly TimelineEntry[]): Spent {
 }
 
 /** The time limit counts work, and not the time during which a question waits for a person. */
-function workedMs(timeline: readonly TimelineEntry[]): number {
+function workedMs(timeline: readonly TimelineEntry[], now: number | undefined): number {
   let waiting = 0;
   let worked = 0;
   for (const [index, { type, at }] of timeline.entries()) {
@@ -28,13 +29,14 @@ function workedMs(timeline: readonly TimelineEntry[]): number {
     if (type === "question_asked") waiting += 1;
     if (type === "question_answered") waiting -= 1;
   }
-  return worked;
+  return worked + (now && waiting === 0 ? Math.max(0, now - (timeline.at(-1)?.at ?? now)) : 0);
 }
 
 export function Usage({ result, limits, timeline }: Props): ReactNode {
   const t = useText();
   const format = useFormat();
   const ended = isEnded(result.state);
+  const now = useNow(!ended);
   const live = useMemo(() => spentSoFar(timeline), [timeline]);
   const { modelCalls, inputTokens, outputTokens, costUsd, complete } = ended ? result.usage : live;
   return (
@@ -43,7 +45,12 @@ export function Usage({ result, limits, timeline }: Props): ReactNode {
         <Meter label={t.modelCalls} used={modelCalls} max={limits.modelCalls?.max} show={format.count} />
         <Meter label={t.tokens} used={inputTokens + outputTokens} max={limits.tokens?.max} show={format.count} />
         <Meter label={t.cost} used={costUsd} max={limits.costUsd?.max} show={format.cost} />
-        <Meter label={t.time} used={workedMs(timeline)} max={limits.timeMs?.max} show={format.duration} />
+        <Meter
+          label={t.time}
+          used={workedMs(timeline, ended ? undefined : now)}
+          max={limits.timeMs?.max}
+          show={format.duration}
+        />
       </div>
       {ended && !complete && <p className="mt-2 text-xs text-warning">{t.incomplete}</p>}
     </section>

@@ -17,21 +17,23 @@ const CHECK_LOOKS: Record<Verdict["outcome"] | "skipped", Look> = {
 /** Until the run has `settled`, its verdicts are known only from the timeline. */
 export function Verdicts({ verdicts, settled }: { verdicts: readonly Verdict[]; settled: boolean }): ReactNode {
   const t = useText();
+  const severalWorkers = verdicts.some(({ worker }) => worker !== verdicts[0]?.worker);
   return (
     <Section title={t.review}>
       <ol className="panel divide-y overflow-hidden">
-        {verdicts.map(({ reviewer, outcome, verified, checks, round }, index) => (
+        {verdicts.map(({ reviewer, worker, outcome, verified, checks, round }, index) => (
           <li key={index}>
             <details open={index === verdicts.length - 1} className="group">
-              <summary className="flex items-center gap-2 px-3 py-2 text-[13px] hover:bg-base-200">
+              <summary className="flex flex-wrap items-center gap-x-2 gap-y-1 px-3 py-2 text-[13px] hover:bg-base-200">
                 <ChevronRight className="size-3.5 text-muted transition group-open:rotate-90" />
                 <Pill look={REVIEW_LOOKS[outcome]}>{t.outcomes[outcome]}</Pill>
-                <span className="grow truncate">
+                <span className="grow basis-0 truncate">
                   <span className="font-medium">{reviewer}</span>
+                  {severalWorkers && worker && <span className="text-muted"> · {worker}</span>}
                   {round !== undefined && <span className="text-muted"> · {t.round(round)}</span>}
                 </span>
                 <span
-                  className={`flex shrink-0 items-center gap-1 text-xs ${settled && !verified ? "text-error" : "text-muted"}`}
+                  className={`flex shrink-0 items-center gap-1 text-xs @max-md:w-full @max-md:pl-6.5 ${settled && !verified ? "text-error" : "text-muted"}`}
                 >
                   {verified ? <BadgeCheck className="size-3.5 text-success" /> : <BadgeAlert className="size-3.5" />}
                   {verified ? t.verified : settled ? t.notVerified : t.notYetVerified}

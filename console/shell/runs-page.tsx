@@ -2,10 +2,10 @@ import { FileCheck2, MessagesSquare, Workflow } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type RunInput, type SendOptions, useRun } from "../../src/react/index.ts";
 import { Activity } from "../activity/activity.tsx";
-import { Composer } from "../asked/composer.tsx";
+import { COMPOSER_ID, Composer } from "../asked/composer.tsx";
 import { RunList } from "../asked/run-list.tsx";
 import { useText } from "../language/text.ts";
-import { Result } from "../result/result.tsx";
+import { RESULT_ID, Result } from "../result/result.tsx";
 import { Problem } from "../ui/notices.tsx";
 import { OrElse } from "../ui/or-else.tsx";
 import { entryAgent } from "./api.ts";
@@ -19,7 +19,8 @@ export function RunsPage({ id }: { id: string | undefined }): ReactNode {
   const t = useText();
   const run = useRun({ ...entryAgent(), run: id });
   const [column, setColumn] = useState<Column>(id ? "result" : "asked");
-  const frame = (name: Column): string => `flex min-h-0 min-w-0 flex-col ${column === name ? "" : "max-lg:hidden"}`;
+  const frame = (name: Column): string =>
+    `@container flex min-h-0 min-w-0 flex-col ${column === name ? "" : "max-lg:hidden"}`;
   const broken = (
     <div className="p-5">
       <Problem error={{ message: t.notDrawn, hint: t.notDrawnHint }} onRetry={() => location.reload()} />
@@ -36,8 +37,10 @@ export function RunsPage({ id }: { id: string | undefined }): ReactNode {
 
   return (
     <>
-      <main className="grid min-h-0 grow grid-cols-1 grid-rows-1 lg:grid-cols-[clamp(16rem,21vw,22rem)_1fr_1fr]">
+      <main className="grid min-h-0 grow grid-cols-1 grid-rows-1 lg:grid-cols-[clamp(16rem,21vw,22rem)_1.08fr_1fr]">
         <section aria-label={t.asked} className={`${frame("asked")} bg-base-100 lg:border-r`}>
+          <SkipTo id={COMPOSER_ID} label={t.skipToComposer} />
+          {run.result && <SkipTo id={RESULT_ID} label={t.skipToResult} />}
           <RunList selected={id} current={run.result} onOpen={() => setColumn("result")} />
           <Composer followUp={!!run.result} sending={run.sending} onSend={send} />
         </section>
@@ -67,5 +70,18 @@ export function RunsPage({ id }: { id: string | undefined }): ReactNode {
         ))}
       </nav>
     </>
+  );
+}
+
+/** The lists load more as the focus moves down them, so Tab alone may never get past them. */
+function SkipTo({ id, label }: { id: string; label: string }): ReactNode {
+  return (
+    <button
+      type="button"
+      onClick={() => document.getElementById(id)?.focus()}
+      className="m-3 mb-0 rounded-lg p-2 font-medium text-primary not-focus:sr-only"
+    >
+      {label}
+    </button>
   );
 }

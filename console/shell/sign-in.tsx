@@ -29,6 +29,7 @@ export function SignIn({ visitor: { team, takesTokens } }: { visitor: Visitor })
         <h2 className="text-lg font-semibold tracking-tight">{t.signInTo(team)}</h2>
         <p className="mt-1 text-muted">{t.signInHint}</p>
       </div>
+      <input hidden readOnly autoComplete="username" value={team} />
       <label className="grid gap-1.5 font-medium">
         {t.token}
         <input name="token" type="password" required autoComplete="current-password" className="input w-full" />

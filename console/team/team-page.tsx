@@ -20,7 +20,7 @@ export function TeamPage({ admin }: { admin: boolean }): ReactNode {
   const libraries = members.filter(({ member }) => member.documents);
   return (
     <main className="relative min-h-0 grow overflow-y-auto">
-      <div className="mx-auto grid max-w-7xl grid-cols-1 gap-6 p-4 sm:p-6">
+      <div className="mx-auto grid max-w-7xl grid-cols-1 gap-7 p-4 sm:p-6 [&_section>div>h2]:text-[15px] [&_section>div>h2]:text-base-content">
         <Section title={t.agents}>
           {error ? <Problem error={error} onRetry={refetch} /> : !data && <Loading />}
           <div className={GRID}>

@@ -66,7 +66,7 @@ export function Problem({ error, onRetry }: ProblemProps): ReactNode {
         {hint && <p className="text-muted">{withCode(hint)}</p>}
         {error.code && <code className="text-xs text-muted">{error.code}</code>}
         {onRetry && (
-          <button type="button" className="btn mt-1 btn-sm" onClick={() => onRetry()}>
+          <button type="button" className="btn plain mt-1 btn-sm" onClick={() => onRetry()}>
             {t.retry}
           </button>
         )}
