@@ -10,7 +10,7 @@ const MAX_CHARS = 200_000;
 /** Markdown that is nested thousands deep overflows the parser's stack, and is then shown as it was written. */
 export function Markdown(props: MarkdownProps): ReactNode {
   const text = useDeferredValue(props.text);
-  const plain = <p className="whitespace-pre-wrap">{text}</p>;
+  const plain = <div className="whitespace-pre-wrap">{text}</div>;
   return (
     <article className="prose">
       <OrElse instead={plain}>

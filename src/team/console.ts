@@ -40,6 +40,9 @@ function outlineOf({ agents, entry, settings }: TeamFile, caller: Caller): Outli
   };
 }
 
+/** Where a card of any version gives an address, and the signature that covers them. */
+const NO_ADDRESS = { supportedInterfaces: [], url: undefined, additionalInterfaces: undefined, signatures: undefined };
+
 const CARD_TIMEOUT_MS = 3000;
 
 function cardAt({ url, tls }: AgentAddress): Promise<object | undefined> {
@@ -85,7 +88,7 @@ export function consoleApp(team: TeamFile, { hosts }: RunningTeam): App {
   async function card(name: string): Promise<object | undefined> {
     const found = hosts.has(name) ? await cardAt(reach(name)) : undefined;
     // A client is not told the address of an agent that it may not call.
-    return found && (requireAgent(team, name).expose ? found : { ...found, supportedInterfaces: [] });
+    return found && (requireAgent(team, name).expose ? found : { ...found, ...NO_ADDRESS });
   }
 
   return createConsole({

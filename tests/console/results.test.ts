@@ -7,7 +7,10 @@ import { strFromU8, unzipSync } from "fflate";
 import type { Page } from "playwright-core";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { noBrowser, visit } from "../support/browser.ts";
-import { ask, expectClean, expectState, expectText, PAIR, region, up } from "./console.ts";
+import { modelServer } from "../support/model-server.ts";
+import { ask, CLIENTS, expectClean, expectState, expectText, PAIR, region, rows, signIn, up } from "./console.ts";
+
+const HANDBOOK = readFileSync(new URL("../../examples/office/docs/handbook.pdf", import.meta.url));
 
 async function downloadedZip(page: Page): Promise<Record<string, string>> {
   const download = page.waitForEvent("download");
@@ -17,6 +20,75 @@ async function downloadedZip(page: Page): Promise<Record<string, string>> {
 }
 
 describe.skipIf(noBrowser)("a result in the console", () => {
+  test("a citation opens its passage and its page, and an admin's upload is cited next", async () => {
+    const { model } = await modelServer((_request, turn) => (turn === 1 ? "You get 18 days [1]." : "2시간입니다 [1]."));
+    const agents = { handbook: { role: "docs", folder: "./docs", model } };
+    const { url } = await up(agents, { settings: CLIENTS, files: { "docs/handbook.pdf": HANDBOOK } });
+    const visited = await visit(url);
+    const { page } = visited;
+    await signIn(page, "first-token");
+    await ask(page, "How many days of annual leave do I get?");
+    await expectState(page, "From documents");
+    await page.getByRole("button", { name: "Source 1", exact: true }).first().click();
+    const dialog = page.getByRole("dialog", { name: "handbook.pdf" });
+    await expectText(dialog.getByRole("blockquote"), "annual leave");
+    await dialog.getByRole("img", { name: /^page \d+$/ }).waitFor();
+    await expectClean(visited);
+    await page.keyboard.press("Escape");
+
+    await page.getByRole("link", { name: "Team" }).click();
+    const buffer = Buffer.from("# 주차\n\n방문객 주차는 지하 3층에서 2시간까지 무료입니다.");
+    await page.getByLabel("Add documents").setInputFiles({ name: "주차 안내.md", mimeType: "text/markdown", buffer });
+    await expectText(region(page, "Documents"), "주차 안내.md was added.");
+    await expect.poll(() => region(page, "Documents").innerText()).toMatch(/Files\s+2\s/);
+    await page.getByRole("link", { name: "Runs" }).click();
+    await page.getByRole("button", { name: "New conversation" }).click();
+    await ask(page, "방문객 주차는 몇 시간 무료인가요?");
+    await expectText(region(page, "Sources"), "주차 안내.md");
+    await expectClean(visited);
+  });
+
+  test("work that is rejected, reworked and passed shows each verdict, the change and its cost", async () => {
+    const drafts = ["def add(a, b)\n    return a + b\n", "def add(a, b):\n    return a + b\n"];
+    const { model } = await modelServer((_request, turn) => `=== FILE: src/add.py ===\n${drafts[turn - 1]}`);
+    const { url } = await up({
+      lead: { role: "orchestrator", calls: ["worker"], fallback: ["worker"] },
+      worker: { role: "assistant", model, review: { by: ["critic"] } },
+      critic: { role: "reviewer", checks: ["syntax"] },
+    });
+    const visited = await visit(url);
+    const { page } = visited;
+    await ask(page, "Write add");
+    await expectState(page, "Review passed");
+    const verdicts = await region(page, "Review").locator("summary").allInnerTexts();
+    expect(verdicts.map((text) => text.replace(/\s+/g, " "))).toEqual([
+      "Rejected critic · Round 1 Signature verified",
+      "Passed critic · Round 2 Signature verified",
+    ]);
+    await region(page, "Review").getByText("Round 1").click();
+    await expectText(region(page, "Review"), "src/add.py:1");
+    const story = (await rows(page, "Timeline").allInnerTexts()).filter((row) =>
+      /^Plan|critic:|round|Rework/.test(row),
+    );
+    expect(story.map((row) => row.replace(/\s+/g, " "))).toEqual([
+      "Plan of 1 step 1 worker Write add",
+      "critic: Rejected · syntax",
+      "Sent back for round 2",
+      "critic: Passed · syntax",
+    ]);
+    expect(await page.locator("svg title").allTextContents()).toEqual([
+      "lead may call worker",
+      "worker is reviewed by critic",
+    ]);
+    expect(await region(page, "Usage").innerText()).toMatch(/Model calls\s+2\s+of 50.*Cost\s+\$0\.000\d/s);
+    await page.locator("pre span[style*=keyword]", { hasText: "def" }).waitFor();
+
+    await page.getByRole("button", { name: "Changes" }).click();
+    await expect.poll(() => region(page, "Files").innerText()).toMatch(/-def add\(a, b\)\s+\+def add\(a, b\):/);
+    expect(await downloadedZip(page)).toEqual({ "src/add.py": drafts[1] });
+    await expectClean(visited);
+  });
+
   test("hostile text stays text", async () => {
     let fetched = 0;
     const elsewhere = createServer((_request, response) => response.end(String(++fetched)));

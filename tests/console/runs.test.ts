@@ -27,6 +27,7 @@ describe.skipIf(noBrowser)("the console", () => {
     await page.getByLabel("Your answer").fill("부산");
     await page.keyboard.press("Enter");
     await expectText(result, "Booked 부산.");
+    expect(await result.innerText()).toMatch(/Which city\?\s+부산/);
 
     await ask(page, "book");
     await expectState(page, "Needs you");
@@ -37,9 +38,10 @@ describe.skipIf(noBrowser)("the console", () => {
 
   test("a conversation begun on the command line goes on here, with an attachment, and Enter waits for Hangul", async () => {
     const { url, dir } = await up();
-    await cli(dir, ["ask", "hello"]);
     const visited = await visit(url);
     const { page } = visited;
+    await expectText(region(page, "Requests"), "No runs yet");
+    await cli(dir, ["ask", "hello"]);
     await page.getByRole("link", { name: /hello/ }).click();
     await expectText(region(page, "Result"), "Turn 1: hello");
 
@@ -168,6 +170,11 @@ describe.skipIf(noBrowser)("the console", () => {
     expect(await rows(page, "Runs").count()).toBeLessThan(60);
     await page.getByRole("searchbox").fill("REQUEST 159");
     await expect.poll(() => rows(page, "Runs").allInnerTexts()).toEqual([expect.stringContaining("request 159")]);
+
+    await page.getByRole("button", { name: "New conversation" }).focus();
+    await page.keyboard.press("Shift+Tab");
+    await page.keyboard.press("Enter");
+    expect(await page.evaluate("document.activeElement.id")).toBe("composer");
 
     await ask(page, "flood 5000");
     await expectState(page, "Completed");
