@@ -1,6 +1,6 @@
 import { isObject } from "../core/json.ts";
 
-const SECRET_NAME = /(^|[_-])(key|token|secret|password|credentials?|authorization)$/i;
+const SECRET_NAME = /(^|[_-])(key(_file)?|token|secret|password|credentials?|authorization)$/i;
 /** Hiding a shorter value would garble ordinary text. */
 const MIN_SECRET_CHARS = 8;
 

@@ -66,10 +66,7 @@ export function sliceFile(team: TeamFile, name: string, own: AgentSettings, loca
       others[other] = { ...outline(agent, known), ...locate(other, agent), ...(ca && { tls: { ca } }) };
     }
   }
-  const listed = Array.isArray(written.calls) ? written.calls : [];
-  for (const peer of listed.map((edge) => String(isObject(edge) ? edge.agent : edge))) {
-    if (!team.agents.has(peer)) others[peer] = { enabled_if: writtenAgent(team, peer).enabled_if };
-  }
+  for (const peer of team.leftOut) others[peer] = { enabled_if: writtenAgent(team, peer).enabled_if };
   // An inner agent admits no client, whichever address it listens on.
   const admission = own.expose ? { clients, anonymous } : { anonymous: "local" };
   const usesTeamModel = !own.model && !own.url;

@@ -23,7 +23,7 @@ export interface Exported {
   warnings: string[];
 }
 
-const PATH_KEYS = /^(run|folder|templates?|cert|key|ca|client_ca|signed_by|credentials)$/;
+const PATH_KEYS = /^(run|folder|templates?|cert|key|key_file|ca|client_ca|signed_by)$/;
 const NEVER_COPIED = /^(\.env(\..*)?|\.a2a-team|\.git|node_modules)$/;
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"']+)["']/g;
 
