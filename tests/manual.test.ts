@@ -68,6 +68,7 @@ test("the code in the docs and the templates type-checks against the built packa
   const compilerOptions = {
     strict: true,
     noEmit: true,
+    allowImportingTsExtensions: true,
     skipLibCheck: true,
     module: "nodenext",
     jsx: "react-jsx",

@@ -63,7 +63,7 @@ export function privateKeyOf({ stateDir, variables }: KeyHome, name: string): st
   return readFileSync(path, "utf8");
 }
 
-export function publicHalf(privateKey: string): string {
+function publicHalf(privateKey: string): string {
   return createPublicKey(privateKey).export({ type: "spki", format: "pem" }).toString();
 }
 

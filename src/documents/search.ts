@@ -100,7 +100,7 @@ export async function search(
     const words = byWords[at] ?? 0;
     if (!meaning) return { ...passage, evidence: words };
     const closeness = ((similarities.get(passage.id) || 0) - meaning.unrelated) / (1 - meaning.unrelated);
-    return { ...passage, evidence: Math.hypot(words, Math.max(0, closeness) / ENOUGH.meaning), words, closeness };
+    return { ...passage, evidence: Math.hypot(words, Math.max(0, closeness) / ENOUGH.meaning) };
   });
   hits.sort((a, b) => b.evidence - a.evidence || a.file.localeCompare(b.file, "en") || a.id - b.id);
   return { hits, weights };

@@ -3,7 +3,7 @@ import { type ModelSettings, PROVIDER_KEYS, splitModelName } from "../core/provi
 import { priceOf } from "./price.ts";
 
 /** Why this model cannot be called, if its key is missing. */
-export function missingKey({ name, key, url }: ModelSettings): string | undefined {
+function missingKey({ name, key, url }: ModelSettings): string | undefined {
   const unset = key && /^\$\{(\w+)\}$/.exec(key)?.[1];
   const variable = unset || (key || url ? undefined : PROVIDER_KEYS[splitModelName(name).provider][0]);
   return variable && `${name} needs ${variable}, which is not set.`;

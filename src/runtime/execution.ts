@@ -29,6 +29,7 @@ const FINISHED: TeamError = new TeamError("task_ended", "The task has ended.");
 export interface Claim {
   row: TaskRow;
   events: readonly LoggedEvent[];
+  claimedAt: number;
   view: TaskView;
   /** The attempt starts with one of these taken. */
   slots: Slots;
@@ -52,9 +53,9 @@ export class Execution {
   #timer: NodeJS.Timeout | undefined;
   #resolve: (row: TaskRow) => void = ignore;
 
-  constructor(env: Environment, { row, events, view, slots, shutdown, onYield }: Claim) {
+  constructor(env: Environment, { row, events, claimedAt, view, slots, shutdown, onYield }: Claim) {
     const { log, logger, leaseMs } = env;
-    const writer = new Writer(row, { log, logger, leaseMs, shutdown, onLost: () => this.interrupt() });
+    const writer = new Writer(row, { log, logger, leaseMs, claimedAt, shutdown, onLost: () => this.interrupt() });
     this.#env = env;
     this.#attempt = new Attempt(view, writer);
     this.#recording = new Recording(events);

@@ -5,7 +5,7 @@ import type { Job } from "../queue/queue.ts";
 import { Slots } from "../queue/slots.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { Environment } from "./environment.ts";
-import { Execution } from "./execution.ts";
+import { type Claim, Execution } from "./execution.ts";
 import { Presence } from "./presence.ts";
 
 const SWEEP_MS = 1000;
@@ -70,7 +70,7 @@ export class Runner {
       const held = { ...row, holder: this.presence.id, lease: 1 };
       const created = await log.create(held, [...events, { type: "attempt_started" }]);
       started = created.events.length > 0;
-      if (started) await this.#execute(created.row, created.events, this.#slots, leave);
+      if (started) await this.#execute({ ...created, claimedAt: row.createdAt, slots: this.#slots, onYield: leave });
       else this.wake(created.row);
       return created;
     } catch (error) {
@@ -144,11 +144,12 @@ export class Runner {
     let started = false;
     try {
       await this.presence.beat();
+      const claimedAt = Date.now();
       const row = await this.#claim(seen, abandoned);
       if (!row) return false;
       const events = await log.events(taskId);
       started = true;
-      await new Promise<void>((resolve) => void this.#execute(row, events, slots, resolve));
+      await new Promise<void>((onYield) => void this.#execute({ row, events, claimedAt, slots, onYield }));
       return true;
     } finally {
       if (!started) slots.give();
@@ -167,11 +168,11 @@ export class Runner {
     });
   }
 
-  async #execute(row: TaskRow, events: readonly LoggedEvent[], slots: Slots, onYield: () => void): Promise<void> {
+  async #execute(claim: Omit<Claim, "view" | "shutdown">): Promise<void> {
+    const { row, events } = claim;
     this.#running.set(row.id, undefined);
     const view = await this.#env.log.view(row, events);
-    const claim = { row, events, view, slots, shutdown: this.#shutdown.signal, onYield };
-    const execution = new Execution(this.#env, claim);
+    const execution = new Execution(this.#env, { ...claim, view, shutdown: this.#shutdown.signal });
     this.#running.set(row.id, execution);
     void execution.done.then((left) => {
       this.#running.delete(row.id);

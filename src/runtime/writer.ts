@@ -29,6 +29,8 @@ interface WriterOptions {
   /** Aborts when the process gives up waiting for its store. */
   shutdown: AbortSignal;
   leaseMs: number;
+  /** When the claim was sent. Its answer may have been read much later, after a freeze. */
+  claimedAt: number;
   onLost(): void;
 }
 
@@ -45,11 +47,12 @@ export class Writer {
   #failedWrites = 0;
   #textAt = -Infinity;
   /** When the last write that went through was sent. */
-  #confirmedAt = Date.now();
+  #confirmedAt: number;
 
   constructor(row: TaskRow, options: WriterOptions) {
     this.#row = row;
     this.#options = options;
+    this.#confirmedAt = options.claimedAt;
   }
 
   /** The row as of the last commit. */

@@ -57,7 +57,7 @@ export function clientConnection(
   });
 }
 
-export function messageFor({ content, after, data }: Request): Message {
+function messageFor({ content, after, data }: Request): Message {
   const question = after?.question?.id;
   const extension = { ...data, question };
   return {

@@ -81,7 +81,7 @@ test.skipIf(missing("openssl"))("a client certificate is presented, and the agen
   const files = { "ca.pem": ca, "team.pem": cert, "team.key": key };
   const auth = { cert: "team.pem", key: "team.key" };
   expect((await (await caller({ url, auth: { ...auth, ca: "ca.pem" } }, files)).ask("hi")).text).toBe("team");
-  expect((await (await caller({ url, auth }, files)).ask("hi")).error?.message).toMatch(/partner.*certificate/);
+  expect((await (await caller({ url, auth }, files)).ask("hi")).error?.message).toMatch(/certificate.*partner/);
 });
 
 test("a card is signed so that the official SDK verifies it, and is refused under another key or when edited", async () => {

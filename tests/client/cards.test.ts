@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { TeamError } from "../../src/core/errors.ts";
@@ -178,10 +178,11 @@ test("`ask --to URL` needs no team file, and gives up at --timeout", async () =>
   expect(silent).toMatchObject({ code: 1, stderr: expect.stringContaining("did not finish within 0.3 s") });
 });
 
+/** Other people's cards are not kept in the project. TEST_CARDS names a folder of them. */
 const CARDS = process.env.TEST_CARDS ?? "";
 
-test.runIf(existsSync(CARDS))("every card in the folder TEST_CARDS is understood", async () => {
-  for (const file of readdirSync(CARDS)) {
+for (const file of CARDS ? readdirSync(CARDS) : []) {
+  test(`the card ${file} is understood`, async () => {
     const text = readFileSync(join(CARDS, file), "utf8");
     const version = file.startsWith("v1") ? "1.0" : file.startsWith("v0.1") ? "0.1" : "0.3";
     const { url } = await server((heard, self) => {
@@ -194,5 +195,5 @@ test.runIf(existsSync(CARDS))("every card in the folder TEST_CARDS is understood
       skills: skills.map(({ id, tags, examples }: any) => ({ id, tags, examples })),
     });
     expect((await ask(url)).text, file).toBe(version);
-  }
-});
+  });
+}

@@ -130,7 +130,7 @@ test("a timeout runs on while the task is parked, and the peer's task is then ca
     return own.call("partner", "go");
   };
   const running = await team({
-    lead: { code, calls: [{ agent: "partner", timeout: "2500ms", retries: 0 }], park_after: "100ms" },
+    lead: { code, calls: [{ agent: "partner", delivery: "poll", timeout: "2500ms", retries: 0 }], park_after: "100ms" },
     partner: { url },
   });
   expect((await running.ask("go")).error).toMatchObject({ code: "peer_timeout" });

@@ -5,7 +5,7 @@ import { accessibilityFaults, type Visit } from "../support/browser.ts";
 import { running } from "../support/cli.ts";
 import { folder, freePorts, teamFile } from "../support/teams.ts";
 
-export function agentFile(name: string): string {
+function agentFile(name: string): string {
   return fileURLToPath(new URL(`agents/${name}.ts`, import.meta.url));
 }
 

@@ -51,7 +51,7 @@ export function pdf(pages: (Placed[] | string)[], trailer = ""): Buffer {
 const OOXML = "http://schemas.openxmlformats.org";
 const LINK = `${OOXML}/officeDocument/2006/relationships`;
 
-export function zip(parts: Record<string, string>): Uint8Array {
+function zip(parts: Record<string, string>): Uint8Array {
   return zipSync(Object.fromEntries(Object.entries(parts).map(([name, text]) => [name, strToU8(text)])));
 }
 

@@ -3,7 +3,7 @@
 import { createHash, generateKeyPairSync } from "node:crypto";
 import { Hono } from "hono";
 import { jwtVerify } from "jose";
-import { localServer } from "./local-server.ts";
+import { localServer } from "../support/local-server.ts";
 
 export const FOLDER = "application/vnd.google-apps.folder";
 export const DOCUMENT = "application/vnd.google-apps.document";

@@ -1,4 +1,4 @@
-import { localServer } from "./local-server.ts";
+import { localServer } from "../support/local-server.ts";
 
 export type Result = { url: string; title: string; content: string; score: number };
 

@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { testTeam } from "../../src/testing.ts";
+import { localServer } from "../support/local-server.ts";
 import { modelServer } from "../support/model-server.ts";
 import { folder } from "../support/teams.ts";
 import { driveServer, FOLDER, SERVICE_ACCOUNT, type StoredFile } from "./drive-server.ts";
-import { localServer } from "./local-server.ts";
 import { TAVILY_KEY, tavilyError, tavilyServer } from "./tavily-server.ts";
 
 const LAW = "By law, annual leave in Korea is at least 15 days.";

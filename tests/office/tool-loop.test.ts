@@ -5,10 +5,10 @@ import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { expect, onTestFinished, test, vi } from "vitest";
 import * as z from "zod";
 import { testTeam } from "../../src/testing.ts";
+import { localServer } from "../support/local-server.ts";
 import { type Answer, modelServer } from "../support/model-server.ts";
 import { folder, team, teamFile } from "../support/teams.ts";
 import { missing } from "../support/tools.ts";
-import { localServer } from "./local-server.ts";
 import { tavilyError, tavilyServer } from "./tavily-server.ts";
 
 const notes = { command: process.execPath, args: [fileURLToPath(new URL("notes-server.mjs", import.meta.url))] };

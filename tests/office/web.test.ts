@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { scriptedModel } from "../../src/testing.ts";
+import { localServer } from "../support/local-server.ts";
 import { team } from "../support/teams.ts";
-import { localServer } from "./local-server.ts";
 import { type Result, tavilyError, tavilyServer } from "./tavily-server.ts";
 
 const PAGE = `<nav>Home</nav><h1>Seoul Tower</h1><p>Welcome to our site.</p><p>The height of Seoul Tower is 236 metres.</p><script>var height = "Seoul Tower"</script>`;

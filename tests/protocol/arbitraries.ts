@@ -8,7 +8,7 @@ export function overWire<T>(value: T): any {
   return JSON.parse(JSON.stringify(value));
 }
 
-export const text = fc.string({ unit: "grapheme", maxLength: 12 });
+const text = fc.string({ unit: "grapheme", maxLength: 12 });
 export const id = fc.stringMatching(/^[\w-]{1,12}$/);
 
 /** Keys that mean something in some version, so that a reader which looks too deep is found out. */

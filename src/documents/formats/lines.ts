@@ -1,6 +1,6 @@
 const UNSPACED_END = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}，。、；：]$/u;
 
-export const LIST_ITEM = /^\s*(?:[-*+•◦▪‣○●□■※–]\s|\(?\d{1,3}[.)]\s|[①-⑳]|[가나다라마바사아][.)]\s)/;
+const LIST_ITEM = /^\s*(?:[-*+•◦▪‣○●□■※–]\s|\(?\d{1,3}[.)]\s|[①-⑳]|[가나다라마바사아][.)]\s)/;
 
 /** Joins the lines of a paragraph that were broken to fit its width. */
 export function unwrap(lines: string[], isWrapped: (at: number) => boolean): string {

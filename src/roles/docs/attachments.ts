@@ -11,7 +11,9 @@ import type { Library } from "../../documents/library.ts";
 
 const CONVERSATION = "c";
 const PERSON = "p";
-const DOWNLOAD_TIMEOUT_MS = 60_000;
+const DOWNLOAD_LIMITS = { timeoutMs: 60_000, maxBytes: MAX_FILE_BYTES };
+/** What is wrong with one file, and not with the agent. */
+const OF_ONE_FILE = /^(document_unreadable|package_missing|download_failed|address_not_allowed)$/;
 const MAX_NAME_CHARS = 500;
 
 export type Taken = { names: string[]; warnings: string[] };
@@ -31,34 +33,9 @@ export async function expireAttachments(index: DocumentIndex, keepMs: number | u
   await index.pruneVectors();
 }
 
-async function download(name: string, url: string, allowed: Allowed, signal: AbortSignal): Promise<DocumentFile> {
-  const failed = (cause: string, hint = "Check its address, or attach the file itself."): TeamError =>
-    new TeamError("document_unreadable", `${name} cannot be fetched: ${cause.replace(/\.$/, "")}.`, { hint });
-  if (!/^https?:\/\//i.test(url)) throw failed("its address is not http or https");
-  const { guardedFetch } = await import("../../access/outbound.ts");
-  const deadline = AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS);
-  const finished = new AbortController();
-  try {
-    const response = await guardedFetch(allowed)(url, { signal: AbortSignal.any([signal, deadline, finished.signal]) });
-    if (!response.ok) throw failed(`its server answers HTTP ${response.status}`);
-    const tooLarge = failed(`it is over ${MAX_FILE_BYTES / 2 ** 20} MB`, "Split it into smaller files.");
-    if (Number(response.headers.get("content-length")) > MAX_FILE_BYTES) throw tooLarge;
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for await (const chunk of response.body ?? []) {
-      size += chunk.length;
-      if (size > MAX_FILE_BYTES) throw tooLarge;
-      chunks.push(chunk);
-    }
-    return { name, bytes: Buffer.concat(chunks), mediaType: response.headers.get("content-type") ?? undefined };
-  } catch (error) {
-    signal.throwIfAborted();
-    if (!(error instanceof TeamError))
-      throw failed(deadline.aborted ? "its server is too slow" : "its server cannot be reached");
-    throw error.code === "address_not_allowed" ? failed(error.message, error.hint) : error;
-  } finally {
-    finished.abort();
-  }
+async function fetched(name: string, url: string, allowed: Allowed, signal: AbortSignal): Promise<DocumentFile> {
+  const { download } = await import("../download.ts");
+  return { name, ...(await download(url, allowed, signal, DOWNLOAD_LIMITS)) };
 }
 
 /** A name that can be stored and that no earlier file of the message has. */
@@ -87,12 +64,12 @@ export async function takeFiles(
   for (const { name: given, bytes, url = "", mediaType } of files) {
     const name = nameAmong(names, given);
     try {
-      const file = bytes ? { name, bytes, mediaType } : await download(name, url, allowed, signal);
+      const file = bytes ? { name, bytes, mediaType } : await fetched(name, url, allowed, signal);
       const omitted = await library.add(scope, file, signal);
       taken.names.push(name);
       if (omitted) taken.warnings.push(omitted);
     } catch (error) {
-      if (!(error instanceof TeamError) || !/^(document_unreadable|package_missing)$/.test(error.code)) throw error;
+      if (!(error instanceof TeamError) || !OF_ONE_FILE.test(error.code)) throw error;
       taken.warnings.push(problemOf(error));
     }
   }

@@ -18,7 +18,11 @@ export class Database {
     try {
       if (path !== ":memory:") mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       this.#db = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS, allowExtension: !!options.extension });
-      if (options.extension) this.#db.loadExtension(options.extension);
+      if (options.extension) {
+        this.#db.enableLoadExtension(true);
+        this.#db.loadExtension(options.extension);
+        this.#db.enableLoadExtension(false);
+      }
       this.#migrate(path, migrations);
     } catch (error) {
       if (error instanceof TeamError) throw error;

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { TaskSummary } from "../../../core/extension.ts";
 import { isEnded, type TaskState, WIRE_STATES } from "../../../core/wire.ts";
 
 const text = z.string();
@@ -42,16 +43,28 @@ const timelineEntry = z.discriminatedUnion("type", [
 const source = z.looseObject({ file: text, url: text, title: text, quote: text, page: amount }).partial();
 const price = z.object({ input: amount, output: amount });
 
+const summary = {
+  agent: text,
+  title: text,
+  createdAt: text,
+  durationMs: amount,
+  agents: texts,
+  models: texts,
+  warnings: texts,
+  basis: z.enum(["documents", "web", "model", "mixed", "none"]).nullable(),
+  review: z.enum(["passed", "rejected", "unchecked", "none"]),
+  usage: tokens.extend({ modelCalls: amount, costUsd: amount.nullable(), complete: z.boolean() }),
+} satisfies { [Field in keyof TaskSummary]?: z.ZodType<TaskSummary[Field]> };
+
 /** What another team's agent says under our extension. It goes into our log and ledger, so its form must be ours. */
 export const taskData: z.ZodType<object> = z
   .object({
-    ...{ agent: text, title: text, seq: amount, createdAt: amount, durationMs: amount },
-    ...{ agents: texts, models: texts, warnings: texts, question: question.nullable(), error: error.nullable() },
-    basis: z.enum(["documents", "web", "model", "mixed", "none"]).nullable(),
+    ...summary,
+    seq: amount,
+    question: question.nullable(),
+    error: error.nullable(),
     sources: z.array(source),
-    review: z.enum(["passed", "rejected", "unchecked", "none"]),
     verdicts: z.array(z.looseObject({ reviewer: text, outcome: text, checks: z.array(z.looseObject({})) })),
-    usage: tokens.extend({ modelCalls: amount, costUsd: amount.nullable(), complete: z.boolean() }),
     attached: z.looseObject({}),
     // An entry of a kind that a later release adds is left out.
     timeline: z.array(z.unknown()).transform((all) => all.flatMap((one) => timelineEntry.safeParse(one).data ?? [])),
