@@ -1,0 +1,51 @@
+// Each folder of stores/ is a team with the state that one release left, and the results that it gave at the time.
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import pg from "pg";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { resultOf } from "../../src/core/result.ts";
+import type { RunResult } from "../../src/index.ts";
+import { loadTeam } from "../../src/team/load.ts";
+import { readRun } from "../../src/team/runs.ts";
+import { testTeam } from "../../src/testing.ts";
+import { noPostgres, servers } from "../scale/backends.ts";
+import { folder } from "../support/teams.ts";
+
+const STORES = "tests/release/stores";
+const started = servers();
+
+async function restoredPostgres(dir: string): Promise<string> {
+  const url = await started.postgres.database();
+  const client = new pg.Client(url);
+  await client.connect();
+  await client.query(readFileSync(join(dir, "postgres.sql"), "utf8")).finally(() => client.end());
+  return url;
+}
+
+describe.for(readdirSync(STORES))("what %s stored", (release) => {
+  for (const kind of ["sqlite", "postgres"]) {
+    test.skipIf(kind === "postgres" && noPostgres)(`in ${kind} opens whole, and its runs go on`, async () => {
+      const dir = join(STORES, release);
+      const [file, stateDir] = [join(dir, "team.yaml"), folder()];
+      if (kind === "sqlite") cpSync(join(dir, "sqlite"), stateDir, { recursive: true });
+      const env = {
+        STORE: kind === "sqlite" ? "" : await restoredPostgres(dir),
+        A2A_TEAM_SECRET: "fixture-".repeat(4),
+      };
+      const runs: Record<string, RunResult> = JSON.parse(readFileSync(join(dir, `${kind}.json`), "utf8"));
+
+      const loaded = { ...(await loadTeam(file, { environment: env })), stateDir };
+      for (const { durationMs, ...then } of Object.values(runs))
+        expect(resultOf((await readRun(loaded, then.run)).task)).toMatchObject(then);
+
+      const team = await testTeam(file, {}, { stateDir, env });
+      onTestFinished(() => team.stop());
+      const [delivered] = await team.files(runs.reviewed!.run);
+      expect(Buffer.from(delivered!.bytes!).toString()).toBe("export const one = 1;\n");
+      expect((await team.ask("When does the merger close?", { to: "handbook" })).text).toContain("May");
+      expect((await team.ask("Seoul", { continue: runs.graph!.run })).text).toBe("HELLO Seoul");
+      const ticket = (await team.timeline(runs.approval!.run)).find((entry) => entry.type === "progress")?.text;
+      expect((await team.ask("yes", { continue: runs.approval!.run })).text).toBe(`${ticket} true`);
+    });
+  }
+});

@@ -1,0 +1,10 @@
+version: 1
+name: fixture
+store: ${STORE:-}
+agents:
+  desk: { run: ./desk.ts, calls: [clerk] }
+  clerk: { run: ./clerk.ts }
+  handbook: { role: docs, folder: ./docs, expose: true }
+  writer: { run: ./writer.ts, review: { by: [critic] }, expose: true }
+  critic: { role: reviewer, checks: [syntax] }
+  graph: { run: ./graph.ts, expose: true }
