@@ -52,6 +52,12 @@ export function weightsOf(terms: QuestionTerm[], frequencies: number[], passages
   );
 }
 
+/** The weight that a passage picked at random would hold. It is large where a language's terms are common ones. */
+export function chanceWeight(weights: ReadonlyMap<string, number>, frequencies: number[], passages: number): number {
+  const held = [...weights.values()].reduce((sum, weight, at) => sum + weight * (frequencies[at] ?? 0), 0);
+  return held / (passages + UNSEEN_PASSAGES);
+}
+
 /** The summed weight of the question's terms that are among `terms`. */
 export function weightIn(weights: ReadonlyMap<string, number>, terms: Iterable<string>): number {
   let sum = 0;

@@ -2,7 +2,7 @@
 
 import type { DocumentIndex, Scope, StoredPassage } from "./index/document-index.ts";
 import { contextOf } from "./indexing.ts";
-import { questionTerms, weightIn, weightsOf } from "./question.ts";
+import { chanceWeight, questionTerms, weightIn, weightsOf } from "./question.ts";
 import { sentencesOf } from "./sentences.ts";
 import { termsOf } from "./terms.ts";
 
@@ -28,9 +28,10 @@ const CANDIDATES = 24;
 const MAX_POSTINGS = 5000;
 const BM25 = { k1: 1.2, b: 0.75 };
 const MAX_SENTENCE_CHARS = 400;
+const LENGTH_POWER = 0.4;
 
 /** What words alone, and meaning alone, must reach. docs/documents.md says how these were chosen. */
-const ENOUGH = { words: 0.75, meaning: 0.5 };
+const ENOUGH = { words: 0.72, meaning: 0.5 };
 
 function rarest(weights: Map<string, number>, frequencies: number[]): Map<string, number> {
   const known = [...weights]
@@ -47,10 +48,10 @@ function rarest(weights: Map<string, number>, frequencies: number[]): Map<string
 }
 
 /**
- * The mean of a passage's BM25 and of its best sentence's match, each as a share of the question's weight.
- * A long question needs a smaller share than a short one, since chance explains less of it.
+ * The mean of a passage's BM25 and of its best sentence's match, less what chance gives, as a share of the
+ * question's weight. A long question needs a smaller share than a short one, which one rare word can meet.
  */
-function wordEvidence(passages: StoredPassage[], weights: Map<string, number>): number[] {
+function wordEvidence(passages: StoredPassage[], weights: Map<string, number>, chance: number): number[] {
   const whole = weightIn(weights, weights.keys());
   if (whole === 0) return passages.map(() => 0);
   const analysed = passages.map((passage) => {
@@ -71,7 +72,8 @@ function wordEvidence(passages: StoredPassage[], weights: Map<string, number>): 
       0,
       ...sentences.map((own) => (weightIn(weights, own) + weightIn(weights, [...own, ...context])) / 2),
     );
-    const evidence = (((bm25 + sentence) / 2 / whole) * Math.cbrt(Math.max(whole, 1))) / ENOUGH.words;
+    const share = Math.max(0, (bm25 + sentence) / 2 - chance) / whole;
+    const evidence = (share * Math.max(whole, 1) ** LENGTH_POWER) / ENOUGH.words;
     return counts.size === weights.size ? Math.max(evidence, 1 + evidence / 100) : evidence;
   });
 }
@@ -95,7 +97,7 @@ export async function search(
   const matching = await index.matching(scopes, rarest(weights, frequencies), CANDIDATES);
   const passages = [...new Map([...matching, ...near].map((passage) => [passage.id, passage])).values()];
   const similarities = new Map(near.map(({ id, similarity }) => [id, similarity]));
-  const byWords = wordEvidence(passages, weights);
+  const byWords = wordEvidence(passages, weights, chanceWeight(weights, frequencies, size));
   const hits = passages.map((passage, at) => {
     const words = byWords[at] ?? 0;
     if (!meaning) return { ...passage, evidence: words };
