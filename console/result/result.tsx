@@ -91,7 +91,7 @@ function Body({ run, result }: Props): ReactNode {
   const noted = useMemo(() => notedVerdicts(run.timeline), [run.timeline]);
   const verdicts = result.verdicts.length > 0 ? result.verdicts : noted;
   return (
-    <Scroll id={RESULT_ID} className="grid grow grid-cols-1 content-start gap-4 px-5 py-4">
+    <Scroll id={RESULT_ID} className="grid grow auto-rows-max grid-cols-1 content-start gap-4 px-5 py-4">
       <h2 className="line-clamp-3 text-[15px] leading-5 font-semibold tracking-tight lg:hidden">
         {textOf(run.history[0]?.parts ?? []) || t.untitled}
       </h2>

@@ -11,11 +11,11 @@ export interface Hit extends StoredPassage {
   evidence: number;
 }
 
-/** A question's vector, with the similarity that this model gives to texts that have nothing in common. */
 export interface Meaning {
   model: string;
   vector: Float32Array;
-  unrelated: number;
+  /** The similarity that a text like this one has to the question when they have nothing in common. */
+  chance(text: string): number;
 }
 
 export interface Ranking {
@@ -29,6 +29,7 @@ const MAX_POSTINGS = 5000;
 const BM25 = { k1: 1.2, b: 0.75 };
 const MAX_SENTENCE_CHARS = 400;
 const LENGTH_POWER = 0.4;
+const FUSION_POWER = 8;
 
 /** What words alone, and meaning alone, must reach. docs/documents.md says how these were chosen. */
 const ENOUGH = { words: 0.72, meaning: 0.5 };
@@ -78,6 +79,11 @@ function wordEvidence(passages: StoredPassage[], weights: Map<string, number>, c
   });
 }
 
+/** The stronger of the two, and a little more when both are strong. They share their mistakes, so they do not add up. */
+function fused(words: number, meaning: number): number {
+  return (words ** FUSION_POWER + meaning ** FUSION_POWER) ** (1 / FUSION_POWER);
+}
+
 export async function search(
   index: DocumentIndex,
   scopes: readonly Scope[],
@@ -101,8 +107,9 @@ export async function search(
   const hits = passages.map((passage, at) => {
     const words = byWords[at] ?? 0;
     if (!meaning) return { ...passage, evidence: words };
-    const closeness = ((similarities.get(passage.id) || 0) - meaning.unrelated) / (1 - meaning.unrelated);
-    return { ...passage, evidence: Math.hypot(words, Math.max(0, closeness) / ENOUGH.meaning) };
+    const floor = meaning.chance(passage.text);
+    const closeness = ((similarities.get(passage.id) || 0) - floor) / (1 - floor) || 0;
+    return { ...passage, evidence: fused(words, Math.max(0, closeness) / ENOUGH.meaning) };
   });
   hits.sort((a, b) => b.evidence - a.evidence || a.file.localeCompare(b.file, "en") || a.id - b.id);
   return { hits, weights };

@@ -3,21 +3,9 @@ import type { OnProgress } from "./folder-sync.ts";
 import type { DocumentIndex, Scope } from "./index/document-index.ts";
 import { MAX_QUESTION_CHARS } from "./question.ts";
 import type { Meaning } from "./search.ts";
+import { UNRELATED_TEXTS, unrelatedTo } from "./unrelated.ts";
 
 const BATCH = 64;
-
-/**
- * Models differ in what they call unrelated: a cosine of 0.05 for some and 0.75 for others. These measure it,
- * so that one threshold serves all.
- */
-const UNRELATED = {
-  questions: ["How long should rice be soaked?", "Who repaired the lighthouse?", "기타 줄은 언제 갈아야 하나요?"],
-  passages: [
-    "Glaciers carve deep valleys as they move, and leave ridges of gravel behind when they melt.",
-    "The tenant pays the rent on the first day of each month, and may not sublet the rooms without consent.",
-    "꿀벌은 춤을 추어 먹이가 있는 방향과 거리를 다른 벌에게 알린다.",
-  ],
-};
 
 function cosine(a: Float32Array, b: Float32Array): number {
   const dot = (x: Float32Array, y: Float32Array): number => x.reduce((sum, value, at) => sum + value * (y[at] ?? 0), 0);
@@ -27,7 +15,7 @@ function cosine(a: Float32Array, b: Float32Array): number {
 export class Vectors {
   readonly #index: DocumentIndex;
   readonly #embedder: Embedder;
-  #unrelated: number | undefined;
+  #unrelated: Float32Array[] | undefined;
 
   constructor(index: DocumentIndex, embedder: Embedder) {
     this.#index = index;
@@ -57,16 +45,17 @@ export class Vectors {
 
   async meaningOf(question: string, signal: AbortSignal): Promise<Meaning> {
     const embedder = this.#embedder;
-    const asked = [
-      question.slice(0, MAX_QUESTION_CHARS),
-      ...(this.#unrelated === undefined ? UNRELATED.questions : []),
-    ];
-    const [vector = new Float32Array(), ...probes] = await embedder.embed(asked, "question", signal);
-    if (this.#unrelated === undefined) {
-      const passages = await embedder.embed(UNRELATED.passages, "passage", signal);
-      const cosines = probes.flatMap((probe) => passages.map((passage) => cosine(probe, passage)));
-      this.#unrelated = cosines.reduce((sum, value) => sum + value) / cosines.length;
-    }
-    return { model: embedder.id, vector, unrelated: this.#unrelated };
+    const [vector = new Float32Array()] = await embedder.embed(
+      [question.slice(0, MAX_QUESTION_CHARS)],
+      "question",
+      signal,
+    );
+    this.#unrelated ??= await embedder.embed(UNRELATED_TEXTS, "passage", signal);
+    const cosines = new Map(this.#unrelated.map((other, at) => [UNRELATED_TEXTS[at], cosine(vector, other)]));
+    const chance = (text: string): number => {
+      const texts = unrelatedTo(text);
+      return texts.reduce((sum, other) => sum + (cosines.get(other) ?? 0), 0) / texts.length;
+    };
+    return { model: embedder.id, vector, chance };
   }
 }

@@ -51,6 +51,17 @@ test.for([
   expect([...server.keys]).toEqual([sent]);
 });
 
+test("a model that cannot read a script, and so finds all its texts alike, does not make them match", async () => {
+  const url = await localServer(async (request) => {
+    const { input }: any = await request.json();
+    return Response.json({ embeddings: input.map((text: string) => (/\p{sc=Han}/u.test(text) ? [1, 0] : [0, 1])) });
+  });
+  const docs = { role: "docs", folder: folder({ "a.txt": "访客可以把车停在地下车库。" }) };
+  const { ask } = await team({ docs: { ...docs, embeddings: { name: "ollama/one", url } } });
+  expect((await ask("望远镜是谁发明的？")).basis).toBe("none");
+  expect((await ask("访客的车停在哪里？")).basis).toBe("documents");
+});
+
 test("while the model is refused, words alone answer, with a warning", async () => {
   const server = await embeddingServer();
   server.status = 401;
