@@ -64,7 +64,7 @@ function artifactsOf(view: TaskView): Artifact[] {
 
 function historyOf(view: TaskView): Message[] {
   const { id: taskId, contextId } = view.identity;
-  const history = view.submission ? [{ ...view.submission.message, taskId, contextId }] : [];
+  const history = view.submission ? [Object.assign({}, view.submission.message, { taskId, contextId })] : [];
   const exchanges = [...view.questions.values()].flatMap(({ question, answer }) =>
     answer ? [agentMessage(view, question.id, [{ text: question.text }]), { ...answer, contextId }] : [],
   );

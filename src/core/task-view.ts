@@ -97,7 +97,7 @@ export class TaskView {
       agents: [...this.#agents],
       review: reply?.review ?? "none",
       verdicts: reply?.verdicts ?? [],
-      usage: { ...usage, complete: usage.complete && this.children.size === 0 && !this.damaged },
+      usage: this.children.size === 0 && !this.damaged ? usage : { ...usage, complete: false },
       limits: this.submission?.limits ?? {},
       models: [...this.ledger.models],
       createdAt: new Date(this.createdAt).toISOString(),

@@ -53,7 +53,7 @@ export class Attempt {
 
   append(event: TaskEvent): void {
     this.writer.append(event);
-    this.see({ ...event, seq: this.view.seq, at: Date.now() });
+    this.see(Object.assign({ seq: this.view.seq, at: Date.now() }, event));
   }
 
   report(activity: Activity): void {

@@ -26,14 +26,17 @@ const CANCEL_RETRY_MS = 2000;
 const CANCEL_GIVE_UP_MS = 60 * 60_000;
 const FINISHED: TeamError = new TeamError("task_ended", "The task has ended.");
 
-export interface Claim {
+interface Claimed {
   row: TaskRow;
   events: readonly LoggedEvent[];
-  claimedAt: number;
   view: TaskView;
+}
+
+export interface Claim {
+  /** When it was sent to the store. */
+  at: number;
   /** The attempt starts with one of these taken. */
   slots: Slots;
-  shutdown: AbortSignal;
   onYield(): void;
 }
 
@@ -53,7 +56,12 @@ export class Execution {
   #timer: NodeJS.Timeout | undefined;
   #resolve: (row: TaskRow) => void = ignore;
 
-  constructor(env: Environment, { row, events, claimedAt, view, slots, shutdown, onYield }: Claim) {
+  constructor(
+    env: Environment,
+    { row, events, view }: Claimed,
+    { at: claimedAt, slots, onYield }: Claim,
+    shutdown: AbortSignal,
+  ) {
     const { log, logger, leaseMs } = env;
     const writer = new Writer(row, { log, logger, leaseMs, claimedAt, shutdown, onLost: () => this.interrupt() });
     this.#env = env;

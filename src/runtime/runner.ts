@@ -27,7 +27,7 @@ export class Runner {
   readonly #slots: Slots;
   readonly #suspects = new Slots(1);
   /** Tasks that this process runs, or is about to. */
-  readonly #running = new Map<string, Execution | undefined>();
+  readonly #running = new Map<string, { execution?: Execution | undefined }>();
   readonly #stopping = new AbortController();
   readonly #shutdown = new AbortController();
   /** The other processes that were alive at the last sweep. */
@@ -70,7 +70,8 @@ export class Runner {
       const held = { ...row, holder: this.presence.id, lease: 1 };
       const created = await log.create(held, [...events, { type: "attempt_started" }]);
       started = created.events.length > 0;
-      if (started) await this.#execute({ ...created, claimedAt: row.createdAt, slots: this.#slots, onYield: leave });
+      if (started)
+        await this.#execute(created.row, created.events, { at: row.createdAt, slots: this.#slots, onYield: leave });
       else this.wake(created.row);
       return created;
     } catch (error) {
@@ -103,7 +104,7 @@ export class Runner {
     this.#stopping.abort();
     const queueClosed = this.#env.queue.close().catch(ignore);
     await this.#idle(drainMs);
-    for (const execution of this.#running.values()) execution?.interrupt();
+    for (const { execution } of this.#running.values()) execution?.interrupt();
     await this.#idle(RELEASE_TIMEOUT_MS);
     this.#shutdown.abort();
     await Promise.all([queueClosed, this.#upkeep]);
@@ -117,7 +118,7 @@ export class Runner {
 
   async #work({ taskId, priority }: Job): Promise<void> {
     if (this.#running.has(taskId)) return;
-    this.#running.set(taskId, undefined);
+    this.#running.set(taskId, {});
     for (let failures = 0; !this.#stopping.signal.aborted; failures += 1) {
       try {
         if (await this.#resume(taskId, priority)) return;
@@ -144,12 +145,12 @@ export class Runner {
     let started = false;
     try {
       await this.presence.beat();
-      const claimedAt = Date.now();
+      const at = Date.now();
       const row = await this.#claim(seen, abandoned);
       if (!row) return false;
       const events = await log.events(taskId);
       started = true;
-      await new Promise<void>((onYield) => void this.#execute({ row, events, claimedAt, slots, onYield }));
+      await new Promise<void>((onYield) => void this.#execute(row, events, { at, slots, onYield }));
       return true;
     } finally {
       if (!started) slots.give();
@@ -168,13 +169,15 @@ export class Runner {
     });
   }
 
-  async #execute(claim: Omit<Claim, "view" | "shutdown">): Promise<void> {
-    const { row, events } = claim;
-    this.#running.set(row.id, undefined);
+  async #execute(row: TaskRow, events: readonly LoggedEvent[], claim: Claim): Promise<void> {
+    const seat: { execution?: Execution | undefined } = {};
+    this.#running.set(row.id, seat);
     const view = await this.#env.log.view(row, events);
-    const execution = new Execution(this.#env, { ...claim, view, shutdown: this.#shutdown.signal });
-    this.#running.set(row.id, execution);
+    const execution = new Execution(this.#env, { row, events, view }, claim, this.#shutdown.signal);
+    seat.execution = execution;
     void execution.done.then((left) => {
+      // A Map's outgrown tables keep their entries until a full collection, and would keep the whole attempt.
+      seat.execution = undefined;
       this.#running.delete(row.id);
       if (left.holder === null) this.wake(left);
     });

@@ -117,9 +117,13 @@ export class Runtime {
     if (!data.withdrawn) await checkSkillData("input", skills, message, message.parts);
     const now = Date.now();
     const earlier = message.contextId ? await earlierTasks(this.log, owner, message.contextId) : [];
-    const submitted = { message, limits: tightest(limits, data.limits) };
     const events: TaskEvent[] = [
-      { type: "task_submitted", ...submitted, earlier: earlier.length > 0 ? earlier : undefined },
+      {
+        type: "task_submitted",
+        message,
+        limits: tightest(limits, data.limits),
+        earlier: earlier.length > 0 ? earlier : undefined,
+      },
     ];
     if (data.retryOf) await this.#inherit(owner, data.retryOf, events);
     if (data.withdrawn) events.push(CANCELED);

@@ -38,10 +38,24 @@ export interface TaskParts {
 
 const currentStep = new AsyncLocalStorage<{ name: string; attempt: Attempt }>();
 
+const SIGNAL = Symbol("signal");
+
+/**
+ * Most tasks never ask for their signal, which is slow to make. All share this getter, since V8 keeps one that is
+ * written in an object literal, and all that it closes over, until a full collection.
+ */
+const LAZY_SIGNAL = {
+  enumerable: true,
+  get(this: { [SIGNAL]: TaskParts["signal"] }): AbortSignal {
+    return this[SIGNAL]();
+  },
+};
+
 /** The `Task` that an agent is handed: a plain object, so that a wrapper can spread it. */
 export function createTask(parts: TaskParts): Task {
   const { env, attempt, journal, recording, answer, message } = parts;
   const { id, contextId } = attempt.view.identity;
+  const { owner } = attempt.writer.row;
   const { skill, attached = {} } = callerData(message);
   const report = reporter(attempt);
 
@@ -57,23 +71,16 @@ export function createTask(parts: TaskParts): Task {
     return awaitAnswer(attempt, { id: derivedId(id, key), ...asked }, { branch });
   }
 
-  return {
+  const task: Omit<Task, "signal"> = {
     id,
     messageId: message.messageId,
-    get conversation() {
-      return derivedId(attempt.writer.row.owner, contextId);
-    },
-    get person() {
-      return personOf(attempt.writer.row.owner);
-    },
+    conversation: derivedId(owner, contextId),
+    person: personOf(owner),
     input: fromParts(message.parts),
     skill,
     attached,
     history: parts.history,
     peers: parts.peers,
-    get signal() {
-      return parts.signal();
-    },
     progress: (text) => report({ type: "progress", text: String(text) }),
     warn: (text) => report({ type: "warning", text: String(text) }),
     note: (kind, data) => report({ type: "note", kind, data: JSON.parse(JSON.stringify(data ?? null)) }),
@@ -163,6 +170,11 @@ export function createTask(parts: TaskParts): Task {
         restore: (value) => value,
       }),
   };
+  return Object.defineProperty(
+    Object.defineProperty(task, SIGNAL, { value: parts.signal }),
+    "signal",
+    LAZY_SIGNAL,
+  ) as Task;
 }
 
 function keyMissing(reasons: readonly string[]): TeamError {

@@ -43,6 +43,7 @@ export class Writer {
   #tail: Promise<boolean> = Promise.resolve(true);
   #scheduled = false;
   #timer: NodeJS.Timeout | undefined;
+  #soon: NodeJS.Immediate | undefined;
   #acquitted = false;
   #failedWrites = 0;
   #textAt = -Infinity;
@@ -64,7 +65,8 @@ export class Writer {
     if (this.#release) return;
     this.#buffer.push(event);
     if (this.#mayWait(event)) this.#timer ??= setTimeout(() => this.#schedule(), GATHER_MS);
-    else this.#schedule();
+    // What else this turn of the event loop brings, such as the end of a call after its text, shares the commit.
+    else this.#soon ??= setImmediate(() => this.#schedule());
   }
 
   /** Whether everything appended so far was committed. False means that the lease is lost. */
@@ -116,7 +118,9 @@ export class Writer {
 
   #schedule(): void {
     clearTimeout(this.#timer);
+    clearImmediate(this.#soon);
     this.#timer = undefined;
+    this.#soon = undefined;
     if (this.#scheduled) return;
     this.#scheduled = true;
     this.#tail = this.#tail.then((held) => held && this.#flush());
