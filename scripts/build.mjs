@@ -3,7 +3,7 @@
 
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { build } from "rolldown";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
@@ -41,13 +41,31 @@ function writeLicences(moduleIds) {
   writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.sort().join(`\n${"-".repeat(80)}\n`));
 }
 
+/** Leaves the declarations that the package's exports lead to. */
+function removeUnreachedTypes() {
+  const reached = new Set(Object.values(manifest.exports).flatMap(({ types }) => (types ? join(types) : [])));
+  for (const file of reached) {
+    for (const [, path] of readFileSync(file, "utf8").matchAll(/"(\.[^"]+)\.ts"/g))
+      reached.add(join(dirname(file), `${path}.d.ts`));
+  }
+  const all = readdirSync("dist/types", { recursive: true }).map((name) => join("dist/types", name));
+  for (const path of all.filter((path) => path.endsWith(".d.ts") && !reached.has(path))) rmSync(path);
+}
+
 rmSync("dist", { recursive: true, force: true });
 const { output } = await build({
   input: Object.fromEntries(entries.filter(([, path]) => existsSync(path))),
   platform: "node",
   external: (id) => outside.some((name) => id === name || id.startsWith(`${name}/`)),
   logLevel: "warn",
-  output: { dir: "dist", format: "esm", chunkFileNames: "chunks/[name]-[hash].js", comments: false },
+  output: {
+    dir: "dist",
+    format: "esm",
+    chunkFileNames: "chunks/[name]-[hash].js",
+    comments: false,
+    // Functions keep their names, which stack traces and profiles show.
+    minify: { mangle: { toplevel: false, keepNames: true }, compress: false },
+  },
 });
 chmodSync("dist/cli.js", 0o755);
 writeLicences(output.flatMap((chunk) => chunk.moduleIds ?? []));
@@ -58,4 +76,5 @@ for (const step of readdirSync("scripts").filter((name) => /^build-.+\.mjs$/.tes
 if (!process.argv.includes("--no-types")) {
   const emit = ["--noEmit", "false", "--noCheck", "--declaration", "--emitDeclarationOnly", "--outDir", "dist/types"];
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...emit], { stdio: "inherit" });
+  removeUnreachedTypes();
 }

@@ -11,6 +11,11 @@ function load(text: string | Uint8Array, files: Record<string, string> = {}, env
   return loadTeam(join(folder({ "team.yaml": text, ...files }), "team.yaml"), { environment });
 }
 
+test.for(["\r\n", "\r"])("lines may end in %j", async (end) => {
+  const { entry } = await load(`${HEAD}agents:\n  a:\n    role: assistant\n`.replaceAll("\n", end));
+  expect(entry).toBe("a");
+});
+
 test.for([
   [
     "agents:\n  a:\n    role: assistant\n    instrution: x",
@@ -50,6 +55,7 @@ test.for([
     'clients: { a: { token: "${UNSET}" } }\nagents: { a: { role: assistant } }',
     "3:24: clients.a.token: UNSET is not set.",
   ],
+  ["port:\u00a07400\nagents: { a: { role: assistant } }", "3:1: The line has a no-break or wide space"],
   ["agents: {}", "3:1: agents: Expected an agent."],
 ])("%j is refused with its place and a remedy", async ([text, message]) => {
   await expect(load(HEAD + text)).rejects.toMatchObject({

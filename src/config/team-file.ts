@@ -50,12 +50,15 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
   const path = resolve(file);
   const dir = dirname(path);
   const lines = new LineCounter();
-  const document = parseDocument(readText(file), { lineCounter: lines, prettyErrors: false, merge: true });
+  const text = readText(file).replace(/\r\n?/g, "\n");
+  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
   const [syntax] = document.errors;
   if (syntax) {
     const { line, col } = lines.linePos(syntax.pos[0]);
     const advice = syntax.code === "UNEXPECTED_TOKEN" ? ` Inside { } or [ ], put "\${NAME}" in quotes.` : "";
-    throw teamFileError([`${file}:${line}:${col}: ${syntax.message}.${advice}`]);
+    const unseen = /[\u00a0\u3000]/.test(text.split("\n")[line - 1] ?? "");
+    const cause = unseen ? "The line has a no-break or wide space; type an ordinary one" : syntax.message;
+    throw teamFileError([`${file}:${line}:${col}: ${cause}.${advice}`]);
   }
   const errorFor = (problems: readonly Problem[]): TeamError => locate(file, document, lines, problems);
   let written: unknown;

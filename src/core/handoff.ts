@@ -8,14 +8,17 @@ import { TeamError } from "./errors.ts";
 const CARRIED_TURNS = 6;
 const CARRIED_CHARS = 2000;
 
-const context = z.object({
+export type HandoffContext = {
   /** Each agent that the task was handed to, this one last, and why. */
-  trail: z.array(z.object({ to: z.string(), reason: z.string() })),
+  trail: { to: string; reason: string }[];
   /** The last turns of the conversation in which the task began. */
+  turns: { asked: string; answered: string }[];
+};
+
+const context: z.ZodType<HandoffContext> = z.object({
+  trail: z.array(z.object({ to: z.string(), reason: z.string() })),
   turns: z.array(z.object({ asked: z.string(), answered: z.string() })),
 });
-
-export type HandoffContext = z.infer<typeof context>;
 
 /** How the task came here. Both lists are empty unless it was handed on. */
 export function handoffContext(task: Task): HandoffContext {

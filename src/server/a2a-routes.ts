@@ -42,7 +42,7 @@ async function answerRpc(c: HttpContext, { gate, logger }: AgentServices, endpoi
     const version = versionOf(askedVersion(c, evidence));
     const outcome = await dispatch(endpoint, request, version, requestContext(c, evidence, caller));
     const frame = (result: unknown): object => ({ jsonrpc: "2.0", id, result });
-    const response = "result" in outcome ? c.json(frame(outcome.result)) : eventStream(outcome.updates, frame);
+    const response = "result" in outcome ? c.json(frame(outcome.result)) : eventStream(outcome.updates, frame, logger);
     return confirmExtension(response, evidence);
   } catch (thrown) {
     const error = publicError(thrown, logger);

@@ -1,3 +1,5 @@
+import type { Logger } from "../core/logger.ts";
+
 const encoder = new TextEncoder();
 
 /** Well within the idle time of common proxies and load balancers. */
@@ -7,6 +9,7 @@ export const HEARTBEAT_MS = 15_000;
 export function eventStream(
   updates: AsyncGenerator<unknown[], void, void>,
   frame: (update: unknown) => unknown,
+  logger: Logger,
 ): Response {
   let heartbeat: ReturnType<typeof setInterval> | undefined;
   const body = new ReadableStream<Uint8Array>({
@@ -14,8 +17,10 @@ export function eventStream(
       heartbeat = setInterval(() => {
         if (controller.desiredSize) controller.enqueue(encoder.encode(": heartbeat\n\n"));
       }, HEARTBEAT_MS);
-      const next = await updates.next().finally(() => clearInterval(heartbeat));
-      if (next.done) return controller.close();
+      // After a failure the stream ends early, and the reader subscribes again.
+      const next = await updates.next().catch((error: unknown) => logger("warn", "A stream was cut short.", { error }));
+      clearInterval(heartbeat);
+      if (!next || next.done) return controller.close();
       controller.enqueue(
         encoder.encode(next.value.map((update) => `data: ${JSON.stringify(frame(update))}\n\n`).join("")),
       );

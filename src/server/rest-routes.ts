@@ -47,7 +47,7 @@ export async function answerRest(
     const outcome = await perform(endpoint, call, { isOld, asked: askedVersion(c, evidence) }, context);
     if ("updates" in outcome)
       return confirmExtension(
-        eventStream(outcome.updates, (update) => update),
+        eventStream(outcome.updates, (update) => update, logger),
         evidence,
       );
     return confirmExtension(new Response(JSON.stringify(outcome.result), { headers }), evidence);

@@ -119,7 +119,11 @@ test("a stream is pulled no further than its reader, and a silence gets heartbea
     await resumed;
     for (;;) yield [++pulled];
   }
-  const reader = eventStream(updates(), (update) => update).body!.getReader();
+  const reader = eventStream(
+    updates(),
+    (update) => update,
+    () => {},
+  ).body!.getReader();
   const read = async () => Buffer.from((await reader.read()).value).toString();
   await vi.advanceTimersByTimeAsync(HEARTBEAT_MS * 100);
   resume();
