@@ -85,7 +85,7 @@ export function elsewhere({ tls, ...known }: z.output<typeof otherAgent>): Agent
 }
 
 const teamKeys = {
-  version: z.literal(1, "Expected 1, without quotes. This release reads no other version"),
+  version: z.literal(1, "This release reads team files of version 1, written without quotes"),
   name,
   entry: name.optional().describe("Where people's requests go; by default, the first agent"),
   port: port.default(7400).describe("The console's port. Agents take the ports after it, unless they set their own"),
