@@ -1,8 +1,7 @@
-import { createRequire } from "node:module";
 import { describe, expect, test } from "vitest";
 import { readDocument } from "../../src/documents/read.ts";
 import { readApart } from "../../src/documents/reader-pool.ts";
-import { missing } from "../support/tools.ts";
+import { missingPackage } from "../support/tools.ts";
 import { docx, hwpx, lines, PICTURE, type Placed, pdf, pptx, xlsx } from "./files.ts";
 
 const read = (name: string, content: string | Uint8Array, mediaType?: string) =>
@@ -10,14 +9,6 @@ const read = (name: string, content: string | Uint8Array, mediaType?: string) =>
 const blocks = async (name: string, content: string | Uint8Array) => (await read(name, content)).blocks;
 const texts = async (name: string, content: string | Uint8Array) =>
   (await blocks(name, content)).map(({ text }) => text);
-
-function isInstalled(name: string): boolean {
-  try {
-    return !!createRequire(import.meta.url).resolve(name);
-  } catch {
-    return false;
-  }
-}
 
 describe("PDF", () => {
   test("pages count from 1, a blank one included, and Korean in a font that is not embedded is read", async () => {
@@ -127,7 +118,7 @@ test("the media type decides where the name does not", async () => {
   expect((await read("download", pdf([lines("Typed.")]), "application/pdf")).blocks).toHaveLength(1);
 });
 
-test.skipIf(missing("kordoc", isInstalled("kordoc")))("HWPX is read, and has no pages", async () => {
+test.skipIf(missingPackage("kordoc"))("HWPX is read, and has no pages", async () => {
   expect(await blocks("규정.hwpx", hwpx("연차는 15일이다.", "병가는 따로 센다."))).toEqual([
     { text: "연차는 15일이다." },
     { text: "병가는 따로 센다." },
