@@ -1,8 +1,8 @@
-/** Rejects with the signal's own reason, which Node's timers would wrap. */
+/** Rejects with the signal's own reason, which Node's timers would wrap. A time that has passed counts as none. */
 export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   let timer: ReturnType<typeof setTimeout>;
   const elapsed = new Promise<void>((resolve) => {
-    timer = setTimeout(resolve, ms);
+    timer = setTimeout(resolve, Math.max(ms, 0));
   });
   return signal ? abortable(elapsed, signal).finally(() => clearTimeout(timer)) : elapsed;
 }

@@ -10,7 +10,8 @@ function every(ms: number, { response }: Heard, act: () => void): void {
 }
 
 async function flood({ response }: Heard, text: string): Promise<void> {
-  while (!response.destroyed) await new Promise((resolve) => response.write(text, resolve));
+  let failure: unknown;
+  while (!response.destroyed && !failure) failure = await new Promise((resolve) => response.write(text, resolve));
 }
 
 const html = (code: number) => (heard: Heard) =>

@@ -12,7 +12,7 @@ test("the exported names", async () => {
   const names: string[] = [];
   for (const [entry, target] of Object.entries(manifest.exports)) {
     if (typeof target === "string") continue;
-    const values = Object.keys(await import(`../../${target.default}`));
+    const values = Object.keys(await import(/* @vite-ignore */ `../../${target.default}`));
     const lists = [...readFileSync(target.types, "utf8").matchAll(/export (?:type )?\{([^}]+)\}/g)];
     const declared = lists.flatMap(([, list]) => list!.split(",").flatMap((name) => /\w+(?=\s*$)/.exec(name) ?? []));
     names.push(
