@@ -4,6 +4,7 @@ import { lookup } from "node:dns/promises";
 import ipaddr from "ipaddr.js";
 import { Agent, buildConnector, fetch, type RequestInit, type Response } from "undici";
 import { TeamError } from "../core/errors.ts";
+import { bareHost } from "../core/hosts.ts";
 
 /** `allowed` is the team's `allow_private`: host names, addresses and CIDR ranges. */
 export type Allowed = readonly string[];
@@ -20,7 +21,7 @@ function isAllowed(host: string, address: string, allowed: Allowed): boolean {
 
 /** The address to connect to. Throws `address_not_allowed` if the host has any that is private. */
 export async function resolveAllowed(hostname: string, allowed: Allowed): Promise<string> {
-  const host = hostname.replace(/^\[|\]$/g, "").toLowerCase();
+  const host = bareHost(hostname).toLowerCase();
   const addresses = (await lookup(host, { all: true })).map(({ address }) => address);
   const address = addresses.find((found) => ipaddr.IPv4.isValid(found)) ?? addresses[0];
   if (address && addresses.every((found) => isAllowed(host, found, allowed))) return address;

@@ -9,6 +9,7 @@ import { unsupportedVersion, versionOf } from "../a2a/version.ts";
 import type { Evidence } from "../access/clients.ts";
 import { serverTls } from "../access/tls.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
+import { bareHost } from "../core/hosts.ts";
 import { checkShape, MAX_BODY_BYTES } from "./body.ts";
 import { HEARTBEAT_MS } from "./event-stream.ts";
 import { publicError } from "./http-context.ts";
@@ -21,10 +22,7 @@ function evidenceOf(call: Call): Evidence {
     // The library shows a certificate only if it has verified it.
     commonName: () => [call.getAuthContext().sslPeerCertificate?.subject?.CN].find((name) => typeof name === "string"),
     header: (name) => (name === "host" ? call.getHost() : call.metadata.get(name)[0]?.toString()),
-    remoteAddress: call
-      .getPeer()
-      .replace(/:\d+$/, "")
-      .replace(/^\[|\]$/g, ""),
+    remoteAddress: bareHost(call.getPeer().replace(/:\d+$/, "")),
   };
 }
 

@@ -12,6 +12,7 @@ import { stringify } from "yaml";
 import { hostInProcess } from "../../src/team/host.ts";
 import { loadTeam } from "../../src/team/load.ts";
 import { configuredAddresses, shareOf } from "../../src/team/slices.ts";
+import { ask, card, server } from "../client/peers.ts";
 import { certificate } from "../support/certificates.ts";
 import { running } from "../support/cli.ts";
 import { folder, freePorts, team, teamFile, userMessage } from "../support/teams.ts";
@@ -142,11 +143,13 @@ describe("gRPC", () => {
     certificate(dir, "rogue");
     certificate(dir, "server", { by: "ca" });
     const tls = { cert: "server.pem", key: "server.key", client_ca: "ca.pem" };
-    const { grpc } = await serve(
+    const served = await serve(
       { tls },
       { clients: { alice: { token: TOKEN }, billing: { common_name: "billing" } } },
       dir,
     );
+    // On Node 26, the official client reaches TLS by name only.
+    const grpc = served.grpc.replace("127.0.0.1", "localhost");
     const signedBy = (by: string) => {
       const { cert, key } = certificate(dir, "billing", { by });
       return over(grpc, credentials.createSsl(ca, Buffer.from(key), Buffer.from(cert)));
@@ -161,6 +164,22 @@ describe("gRPC", () => {
     await expect(answer(bare)).rejects.toThrow(/credentials/);
     await expect(answer(await signedBy("rogue"))).rejects.toThrow(/credentials/);
     await expect(answer(await over(grpc), AS_ALICE)).rejects.toThrow();
+  });
+
+  test.skipIf(missing("openssl"))("is called over TLS at an IP address, which the certificate must name", async () => {
+    const dir = folder();
+    const ca = certificate(dir, "ca").cert;
+    const askOneCertifiedFor = async (address: string, by = "ca") => {
+      certificate(dir, "server", { by, address });
+      const { grpc } = await serve({ tls: { cert: "server.pem", key: "server.key" } }, { clients: undefined }, dir);
+      const supportedInterfaces = [{ url: `https://${grpc}`, protocolBinding: "GRPC", protocolVersion: "1.0" }];
+      const { url } = await server((heard) => heard.json({ ...card(grpc), supportedInterfaces }));
+      return ask(url, { tls: { ca }, retries: 0 });
+    };
+    expect((await askOneCertifiedFor("127.0.0.1")).text).toBe("Echo: hello");
+    await expect(askOneCertifiedFor("127.0.0.9")).rejects.toMatchObject({ code: "peer_untrusted" });
+    certificate(dir, "rogue");
+    await expect(askOneCertifiedFor("127.0.0.1", "rogue")).rejects.toMatchObject({ code: "peer_untrusted" });
   });
 
   test("names a port that is taken, which a private team leaves alone", async () => {

@@ -11,7 +11,7 @@ export function certificate(dir: string, name: string, options: { by?: string; a
     [
       ...["req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-days", "2"],
       ...["-subj", `/CN=${cn}`, "-keyout", `${name}.key`, "-out", `${name}.pem`],
-      ...(by ? [...signed, "-addext", `subjectAltName=IP:${address}`] : []),
+      ...(by ? [...signed, "-addext", `subjectAltName=IP:${address},DNS:localhost`] : []),
     ],
     { cwd: dir, stdio: "pipe" },
   );

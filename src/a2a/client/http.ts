@@ -1,5 +1,6 @@
 import { Agent as HttpAgent, request as httpRequest, type IncomingMessage } from "node:http";
 import { isIP } from "node:net";
+import { bareHost } from "../../core/hosts.ts";
 import { Silence, tooLarge } from "./failures.ts";
 import type { Exchange } from "./transport.ts";
 
@@ -34,13 +35,18 @@ interface SendOptions extends Omit<HttpRequest, "url">, Partial<Omit<Passage, "c
   silence?: Pick<Exchange, "silenceMs" | "patient">;
 }
 
+/** The name that TLS sends to the server, which is none for an IP address. */
+export function serverNameOf(url: URL): string {
+  return isIP(bareHost(url.hostname)) ? "" : url.hostname;
+}
+
 /** One request on a kept-alive connection. `fetch` takes several times as long, which every hop would pay. */
 export async function send(target: string | URL, options: SendOptions): Promise<IncomingMessage> {
   const { method, body, signal, tls, address, silence } = options;
   const url = typeof target === "string" ? new URL(target) : target;
   const https = url.protocol === "https:" ? await import("node:https") : undefined;
   const headers = address ? { ...options.headers, host: url.host } : options.headers;
-  const pinned = address && { hostname: address, servername: isIP(url.hostname) ? "" : url.hostname };
+  const pinned = address && { hostname: address, servername: serverNameOf(url) };
   const agent = https?.globalAgent ?? plain;
   const settings = { method, headers, signal, agent, timeout: silence?.silenceMs, ...(https && tls), ...pinned };
   return new Promise((resolve, reject) => {

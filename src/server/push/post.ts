@@ -3,6 +3,7 @@
 import type { Webhook } from "../../a2a/requests.ts";
 import { type Allowed, guardedFetch, resolveAllowed } from "../../access/outbound.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
+import { bareHost } from "../../core/hosts.ts";
 import { ignore } from "../../core/waiting.ts";
 
 const TIMEOUT_MS = 15_000;
@@ -25,7 +26,7 @@ export type Post = (target: Target, notification: Notification, signal: AbortSig
 
 /** A team's agents share a private network, so the one host that a member names is allowed too. */
 function allowedFor({ webhook, member }: Target, allowed: Allowed): Allowed {
-  return member ? [...allowed, new URL(webhook.url).hostname.replace(/^\[|\]$/g, "")] : allowed;
+  return member ? [...allowed, bareHost(new URL(webhook.url).hostname)] : allowed;
 }
 
 export async function checkAddress(target: Target, allowed: Allowed): Promise<void> {

@@ -1,13 +1,14 @@
 /** Only loaded for a peer that is reached over gRPC, whose packages are optional. */
 
-import { createSecureContext } from "node:tls";
+import { checkServerIdentity, createSecureContext } from "node:tls";
 import { AgentCard, Artifact, Message, SendMessageRequest, StreamResponse, Task, TaskState } from "@a2a-js/sdk";
 import { GrpcTransportFactory } from "@a2a-js/sdk/client/grpc";
 import { LegacyGrpcTransport } from "@a2a-js/sdk/compat/v0_3/client/grpc";
-import { type Client, credentials, status } from "@grpc/grpc-js";
+import { type ChannelCredentials, type Client, credentials, status } from "@grpc/grpc-js";
+import { bareHost } from "../../../core/hosts.ts";
 import { isObject } from "../../../core/json.ts";
 import { Silence, tooLarge } from "../failures.ts";
-import type { Passage } from "../http.ts";
+import { type Passage, serverNameOf, type TlsOptions } from "../http.ts";
 import { refusal } from "../json-rpc-binding.ts";
 import type { Exchange, Operation, Transport } from "../transport.ts";
 
@@ -80,14 +81,22 @@ async function open(
   inside.grpcClient.close();
   inside.grpcClient = new (inside.grpcClient.constructor as typeof Client)(
     endpoint,
-    secure ? credentials.createFromSecureContext(createSecureContext(tls)) : credentials.createInsecure(),
+    secure ? secureCredentials(url, tls) : credentials.createInsecure(),
     {
       "grpc.max_receive_message_length": maxBytes,
       "grpc.default_authority": url.host,
-      ...(secure && address && { "grpc.ssl_target_name_override": url.hostname }),
+      // gRPC always sends a server name, and Node refuses an IP address as one.
+      ...(secure && { "grpc.ssl_target_name_override": serverNameOf(url) || "unnamed.invalid" }),
     },
   );
   return { sdk, client: inside.grpcClient };
+}
+
+/** The certificate must name the URL's own host, whatever server name was sent. */
+function secureCredentials(url: URL, tls: TlsOptions | undefined): ChannelCredentials {
+  return credentials.createFromSecureContext(createSecureContext(tls), {
+    checkServerIdentity: (_sent, certificate) => checkServerIdentity(bareHost(url.hostname), certificate),
+  });
 }
 
 async function* results(
@@ -132,7 +141,9 @@ function failureOf(error: unknown, { peer, maxBytes }: Options): unknown {
   if (!isObject(error) || !("status" in error)) return error;
   if (/larger than max/.test(String(error.message))) return tooLarge(peer, maxBytes);
   if (error.status === status.UNAVAILABLE || error.status === status.CANCELLED) {
-    const code = /\bE(CONNREFUSED|NOTFOUND|HOSTUNREACH)\b/.exec(String(error.message))?.[0] ?? "gRPC UNAVAILABLE";
+    const said = String(error.message);
+    const otherwise = /certificate/i.test(said) ? "CERT_REJECTED" : "gRPC UNAVAILABLE";
+    const code = /\bE(CONNREFUSED|NOTFOUND|HOSTUNREACH)\b/.exec(said)?.[0] ?? otherwise;
     return Object.assign(new Error(code), { code });
   }
   const [http, code] = STATUSES.get(error.status) ?? [200, 0];
