@@ -99,11 +99,12 @@ export class Call {
   /** A peer that shares this task's store is silent while that store is away, and is not to blame for it. */
   async #outlastStore(first: Message): Promise<RemoteTask> {
     for (;;) {
+      const storeWasAway = this.#attempt.writer.watchForOutage();
       try {
         return await this.#converse(first);
       } catch (error) {
         const isSilent = this.#request.peer.member && hasCode(error, "store_unavailable", "peer_unreachable");
-        if (!isSilent || !(await this.#attempt.writer.waitedForStore())) throw error;
+        if (!isSilent || !(await storeWasAway())) throw error;
       }
     }
   }

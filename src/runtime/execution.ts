@@ -153,7 +153,10 @@ export class Execution {
   /** Hears what callers commit: answers, budget decisions and cancellation. */
   async #listen(): Promise<void> {
     while (!this.#attempt.stopped) {
-      const events = await this.#cursor.next().catch(() => sleep(200).then(() => []));
+      const events = await this.#cursor.next().catch(() => {
+        this.#attempt.writer.noteOutage();
+        return sleep(200).then(() => []);
+      });
       for (const event of this.#attempt.stopped ? [] : events) {
         if (event.type === "question_answered" || event.type === "budget_decided") this.#attempt.see(event);
         if (event.type !== "task_ended") continue;

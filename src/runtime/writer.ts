@@ -45,7 +45,7 @@ export class Writer {
   #timer: NodeJS.Timeout | undefined;
   #soon: NodeJS.Immediate | undefined;
   #acquitted = false;
-  #failedWrites = 0;
+  #outageSigns = 0;
   #textAt = -Infinity;
   /** When the last write that went through was sent. */
   #confirmedAt: number;
@@ -93,11 +93,18 @@ export class Writer {
     this.#schedule();
   }
 
-  /** Resolves once the store can be written to: with true if it had to wait for that. */
-  async waitedForStore(): Promise<boolean> {
-    const before = this.#failedWrites;
-    if (!this.#release) this.#schedule();
-    return (await this.#tail) && this.#failedWrites > before;
+  /** For a read that failed. The writer notices its own failures. */
+  noteOutage(): void {
+    this.#outageSigns += 1;
+  }
+
+  /** Gives a function that waits until the store can be written to, and tells whether it has been away since now. */
+  watchForOutage(): () => Promise<boolean> {
+    const before = this.#outageSigns;
+    return async () => {
+      if (!this.#release) this.#schedule();
+      return (await this.#tail) && this.#outageSigns > before;
+    };
   }
 
   /** Gives up the lease, in one commit with whatever is still unwritten. Later appends are ignored. */
@@ -137,9 +144,10 @@ export class Writer {
         if (await this.#write(events, release)) return true;
         break;
       } catch (error) {
-        this.#failedWrites += 1;
         if (failures === 0) logger("warn", "The store is away; the write waits.", { task: this.#row.id, error });
         await sleep(backoffMs(failures, 50, 2000));
+        // After the pause, so that a watch which began during it sees this too.
+        this.noteOutage();
       }
     }
     onLost();

@@ -19,25 +19,30 @@ const running = servers();
 const forward: Agent = (task) => task.call("back", task.input);
 const stateOf = (url: string, id: string) => async () => (await rpc(url, "GetTask", { id })).result?.status.state;
 
-test.skipIf(noPostgres)("a call outlasts an outage of the store that is longer than its edge would wait", async () => {
-  let began = 0;
-  let open = false;
-  const back: Agent = async (task) => {
-    began += 1;
-    while (!open) await sleep(20, task.signal);
-  };
-  const front = { code: forward, calls: [{ agent: "back", retries: 1 }] };
-  const { url } = await team({ front, back }, { name: uniqueName(), store: running.postgres.url });
-  const id = await submit(url(), "go");
-  await expect.poll(() => began).toBe(1);
-  await running.postgres.crash();
-  // Followers notice within three seconds that they no longer hear of writes.
-  await sleep(4000);
-  await running.postgres.start();
-  open = true;
-  await expect.poll(stateOf(url(), id)).toMatch(/COMPLETED|FAILED/);
-  expect([await stateOf(url(), id)(), began]).toEqual(["TASK_STATE_COMPLETED", 1]);
-});
+// Followers notice an outage within three seconds. The shorter one ends while a failed write waits to try again.
+test.skipIf(noPostgres).for([3400, 5000])(
+  "a call outlasts its edge's retries while the store is away %i ms",
+  async (ms) => {
+    let began = 0;
+    let open = false;
+    let crashed: Promise<void> | undefined;
+    const back: Agent = async (task) => {
+      began += 1;
+      crashed ??= running.postgres.crash();
+      while (!open) await sleep(20, task.signal);
+    };
+    const front = { code: forward, calls: [{ agent: "back", retries: 1 }] };
+    const { url } = await team({ front, back }, { name: uniqueName(), store: running.postgres.url });
+    const id = await submit(url(), "go");
+    await expect.poll(() => began).toBe(1);
+    await crashed;
+    await sleep(ms);
+    await running.postgres.start();
+    open = true;
+    await expect.poll(stateOf(url(), id)).toMatch(/COMPLETED|FAILED/);
+    expect([await stateOf(url(), id)(), began]).toEqual(["TASK_STATE_COMPLETED", 1]);
+  },
+);
 
 test.skipIf(noPostgres)("a task that only waits for its peer is not blamed when its process dies", async () => {
   const [name, port, store] = [uniqueName(), await freePorts(), running.postgres.url];
