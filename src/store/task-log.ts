@@ -35,7 +35,7 @@ export class TaskLog {
   readonly #redact: Redact;
   readonly #logger: Logger;
   readonly #cursors = new Map<string, Set<Cursor>>();
-  /** Tasks created in this turn of the event loop and not written since, whose followers need read nothing. */
+  /** Tasks that are being created, or just were, and have no later write. Their followers need read nothing. */
   readonly #newborn = new Map<string, number>();
   readonly #observers: Observer[] = [];
 
@@ -54,10 +54,14 @@ export class TaskLog {
   /** With no events in the result, the row is that of an earlier task with the same message id. */
   async create(row: TaskRow, events: readonly TaskEvent[]): Promise<{ row: TaskRow; events: LoggedEvent[] }> {
     const commit = this.#commitOf({ ...row, title: this.#redact(row.title) }, events, row.createdAt);
-    const earlier = await this.store.create(commit);
-    if (earlier) return { row: earlier, events: [] };
-    if (this.#newborn.set(row.id, commit.row.seq).size === 1) setImmediate(() => this.#newborn.clear());
-    return { row: commit.row, events: this.#publish(commit) };
+    // Marked beforehand, since news of a later write may overtake the reply to this one.
+    this.#newborn.set(row.id, commit.row.seq);
+    try {
+      const earlier = await this.store.create(commit);
+      return earlier ? { row: earlier, events: [] } : { row: commit.row, events: this.#publish(commit) };
+    } finally {
+      setImmediate(() => this.#newborn.delete(row.id));
+    }
   }
 
   /** Resolves to the new row, or to undefined if nothing was written. */

@@ -1,8 +1,11 @@
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import type { TaskEvent } from "../../src/core/events.ts";
 import { newId } from "../../src/core/ids.ts";
+import { redactor } from "../../src/core/logger.ts";
+import { ignore } from "../../src/core/waiting.ts";
 import { openStore } from "../../src/store/open.ts";
 import type { Commit, Store, TaskRow } from "../../src/store/store.ts";
+import { TaskLog } from "../../src/store/task-log.ts";
 import { sql } from "../support/services.ts";
 import { folder } from "../support/teams.ts";
 import { noPostgres, servers, uniqueName } from "./backends.ts";
@@ -197,6 +200,28 @@ describe.for(noPostgres ? ["SQLite"] : ["SQLite", "Postgres"])("a store on %s", 
       await other.update(id, append([said("news")]));
       await expect.poll(() => seen).toBe(seq);
     }
+  });
+
+  test("lets a follower read what another process wrote before the task's creation was acknowledged", async () => {
+    const open = fresh();
+    const [one, other] = [await open(), await open()];
+    const log = new TaskLog(one, { agent: "agent", redact: redactor([]), logger: ignore });
+    let heard = false;
+    one.onForeignWrite(() => {
+      heard = true;
+    });
+    const create = one.create.bind(one);
+    // A process that was frozen may read the notice before the reply to its own write.
+    one.create = async (commit) => {
+      const earlier = await create(commit);
+      await expect.poll(() => other.update(commit.row.id, append([said("news")])).then(() => heard)).toBe(true);
+      return earlier;
+    };
+    const { row } = await log.create(task({ seq: 0 }).row, [said("first")]);
+    const reads = vi.spyOn(one, "events");
+    const next = log.follow(row.id, row.seq).next();
+    expect(reads).toHaveBeenCalled();
+    expect((await next)[0]).toMatchObject({ seq: 2, text: "news" });
   });
 });
 
