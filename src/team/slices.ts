@@ -8,6 +8,7 @@ import type { TeamFile } from "../config/team-file.ts";
 import { edgesOf, isServed } from "../config/topology.ts";
 import type { Peer } from "../core/agent.ts";
 import { tightest } from "../core/extension.ts";
+import { bracketedHost } from "../core/hosts.ts";
 import { type ReviewGrant, reviewGrant } from "../review/grant.ts";
 import { ROLES } from "../roles/index.ts";
 import { requireAgent } from "./load.ts";
@@ -25,7 +26,7 @@ export type Addresses = ReadonlyMap<string, string>;
 export function addressOf({ public_url, host, port, tls }: AgentSettings): string {
   if (public_url) return public_url.replace(/\/+$/, "");
   const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
-  return `http${tls ? "s" : ""}://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`;
+  return `http${tls ? "s" : ""}://${bracketedHost(reachable)}:${port}`;
 }
 
 export function configuredAddresses(team: TeamFile): Map<string, string> {

@@ -5,7 +5,7 @@ import { AgentCard, Artifact, Message, SendMessageRequest, StreamResponse, Task,
 import { GrpcTransportFactory } from "@a2a-js/sdk/client/grpc";
 import { LegacyGrpcTransport } from "@a2a-js/sdk/compat/v0_3/client/grpc";
 import { type ChannelCredentials, type Client, credentials, status } from "@grpc/grpc-js";
-import { bareHost } from "../../../core/hosts.ts";
+import { bareHost, bracketedHost } from "../../../core/hosts.ts";
 import { isObject } from "../../../core/json.ts";
 import { Silence, tooLarge } from "../failures.ts";
 import { type Passage, serverNameOf, type TlsOptions } from "../http.ts";
@@ -71,7 +71,7 @@ async function open(
   { tls, address }: Passage,
 ): Promise<{ sdk: SdkTransport; client: Client }> {
   const secure = url.protocol === "https:";
-  const host = address?.includes(":") ? `[${address}]` : (address ?? url.hostname);
+  const host = address === undefined ? url.hostname : bracketedHost(address);
   const endpoint = `${host}:${url.port || (secure ? 443 : 80)}`;
   const sdk = legacy
     ? new LegacyGrpcTransport({ endpoint })
@@ -139,9 +139,9 @@ async function* results(
 
 function failureOf(error: unknown, { peer, maxBytes }: Options): unknown {
   if (!isObject(error) || !("status" in error)) return error;
-  if (/larger than max/.test(String(error.message))) return tooLarge(peer, maxBytes);
+  const said = String(error.message);
+  if (/larger than max/.test(said)) return tooLarge(peer, maxBytes);
   if (error.status === status.UNAVAILABLE || error.status === status.CANCELLED) {
-    const said = String(error.message);
     const otherwise = /certificate/i.test(said) ? "CERT_REJECTED" : "gRPC UNAVAILABLE";
     const code = /\bE(CONNREFUSED|NOTFOUND|HOSTUNREACH)\b/.exec(said)?.[0] ?? otherwise;
     return Object.assign(new Error(code), { code });
