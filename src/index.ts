@@ -1,5 +1,5 @@
-export type { Agent, CallOptions, Peer, Skill, Task } from "./core/agent.ts";
-export type { Basis, Content, Reply, Source, TaskFile, Turn, Verdict } from "./core/content.ts";
+export type { Agent, CallOptions, Peer, Skill, StepOptions, Task } from "./core/agent.ts";
+export type { Basis, Content, ReadableFile, Reply, Source, TaskFile, Turn, Verdict } from "./core/content.ts";
 export { TeamError } from "./core/errors.ts";
 export { handoff, handoffContext, handoffTargets } from "./core/handoff.ts";
 export type { Json } from "./core/json.ts";

@@ -26,7 +26,7 @@ export function deliveredOf(parts: readonly Part[]): Delivered[] {
     let path = steps.join("/") || "file";
     while (taken.has(path)) path = path.replace(/[^/]*$/, `${index + 1}-$&`);
     taken.add(path);
-    return { path, name, mediaType, bytes: decoded(part.raw ?? ""), url: part.url };
+    return { path, name, mediaType, bytes: decoded(typeof part.raw === "string" ? part.raw : ""), url: part.url };
   });
   return files.sort((a, b) => (a.path < b.path ? -1 : 1));
 }

@@ -1,4 +1,4 @@
-import type { Basis, Content, Reply, Turn, Verdict } from "./content.ts";
+import type { Basis, Content, ReadableFile, Reply, Turn, Verdict } from "./content.ts";
 import type { Json, JsonObject } from "./json.ts";
 import type { Generation, Prompt, TokenCount } from "./model.ts";
 
@@ -41,8 +41,13 @@ export interface CallOptions {
 
 export interface Step {
   signal: AbortSignal;
-  /** The same each time a step that was cut off runs again. */
+  /** The same each time the step runs again: after a crash, under `retries` and in a `retry`. */
   idempotencyKey: string;
+}
+
+export interface StepOptions {
+  /** False where the other side takes no key. A person then decides whether an effect of unknown outcome is repeated. */
+  idempotent?: boolean;
 }
 
 export interface Task {
@@ -52,13 +57,15 @@ export interface Task {
   readonly conversation: string;
   /** The client on whose behalf the task runs, as the callers have proved it. */
   readonly person: string;
-  readonly input: Content;
+  readonly input: Content<ReadableFile>;
   /** The skill that the caller asked for, if it named one. */
   readonly skill: string | undefined;
   /** What the caller passed as the `attached` option. */
   readonly attached: JsonObject;
-  /** Earlier turns of this conversation, with their files. */
+  /** Earlier turns of this conversation, whose files are read only when `read` is called. */
   readonly history: readonly Turn[];
+  /** The variables that the team file lists under the agent's `env`. */
+  readonly env: Readonly<Record<string, string>>;
   /** The cards of the agents that this one may call. */
   readonly peers: readonly Peer[];
   /** Aborts on cancel, at the deadline, and when the attempt is dropped. */
@@ -87,5 +94,5 @@ export interface Task {
   /** Makes the run input-required, all the way up to the person. */
   ask(question: string, options?: { key?: string }): Promise<Content>;
   approve(action: string, details?: Json, options?: { key?: string }): Promise<boolean>;
-  step<T extends Json>(name: string, run: (step: Step) => Promise<T>): Promise<T>;
+  step<T extends Json>(name: string, run: (step: Step) => Promise<T>, options?: StepOptions): Promise<T>;
 }

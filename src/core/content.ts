@@ -7,10 +7,15 @@ export interface TaskFile {
   url?: string;
 }
 
-export interface Content {
+/** A file that the runtime hands over. One of an earlier turn has no `bytes`, and can be passed on as it is. */
+export interface ReadableFile extends TaskFile {
+  read(): Promise<Uint8Array>;
+}
+
+export interface Content<File = TaskFile> {
   text: string;
   data?: Json;
-  files?: TaskFile[];
+  files?: File[];
 }
 
 /** What an answer rests on. `none` means that nothing was found. */
@@ -42,7 +47,7 @@ export type Verdict = {
 
 export type ReviewState = Verdict["outcome"] | "none";
 
-export interface Reply extends Content {
+export interface Reply<File = TaskFile> extends Content<File> {
   basis?: Basis;
   sources?: Source[];
   /** Answers a blocking send with a bare A2A message in place of a task. */
@@ -56,8 +61,8 @@ export interface Reply extends Content {
 }
 
 export interface Turn {
-  input: Content;
-  reply?: Reply;
+  input: Content<ReadableFile>;
+  reply?: Reply<ReadableFile>;
 }
 
 export function toContent(input: string | Content): Content {

@@ -1,16 +1,14 @@
 /** What an agent's function may return. */
 
-import type { Reply } from "./content.ts";
+import type { Reply, TaskFile } from "./content.ts";
 import { TeamError } from "./errors.ts";
 import { isObject } from "./json.ts";
+import { hasBody } from "./parts.ts";
 
 export function isReply(value: unknown): value is Reply {
   if (!isObject(value) || typeof (value.text ?? "") !== "string") return false;
   const { files = [], sources = [] } = value;
-  const isFile = (file: unknown): boolean =>
-    isObject(file) &&
-    typeof file.name === "string" &&
-    (file.bytes instanceof Uint8Array || typeof file.url === "string");
+  const isFile = (file: TaskFile): boolean => isObject(file) && typeof file.name === "string" && hasBody(file);
   const said = "text" in value || "data" in value || "files" in value;
   return said && Array.isArray(files) && files.every(isFile) && Array.isArray(sources) && sources.every(isObject);
 }

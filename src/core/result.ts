@@ -4,7 +4,7 @@ import type { Question, Usage } from "./extension.ts";
 import type { Json } from "./json.ts";
 import { dataOf, describeFile, isFile } from "./parts.ts";
 import type { RemoteTask } from "./remote-task.ts";
-import type { TaskState } from "./wire.ts";
+import type { Part, TaskState } from "./wire.ts";
 
 /** What `ask --json` and `show --json` print. */
 export interface RunResult {
@@ -29,8 +29,9 @@ export interface RunResult {
 
 const UNKNOWN_USAGE: Usage = { modelCalls: 0, inputTokens: 0, outputTokens: 0, costUsd: null, complete: false };
 
-function decodedSize(base64: string): number {
-  return Math.floor((base64.length * 3) / 4) - (base64.slice(-2).split("=").length - 1);
+function sizeOf({ raw = "" }: Part): number {
+  if (typeof raw !== "string") return raw.size;
+  return Math.floor((raw.length * 3) / 4) - (raw.slice(-2).split("=").length - 1);
 }
 
 export function resultOf(task: RemoteTask): RunResult {
@@ -46,7 +47,7 @@ export function resultOf(task: RemoteTask): RunResult {
     sources: data.sources ?? [],
     files: parts.filter(isFile).map((part, index) => ({
       ...describeFile(part, index),
-      size: decodedSize(part.raw ?? ""),
+      size: sizeOf(part),
       ...(part.url && { url: part.url }),
     })),
     agents: data.agents ?? [],

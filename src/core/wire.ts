@@ -7,10 +7,13 @@ export const EXTENSION = "urn:a2a-team:v1";
 
 export type Metadata = Record<string, unknown>;
 
+/** A file in an agent's store. */
+export type FileRef = { digest: string; size: number };
+
 export type Part = {
   text?: string;
-  /** Base64. */
-  raw?: string;
+  /** Base64 on the wire, and a reference in the log. */
+  raw?: string | FileRef;
   url?: string;
   data?: Json;
   filename?: string;

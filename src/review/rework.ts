@@ -4,6 +4,7 @@ import type { Agent, Task } from "../core/agent.ts";
 import type { Reply } from "../core/content.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { redactor } from "../core/logger.ts";
+import { withReaders } from "../core/parts.ts";
 import { relativeName } from "../sandbox/file-names.ts";
 import { requirementsIn } from "./assignment.ts";
 import { named, type ReviewContext } from "./context.ts";
@@ -116,8 +117,8 @@ export class ReworkLoop {
     // A foreign agent is sent only the input, and may remember nothing.
     const returned = this.#context.slice.settings.url ? (draft.files ?? []) : [];
     const given = (visible.input.files ?? []).filter(({ name }) => !returned.some((file) => file.name === name));
-    const input = { ...visible.input, text, files: [...given, ...returned] };
-    return { ...visible, input, history: [...visible.history, { input: visible.input, reply: draft }] };
+    const input = withReaders({ ...visible.input, text, files: [...given, ...returned] });
+    return { ...visible, input, history: [...visible.history, { input: visible.input, reply: withReaders(draft) }] };
   }
 
   async #draft(agent: Agent, round: number): Promise<Reply> {

@@ -5,6 +5,7 @@ import type { Agent, Task } from "../core/agent.ts";
 import type { Content, Reply, TaskFile } from "../core/content.ts";
 import { isObject } from "../core/json.ts";
 import { redactor } from "../core/logger.ts";
+import { withReaders } from "../core/parts.ts";
 import { ignore } from "../core/waiting.ts";
 import { relativeName } from "../sandbox/file-names.ts";
 import { type Assignment, assignments, departure, requirementsIn, submission } from "./assignment.ts";
@@ -48,7 +49,7 @@ async function judge(
   brief: Brief,
   { slice }: ReviewContext,
 ): Promise<CheckResult[]> {
-  const { reply } = await outputOf(agent, { ...task, input, attached: brief }, true);
+  const { reply } = await outputOf(agent, { ...task, input: withReaders(input), attached: brief }, true);
   return redactor(slice.secrets)(checksIn(reply)).map(bounded);
 }
 

@@ -20,6 +20,7 @@ export interface Environment {
   models: ModelChoice;
   /** For a model that the agent calls with a client of its own. */
   priceOf(model: string): Promise<Price | undefined>;
+  variables: Readonly<Record<string, string>>;
   limits: Limits;
   concurrency: number;
   maxQueued: number;

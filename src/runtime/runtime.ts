@@ -144,6 +144,8 @@ export class Runtime {
         lease: 0,
         crashes: 0,
         questions: [],
+        retryOf: null,
+        revision: 0,
       },
       events,
     );

@@ -81,6 +81,7 @@ export function createTask(parts: TaskParts): Task {
     attached,
     history: parts.history,
     peers: parts.peers,
+    env: env.variables,
     progress: (text) => report({ type: "progress", text: String(text) }),
     warn: (text) => report({ type: "warning", text: String(text) }),
     note: (kind, data) => report({ type: "note", kind, data: JSON.parse(JSON.stringify(data ?? null)) }),

@@ -24,12 +24,25 @@ export async function copyStore(path: string, target: PostgresStore): Promise<Co
   const source = new SqliteStore(path);
   try {
     for await (const page of pagesOf(source)) {
+      for (const { id } of page) await copyFiles(id, source, target);
       const adopt = async (row: TaskRow): Promise<boolean> => target.adopt(historyOf(row, await source.events(row.id)));
       for (const isNew of await Promise.all(page.map(adopt))) copied[isNew ? "tasks" : "present"] += 1;
     }
     return copied;
   } finally {
     await source.close();
+  }
+}
+
+async function copyFiles(taskId: string, { files: from }: Store, { files: to }: Store): Promise<void> {
+  const digests = await from.linked(taskId);
+  const stored = digests.length > 0 ? await to.link(taskId, digests) : {};
+  for (const digest of digests) {
+    for (let index = stored[digest] ?? 0; ; index += 1) {
+      const bytes = await from.piece(digest, index);
+      if (!bytes) break;
+      await to.put([{ digest, index, bytes }]);
+    }
   }
 }
 
@@ -57,15 +70,16 @@ function historyOf(row: TaskRow, logged: readonly LoggedEvent[]): Commit[] {
 async function copyRecords(path: string, { records }: Store): Promise<number> {
   type Stored = { rowid: number; packed: string };
   const db = new Database(path, MIGRATIONS);
-  const sql = `SELECT rowid, json_array(space, key, value, task_id) AS packed FROM records
+  const sql = `SELECT rowid, json_array(space, key, value, task_id, used_until) AS packed FROM records
     WHERE rowid > ? ORDER BY rowid LIMIT ${PAGE}`;
   let count = 0;
   try {
     for (let page = db.all<Stored>(sql, 0); page.length > 0; page = db.all<Stored>(sql, page.at(-1)?.rowid ?? 0)) {
       for (const { packed } of page) {
-        const [space, key, value, taskId] = JSON.parse(packed);
+        const [space, key, value, taskId, usedUntil] = JSON.parse(packed);
         if ((await records.get(space, fromText(key))) !== undefined) continue;
-        await records.put(space, fromText(key), fromText(value), taskId ?? undefined);
+        if (usedUntil) await records.share(space, fromText(key), fromText(value), usedUntil);
+        else await records.put(space, fromText(key), fromText(value), taskId ?? undefined);
         count += 1;
       }
     }

@@ -28,6 +28,10 @@ export interface TaskRow {
   crashes: number;
   /** The ids of its open questions. */
   questions: string[];
+  /** The task that this one tries again. A task is retried at most once, so its retries form a chain. */
+  retryOf: string | null;
+  /** Rises with every write. */
+  revision: number;
 }
 
 /** A row, and the events that led to it. `row.seq` is the number of the last of them. */
@@ -73,24 +77,48 @@ export interface Retention {
 export interface Records {
   /** A record with a `taskId` is removed with that task. */
   put(space: string, key: string, value: string, taskId?: string): Promise<void>;
+  /** Puts a record that many tasks use. `prune` removes it once no task from before `usedUntil` is left. */
+  share(space: string, key: string, value: string, usedUntil: number): Promise<void>;
   get(space: string, key: string): Promise<string | undefined>;
   /** In the order of the keys' bytes. */
   list(space: string, prefix?: string): Promise<{ key: string; value: string }[]>;
   delete(space: string, key: string): Promise<void>;
 }
 
+export interface FilePiece {
+  digest: string;
+  index: number;
+  bytes: Uint8Array;
+}
+
+/** The pieces of files, and which tasks have which files. `prune` removes a file that no task has. */
+export interface FileTable {
+  /** Gives these files to a task, which need not exist yet. Tells how many pieces of each are stored. */
+  link(taskId: string, digests: readonly string[]): Promise<Record<string, number>>;
+  unlink(taskId: string): Promise<void>;
+  linked(taskId: string): Promise<string[]>;
+  /** A file's pieces are put in order. One that is there already stays. */
+  put(pieces: readonly FilePiece[]): Promise<void>;
+  piece(digest: string, index: number): Promise<Uint8Array | undefined>;
+}
+
+/** A process that links files and then creates no task within this time has died in between. */
+export const ABANDONED_LINK_MS = 3_600_000;
+
 /**
- * One agent's tasks. A store keeps rows and events and holds no policy.
- * Every write resolves only once it is synced, and several processes may share a store.
+ * One agent's tasks. A store keeps rows and events and holds no policy. Every write is plain data, and resolves
+ * only once it is synced. Several processes may share a store.
  */
 export interface Store {
   readonly records: Records;
-  /** Returns the task that already has this owner and message id, and then writes nothing. */
+  readonly files: FileTable;
+  /** Returns the task that already has this owner and message id, or this `retryOf`, and then writes nothing. */
   create(commit: Commit): Promise<TaskRow | undefined>;
-  /** Commits what `change` makes of the current row. It may run more than once, so it must be pure, and not throw. */
-  update(id: string, change: (row: TaskRow) => Commit | undefined): Promise<Commit | undefined>;
+  /** Commits if the task still has the revision of `before`, and tells whether it did. */
+  update(before: TaskRow, commit: Commit): Promise<boolean>;
   get(id: string): Promise<TaskRow | undefined>;
   findByMessage(owner: string, messageId: string): Promise<TaskRow | undefined>;
+  findRetry(id: string): Promise<TaskRow | undefined>;
   /** The events after `seq`, from at most `limit` commits. An unreadable commit is a `record_damaged` event. */
   events(id: string, seq?: number, limit?: number): Promise<LoggedEvent[]>;
   /** Most recently changed first. */
@@ -98,11 +126,11 @@ export interface Store {
   /** How many rows match, paging aside. */
   count(query: Omit<TaskQuery, "after" | "limit">): Promise<number>;
   counts(): Promise<TaskCount[]>;
-  /** Tasks due by `time` that none of these processes holds, the most urgent first. */
+  /** Tasks due by `time` that none of these processes holds: the first `limit` of each owner and priority. */
   due(time: number, liveHolders: readonly string[], limit: number): Promise<TaskRow[]>;
   /** Of the tasks that have not ended and wait for no person: those held, those due by `time`, and the rest. */
-  load(time: number): Promise<{ active: number; waiting: number; delayed: number }>;
-  /** Removes a batch of ended tasks, but none whose conversation has unfinished work. Returns how many. */
+  load(time: number, owner?: string): Promise<{ active: number; waiting: number; delayed: number }>;
+  /** Removes a batch of ended tasks, but none whose conversation goes on, and what only they used. Returns how many. */
   prune(retention: Retention): Promise<number>;
   holders(): Promise<Holder[]>;
   putHolder(holder: Holder): Promise<void>;

@@ -1,14 +1,26 @@
 import type { LoggedEvent, TaskEvent } from "../core/events.ts";
 import type { Logger, Redact } from "../core/logger.ts";
 import { TaskView } from "../core/task-view.ts";
+import { ignore } from "../core/waiting.ts";
 import { isEnded } from "../core/wire.ts";
 import { Cursor } from "./cursor.ts";
+import { Files } from "./files.ts";
 import { type Commit, numbered, type Store, type TaskRow } from "./store.ts";
 
 export type Observer = (row: TaskRow, events: readonly LoggedEvent[]) => void;
 
-/** What a writer wants, given the row as it stands. Undefined writes nothing. */
+/** What a writer wants, given the row as it stands. Undefined writes nothing. It may run more than once. */
 export type Change = (row: TaskRow) => { events?: readonly TaskEvent[]; set?: Partial<TaskRow> } | undefined;
+
+const MAX_HELD = 10_000;
+
+/** What callers said, and what the journal gives back to the agent, are not the agent's output. */
+const INCOMING = new Set<TaskEvent["type"]>([
+  "task_submitted",
+  "question_answered",
+  "operation_finished",
+  "operation_inherited",
+]);
 
 /** The row that `events` lead to. */
 function advance(before: TaskRow, events: readonly TaskEvent[], at: number): TaskRow {
@@ -25,22 +37,29 @@ function advance(before: TaskRow, events: readonly TaskEvent[], at: number): Tas
   if (isEnded(state)) questions = [];
   else if (state !== "submitted") state = questions.length > 0 ? "input-required" : "working";
   const updatedAt = state === before.state ? before.updatedAt : at;
-  return { ...before, state, questions, crashes, updatedAt, seq: before.seq + events.length };
+  const revision = before.revision + 1;
+  return { ...before, state, questions, crashes, updatedAt, seq: before.seq + events.length, revision };
 }
 
 /** An agent's event log: it commits to the store, and only then tells those who follow a task. */
 export class TaskLog {
   readonly store: Store;
+  readonly files: Files;
   readonly #agent: string;
   readonly #redact: Redact;
   readonly #logger: Logger;
   readonly #cursors = new Map<string, Set<Cursor>>();
   /** Tasks that are being created, or just were, and have no later write. Their followers need read nothing. */
   readonly #newborn = new Map<string, number>();
+  /** The held rows that this process wrote last, which saves reading them before the next write. */
+  readonly #held = new Map<string, TaskRow>();
+  /** This process's updates of one task go in turn, so that they do not undo each other's reading of the row. */
+  readonly #turns = new Map<string, Promise<void>>();
   readonly #observers: Observer[] = [];
 
   constructor(store: Store, options: { agent: string; redact: Redact; logger: Logger }) {
     this.store = store;
+    this.files = new Files(store.files);
     this.#agent = options.agent;
     this.#redact = options.redact;
     this.#logger = options.logger;
@@ -51,9 +70,9 @@ export class TaskLog {
     });
   }
 
-  /** With no events in the result, the row is that of an earlier task with the same message id. */
+  /** With no events in the result, the row is that of an earlier task with the same message id or `retryOf`. */
   async create(row: TaskRow, events: readonly TaskEvent[]): Promise<{ row: TaskRow; events: LoggedEvent[] }> {
-    const commit = this.#commitOf({ ...row, title: this.#redact(row.title) }, events, row.createdAt);
+    const commit = this.#commitOf(row, events, row.createdAt);
     // Marked beforehand, since news of a later write may overtake the reply to this one.
     this.#newborn.set(row.id, commit.row.seq);
     try {
@@ -65,14 +84,13 @@ export class TaskLog {
   }
 
   /** Resolves to the new row, or to undefined if nothing was written. */
-  async update(id: string, change: Change): Promise<TaskRow | undefined> {
-    const commit = await this.store.update(id, (row) => {
-      const wanted = change(row);
-      return wanted && this.#commitOf({ ...row, ...wanted.set }, wanted.events ?? [], Date.now());
+  update(id: string, change: Change): Promise<TaskRow | undefined> {
+    const result = this.#turns.get(id)?.then(() => this.#update(id, change)) ?? this.#update(id, change);
+    const turn: Promise<void> = result.then(ignore, ignore).then(() => {
+      if (this.#turns.get(id) === turn) this.#turns.delete(id);
     });
-    this.#newborn.delete(id);
-    if (commit) this.#publish(commit);
-    return commit?.row;
+    this.#turns.set(id, turn);
+    return result;
   }
 
   async events(id: string): Promise<LoggedEvent[]> {
@@ -111,11 +129,35 @@ export class TaskLog {
     this.#observers.push(observer);
   }
 
+  /** The change is worked out here and the store is sent only its result, which it takes if the row is unchanged. */
+  async #update(id: string, change: Change): Promise<TaskRow | undefined> {
+    let remembered = this.#held.get(id);
+    this.#held.delete(id);
+    for (; ; remembered = undefined) {
+      const before = remembered ?? (await this.store.get(id));
+      const wanted = before && change(before);
+      if (!wanted && !remembered) return undefined;
+      const commit = wanted && this.#commitOf({ ...before, ...wanted.set }, wanted.events ?? [], Date.now());
+      if (!commit || !(await this.store.update(before, commit))) continue;
+      this.#newborn.delete(id);
+      this.#publish(commit);
+      return commit.row;
+    }
+  }
+
+  /** The oldest go, since a row that another process takes over is let go without this one hearing of it. */
+  #remember(row: TaskRow): void {
+    const [oldest = ""] = this.#held.set(row.id, row).size > MAX_HELD ? this.#held.keys() : [];
+    this.#held.delete(oldest);
+  }
+
   #commitOf(row: TaskRow, events: readonly TaskEvent[], at: number): Commit {
-    return { row: advance(row, events, at), events: this.#redact(events), at };
+    const redacted = events.map((event) => (INCOMING.has(event.type) ? event : this.#redact(event)));
+    return { row: advance(row, events, at), events: redacted, at };
   }
 
   #publish({ row, events, at }: Commit): LoggedEvent[] {
+    if (row.holder !== null) this.#remember(row);
     const logged = numbered(events, row.seq, at);
     if (logged.length === 0) return logged;
     for (const cursor of this.#cursors.get(row.id) ?? []) cursor.offer(logged);

@@ -90,6 +90,7 @@ async function wire(
     ...{ name, skills, limits, concurrency, retries, peers, logger, redact },
     agent: await withReview(withApprovals(role.agent, slice), { slice, grant, review, records: store.records }),
     secrets: slice.secrets,
+    variables: slice.env,
     maxQueued: settings.max_queued,
     checkpointed: role.checkpointed ?? false,
     log: new TaskLog(store, { agent: name, redact, logger }),

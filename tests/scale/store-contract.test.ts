@@ -21,11 +21,18 @@ function task(fields: Partial<TaskRow> = {}): Commit {
   const ids = { id: newId(), owner: "alice", contextId: newId(), messageId: newId() };
   const times = { createdAt: 1_800_000_000_000, updatedAt: 1_800_000_000_000, dueAt: null };
   const rest = { title: "Hello", priority: 1, seq: 1, holder: null, lease: 0, crashes: 0, questions: [] };
-  return { row: { ...ids, ...times, ...rest, state: "submitted", ...fields }, events: [said("first")], at: 5 };
+  const fresh = { retryOf: null, revision: 0, state: "submitted" } as const;
+  return { row: { ...ids, ...times, ...rest, ...fresh, ...fields }, events: [said("first")], at: 5 };
 }
 
-function append(events: TaskEvent[], set: Partial<TaskRow> = {}) {
-  return (row: TaskRow): Commit => ({ row: { ...row, ...set, seq: row.seq + events.length }, events, at: 7 });
+function logOf(store: Store): TaskLog {
+  return new TaskLog(store, { agent: "agent", redact: redactor([]), logger: ignore });
+}
+
+async function append(store: Store, id: string, events: TaskEvent[], set: Partial<TaskRow> = {}): Promise<boolean> {
+  const row = (await store.get(id))!;
+  const next = { ...row, ...set, seq: row.seq + events.length, revision: row.revision + 1 };
+  return store.update(row, structuredClone({ row: next, events, at: 7 }));
 }
 
 async function filled(store: Store, ...rows: Partial<TaskRow>[]): Promise<string[]> {
@@ -75,9 +82,13 @@ describe.for(noPostgres ? ["SQLite"] : ["SQLite", "Postgres"])("a store on %s", 
     const open = fresh();
     const stores = [await open(), await open()];
     const ids = await filled(stores[0]!, { holder: "p" }, { holder: "p" }, {});
-    const writes = stores.flatMap((store, side) =>
-      Array.from({ length: 60 }, (_, n) => store.update(ids[side ? n % 3 : 2 - (n % 3)]!, append([said("x")]))),
-    );
+    const writes = stores
+      .map(logOf)
+      .flatMap((log, side) =>
+        Array.from({ length: 60 }, (_, n) =>
+          log.update(ids[side ? n % 3 : 2 - (n % 3)]!, () => ({ events: [said("x")] })),
+        ),
+      );
     await Promise.all(writes);
     for (const id of ids) {
       expect((await stores[1]!.events(id)).map(({ seq }) => seq)).toEqual(Array.from({ length: 41 }, (_, n) => n + 1));
@@ -88,18 +99,20 @@ describe.for(noPostgres ? ["SQLite"] : ["SQLite", "Postgres"])("a store on %s", 
     const open = fresh();
     const [one, other] = [await open(), await open()];
     const [id = ""] = await filled(one, {});
-    await one.update(id, append([], { holder: "one", lease: 1 }));
-    await other.update(id, append([], { holder: "other", lease: 2 }));
-    expect(await one.update(id, (row) => (row.lease === 1 ? append([said("stale")])(row) : undefined))).toBeUndefined();
+    const log = logOf(one);
+    const held = (await log.update(id, () => ({ set: { holder: "one", lease: 1 } })))!;
+    await append(other, id, [], { holder: "other", lease: 2 });
+    expect(await one.update(held, { row: { ...held, seq: 2 }, events: [said("stale")], at: 7 })).toBe(false);
+    expect(await log.update(id, (row) => (row.lease === 1 ? { events: [said("stale")] } : undefined))).toBeUndefined();
     expect(await one.events(id)).toHaveLength(1);
-    expect(await one.update("absent", append([]))).toBeUndefined();
+    expect(await log.update("absent", () => ({}))).toBeUndefined();
   });
 
   test("reads events from the middle of a commit, a few commits at a time", async () => {
     const store = await fresh()();
     const [id = ""] = await filled(store, {});
-    await store.update(id, append([said("2"), said("3")]));
-    await store.update(id, append([said("4")]));
+    await append(store, id, [said("2"), said("3")]);
+    await append(store, id, [said("4")]);
     expect(await store.events(id, 2, 1)).toEqual([{ ...said("3"), seq: 3, at: 7 }]);
     expect(await store.events(id, 4)).toEqual([]);
   });
@@ -120,7 +133,7 @@ describe.for(noPostgres ? ["SQLite"] : ["SQLite", "Postgres"])("a store on %s", 
     expect(await list({ search: "연차" })).toEqual([b]);
     expect(await list({ state: "failed" })).toEqual([b]);
     expect(await store.count({ owner: "alice", updatedSince: 2 })).toBe(2);
-    await store.update(a!, append([], { state: "failed" }));
+    await append(store, a!, [], { state: "failed" });
     expect(await store.count({ owner: "alice", state: "failed" })).toBe(2);
     expect(await store.count({ owner: "nobody" })).toBe(0);
     expect((await store.counts()).map((count) => Object.values(count).join(" ")).sort()).toEqual([
@@ -197,7 +210,7 @@ describe.for(noPostgres ? ["SQLite"] : ["SQLite", "Postgres"])("a store on %s", 
       seen = (await one.get(changed))!.seq;
     });
     for (const seq of [2, 3, 4]) {
-      await other.update(id, append([said("news")]));
+      await append(other, id, [said("news")]);
       await expect.poll(() => seen).toBe(seq);
     }
   });
@@ -205,7 +218,7 @@ describe.for(noPostgres ? ["SQLite"] : ["SQLite", "Postgres"])("a store on %s", 
   test("lets a follower read what another process wrote before the task's creation was acknowledged", async () => {
     const open = fresh();
     const [one, other] = [await open(), await open()];
-    const log = new TaskLog(one, { agent: "agent", redact: redactor([]), logger: ignore });
+    const log = logOf(one);
     let heard = false;
     one.onForeignWrite(() => {
       heard = true;
@@ -214,7 +227,7 @@ describe.for(noPostgres ? ["SQLite"] : ["SQLite", "Postgres"])("a store on %s", 
     // A process that was frozen may read the notice before the reply to its own write.
     one.create = async (commit) => {
       const earlier = await create(commit);
-      await expect.poll(() => other.update(commit.row.id, append([said("news")])).then(() => heard)).toBe(true);
+      await expect.poll(() => append(other, commit.row.id, [said("news")]).then(() => heard)).toBe(true);
       return earlier;
     };
     const { row } = await log.create(task({ seq: 0 }).row, [said("first")]);
@@ -268,7 +281,7 @@ describe.skipIf(noPostgres)("the Postgres store", () => {
     await expect(store.get(id)).rejects.toMatchObject(outage);
     await running.postgres.start();
     const other = await open();
-    await expect.poll(() => other.update(id, append([said("x")])).then(() => heard)).toContain(id);
+    await expect.poll(() => append(other, id, [said("x")]).then(() => heard)).toContain(id);
     expect(await store.count({ owner: "alice" })).toBe(1);
   });
 });

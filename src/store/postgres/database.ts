@@ -11,8 +11,18 @@ const QUERY_TIMEOUT_MS = 30_000;
 const MAX_IDENTIFIER_BYTES = 63;
 const PROGRAM_LIMIT_EXCEEDED = "54000";
 
+/** What runs statements in one schema: the pool, or a migration's transaction. */
+export interface Queries {
+  /** Quoted, to stand before a table's name. */
+  readonly schema: string;
+  query<Row extends object>(text: string, values?: unknown[]): Promise<Row[]>;
+}
+
+/** SQL, or code where SQL cannot say it. */
+type Migration = string | ((db: Queries) => Promise<void>);
+
 /** Given the quoted name of the schema. Migration n is the entry at index n - 1. */
-export type Migrations = (schema: string) => readonly string[];
+export type Migrations = (schema: string) => readonly Migration[];
 
 /** Such as `a2a:shop:lead`. Postgres would cut a long name short, and so give two agents one schema. */
 export function schemaName(...parts: string[]): string {
@@ -20,9 +30,8 @@ export function schemaName(...parts: string[]): string {
   return Buffer.byteLength(name) <= MAX_IDENTIFIER_BYTES ? name : `a2a:${derivedId(...parts)}`;
 }
 
-export class Database {
+export class Database implements Queries {
   readonly name: string;
-  /** Quoted, to stand before a table's name. */
   readonly schema: string;
   readonly #config: pg.ClientConfig;
   readonly #pool: pg.Pool;
@@ -63,7 +72,7 @@ export class Database {
   }
 
   /** One statement, which is its own transaction: a process that freezes holds no lock. */
-  async query<Row extends object>(text: string, values: unknown[] = []): Promise<Row[]> {
+  readonly query = async <Row extends object>(text: string, values: unknown[] = []): Promise<Row[]> => {
     try {
       return (await this.#pool.query<Row>(text, values)).rows;
     } catch (error) {
@@ -77,7 +86,7 @@ export class Database {
         cause: error,
       });
     }
-  }
+  };
 
   /** A connection outside the pool, not yet connected. */
   client(): pg.Client {
@@ -88,7 +97,7 @@ export class Database {
     return this.#pool.end();
   }
 
-  async #migrate(migrations: readonly string[]): Promise<void> {
+  async #migrate(migrations: readonly Migration[]): Promise<void> {
     const client = this.client();
     try {
       await client.connect();
@@ -100,7 +109,12 @@ export class Database {
       if (version === 0) await this.#createSchema(client);
       for (const [index, migration] of migrations.entries()) {
         if (index < version) continue;
-        await client.query(migration);
+        if (typeof migration === "string") await client.query(migration);
+        else
+          await migration({
+            schema: this.schema,
+            query: async (sql, values) => (await client.query(sql, values)).rows,
+          });
         await client.query(`INSERT INTO ${this.schema}.migrations VALUES ($1)`, [index + 1]);
       }
       await client.query("COMMIT");

@@ -1,4 +1,7 @@
-import type { Migrations } from "./database.ts";
+import { Files } from "../files.ts";
+import { AFFECTED, FirstFormat, SHARED_SPACES } from "../first-format.ts";
+import type { Migrations, Queries } from "./database.ts";
+import { postgresFiles } from "./files.ts";
 
 /** Append only: a released migration never changes. */
 export const MIGRATIONS: Migrations = (schema) => [
@@ -64,7 +67,54 @@ export const MIGRATIONS: Migrations = (schema) => [
   ${tally(schema, "update", "OLD TABLE AS removed NEW TABLE AS added", `${ADDED} UNION ALL ${REMOVED}`)}
   ${tally(schema, "delete", "OLD TABLE AS removed", REMOVED)}
   `,
+  async (db) => {
+    await db.query(`
+    ALTER TABLE ${schema}.tasks ADD retry_of text COLLATE "C";
+    CREATE UNIQUE INDEX ON ${schema}.tasks (retry_of) WHERE retry_of IS NOT NULL;
+    DROP INDEX ${schema}.tasks_priority_due_at_idx;
+    CREATE INDEX ON ${schema}.tasks (owner, priority, due_at) WHERE due_at IS NOT NULL;
+
+    ALTER TABLE ${schema}.records ADD used_until bigint;
+    CREATE INDEX ON ${schema}.records (used_until) WHERE used_until IS NOT NULL;
+    UPDATE ${schema}.records SET used_until = ${Date.now()} WHERE space IN ${SHARED_SPACES};
+
+    CREATE TABLE ${schema}.files (digest text COLLATE "C" PRIMARY KEY);
+    CREATE TABLE ${schema}.file_pieces (
+      digest text COLLATE "C" NOT NULL REFERENCES ${schema}.files ON DELETE CASCADE,
+      place integer NOT NULL,
+      bytes bytea NOT NULL,
+      PRIMARY KEY (digest, place)
+    );
+    CREATE TABLE ${schema}.task_files (
+      task_id text COLLATE "C" NOT NULL,
+      digest text COLLATE "C" NOT NULL REFERENCES ${schema}.files,
+      linked_at bigint NOT NULL,
+      PRIMARY KEY (task_id, digest)
+    );
+    CREATE INDEX ON ${schema}.task_files (digest);
+    `);
+    await moveFilesOut(db);
+  },
 ];
+
+async function moveFilesOut(db: Queries): Promise<void> {
+  const { schema, query } = db;
+  const format = new FirstFormat();
+  const stored = new Files(postgresFiles(db));
+  const affected = await query<{ id: string; task: string; seq: number }>(
+    `SELECT id, task, commits.seq FROM ${schema}.commits JOIN ${schema}.tasks ON num = task
+     WHERE ${AFFECTED} ORDER BY task, commits.seq`,
+  );
+  const which = "WHERE task = $1 AND seq = $2";
+  for (const { id, task, seq } of affected) {
+    const [commit] = await query<{ events: string }>(`SELECT events FROM ${schema}.commits ${which}`, [task, seq]);
+    const { events, files, retryOf } = format.convert(id, commit?.events ?? "");
+    if (retryOf) await query(`UPDATE ${schema}.tasks SET retry_of = $1 WHERE id = $2`, [retryOf, id]);
+    if (files.length === 0) continue;
+    await stored.keep(id, files);
+    await query(`UPDATE ${schema}.commits SET events = $3 ${which}`, [task, seq, events]);
+  }
+}
 
 const ADDED = "SELECT owner, state, 1 AS change FROM added";
 const REMOVED = "SELECT owner, state, -1 AS change FROM removed";

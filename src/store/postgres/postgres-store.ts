@@ -1,7 +1,10 @@
 import type { LoggedEvent } from "../../core/events.ts";
+import { linesOf } from "../due.ts";
 import {
+  ABANDONED_LINK_MS,
   type Commit,
   decodeCommit,
+  type FileTable,
   type Holder,
   type Records,
   type Retention,
@@ -12,6 +15,7 @@ import {
 } from "../store.ts";
 import { fromText, toText } from "../text.ts";
 import { Database, schemaName } from "./database.ts";
+import { postgresFiles, pruneFiles } from "./files.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { Notices } from "./notices.ts";
 import { postgresRecords } from "./records.ts";
@@ -24,6 +28,7 @@ const ENDED = "('completed', 'failed', 'canceled', 'rejected')";
 /** One agent's tasks, in a schema of their own. */
 export class PostgresStore implements Store {
   readonly records: Records;
+  readonly files: FileTable;
   readonly #db: Database;
   readonly #schema: string;
   readonly #notices: Notices;
@@ -35,6 +40,7 @@ export class PostgresStore implements Store {
     this.#notices = new Notices(db);
     this.#writes = new TaskWrites(db, this.#notices);
     this.records = postgresRecords(db);
+    this.files = postgresFiles(db);
   }
 
   static async open(url: string, team: string, agent: string): Promise<PostgresStore> {
@@ -43,8 +49,10 @@ export class PostgresStore implements Store {
 
   async create(commit: Commit): Promise<TaskRow | undefined> {
     if (await this.#writes.create([commit])) return undefined;
+    const { owner, messageId, retryOf } = commit.row;
+    const earlier = (await this.findByMessage(owner, messageId)) ?? (retryOf && (await this.findRetry(retryOf)));
     // The earlier task may have been pruned since it stood in the way.
-    return (await this.findByMessage(commit.row.owner, commit.row.messageId)) ?? this.create(commit);
+    return earlier || this.create(commit);
   }
 
   /** Stores a task from another store, whole or not at all. False if it is here already. */
@@ -52,12 +60,16 @@ export class PostgresStore implements Store {
     return this.#writes.create(history);
   }
 
-  update(id: string, change: (row: TaskRow) => Commit | undefined): Promise<Commit | undefined> {
-    return this.#writes.update(id, change);
+  update(before: TaskRow, commit: Commit): Promise<boolean> {
+    return this.#writes.update(before, commit);
   }
 
-  async get(id: string): Promise<TaskRow | undefined> {
-    return (await this.#writes.read(id))?.row;
+  get(id: string): Promise<TaskRow | undefined> {
+    return this.#writes.read(id);
+  }
+
+  async findRetry(id: string): Promise<TaskRow | undefined> {
+    return (await this.#select("retry_of = $1", [id]))[0];
   }
 
   async findByMessage(owner: string, messageId: string): Promise<TaskRow | undefined> {
@@ -93,17 +105,22 @@ export class PostgresStore implements Store {
     return (await this.#db.query<TaskCount>(sql)).map((count) => ({ ...count, owner: fromText(count.owner) }));
   }
 
-  due(time: number, liveHolders: readonly string[], limit: number): Promise<TaskRow[]> {
-    const filter = "due_at <= $1 AND (holder IS NULL OR holder != ALL($2)) ORDER BY priority, due_at LIMIT $3";
-    return this.#select(filter, [time, liveHolders, limit]);
+  async due(time: number, liveHolders: readonly string[], limit: number): Promise<TaskRow[]> {
+    const tasks = `${this.#schema}.tasks`;
+    const sql = `SELECT ${PACKED} FROM (${linesOf(tasks)}) AS lines, LATERAL (
+      SELECT * FROM ${tasks} WHERE owner = name AND priority = rank AND due_at <= $1
+        AND (holder IS NULL OR holder != ALL($2)) ORDER BY due_at LIMIT $3
+      ) AS due ORDER BY priority, due_at, num`;
+    return (await this.#db.query<Packed>(sql, [time, liveHolders, limit])).map(unpack);
   }
 
-  async load(time: number): ReturnType<Store["load"]> {
+  async load(time: number, owner?: string): ReturnType<Store["load"]> {
+    const [whose, ...named] = owner === undefined ? [""] : ["AND owner = $2", toText(owner)];
     const sql = `SELECT count(holder)::integer AS active,
         count(*) FILTER (WHERE holder IS NULL AND due_at <= $1)::integer AS waiting,
         count(*) FILTER (WHERE holder IS NULL AND due_at > $1)::integer AS delayed
-      FROM ${this.#schema}.tasks WHERE due_at IS NOT NULL AND state IN ('submitted', 'working')`;
-    return { active: 0, waiting: 0, delayed: 0, ...(await this.#db.query<object>(sql, [time]))[0] };
+      FROM ${this.#schema}.tasks WHERE due_at IS NOT NULL AND state IN ('submitted', 'working') ${whose}`;
+    return { active: 0, waiting: 0, delayed: 0, ...(await this.#db.query<object>(sql, [time, ...named]))[0] };
   }
 
   async prune({ before = 0, count = Infinity }: Retention): Promise<number> {
@@ -121,9 +138,15 @@ export class PostgresStore implements Store {
             OR place <= (SELECT sum(count) FROM ${schema}.counts WHERE state IN ${ENDED}) - $2::float8))
         RETURNING num, id
       ), commits AS (DELETE FROM ${schema}.commits WHERE task = ANY(ARRAY(SELECT num FROM removed))
-      ), records AS (DELETE FROM ${schema}.records WHERE task_id = ANY(ARRAY(SELECT id FROM removed)))
+      ), records AS (DELETE FROM ${schema}.records WHERE task_id = ANY(ARRAY(SELECT id FROM removed))
+      ), links AS (DELETE FROM ${schema}.task_files WHERE task_id = ANY(ARRAY(SELECT id FROM removed)))
       SELECT id FROM removed`;
-    return (await this.#db.query(sql, [before, count])).length;
+    const removed = await this.#db.query(sql, [before, count]);
+    if (removed.length > 0) return removed.length;
+    const oldest = `SELECT created_at FROM ${schema}.tasks ORDER BY id LIMIT 1`;
+    await this.#db.query(`DELETE FROM ${schema}.records WHERE used_until < coalesce((${oldest}), $1)`, [Date.now()]);
+    await pruneFiles(this.#db, Date.now() - ABANDONED_LINK_MS);
+    return 0;
   }
 
   holders(): Promise<Holder[]> {
@@ -152,6 +175,6 @@ export class PostgresStore implements Store {
 
   async #select(filter: string, values: unknown[]): Promise<TaskRow[]> {
     const rows = await this.#db.query<Packed>(`SELECT ${PACKED} FROM ${this.#schema}.tasks WHERE ${filter}`, values);
-    return rows.map((packed) => unpack(packed).row);
+    return rows.map(unpack);
   }
 }

@@ -12,6 +12,11 @@ export function postgresRecords(db: Database): Records {
         ON CONFLICT (space, key) DO UPDATE SET value = excluded.value, task_id = excluded.task_id`;
       await db.query(sql, [...[space, key, value].map(toText), taskId]);
     },
+    async share(space, key, value, usedUntil) {
+      const sql = `INSERT INTO ${table} (space, key, value, used_until) VALUES ($1, $2, $3, $4)
+        ON CONFLICT (space, key) DO UPDATE SET value = excluded.value, used_until = excluded.used_until`;
+      await db.query(sql, [...[space, key, value].map(toText), usedUntil]);
+    },
     async get(space, key) {
       const sql = `SELECT value FROM ${table} WHERE space = $1 AND key = $2`;
       const [found] = await db.query<{ value: string }>(sql, [space, key].map(toText));

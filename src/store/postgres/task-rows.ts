@@ -3,27 +3,21 @@
 import type { TaskQuery, TaskRow } from "../store.ts";
 import { fromText, toText } from "../text.ts";
 
-export interface Revised {
-  row: TaskRow;
-  /** Rises with every write. A write that names an older one changes nothing. */
-  revision: number;
-}
-
 /** As JSON, a `bigint` arrives as a number. */
-export const PACKED = `json_build_array(revision, id, owner, context_id, message_id, title, priority, created_at,
-  state, updated_at, seq, due_at, holder, lease, crashes, questions)::text AS packed`;
+export const PACKED = `json_build_array(id, owner, context_id, message_id, title, priority, created_at, retry_of,
+  state, updated_at, seq, due_at, holder, lease, crashes, questions, revision)::text AS packed`;
 
 export type Packed = { packed: string };
 
-export function unpack({ packed }: Packed): Revised {
-  const [revision, id, owner, contextId, messageId, title, priority, createdAt, ...changing] = JSON.parse(
+export function unpack({ packed }: Packed): TaskRow {
+  const [id, owner, contextId, messageId, title, priority, createdAt, retryOf, ...changing] = JSON.parse(
     packed,
     (_key, value) => (typeof value === "string" ? fromText(value) : value),
   );
-  const [state, updatedAt, seq, dueAt, holder, lease, crashes, open] = changing;
+  const [state, updatedAt, seq, dueAt, holder, lease, crashes, open, revision] = changing;
   const questions = open ? String(open).split(" ") : [];
-  const fixed = { id, owner, contextId, messageId, title, priority, createdAt };
-  return { revision, row: { ...fixed, state, updatedAt, seq, dueAt, holder, lease, crashes, questions } };
+  const fixed = { id, owner, contextId, messageId, title, priority, createdAt, retryOf };
+  return { ...fixed, state, updatedAt, seq, dueAt, holder, lease, crashes, questions, revision };
 }
 
 /** A column's name, its type, and its value for one item. */
@@ -37,6 +31,7 @@ export const FIXED: Column<{ row: TaskRow }>[] = [
   ["title", "text", ({ row }) => toText(row.title)],
   ["priority", "integer", ({ row }) => row.priority],
   ["created_at", "bigint", ({ row }) => row.createdAt],
+  ["retry_of", "text", ({ row }) => row.retryOf],
 ];
 
 export const CHANGING: Column<{ row: TaskRow }>[] = [
@@ -48,6 +43,7 @@ export const CHANGING: Column<{ row: TaskRow }>[] = [
   ["lease", "integer", ({ row }) => row.lease],
   ["crashes", "integer", ({ row }) => row.crashes],
   ["questions", "text", ({ row }) => toText(row.questions.join(" "))],
+  ["revision", "integer", ({ row }) => row.revision],
 ];
 
 export function namesOf(columns: readonly Column<never>[], prefix = ""): string {

@@ -1,24 +1,12 @@
-import { ignore } from "../../core/waiting.ts";
 import type { Commit, TaskRow } from "../store.ts";
 import { toText } from "../text.ts";
 import { Batch } from "./batch.ts";
 import type { Database } from "./database.ts";
 import type { Notices } from "./notices.ts";
-import {
-  asRows,
-  CHANGING,
-  type Column,
-  FIXED,
-  namesOf,
-  PACKED,
-  type Packed,
-  type Revised,
-  unpack,
-} from "./task-rows.ts";
+import { asRows, CHANGING, type Column, FIXED, namesOf, PACKED, type Packed, unpack } from "./task-rows.ts";
 
-type Revision = Commit & Revised;
-
-const MAX_HELD = 10_000;
+/** A commit, and the revision that it follows. */
+type Revision = Commit & { follows: number };
 
 const ROW = [...FIXED, ...CHANGING];
 
@@ -31,7 +19,7 @@ const COMMIT: Column<Commit>[] = [
 
 /**
  * Writes rows with their events. A row is never locked across a round trip, since a frozen replica would then
- * block its successor: a write names the revision that it read, and is worked out again if that has passed.
+ * block its successor: a write names the revision that it read, and changes nothing if that has passed.
  */
 export class TaskWrites {
   readonly #db: Database;
@@ -39,17 +27,13 @@ export class TaskWrites {
   readonly #reads = new Batch((ids: string[]) => this.#select(ids));
   readonly #inserts = new Batch((histories: Commit[][]) => this.#insert(histories));
   readonly #updates = new Batch((revisions: Revision[]) => this.#revise(revisions));
-  /** The held rows that this process wrote last, which saves reading them before the next write. */
-  readonly #held = new Map<string, Revised>();
-  /** Updates of one task go in turn, so that no statement has it twice. */
-  readonly #turns = new Map<string, Promise<void>>();
 
   constructor(db: Database, notices: Notices) {
     this.#db = db;
     this.#notices = notices;
   }
 
-  read(id: string): Promise<Revised | undefined> {
+  read(id: string): Promise<TaskRow | undefined> {
     return this.#reads.add(id);
   }
 
@@ -58,42 +42,19 @@ export class TaskWrites {
     return (await this.#inserts.add(history)) === true;
   }
 
-  update(id: string, change: (row: TaskRow) => Commit | undefined): Promise<Commit | undefined> {
-    const result = Promise.resolve(this.#turns.get(id)).then(() => this.#update(id, change));
-    const turn = result.then(ignore, ignore).then(() => {
-      if (this.#turns.get(id) === turn) this.#turns.delete(id);
-    });
-    this.#turns.set(id, turn);
-    return result;
+  /** Updates of one task must go in turn, so that no statement has it twice. */
+  async update(before: TaskRow, commit: Commit): Promise<boolean> {
+    return (await this.#updates.add({ ...commit, follows: before.revision })) === true;
   }
 
   async idle(): Promise<void> {
-    await Promise.all([this.#inserts.idle(), ...this.#turns.values()]);
+    await Promise.all([this.#inserts.idle(), this.#updates.idle()]);
   }
 
-  async #update(id: string, change: (row: TaskRow) => Commit | undefined): Promise<Commit | undefined> {
-    let remembered = this.#held.get(id);
-    this.#held.delete(id);
-    for (; ; remembered = undefined) {
-      const found = remembered ?? (await this.read(id));
-      const commit = found && change(found.row);
-      if (!commit && !remembered) return undefined;
-      if (!commit || !(await this.#updates.add({ ...commit, revision: found.revision }))) continue;
-      if (commit.row.holder !== null) this.#remember({ row: commit.row, revision: found.revision + 1 });
-      return commit;
-    }
-  }
-
-  /** The oldest go, since a row that another process holds is let go without this one hearing of it. */
-  #remember(revised: Revised): void {
-    const [oldest = ""] = this.#held.set(revised.row.id, revised).size > MAX_HELD ? this.#held.keys() : [];
-    this.#held.delete(oldest);
-  }
-
-  async #select(ids: string[]): Promise<(Revised | undefined)[]> {
+  async #select(ids: string[]): Promise<(TaskRow | undefined)[]> {
     const sql = `SELECT ${PACKED} FROM ${this.#db.schema}.tasks WHERE id = ANY($1)`;
     const found = (await this.#db.query<Packed>(sql, [ids.map(toText)])).map(unpack);
-    const byId = new Map(found.map((revised) => [revised.row.id, revised]));
+    const byId = new Map(found.map((row) => [row.id, row]));
     return ids.map((id) => byId.get(id));
   }
 
@@ -116,16 +77,16 @@ export class TaskWrites {
     const ids = revisions.map(({ row }) => row.id);
     const columns: Column<Revision>[] = [
       ["id", "text", ({ row }) => row.id],
-      ["revision", "integer", ({ revision }) => revision],
+      ["follows", "integer", ({ follows }) => follows],
       ...CHANGING,
     ];
     const values: unknown[] = [ids];
     const sql = `WITH locked AS MATERIALIZED (
         SELECT id FROM ${schema}.tasks WHERE id = ANY($1) ORDER BY id FOR UPDATE
       ), written AS (
-        UPDATE ${schema}.tasks SET (revision, ${namesOf(CHANGING)}) = (next.revision + 1, ${namesOf(CHANGING, "next.")})
+        UPDATE ${schema}.tasks SET (${namesOf(CHANGING)}) = (${namesOf(CHANGING, "next.")})
         FROM (${asRows(columns, revisions, values)}) AS next
-        WHERE tasks.id = ANY(ARRAY(SELECT id FROM locked)) AND tasks.id = next.id AND tasks.revision = next.revision
+        WHERE tasks.id = ANY(ARRAY(SELECT id FROM locked)) AND tasks.id = next.id AND tasks.revision = next.follows
         RETURNING num, tasks.id
       ), logged AS (${this.#log(revisions, values)})
       SELECT ARRAY(SELECT id FROM written) AS written, ${this.#notices.announcement(ids, values)}`;

@@ -7,6 +7,9 @@ import { messageOf, TeamError } from "../../core/errors.ts";
 
 export type SqlValue = string | number | bigint | null | Uint8Array;
 
+/** SQL, or code where SQL cannot say it. */
+export type Migration = string | ((db: Database) => void);
+
 const BUSY_TIMEOUT_MS = 10_000;
 
 export class Database {
@@ -14,7 +17,7 @@ export class Database {
   readonly #statements = new Map<string, StatementSyncInstance>();
 
   /** Applies the migrations that the file lacks. Migration n is the entry at index n - 1. */
-  constructor(path: string, migrations: readonly string[], options: { extension?: string } = {}) {
+  constructor(path: string, migrations: readonly Migration[], options: { extension?: string } = {}) {
     try {
       if (path !== ":memory:") mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       this.#db = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS, allowExtension: !!options.extension });
@@ -75,7 +78,7 @@ export class Database {
     return statement;
   }
 
-  #migrate(path: string, migrations: readonly string[]): void {
+  #migrate(path: string, migrations: readonly Migration[]): void {
     const version = (): number => this.get<{ user_version: number }>("PRAGMA user_version")?.user_version ?? 0;
     if (version() > migrations.length) {
       this.close();
@@ -90,7 +93,10 @@ export class Database {
     if (version() === migrations.length) return;
     this.transaction(() => {
       // Read again under the lock, since another process may have migrated meanwhile.
-      for (const migration of migrations.slice(version())) this.exec(migration);
+      for (const migration of migrations.slice(version())) {
+        if (typeof migration === "string") this.exec(migration);
+        else migration(this);
+      }
       this.exec(`PRAGMA user_version = ${migrations.length}`);
     });
   }

@@ -7,21 +7,18 @@ interface Write {
   reject(error: unknown): void;
 }
 
-interface Hooks {
-  /** Runs inside each transaction, and must call `writes`. */
-  around(writes: () => void): void;
-  onRollback(): void;
-}
+/** Runs inside each transaction, and must call `writes`. */
+type Around = (writes: () => void) => void;
 
 /** Gathers the writes of one turn of the event loop into one transaction, and so into one sync. */
 export class GroupCommit {
   readonly #db: Database;
-  readonly #hooks: Hooks;
+  readonly #around: Around;
   #pending: Write[] = [];
 
-  constructor(db: Database, hooks: Hooks) {
+  constructor(db: Database, around: Around) {
     this.#db = db;
-    this.#hooks = hooks;
+    this.#around = around;
   }
 
   write<T>(work: () => T): Promise<T> {
@@ -40,12 +37,11 @@ export class GroupCommit {
     let results: unknown[] = [];
     try {
       this.#db.transaction(() =>
-        this.#hooks.around(() => {
+        this.#around(() => {
           results = writes.map((write) => write.work());
         }),
       );
     } catch (error) {
-      this.#hooks.onRollback();
       const failure = new TeamError("store_unavailable", `The store cannot be written: ${messageOf(error)}.`, {
         hint: "Check the disk that holds .a2a-team, and try again.",
         transient: true,

@@ -1,5 +1,10 @@
+import { piecesOf } from "../files.ts";
+import { AFFECTED, FirstFormat, SHARED_SPACES } from "../first-format.ts";
+import type { Database, Migration } from "./database.ts";
+import { linkFile, putPiece } from "./files.ts";
+
 /** Append only: a released migration never changes. */
-export const MIGRATIONS: readonly string[] = [
+export const MIGRATIONS: readonly Migration[] = [
   `
   CREATE TABLE tasks (
     num INTEGER PRIMARY KEY,
@@ -54,4 +59,49 @@ export const MIGRATIONS: readonly string[] = [
   );
   CREATE INDEX records_by_task ON records (task_id) WHERE task_id IS NOT NULL;
   `,
+  (db) => {
+    db.exec(`
+    ALTER TABLE tasks ADD retry_of TEXT;
+    ALTER TABLE tasks ADD revision INTEGER NOT NULL DEFAULT 0;
+    CREATE UNIQUE INDEX tasks_by_retry ON tasks (retry_of) WHERE retry_of IS NOT NULL;
+    DROP INDEX tasks_due;
+    CREATE INDEX tasks_due ON tasks (owner, priority, due_at) WHERE due_at IS NOT NULL;
+
+    ALTER TABLE records ADD used_until INTEGER;
+    CREATE INDEX records_by_use ON records (used_until) WHERE used_until IS NOT NULL;
+    UPDATE records SET used_until = ${Date.now()} WHERE space IN ${SHARED_SPACES};
+
+    CREATE TABLE file_pieces (
+      digest TEXT NOT NULL,
+      place INTEGER NOT NULL,
+      bytes BLOB NOT NULL,
+      PRIMARY KEY (digest, place)
+    );
+    CREATE TABLE task_files (
+      task_id TEXT NOT NULL,
+      digest TEXT NOT NULL,
+      linked_at INTEGER NOT NULL,
+      PRIMARY KEY (task_id, digest)
+    ) WITHOUT ROWID;
+    CREATE INDEX task_files_by_digest ON task_files (digest);
+    `);
+    moveFilesOut(db);
+  },
 ];
+
+function moveFilesOut(db: Database): void {
+  type Stored = { place: string; id: string; events: string };
+  // As text, since a place may be past the integers that a number holds.
+  const sql = `SELECT CAST(place AS TEXT) AS place, id, events FROM commits CROSS JOIN tasks ON num = commits.place >> 32
+    WHERE commits.place > ? AND ${AFFECTED} ORDER BY commits.place LIMIT 1`;
+  const format = new FirstFormat();
+  for (let commit = db.get<Stored>(sql, 0); commit; commit = db.get<Stored>(sql, BigInt(commit.place))) {
+    const { events, files, retryOf } = format.convert(commit.id, commit.events);
+    for (const file of files) {
+      linkFile(db, commit.id, file.digest);
+      for (const piece of piecesOf(file)) putPiece(db, piece);
+    }
+    if (files.length > 0) db.run("UPDATE commits SET events = ? WHERE place = ?", events, BigInt(commit.place));
+    if (retryOf) db.run("UPDATE tasks SET retry_of = ? WHERE id = ?", retryOf, commit.id);
+  }
+}

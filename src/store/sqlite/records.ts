@@ -11,6 +11,10 @@ export function sqliteRecords(db: Database, commits: GroupCommit): Records {
       const sql = "INSERT OR REPLACE INTO records (space, key, task_id, value) VALUES (?, ?, ?, ?)";
       await commits.write(() => db.run(sql, space, toText(key), taskId ?? null, toText(value)));
     },
+    async share(space, key, value, usedUntil) {
+      const sql = "INSERT OR REPLACE INTO records (space, key, used_until, value) VALUES (?, ?, ?, ?)";
+      await commits.write(() => db.run(sql, space, toText(key), usedUntil, toText(value)));
+    },
     async get(space, key) {
       const sql = "SELECT value FROM records WHERE space = ? AND key = ?";
       const found = db.get<{ value: string }>(sql, space, toText(key));

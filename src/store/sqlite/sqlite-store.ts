@@ -1,8 +1,11 @@
 import type { LoggedEvent } from "../../core/events.ts";
 import { isEnded } from "../../core/wire.ts";
+import { linesOf } from "../due.ts";
 import {
+  ABANDONED_LINK_MS,
   type Commit,
   decodeCommit,
+  type FileTable,
   type Holder,
   type Records,
   type Retention,
@@ -13,6 +16,7 @@ import {
 } from "../store.ts";
 import { fromText, toText } from "../text.ts";
 import { Database, type SqlValue } from "./database.ts";
+import { sqliteFiles, unlinkFiles } from "./files.ts";
 import { GroupCommit } from "./group-commit.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { sqliteRecords } from "./records.ts";
@@ -24,64 +28,63 @@ const ENDED = "('completed', 'failed', 'canceled', 'rejected')";
 
 export class SqliteStore implements Store {
   readonly records: Records;
+  readonly files: FileTable;
   readonly #db: Database;
   readonly #commits: GroupCommit;
   /** How this transaction changes the counts, written once at its end. */
   readonly #tallies = new Map<string, TaskCount>();
-  /** The rows of running tasks as this connection last wrote them. Another process's write empties it. */
-  readonly #running = new Map<string, NumberedRow>();
-  #runningVersion: number | undefined;
   readonly #polls: NodeJS.Timeout[] = [];
 
   constructor(path: string) {
     this.#db = new Database(path, MIGRATIONS);
-    this.#commits = new GroupCommit(this.#db, {
-      around: (writes) => this.#transact(writes),
-      onRollback: () => this.#running.clear(),
-    });
+    this.#commits = new GroupCommit(this.#db, (writes) => this.#transact(writes));
     this.records = sqliteRecords(this.#db, this.#commits);
+    this.files = sqliteFiles(this.#db, this.#commits);
   }
 
   create(commit: Commit): Promise<TaskRow | undefined> {
     const { row } = commit;
     return this.#commits.write(() => {
-      const { changes, rowId } = this.#db.run(
-        `INSERT INTO tasks (id, owner, context_id, message_id, title, priority, created_at,
-           state, updated_at, seq, due_at, holder, lease, crashes, questions)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (owner, message_id) DO NOTHING`,
+      const { changes } = this.#db.run(
+        `INSERT INTO tasks (id, owner, context_id, message_id, title, priority, created_at, retry_of,
+           state, updated_at, seq, due_at, holder, lease, crashes, questions, revision)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
         ...[row.id, row.owner, row.contextId, row.messageId, row.title].map(toText),
-        ...[row.priority, row.createdAt],
+        ...[row.priority, row.createdAt, row.retryOf],
         ...changingColumns(row),
       );
-      if (changes === 0) return this.#byMessage(row.owner, row.messageId);
-      this.#wrote(rowId, commit);
+      if (changes === 0) return this.#byMessage(row.owner, row.messageId) ?? this.#retryOf(row.retryOf);
+      this.#wrote(commit);
       return undefined;
     });
   }
 
-  update(id: string, change: (row: TaskRow) => Commit | undefined): Promise<Commit | undefined> {
+  update(before: TaskRow, commit: Commit): Promise<boolean> {
     return this.#commits.write(() => {
-      const found = this.#running.get(id) ?? this.#byId(id);
-      const commit = found && change(found.row);
-      if (!commit) return undefined;
-      this.#db.run(
+      const { changes } = this.#db.run(
         `UPDATE tasks SET state = ?, updated_at = ?, seq = ?, due_at = ?, holder = ?, lease = ?, crashes = ?,
-           questions = ? WHERE num = ?`,
+           questions = ?, revision = ? WHERE id = ? AND revision = ?`,
         ...changingColumns(commit.row),
-        found.num,
+        before.id,
+        before.revision,
       );
-      this.#tally(found.row, -1);
-      this.#wrote(found.num, commit);
-      return commit;
+      if (changes === 0) return false;
+      this.#tally(before, -1);
+      this.#wrote(commit);
+      return true;
     });
   }
 
   async get(id: string): Promise<TaskRow | undefined> {
-    return this.#byId(id)?.row;
+    return this.#select("WHERE id = ?", toText(id))[0]?.row;
   }
 
   async findByMessage(owner: string, messageId: string): Promise<TaskRow | undefined> {
     return this.#byMessage(owner, messageId);
+  }
+
+  async findRetry(id: string): Promise<TaskRow | undefined> {
+    return this.#retryOf(id);
   }
 
   async events(id: string, seq = 0, limit = -1): Promise<LoggedEvent[]> {
@@ -112,16 +115,19 @@ export class SqliteStore implements Store {
   }
 
   async due(time: number, liveHolders: readonly string[], limit: number): Promise<TaskRow[]> {
-    const sql = `INDEXED BY tasks_due WHERE due_at IS NOT NULL AND due_at <= ?
-      AND (holder IS NULL OR holder NOT IN (SELECT value FROM json_each(?))) ORDER BY priority, due_at LIMIT ?`;
+    const sql = `JOIN (${linesOf("tasks")}) ON num IN (
+      SELECT num FROM tasks INDEXED BY tasks_due WHERE owner = name AND priority = rank AND due_at <= ?
+        AND (holder IS NULL OR holder NOT IN (SELECT value FROM json_each(?))) ORDER BY due_at LIMIT ?
+      ) ORDER BY priority, due_at, num`;
     return this.#select(sql, time, JSON.stringify(liveHolders), limit).map(rowOf);
   }
 
-  async load(time: number): ReturnType<Store["load"]> {
+  async load(time: number, owner?: string): ReturnType<Store["load"]> {
+    const [whose, ...named] = owner === undefined ? [""] : ["AND owner = ?", toText(owner)];
     const sql = `SELECT total(holder IS NOT NULL) AS active, total(holder IS NULL AND due_at <= ?) AS waiting,
       total(holder IS NULL AND due_at > ?) AS delayed
-      FROM tasks INDEXED BY tasks_due WHERE due_at IS NOT NULL AND state IN ('submitted', 'working')`;
-    return { active: 0, waiting: 0, delayed: 0, ...this.#db.get<object>(sql, time, time) };
+      FROM tasks INDEXED BY tasks_due WHERE due_at IS NOT NULL AND state IN ('submitted', 'working') ${whose}`;
+    return { active: 0, waiting: 0, delayed: 0, ...this.#db.get<object>(sql, time, time, ...named) };
   }
 
   async prune({ before = 0, count = Infinity }: Retention): Promise<number> {
@@ -139,8 +145,10 @@ export class SqliteStore implements Store {
         this.#db.run("DELETE FROM commits WHERE place >= ? << 32 AND place < ? << 32", num, num + 1);
         this.#db.run("DELETE FROM records WHERE task_id = ?", row.id);
         this.#db.run("DELETE FROM tasks WHERE num = ?", num);
+        unlinkFiles(this.#db, row.id);
         this.#tally(row, -1);
       }
+      if (expired.length === 0) this.#pruneUnowned();
       return expired.length;
     });
   }
@@ -179,8 +187,8 @@ export class SqliteStore implements Store {
     return this.#db.all<Packed>(`${SELECT_TASKS} ${rest}`, ...values).map(unpack);
   }
 
-  #byId(id: string): NumberedRow | undefined {
-    return this.#select("WHERE id = ?", toText(id))[0];
+  #retryOf(id: string | null): TaskRow | undefined {
+    return this.#select("WHERE retry_of = ?", id)[0]?.row;
   }
 
   #byMessage(owner: string, messageId: string): TaskRow | undefined {
@@ -192,12 +200,20 @@ export class SqliteStore implements Store {
   }
 
   /** What follows the writing of a task's row. */
-  #wrote(num: number, { row, events, at }: Commit): void {
-    if (row.holder === null) this.#running.delete(row.id);
-    else this.#running.set(row.id, { num, row });
+  #wrote({ row, events, at }: Commit): void {
     this.#tally(row, 1);
     if (events.length === 0) return;
-    this.#db.run("INSERT INTO commits VALUES ((? << 32) | ?, ?, ?)", num, row.seq, at, JSON.stringify(events));
+    const sql = "INSERT INTO commits VALUES (((SELECT num FROM tasks WHERE id = ?) << 32) | ?, ?, ?)";
+    this.#db.run(sql, row.id, row.seq, at, JSON.stringify(events));
+  }
+
+  /** Shared records that no task can need, and the files of tasks that were never created. */
+  #pruneUnowned(): void {
+    const oldest = "SELECT created_at FROM tasks ORDER BY id LIMIT 1";
+    this.#db.run(`DELETE FROM records WHERE used_until < coalesce((${oldest}), ?)`, Date.now());
+    const sql = `SELECT DISTINCT task_id AS id FROM task_files
+      WHERE linked_at < ? AND NOT EXISTS (SELECT 1 FROM tasks WHERE tasks.id = task_id)`;
+    for (const { id } of this.#db.all<{ id: string }>(sql, Date.now() - ABANDONED_LINK_MS)) unlinkFiles(this.#db, id);
   }
 
   #tally({ owner, state }: TaskRow, change: number): void {
@@ -206,9 +222,6 @@ export class SqliteStore implements Store {
   }
 
   #transact(writes: () => void): void {
-    const version = this.#version();
-    if (version !== this.#runningVersion) this.#running.clear();
-    this.#runningVersion = version;
     this.#tallies.clear();
     writes();
     const sql = "INSERT INTO counts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count";
@@ -223,5 +236,6 @@ function rowOf({ row }: NumberedRow): TaskRow {
 }
 
 function changingColumns(row: TaskRow): SqlValue[] {
-  return [row.state, row.updatedAt, row.seq, row.dueAt, row.holder, row.lease, row.crashes, row.questions.join(" ")];
+  const { state, updatedAt, seq, dueAt, holder, lease, crashes, questions, revision } = row;
+  return [state, updatedAt, seq, dueAt, holder, lease, crashes, questions.join(" "), revision];
 }

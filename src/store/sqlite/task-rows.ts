@@ -14,7 +14,7 @@ export interface NumberedRow {
 // One JSON column crosses from SQLite into JavaScript several times faster than sixteen plain ones.
 export const SELECT_TASKS = `
   SELECT json_array(num, id, owner, context_id, message_id, title, state, priority, created_at, updated_at,
-    seq, due_at, holder, lease, crashes, questions) AS packed FROM tasks`;
+    seq, due_at, holder, lease, crashes, questions, retry_of, revision) AS packed FROM tasks`;
 
 /** Naming every state lets one index serve lists of all tasks too, which saves keeping a second. */
 const ANY_STATE = `state IN ('${Object.keys(WIRE_STATES).join("', '")}')`;
@@ -25,10 +25,10 @@ export function unpack({ packed }: Packed): NumberedRow {
   const [num, id, owner, contextId, messageId, title, state, priority, createdAt, updatedAt, ...rest] = JSON.parse(
     packed,
   ).map((value: unknown) => (typeof value === "string" ? fromText(value) : value));
-  const [seq, dueAt, holder, lease, crashes, open] = rest;
+  const [seq, dueAt, holder, lease, crashes, open, retryOf, revision] = rest;
   const questions = open ? String(open).split(" ") : [];
-  const fixed = { id, owner, contextId, messageId, title, priority, createdAt };
-  return { num, row: { ...fixed, state, updatedAt, seq, dueAt, holder, lease, crashes, questions } };
+  const fixed = { id, owner, contextId, messageId, title, priority, createdAt, retryOf };
+  return { num, row: { ...fixed, state, updatedAt, seq, dueAt, holder, lease, crashes, questions, revision } };
 }
 
 /** What follows `FROM tasks` to select the rows of a query. */
