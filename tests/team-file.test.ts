@@ -110,3 +110,33 @@ test("the JSON Schema takes a valid file and refuses an unknown key", async () =
   expect(await schemaProblem(schema, file({ role: "assistant", port: 8000 }))).toBeUndefined();
   expect(await schemaProblem(schema, file({ role: "assistant", prot: 8000 }))).toBeDefined();
 });
+
+async function variablesOf(env: string | Uint8Array) {
+  const dir = folder({ ".env": env, "team.yaml": "{ version: 1, name: t, agents: { a: { role: docs } } }" });
+  return (await loadTeam(join(dir, "team.yaml"), { environment: {} })).variables;
+}
+
+test("a value in .env is kept whole", async () => {
+  const lines = ["A=to#ken", "export B = #x", "C=#first # note", 'D="a # b" # note', "E='one", "F=two'", 'G="a\\nb"'];
+  expect(await variablesOf(`\uFEFF# note\r\n\r\n${lines.join("\r\n")}`)).toEqual({
+    A: "to#ken",
+    B: "",
+    C: "#first",
+    D: "a # b",
+    E: "one\nF=two",
+    G: "a\nb",
+  });
+});
+
+test.for<[string, string | Uint8Array, RegExp]>([
+  ["UTF-16", Buffer.from("\uFEFFA=hidden", "utf16le"), /\.env is saved as UTF-16/],
+  ["UTF-16 with no mark", Buffer.from("A=hidden", "utf16le").swap16(), /\.env is saved as UTF-16/],
+  ["Latin-1", Buffer.from("A=hiddené", "latin1"), /\.env is not saved as UTF-8/],
+  ["lines with no name", 'A="1\n2"\nhidden\n$env:B = "hidden"', /\.env:3: Expected NAME=value\.\n.*\.env:4: /],
+  ["an open quote", 'A="hidden\nB="b"', /\.env:1: The quotes around the value of A/],
+  ["curly quotes", "\nA=“hidden”", /\.env:2: .* curly quotes/],
+])("a .env with %s is named, and not quoted", async ([, env, cause]) => {
+  const { message } = await variablesOf(env).catch((error) => error);
+  expect(message).toMatch(cause);
+  expect(message).not.toContain("hidden");
+});

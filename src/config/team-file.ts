@@ -69,7 +69,7 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
   }
   if (!isObject(written)) throw errorFor([{ path: [], message: "Expected a mapping with version, name and agents" }]);
 
-  const variables = readVariables(dir, options.environment ?? process.env);
+  const variables = readVariables(dirname(file), options.environment ?? process.env);
   const references: { name: string; path: Path; found: boolean }[] = [];
   const raw = substitute(written, variables, (name, at, found) => references.push({ name, path: at, found }));
   const problems: Problem[] = [];

@@ -1,7 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parse } from "dotenv";
 import { isObject } from "../core/json.ts";
+import { readEnvFile } from "./env-file.ts";
 import type { Path } from "./problems.ts";
 
 export type Variables = Record<string, string | undefined>;
@@ -10,8 +9,7 @@ const REFERENCE = /\$\$\{|\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
 /** The environment, over the `.env` in this folder. */
 export function readVariables(dir: string, environment: Variables): Variables {
-  const path = join(dir, ".env");
-  const file = existsSync(path) ? parse(new TextDecoder().decode(readFileSync(path))) : {};
+  const file = readEnvFile(join(dir, ".env"));
   return { ...file, ...Object.fromEntries(Object.entries(environment).filter(([, value]) => value)) };
 }
 

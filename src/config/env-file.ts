@@ -1,0 +1,61 @@
+import { isUtf8 } from "node:buffer";
+import { readFileSync } from "node:fs";
+import { parse } from "dotenv";
+import { hasCode, messageOf, TeamError } from "../core/errors.ts";
+
+const ASSIGNMENT = /^\s*(?:export\s+)?([\w.-]+)(?:\s*=|:\s)/;
+/** A value in quotes, which may run over several lines, and the rest of its last line. */
+const QUOTED = /^\s*(["'`])(?:\\\1|(?!\1)[\s\S])*\1[^\S\n]*(?:#.*)?(?=\n|$)/;
+
+function invalid(message: string, hint: string): TeamError {
+  return new TeamError("team_file_invalid", message, { hint });
+}
+
+function readText(path: string): string {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    // A folder of this name is a Python environment.
+    if (hasCode(error, "ENOENT", "EISDIR")) return "";
+    throw invalid(`${path} cannot be read: ${messageOf(error)}.`, "Check its permissions.");
+  }
+  // UTF-16 with no byte order mark can pass for UTF-8, but has a zero byte beside every Latin letter.
+  if (bytes.includes(0) || !isUtf8(bytes)) {
+    throw invalid(
+      `${path} is ${bytes.includes(0) ? "saved as UTF-16" : "not saved as UTF-8"}.`,
+      "Save it as UTF-8. In PowerShell, write it with `Set-Content -Encoding utf8` in place of `>`.",
+    );
+  }
+  return new TextDecoder().decode(bytes);
+}
+
+/** The variables of a `.env` file. A line that cannot be read is named but never quoted, since it may hold a secret. */
+export function readEnvFile(path: string): Record<string, string> {
+  const lines = readText(path).split(/\r\n?|\n/);
+  const variables = new Map<string, string>();
+  const problems: string[] = [];
+  for (let index = 0; index < lines.length; index += 1) {
+    const line = lines[index] ?? "";
+    const [start, name] = ASSIGNMENT.exec(line) ?? [];
+    const value = line.slice(start?.length);
+    const refuse = (cause: string): number => problems.push(`${path}:${index + 1}: ${cause}.`);
+    if (name === undefined) {
+      if (!/^\s*(#|$)/.test(line)) refuse("Expected NAME=value");
+    } else if (/^\s*[“”‘’]/.test(value)) {
+      refuse(`The value of ${name} is in curly quotes; type straight ones`);
+    } else if (/^\s*["'`]/.test(value)) {
+      const [quoted] = QUOTED.exec([value, ...lines.slice(index + 1)].join("\n")) ?? [];
+      if (quoted === undefined) refuse(`The quotes around the value of ${name} are not closed at its end`);
+      else {
+        variables.set(name, parse(`value=${quoted}`).value ?? "");
+        index += quoted.split("\n").length - 1;
+      }
+    } else {
+      // As in a shell, a comment starts only after a space. dotenv would cut a token at its first #.
+      variables.set(name, value.replace(/\s#.*/, "").trim());
+    }
+  }
+  if (problems.length > 0) throw invalid(problems.join("\n"), "Correct each line, or start it with # to leave it out.");
+  return Object.fromEntries(variables);
+}
