@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -137,8 +137,36 @@ test("init lists the models whose keys are set, and overwrites nothing", async (
   const written = readFileSync(join(dir, "team.yaml"), "utf8");
   expect(written).toContain("\nmodel: [openai/gpt-5-mini, anthropic/claude-haiku-4-5, none]\n");
   expect(written).not.toContain("from-the");
+  expect(written).not.toMatch(/^ *embeddings:/m);
   expect((await cli(dir, ["init"])).code).toBe(2);
   expect(readFileSync(join(dir, "team.yaml"), "utf8")).toBe(written);
+});
+
+test("init puts no sample into a folder that exists, even with --force, and what it says to try works", async () => {
+  const dir = folder({ "docs/handbook.md": "Annual leave is 31 days." });
+  const { stdout } = await cli(dir, ["init", "--force"]);
+  expect(readdirSync(join(dir, "docs"))).toEqual(["handbook.md"]);
+  expect(stdout).toContain("Try: a2a-team index\n");
+  expect((await cli(dir, ["index"])).code).toBe(0);
+  expect((await cli(dir, ["ask", "How many days of annual leave do I get?"])).stdout).toContain("31 days");
+
+  const guides = folder({ "guides/mine.md": "Mine" });
+  await cli(guides, ["init", "langgraph"]);
+  expect(readdirSync(join(guides, "guides/food"))).toEqual([]);
+  expect((await cli(guides, ["index"])).code).toBe(0);
+
+  const code = folder({ "sub/sample/index.html": "Mine" });
+  expect((await cli(code, ["init", "dev-roles", "-f", "sub/web.yaml"])).stdout).toContain(
+    "Try: a2a-team ask --to critic --file sub/sample-2/index.html -f sub/web.yaml\n",
+  );
+  expect(readFileSync(join(code, "sub/sample/index.html"), "utf8")).toBe("Mine");
+  expect(existsSync(join(code, "sub/sample-2/index.html"))).toBe(true);
+});
+
+test("check does not call a team valid when a line says FAIL", async () => {
+  const team = teamFile({ handbook: { role: "docs", folder: "./gone" } }, { port: await freePorts() });
+  const { code, stdout } = await cli(folder({ "team.yaml": team }), ["check"]);
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/FAIL .*\nteam.yaml is not ready: 1 check failed.\n$/)]);
 });
 
 test.skipIf(missing("tmux"))("in a terminal, ask puts an agent's question to the person", async () => {

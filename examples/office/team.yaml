@@ -15,7 +15,7 @@ agents:
     role: docs
     port: 7402
     folder: ./docs
-    # embeddings: openai/text-embedding-3-small
+    # embeddings: openai/text-embedding-3-small # searches by meaning, and sends every document to that provider
   search:
     role: web
     port: 7403

@@ -16,7 +16,7 @@ agents:
     port: 7452
     description: Answers questions about refunds, returns, delivery and accounts (환불, 반품, 배송, 계정)
     folder: ./faq
-    # embeddings: openai/text-embedding-3-small
+    # embeddings: openai/text-embedding-3-small # searches by meaning, and sends every document to that provider
   writer:
     role: assistant
     port: 7453

@@ -24,19 +24,21 @@ export async function check(options: TeamOption & { examples?: boolean; schema?:
   for (const warning of team.warnings) warn(warning);
   printTopology(team);
   print();
+  let failures = 0;
+  const report = ({ subject, ok, detail }: Probe): void => {
+    if (!ok) failures += 1;
+    print(ok ? paint("green", "ok    ") : paint("yellow", "FAIL  "), `${subject}: ${detail}`);
+  };
   const ports = await probePorts(team);
   for (const probe of ports) report(probe);
   for (const name of team.agents.keys()) {
     for (const probe of [...probeModels(team, name), ...(await probeRole(team, name))])
       report({ ...probe, subject: `${name}: ${probe.subject}` });
   }
-  const examplesPass = await trial(team, !!options.examples);
-  print(`${options.team} is valid.`);
-  process.exitCode = ports.some((probe) => !probe.ok) ? 2 : examplesPass ? 0 : 1;
-}
-
-function report({ subject, ok, detail }: Probe): void {
-  print(ok ? paint("green", "ok    ") : paint("yellow", "FAIL  "), `${subject}: ${detail}`);
+  await trial(team, !!options.examples, report);
+  if (failures === 0) return print(`${options.team} is valid.`);
+  print(`${options.team} is not ready: ${failures} ${failures === 1 ? "check" : "checks"} failed.`);
+  process.exitCode = ports.some((probe) => !probe.ok) ? 2 : 1;
 }
 
 function printTopology({ agents, settings }: TeamFile): void {
@@ -82,12 +84,11 @@ function probeModels(team: TeamFile, name: string): Probe[] {
 }
 
 /** Starts a scratch copy of the team, which shows that every module loads, and sends each example if asked to. */
-async function trial(team: TeamFile, examples: boolean): Promise<boolean> {
+async function trial(team: TeamFile, examples: boolean, report: (probe: Probe) => void): Promise<void> {
   const agents = new Map([...team.agents].map(([name, agent]) => [name, { ...agent, expose: isServed(agent) }]));
-  if (!examples && ![...agents.values()].some((agent) => agent.run)) return true;
+  if (!examples && ![...agents.values()].some((agent) => agent.run)) return;
   const stateDir = mkdtempSync(join(tmpdir(), "a2a-team-check-"));
   const settings = { ...team.settings, clients: undefined, store: undefined, queue: undefined };
-  let allPass = true;
   try {
     const running = await startTeam(
       { ...team, agents, settings, stateDir },
@@ -99,12 +100,10 @@ async function trial(team: TeamFile, examples: boolean): Promise<boolean> {
         const task = await request(clientConnection(name, url ?? "", true, undefined), { content: { text } });
         const detail = task.error?.message ?? (task.data.basis === "none" ? "nothing was found" : undefined);
         report({ subject: `${name}: "${text}"`, ok: !detail, detail: detail ?? task.state });
-        allPass &&= !detail;
       }
     }
     await running.stop();
   } finally {
     rmSync(stateDir, { recursive: true, force: true });
   }
-  return allPass;
 }

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { suggest } from "../../config/problems.ts";
 import { teamJsonSchema } from "../../config/schema.ts";
@@ -8,36 +8,34 @@ import { packagePath } from "../../core/installation.ts";
 import { PROVIDER_KEYS } from "../../core/providers.ts";
 import { ROLE_KEYS } from "../../team/load.ts";
 import type { TeamOption } from "../program.ts";
+import { layOut } from "../template.ts";
 import { print, printTable } from "../terminal.ts";
 
 const DEFAULT_TEMPLATE = "office";
 const SCHEMA_FILE = "team.schema.json";
 
 const DEFAULT_MODELS = [
-  { keys: PROVIDER_KEYS.openai, model: "openai/gpt-5-mini", embeddings: "openai/text-embedding-3-small" },
+  { keys: PROVIDER_KEYS.openai, model: "openai/gpt-5-mini" },
   { keys: PROVIDER_KEYS.anthropic, model: "anthropic/claude-haiku-4-5" },
-  { keys: PROVIDER_KEYS.google, model: "google/gemini-2.5-flash", embeddings: "google/gemini-embedding-001" },
+  { keys: PROVIDER_KEYS.google, model: "google/gemini-2.5-flash" },
 ];
 
 /** A template's team file starts with a line that describes it, and one that says what to try. */
-function templates(): Map<string, { description: string; command: string }> {
-  const found = new Map<string, { description: string; command: string }>();
+function templates(): Map<string, string> {
+  const found = new Map<string, string>();
   for (const name of readdirSync(packagePath("examples")).sort()) {
     const path = packagePath("examples", name, "team.yaml");
-    const head = existsSync(path) ? /^# (.+)\r?\n# Try: (.+)/.exec(readFileSync(path, "utf8")) : null;
-    if (head) found.set(name, { description: head[1] ?? "", command: head[2] ?? "" });
+    const head = existsSync(path) ? /^# (.+)\r?\n# Try: /.exec(readFileSync(path, "utf8")) : null;
+    if (head) found.set(name, head[1] ?? "");
   }
   return found;
 }
 
 /** Lists the models whose keys are set, and then `none`, so that the file runs with or without them. */
 function forKeys(teamFile: string, variables: Variables): { text: string; models: string[] } {
-  const usable = DEFAULT_MODELS.filter(({ keys }) => keys.some((key) => variables[key]));
-  const models = usable.map(({ model }) => model);
-  const embeddings = usable.find((provider) => provider.embeddings)?.embeddings;
+  const models = DEFAULT_MODELS.filter(({ keys }) => keys.some((key) => variables[key])).map(({ model }) => model);
   let text = `# yaml-language-server: $schema=./${SCHEMA_FILE}\n${teamFile}`;
   if (models.length > 0) text = text.replace(/^model: none.*$/m, `model: [${[...models, "none"].join(", ")}]`);
-  if (embeddings) text = text.replace(/^( +)# embeddings: .*$/gm, `$1embeddings: ${embeddings}`);
   return { text, models };
 }
 
@@ -46,24 +44,15 @@ export async function init(
   options: TeamOption & { list?: boolean; force?: boolean },
 ): Promise<void> {
   const all = templates();
-  if (options.list)
-    return printTable(
-      ["TEMPLATE", "IS"],
-      [...all].map(([name, { description }]) => [name, description]),
-    );
+  if (options.list) return printTable(["TEMPLATE", "IS"], [...all]);
   const name = given ?? DEFAULT_TEMPLATE;
-  const template = all.get(name);
-  if (!template)
+  if (!all.has(name))
     throw new TeamError("usage", `There is no template "${name}".`, { hint: suggest(name, [...all.keys()]) });
 
-  const source = packagePath("examples", name);
   const dir = dirname(options.team);
-  const { text, models } = forKeys(readFileSync(join(source, "team.yaml"), "utf8"), readVariables(dir, process.env));
-  const files = new Map<string, string | Buffer>([[options.team, text]]);
-  for (const path of readdirSync(source, { recursive: true, encoding: "utf8" })) {
-    if (path === "team.yaml" || /(^|[\\/])\./.test(path) || !statSync(join(source, path)).isFile()) continue;
-    files.set(join(dir, path), readFileSync(join(source, path)));
-  }
+  const layout = layOut(packagePath("examples", name), options.team);
+  const { text, models } = forKeys(layout.teamFile, readVariables(dir, process.env));
+  const files = new Map<string, string | Buffer>([[options.team, text], ...layout.files]);
   const taken = [...files.keys()].filter((path) => existsSync(path));
   if (taken.length > 0 && !options.force) {
     throw new TeamError("usage", `Nothing was written, because these files exist: ${taken.join(", ")}.`, {
@@ -76,13 +65,15 @@ export async function init(
     writeFileSync(path, content);
     print(`wrote ${relative(".", path)}`);
   }
+  for (const folder of layout.folders) mkdirSync(folder, { recursive: true });
   ignoreInGit(join(dir, ".gitignore"));
   print(
     models.length > 0
       ? `\nModels: ${models.join(", ")}.`
       : "\nNo model key was found, so the team runs without a model.",
   );
-  print(`Try: ${template.command}`);
+  for (const note of layout.notes) print(note);
+  print(`Try: ${layout.command}`);
 }
 
 /** Keys and secrets must not be committed. */
