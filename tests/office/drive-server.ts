@@ -17,6 +17,7 @@ export interface StoredFile {
   body?: string | Uint8Array;
   driveId?: string;
   trashed?: boolean;
+  capabilities?: { canListChildren: boolean };
 }
 
 const keys = generateKeyPairSync("rsa", { modulusLength: 2048 });
@@ -110,7 +111,10 @@ function addUploads(app: Hono, files: StoredFile[]): void {
   });
 }
 
-/** `interfere` may answer a request in the service's place. */
+/**
+ * `files` are those that the account sees, so it is a member of a shared drive whose root is among them.
+ * `interfere` may answer a request in the service's place.
+ */
 export async function driveServer(files: StoredFile[], interfere?: (request: string) => Response | undefined) {
   const requests: string[] = [];
   const app = new Hono();
@@ -124,10 +128,25 @@ export async function driveServer(files: StoredFile[], interfere?: (request: str
   });
   addUploads(app, files);
   app.get("/drive/v3/files", (c) => {
-    const { q = "", pageToken = "-1", fields = "", includeItemsFromAllDrives, driveId } = c.req.query();
+    const {
+      q = "",
+      pageToken = "-1",
+      fields = "",
+      includeItemsFromAllDrives,
+      supportsAllDrives,
+      corpora,
+      driveId,
+    } = c.req.query();
     const filter = filterOf(q);
     if (!filter) return driveError(400, "invalidQuery");
-    const found = files.filter((file) => filter(file) && file.driveId === (includeItemsFromAllDrives && driveId));
+    const allDrives = includeItemsFromAllDrives === "true" && supportsAllDrives === "true";
+    if ((corpora === "drive") !== Boolean(driveId)) return driveError(403, "teamDriveIdRequiresTeamDriveCorpora");
+    if (driveId && !allDrives) return driveError(403, "includeItemsFromAllDrivesRequired");
+    if (driveId && !files.some(({ id }) => id === driveId)) return driveError(403, "teamDriveMembershipRequired");
+    // Without a drive or a parent to look in, Drive promises only files that the account has made, opened or been sent.
+    const inScope = (file: StoredFile) =>
+      driveId ? file.driveId === driveId : !file.driveId || (allDrives && q.includes(" in parents"));
+    const found = files.filter((file) => filter(file) && inScope(file));
     // The first page is always empty.
     const start = Number(pageToken) * PAGE_SIZE;
     const more = start + PAGE_SIZE < found.length && fields.includes("nextPageToken");

@@ -14,7 +14,9 @@ import {
   type StoredFile,
 } from "./drive-server.ts";
 
-function tree(driveId?: string): StoredFile[] {
+const PLACES = ["My Drive", "a shared drive", "a shared drive of which the account is no member"] as const;
+
+function tree(place: (typeof PLACES)[number] = "My Drive"): StoredFile[] {
   const files: StoredFile[] = [
     { id: "root", name: "My Drive", mimeType: FOLDER },
     { id: "top", name: "Team", mimeType: FOLDER, parent: "root" },
@@ -26,7 +28,9 @@ function tree(driveId?: string): StoredFile[] {
     { id: "d", name: "Survey", mimeType: "application/vnd.google-apps.form", parent: "hr" },
     { id: "e", name: "gone.txt", parent: "hr", trashed: true },
   ];
-  return files.map((file) => ({ ...file, driveId }));
+  if (place === "My Drive") return files;
+  const seen = files.filter(({ id }) => place === "a shared drive" || !["root", "pay"].includes(id));
+  return seen.map((file) => ({ ...file, driveId: "root" }));
 }
 
 async function drive(files: StoredFile[], interfere?: Parameters<typeof driveServer>[1], key = SERVICE_ACCOUNT) {
@@ -43,34 +47,34 @@ const saving = (text: string, bytes: Uint8Array) => ({
   files: [{ name: "x.bin", mediaType: "application/octet-stream", bytes }],
 });
 
-test.each([undefined, "shared"])(
-  "a folder is fetched whole, over every page, with exports (drive: %s)",
-  async (driveId) => {
-    const { running } = await drive(tree(driveId));
-    const result = await running.ask("Fetch the HR folder");
-    expect((await running.files(result.run)).map(({ name, bytes }) => [name, String(bytes)])).toEqual([
-      ["HR/Leave 1_2.docx", "exported"],
-      ["HR/a.txt", "Ask O'Brien"],
-      ["HR/a (2).txt", "twin"],
-    ]);
-    expect(result.warnings).toEqual([expect.stringContaining("Survey is a Google form")]);
+test.each(PLACES)("a folder is fetched whole, over every page, with exports (in %s)", async (place) => {
+  const { running } = await drive(tree(place));
+  const result = await running.ask("Fetch the HR folder");
+  expect((await running.files(result.run)).map(({ name, bytes }) => [name, String(bytes)])).toEqual([
+    ["HR/Leave 1_2.docx", "exported"],
+    ["HR/a.txt", "Ask O'Brien"],
+    ["HR/a (2).txt", "twin"],
+  ]);
+  expect(result.warnings).toEqual([expect.stringContaining("Survey is a Google form")]);
+});
+
+test.each(PLACES)(
+  "searches and links reach nothing outside the folder, and quotes stay text (in %s)",
+  async (place) => {
+    const { running } = await drive(tree(place));
+    expect((await running.ask("Find O'Brien")).data).toMatchObject({ entries: [{ path: "HR/a.txt" }] });
+    expect((await running.ask({ text: "", data: { action: "search", target: "\\')or('" } })).basis).toBe("none");
+    expect((await running.ask("Read https://drive.google.com/file/d/pay/view")).error?.code).toBe("file_not_found");
+    expect((await running.ask("Read https://drive.google.com/file/d/b/view.")).text).toBe("twin");
+    expect((await running.ask("Read HR/a.txt")).error).toMatchObject({
+      code: "file_ambiguous",
+      hint: expect.stringContaining("/d/b/"),
+    });
   },
 );
 
-test("searches and links reach nothing outside the folder, and quotes stay text", async () => {
-  const { running } = await drive(tree());
-  expect((await running.ask("Find O'Brien")).data).toMatchObject({ entries: [{ path: "HR/a.txt" }] });
-  expect((await running.ask({ text: "", data: { action: "search", target: "\\')or('" } })).basis).toBe("none");
-  expect((await running.ask("Read https://drive.google.com/file/d/pay/view")).error?.code).toBe("file_not_found");
-  expect((await running.ask("Read https://drive.google.com/file/d/b/view.")).text).toBe("twin");
-  expect((await running.ask("Read HR/a.txt")).error).toMatchObject({
-    code: "file_ambiguous",
-    hint: expect.stringContaining("/d/b/"),
-  });
-});
-
 test("a large upload goes on after a failed chunk and a lost session, and overwriting waits for approval", async () => {
-  const files = tree("shared");
+  const files = tree("a shared drive");
   const faults = [undefined, driveError(404, "notFound"), undefined, driveError(503, "backendError")];
   const { running } = await drive(files, (request) => (request.startsWith("PUT") ? faults.shift() : undefined));
   const large = randomBytes(9 * 2 ** 20);
@@ -107,6 +111,24 @@ test("a file that is no key is named, and nothing is sent", async () => {
   const { running, requests } = await drive(tree(), undefined, '{"private_key": "half');
   expect((await running.ask("List the files")).error?.code).toBe("drive_key_invalid");
   expect(requests).toEqual([]);
+});
+
+test.each<[string, Partial<StoredFile>, string?]>([
+  ["The folder can be listed", {}],
+  ["Refused: domainPolicy", {}, "GET /drive/v3/files"],
+  ["is not a folder", { mimeType: "application/vnd.google-apps.shortcut" }],
+  ["is in the trash", { trashed: true }],
+  ["may not be opened", { capabilities: { canListChildren: false } }],
+])("check lists the folder, and says: %s", async (said, change, refused) => {
+  const files = tree(PLACES[2]).map((file) => (file.id === "top" ? { ...file, ...change } : file));
+  const { url } = await driveServer(files, (request) =>
+    request === refused ? driveError(403, "domainPolicy") : undefined,
+  );
+  const agents = { files: { role: "files", drive: { key_file: "key.json", folder: "top", url } } };
+  const { stdout, stderr } = await cli(folder({ "key.json": SERVICE_ACCOUNT, "team.yaml": teamFile(agents) }), [
+    "check",
+  ]);
+  expect(stdout + stderr).toMatch(new RegExp(`${said.includes("listed") ? "ok" : "FAIL"}.*Google Drive.*${said}`));
 });
 
 test("login signs in through the browser, and the agent then works as that user", async () => {

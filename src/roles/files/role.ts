@@ -54,8 +54,9 @@ export const files = defineRole({
     if (!options.drive) return [];
     const { storeOpener } = await import("./open.ts");
     try {
-      await (await storeOpener(options, context)(AbortSignal.timeout(30_000))).top();
-      return [{ subject: "Google Drive", ok: true, detail: "The folder can be reached" }];
+      const store = await storeOpener(options, context)(AbortSignal.timeout(30_000));
+      await store.list(await store.top());
+      return [{ subject: "Google Drive", ok: true, detail: "The folder can be listed" }];
     } catch (error) {
       const detail = `${messageOf(error)} ${(error instanceof TeamError && error.hint) || ""}`;
       return [{ subject: "Google Drive", ok: false, detail }];

@@ -14,7 +14,8 @@ type Options = { signal: AbortSignal; timeout: number };
 
 const NATIVE = "application/vnd.google-apps.";
 const FOLDER = `${NATIVE}folder`;
-const FIELDS = "id,name,mimeType,size,modifiedTime,parents,driveId,webViewLink,md5Checksum,trashed";
+const FIELDS =
+  "id,name,mimeType,size,modifiedTime,parents,driveId,webViewLink,md5Checksum,trashed,capabilities/canListChildren";
 const TIMEOUT_MS = 120_000;
 
 /** Formats that keep the places by which an answer is cited. CSV would lose every sheet but the first. */
@@ -50,7 +51,18 @@ export class DriveFolder implements FileStore {
   }
 
   async top(): Promise<Entry> {
-    return { id: (await this.#get(this.#topId)).id ?? "", path: "", folder: true };
+    const { id, name, mimeType, trashed, capabilities } = await this.#get(this.#topId);
+    // Drive lists each of these as an empty folder, with no error.
+    const fault =
+      (mimeType !== FOLDER && "is not a folder") ||
+      (trashed && "is in the trash") ||
+      (capabilities?.canListChildren === false && "may not be opened by this account");
+    if (fault) {
+      throw new TeamError("drive_failed", `${name}, which drive.folder names, ${fault}.`, {
+        hint: "Give the address of a folder, and share that folder with the account.",
+      });
+    }
+    return { id: id ?? "", path: "", folder: true };
   }
 
   async list(folder: Entry): Promise<Entry[]> {
@@ -64,7 +76,7 @@ export class DriveFolder implements FileStore {
       .map((word) => quoted(word.replaceAll('"', "")))
       .map((word) => `(name contains ${word} or fullText contains ${word})`);
     const found: Entry[] = [];
-    for await (const file of this.#query(terms.join(" and "))) {
+    for await (const file of this.#matches(terms.join(" and "))) {
       const entry = await this.#placed(file);
       if (entry?.path && found.push(entry) >= limit) break;
     }
@@ -149,16 +161,28 @@ export class DriveFolder implements FileStore {
     return parent && entryOf(parent, file);
   }
 
-  /** A page may be empty before the end, so only a missing token ends the list. */
-  async *#query(condition: string): AsyncGenerator<DriveFile> {
+  /** May include files outside the top folder. */
+  async *#matches(condition: string): AsyncGenerator<DriveFile> {
     const { driveId } = await this.#get(this.#topId);
+    if (!driveId) return yield* this.#query(condition);
+    // Only a shared drive's members see its root, and only they may search it as a whole.
+    if ((await this.#getIfVisible(driveId)).id) return yield* this.#query(condition, { corpora: "drive", driveId });
+    const folders = [await this.top()];
+    for (const folder of folders) {
+      yield* this.#query(`${quoted(folder.id)} in parents and ${condition}`);
+      folders.push(...(await this.list(folder)).filter((entry) => entry.folder));
+    }
+  }
+
+  /** A page may be empty before the end, so only a missing token ends the list. */
+  async *#query(condition: string, scope?: { corpora: "drive"; driveId: string }): AsyncGenerator<DriveFile> {
     const request = {
       q: `${condition} and trashed = false`,
       fields: `nextPageToken,files(${FIELDS})`,
       pageSize: 1000,
       supportsAllDrives: true,
       includeItemsFromAllDrives: true,
-      ...(driveId && { corpora: "drive", driveId }),
+      ...scope,
     };
     let pageToken: string | undefined;
     do {
