@@ -127,20 +127,25 @@ test("a model answers with citations, and gets the pages when the excerpts fail 
   });
 });
 
-test("SearXNG: no score is used, its commands are not obeyed, and its silent failures are failures", async () => {
+test("SearXNG: no score is used, its commands are not obeyed, and it fails only when every engine does", async () => {
   const { hit } = await site();
   const queries: string[] = [];
   const url = await localServer((request) => {
     const { q = "", format } = Object.fromEntries(new URL(request.url).searchParams);
     queries.push(q);
     if (q === "forbidden" || format !== "json") return new Response("Forbidden", { status: 403 });
-    if (q === "blocked") return Response.json({ results: [], unresponsive_engines: [["google", "CAPTCHA"]] });
+    if (q === "blocked" || q === "rare") {
+      const answered = q === "rare" ? ", total_0_duckduckgo;dur=310.2, load_0_duckduckgo;dur=301.7" : "";
+      const headers = { "server-timing": `total;dur=320.5, render;dur=0${answered}` };
+      return Response.json({ results: [], unresponsive_engines: [["google", "CAPTCHA"]] }, { headers });
+    }
     return Response.json({ results: [hit("css", "In CSS & HTML, important wins.", 0.1)], unresponsive_engines: [] });
   });
   const running = await web({ provider: "searxng", url: `${url}/` });
   expect((await running.ask("!!important css & html")).basis).toBe("web");
   expect(queries).toEqual(["important css & html"]);
   expect((await running.ask("zebra migration")).basis).toBe("none");
+  expect(await running.ask("rare")).toMatchObject({ state: "completed", basis: "none" });
   expect((await running.ask("blocked")).error?.message).toContain("google: CAPTCHA");
   expect((await running.ask("forbidden")).error?.hint).toContain("search.formats");
 });

@@ -5,7 +5,7 @@ export interface Provider {
   name: string;
   request(query: string): { url: string; init?: RequestInit };
   /** Best first. Throws when the body is not a list of results. */
-  hits(body: unknown): Hit[];
+  hits(body: unknown, headers: Headers): Hit[];
   /** What to do about a refusal with this HTTP status. */
   remedy(status: number): string | undefined;
 }

@@ -30,12 +30,12 @@ function failed({ name }: Provider, why: string, transient: boolean, hint?: stri
   });
 }
 
-async function send(provider: Provider, query: string, timeoutMs: number, signal: AbortSignal): Promise<unknown> {
+async function send(provider: Provider, query: string, timeoutMs: number, signal: AbortSignal): Promise<Hit[]> {
   const { url, init } = provider.request(query);
   for (let failures = 0; ; failures += 1) {
     const bounded = timeoutMs > 0 ? AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]) : signal;
     const response = await fetch(url, { ...init, signal: bounded });
-    if (response.ok) return response.json();
+    if (response.ok) return provider.hits(await response.json(), response.headers);
     const { status, headers } = response;
     const said = refusal.safeParse(await response.json().catch(() => undefined)).data?.detail.error;
     const transient = status === 429 || status >= 500;
@@ -58,7 +58,7 @@ function causeOf(error: unknown): string {
 export async function searchWeb(settings: SearchSettings, query: string, signal: AbortSignal): Promise<Hit[]> {
   const provider = settings.provider === "tavily" ? tavily(settings) : searxng(settings);
   try {
-    const hits = provider.hits(await send(provider, shortened(query), settings.timeout, signal));
+    const hits = await send(provider, shortened(query), settings.timeout, signal);
     return hits.filter(({ url }) => /^https?:\/\//i.test(url) && URL.canParse(url)).slice(0, settings.max_results);
   } catch (error) {
     signal.throwIfAborted();

@@ -10,6 +10,15 @@ const answer = z.object({
 /** SearXNG obeys a word that starts with one of these: `!!` redirects, `!` picks an engine, `:` a language. */
 const COMMAND = /(?<=^|\s)[!:<]+/g;
 
+/**
+ * The body names only the engines that failed, and one or two are suspended most of the time. `Server-Timing` has
+ * an entry such as `total_0_wikipedia` for each engine that answered, even with nothing.
+ */
+function noEngineAnswered(headers: Headers): boolean {
+  const timings = headers.get("server-timing");
+  return timings !== null && !/\btotal_\d+_/.test(timings);
+}
+
 /** Its scores are sums of ranks and say nothing of relevance, so no result is dropped for one. */
 export function searxng({ url }: SearchSettings): Provider {
   const base = url.replace(/(\/search)?\/*$/, "");
@@ -18,10 +27,10 @@ export function searxng({ url }: SearchSettings): Provider {
     request: (query) => ({
       url: `${base}/search?${new URLSearchParams({ q: query.replace(COMMAND, ""), format: "json" })}`,
     }),
-    hits(body) {
+    hits(body, headers) {
       const { results, unresponsive_engines: failed } = answer.parse(body);
-      if (results.length === 0 && failed.length > 0) {
-        throw new Error(`its engines did not answer (${failed.map((engine) => engine.join(": ")).join(", ")})`);
+      if (results.length === 0 && failed.length > 0 && noEngineAnswered(headers)) {
+        throw new Error(`none of its engines answered (${failed.map((engine) => engine.join(": ")).join(", ")})`);
       }
       return results.map((hit) => ({ url: hit.url ?? "", title: hit.title ?? "", snippet: hit.content ?? "" }));
     },
