@@ -60,7 +60,12 @@ function unpack(packed: string): SandboxFile[] {
 
 function unavailable(cause: string): TeamError {
   return new TeamError("sandbox_unavailable", `The sandbox could not start: ${cause.trim().slice(0, 500)}`, {
-    hint: "Allow unprivileged user namespaces (see docs/sandbox.md), or write `sandbox: none` in the team file to run code unconfined.",
+    hint: [
+      "Allow unprivileged user namespaces (see docs/sandbox.md).",
+      "In Docker, that takes --security-opt for each of seccomp=unconfined, apparmor=unconfined and systempaths=unconfined",
+      "(which unmasks /proc), and label=disable under SELinux.",
+      "Or write `sandbox: none` in the team file to run code unconfined.",
+    ].join(" "),
   });
 }
 

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -6,7 +7,8 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { reviewTeamKeys } from "../../src/config/review-settings.ts";
 import { sandboxOf } from "../../src/sandbox/sandbox.ts";
 import { python } from "../../src/sandbox/toolchains.ts";
-import { folder } from "../support/teams.ts";
+import { CLI } from "../support/cli.ts";
+import { folder, teamFile } from "../support/teams.ts";
 import { missing } from "../support/tools.ts";
 
 function sandbox(settings: unknown = { time: "60s" }, dir = folder()) {
@@ -31,6 +33,19 @@ function isRunning(marker: string): boolean {
 }
 
 describe.skipIf(missing("bwrap") || missing("python3"))("the sandbox", () => {
+  test("under a masked /proc, as in Docker, check names every setting that a container needs", () => {
+    const cwd = folder({ "team.yaml": teamFile({ critic: { role: "reviewer" } }) });
+    const container = ["--unshare-user", "--unshare-pid", "--uid", "1000", "--dev-bind", "/", "/", "--proc", "/proc"];
+    const masks = ["--dev-bind", "/dev/null", "/proc/cmdline"];
+    const { stdout, stderr } = spawnSync("bwrap", [...container, ...masks, process.execPath, CLI, "check"], {
+      cwd,
+      encoding: "utf8",
+    });
+    expect(stdout + stderr).toMatch(
+      /Can't mount proc.*seccomp=unconfined, apparmor=unconfined and systempaths=unconfined/s,
+    );
+  });
+
   test("takes files in, and hands back only the new and the changed", async () => {
     const files = ["a b/자료.txt", "kept.txt", "changed.txt"].map((name) => ({ name, bytes: Buffer.from("x") }));
     const script =
