@@ -1,5 +1,5 @@
-# PostgreSQL with pgvector, and Redis. The tests start them on ports of their own (tests/support/services.ts).
-apt_install redis-server procps
+# PostgreSQL with pgvector, PgBouncer and Redis. The tests start them on ports of their own (tests/support/services.ts).
+apt_install redis-server pgbouncer procps
 if command -v micromamba >/dev/null; then
   # Debian 12 has no pgvector. The folder is open to all, since under root the server runs as another user.
   postgres_prefix=$(mktemp -d)

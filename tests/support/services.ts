@@ -3,7 +3,7 @@
 import { type ChildProcess, execFile, type SpawnOptions, spawn, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -13,6 +13,8 @@ import pg from "pg";
 export interface Service {
   url: string;
   pid(): number;
+  /** The end of what the server has logged. */
+  log(): string;
   /** Ends the server as a crash would. */
   crash(): Promise<void>;
   /** Starts it again on the same port. PostgreSQL recovers its data; Redis comes back empty. */
@@ -28,8 +30,11 @@ export interface Postgres extends Service {
 
 const DEBIAN = "/usr/lib/postgresql";
 const NOBODY = 65_534;
+/** PostgreSQL and PgBouncer refuse to run as root. */
+const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
+const pgbouncer = ["pgbouncer", "/usr/sbin/pgbouncer"].find((path) => spawnSync(path, ["--version"]).status === 0);
 
-const postgresBin = [
+export const postgresBin = [
   process.env.TEST_POSTGRES_BIN ?? [],
   existsSync(DEBIAN) ? readdirSync(DEBIAN).map((version) => join(DEBIAN, version, "bin")) : [],
   process.env.PATH?.split(":") ?? [],
@@ -46,6 +51,7 @@ function postgresHas(extension: string): boolean {
 export const installed = {
   postgres: postgresBin !== undefined,
   pgvector: postgresHas("vector"),
+  pgbouncer: pgbouncer !== undefined,
   redis: spawnSync("redis-server", ["--version"]).status === 0,
 };
 
@@ -71,10 +77,11 @@ interface Program {
 async function serve(url: string, { command, args, options, ready, crashSignal }: Program): Promise<Service> {
   let child: ChildProcess;
   let exited: Promise<unknown>;
+  let output = "";
   const kill = () => void child.kill(crashSignal);
   const start = () =>
     new Promise<void>((resolve, reject) => {
-      let output = "";
+      output = "";
       child = spawn(command, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
       exited = once(child, "exit").then(() => reject(new Error(`${command} ended:\n${output}`)), reject);
       for (const stream of [child.stdout, child.stderr]) {
@@ -93,6 +100,7 @@ async function serve(url: string, { command, args, options, ready, crashSignal }
   return {
     url,
     pid: () => child.pid!,
+    log: () => output,
     start,
     crash,
     async close() {
@@ -110,15 +118,22 @@ export async function sql(url: string, text: string, values: unknown[] = []): Pr
   return (await client.query(text, values).finally(() => client.end())).rows;
 }
 
-export async function startPostgres(): Promise<Postgres> {
+function writeFiles(dir: string, files: Record<string, string>): void {
+  for (const [name, text] of Object.entries(files)) {
+    writeFileSync(join(dir, name), text, { mode: 0o600 });
+    if (user) chownSync(join(dir, name), user.uid, user.gid);
+  }
+}
+
+/** `files` go into the data folder, such as `pg_hba.conf` or `server.crt`. */
+export async function startPostgres(files: Record<string, string> = {}): Promise<Postgres> {
   if (!postgresBin) throw new Error("PostgreSQL is not installed. Install it, or set TEST_POSTGRES_BIN.");
   const dir = mkdtempSync(join(tmpdir(), "a2a-postgres-"));
-  // PostgreSQL refuses to run as root.
-  const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
   if (user) chownSync(dir, user.uid, user.gid);
   const options = { cwd: dir, env: { LC_ALL: "C" }, ...user };
   const init = ["-D", dir, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync"];
   await promisify(execFile)(join(postgresBin, "initdb"), init, options);
+  writeFiles(dir, files);
   const port = await sparePort();
   const base = `postgres://postgres@127.0.0.1:${port}`;
   const service = await serve(`${base}/postgres`, {
@@ -138,11 +153,30 @@ export async function startPostgres(): Promise<Postgres> {
   };
 }
 
-export async function startRedis(): Promise<Service> {
+/** PgBouncer in transaction mode, in front of the database at `direct`. */
+export async function startPgBouncer(direct: string, ...settings: string[]): Promise<Service> {
+  const dir = mkdtempSync(join(tmpdir(), "a2a-pgbouncer-"));
+  if (user) chownSync(dir, user.uid, user.gid);
+  const url = new URL(direct);
+  const databases = ["[databases]", `* = host=127.0.0.1 port=${url.port} user=${url.username}`];
+  url.port = String(await sparePort());
+  const listening = ["listen_addr = 127.0.0.1", `listen_port = ${url.port}`, "unix_socket_dir ="];
+  const own = ["[pgbouncer]", ...listening, "auth_type = any", "pool_mode = transaction", ...settings];
+  writeFiles(dir, { "pgbouncer.ini": [...databases, ...own, ""].join("\n") });
+  return serve(url.href, {
+    command: pgbouncer ?? "pgbouncer",
+    args: ["pgbouncer.ini"],
+    options: { cwd: dir, ...user },
+    ready: /process up/,
+    crashSignal: "SIGKILL",
+  });
+}
+
+export async function startRedis(...settings: string[]): Promise<Service> {
   const port = await sparePort();
   return serve(`redis://127.0.0.1:${port}`, {
     command: "redis-server",
-    args: ["--bind", "127.0.0.1", "--port", String(port), "--save", ""],
+    args: ["--bind", "127.0.0.1", "--port", String(port), "--save", "", ...settings],
     options: { cwd: mkdtempSync(join(tmpdir(), "a2a-redis-")) },
     ready: /Ready to accept connections/,
     crashSignal: "SIGKILL",

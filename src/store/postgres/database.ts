@@ -1,12 +1,12 @@
 /** A pool of connections to one schema, with its migrations and its errors. */
 
 import pg from "pg";
-import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
+import { hasCode, TeamError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
 import { ignore } from "../../core/waiting.ts";
+import { causeOf, connectionTo, openingFailure } from "./connection.ts";
 
 const POOL_SIZE = 4;
-const CONNECT_TIMEOUT_MS = 5000;
 const QUERY_TIMEOUT_MS = 30_000;
 const MAX_IDENTIFIER_BYTES = 63;
 const PROGRAM_LIMIT_EXCEEDED = "54000";
@@ -36,15 +36,10 @@ export class Database implements Queries {
   readonly #config: pg.ClientConfig;
   readonly #pool: pg.Pool;
 
-  private constructor(url: string, name: string) {
+  private constructor(connection: pg.ClientConfig, name: string) {
     this.name = name;
     this.schema = pg.escapeIdentifier(name);
-    this.#config = {
-      connectionString: url,
-      application_name: name,
-      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-      keepAlive: true,
-    };
+    this.#config = { ...connection, application_name: name };
     this.#pool = new pg.Pool({ ...this.#config, max: POOL_SIZE, query_timeout: QUERY_TIMEOUT_MS });
     // The pool drops a broken idle connection by itself, and the next query reports the outage.
     this.#pool.on("error", ignore);
@@ -52,22 +47,13 @@ export class Database implements Queries {
 
   /** Applies the migrations that the schema lacks. */
   static async open(url: string, name: string, migrations: Migrations): Promise<Database> {
-    const db = new Database(url, name);
+    const db = new Database(await connectionTo(url, "store"), name);
     try {
       await db.#migrate(migrations(db.schema));
       return db;
     } catch (error) {
       await db.close();
-      if (error instanceof TeamError) throw error;
-      const refused = error instanceof pg.DatabaseError && !/^(08|53|57)/.test(error.code ?? "");
-      const code = refused ? "store_unreadable" : "store_unavailable";
-      throw new TeamError(code, `The store at ${new URL(url).host} cannot be opened: ${causeOf(error)}.`, {
-        hint: refused
-          ? "Check the user, password and database in `store:`. The user needs the right to create schemas."
-          : "Check that PostgreSQL is running, and the address in `store:`.",
-        transient: !refused,
-        cause: error,
-      });
+      throw openingFailure(url, "store", error);
     }
   }
 
@@ -140,10 +126,4 @@ export class Database implements Queries {
       hint: "Upgrade a2a-team. The store has not been changed.",
     });
   }
-}
-
-/** Node's message holds the address, which callers must not learn; its code does not. */
-function causeOf(error: unknown): string {
-  const fromNode = error instanceof Error && !(error instanceof pg.DatabaseError) && "code" in error;
-  return fromNode ? String(error.code) : messageOf(error);
 }

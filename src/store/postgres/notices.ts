@@ -7,6 +7,12 @@ const PROBE_MS = 1000;
 /** After this many silent probes the connection is taken to be dead, though nothing has closed it. */
 const MAX_SILENT_PROBES = 10;
 
+/** A pooler makes up the process id that it greets a client with, since no one server process is that client's. */
+async function isPooled(client: pg.Client): Promise<boolean> {
+  const { rows } = await client.query<{ pid: number }>("SELECT pg_backend_pid() AS pid");
+  return rows[0]?.pid !== (client as pg.Client & { processID: number }).processID;
+}
+
 /**
  * Tells this process of other processes' writes, by LISTEN and NOTIFY. Where notices do not arrive, as behind
  * a pooler or during an outage, it falls back to saying each second that any task may have changed.
@@ -18,6 +24,7 @@ export class Notices {
   #client: pg.Client | undefined;
   #timer: NodeJS.Timeout | undefined;
   #silentProbes = 0;
+  #pooled = false;
 
   constructor(db: Database) {
     this.#db = db;
@@ -54,7 +61,10 @@ export class Notices {
     });
     try {
       await client.connect();
-      await client.query(`LISTEN ${this.#db.schema}`);
+      // Through a pooler, LISTEN would stay on a server connection that others use, and deliver nothing here.
+      this.#pooled = await isPooled(client);
+      if (this.#pooled) this.#drop(client);
+      else await client.query(`LISTEN ${this.#db.schema}`);
       // Whatever was written before this moment went unannounced.
       this.tell();
     } catch {
@@ -69,6 +79,10 @@ export class Notices {
 
   /** Announces nothing, only to hear it come back. A busy channel needs no probe. */
   #probe(): void {
+    if (this.#pooled) {
+      this.tell();
+      return;
+    }
     this.#silentProbes += 1;
     if (this.#silentProbes % MAX_SILENT_PROBES === 0) this.#drop(this.#client);
     if (!this.#client) void this.#listen();
