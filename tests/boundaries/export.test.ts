@@ -57,9 +57,10 @@ test("a slice holds the agent's own files and key, the names of secrets, and no 
   expect(json).toMatchObject({ text: "done", verdicts: [{ reviewer: "critic", verified: true }] });
 });
 
-const mayIsolate = spawnSync("unshare", ["--net", "ip", "link"]).status === 0;
+const mayIsolate = spawnSync("unshare", ["--net", "--mount", "ip", "link"]).status === 0;
+const noHosts = missing("network namespaces", mayIsolate) || missing("openssl");
 
-test.skipIf(missing("network namespaces", mayIsolate))("a team exported to two hosts works over TLS", async () => {
+test.skipIf(noHosts)("a team exported to two hosts works over TLS", async () => {
   const dir = folder({ "lead.mjs": forwardTo("handbook"), "docs/leave.md": "Annual leave is fifteen days a year." });
   certificate(dir, "ca");
   const host = (name: string, address: string) => {

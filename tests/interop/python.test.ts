@@ -12,7 +12,8 @@ const ENVIRONMENTS = process.env.TEST_A2A_PYTHON ?? "";
 const BINDINGS = ["JSONRPC", "HTTP+JSON", "GRPC"];
 const absent = missing("a2a-sdk for Python (see .ci/needs/interop.sh)", existsSync(ENVIRONMENTS));
 
-describe.skipIf(absent).for(["1", "0_3"])("Python a2a-sdk %s", (version) => {
+// `describe.for` forgets a `skipIf` before it, and `each` does not.
+describe.skipIf(absent).each(["1", "0_3"])("Python a2a-sdk %s", (version) => {
   const python = join(ENVIRONMENTS, `sdk_${version}`, "bin", "python");
   const script = (name: string): string => join(import.meta.dirname, "python", `${name}_${version}.py`);
 

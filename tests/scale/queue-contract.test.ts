@@ -2,10 +2,12 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { sleep } from "../../src/core/waiting.ts";
 import { openQueue } from "../../src/queue/open.ts";
 import type { Job, QueueSettings } from "../../src/queue/queue.ts";
+import { skipAllIf } from "../support/tools.ts";
 import { noPostgres, noRedis, servers, uniqueName } from "./backends.ts";
 
 const running = servers();
-const shared = [...(noRedis ? [] : ["redis" as const]), ...(noPostgres ? [] : ["postgres" as const])];
+const shared = ["redis", "postgres"] as const;
+const absent = { "in-process": false, redis: noRedis, postgres: noPostgres };
 
 /** A queue whose jobs named "hold..." keep their place until `release`. */
 async function worker(address: string | undefined, settings: Partial<QueueSettings> = {}, team = uniqueName()) {
@@ -28,6 +30,7 @@ async function worker(address: string | undefined, settings: Partial<QueueSettin
 }
 
 describe.for(["in-process" as const, ...shared])("a queue on %s", (kind) => {
+  skipAllIf(absent[kind]);
   const address = () => (kind === "in-process" ? undefined : running[kind].url);
 
   test("runs the most urgent first, equals in order, and a repeated job once", async () => {
@@ -83,6 +86,7 @@ describe.for(["in-process" as const, ...shared])("a queue on %s", (kind) => {
 });
 
 describe.for(shared)("a queue shared through %s", (kind) => {
+  skipAllIf(absent[kind]);
   test("gives each job to one process, and none to another team", async () => {
     const { url } = running[kind];
     const team = uniqueName();

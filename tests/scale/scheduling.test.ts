@@ -4,12 +4,13 @@ import { describe, expect, test } from "vitest";
 import { sleep } from "../../src/core/waiting.ts";
 import { type Agent, TeamError } from "../../src/index.ts";
 import { rpc, team } from "../support/teams.ts";
+import { skipAllIf } from "../support/tools.ts";
 import { noPostgres, noRedis, servers, submit, uniqueName } from "./backends.ts";
 
 const running = servers();
-const kinds = ["in-process", ...(noPostgres ? [] : ["postgres"]), ...(noPostgres || noRedis ? [] : ["redis"])];
 
-describe.for(kinds)("with the %s queue", (kind) => {
+describe.for(["in-process", "postgres", "redis"])("with the %s queue", (kind) => {
+  skipAllIf((kind !== "in-process" && noPostgres) || (kind === "redis" && noRedis));
   const settings = () => ({
     name: uniqueName(),
     ...(kind !== "in-process" && { store: running.postgres.url, queue: running[kind as "redis" | "postgres"].url }),

@@ -8,6 +8,7 @@ import type { Commit, Store, TaskRow } from "../../src/store/store.ts";
 import { TaskLog } from "../../src/store/task-log.ts";
 import { sql } from "../support/services.ts";
 import { folder } from "../support/teams.ts";
+import { skipAllIf } from "../support/tools.ts";
 import { noPostgres, servers, uniqueName } from "./backends.ts";
 
 const running = servers();
@@ -53,7 +54,8 @@ function opener(address: string | undefined, team = uniqueName()) {
 
 const idsOf = (rows: TaskRow[]) => rows.map(({ id }) => id);
 
-describe.for(noPostgres ? ["SQLite"] : ["SQLite", "Postgres"])("a store on %s", (kind) => {
+describe.for(["SQLite", "Postgres"])("a store on %s", (kind) => {
+  skipAllIf(kind === "Postgres" && noPostgres);
   const fresh = () => opener(kind === "Postgres" ? running.postgres.url : undefined);
 
   test("gives back any text as it was written", async () => {

@@ -34,13 +34,11 @@ const NOBODY = 65_534;
 const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
 const pgbouncer = ["pgbouncer", "/usr/sbin/pgbouncer"].find((path) => spawnSync(path, ["--version"]).status === 0);
 
-export const postgresBin = [
-  process.env.TEST_POSTGRES_BIN ?? [],
-  existsSync(DEBIAN) ? readdirSync(DEBIAN).map((version) => join(DEBIAN, version, "bin")) : [],
-  process.env.PATH?.split(":") ?? [],
-]
-  .flat()
-  .find((dir) => existsSync(join(dir, "initdb")));
+const { TEST_POSTGRES_BIN, PATH = "" } = process.env;
+const debianBins = existsSync(DEBIAN) ? readdirSync(DEBIAN).map((version) => join(DEBIAN, version, "bin")) : [];
+export const postgresBin = (TEST_POSTGRES_BIN ? [TEST_POSTGRES_BIN] : [...debianBins, ...PATH.split(":")]).find((dir) =>
+  ["initdb", "postgres"].every((program) => existsSync(join(dir, program))),
+);
 
 function postgresHas(extension: string): boolean {
   const share = postgresBin && spawnSync(join(postgresBin, "pg_config"), ["--sharedir"], { encoding: "utf8" }).stdout;
