@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { CLI, cli } from "./support/cli.ts";
+import { CLI, cli, type Finished } from "./support/cli.ts";
 import { modelServer } from "./support/model-server.ts";
 import { folder, freePorts, teamFile } from "./support/teams.ts";
 import { missing } from "./support/tools.ts";
@@ -18,6 +18,7 @@ const AGENT = `
     if (text === "ask") return "Hello, " + (await task.ask("Your name?")).text;
     if (text === "model") return (await task.generate("hi")).text;
     if (text === "escape") return { text, files: [{ name: "../outside.txt", mediaType: "text/plain", bytes: new Uint8Array(1) }] };
+    if (task.input.data !== undefined) return { text, data: task.input.data };
     if (text === "slow") await new Promise((resolve) => setTimeout(resolve, 200));
     task.progress("working");
     return { text, basis: "documents", sources: [{ file: "a.pdf", page: 3 }], files: files.map((file) => ({ ...file, name: "sub/" + file.name })) };
@@ -109,6 +110,59 @@ test("a batch gives one result a line, in order, whatever is wrong with a line",
     "usage",
   ]);
   expect(results[2].error.message).toContain("batch.jsonl:4");
+});
+
+function resultsOf({ stdout }: Finished): any[] {
+  return stdout.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
+}
+
+test("data is sent from --data and from a batch line, and an unknown key fails its line", async () => {
+  const lines = ['{"data":{"n":0}}', '{"text":"x","file":["a"]}', "{}", '{"data":[9007199254740993]}'];
+  const dir = solo({}, { "batch.jsonl": lines.join("\n") });
+  expect((await cli(dir, ["ask", "--data", '{"order":"A-17"}', "--json"])).json.data).toEqual({ order: "A-17" });
+  expect(await cli(dir, ["ask", "--data", "{order:1}"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("not JSON"),
+  });
+  const results = resultsOf(await cli(dir, ["ask", "--batch", "batch.jsonl"]));
+  expect(results.map(({ data, error }) => error?.message ?? data)).toEqual([
+    { n: 0 },
+    expect.stringMatching(/batch.jsonl:2: .*"file"/),
+    expect.stringContaining("no text, data or files"),
+    expect.stringContaining("too large"),
+  ]);
+});
+
+test("a batch refuses a used folder before the work, and never lists a file that it did not write", async () => {
+  const dir = solo({}, { "a.txt": "first", "batch.jsonl": '{"text":"x","files":["a.txt"]}\n{"text":"escape"}' });
+  const args = ["ask", "--batch", "batch.jsonl", "--out", "out"];
+  const first = await cli(dir, args);
+  expect([first.code, ...resultsOf(first)]).toMatchObject([
+    1,
+    { state: "completed", files: [{ name: "sub/a.txt" }] },
+    { state: "failed", files: [], error: { code: "file_name_unsafe" } },
+  ]);
+  writeFileSync(join(dir, "a.txt"), "second");
+  expect(await cli(dir, args)).toMatchObject({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringContaining("nothing was sent"),
+  });
+  expect((await cli(dir, ["runs", "--json"])).json).toHaveLength(2);
+  await cli(dir, [...args, "--force"]);
+  expect(readFileSync(join(dir, "out/1/sub/a.txt"), "utf8")).toBe("second");
+  const single = await cli(dir, ["ask", "x", "--file", "a.txt", "--out", "a.txt/below", "--json"]);
+  expect([single.code, single.json]).toMatchObject([1, { state: "failed", files: [], error: { code: "file_failed" } }]);
+});
+
+test("attachments whose names clash keep their folders, and a file that is named twice goes once", async () => {
+  const [composed, decomposed] = [`a/${"메모".normalize("NFC")}`, `b/${"메모".normalize("NFD")}`];
+  const names = ["a/util.py", "b/util.py", "c/d/UTIL.py", composed, decomposed];
+  const dir = solo({}, Object.fromEntries([...names, "a/only.py"].map((name) => [name, name])));
+  const files = [...names, "a/only.py", "./b/../a/util.py"].flatMap((name) => ["--file", name]);
+  const { json } = await cli(dir, ["ask", "copy", ...files, "--out", "out", "--json"]);
+  expect(json.files.map(({ name }: any) => name)).toEqual([...names, "only.py"].map((name) => `sub/${name}`));
+  for (const name of names) expect(readFileSync(join(dir, "out/sub", name), "utf8")).toBe(name);
 });
 
 test("check prints who may call whom, and finds a busy port, a broken module and a failing example", async () => {

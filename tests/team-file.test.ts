@@ -129,9 +129,9 @@ test("a value in .env is kept whole", async () => {
 });
 
 test.for<[string, string | Uint8Array, RegExp]>([
-  ["UTF-16", Buffer.from("\uFEFFA=hidden", "utf16le"), /\.env is saved as UTF-16/],
-  ["UTF-16 with no mark", Buffer.from("A=hidden", "utf16le").swap16(), /\.env is saved as UTF-16/],
-  ["Latin-1", Buffer.from("A=hiddené", "latin1"), /\.env is not saved as UTF-8/],
+  ["UTF-16", Buffer.from("\uFEFFA=hidden", "utf16le"), /\.env .* saved as UTF-16/],
+  ["UTF-16 with no mark", Buffer.from("A=hidden", "utf16le").swap16(), /\.env .* saved as UTF-16/],
+  ["Latin-1", Buffer.from("A=hiddené", "latin1"), /\.env .* not saved as UTF-8/],
   ["lines with no name", 'A="1\n2"\nhidden\n$env:B = "hidden"', /\.env:3: Expected NAME=value\.\n.*\.env:4: /],
   ["an open quote", 'A="hidden\nB="b"', /\.env:1: The quotes around the value of A/],
   ["curly quotes", "\nA=“hidden”", /\.env:2: .* curly quotes/],

@@ -3,16 +3,20 @@ import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import type { Connection } from "../a2a/client/connection.ts";
+import { utf8Text } from "../core/encoding.ts";
 import { errorInfo, messageOf, TeamError } from "../core/errors.ts";
 import type { CallerData } from "../core/extension.ts";
 import { RemoteTask } from "../core/remote-task.ts";
 import { type RunResult, resultOf } from "../core/result.ts";
 import { readAttachments } from "./attachments.ts";
+import { dataPart } from "./data-part.ts";
 import { requestUnlessInterrupted } from "./interruption.ts";
-import { writeFiles } from "./output-folder.ts";
-import { printJson, warn } from "./terminal.ts";
+import { requireUnused, writtenResult } from "./output-folder.ts";
+import { printJson } from "./terminal.ts";
 
-const lineSchema = z.object({ text: z.string(), files: z.array(z.string()).nullish() });
+const lineSchema = z
+  .strictObject({ text: z.string().nullish(), data: dataPart.optional(), files: z.array(z.string()).nullish() })
+  .refine(({ text, data, files }) => (text ?? data ?? files?.[0]) !== undefined, "it has no text, data or files");
 
 export interface Batch {
   file: string;
@@ -28,7 +32,7 @@ export interface BatchOptions {
 
 export function readBatch(file: string): Batch {
   try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file === "-" ? 0 : file));
+    const text = utf8Text(readFileSync(file === "-" ? 0 : file));
     const lines = text.split(/\r\n|[\r\n]/).map((line, index) => ({ number: index + 1, text: line.trim() }));
     return { file, lines: lines.filter((line) => line.text !== "") };
   } catch (error) {
@@ -45,7 +49,7 @@ function parseLine(file: string, { number, text }: Batch["lines"][number]): z.in
     const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
     const cause = issue ? `${issue.path.join(".") || "the line"}: ${issue.message}` : "it is not JSON";
     throw new TeamError("batch_line_invalid", `${file}:${number}: ${cause}.`, {
-      hint: 'Write each line as {"text": "...", "files": ["path"]}, where files is optional.',
+      hint: 'Write each line as {"text": "...", "data": {...}, "files": ["path"]}, with any of those three keys.',
     });
   }
 }
@@ -64,19 +68,21 @@ export async function runBatch(
 ): Promise<void> {
   const results = new Map<number, RunResult>();
   const queue = batch.lines.entries();
+  const { out, force } = options;
   let printed = 0;
+  let allWritten = true;
+  if (out) requireUnused(out, force ? [] : batch.lines.map(({ number }) => String(number)));
   setMaxListeners(0, interrupted);
 
   async function send(line: Batch["lines"][number]): Promise<RunResult> {
-    const { text, files } = parseLine(batch.file, line);
-    const content = { text, files: readAttachments((files ?? []).map((path) => resolve(dirname(batch.file), path))) };
+    const { text, data, files } = parseLine(batch.file, line);
+    const paths = (files ?? []).map((path) => resolve(dirname(batch.file), path));
+    const content = { text: text ?? "", data: data ?? undefined, files: readAttachments(paths) };
     const task = await requestUnlessInterrupted(connection, { content, data: options.data }, interrupted);
-    try {
-      if (options.out) writeFiles(task, join(options.out, String(line.number)), options.force);
-    } catch (error) {
-      warn(messageOf(error));
-    }
-    return resultOf(task);
+    if (!out) return resultOf(task);
+    const { result, written } = writtenResult(task, join(out, String(line.number)), force);
+    allWritten &&= written;
+    return result;
   }
 
   async function work(): Promise<void> {
@@ -95,5 +101,5 @@ export async function runBatch(
   }
 
   await Promise.all(Array.from({ length: Math.min(options.concurrency, batch.lines.length) }, work));
-  process.exitCode = printed === batch.lines.length ? 0 : 1;
+  process.exitCode = printed === batch.lines.length && allWritten ? 0 : 1;
 }

@@ -7,7 +7,7 @@ import { resultOf } from "../core/result.ts";
 import type { Request } from "../team/client.ts";
 import { cancelRun, interruption, requestUnlessInterrupted } from "./interruption.ts";
 import { LiveView } from "./live-view.ts";
-import { writeFiles } from "./output-folder.ts";
+import { writtenResult } from "./output-folder.ts";
 import { exitCodeOf, type Presentation, printDetails } from "./result-text.ts";
 import { paint, printJson, tell } from "./terminal.ts";
 
@@ -40,14 +40,13 @@ export async function converse(
     if (text === undefined && !interrupted.signal.aborted) break;
     task = text === undefined ? await cancelRun(connection, task.id) : await send({ content: { text }, after: task });
   }
-  const result = resultOf(task);
-  if (options.json) printJson(result, 2);
-  else {
+  if (!options.json) {
     view.finish(task);
     printDetails(task, { language, currency: options.currency });
   }
+  const result = options.out ? writtenResult(task, options.out, options.force).result : resultOf(task);
+  if (options.json) printJson(result, 2);
   process.exitCode = exitCodeOf(result);
-  if (options.out) writeFiles(task, options.out, options.force);
 }
 
 /** Undefined when the person leaves without answering: Ctrl-D keeps the run waiting, and Ctrl-C cancels it. */

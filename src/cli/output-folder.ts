@@ -1,11 +1,12 @@
-import { lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { accessSync, constants, lstatSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { TeamError } from "../core/errors.ts";
+import { errorInfo, messageOf, TeamError } from "../core/errors.ts";
 import { fromParts } from "../core/parts.ts";
 import type { RemoteTask } from "../core/remote-task.ts";
+import { type RunResult, resultOf } from "../core/result.ts";
 import { RECORD_FILE, recordText } from "../review/record.ts";
 import { layoutProblem, relativeName } from "../sandbox/file-names.ts";
-import { tell } from "./terminal.ts";
+import { errorText, tell } from "./terminal.ts";
 
 function unsafe(problem: string, run: string): TeamError {
   return new TeamError("file_name_unsafe", `${problem} Nothing was written.`, {
@@ -16,6 +17,12 @@ function unsafe(problem: string, run: string): TeamError {
 function taken(path: string, run: string, remedy: string): TeamError {
   return new TeamError("file_exists", `${path} exists, so nothing was written.`, {
     hint: `Run \`a2a-team show ${run} --out DIR\` ${remedy}.`,
+  });
+}
+
+function unwritable(dir: string, error: unknown, remedy: string): TeamError {
+  return new TeamError("file_failed", `${dir} cannot be written to: ${messageOf(error)}.`, {
+    hint: `${remedy} with a folder that you may write to, on a disk that has room.`,
   });
 }
 
@@ -47,15 +54,53 @@ export function writeFiles(task: RemoteTask, dir: string, force = false): void {
     });
   }
   if (files.length === 0) return tell(`The run has no files, so nothing was written to ${dir}.`);
-  if (statSync(dir, { throwIfNoEntry: false })?.isDirectory() === false) throw taken(dir, task.id, "with a folder");
   const problem = layoutProblem(files.map(({ name }) => name));
   if (problem) throw unsafe(problem, task.id);
-  const placed = files.map(({ name, bytes }) => ({ path: placeOf(dir, name, force, task.id), bytes }));
-  for (const { path, bytes } of placed) {
-    mkdirSync(dirname(path), { recursive: true });
+  const written: string[] = [];
+  try {
+    if (statSync(dir, { throwIfNoEntry: false })?.isDirectory() === false) throw taken(dir, task.id, "with a folder");
+    const placed = files.map(({ name, bytes }) => ({ path: placeOf(dir, name, force, task.id), bytes }));
     // Writing into a file would also change the hard links to it.
-    rmSync(path, { force: true });
-    writeFileSync(path, bytes, { flag: "wx" });
-    tell(`wrote ${path}`);
+    if (force) for (const { path } of placed) rmSync(path, { force: true });
+    for (const { path, bytes } of placed) {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, "", { flag: "wx" });
+      written.push(path);
+      writeFileSync(path, bytes);
+    }
+  } catch (error) {
+    for (const path of written) rmSync(path, { force: true });
+    throw error instanceof TeamError ? error : unwritable(dir, error, `Run \`a2a-team show ${task.id} --out DIR\``);
   }
+  for (const path of written) tell(`wrote ${path}`);
+}
+
+/** Writes a run's files, and gives its result. If they cannot be written, that is a failure, which lists none. */
+export function writtenResult(task: RemoteTask, dir: string, force = false): { result: RunResult; written: boolean } {
+  const result = resultOf(task);
+  try {
+    writeFiles(task, dir, force);
+    return { result, written: true };
+  } catch (error) {
+    if (!(error instanceof TeamError)) throw error;
+    tell(errorText(errorInfo(error), process.stderr));
+    return { result: { ...result, state: "failed", files: [], error: errorInfo(error) }, written: false };
+  }
+}
+
+/** Fails before any work is paid for, unless `dir` can be written to and has nothing of these names. */
+export function requireUnused(dir: string, names: readonly string[]): void {
+  let present: Set<string>;
+  try {
+    mkdirSync(dir, { recursive: true });
+    accessSync(dir, constants.W_OK);
+    present = new Set(readdirSync(dir));
+  } catch (error) {
+    throw unwritable(dir, error, "Nothing was sent. Try again");
+  }
+  const used = names.find((name) => present.has(name));
+  if (used === undefined) return;
+  throw new TeamError("file_exists", `${join(dir, used)} exists, so nothing was sent.`, {
+    hint: "Give --out a new folder, or pass --force to write over the earlier files.",
+  });
 }

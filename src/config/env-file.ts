@@ -1,6 +1,6 @@
-import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { parse } from "dotenv";
+import { utf8Text } from "../core/encoding.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 
 const ASSIGNMENT = /^\s*(?:export\s+)?([\w.-]+)(?:\s*=|:\s)/;
@@ -12,22 +12,16 @@ function invalid(message: string, hint: string): TeamError {
 }
 
 function readText(path: string): string {
-  let bytes: Buffer;
   try {
-    bytes = readFileSync(path);
+    return utf8Text(readFileSync(path));
   } catch (error) {
     // A folder of this name is a Python environment.
     if (hasCode(error, "ENOENT", "EISDIR")) return "";
-    throw invalid(`${path} cannot be read: ${messageOf(error)}.`, "Check its permissions.");
-  }
-  // UTF-16 with no byte order mark can pass for UTF-8, but has a zero byte beside every Latin letter.
-  if (bytes.includes(0) || !isUtf8(bytes)) {
     throw invalid(
-      `${path} is ${bytes.includes(0) ? "saved as UTF-16" : "not saved as UTF-8"}.`,
-      "Save it as UTF-8. In PowerShell, write it with `Set-Content -Encoding utf8` in place of `>`.",
+      `${path} cannot be read: ${messageOf(error)}.`,
+      "It must be readable, and saved as UTF-8. In PowerShell, use `Set-Content -Encoding utf8` in place of `>`.",
     );
   }
-  return new TextDecoder().decode(bytes);
 }
 
 /** The variables of a `.env` file. A line that cannot be read is named but never quoted, since it may hold a secret. */

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isMap, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
+import { utf8Text } from "../core/encoding.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
 import { accessProblems } from "./access-problems.ts";
@@ -128,7 +129,7 @@ function readText(file: string): string {
   try {
     const bytes = readFileSync(file);
     if (bytes.length > MAX_FILE_BYTES) throw new Error("it is larger than 2 MB");
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return utf8Text(bytes);
   } catch (error) {
     if (hasCode(error, "ENOENT")) {
       throw new TeamError("team_file_missing", `There is no ${file}.`, {

@@ -10,6 +10,7 @@ import { readRun } from "../../team/runs.ts";
 import { readAttachments } from "../attachments.ts";
 import { readBatch, runBatch } from "../batch.ts";
 import { converse, type OutputOptions } from "../converse.ts";
+import { parseData } from "../data-part.ts";
 import { indexWithProgress } from "../index-progress.ts";
 import { interruption } from "../interruption.ts";
 import type { TeamOption } from "../program.ts";
@@ -19,6 +20,7 @@ import { warn } from "../terminal.ts";
 interface AskOptions extends TeamOption, Credentials, OutputOptions {
   to?: string;
   file?: string[];
+  data?: string;
   continue?: string;
   batch?: string;
   concurrency: number;
@@ -35,18 +37,18 @@ interface Target extends Reach {
 
 export async function ask(words: string[], options: AskOptions): Promise<void> {
   const text = words.join(" ");
-  if (options.batch && (text || options.file || options.continue)) {
+  if (options.batch && (text || options.file || options.data || options.continue)) {
     throw new TeamError("usage", "--batch takes its requests from the file.", {
-      hint: "Leave out the text, --file and --continue.",
+      hint: "Leave out the text, --file, --data and --continue.",
     });
   }
-  if (!options.batch && !text.trim() && !options.file) {
+  if (!options.batch && !text.trim() && !options.file && !options.data) {
     throw new TeamError("usage", "There is nothing to ask.", {
       hint: 'Give the request, as in: a2a-team ask "How much leave do I get?"',
     });
   }
   const batch = options.batch ? readBatch(options.batch) : undefined;
-  const content = { text, files: readAttachments(options.file ?? []) };
+  const content = { text, data: parseData(options.data), files: readAttachments(options.file ?? []) };
   const data: CallerData = {
     skill: options.skill,
     priority: options.priority,
