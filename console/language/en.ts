@@ -136,7 +136,7 @@ export const en = {
 
   agents: "Agents",
   health: { up: "Up", down: "Down", external: "External" },
-  downHint: "It is started again by itself. If it stays down, read its log under .a2a-team/agents.",
+  downHint: "It is started again by itself. If it stays down, read its log under .a2a-team.",
   queue: {
     waiting: "Waiting",
     active: "Active",

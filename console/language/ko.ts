@@ -140,7 +140,7 @@ export const ko: Text = {
 
   agents: "에이전트",
   health: { up: "정상", down: "응답 없음", external: "외부" },
-  downHint: "자동으로 다시 시작됩니다. 계속 중단되어 있으면 .a2a-team/agents의 로그를 확인하세요.",
+  downHint: "자동으로 다시 시작됩니다. 계속 중단되어 있으면 .a2a-team 아래의 로그를 확인하세요.",
   queue: { waiting: "대기", active: "진행", delayed: "예약", asking: "응답 대기", completed: "완료", failed: "실패" },
   restarts: (count) => `재시작 ${count}회`,
   card: "카드",

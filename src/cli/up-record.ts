@@ -1,34 +1,42 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { readText, send } from "../a2a/client/http.ts";
+import { instanceOf, stateDirOf } from "../config/state-folder.ts";
+import { outlineOf } from "../config/team-outlines.ts";
 import { ignore } from "../core/waiting.ts";
 
-/** What `up` leaves for `down`. It is found without reading the team file, which may be broken by now. */
+/** What `up` leaves for `down`. It is found even when the team file is broken by now. */
 export interface UpRecord {
   pid: number;
   /** The console, whose `/health` gives its process id. */
   url: string;
+  /** The state folder that it was written in, which a copy of the record is not in. Release 0.1.0 wrote none. */
+  instance?: string;
 }
 
-function pathOf(teamFile: string): string {
-  return join(dirname(resolve(teamFile)), ".a2a-team", "up.json");
+function pathOf(stateDir: string): string {
+  return join(stateDir, "up.json");
 }
 
-export function writeUpRecord(teamFile: string, record: UpRecord): void {
-  mkdirSync(dirname(pathOf(teamFile)), { recursive: true, mode: 0o700 });
-  writeFileSync(pathOf(teamFile), JSON.stringify(record));
+export function writeUpRecord(stateDir: string, record: UpRecord): void {
+  // A copy of the folder may share the file with the original, through a hard link.
+  removeUpRecord(stateDir);
+  writeFileSync(pathOf(stateDir), JSON.stringify({ ...record, instance: instanceOf(stateDir) }));
 }
 
-export function removeUpRecord(teamFile: string): void {
-  rmSync(pathOf(teamFile), { force: true });
+export function removeUpRecord(stateDir: string): void {
+  rmSync(pathOf(stateDir), { force: true });
 }
 
 /** The running `up`. Its own word is asked for, since a killed one's process id may be someone else's by now. */
 export async function runningUp(teamFile: string): Promise<UpRecord | undefined> {
-  if (!existsSync(pathOf(teamFile))) return undefined;
-  const record: UpRecord = JSON.parse(readFileSync(pathOf(teamFile), "utf8"));
+  const stateDir = stateDirOf(teamFile);
+  if (!existsSync(pathOf(stateDir))) return undefined;
+  const record: UpRecord = JSON.parse(readFileSync(pathOf(stateDir), "utf8"));
+  if (record.instance && record.instance !== instanceOf(stateDir)) return undefined;
   const health = await send(`${record.url}/health`, { method: "GET", headers: {}, signal: AbortSignal.timeout(5000) })
-    .then(async (response): Promise<{ pid?: number }> => JSON.parse(await readText(response)))
+    .then(async (response): Promise<{ pid?: number; team?: string }> => JSON.parse(await readText(response)))
     .catch(ignore);
-  return health?.pid === record.pid ? record : undefined;
+  const isOurs = record.instance || health?.team === (outlineOf(teamFile).name ?? health?.team);
+  return isOurs && health?.pid === record.pid ? record : undefined;
 }

@@ -17,10 +17,10 @@ import {
   teamOutline,
   urlAgent,
 } from "./schema.ts";
+import { stateDirOf } from "./state-folder.ts";
+import { MAX_TEAM_FILE_BYTES } from "./team-outlines.ts";
 import { assignPorts, topologyProblems, withoutDisabled } from "./topology.ts";
 import { readVariables, substitute, type Variables } from "./variables.ts";
-
-const MAX_FILE_BYTES = 2_000_000;
 
 export interface TeamFile {
   path: string;
@@ -113,7 +113,7 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
   return {
     path,
     dir,
-    stateDir: join(dir, ".a2a-team"),
+    stateDir: stateDirOf(path),
     settings,
     entry,
     agents,
@@ -128,7 +128,7 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
 function readText(file: string): string {
   try {
     const bytes = readFileSync(file);
-    if (bytes.length > MAX_FILE_BYTES) throw new Error("it is larger than 2 MB");
+    if (bytes.length > MAX_TEAM_FILE_BYTES) throw new Error("it is larger than 2 MB");
     return utf8Text(bytes);
   } catch (error) {
     if (hasCode(error, "ENOENT")) {

@@ -32,6 +32,8 @@ export interface Environment {
   leaseMs: number;
   keep: { ageMs?: number | undefined; count?: Retention["count"] };
   logger: Logger;
+  /** Where the logger writes, as a hint names that. */
+  logPlace: string;
   redact: Redact;
   secrets: readonly string[];
 }

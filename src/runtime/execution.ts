@@ -146,7 +146,7 @@ export class Execution {
     const task = this.#attempt.view.identity.id;
     logger("error", "The agent threw.", { run: callerData(message).parent?.run ?? task, task, error });
     return new TeamError("agent_error", `${name} failed with an unexpected error.`, {
-      hint: `The cause is in ${name}'s log (.a2a-team/agents/${name}/agent.log), under task ${task}.`,
+      hint: `The cause is in ${name}'s log (${this.#env.logPlace}), under task ${task}.`,
     });
   }
 

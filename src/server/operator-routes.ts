@@ -1,4 +1,4 @@
-import { derivedId } from "../core/ids.ts";
+import { instanceOf } from "../config/state-folder.ts";
 import type { Json } from "../core/json.ts";
 import type { TaskState } from "../core/wire.ts";
 import { type App, evidenceOf } from "./http-context.ts";
@@ -8,7 +8,7 @@ export interface Health {
   status: "ok";
   team: string;
   agent: string;
-  /** Tells this team from one of the same name that runs from another folder. */
+  /** Tells this team from one of the same name that has another state folder. */
   instance: string;
 }
 
@@ -17,10 +17,6 @@ export interface AgentStatus {
   queue: { waiting: number; active: number; delayed: number; asking: number; completed: number; failed: number };
   /** What the role has to say, such as the state of a document index. */
   details: Json;
-}
-
-export function instanceOf(stateDir: string): string {
-  return derivedId(stateDir).slice(0, 12);
 }
 
 /** Health for anyone, and figures for the operator's credential, which opens no task. */

@@ -1,5 +1,6 @@
-import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { makeStateFolder } from "../config/state-folder.ts";
 
 const MAX_LOG_BYTES = 10_000_000;
 
@@ -9,7 +10,7 @@ export function logWriter(dataDir: string, echo: boolean): (line: string) => voi
   return (line) => {
     if (echo) process.stderr.write(line);
     try {
-      mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+      if (!existsSync(dataDir)) makeStateFolder(dataDir);
       if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES) renameSync(path, `${path}.1`);
       appendFileSync(path, line, { mode: 0o600 });
     } catch {

@@ -2,6 +2,7 @@ import type { Path } from "../config/problems.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { errorInfo, messageOf, TeamError } from "../core/errors.ts";
 import { sleep } from "../core/waiting.ts";
+import { claimState } from "./claim-state.ts";
 import type { EmbedOptions, HandlerOptions } from "./embed.ts";
 import { loadTeam, requireAgent } from "./load.ts";
 import { type RunningTeam, startTeam } from "./start-team.ts";
@@ -37,7 +38,12 @@ export class Embedding {
   static async start(file: string, { agents = {}, waitUntil }: EmbedOptions): Promise<Embedding> {
     // A module that the program supplies need not be on the disk, but its agent's variables must be set.
     const needs = (path: Path): boolean => path.length !== 2 || !Object.hasOwn(agents, path[1] ?? "");
-    const team = await loadTeam(file, { needs });
+    const loaded = await loadTeam(file, { needs });
+    // With its store in Postgres and its keys from a secret, a team leaves the disk alone.
+    const needsDisk = !loaded.settings.store || !loaded.variables.A2A_TEAM_SECRET;
+    const warn = (message: string): void =>
+      void process.stderr.write(`${JSON.stringify({ level: "warn", message })}\n`);
+    const team = needsDisk ? await claimState(loaded, warn) : loaded;
     for (const name of Object.keys(agents)) requireAgent(team, name);
     const mode = { processes: false, private: true, embedded: true, resume: true, echo: false };
     return new Embedding(team, await startTeam(team, { ...mode, agents }), waitUntil);

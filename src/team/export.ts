@@ -7,6 +7,7 @@ import { keyPath, OPERATOR, privateKeyOf, publicKeyOf } from "../access/keys.ts"
 import type { Path } from "../config/problems.ts";
 import { secretIn } from "../config/secrets.ts";
 import { sliceFile } from "../config/slice-file.ts";
+import { makeStateFolder, stateDirOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { edgesOf, isServed } from "../config/topology.ts";
 import { mapTexts, substitute } from "../config/variables.ts";
@@ -109,7 +110,8 @@ export function exportSlice(team: TeamFile, name: string, dir: string, force: bo
   const heading = `# ${name}'s slice of ${team.settings.name}. To change it, change the team's file and export again.\n`;
   write(join(dir, "team.yaml"), heading + stringify(slice, { aliasDuplicateObjects: false }));
   if (variables.size > 0) write(join(dir, ".env.example"), [...variables].map((variable) => `${variable}=\n`).join(""));
-  const stateDir = join(dir, basename(team.stateDir));
+  const stateDir = join(dir, relative(dir, stateDirOf(join(dir, "team.yaml"))));
+  makeStateFolder(stateDir);
   write(keyPath(stateDir, `${name}.pem`), privateKeyOf(team, name));
   for (const other of [OPERATOR, ...Object.keys(draft.others ?? {})]) {
     write(keyPath(stateDir, `${other}.pub`), publicKeyOf(team, other));

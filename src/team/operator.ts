@@ -5,8 +5,9 @@ import { audienceOf, tokenSigner } from "../access/agent-token.ts";
 import { OPERATOR, privateKeyOf } from "../access/keys.ts";
 import { bearer } from "../access/peer-credentials.ts";
 import { trustOf } from "../access/tls.ts";
+import { instanceOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
-import { type AgentStatus, type Health, instanceOf } from "../server/operator-routes.ts";
+import type { AgentStatus, Health } from "../server/operator-routes.ts";
 
 const TIMEOUT_MS = 3000;
 

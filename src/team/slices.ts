@@ -4,6 +4,7 @@ import { withKey } from "../config/model-settings.ts";
 import type { AgentSettings } from "../config/schema.ts";
 import { secretsIn } from "../config/secrets.ts";
 import type { PeerSlice, Slice } from "../config/slice.ts";
+import { logPathOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { edgesOf, isServed } from "../config/topology.ts";
 import type { Peer } from "../core/agent.ts";
@@ -78,6 +79,7 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
     name,
     dir: team.dir,
     stateDir: team.stateDir,
+    logPlace: logPathOf(team, name),
     url: addresses.get(name) ?? "",
     description,
     skills,

@@ -91,6 +91,7 @@ async function wire(
     agent: await withReview(withApprovals(role.agent, slice), { slice, grant, review, records: store.records }),
     secrets: slice.secrets,
     variables: slice.env,
+    logPlace: slice.logPlace,
     maxQueued: settings.max_queued,
     checkpointed: role.checkpointed ?? false,
     log: new TaskLog(store, { agent: name, redact, logger }),

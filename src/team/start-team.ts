@@ -1,13 +1,16 @@
 import { serverTls } from "../access/tls.ts";
+import { logPathOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { isServed } from "../config/topology.ts";
 import type { Agent } from "../core/agent.ts";
 import type { ModelChoice } from "../core/model.ts";
+import type { Address } from "../server/listen.ts";
 import { dataDirOf } from "./agent-code.ts";
 import { logWriter } from "./agent-log.ts";
 import { allOrFirstError, type Host, hostInProcess } from "./host.ts";
 import { type Addresses, configuredAddresses, shareOf, withoutGrpc } from "./slices.ts";
-import { hostInChild } from "./supervisor.ts";
+import type { StartOptions } from "./start-agent.ts";
+import { hostInChild, type SupervisorOptions } from "./supervisor.ts";
 
 export interface TeamOptions {
   /** A process for each agent, which keeps their secrets apart and restarts one that dies. */
@@ -31,7 +34,9 @@ export interface RunningTeam {
   stop(drainMs?: number): Promise<void>;
 }
 
-function hostingOf(replicas: number, options: TeamOptions): typeof hostInProcess {
+type Hosting = (name: string, address: Address, options: StartOptions & SupervisorOptions) => Promise<Host>;
+
+function hostingOf(replicas: number, options: TeamOptions): Hosting {
   if (!options.processes) return hostInProcess;
   if (replicas === 1 || options.private) return hostInChild;
   return async (...args) => (await import("./replicas.ts")).hostReplicas(...args, replicas);
@@ -57,6 +62,7 @@ export async function startTeam(team: TeamFile, options: TeamOptions): Promise<R
             writeLog: options.embedded
               ? (line) => void process.stderr.write(line)
               : logWriter(dataDirOf({ stateDir: team.stateDir, name }), options.echo),
+            logPlace: logPathOf(team, name),
             agent: options.agents?.[name],
             models: options.models?.(name),
           },
@@ -70,6 +76,7 @@ export async function startTeam(team: TeamFile, options: TeamOptions): Promise<R
         // Its peers call it on loopback, while its card gives the address at which the program serves it.
         const own = options.embedded && team.agents.get(name)?.public_url;
         const share = shareOf(team, name, own ? new Map(addresses).set(name, own.replace(/\/+$/, "")) : addresses);
+        if (options.embedded) share.slice.logPlace = "the server's standard error";
         await host.start(options.private ? withoutGrpc(share) : share);
       }),
     );

@@ -18,7 +18,7 @@ const INHERITED =
 const HEALTHY_MS = 10_000;
 const KILL_GRACE_MS = 5000;
 
-export type SupervisorOptions = Pick<StartOptions, "resume" | "writeLog">;
+export type SupervisorOptions = Pick<StartOptions, "resume" | "writeLog"> & { logPlace: string };
 
 /** Starts one agent's process, with these variables and no others. */
 export type Launch = (name: string, env: NodeJS.ProcessEnv) => ChildProcess;
@@ -126,7 +126,7 @@ class Supervisor implements Host {
     if (report?.type === "done") return report.port;
     if (report) throw TeamError.from(this.#redact(report.error));
     throw new TeamError("agent_start_failed", `${this.#name}'s process ended while it was starting.`, {
-      hint: `The cause is in .a2a-team/agents/${this.#name}/agent.log.`,
+      hint: `The cause is in ${this.#options.logPlace}.`,
     });
   }
 }

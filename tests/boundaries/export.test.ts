@@ -45,7 +45,14 @@ test("a slice holds the agent's own files and key, the names of secrets, and no 
     Object.keys(files)
       .filter((name) => !name.endsWith(".pub"))
       .sort(),
-  ).toEqual([".a2a-team/keys/lead.pem", ".env.example", "src/lead.ts", "src/peer.ts", "team.yaml"]);
+  ).toEqual([
+    ".a2a-team/.gitignore",
+    ".a2a-team/keys/lead.pem",
+    ".env.example",
+    "src/lead.ts",
+    "src/peer.ts",
+    "team.yaml",
+  ]);
   expect(files[".env.example"]).toBe("LEAD_KEY=\nALICE=\nAGENTS_PARTNER_AUTH_TOKEN=\n");
   expect(everything).not.toMatch(/secret-value|literal-partner|default-alice|WORKER_KEY/);
   expect([port + 2, port + 3].map((other) => everything.includes(`:${other}`))).toEqual([true, false]);

@@ -5,7 +5,6 @@ import type { CallerData, Priority } from "../../core/extension.ts";
 import { personOf } from "../../core/owner.ts";
 import type { RemoteTask } from "../../core/remote-task.ts";
 import { clientConnection } from "../../team/client.ts";
-import { loadTeam } from "../../team/load.ts";
 import { readRun } from "../../team/runs.ts";
 import { readAttachments } from "../attachments.ts";
 import { readBatch, runBatch } from "../batch.ts";
@@ -13,6 +12,7 @@ import { converse, type OutputOptions } from "../converse.ts";
 import { parseData } from "../data-part.ts";
 import { indexWithProgress } from "../index-progress.ts";
 import { interruption } from "../interruption.ts";
+import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { type Credentials, givenToken, type Reach, reach } from "../reach.ts";
 import { warn } from "../terminal.ts";
@@ -85,7 +85,7 @@ async function targetOf(options: AskOptions): Promise<Target> {
       options.continue === undefined ? undefined : await connection.get(options.continue, { person: "", signal });
     return { connection, after, close: async () => {} };
   }
-  const team = await loadTeam(options.team);
+  const team = await openTeam(options.team);
   for (const warning of team.warnings) warn(warning);
   const earlier = options.continue === undefined ? undefined : await readRun(team, options.continue);
   await indexWithProgress(team);

@@ -2,15 +2,15 @@ import { TeamError } from "../../core/errors.ts";
 import { personOf } from "../../core/owner.ts";
 import { resultOf } from "../../core/result.ts";
 import { isEnded } from "../../core/wire.ts";
-import { loadTeam } from "../../team/load.ts";
 import { readRun } from "../../team/runs.ts";
 import { cancelRun } from "../interruption.ts";
+import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { reach } from "../reach.ts";
 import { print, printJson } from "../terminal.ts";
 
 export async function cancel(run: string, options: TeamOption & { token?: string; json?: boolean }): Promise<void> {
-  const team = await loadTeam(options.team);
+  const team = await openTeam(options.team);
   const { agent, row, task: stored } = await readRun(team, run);
   let task = stored;
   if (!isEnded(task.state)) {

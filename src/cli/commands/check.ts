@@ -1,10 +1,11 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type AgentSettings, teamJsonSchema } from "../../config/schema.ts";
+import { stateRootOf } from "../../config/state-folder.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { callersOf, edgesOf, isServed } from "../../config/topology.ts";
-import { messageOf } from "../../core/errors.ts";
+import { messageOf, TeamError } from "../../core/errors.ts";
 import { modelChoice } from "../../models/choice.ts";
 import type { Probe } from "../../roles/role.ts";
 import { listen } from "../../server/listen.ts";
@@ -14,13 +15,15 @@ import { isUp } from "../../team/operator.ts";
 import { probeRole } from "../../team/role-chores.ts";
 import { addressOf, configuredAddresses, describeAgent, sliceOf } from "../../team/slices.ts";
 import { startTeam } from "../../team/start-team.ts";
+import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { paint, print, printJson, printTable, warn } from "../terminal.ts";
 import { runningUp } from "../up-record.ts";
 
 export async function check(options: TeamOption & { examples?: boolean; schema?: boolean }): Promise<void> {
   if (options.schema) return printJson(teamJsonSchema(ROLE_KEYS), 2);
-  const team = await loadTeam(options.team);
+  // Checking a file leaves no state behind where there is none.
+  const team = await (existsSync(stateRootOf(options.team)) ? openTeam : loadTeam)(options.team);
   for (const warning of team.warnings) warn(warning);
   printTopology(team);
   print();
@@ -89,6 +92,8 @@ async function trial(team: TeamFile, examples: boolean, report: (probe: Probe) =
   if (!examples && ![...agents.values()].some((agent) => agent.run)) return;
   const stateDir = mkdtempSync(join(tmpdir(), "a2a-team-check-"));
   const settings = { ...team.settings, clients: undefined, store: undefined, queue: undefined };
+  // A log that a hint names must still be there.
+  let isNamed = false;
   try {
     const running = await startTeam(
       { ...team, agents, settings, stateDir },
@@ -103,7 +108,10 @@ async function trial(team: TeamFile, examples: boolean, report: (probe: Probe) =
       }
     }
     await running.stop();
+  } catch (error) {
+    isNamed = error instanceof TeamError && !!error.hint?.includes(stateDir);
+    throw error;
   } finally {
-    rmSync(stateDir, { recursive: true, force: true });
+    if (!isNamed) rmSync(stateDir, { recursive: true, force: true });
   }
 }

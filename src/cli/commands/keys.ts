@@ -1,12 +1,13 @@
 import { OPERATOR, publicKeyOf, rotateKey } from "../../access/keys.ts";
 import { isServed } from "../../config/topology.ts";
 import { TeamError } from "../../core/errors.ts";
-import { loadTeam, requireAgent } from "../../team/load.ts";
+import { requireAgent } from "../../team/load.ts";
+import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { print, tell } from "../terminal.ts";
 
 export async function keys(action: "show" | "rotate", name: string | undefined, options: TeamOption): Promise<void> {
-  const team = await loadTeam(options.team, { needs: () => false });
+  const team = await openTeam(options.team, { needs: () => false });
   if (name !== undefined && !isServed(requireAgent(team, name))) {
     throw new TeamError("usage", `${name} runs elsewhere, and has no key here.`, {
       hint: "Name an agent that runs from this team file.",

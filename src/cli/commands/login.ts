@@ -2,12 +2,13 @@ import { TeamError } from "../../core/errors.ts";
 import { driveSettings } from "../../services/drive/settings.ts";
 import { signIn } from "../../services/drive/sign-in.ts";
 import { dataDirOf } from "../../team/agent-code.ts";
-import { loadTeam, requireAgent } from "../../team/load.ts";
+import { requireAgent } from "../../team/load.ts";
+import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { print, tell } from "../terminal.ts";
 
 export async function login(agent: string, options: TeamOption): Promise<void> {
-  const team = await loadTeam(options.team, { needs: ([key, name]) => key === "agents" && name === agent });
+  const team = await openTeam(options.team, { needs: ([key, name]) => key === "agents" && name === agent });
   const found = requireAgent(team, agent);
   if (!("drive" in found && found.drive)) {
     throw new TeamError("usage", `${agent} does not use Google Drive.`, {

@@ -3,15 +3,15 @@ import { callerData } from "../../core/extension.ts";
 import { personOf } from "../../core/owner.ts";
 import { fromParts } from "../../core/parts.ts";
 import { isEnded } from "../../core/wire.ts";
-import { loadTeam } from "../../team/load.ts";
 import { readRun } from "../../team/runs.ts";
 import { converse, type OutputOptions } from "../converse.ts";
 import { indexWithProgress } from "../index-progress.ts";
+import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { reach } from "../reach.ts";
 
 export async function retry(run: string, options: TeamOption & OutputOptions & { token?: string }): Promise<void> {
-  const team = await loadTeam(options.team);
+  const team = await openTeam(options.team);
   const { agent, row, task } = await readRun(team, run);
   if (!isEnded(task.state) || task.state === "completed") {
     throw new TeamError("usage", `Run ${run} is ${task.state}, and only a run that failed or was stopped is retried.`, {

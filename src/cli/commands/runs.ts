@@ -1,7 +1,7 @@
 import { resultOf } from "../../core/result.ts";
 import type { TaskState } from "../../core/wire.ts";
-import { loadTeam } from "../../team/load.ts";
 import { listRuns } from "../../team/runs.ts";
+import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { costText } from "../result-text.ts";
 import { printStats } from "../run-stats.ts";
@@ -16,7 +16,7 @@ interface RunsOptions extends TeamOption {
 }
 
 export async function runs({ team: file, json, limit, state, search, stats }: RunsOptions): Promise<void> {
-  const team = await loadTeam(file, { needs: ([key]) => key === "store" });
+  const team = await openTeam(file, { needs: ([key]) => key === "store" });
   const stored = await listRuns(team, { limit, state, search });
   if (stats) return printStats(stored, json);
   const found = stored.map(({ row, task }) => ({

@@ -5,10 +5,11 @@ import { TeamError } from "../../core/errors.ts";
 import { dataDirOf } from "../../team/agent-code.ts";
 import { logWriter } from "../../team/agent-log.ts";
 import { hostInProcess } from "../../team/host.ts";
-import { loadTeam, requireAgent } from "../../team/load.ts";
+import { requireAgent } from "../../team/load.ts";
 import { stopRequested, surviveStrayRejections } from "../../team/process-life.ts";
 import { addressOf, configuredAddresses, shareOf, withoutGrpc } from "../../team/slices.ts";
 import { startAgent } from "../../team/start-agent.ts";
+import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { tell } from "../terminal.ts";
 
@@ -16,7 +17,7 @@ export async function serve(name: string, options: TeamOption & { port?: number;
   // Another agent's secrets need not be set. Those of a `url:` agent are this one's to send.
   const needs = ([key, agent, setting]: Path): boolean =>
     key !== "agents" || agent === name || setting === "url" || setting === "auth";
-  const team = await loadTeam(options.team, { needs });
+  const team = await openTeam(options.team, { needs });
   const agent = requireAgent(team, name);
   if (!isServed(agent)) {
     throw new TeamError("usage", `${name} runs elsewhere.`, {

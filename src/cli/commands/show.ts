@@ -1,15 +1,15 @@
 import { languageOf } from "../../core/language.ts";
 import { resultOf } from "../../core/result.ts";
-import { loadTeam } from "../../team/load.ts";
 import { readRun, readUpdates } from "../../team/runs.ts";
 import type { OutputOptions } from "../converse.ts";
+import { openTeam } from "../open-team.ts";
 import { writeFiles } from "../output-folder.ts";
 import type { TeamOption } from "../program.ts";
 import { activityText, printAnswer, printDetails } from "../result-text.ts";
 import { oneLine, paint, print, printJson } from "../terminal.ts";
 
 export async function show(run: string, options: TeamOption & OutputOptions & { events?: boolean }): Promise<void> {
-  const team = await loadTeam(options.team, { needs: ([key]) => key === "store" });
+  const team = await openTeam(options.team, { needs: ([key]) => key === "store" });
   const { task, row } = await readRun(team, run);
   if (options.events) for (const update of await readUpdates(team, run)) printJson(update);
   else if (options.json) printJson(resultOf(task), 2);

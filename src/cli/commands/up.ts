@@ -1,6 +1,6 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, openSync } from "node:fs";
+import { openSync } from "node:fs";
 import { join, relative } from "node:path";
 import { serverTls } from "../../access/tls.ts";
 import { secretsIn } from "../../config/secrets.ts";
@@ -10,11 +10,12 @@ import { packagePath } from "../../core/installation.ts";
 import { ignore } from "../../core/waiting.ts";
 import { listen } from "../../server/listen.ts";
 import { consoleApp } from "../../team/console.ts";
-import { loadTeam, requireAgent } from "../../team/load.ts";
+import { requireAgent } from "../../team/load.ts";
 import { stopRequested, surviveStrayRejections } from "../../team/process-life.ts";
 import { addressOf, configuredAddresses } from "../../team/slices.ts";
 import { startTeam } from "../../team/start-team.ts";
 import { indexWithProgress } from "../index-progress.ts";
+import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { printTable, tell, warn } from "../terminal.ts";
 import { removeUpRecord, runningUp, writeUpRecord } from "../up-record.ts";
@@ -28,7 +29,7 @@ interface UpOptions extends TeamOption {
 type Outcome = { error?: ErrorInfo };
 
 export async function up(options: UpOptions): Promise<void> {
-  const team = await loadTeam(options.team);
+  const team = await openTeam(options.team);
   const running = await runningUp(team.path);
   if (running) {
     throw new TeamError("already_up", `${team.settings.name} is already up, at ${running.url}.`, {
@@ -66,17 +67,16 @@ async function run(team: TeamFile, { singleProcess }: UpOptions): Promise<void> 
   );
   const running = await startTeam(team, { processes: !singleProcess, private: false, resume: true, echo: true });
   listener.serve(consoleApp(team, running));
-  writeUpRecord(team.path, { pid: process.pid, url: consoleUrl(team) });
+  writeUpRecord(team.stateDir, { pid: process.pid, url: consoleUrl(team) });
   announce(team);
   process.send?.({} satisfies Outcome, ignore);
   await running.stop(await stopped);
-  removeUpRecord(team.path);
+  removeUpRecord(team.stateDir);
   await listener.close();
 }
 
 async function detach(team: TeamFile, { singleProcess }: UpOptions): Promise<void> {
   const logPath = join(team.stateDir, "up.log");
-  mkdirSync(team.stateDir, { recursive: true, mode: 0o700 });
   const log = openSync(logPath, "w", 0o600);
   const args = ["up", "-f", team.path, ...(singleProcess ? ["--single-process"] : [])];
   const child = fork(packagePath("dist/cli.js"), args, { detached: true, stdio: ["ignore", log, log, "ipc"] });

@@ -7,7 +7,7 @@ import { policyOf } from "../../review/grant.ts";
 import { RECORD_FILE, type Trust, verifyRecord } from "../../review/record.ts";
 import { shown } from "../../review/verdict.ts";
 import { digestFile, type FileDigest } from "../../review/work.ts";
-import { loadTeam } from "../../team/load.ts";
+import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { print, printJson, warn } from "../terminal.ts";
 import { verdictText } from "../verdict-text.ts";
@@ -46,7 +46,7 @@ async function trustOf(dir: string, { team: file, key: paths }: TeamOption & { k
   for (const path of paths ?? [file]) requireOutside(dir, path);
   const keys = paths?.map(readKey);
   if (keys) return { keysOf: () => keys, policyOf: ({ policy }) => policy };
-  const team = await loadTeam(file, { needs: () => false });
+  const team = await openTeam(file, { needs: () => false });
   const { agents, stateDir } = team;
   requireOutside(dir, stateDir);
   return {

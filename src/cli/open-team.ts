@@ -1,0 +1,9 @@
+import type { TeamFile } from "../config/team-file.ts";
+import { claimState } from "../team/claim-state.ts";
+import { loadTeam } from "../team/load.ts";
+import { warn } from "./terminal.ts";
+
+/** Loads a team for a command that uses its state. */
+export async function openTeam(...args: Parameters<typeof loadTeam>): Promise<TeamFile> {
+  return claimState(await loadTeam(...args), warn);
+}
