@@ -1,7 +1,8 @@
 import { createPostgresBackend, type PostgresPoolConfig, Queue as Producer, Worker } from "bullmq";
 import { messageOf, TeamError } from "../core/errors.ts";
 import { abortable, ignore, sleep } from "../core/waiting.ts";
-import type { Job, Queue, QueueLocation, Work } from "./queue.ts";
+import type { Job, Queue, QueueLocation, Tasks } from "./queue.ts";
+import { SharedLine, unnamed } from "./shared-line.ts";
 
 const CONNECT_TIMEOUT_MS = 5000;
 const CLOSE_TIMEOUT_MS = 1000;
@@ -32,10 +33,10 @@ export class BullQueue implements Queue {
     this.#location = location;
   }
 
-  async start(work: Work): Promise<void> {
+  async start(tasks: Tasks): Promise<void> {
     try {
       this.#producer = await this.#ready(this.#createProducer());
-      this.#worker = await this.#ready(this.#createWorker(work));
+      this.#worker = await this.#ready(this.#createWorker(tasks));
     } catch (error) {
       await this.close();
       const cause = messageOf(this.#lastError ?? error) || "no connection";
@@ -57,10 +58,8 @@ export class BullQueue implements Queue {
     }
     if (this.#sent.has(jobId)) return;
     this.#sent.set(jobId, now);
-    // BullMQ takes priority 0 to mean none.
-    const order = { priority: job.priority + 1, delay: Math.max(0, job.dueAt - now) };
-    const options = { ...order, jobId, removeOnComplete: true, removeOnFail: true };
-    await this.#producer?.add("task", job, options).catch((error: unknown) => {
+    const options = { delay: Math.max(0, job.dueAt - now), jobId, removeOnComplete: true, removeOnFail: true };
+    await this.#producer?.add("task", unnamed(job), options).catch((error: unknown) => {
       this.#sent.delete(jobId);
       this.#warn(error);
     });
@@ -86,7 +85,7 @@ export class BullQueue implements Queue {
     return new Producer(this.#name, { ...options, ...this.#redis({ enableOfflineQueue: false }) });
   }
 
-  #createWorker(work: Work): BullWorker {
+  #createWorker(tasks: Tasks): BullWorker {
     const { concurrency, rate, leaseMs = 15_000 } = this.#location;
     const options = {
       concurrency,
@@ -95,10 +94,11 @@ export class BullQueue implements Queue {
       stalledInterval: Math.ceil(leaseMs / 2),
       runRetryDelay: RECONNECT_MS,
     };
+    const line = new SharedLine(tasks, concurrency);
     const run = async ({ data }: { data: Job }): Promise<void> => {
       // The sender's clock may be a little ahead, and a task that is not yet due cannot be claimed.
       while (data.dueAt > Date.now() && data.dueAt - Date.now() < leaseMs) await sleep(data.dueAt - Date.now());
-      await work(data);
+      await line.runOne(data);
     };
     if (this.#onRedis)
       return new Worker(this.#name, run, { ...options, ...this.#redis({ maxRetriesPerRequest: null }) });

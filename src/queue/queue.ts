@@ -1,9 +1,8 @@
 import type { Logger } from "../core/logger.ts";
+import type { Place } from "./fair-line.ts";
 
-export interface Job {
+export interface Job extends Place {
   taskId: string;
-  /** 0 runs first. */
-  priority: number;
   dueAt: number;
   /** The lease of the task when it was queued. */
   lease?: number;
@@ -25,11 +24,16 @@ export interface QueueLocation extends QueueSettings {
   logger?: Logger;
 }
 
-/** Resolves when the task ends or first waits, either of which frees its place. It never rejects. */
-export type Work = (job: Job) => Promise<void>;
+/** The tasks behind a queue's jobs. */
+export interface Tasks {
+  /** Resolves when the task ends or first waits, which frees its place, or to false if it was not there to run. */
+  run(job: Job): Promise<boolean>;
+  /** What is due now: the first `limit` of each owner and priority. */
+  waiting(limit: number): Promise<Job[]>;
+}
 
 /**
- * Hands an agent's tasks to its processes. A queue may lose or repeat a job:
+ * Hands an agent's tasks to its processes, with persons taking turns. A queue may lose or repeat a job:
  * the store decides who runs a task, and a sweep queues again whatever is due.
  */
 export interface Queue {
@@ -37,8 +41,8 @@ export interface Queue {
    * Takes a free place for a new task, which then starts in the process that accepted it, without being queued.
    * Returns the function that gives the place back, which may be called more than once.
    */
-  bypass?(): (() => void) | undefined;
-  start(work: Work): Promise<void>;
+  bypass?(person: string): (() => void) | undefined;
+  start(tasks: Tasks): Promise<void>;
   /** Adding a task that is already queued changes nothing, unless it is now due sooner. */
   add(job: Job): Promise<void>;
   close(): Promise<void>;

@@ -1,33 +1,28 @@
-/** Counts places. Those who wait are served by priority, the lowest number first, and then in order. */
+import { FairLine, type Place } from "./fair-line.ts";
+
+/** Counts places, and shares them fairly between those who wait. */
 export class Slots {
   #free: number;
-  readonly #lines = new Map<number, (() => void)[]>();
+  readonly #line = new FairLine<() => void>();
 
   constructor(count: number) {
     this.#free = count;
   }
 
-  tryTake(): boolean {
+  tryTake(person: string): boolean {
     if (this.#free === 0) return false;
     this.#free -= 1;
+    this.#line.enter(person);
     return true;
   }
 
-  async take(priority = 0): Promise<void> {
-    if (this.tryTake()) return;
-    const line = this.#lines.get(priority) ?? [];
-    this.#lines.set(priority, line);
-    await new Promise<void>((resolve) => line.push(resolve));
+  async take(place: Place): Promise<void> {
+    if (!this.tryTake(place.person)) await new Promise<void>((resolve) => this.#line.push(place, resolve));
   }
 
-  give(): void {
-    if (this.#lines.size === 0) {
-      this.#free += 1;
-      return;
-    }
-    const priority = Math.min(...this.#lines.keys());
-    const line = this.#lines.get(priority);
-    line?.shift()?.();
-    if (line?.length === 0) this.#lines.delete(priority);
+  give(person: string): void {
+    this.#line.leave(person);
+    if (this.#line.isEmpty) this.#free += 1;
+    else this.#line.shift()?.();
   }
 }

@@ -69,6 +69,7 @@ export class Execution {
     this.#recording = new Recording(events);
     this.#pace = new Pace({
       slots,
+      person: this.#attempt.person,
       parkAfterMs: env.parkAfterMs,
       onYield,
       // A task that replays and then waits does not end processes, however many end under it.

@@ -2,7 +2,7 @@ import type { Slots } from "../queue/slots.ts";
 
 /** How long an attempt with nothing to do stays in memory, in case the answer comes at once. */
 const LINGER_MS = 1000;
-/** A task that resumes goes before every task that has not begun. */
+/** A task that resumes goes before every task of its person that has not begun. */
 const RESUME_PRIORITY = -1;
 
 /** What one branch of an agent's function is doing. */
@@ -17,6 +17,7 @@ export interface Branch {
 
 interface PaceOptions {
   slots: Slots;
+  person: string;
   parkAfterMs: number;
   /** The slot was given up. */
   onYield(): void;
@@ -51,7 +52,7 @@ export class Pace {
   /** Resolves when the attempt has a slot again. */
   resume(): Promise<void> {
     if (this.#closed) return Promise.resolve();
-    this.#slot ??= this.#options.slots.take(RESUME_PRIORITY);
+    this.#slot ??= this.#options.slots.take({ person: this.#options.person, priority: RESUME_PRIORITY });
     return this.#slot;
   }
 
@@ -77,7 +78,7 @@ export class Pace {
   }
 
   #yield(): void {
-    void this.#slot?.then(() => this.#options.slots.give());
+    void this.#slot?.then(() => this.#options.slots.give(this.#options.person));
     this.#slot = undefined;
     this.#options.onYield();
   }

@@ -1,4 +1,5 @@
 import type { LoggedEvent, TaskEvent } from "../core/events.ts";
+import { personOf } from "../core/owner.ts";
 import { backoffMs, ignore, sleep } from "../core/waiting.ts";
 import { isEnded } from "../core/wire.ts";
 import type { Job } from "../queue/queue.ts";
@@ -9,6 +10,7 @@ import { type Claim, Execution } from "./execution.ts";
 import { Presence } from "./presence.ts";
 
 const SWEEP_MS = 1000;
+/** For each owner and priority. */
 const SWEEP_LIMIT = 1000;
 const PRUNE_MS = 60_000;
 const RELEASE_TIMEOUT_MS = 3000;
@@ -18,6 +20,10 @@ const SUSPECT_CRASHES = 1;
 export interface RunnerMode {
   /** Resume every unfinished task. Otherwise only those that a request touches. */
   resume: boolean;
+}
+
+function jobOf({ id, owner, priority, dueAt, lease }: TaskRow): Job {
+  return { taskId: id, person: personOf(owner), priority, dueAt: dueAt ?? 0, lease };
 }
 
 /** Claims an agent's due tasks for this process and runs them. */
@@ -50,7 +56,13 @@ export class Runner {
 
   async start(mode: RunnerMode): Promise<void> {
     await this.presence.beat();
-    await this.#env.queue.start((job) => this.#work(job));
+    await this.#env.queue.start({
+      run: (job) => this.#work(job),
+      waiting: async (limit) => {
+        const due = await this.#env.log.store.due(Date.now(), [this.presence.id, ...this.#others], limit);
+        return due.map(jobOf);
+      },
+    });
     this.#upkeep = this.#keepUp(mode);
   }
 
@@ -58,8 +70,9 @@ export class Runner {
   async admit(row: TaskRow, events: TaskEvent[]): Promise<{ row: TaskRow; events: LoggedEvent[] }> {
     const { log, queue } = this.#env;
     const isDue = row.dueAt !== null && row.dueAt <= row.createdAt;
-    const leave = isDue && !this.#stopping.signal.aborted ? queue.bypass?.() : undefined;
-    if (!leave || !this.#slots.tryTake()) {
+    const person = personOf(row.owner);
+    const leave = isDue && !this.#stopping.signal.aborted ? queue.bypass?.(person) : undefined;
+    if (!leave || !this.#slots.tryTake(person)) {
       leave?.();
       const created = await log.create(row, events);
       this.wake(created.row);
@@ -80,18 +93,19 @@ export class Runner {
       throw error;
     } finally {
       if (!started) {
-        this.#slots.give();
+        this.#slots.give(person);
         leave();
       }
     }
   }
 
   /** Queues a task that is due. A failure is left to the sweep, since the task itself is stored. */
-  wake({ id, state, priority, dueAt, holder, lease }: TaskRow): void {
+  wake(row: TaskRow): void {
+    const { id, state, dueAt, holder } = row;
     // A job that finds nothing to claim would still count against the agent's rate.
     if (holder !== null && this.#others.includes(holder)) return;
     if (dueAt === null || this.#running.has(id) || this.#stopping.signal.aborted) return;
-    const job = { taskId: id, priority, dueAt, lease };
+    const job = jobOf(row);
     // An ended task has only its children to cancel, who spend for as long as it waits in line.
     const taken = isEnded(state) && dueAt <= Date.now() ? this.#work(job) : this.#env.queue.add(job);
     taken.catch((error: unknown) => {
@@ -116,12 +130,12 @@ export class Runner {
     while (this.#running.size > 0 && Date.now() < deadline) await sleep(5);
   }
 
-  async #work({ taskId, priority }: Job): Promise<void> {
-    if (this.#running.has(taskId)) return;
+  async #work({ taskId }: Job): Promise<boolean> {
+    if (this.#running.has(taskId)) return false;
     this.#running.set(taskId, {});
     for (let failures = 0; !this.#stopping.signal.aborted; failures += 1) {
       try {
-        if (await this.#resume(taskId, priority)) return;
+        if (await this.#resume(taskId)) return true;
         break;
       } catch (error) {
         if (failures === 0) this.#env.logger("warn", "A task cannot be claimed yet.", { task: taskId, error });
@@ -129,19 +143,21 @@ export class Runner {
       }
     }
     this.#running.delete(taskId);
+    return false;
   }
 
   /** Resolves to true when the attempt has given up its slot, or to false if there was nothing to claim. */
-  async #resume(taskId: string, priority: number): Promise<boolean> {
+  async #resume(taskId: string): Promise<boolean> {
     const { log } = this.#env;
     const seen = await log.store.get(taskId);
     if (!seen || seen.dueAt === null) return false;
     const abandoned = seen.holder !== null && seen.holder !== this.presence.id;
     if (abandoned && (await this.presence.live()).includes(seen.holder ?? "")) return false;
+    const job = jobOf(seen);
     const suspect = abandoned && seen.crashes >= SUSPECT_CRASHES;
-    if (suspect) await this.#suspects.take();
+    if (suspect) await this.#suspects.take(job);
     const slots = isEnded(seen.state) ? new Slots(1) : this.#slots;
-    await slots.take(priority);
+    await slots.take(job);
     let started = false;
     try {
       await this.presence.beat();
@@ -153,8 +169,8 @@ export class Runner {
       await new Promise<void>((onYield) => void this.#execute(row, events, { at, slots, onYield }));
       return true;
     } finally {
-      if (!started) slots.give();
-      if (suspect) this.#suspects.give();
+      if (!started) slots.give(job.person);
+      if (suspect) this.#suspects.give(job.person);
     }
   }
 

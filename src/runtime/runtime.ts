@@ -102,7 +102,7 @@ export class Runtime {
     const submit = (): Promise<TaskView> => this.#submit(owner, message);
     if (callerData(message).withdrawn) return submit();
     try {
-      return await this.#backlog.admit(submit);
+      return await this.#backlog.admit(owner, submit);
     } catch (error) {
       // A message that was already accepted needs no new place.
       const earlier = hasCode(error, "queue_full") && (await this.log.store.findByMessage(owner, message.messageId));

@@ -9,6 +9,9 @@ const running = servers();
 const shared = ["redis", "postgres"] as const;
 const absent = { "in-process": false, redis: noRedis, postgres: noPostgres };
 
+/** Each team's tasks: the job of one that waits, or null once it has been claimed. */
+const stores = new Map<string, Map<string, Job | null>>();
+
 /** A queue whose jobs named "hold..." keep their place until `release`. */
 async function worker(address: string | undefined, settings: Partial<QueueSettings> = {}, team = uniqueName()) {
   const queue = await openQueue({ team, name: "일꾼", queue: address, concurrency: 1, ...settings });
@@ -18,14 +21,25 @@ async function worker(address: string | undefined, settings: Partial<QueueSettin
   const released = new Promise<void>((resolve) => {
     release = resolve;
   });
-  await queue.start(async ({ taskId }) => {
-    started.push(taskId);
-    times.push(Date.now());
-    if (taskId.startsWith("hold")) await released;
+  const stored = stores.get(team) ?? new Map<string, Job | null>();
+  stores.set(team, stored);
+  await queue.start({
+    async run({ taskId }) {
+      if (!stored.get(taskId)) return false;
+      stored.set(taskId, null);
+      started.push(taskId);
+      times.push(Date.now());
+      if (taskId.startsWith("hold")) await released;
+      return true;
+    },
+    waiting: async () => [...stored.values()].flatMap((job) => (job && job.dueAt <= Date.now() ? job : [])),
   });
   onTestFinished(() => queue.close());
-  const add = (taskId: string, job: Partial<Job> = {}) =>
-    queue.add({ taskId, priority: 1, dueAt: 1, lease: 0, ...job });
+  function add(taskId: string, rest: Partial<Job> = {}) {
+    const job = { taskId, person: "alice", priority: 1, dueAt: 1, lease: 0, ...rest };
+    if (stored.get(taskId) !== null) stored.set(taskId, job);
+    return queue.add(job);
+  }
   return { queue, add, started, times, release };
 }
 
@@ -42,6 +56,25 @@ describe.for(["in-process" as const, ...shared])("a queue on %s", (kind) => {
     await add("last", { priority: 2 });
     release();
     await expect.poll(() => started).toEqual(["hold", "high", "first", "second", "low", "last"]);
+  });
+
+  test("lets persons take turns, whatever their priorities", async () => {
+    const { add, started, release } = await worker(address());
+    await add("hold");
+    await expect.poll(() => started).toEqual(["hold"]);
+    for (const name of ["a1", "a2", "a3"]) await add(name, { priority: 0 });
+    for (const name of ["b1", "b2"]) await add(name, { person: "bob", priority: 2 });
+    release();
+    await expect.poll(() => started).toEqual(["hold", "b1", "a1", "b2", "a2", "a3"]);
+  });
+
+  test("gives the rate's next start to whoever's turn it is", async () => {
+    const { add, started } = await worker(address(), { concurrency: 9, rate: { count: 1, perMs: 400 } });
+    for (const name of ["a1", "a2", "a3", "a4"]) await add(name);
+    await expect.poll(() => started).toContain("a1");
+    await add("b1", { person: "bob" });
+    const before = started.length;
+    await expect.poll(() => started[before]).toBe("b1");
   });
 
   test("runs no more than its concurrency at once", async () => {
