@@ -26,6 +26,8 @@ export interface Slice {
   /** The folder that the file's paths are relative to. */
   dir: string;
   stateDir: string;
+  /** The paths of the files that it must never hand out. */
+  privateFiles: string[];
   /** Where its log goes, as a hint names that. */
   logPlace: string;
   /** The address at which others reach it, with no slash at its end. */

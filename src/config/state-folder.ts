@@ -9,7 +9,7 @@ import { messageOf, TeamError } from "../core/errors.ts";
 import { derivedId } from "../core/ids.ts";
 import { outlineOf, outlinesBeside, type TeamOutline } from "./team-outlines.ts";
 
-const STATE_FOLDER = ".a2a-team";
+export const STATE_FOLDER = ".a2a-team";
 export const OWNER_FILE = "team.json";
 export const USUAL_TEAM_FILE = "team.yaml";
 

@@ -6,6 +6,7 @@ import { utf8Text } from "../core/encoding.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
 import { accessProblems } from "./access-problems.ts";
+import { findPrivateFiles } from "./private-files.ts";
 import { locate, type Path, type Problem, parseInto, suggest, teamFileError } from "./problems.ts";
 import {
   type AgentSettings,
@@ -26,6 +27,8 @@ export interface TeamFile {
   path: string;
   dir: string;
   stateDir: string;
+  /** The paths of its own settings and secret files, and those of the other teams in its folder. */
+  privateFiles: string[];
   settings: TeamSettings;
   entry: string;
   /** The enabled agents, in file order. Each that runs here has a port. */
@@ -114,6 +117,7 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
     path,
     dir,
     stateDir: stateDirOf(path),
+    privateFiles: findPrivateFiles(path, variables),
     settings,
     entry,
     agents,

@@ -17,7 +17,7 @@ export interface TeamOutline {
   written: Record<string, unknown>;
 }
 
-function looksLikeTeamFile(text: string): boolean {
+export function looksLikeTeamFile(text: string): boolean {
   return [/\bversion["']?\s*:\s*["']?1\b/, /\bname["']?\s*:/, /\bagents["']?\s*:/].every((key) => key.test(text));
 }
 

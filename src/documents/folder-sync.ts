@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { TeamError } from "../core/errors.ts";
-import { causeOf, type FolderFile, listFolder } from "./folder.ts";
+import { causeOf, type Folder, type FolderFile, listFolder } from "./folder.ts";
 import { formatOf } from "./format.ts";
 import { type DocumentIndex, type Entry, SHARED } from "./index/document-index.ts";
 import { digestOf, problemOf, putDocument, RECIPE, tryReading } from "./indexing.ts";
@@ -32,7 +32,7 @@ async function bytesOf({ name, path, size }: FolderFile): Promise<Uint8Array | T
  */
 export function folderSync(
   index: DocumentIndex,
-  folder: string,
+  folder: Folder,
 ): (signal: AbortSignal, onProgress?: OnProgress) => Promise<SyncReport> {
   /** What this process has checked, where the stored stamp is another machine's or stands for "try again". */
   const checked = new Map<string, string>();

@@ -1,6 +1,13 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join, sep } from "node:path";
+import { type PrivatePlaces, privateFileTest } from "../config/private-files.ts";
 import { hasCode, TeamError } from "../core/errors.ts";
+
+export interface Folder {
+  path: string;
+  /** The team whose own files are left out, without a word, since warnings go to every client. */
+  team: PrivatePlaces;
+}
 
 export interface FolderFile {
   /** Relative to the folder, with forward slashes. */
@@ -26,7 +33,8 @@ export function causeOf(error: unknown): string {
 }
 
 /** Every file under `folder`, by name. A link is followed to a file inside the folder, and nowhere else. */
-export async function listFolder(folder: string): Promise<Listing> {
+export async function listFolder(folder: Folder): Promise<Listing> {
+  const isPrivate = privateFileTest(folder.team);
   const listing: Listing = { files: [], warnings: [] };
   async function visit(root: string, dir: string, prefix: string): Promise<void> {
     const entries = (await readdir(dir, { withFileTypes: true })).filter(({ name }) => !IGNORED.test(name));
@@ -39,7 +47,7 @@ export async function listFolder(folder: string): Promise<Listing> {
           return void listing.warnings.push(`${name} is skipped: it links to a place outside the folder.`);
         const found = await stat(path);
         const stamp = `${found.size}:${found.mtimeMs}:${found.ctimeMs}`;
-        if (found.isFile()) listing.files.push({ name, path, size: found.size, stamp });
+        if (found.isFile() && !isPrivate(path, found)) listing.files.push({ name, path, size: found.size, stamp });
       } catch (error) {
         listing.warnings.push(`${name} cannot be read: ${causeOf(error)}.`);
       }
@@ -47,7 +55,7 @@ export async function listFolder(folder: string): Promise<Listing> {
     await Promise.all(visits);
   }
   try {
-    const root = await realpath(folder);
+    const root = await realpath(folder.path);
     await visit(root, root, "");
   } catch (error) {
     // An unmounted drive must not be taken for a folder that was emptied.

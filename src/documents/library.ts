@@ -4,6 +4,7 @@ import { TeamError } from "../core/errors.ts";
 import { abortable, ignore } from "../core/waiting.ts";
 import type { Embedder } from "../models/embedder.ts";
 import type { DocumentFile } from "./document.ts";
+import type { Folder } from "./folder.ts";
 import { folderSync, type OnProgress, type SyncReport } from "./folder-sync.ts";
 import { type DocumentIndex, type Scope, SHARED } from "./index/document-index.ts";
 import { digestOf, problemOf, putDocument, tryReading } from "./indexing.ts";
@@ -26,7 +27,7 @@ export class Library {
   #embedAt = 0;
   #embeddingProblem: string[] = [];
 
-  constructor(index: DocumentIndex, folder: string | undefined, embedder?: Embedder) {
+  constructor(index: DocumentIndex, folder: Folder | undefined, embedder?: Embedder) {
     this.index = index;
     this.#vectors = embedder && new Vectors(index, embedder);
     this.#syncFolder = folder === undefined ? undefined : folderSync(index, folder);

@@ -1,5 +1,6 @@
-import { readFile, realpath } from "node:fs/promises";
+import { readFile, realpath, stat } from "node:fs/promises";
 import { resolve, sep } from "node:path";
+import { privateFileTest } from "../config/private-files.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import type { Source } from "../core/content.ts";
 
@@ -15,6 +16,7 @@ export async function citedPdf(
     try {
       const folder = await realpath(resolve(team.dir, agent.folder));
       const path = await realpath(resolve(folder, file));
+      if (privateFileTest(team)(path, await stat(path))) continue;
       if (path.startsWith(folder + sep) && /\.pdf$/i.test(path)) return await readFile(path);
     } catch {
       // The file may be in another agent's folder, or have been an attachment.

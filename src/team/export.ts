@@ -1,9 +1,19 @@
 /** Writes one agent's slice of a team into a folder of its own. */
 
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { stringify } from "yaml";
 import { keyPath, OPERATOR, privateKeyOf, publicKeyOf } from "../access/keys.ts";
+import { privateFileTest } from "../config/private-files.ts";
 import type { Path } from "../config/problems.ts";
 import { secretIn } from "../config/secrets.ts";
 import { sliceFile } from "../config/slice-file.ts";
@@ -25,7 +35,7 @@ export interface Exported {
 }
 
 const PATH_KEYS = /^(run|folder|templates?|cert|key|key_file|ca|client_ca|signed_by)$/;
-const NEVER_COPIED = /^(\.env(\..*)?|\.a2a-team|\.git|node_modules)$/;
+const NEVER_COPIED = /^(\.git|node_modules)$/;
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"']+)["']/g;
 
 function keyOf(path: Path): string {
@@ -78,13 +88,6 @@ export function exportSlice(team: TeamFile, name: string, dir: string, force: bo
       hint: "Name a new folder, or pass --force to write over an earlier export.",
     });
   }
-  const secretPaths = new Set<string>();
-  mapTexts(team.written, (text, path) => {
-    const named = secretIn(text, keyOf(path)) && namedPath(team, text, path);
-    if (named) secretPaths.add(named);
-    return text;
-  });
-
   const paths = new Set<string>();
   const draft = sliceFile(team, name, own, (other, agent) => {
     const { description, skills } = describeAgent(other, agent);
@@ -118,8 +121,10 @@ export function exportSlice(team: TeamFile, name: string, dir: string, force: bo
   }
 
   const warnings = unreachable(team, name);
+  const isPrivate = privateFileTest(team);
+  const isSecret = (path: string): boolean => existsSync(path) && isPrivate(realpathSync.native(path), statSync(path));
   const mayCopy = (path: string): boolean =>
-    !NEVER_COPIED.test(basename(path)) && !secretPaths.has(path) && path !== team.path && path !== resolve(dir);
+    !NEVER_COPIED.test(basename(path)) && !isSecret(path) && path !== resolve(dir);
   for (const path of [...paths].filter(mayCopy)) {
     const inside = relative(team.dir, path);
     if (inside.startsWith("..")) warnings.push(`${inside} is outside the team's folder, and was not copied.`);
@@ -132,7 +137,7 @@ export function exportSlice(team: TeamFile, name: string, dir: string, force: bo
       files.push(join(dir, inside));
     }
   }
-  const secretFiles = [...paths].filter((path) => secretPaths.has(path)).map((path) => relative(team.dir, path));
+  const secretFiles = [...paths].filter(isSecret).map((path) => relative(team.dir, path));
   return { files, variables: [...variables], secretFiles, warnings };
 }
 

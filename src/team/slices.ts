@@ -79,6 +79,7 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
     name,
     dir: team.dir,
     stateDir: team.stateDir,
+    privateFiles: team.privateFiles,
     logPlace: logPathOf(team, name),
     url: addresses.get(name) ?? "",
     description,

@@ -46,6 +46,8 @@ export interface DocumentIndex {
   /** Records a new stamp for a document that still has this digest. */
   restamp(scope: Scope, entry: Pick<Entry, "name" | "stamp" | "digest">): Promise<void>;
   remove(scope: Scope, name: string): Promise<void>;
+  /** Removes the documents that have one of these digests, from every scope. */
+  removeByDigest(digests: readonly string[]): Promise<void>;
   /** Removes the documents last written before then, from the scopes that start with `prefix`. */
   expire(prefix: string, beforeMs: number): Promise<void>;
   /** In reading order. Where there are more than `limit`, they are spread over the document from its start. */

@@ -111,6 +111,7 @@ export async function postgresIndex(
         ...[scope, name, digest, stamp],
       ),
     remove: (scope, name) => change(`DELETE FROM ${schema}.documents WHERE scope = $1 AND name = $2`, scope, name),
+    removeByDigest: (digests) => change(`DELETE FROM ${schema}.documents WHERE digest = ANY($1)`, digests),
     expire: (prefix, beforeMs) =>
       change(
         `DELETE FROM ${schema}.documents WHERE starts_with(scope, $1) AND written_at < $2`,

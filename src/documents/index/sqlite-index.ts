@@ -69,6 +69,9 @@ export function sqliteIndex(path: string, withVectors: boolean): DocumentIndex {
       db.run(sql, stamp, Date.now(), scope, name, digest);
     },
     remove: async (scope, name) => remove(scope, name),
+    async removeByDigest(digests) {
+      db.run(`DELETE FROM documents WHERE digest IN ${LISTED}`, JSON.stringify(digests));
+    },
     async expire(prefix, beforeMs) {
       db.run("DELETE FROM documents WHERE scope GLOB ? AND written_at < ?", `${prefix}*`, beforeMs);
     },

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import type { Allowed } from "../../access/outbound.ts";
 import type { Task } from "../../core/agent.ts";
 import type { TaskFile } from "../../core/content.ts";
@@ -6,7 +7,7 @@ import { derivedId } from "../../core/ids.ts";
 import type { DocumentFile } from "../../documents/document.ts";
 import { MAX_FILE_BYTES } from "../../documents/format.ts";
 import type { DocumentIndex, Scope } from "../../documents/index/document-index.ts";
-import { problemOf } from "../../documents/indexing.ts";
+import { digestOf, problemOf } from "../../documents/indexing.ts";
 import type { Library } from "../../documents/library.ts";
 
 const CONVERSATION = "c";
@@ -31,6 +32,12 @@ export async function expireAttachments(index: DocumentIndex, keepMs: number | u
   if (!keepMs) return;
   await index.expire(CONVERSATION, Date.now() - keepMs);
   await index.pruneVectors();
+}
+
+/** A person's index may hold copies of the team's own files, from a release in which a files agent handed them out. */
+export async function removeCopies(index: DocumentIndex, paths: readonly string[]): Promise<void> {
+  const read = await Promise.allSettled(paths.map((path) => readFile(path)));
+  await index.removeByDigest(read.flatMap((file) => (file.status === "fulfilled" ? [digestOf(file.value)] : [])));
 }
 
 async function fetched(name: string, url: string, allowed: Allowed, signal: AbortSignal): Promise<DocumentFile> {

@@ -5,7 +5,7 @@ import { openIndex } from "../../documents/index/open.ts";
 import { Library } from "../../documents/library.ts";
 import type { RoleContext, RoleInstance } from "../role.ts";
 import { docsAgent } from "./agent.ts";
-import { expireAttachments } from "./attachments.ts";
+import { expireAttachments, removeCopies } from "./attachments.ts";
 import { embedderOf } from "./embedder.ts";
 import type { Options } from "./options.ts";
 import { saveDocument } from "./upload.ts";
@@ -17,7 +17,8 @@ export async function docsInstance(options: Options, { slice, dataDir, logger }:
   const folder = options.folder === undefined ? undefined : resolve(slice.dir, options.folder);
   const embedder = options.embeddings && embedderOf(options.embeddings, slice);
   const index = await openIndex({ team, name, dataDir, store: shared.store }, embedder !== undefined);
-  const library = new Library(index, folder, embedder);
+  const library = new Library(index, folder === undefined ? undefined : { path: folder, team: slice }, embedder);
+  await removeCopies(index, slice.privateFiles);
   const expire = (): Promise<void> =>
     expireAttachments(index, shared.keep.age).catch((error) =>
       logger("warn", "Old attachments were not removed", { error: messageOf(error) }),

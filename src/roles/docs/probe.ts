@@ -8,7 +8,7 @@ import type { Options } from "./options.ts";
 export async function probe({ folder }: Options, { slice }: RoleContext): Promise<Probe[]> {
   if (folder === undefined) return [];
   try {
-    const { files } = await listFolder(resolve(slice.dir, folder));
+    const { files } = await listFolder({ path: resolve(slice.dir, folder), team: slice });
     return [{ subject: folder, ok: true, detail: `${files.length} files` }];
   } catch (error) {
     if (!(error instanceof TeamError)) throw error;

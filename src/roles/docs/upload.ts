@@ -1,5 +1,6 @@
 import { link, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { refuseSecrets } from "../../config/private-files.ts";
 import type { TaskFile } from "../../core/content.ts";
 import { hasCode, TeamError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
@@ -13,6 +14,7 @@ export async function saveDocument(folder: string, { name, bytes = new Uint8Arra
       hint: "Give a plain file name, without folders or a leading dot.",
     });
   }
+  refuseSecrets(name, bytes);
   await readDocument({ name, bytes }).catch((error: unknown) => {
     throw error instanceof TeamError ? new TeamError("invalid_params", error.message, { hint: error.hint }) : error;
   });

@@ -11,7 +11,7 @@ import type { FilesOptions } from "./role.ts";
 export type OpenStore = (signal: AbortSignal) => Promise<FileStore>;
 
 export function storeOpener({ folder = "", drive }: FilesOptions, { slice, dataDir }: RoleContext): OpenStore {
-  if (!drive) return async (signal) => new LocalFolder(resolve(slice.dir, folder), signal);
+  if (!drive) return async (signal) => new LocalFolder(resolve(slice.dir, folder), slice, signal);
   const access = { agent: slice.name, settings: drive, dir: slice.dir, dataDir };
   let account: Account | undefined;
   return async (signal) => {

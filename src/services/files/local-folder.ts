@@ -1,5 +1,6 @@
 import { lstat, mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { type IsPrivate, type PrivatePlaces, privateFileTest, refuseSecrets } from "../../config/private-files.ts";
 import type { TaskFile } from "../../core/content.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
@@ -20,13 +21,15 @@ async function naming<T>(path: string, work: () => Promise<T>): Promise<T> {
   }
 }
 
-/** A folder on this machine. Hidden files, such as `.env`, count as outside it. An entry's id is its real path. */
+/** A folder on this machine. Hidden files and the team's own count as outside it. An entry's id is its real path. */
 export class LocalFolder implements FileStore {
   readonly #dir: string;
+  readonly #isPrivate: IsPrivate;
   readonly #signal: AbortSignal;
 
-  constructor(dir: string, signal: AbortSignal) {
+  constructor(dir: string, team: PrivatePlaces, signal: AbortSignal) {
     this.#dir = dir;
+    this.#isPrivate = privateFileTest(team);
     this.#signal = signal;
   }
 
@@ -91,6 +94,7 @@ export class LocalFolder implements FileStore {
       const place = replacing
         ? await this.#inside(replacing.id, path)
         : join(await this.#inside(parent.id, parent.path), name);
+      refuseSecrets(basename(place), bytes);
       const draft = join(dirname(place), `.${newId()}.part`);
       try {
         await writeFile(draft, bytes, { flush: true, mode: replacing && (await lstat(place)).mode });
@@ -114,7 +118,8 @@ export class LocalFolder implements FileStore {
   async #inside(place: string, path: string, top?: string): Promise<string> {
     const real = await realpath(place);
     const way = relative(top ?? (await realpath(this.#dir)), real);
-    if (!isAbsolute(way) && !way.split(sep).some((step) => step.startsWith("."))) return real;
+    const isWithin = !isAbsolute(way) && !way.split(sep).some((step) => step.startsWith("."));
+    if (isWithin && !this.#isPrivate(real, await stat(real))) return real;
     throw new TeamError("path_not_allowed", `${path} leads outside the folder.`, { hint: "Use a path inside it." });
   }
 
