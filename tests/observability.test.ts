@@ -5,11 +5,18 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import type { Agent } from "../src/index.ts";
+import { type Agent, TeamError } from "../src/index.ts";
 import { modelServer } from "./support/model-server.ts";
 import { folder, rpc, team, userMessage } from "./support/teams.ts";
 
 const forward: Agent = (task) => task.call(task.peers[0]!.name, task.input);
+
+/** Names a step after the request, as the built-in roles do, and another after an error that quotes it. */
+const stepping: Agent = async (task) => {
+  await task.step(`search ${task.input.text}`, async () => null);
+  await task.step("fail", () => Promise.reject(new TeamError(task.input.text, "No."))).catch(() => {});
+  return forward(task);
+};
 
 async function tracedTeam(tracing: object = {}) {
   const spans: any[] = [];
@@ -23,7 +30,7 @@ async function tracedTeam(tracing: object = {}) {
   const url = `http://127.0.0.1:${(collector.address() as AddressInfo).port}`;
   const { model } = await modelServer(() => "a private answer");
   const members = {
-    a: { code: forward, calls: ["b"] },
+    a: { code: stepping, calls: ["b"] },
     b: { code: forward, calls: ["c"] },
     c: { code: forward, calls: ["d"] },
     d: { role: "assistant" },
@@ -45,22 +52,25 @@ test("a three-hop run is one connected trace, with no text in it", async () => {
   );
   expect(chat.attributes).toContainEqual({ key: "gen_ai.usage.output_tokens", value: { intValue: 3 } });
   expect(spans.filter((span) => span.name.startsWith("queue"))).toHaveLength(4);
+  expect(spans.filter((span) => span.name === "step")).toHaveLength(2);
   expect(JSON.stringify(spans)).not.toContain("private");
 });
 
 test("a run joins its caller's trace, and carries text when the file asks", async () => {
-  const { spans, url, stop } = await tracedTeam({ content: true });
+  const { spans, url, stop } = await tracedTeam({ content: true, headers: { "x-team": "collector-login" } });
   const [traceId, parentSpanId] = ["1".repeat(32), "2".repeat(16)];
   await rpc(
     url(),
     "SendMessage",
-    { message: userMessage("a private question") },
+    { message: userMessage("a private question, collector-login") },
     { traceparent: `00-${traceId}-${parentSpanId}-01` },
   );
   await stop();
   expect(new Set(spans.map((span) => span.traceId))).toEqual(new Set([traceId]));
   expect(spans.find((span) => span.name === "invoke_agent a")).toMatchObject({ parentSpanId });
   expect(JSON.stringify(spans)).toContain("a private answer");
+  expect(spans.map((span) => span.name)).toContain('step "search a private question, [secret]"');
+  expect(JSON.stringify(spans)).not.toContain("collector-login");
 });
 
 test("/metrics counts tasks and model calls, for the holder of its token alone", async () => {

@@ -114,7 +114,8 @@ interface AgentProps {
 function Agent({ name, place, tasks, idle }: AgentProps): ReactNode {
   const t = useText();
   const member = useTeam().agents.find((agent) => agent.name === name);
-  const down = useStatuses().data?.some((status) => status.name === name && status.health === "down");
+  const health = useStatuses().data?.find((status) => status.name === name)?.health ?? "up";
+  const down = health !== "up" && health !== "external";
   const kind = member?.kind ?? "url";
   const state = stateOf(tasks);
   const unused = idle ? "shadow-xs" : "border-dashed bg-base-200 text-muted *:first:grayscale";
@@ -131,7 +132,7 @@ function Agent({ name, place, tasks, idle }: AgentProps): ReactNode {
       <div className="min-w-0 leading-4">
         <p className="truncate text-[13px] font-semibold">{name}</p>
         <p className={`truncate text-[11px] ${down ? "font-medium text-error" : "text-muted"}`}>
-          {down ? t.health.down : (t.kinds[kind] ?? kind)}
+          {down ? t.health[health] : (t.kinds[kind] ?? kind)}
           {tasks.length > 1 && ` ×${tasks.length}`}
         </p>
       </div>

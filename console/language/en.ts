@@ -135,8 +135,13 @@ export const en = {
   incomplete: "Some spending went unreported, so these figures are lower bounds.",
 
   agents: "Agents",
-  health: { up: "Up", down: "Down", external: "External" },
-  downHint: "It is started again by itself. If it stays down, read its log under .a2a-team.",
+  health: { up: "Up", unavailable: "Cannot store", unresponsive: "Not answering", down: "Down", external: "External" },
+  healthHints: {
+    unavailable: "It is running, and refuses new work until its store can be written.",
+    unresponsive: "Its process does not answer. If that lasts, it will be killed and started again.",
+    down: "It cannot be reached. A process that has ended will be started again. If it stays down, read its log under .a2a-team.",
+  },
+  restartReasons: { ended: "the last process ended", unresponsive: "the last process stopped answering" },
   queue: {
     waiting: "Waiting",
     active: "Active",

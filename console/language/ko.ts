@@ -139,8 +139,13 @@ export const ko: Text = {
   incomplete: "보고되지 않은 사용량이 있어 실제 값은 더 클 수 있습니다.",
 
   agents: "에이전트",
-  health: { up: "정상", down: "응답 없음", external: "외부" },
-  downHint: "자동으로 다시 시작됩니다. 계속 중단되어 있으면 .a2a-team 아래의 로그를 확인하세요.",
+  health: { up: "정상", unavailable: "저장 불가", unresponsive: "응답 없음", down: "중단", external: "외부" },
+  healthHints: {
+    unavailable: "실행 중이지만, 저장소에 쓸 수 있을 때까지 새 작업을 받지 않습니다.",
+    unresponsive: "프로세스가 응답하지 않습니다. 이 상태가 계속되면 종료한 뒤 다시 시작합니다.",
+    down: "연결할 수 없습니다. 종료된 프로세스는 다시 시작됩니다. 계속 중단되어 있으면 .a2a-team 아래의 로그를 확인하세요.",
+  },
+  restartReasons: { ended: "직전 프로세스 종료", unresponsive: "직전 프로세스 응답 없음" },
   queue: { waiting: "대기", active: "진행", delayed: "예약", asking: "응답 대기", completed: "완료", failed: "실패" },
   restarts: (count) => `재시작 ${count}회`,
   card: "카드",

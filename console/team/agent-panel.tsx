@@ -9,7 +9,13 @@ import { AgentMark } from "../ui/agent-mark.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Loading, Problem } from "../ui/notices.tsx";
 
-const TONES = { up: "text-success", down: "text-error", external: "text-muted" };
+const TONES = {
+  up: "text-success",
+  unavailable: "text-error",
+  unresponsive: "text-error",
+  down: "text-error",
+  external: "text-muted",
+};
 const COUNTS = ["waiting", "active", "delayed", "asking", "completed", "failed"] as const;
 
 export function AgentPanel({ member, status }: { member: Member; status: MemberStatus }): ReactNode {
@@ -17,7 +23,7 @@ export function AgentPanel({ member, status }: { member: Member; status: MemberS
   const format = useFormat();
   const [cardOpen, setCardOpen] = useState(false);
   const { name, kind, description, models } = member;
-  const { health, restarts, queue } = status;
+  const { health, problem, restarts, restartReason, queue } = status;
   return (
     <article aria-label={name} className="panel flex flex-col">
       <div className="flex items-center gap-2.5 px-4 pt-4">
@@ -37,6 +43,7 @@ export function AgentPanel({ member, status }: { member: Member; status: MemberS
       <div className="mt-auto flex items-center justify-between py-2 pr-2 pl-4 text-xs">
         <span className={restarts > 0 ? "font-medium text-warning" : "text-muted"}>
           {health !== "external" && t.restarts(restarts)}
+          {restartReason && ` · ${t.restartReasons[restartReason]}`}
         </span>
         <button
           type="button"
@@ -47,7 +54,11 @@ export function AgentPanel({ member, status }: { member: Member; status: MemberS
           {t.card}
         </button>
       </div>
-      {health === "down" && <p className="border-t px-4 py-3 text-xs text-error">{t.downHint}</p>}
+      {health !== "up" && health !== "external" && (
+        <p className="border-t px-4 py-3 text-xs text-error">
+          {t.healthHints[health]} {problem}
+        </p>
+      )}
       {queue && (
         <dl className="flex justify-between gap-1 border-t px-4 py-2.5">
           {COUNTS.map((count) => (

@@ -35,6 +35,10 @@ const agentKeys = {
   port: port.optional(),
   grpc_port: port.optional().describe("Serves A2A over gRPC too, on this port"),
   enabled_if: variableName.optional().describe("Leaves the agent out while this variable is unset"),
+  plain: z
+    .array(z.string().min(1))
+    .optional()
+    .describe("The variables, headers and query parameters whose values are no secrets, and may appear in answers"),
   limits: limitSettings.default({}).describe("For each of its tasks, within the run's"),
   ...accessAgentKeys,
   ...reviewAgentKeys,

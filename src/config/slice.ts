@@ -44,6 +44,6 @@ export interface Slice {
   leftOut: string[];
   /** The variables that its own code may see. */
   env: Record<string, string>;
-  /** Values that must appear in no log, result or stored event. */
+  /** Strings that must appear in nothing that goes out: each secret, in each of its encodings. */
   secrets: string[];
 }

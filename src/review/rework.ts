@@ -129,8 +129,10 @@ export class ReworkLoop {
       (file) => tests.find(({ name }) => relativeName(name) === relativeName(file.name)) ?? file,
     );
     // The runtime strikes secrets from a reply, and the verdict has to cover what is then delivered.
-    const said = redactor(this.#context.slice.secrets)({ text: reply.text, data: reply.data });
-    return { ...reply, ...asReceived({ ...said, files }) };
+    const redact = redactor(this.#context.slice.secrets);
+    const said = redact({ text: reply.text, data: reply.data });
+    const named = files.map((file) => ({ ...file, name: redact(file.name) }));
+    return { ...reply, ...asReceived({ ...said, files: named }) };
   }
 
   async #submit(draft: Reply, round: number): Promise<Outcome> {

@@ -4,6 +4,15 @@ import { hasCode } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import type { Holder, Store } from "../store/store.ts";
 
+/** For this long, a heartbeat's outcome tells whether the store can be written. */
+const FRESH_MS = 1000;
+
+interface Heartbeat {
+  written: Promise<void>;
+  /** Absent while it is being written. */
+  endedAt?: number;
+}
+
 /**
  * Process ids can be compared only within one machine and, on Linux, one PID namespace.
  * Virtual machines from one image share their host name and their namespace's number, but not their boot.
@@ -36,6 +45,8 @@ export class Presence {
   #beatAt = 0;
   /** Until then, others may be silent only because the store was away for them too. */
   #patientUntil = 0;
+  /** The latest heartbeat, whether or not it has succeeded. */
+  #latest: Heartbeat | undefined;
 
   constructor(store: Store, leaseMs: number) {
     this.#store = store;
@@ -43,8 +54,27 @@ export class Presence {
   }
 
   async beat(): Promise<void> {
+    if (Date.now() - this.#beatAt >= this.#leaseMs / 5) await this.#beatNow();
+  }
+
+  /** Rejects if the store cannot be written. However many ask, they share the latest heartbeat while it is fresh. */
+  checkStore(): Promise<void> {
+    const latest = this.#latest;
+    return latest && Date.now() - (latest.endedAt ?? Infinity) < FRESH_MS ? latest.written : this.#beatNow();
+  }
+
+  #beatNow(): Promise<void> {
+    const latest: Heartbeat = {
+      written: this.#write().finally(() => {
+        latest.endedAt = Date.now();
+      }),
+    };
+    this.#latest = latest;
+    return latest.written;
+  }
+
+  async #write(): Promise<void> {
     const now = Date.now();
-    if (now - this.#beatAt < this.#leaseMs / 5) return;
     await this.#store.putHolder({ id: this.id, host: this.#host, pid: process.pid, expiresAt: now + this.#leaseMs });
     if (this.#wasAway) this.#patientUntil = Date.now() + this.#leaseMs / 2;
     this.#beatAt = now;

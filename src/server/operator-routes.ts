@@ -1,38 +1,85 @@
 import { instanceOf } from "../config/state-folder.ts";
+import { type ErrorInfo, errorInfo, TeamError } from "../core/errors.ts";
 import type { Json } from "../core/json.ts";
+import { abortable } from "../core/waiting.ts";
 import type { TaskState } from "../core/wire.ts";
+import type { Store } from "../store/store.ts";
 import { type App, evidenceOf } from "./http-context.ts";
 import type { AgentServices } from "./services.ts";
 
+/** Less than the time for which `status` and `ask` wait for an answer. */
+const STORE_TIMEOUT_MS = 2000;
+
+const STORE_SILENT: ErrorInfo = {
+  code: "store_unavailable",
+  message: `The store cannot be written: it has not answered for ${STORE_TIMEOUT_MS / 1000} s.`,
+  hint: "Check the database or the disk, and whether another program holds a lock on it.",
+  transient: true,
+};
+
 export interface Health {
-  status: "ok";
+  status: "ok" | "unavailable";
   team: string;
   agent: string;
   /** Tells this team from one of the same name that has another state folder. */
   instance: string;
+  /** Why the store cannot be written. */
+  error?: ErrorInfo | undefined;
 }
 
-export interface AgentStatus {
+export type RestartReason = "ended" | "unresponsive";
+
+/** How often a supervisor has replaced a process of this agent. */
+export interface Restarts {
+  count: number;
+  last?: { reason: RestartReason; at: string };
+}
+
+export interface AgentStatus extends Omit<Health, "status"> {
   pid: number;
-  queue: { waiting: number; active: number; delayed: number; asking: number; completed: number; failed: number };
+  restarts: Restarts | undefined;
+  /** Absent while the store cannot be read. */
+  queue: Record<"waiting" | "active" | "delayed" | "asking" | "completed" | "failed", number> | undefined;
   /** What the role has to say, such as the state of a document index. */
   details: Json;
 }
 
+/** Gives up on a store that is silent, as a frozen server or a cut network is. */
+function promptly<T>(work: Promise<T>): Promise<T> {
+  return abortable(work, AbortSignal.timeout(STORE_TIMEOUT_MS));
+}
+
+async function queueOf(store: Store): Promise<AgentStatus["queue"]> {
+  const counts = await store.counts();
+  const total = (wanted: TaskState): number =>
+    counts.reduce((sum, { state, count }) => sum + (state === wanted ? count : 0), 0);
+  const ended = { asking: total("input-required"), completed: total("completed"), failed: total("failed") };
+  return { ...(await store.load(Date.now())), ...ended };
+}
+
 /** Health for anyone, and figures for the operator's credential, which opens no task. */
-export function operatorRoutes(app: App, { slice, gate, runtime, role }: AgentServices): void {
-  const health: Health = { status: "ok", team: slice.team, agent: slice.name, instance: instanceOf(slice.stateDir) };
-  app.get("/health", (c) => c.json(health));
+export function operatorRoutes(app: App, { slice, gate, runtime, role, restarts }: AgentServices): void {
+  const identity = { team: slice.team, agent: slice.name, instance: instanceOf(slice.stateDir) };
+  const storeError = (): Promise<ErrorInfo | undefined> =>
+    promptly(runtime.presence.checkStore()).then(
+      () => undefined,
+      (error: unknown) => (error instanceof TeamError ? errorInfo(error) : STORE_SILENT),
+    );
+
+  app.get("/health", async (c) => {
+    const error = await storeError();
+    const health: Health = { status: error ? "unavailable" : "ok", ...identity, error };
+    return c.json(health, error ? 503 : 200);
+  });
 
   app.get("/operator/status", async (c) => {
     await gate.admitOperator(evidenceOf(c));
-    const { store } = runtime.log;
-    const counts = await store.counts();
-    const total = (wanted: TaskState): number =>
-      counts.reduce((sum, { state, count }) => sum + (state === wanted ? count : 0), 0);
-    const ended = { asking: total("input-required"), completed: total("completed"), failed: total("failed") };
-    const queue = { ...(await store.load(Date.now())), ...ended };
-    const status: AgentStatus = { pid: process.pid, queue, details: (await role.status?.()) ?? null };
+    const [error, queue, details] = await Promise.all([
+      storeError(),
+      promptly(queueOf(runtime.log.store)).catch(() => undefined),
+      promptly(Promise.resolve(role.status?.())).catch(() => undefined),
+    ]);
+    const status: AgentStatus = { ...identity, pid: process.pid, error, restarts, queue, details: details ?? null };
     return Response.json(status);
   });
 }

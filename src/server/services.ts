@@ -7,6 +7,7 @@ import type { AgentCard } from "../core/wire.ts";
 import type { RoleInstance } from "../roles/role.ts";
 import type { Peers } from "../runtime/peers.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import type { Restarts } from "./operator-routes.ts";
 
 /** What one agent's routes are built from. */
 export interface AgentServices {
@@ -21,6 +22,8 @@ export interface AgentServices {
   peers: Peers;
   role: RoleInstance;
   logger: Logger;
+  /** Absent for an agent that no supervisor watches. */
+  restarts?: Restarts | undefined;
   /** Registers something to end when the agent stops. */
   onStop(stop: () => void | Promise<void>): void;
 }

@@ -33,17 +33,21 @@ export function otlpAttributes(attributes: Attributes): object[] {
   });
 }
 
-function messages(role: string, parts: readonly Part[] | undefined): string | undefined {
-  return parts && JSON.stringify([{ role, parts: [{ type: "text", content: textOf(parts) }] }]);
+/** What a span may show of a text that a person or an agent wrote. Undefined when it may show none. */
+export type Shown = (text: string) => string | undefined;
+
+function messages(role: string, parts: readonly Part[] | undefined, shown: Shown): string | undefined {
+  const content = parts && shown(textOf(parts));
+  return content === undefined ? undefined : JSON.stringify([{ role, parts: [{ type: "text", content }] }]);
 }
 
-function taskSpan({ identity, submission, ending, createdAt, changedAt }: TaskView, content: boolean): Span {
+function taskSpan({ identity, submission, ending, createdAt, changedAt }: TaskView, shown: Shown): Span {
   const attributes = {
     "gen_ai.operation.name": "invoke_agent",
     "gen_ai.agent.name": identity.agent,
     "gen_ai.conversation.id": identity.contextId,
-    "gen_ai.input.messages": content ? messages("user", submission?.message.parts) : undefined,
-    "gen_ai.output.messages": content ? messages("assistant", ending?.reply?.parts) : undefined,
+    "gen_ai.input.messages": messages("user", submission?.message.parts, shown),
+    "gen_ai.output.messages": messages("assistant", ending?.reply?.parts, shown),
     "a2a_team.task": identity.id,
     "a2a_team.run": (submission && callerData(submission.message).parent?.run) ?? identity.id,
     "a2a_team.state": ending?.state,
@@ -109,26 +113,31 @@ function entrySpan(entry: TimelineEntry, view: TaskView, own: readonly TimelineE
   };
 }
 
-function stepSpans(taskId: string, events: readonly LoggedEvent[]): Span[] {
+function stepSpans(taskId: string, events: readonly LoggedEvent[], shown: Shown): Span[] {
   const started = new Map(events.flatMap((event) => (event.type === "operation_started" ? [[event.key, event]] : [])));
   return events.flatMap((event): Span[] => {
     const start = event.type === "operation_finished" ? started.get(event.key) : undefined;
     if (event.type !== "operation_finished" || !start?.label.startsWith("step")) return [];
     const error = event.outcome.error?.code ?? event.outcome.thrown?.name;
-    return [
-      { id: derivedId(taskId, event.seq), name: start.label, kind: "internal", from: start.at, to: event.at, error },
-    ];
+    // A step is often named after what it works on: a question, an address or a file.
+    const name = shown(start.label) ?? "step";
+    return [{ id: derivedId(taskId, event.seq), name, kind: "internal", from: start.at, to: event.at, error }];
   });
 }
 
+/** An agent's code may put anything in an error's code or name. `_OTHER` is OpenTelemetry's word for the rest. */
+function errorType(error: string, shown: Shown): string {
+  return /^([a-z_]+|[A-Za-z]*(Error|Exception))$/.test(error) ? error : (shown(error) ?? "_OTHER");
+}
+
 /** Empty when the caller's trace is not sampled. */
-export function spansOf(view: TaskView, events: readonly LoggedEvent[], content: boolean): object[] {
+export function spansOf(view: TaskView, events: readonly LoggedEvent[], shown: Shown): object[] {
   const { id } = view.identity;
   const trace = traceOf(id, view.submission ? callerData(view.submission.message) : {});
   if (Number.parseInt(trace.flags, 16) % 2 === 0) return [];
   const own = view.timeline.filter((entry) => entry.task === id);
-  const inner = [...own.flatMap((entry) => entrySpan(entry, view, own) ?? []), ...stepSpans(id, events)];
-  return [taskSpan(view, content), ...inner].map((span) => ({
+  const inner = [...own.flatMap((entry) => entrySpan(entry, view, own) ?? []), ...stepSpans(id, events, shown)];
+  return [taskSpan(view, shown), ...inner].map((span) => ({
     traceId: trace.traceId,
     spanId: spanIdOf(span.id),
     parentSpanId: span.id === id ? trace.parentSpanId : spanIdOf(id),
@@ -136,7 +145,7 @@ export function spansOf(view: TaskView, events: readonly LoggedEvent[], content:
     kind: KINDS[span.kind],
     startTimeUnixNano: `${span.from}000000`,
     endTimeUnixNano: `${span.to}000000`,
-    attributes: otlpAttributes({ ...span.attributes, "error.type": span.error }),
+    attributes: otlpAttributes({ ...span.attributes, "error.type": span.error && errorType(span.error, shown) }),
     status: span.error ? { code: STATUS_ERROR } : {},
   }));
 }

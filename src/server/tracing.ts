@@ -1,6 +1,7 @@
+import { redactor } from "../core/logger.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { AgentServices } from "./services.ts";
-import { otlpAttributes, spansOf } from "./spans.ts";
+import { otlpAttributes, type Shown, spansOf } from "./spans.ts";
 
 const BATCH_MS = 500;
 const BATCH_TASKS = 200;
@@ -13,6 +14,7 @@ export function exportTraces({ slice, runtime, logger, onStop }: AgentServices):
   const { tracing } = slice.shared;
   if (!tracing) return;
   const { url, headers, content } = tracing;
+  const shown: Shown = content ? redactor(slice.secrets) : () => undefined;
   const { log } = runtime;
   const resource = { attributes: otlpAttributes({ "service.name": slice.name, "service.namespace": slice.team }) };
   const ended: TaskRow[] = [];
@@ -22,7 +24,7 @@ export function exportTraces({ slice, runtime, logger, onStop }: AgentServices):
     const spans: object[] = [];
     for (const row of rows) {
       const events = await log.events(row.id);
-      spans.push(...spansOf(await log.view(row, events), events, content));
+      spans.push(...spansOf(await log.view(row, events), events, shown));
     }
     const response = await fetch(`${url.replace(/\/(v1\/traces\/?)?$/, "")}/v1/traces`, {
       method: "POST",

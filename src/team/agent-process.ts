@@ -2,12 +2,15 @@
 
 import { errorInfo, messageOf, TeamError } from "../core/errors.ts";
 import { ignore } from "../core/waiting.ts";
+import type { Restarts } from "../server/operator-routes.ts";
 import { type Host, hostInProcess } from "./host.ts";
-import { DRAIN_MS, surviveStrayRejections } from "./process-life.ts";
+import { DRAIN_MS, surviveStrayErrors } from "./process-life.ts";
 import type { Order, Report } from "./process-messages.ts";
 
 let host: Host | undefined;
 let stopping = false;
+/** Only the supervisor knows these, and the agent reports them with its status. */
+const restarts: Restarts = { count: 0 };
 
 function writeLog(line: string): void {
   process.stderr.write(line);
@@ -21,11 +24,14 @@ function stop(drainMs: number): void {
 
 async function obey(order: Order): Promise<void> {
   if (order.type === "stop") return stop(order.drainMs);
+  if (order.type !== "listen") Object.assign(restarts, order.restarts);
+  if (order.type === "ping") return void process.send?.({ type: "pong" } satisfies Report, ignore);
   let report: Report;
   try {
-    if (order.type === "listen") host = await hostInProcess(order.name, order.address, { ...order, writeLog });
+    if (order.type === "listen")
+      host = await hostInProcess(order.name, order.address, { ...order, writeLog, restarts });
     else {
-      surviveStrayRejections(order.share.slice, writeLog);
+      surviveStrayErrors(order.share.slice, writeLog);
       await host?.start(order.share);
     }
     report = { type: "done", port: host?.port ?? 0 };

@@ -2,7 +2,6 @@ import { readText, send } from "../a2a/client/http.ts";
 import { clientAuthenticator } from "../access/clients.ts";
 import { clientGrants } from "../access/grant.ts";
 import { trustOf } from "../access/tls.ts";
-import { secretsIn } from "../config/secrets.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { edgesOf } from "../config/topology.ts";
 import type { Skill } from "../core/agent.ts";
@@ -17,7 +16,7 @@ import { citedPdf } from "./console-sources.ts";
 import { requireAgent } from "./load.ts";
 import { statusOf } from "./operator.ts";
 import { uploadDocument } from "./role-chores.ts";
-import { addressOf, describeAgent } from "./slices.ts";
+import { addressOf, describeAgent, teamSecrets } from "./slices.ts";
 import type { RunningTeam } from "./start-team.ts";
 
 function outlineOf({ agents, entry, settings }: TeamFile, caller: Caller): Outline {
@@ -64,8 +63,8 @@ function shared<T>(read: () => Promise<T>): () => Promise<T> {
 }
 
 /** What `up` serves on the team's port. */
-export function consoleApp(team: TeamFile, { hosts }: RunningTeam): App {
-  const redact = redactor(secretsIn(team.variables));
+export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam): App {
+  const redact = redactor(teamSecrets(team));
   const { named, anonymous } = clientGrants(team);
   // The entry agent counts what is relayed to it. Counting the page's own polling too would use the rate up.
   const uncounted = named.map((client) => ({ ...client, rate: { ...client.rate, count: Infinity } }));
@@ -78,11 +77,10 @@ export function consoleApp(team: TeamFile, { hosts }: RunningTeam): App {
   }
 
   async function status(name: string): Promise<MemberStatus> {
-    const host = hosts.get(name);
-    if (!host) return { name, health: "external", restarts: 0 };
-    const found = await statusOf(team, name, reach(name).url);
-    const health = found ? "up" : "down";
-    return { name, health, restarts: host.restarts, queue: found?.queue, details: found?.details };
+    if (!hosts.has(name)) return { name, health: "external", restarts: 0 };
+    const { health, error, queue, details } = await statusOf(team, name, reach(name).url);
+    const { count = 0, last } = restarts.get(name) ?? {};
+    return { name, health, problem: error?.message, restarts: count, restartReason: last?.reason, queue, details };
   }
 
   async function card(name: string): Promise<object | undefined> {

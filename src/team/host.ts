@@ -5,8 +5,6 @@ import { type RunningAgent, type StartOptions, startAgent } from "./start-agent.
 /** Where one agent runs. Its port is bound first, since every share holds the addresses of its peers. */
 export interface Host {
   readonly port: number;
-  /** How often its process has been started again. */
-  readonly restarts: number;
   /** The running agent, when it is in this process. */
   readonly agent?: RunningAgent | undefined;
   start(share: Share): Promise<void>;
@@ -34,7 +32,6 @@ export async function hostInProcess(name: string, address: Address, options: Sta
   let agent: RunningAgent | undefined;
   return {
     port: listener.port,
-    restarts: 0,
     get agent() {
       return agent;
     },

@@ -33,9 +33,6 @@ export async function hostReplicas(
   }
   return {
     port: address.port,
-    get restarts() {
-      return replicas.reduce((sum, replica) => sum + replica.restarts, 0);
-    },
     start: (share) => allOrFirstError(replicas.map((replica) => replica.start(share))),
     stop,
   };

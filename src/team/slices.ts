@@ -7,6 +7,7 @@ import type { PeerSlice, Slice } from "../config/slice.ts";
 import { logPathOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { edgesOf, isServed } from "../config/topology.ts";
+import { substitute, type Variables } from "../config/variables.ts";
 import type { Peer } from "../core/agent.ts";
 import { tightest } from "../core/extension.ts";
 import { bracketedHost } from "../core/hosts.ts";
@@ -95,7 +96,24 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
     leftOut: team.leftOut,
     env: Object.fromEntries(declared),
   };
-  return { ...slice, secrets: secretsIn(slice) };
+  return { ...slice, secrets: secretsIn([slice, variablesUsed(team, slice)], settings.plain) };
+}
+
+/** A `${TOKEN}` may stand in a setting whose own name says nothing, such as a program's arguments. */
+function variablesUsed({ written, variables }: TeamFile, slice: object): Variables {
+  const settings = JSON.stringify(slice);
+  const used: Variables = {};
+  substitute(written, variables, (name) => {
+    const value = variables[name];
+    if (value && settings.includes(JSON.stringify(value).slice(1, -1))) used[name] = value;
+  });
+  return used;
+}
+
+/** For a process that speaks for the whole team. */
+export function teamSecrets(team: TeamFile): string[] {
+  const ofAgents = [...team.agents.keys()].flatMap((name) => sliceOf(team, name, new Map()).secrets);
+  return [...new Set([...ofAgents, ...secretsIn(team.settings.clients)])];
 }
 
 export function shareOf(team: TeamFile, name: string, addresses: Addresses): Share {

@@ -14,6 +14,7 @@ import { Runtime } from "../runtime/runtime.ts";
 import { createApp } from "../server/app.ts";
 import { createEndpoint } from "../server/endpoint.ts";
 import type { App } from "../server/http-context.ts";
+import type { Restarts } from "../server/operator-routes.ts";
 import { PushInbox } from "../server/push-inbox.ts";
 import { TaskHandler } from "../server/task-handler.ts";
 import { openStore } from "../store/open.ts";
@@ -21,12 +22,17 @@ import { TaskLog } from "../store/task-log.ts";
 import { type AgentCode, agentCode } from "./agent-code.ts";
 import { keepRegistered } from "./heartbeat.ts";
 import { peerConnection } from "./peer-connection.ts";
+import { setVariables } from "./process-variables.ts";
 import type { Share } from "./slices.ts";
 
 export interface StartOptions {
   /** Resume every unfinished task. Otherwise only those that a request touches. */
   resume: boolean;
   writeLog(line: string): void;
+  /** The process is another program's, whose environment stays as it is. */
+  embedded?: boolean | undefined;
+  /** One record for all of the agent's replicas, which their supervisors keep up to date. */
+  restarts?: Restarts | undefined;
   /** Stand in for the agent's code and its models, in tests. */
   agent?: Agent | undefined;
   models?: ModelChoice | undefined;
@@ -70,7 +76,7 @@ async function wire(
 ): Promise<{ app: App; runtime: Runtime }> {
   const { team, name, settings, shared, skills, limits } = slice;
   const { concurrency, rate, retries } = settings;
-  Object.assign(process.env, slice.env);
+  if (!options.embedded) onStop(setVariables(slice.env));
   const redact = redactor(slice.secrets);
   const logger = jsonLogger(name, redact, options.writeLog);
   const store = await openStore({ team, name, stateDir: slice.stateDir, store: shared.store });
@@ -105,9 +111,10 @@ async function wire(
 
   if (options.resume) onStop(keepRegistered(slice, logger));
   const gate = createGate(slice, grant);
-  const facts = { ...slice, version: packageVersion(), security: gate.security, grpcPort: settings.grpc_port };
-  const card = redact(cardOf({ ...facts, skills: skills.filter((skill) => !skill.private) }));
-  const extendedCard = redact(cardOf(facts));
+  const served = { version: packageVersion(), security: gate.security, grpcPort: settings.grpc_port };
+  const facts = { ...slice, ...redact({ description: slice.description, skills }), ...served };
+  const card = cardOf({ ...facts, skills: facts.skills.filter((skill) => !skill.private) });
+  const extendedCard = cardOf(facts);
   const handler = new TaskHandler(runtime);
   const services = { slice, grant, gate, card, extendedCard, handler, runtime, peers, role, logger, onStop };
   const endpoint = createEndpoint(services);
@@ -116,7 +123,7 @@ async function wire(
     const { serveGrpc } = await loadOptional("`grpc_port`", packages, () => import("../server/grpc.ts"));
     await serveGrpc(settings.grpc_port, services, endpoint);
   }
-  const app = createApp(services, endpoint);
+  const app = createApp({ ...services, restarts: options.restarts }, endpoint);
   inbox.serve(app, runtime);
   return { runtime, app };
 }

@@ -5,6 +5,7 @@ import { isServed } from "../config/topology.ts";
 import type { Agent } from "../core/agent.ts";
 import type { ModelChoice } from "../core/model.ts";
 import type { Address } from "../server/listen.ts";
+import type { Restarts } from "../server/operator-routes.ts";
 import { dataDirOf } from "./agent-code.ts";
 import { logWriter } from "./agent-log.ts";
 import { allOrFirstError, type Host, hostInProcess } from "./host.ts";
@@ -13,7 +14,7 @@ import type { StartOptions } from "./start-agent.ts";
 import { hostInChild, type SupervisorOptions } from "./supervisor.ts";
 
 export interface TeamOptions {
-  /** A process for each agent, which keeps their secrets apart and restarts one that dies. */
+  /** A process for each agent, which keeps their secrets apart and restarts one that dies or hangs. */
   processes: boolean;
   /** On free loopback ports in place of the file's, so that any number of such teams run at once. */
   private: boolean;
@@ -31,6 +32,7 @@ export interface TeamOptions {
 export interface RunningTeam {
   addresses: Addresses;
   hosts: ReadonlyMap<string, Host>;
+  restarts: ReadonlyMap<string, Restarts>;
   stop(drainMs?: number): Promise<void>;
 }
 
@@ -45,6 +47,7 @@ function hostingOf(replicas: number, options: TeamOptions): Hosting {
 /** Starts every agent, or none: no agent starts until all ports are bound. */
 export async function startTeam(team: TeamFile, options: TeamOptions): Promise<RunningTeam> {
   const hosts = new Map<string, Host>();
+  const restarts = new Map([...team.agents.keys()].map((name): [string, Restarts] => [name, { count: 0 }]));
   const addresses = configuredAddresses(team);
   const stop = (drainMs = 0): Promise<void> => allOrFirstError([...hosts.values()].map((host) => host.stop(drainMs)));
   try {
@@ -59,6 +62,8 @@ export async function startTeam(team: TeamFile, options: TeamOptions): Promise<R
           { ...address, guest: options.embedded },
           {
             resume: options.resume,
+            embedded: options.embedded,
+            restarts: restarts.get(name),
             writeLog: options.embedded
               ? (line) => void process.stderr.write(line)
               : logWriter(dataDirOf({ stateDir: team.stateDir, name }), options.echo),
@@ -80,7 +85,7 @@ export async function startTeam(team: TeamFile, options: TeamOptions): Promise<R
         await host.start(options.private ? withoutGrpc(share) : share);
       }),
     );
-    return { addresses, hosts, stop };
+    return { addresses, hosts, restarts, stop };
   } catch (error) {
     await stop();
     throw error;

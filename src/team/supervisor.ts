@@ -3,9 +3,10 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { TeamError } from "../core/errors.ts";
 import { packagePath } from "../core/installation.ts";
-import { jsonLogger, type Redact, redactor } from "../core/logger.ts";
+import { isLogLine, jsonLogger, type Redact, redactor } from "../core/logger.ts";
 import { backoffMs, ignore, sleep } from "../core/waiting.ts";
 import type { Address } from "../server/listen.ts";
+import type { RestartReason, Restarts } from "../server/operator-routes.ts";
 import type { Host } from "./host.ts";
 import type { Order, Report } from "./process-messages.ts";
 import type { Share } from "./slices.ts";
@@ -17,8 +18,11 @@ const INHERITED =
 /** A process that lived this long is taken to have been healthy, and restarts at once. */
 const HEALTHY_MS = 10_000;
 const KILL_GRACE_MS = 5000;
+const PING_MS = 1000;
+/** A healthy process is silent for this long while SQLite waits for a lock. */
+const LOCK_WAIT_MS = 10_000;
 
-export type SupervisorOptions = Pick<StartOptions, "resume" | "writeLog"> & { logPlace: string };
+export type SupervisorOptions = Pick<StartOptions, "resume" | "writeLog" | "restarts"> & { logPlace: string };
 
 /** Starts one agent's process, with these variables and no others. */
 export type Launch = (name: string, env: NodeJS.ProcessEnv) => ChildProcess;
@@ -42,10 +46,10 @@ export async function hostInChild(
   }
 }
 
-/** Keeps one agent's process running on one port. */
+/** Keeps one agent's process running, and answering, on one port. */
 class Supervisor implements Host {
   port: number;
-  restarts = 0;
+  readonly #restarts: Restarts;
   readonly #name: string;
   readonly #address: Address;
   readonly #options: SupervisorOptions;
@@ -57,6 +61,7 @@ class Supervisor implements Host {
 
   constructor(name: string, address: Address, options: SupervisorOptions, launch: Launch) {
     this.port = address.port;
+    this.#restarts = options.restarts ?? { count: 0 };
     this.#name = name;
     this.#address = address;
     this.#options = options;
@@ -69,7 +74,7 @@ class Supervisor implements Host {
     this.#child = child;
     this.#exited = once(child, "exit").catch(ignore);
     for (const input of [child.stdout, child.stderr]) {
-      if (input) createInterface({ input }).on("line", (line) => this.#options.writeLog(`${this.#redact(line)}\n`));
+      if (input) createInterface({ input }).on("line", (line) => this.#log(line));
     }
     await this.#report();
     // A stop that was ordered before the process could hear it is lost.
@@ -80,7 +85,7 @@ class Supervisor implements Host {
 
   async start(share: Share): Promise<void> {
     this.#redact = redactor(share.slice.secrets);
-    await this.#order({ type: "start", share });
+    await this.#order({ type: "start", share, restarts: this.#restarts });
     void this.#keepAlive(share);
   }
 
@@ -95,22 +100,60 @@ class Supervisor implements Host {
   async #keepAlive(share: Share): Promise<void> {
     const logger = jsonLogger(this.#name, this.#redact, this.#options.writeLog);
     const { signal } = this.#stopping;
+    const timeoutMs = share.slice.shared.lease + LOCK_WAIT_MS;
     for (let failures = 0; ; failures += 1) {
       const since = Date.now();
+      const pid = this.#child?.pid;
+      const reason = await this.#watch(timeoutMs);
+      if (reason === "unresponsive" && !signal.aborted) {
+        const silence = `has not answered for ${Math.ceil(timeoutMs / 1000)} s`;
+        const hint = "It is frozen, or its code blocks the event loop. If it is meant to block so long, raise `lease`.";
+        logger("warn", `The agent's process ${silence}, so it is killed and started again.`, { pid, hint });
+        this.#child?.kill("SIGKILL");
+      }
       const cause = await this.#exited;
       if (Date.now() - since > HEALTHY_MS) failures = 0;
-      if (!signal.aborted) logger("warn", "The agent's process ended, and is started again.", { cause });
+      if (reason === "ended" && !signal.aborted) {
+        logger("warn", "The agent's process ended, and is started again.", { pid, cause });
+      }
       await sleep(backoffMs(failures, 50, 3000), signal).catch(ignore);
       if (signal.aborted) return;
-      this.restarts += 1;
       try {
         await this.spawn();
-        await this.#order({ type: "start", share });
+        this.#restarts.count += 1;
+        this.#restarts.last = { reason, at: new Date().toISOString() };
+        await this.#order({ type: "start", share, restarts: this.#restarts });
       } catch (error) {
         if (!signal.aborted) logger("error", "The agent could not be started again.", { error });
         this.#child?.kill("SIGKILL");
       }
     }
+  }
+
+  /**
+   * Resolves when the process has ended or has stopped answering. It is watched only once it has started, since a
+   * migration takes as long as it takes. Pings are counted and no clock is read, so the time for which this process
+   * was itself suspended or starved is not held against the other.
+   */
+  async #watch(timeoutMs: number): Promise<RestartReason> {
+    const child = this.#child;
+    let unanswered = 0;
+    let timer: NodeJS.Timeout | undefined;
+    child?.on("message", () => {
+      unanswered = 0;
+    });
+    const silent = new Promise<RestartReason>((resolve) => {
+      timer = setInterval(() => {
+        if (unanswered * PING_MS >= timeoutMs) return resolve("unresponsive");
+        unanswered += 1;
+        child?.send({ type: "ping", restarts: this.#restarts } satisfies Order, ignore);
+      }, PING_MS);
+    });
+    return Promise.race([silent, this.#exited.then(() => "ended" as const)]).finally(() => clearInterval(timer));
+  }
+
+  #log(line: string): void {
+    this.#options.writeLog(`${isLogLine(line) ? line : this.#redact(line)}\n`);
   }
 
   /** Resolves with the port once the process has carried the order out. */
@@ -124,7 +167,7 @@ class Supervisor implements Host {
     const reported = child && once(child, "message").then(([report]) => report as Report);
     const report = await Promise.race([reported, this.#exited.then(ignore)]);
     if (report?.type === "done") return report.port;
-    if (report) throw TeamError.from(this.#redact(report.error));
+    if (report?.type === "failed") throw TeamError.from(this.#redact(report.error));
     throw new TeamError("agent_start_failed", `${this.#name}'s process ended while it was starting.`, {
       hint: `The cause is in ${this.#options.logPlace}.`,
     });

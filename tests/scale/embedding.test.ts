@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { sleep } from "../../src/core/waiting.ts";
 import { type Agent, type EmbedOptions, embedTeam } from "../../src/index.ts";
 import { sql } from "../support/services.ts";
-import { folder, teamFile, userMessage } from "../support/teams.ts";
+import { folder, team, teamFile, userMessage } from "../support/teams.ts";
 import { noPostgres, servers, uniqueName } from "./backends.ts";
 
 const running = servers();
@@ -44,6 +44,31 @@ test("a handler serves an agent to the people whom the program names, and to cli
   expect(card.supportedInterfaces[0].url).toContain(`${ORIGIN}/api/agent`);
   expect((await get("/api/agents")).status).toBe(404);
   expect([Request, Response]).toEqual(globals);
+});
+
+test("an embedded team gives agents their variables, and leaves the program's process as it was", async () => {
+  const agents = { front: { run: "./front.ts", env: ["ORDERS_REGION"], plain: ["ORDERS_REGION"] } };
+  const dir = folder({ "team.yaml": teamFile(agents), ".env": "ORDERS_REGION=eu-west-1" });
+  const state = () => [
+    { ...process.env },
+    ...["uncaughtException", "unhandledRejection"].map((name) => process.listenerCount(name)),
+  ];
+  const before = state();
+  const { call } = embedded(dir, { agents: { front: async (task) => `${task.env.ORDERS_REGION}` } });
+  const { task } = (await call("SendMessage", { message: userMessage("where") })).result;
+  expect(task.artifacts[0].parts[0].text).toBe("eu-west-1");
+  expect(state()).toEqual(before);
+});
+
+test("test teams set their agents' variables, and restore them in whatever order they stop", async () => {
+  vi.stubEnv("STAGE", "own");
+  const solo = { code: async () => `${process.env.STAGE} ${process.env.ZONE}`, env: ["STAGE", "ZONE"] };
+  const first = await team({ solo }, {}, { env: { STAGE: "one", ZONE: "a" } });
+  const second = await team({ solo }, {}, { env: { STAGE: "two", ZONE: "b" } });
+  await first.stop();
+  expect((await second.ask("go")).text).toBe("two b");
+  await second.stop();
+  expect([process.env.STAGE, process.env.ZONE]).toEqual(["own", undefined]);
 });
 
 test.skipIf(noPostgres)("work that was cut off resumes in the next instance, and neither uses the disk", async () => {

@@ -6,7 +6,7 @@ import { dataDirOf } from "../../team/agent-code.ts";
 import { logWriter } from "../../team/agent-log.ts";
 import { hostInProcess } from "../../team/host.ts";
 import { requireAgent } from "../../team/load.ts";
-import { stopRequested, surviveStrayRejections } from "../../team/process-life.ts";
+import { stopRequested, surviveStrayErrors } from "../../team/process-life.ts";
 import { addressOf, configuredAddresses, shareOf, withoutGrpc } from "../../team/slices.ts";
 import { startAgent } from "../../team/start-agent.ts";
 import { openTeam } from "../open-team.ts";
@@ -33,7 +33,7 @@ export async function serve(name: string, options: TeamOption & { port?: number;
   const share = shareOf(team, name, configuredAddresses(team).set(name, addressOf({ ...agent, port })));
   const writeLog = logWriter(dataDirOf(share.slice), true);
   const stopped = stopRequested();
-  surviveStrayRejections(share.slice, writeLog);
+  surviveStrayErrors(share.slice, writeLog);
   if (options.worker) {
     const worker = await startAgent(withoutGrpc(share), { resume: true, writeLog });
     tell(`${name} is up as a worker, with no port.`);

@@ -1,28 +1,42 @@
-import { isUp, statusOf } from "../../team/operator.ts";
+import { statusOf } from "../../team/operator.ts";
 import { configuredAddresses } from "../../team/slices.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
-import { printJson, printTable } from "../terminal.ts";
+import { printJson, printTable, tell, warn } from "../terminal.ts";
 
 const FIGURES = ["waiting", "active", "delayed", "asking", "completed", "failed"] as const;
+const REASONS = { ended: "had ended", unresponsive: "had stopped answering" };
 
 export async function status(options: TeamOption & { json?: boolean }): Promise<void> {
   const team = await openTeam(options.team, { needs: () => false });
   const agents = await Promise.all(
     [...configuredAddresses(team)].map(async ([agent, url]) => {
-      // A copy of a team's folder has its keys too, so the original would answer.
-      const found = (await isUp(team, agent, url)) ? await statusOf(team, agent, url) : undefined;
-      return { agent, url, health: found ? "up" : "down", pid: found?.pid ?? null, queue: found?.queue ?? null };
+      const { health, pid = null, queue = null, error = null, restarts } = await statusOf(team, agent, url);
+      return {
+        agent,
+        url,
+        health,
+        pid,
+        queue,
+        error,
+        restarts: restarts?.count ?? null,
+        lastRestart: restarts?.last ?? null,
+      };
     }),
   );
   if (options.json) return printJson(agents, 2);
   printTable(
-    ["AGENT", "HEALTH", "ADDRESS", "PID", ...FIGURES.map((figure) => figure.toUpperCase())],
-    agents.map(({ agent, health, url, pid, queue }) => [
+    ["AGENT", "HEALTH", "ADDRESS", "PID", "RESTARTS", ...FIGURES.map((figure) => figure.toUpperCase())],
+    agents.map(({ agent, health, url, pid, restarts, queue }) => [
       agent,
       health,
       url,
-      ...[pid, ...FIGURES.map((figure) => queue?.[figure])].map((value) => String(value ?? "-")),
+      ...[pid, restarts, ...FIGURES.map((figure) => queue?.[figure])].map((value) => String(value ?? "-")),
     ]),
   );
+  for (const { agent, error, lastRestart } of agents) {
+    if (error) warn(`${agent}: ${error.message}`);
+    if (lastRestart)
+      tell(`${agent} was last restarted at ${lastRestart.at}: its process ${REASONS[lastRestart.reason]}.`);
+  }
 }

@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { openSync } from "node:fs";
 import { join, relative } from "node:path";
 import { serverTls } from "../../access/tls.ts";
-import { secretsIn } from "../../config/secrets.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { type ErrorInfo, errorInfo, TeamError } from "../../core/errors.ts";
 import { packagePath } from "../../core/installation.ts";
@@ -11,8 +10,8 @@ import { ignore } from "../../core/waiting.ts";
 import { listen } from "../../server/listen.ts";
 import { consoleApp } from "../../team/console.ts";
 import { requireAgent } from "../../team/load.ts";
-import { stopRequested, surviveStrayRejections } from "../../team/process-life.ts";
-import { addressOf, configuredAddresses } from "../../team/slices.ts";
+import { stopRequested, surviveStrayErrors } from "../../team/process-life.ts";
+import { addressOf, configuredAddresses, teamSecrets } from "../../team/slices.ts";
 import { startTeam } from "../../team/start-team.ts";
 import { indexWithProgress } from "../index-progress.ts";
 import { openTeam } from "../open-team.ts";
@@ -62,9 +61,7 @@ async function run(team: TeamFile, { singleProcess }: UpOptions): Promise<void> 
   const entry = requireAgent(team, team.entry);
   const address = { host: entry.host, port: team.settings.port, tls: serverTls(team.dir, entry) };
   const listener = await listen("The console", address);
-  surviveStrayRejections({ name: team.settings.name, secrets: secretsIn(team.variables) }, (line) =>
-    process.stderr.write(line),
-  );
+  surviveStrayErrors({ name: team.settings.name, secrets: teamSecrets(team) }, (line) => process.stderr.write(line));
   const running = await startTeam(team, { processes: !singleProcess, private: false, resume: true, echo: true });
   listener.serve(consoleApp(team, running));
   writeUpRecord(team.stateDir, { pid: process.pid, url: consoleUrl(team) });

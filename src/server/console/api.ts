@@ -29,8 +29,12 @@ export interface Outline {
 export interface MemberStatus {
   name: string;
   /** An agent that someone else runs is `external`, and is not watched. */
-  health: "up" | "down" | "external";
+  health: "up" | "unavailable" | "unresponsive" | "down" | "external";
+  /** Why its store cannot be written, while it is `unavailable`. */
+  problem?: string | undefined;
   restarts: number;
+  /** What was wrong with the process that was last replaced. */
+  restartReason?: "ended" | "unresponsive" | undefined;
   queue?: Record<"waiting" | "active" | "delayed" | "asking" | "completed" | "failed", number> | undefined;
   details?: Json | undefined;
 }
