@@ -18,7 +18,7 @@ import type { TeamOutline } from "../config/team-outlines.ts";
 import { TeamError } from "../core/errors.ts";
 import { Presence } from "../runtime/presence.ts";
 import { Database } from "../store/sqlite/database.ts";
-import { removeTasks } from "../store/sqlite/remove-tasks.ts";
+import { copyStoreFile, removeTasks } from "../store/sqlite/split-store.ts";
 import { SqliteStore } from "../store/sqlite/sqlite-store.ts";
 import { agentsOf, attributeTasks, type StoredTask, type Traces, tasksIn } from "./run-attribution.ts";
 
@@ -91,11 +91,14 @@ async function divideAgent(
     const strangers = tasks.filter((task) => task.team !== team).map(({ id }) => id);
     const hasTasks = strangers.length < tasks.length;
     if (!existsSync(to)) {
-      const draft = join(team.stateDir, ".draft");
+      const draft = join(team.stateDir, `.draft-${agent}`);
       rmSync(draft, { recursive: true, force: true });
-      const isWanted = (path: string): boolean => !/agent\.log/.test(path) && (hasTasks || !/\.db\b/.test(path));
-      cpSync(from, draft, { recursive: true, filter: (path) => isWanted(relative(from, path)) });
-      if (hasTasks) removeTasks(join(draft, "tasks.db"), strangers);
+      const unwanted = hasTasks ? /^(agent\.log|tasks\.db)/ : /^(agent\.log|tasks\.db|documents\.db)/;
+      cpSync(from, draft, { recursive: true, filter: (path) => !unwanted.test(relative(from, path)) });
+      if (hasTasks) {
+        copyStoreFile(join(from, "tasks.db"), join(draft, "tasks.db"));
+        removeTasks(join(draft, "tasks.db"), strangers);
+      }
       move(draft, to);
     }
     if (!hasTasks || !existsSync(storePath(team.stateDir, agent))) continue;

@@ -5,6 +5,7 @@ import {
   cpSync,
   existsSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -108,6 +109,8 @@ test("state that teams shared is divided by what each run tells, and its runs go
   }));
   const [other, old] = await Promise.all([runsOf(dir, "team.yaml"), runsOf(dir, "old.yaml")]);
   expect(other).toEqual([]);
+  const kept = join(dir, ".a2a-team/agents/desk");
+  for (const file of readdirSync(kept)) expect(readFileSync(join(kept, file)).includes(runs.approval!.run)).toBe(false);
   expect(old).toEqual(expect.arrayContaining(Object.values(runs).map(({ run }) => run)));
   const answer = await cli(dir, ["ask", "yes", "--continue", runs.approval!.run, "--json", "-f", "old.yaml"]);
   expect(answer.json.state).toBe("completed");

@@ -2,6 +2,16 @@ import { Database } from "./database.ts";
 import { unlinkFiles } from "./files.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
+/** Through SQLite, since a process that reads the file in any other way loses its locks on it. */
+export function copyStoreFile(from: string, to: string): void {
+  const db = new Database(from, MIGRATIONS);
+  try {
+    db.run("VACUUM INTO ?", to);
+  } finally {
+    db.close();
+  }
+}
+
 /** Removes tasks in any state from a store that no process is using, and leaves none of their bytes in its file. */
 export function removeTasks(path: string, ids: readonly string[]): void {
   const db = new Database(path, MIGRATIONS);
@@ -16,7 +26,7 @@ export function removeTasks(path: string, ids: readonly string[]): void {
       }
       db.exec("DELETE FROM counts; INSERT INTO counts SELECT owner, state, count(*) FROM tasks GROUP BY owner, state");
     });
-    db.exec("VACUUM");
+    db.exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
   } finally {
     db.close();
   }
