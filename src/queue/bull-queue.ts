@@ -1,4 +1,4 @@
-import { createPostgresBackend, type PostgresPoolConfig, Queue as Producer, Worker } from "bullmq";
+import type { Queue as Producer, QueueOptions, Worker, WorkerOptions } from "bullmq";
 import { messageOf, TeamError } from "../core/errors.ts";
 import { abortable, ignore, sleep } from "../core/waiting.ts";
 import type { Job, Queue, QueueLocation, Tasks } from "./queue.ts";
@@ -10,38 +10,52 @@ const RECONNECT_MS = 500;
 /** Every sweep offers the whole backlog again. A job that was sent this recently is not sent again. */
 const RESEND_MS = 3000;
 const WARN_EVERY_MS = 10_000;
-const SCHEMA = "a2a_queue";
 
 type BullProducer = Pick<Producer<Job>, "add" | "close" | "waitUntilReady"> & NodeJS.EventEmitter;
 type BullWorker = Pick<Worker<Job>, "close" | "waitUntilReady"> & NodeJS.EventEmitter;
 
+/** All that differs between the servers that can keep a queue. */
+export interface QueueServer {
+  producer(options: Pick<QueueOptions, "streams">): BullProducer;
+  worker(run: (job: { data: Job }) => Promise<void>, options: Omit<WorkerOptions, "connection">): BullWorker;
+  /** What to try when the server answers and BullMQ cannot start on it. */
+  hint: string;
+  close?(): void;
+}
+
+/** Connects to the server at `url`, for the queue of this name. */
+export type ReachServer = (url: string, name: string) => Promise<QueueServer>;
+
 /** BullMQ, on Redis or on Postgres. A job holds only a task's id, so losing the queue loses nothing. */
 export class BullQueue implements Queue {
   readonly #url: string;
-  readonly #name: string;
+  readonly #reach: ReachServer;
   readonly #location: QueueLocation;
   /** When each job was sent, the oldest first. */
   readonly #sent = new Map<string, number>();
+  #server: QueueServer | undefined;
   #producer: BullProducer | undefined;
   #worker: BullWorker | undefined;
   #lastError: unknown;
   #warnedAt = 0;
 
-  constructor(url: string, location: QueueLocation) {
+  constructor(url: string, reach: ReachServer, location: QueueLocation) {
     this.#url = url;
-    this.#name = `${location.team}.${location.name}`;
+    this.#reach = reach;
     this.#location = location;
   }
 
   async start(tasks: Tasks): Promise<void> {
+    const server = await this.#reach(this.#url, `${this.#location.team}.${this.#location.name}`);
+    this.#server = server;
     try {
-      this.#producer = await this.#ready(this.#createProducer());
-      this.#worker = await this.#ready(this.#createWorker(tasks));
+      this.#producer = await this.#ready(server.producer({ streams: { events: { maxLen: 100 } } }));
+      this.#worker = await this.#ready(this.#createWorker(server, tasks));
     } catch (error) {
       await this.close();
       const cause = messageOf(this.#lastError ?? error) || "no connection";
       throw new TeamError("queue_unavailable", `The queue at ${new URL(this.#url).host} cannot be used: ${cause}.`, {
-        hint: "Check that it is running, and the address and password in `queue:`.",
+        hint: server.hint,
         transient: true,
         cause: error,
       });
@@ -70,22 +84,10 @@ export class BullQueue implements Queue {
     const closing = Promise.all([this.#worker?.close(true), this.#producer?.close()]);
     this.#producer = undefined;
     await abortable(closing, AbortSignal.timeout(CLOSE_TIMEOUT_MS)).catch(ignore);
+    this.#server?.close?.();
   }
 
-  get #onRedis(): boolean {
-    return this.#url.startsWith("redis");
-  }
-
-  #createProducer(): BullProducer {
-    const options = { streams: { events: { maxLen: 100 } } };
-    if (!this.#onRedis) {
-      const connection = { ...this.#postgres(), migrate: true };
-      return new Producer(this.#name, { ...options, connection }, createPostgresBackend);
-    }
-    return new Producer(this.#name, { ...options, ...this.#redis({ enableOfflineQueue: false }) });
-  }
-
-  #createWorker(tasks: Tasks): BullWorker {
+  #createWorker(server: QueueServer, tasks: Tasks): BullWorker {
     const { concurrency, rate, leaseMs = 15_000 } = this.#location;
     const options = {
       concurrency,
@@ -100,18 +102,7 @@ export class BullQueue implements Queue {
       while (data.dueAt > Date.now() && data.dueAt - Date.now() < leaseMs) await sleep(data.dueAt - Date.now());
       await line.runOne(data);
     };
-    if (this.#onRedis)
-      return new Worker(this.#name, run, { ...options, ...this.#redis({ maxRetriesPerRequest: null }) });
-    const worker = new Worker(this.#name, run, { ...options, connection: this.#postgres() }, createPostgresBackend);
-    return worker;
-  }
-
-  #redis(options: object): { prefix: string; connection: object } {
-    return { prefix: "a2a", connection: { url: this.#url, retryStrategy: () => RECONNECT_MS, ...options } };
-  }
-
-  #postgres(): PostgresPoolConfig {
-    return { connectionString: this.#url, schema: SCHEMA, max: 3, connectionTimeoutMillis: CONNECT_TIMEOUT_MS };
+    return server.worker(run, options);
   }
 
   async #ready<Client extends BullProducer | BullWorker>(client: Client): Promise<Client> {

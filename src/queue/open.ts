@@ -5,11 +5,9 @@ import type { Queue, QueueLocation } from "./queue.ts";
 export async function openQueue(location: QueueLocation): Promise<Queue> {
   const url = location.queue;
   if (!url) return new LocalQueue(location);
-  const onRedis = url.startsWith("redis");
-  const { BullQueue } = await loadOptional("A shared queue", `bullmq@6.9 ${onRedis ? "ioredis@5" : "pg"}`, async () => {
-    // BullMQ loads its driver only later, where a missing one would get no remedy.
-    await (onRedis ? import("ioredis") : import("pg"));
-    return import("./bull-queue.ts");
-  });
-  return new BullQueue(url, location);
+  const reach = url.startsWith("redis")
+    ? (await loadOptional("A shared queue", "bullmq@6.9 ioredis@5", () => import("./redis-server.ts"))).redisServer
+    : (await loadOptional("A shared queue", "bullmq@6.9 pg", () => import("./postgres-server.ts"))).postgresServer;
+  const { BullQueue } = await import("./bull-queue.ts");
+  return new BullQueue(url, reach, location);
 }

@@ -96,11 +96,19 @@ describe.skipIf(noPostgres || missing("openssl"))("an address", () => {
     expect(psql.stdout.trim()).toBe(expected === "encrypted" ? "t" : "f");
   });
 
-  test("means the same to the documents index", async () => {
+  test("means the same to the documents index and the queue", async () => {
     const store = addressOf("self-signed", "127.0.0.1/only_tls?sslmode=require");
     const files = { "docs/leave.md": "Annual leave is 18 days." };
-    const running = await team({ docs: { role: "docs", folder: "docs" } }, { name: uniqueName(), store }, { files });
+    const running = await team(
+      { docs: { role: "docs", folder: "docs" } },
+      { name: uniqueName(), store, queue: store },
+      { files },
+    );
     expect((await running.ask("How many days of annual leave?")).text).toContain("18 days");
+    await expect(team({ echo }, { queue: store.replace("require", "verify-full") })).rejects.toMatchObject({
+      code: "queue_unavailable",
+      hint: expect.stringContaining("sslrootcert"),
+    });
   });
 });
 
@@ -110,6 +118,15 @@ describe.skipIf(noPostgres || missing("pgbouncer", installed.pgbouncer))("behind
     postgres = await startPostgres();
   });
   afterAll(() => postgres.close());
+
+  test("a queue is refused at the start", async () => {
+    const pooler = await startPgBouncer(postgres.url);
+    onTestFinished(() => pooler.close());
+    await expect(team({ echo }, { queue: pooler.url })).rejects.toMatchObject({
+      code: "queue_unavailable",
+      hint: expect.stringContaining("not a pooler's"),
+    });
+  });
 
   test("a replica polls for the others' writes, and leaves no LISTEN on the pooler's connections", async () => {
     const pooler = await startPgBouncer(postgres.url, "log_connections = 0", "default_pool_size = 1");

@@ -54,6 +54,8 @@ const TLS_REMEDIES: [RegExp, string][] = [
   ],
 ];
 
+export type Connection = Omit<pg.ClientConfig, "password">;
+
 type Setting = "store" | "queue";
 
 function invalid(setting: Setting, fault: string, hint: string): TeamError {
@@ -104,7 +106,7 @@ function tlsOptions(query: URLSearchParams, mode: string, setting: Setting): Con
 }
 
 /** The ways to connect that the address allows, the preferred one first. */
-function candidatesOf(address: string, setting: Setting): pg.ClientConfig[] {
+function candidatesOf(address: string, setting: Setting): Connection[] {
   const url = new URL(address);
   const query = new URLSearchParams(url.search);
   const host = query.get("host") || url.hostname || process.env.PGHOST || "";
@@ -152,7 +154,7 @@ export function openingFailure(address: string, setting: Setting, error: unknown
 }
 
 /** The driver's settings for an address, found by connecting once. */
-export async function connectionTo(address: string, setting: Setting): Promise<pg.ClientConfig> {
+export async function connectionTo(address: string, setting: Setting): Promise<Connection> {
   let failure: unknown;
   for (const config of candidatesOf(address, setting)) {
     const client = new pg.Client(config).on("error", ignore);
