@@ -19,4 +19,4 @@ agents:
     role: docs
     folder: ../examples/office/docs
     host: 0.0.0.0
-    public_url: http://team:7402 # where the other containers reach it
+    public_url: http://handbook:7402 # where the other containers reach it
