@@ -15,9 +15,9 @@ async function run(cwd: string, command: string, ...args: string[]): Promise<str
   return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 1e8 })).stdout;
 }
 
-async function installAndAsk(source: string): Promise<string> {
+async function installAndAsk(...source: string[]): Promise<string> {
   const dir = folder({ "package.json": '{ "type": "module" }' });
-  await run(dir, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", source);
+  await run(dir, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", ...source);
   const command = join(dir, "node_modules/.bin/a2a-team");
   await run(dir, command, "init");
   const { text, sources } = JSON.parse(
@@ -65,6 +65,6 @@ test.skipIf(missing("git"))(
       "-m",
       "All",
     );
-    await installAndAsk(`git+file://${repository}`);
+    await installAndAsk("--allow-git=root", `git+file://${repository}`);
   },
 );
