@@ -51,6 +51,8 @@ test("`up` replaces a process that spins or is frozen, and spares one that waits
   lock.exec("BEGIN IMMEDIATE");
   freeze(before[1].pid);
   freeze(before[2].pid);
+  // The replicas take turns, so the frozen one is offered one of these.
+  const offered = Promise.allSettled([1, 2, 3, 4].map(() => fetch(`${url(3)}/health`)));
   const configuration = { returnImmediately: true };
   const sent = rpc(url(1), "SendMessage", { message: userMessage("spin"), configuration }).catch(() => {});
   expect((await shown())[1]).toMatchObject({ health: "unresponsive", restarts: 0 });
@@ -58,6 +60,12 @@ test("`up` replaces a process that spins or is frozen, and spares one that waits
   const replaced = { health: "up", restarts: 1, lastRestart: { reason: "unresponsive" } };
   await expect.poll(status).toMatchObject([{ ...replaced, queue: { completed: 1 } }, replaced, replaced, {}]);
   await sent;
+  expect((await offered).map(({ status }) => status).sort()).toEqual([
+    "fulfilled",
+    "fulfilled",
+    "fulfilled",
+    "rejected",
+  ]);
   expect((await shown())[1]).toMatchObject({ health: "up", restarts: 1, restartReason: "unresponsive" });
   expect(log("frozen")).toContain("has not answered for 11 s, so it is killed and started again");
   expect((await cli(dir, ["status"])).stderr).toMatch(/frozen was last restarted at .*had stopped answering/);
