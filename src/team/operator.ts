@@ -9,7 +9,7 @@ import { instanceOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import type { AgentStatus, Health } from "../server/operator-routes.ts";
 
-const TIMEOUT_MS = 3000;
+const TIMEOUT_MS = 5000;
 
 /** An agent is `unavailable` while it answers and cannot write its store. */
 export type AgentState = { health: "up" | "unavailable" | "unresponsive" | "down" } & Partial<AgentStatus>;
