@@ -2,8 +2,12 @@ import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-qu
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { hasCode } from "../src/core/errors.ts";
-import { changeToken, token } from "./shell/api.ts";
+import { changeToken, takeTokenFromAddress, token } from "./shell/api.ts";
 import { App } from "./shell/app.tsx";
+
+takeTokenFromAddress();
+// In a tab that is open already, an address that differs only after its # loads nothing.
+addEventListener("hashchange", () => takeTokenFromAddress() && location.reload());
 
 const queries = new QueryClient({
   // A token may expire while the page is open. The address and the draft stay, for after signing in again.

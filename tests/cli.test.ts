@@ -170,7 +170,7 @@ test("check prints who may call whom, and finds a busy port, a broken module and
   const dir = solo({ port }, {}, { skills: [{ id: "s", examples: ["fine", "fail"] }] });
   expect(await cli(dir, ["check"])).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/solo +\.\/agent\.ts +\d+ +- +this machine/),
+    stdout: expect.stringMatching(/solo +\.\/agent\.ts +\d+ +- +this account/),
   });
   expect(await cli(dir, ["check", "--examples"])).toMatchObject({
     code: 1,

@@ -30,6 +30,8 @@ export const en = {
   signInTo: (team: string) => `Sign in to ${team}`,
   signInHint:
     "Use your token from the team file or from your identity provider. It stays in this tab. A client certificate cannot sign in here.",
+  localSignInHint:
+    "Only the account that started this team gets in. Open the address that a2a-team up printed, or paste the file console-token from the team's state folder.",
   noTokens: "This team takes no token",
   noTokensHint:
     "The console needs one, since a client certificate cannot sign in here. Add a client with `token` or `oidc` to the team file.",

@@ -28,6 +28,8 @@ export const ko: Text = {
   signInTo: (team) => `${team} 로그인`,
   signInHint:
     "팀 파일에 등록되었거나 ID 공급자가 발급한 토큰을 입력하세요. 토큰은 이 탭에만 보관됩니다. 클라이언트 인증서로는 로그인할 수 없습니다.",
+  localSignInHint:
+    "이 팀을 시작한 계정만 들어올 수 있습니다. a2a-team up이 출력한 주소를 열거나, 팀 상태 폴더에 있는 console-token 파일의 내용을 붙여 넣으세요.",
   noTokens: "이 팀에는 등록된 토큰이 없습니다",
   noTokensHint:
     "클라이언트 인증서로는 콘솔에 로그인할 수 없습니다. 팀 파일에 `token` 또는 `oidc` 클라이언트를 추가하세요.",

@@ -12,6 +12,18 @@ export function changeToken(next: string): void {
   location.reload();
 }
 
+/**
+ * Signs in with the address that `up` printed, and takes the token out of the address bar. A client's token is not
+ * taken this way, or a link could sign someone in as its sender.
+ */
+export function takeTokenFromAddress(): boolean {
+  const given = /^#token=(console-\w+)$/.exec(location.hash)?.[1];
+  if (!given) return false;
+  token.set(given);
+  history.replaceState(null, "", location.pathname + location.search);
+  return true;
+}
+
 /** Addresses are relative, so that the console also works under a proxy's path. */
 export function entryAgent(): Endpoint {
   return { url: "a2a", token: token.get() || undefined };

@@ -4,7 +4,7 @@ import type { Outline, Visitor } from "../../src/server/console/api.ts";
 import { language } from "../language/text.ts";
 import { TeamPage } from "../team/team-page.tsx";
 import { Loading, Problem } from "../ui/notices.tsx";
-import { read } from "./api.ts";
+import { read, token } from "./api.ts";
 import { Header, theme } from "./header.tsx";
 import { useRoute } from "./route.ts";
 import { RunsPage } from "./runs-page.tsx";
@@ -17,7 +17,12 @@ export function App(): ReactNode {
   const visit = useQuery({
     queryKey: ["visit"],
     async queryFn() {
-      const visitor = await read<Visitor>("visitor");
+      let visitor = await read<Visitor>("visitor");
+      if (!visitor.client && token.get()) {
+        // The token may be that of an earlier start, in a browser that needs none.
+        token.set("");
+        visitor = await read<Visitor>("visitor");
+      }
       return { visitor, outline: visitor.client && (await read<Outline>("outline")) };
     },
   });

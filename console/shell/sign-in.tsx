@@ -6,7 +6,7 @@ import { useText } from "../language/text.ts";
 import { Empty, Problem } from "../ui/notices.tsx";
 import { changeToken, read } from "./api.ts";
 
-export function SignIn({ visitor: { team, takesTokens } }: { visitor: Visitor }): ReactNode {
+export function SignIn({ visitor: { team, takesTokens, admitsLocal } }: { visitor: Visitor }): ReactNode {
   const t = useText();
   const attempt = useMutation({
     async mutationFn(typed: string) {
@@ -16,7 +16,7 @@ export function SignIn({ visitor: { team, takesTokens } }: { visitor: Visitor })
       return accepted;
     },
   });
-  if (!takesTokens) return <Empty icon={KeyRound} title={t.noTokens} hint={t.noTokensHint} />;
+  if (!takesTokens && !admitsLocal) return <Empty icon={KeyRound} title={t.noTokens} hint={t.noTokensHint} />;
   return (
     <form
       className="panel grid w-full max-w-sm gap-4 p-6 shadow-sm"
@@ -27,7 +27,7 @@ export function SignIn({ visitor: { team, takesTokens } }: { visitor: Visitor })
     >
       <div>
         <h2 className="text-lg font-semibold tracking-tight">{t.signInTo(team)}</h2>
-        <p className="mt-1 text-muted">{t.signInHint}</p>
+        <p className="mt-1 text-muted">{takesTokens ? t.signInHint : t.localSignInHint}</p>
       </div>
       <input hidden readOnly autoComplete="username" value={team} />
       <label className="grid gap-1.5 font-medium">

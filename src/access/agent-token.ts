@@ -1,7 +1,9 @@
 /** The short-lived token with which one agent proves itself to one other, on behalf of one person. */
 
 import { createPrivateKey, createPublicKey } from "node:crypto";
+import { messageOf } from "../core/errors.ts";
 import type { Caller } from "../core/owner.ts";
+import { type LogRefusal, unauthenticated } from "./refusal.ts";
 
 const TYPE = "a2a-team+jwt";
 const LIFETIME_S = 120;
@@ -43,34 +45,50 @@ export function tokenSigner(issuer: string, privateKey: string, audience: string
   };
 }
 
-/** Gives undefined for anything but a current token that one of these agents made for this audience. */
+/** Undefined for a token of any other kind. */
+async function claimedSigner(token: string): Promise<string | undefined> {
+  const { decodeProtectedHeader } = await import("jose/decode/protected_header");
+  try {
+    const { typ, kid } = decodeProtectedHeader(token);
+    return typ === TYPE ? String(kid) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Gives undefined for what is not an agent's token. It throws for one that is, unless it is current and one of these
+ * agents made it for this audience.
+ */
 export function tokenVerifier(
   publicKeys: Record<string, string>,
   audience: string,
+  logRefusal: LogRefusal,
 ): (token: string) => Promise<Caller | undefined> {
   const keys = new Map(Object.entries(publicKeys));
   const verified = new Expiring<Caller>();
   return async (token) => {
     const cached = verified.get(token);
     if (cached) return cached;
+    const name = await claimedSigner(token);
+    if (name === undefined) return undefined;
     const { jwtVerify } = await import("jose/jwt/verify");
     try {
-      const { payload, protectedHeader } = await jwtVerify(
-        token,
-        ({ kid = "" }) => createPublicKey(keys.get(kid) ?? ""),
-        {
-          algorithms: ["EdDSA"],
-          typ: TYPE,
-          audience,
-          maxTokenAge: LIFETIME_S,
-          clockTolerance: CLOCK_TOLERANCE_S,
-        },
-      );
-      const { iss, sub, exp = 0 } = payload;
-      if (!iss || iss !== protectedHeader.kid || sub === undefined) return undefined;
-      return verified.set(token, { kind: "agent", name: iss, person: sub }, exp * 1000);
-    } catch {
-      return undefined;
+      const key = keys.get(name);
+      if (!key) throw new Error("no such agent may call this one");
+      const { payload } = await jwtVerify(token, createPublicKey(key), {
+        algorithms: ["EdDSA"],
+        issuer: name,
+        audience,
+        requiredClaims: ["sub"],
+        maxTokenAge: LIFETIME_S,
+        clockTolerance: CLOCK_TOLERANCE_S,
+      });
+      const { sub = "", exp = 0 } = payload;
+      return verified.set(token, { kind: "agent", name, person: sub }, exp * 1000);
+    } catch (error) {
+      logRefusal(`As a token of the agent ${name.slice(0, 100)}: ${messageOf(error).slice(0, 200)}.`);
+      throw unauthenticated();
     }
   };
 }

@@ -4,32 +4,33 @@ import type { Caller } from "../core/owner.ts";
 import type { Admission, ClientGrant } from "./grant.ts";
 import { oidcVerifier } from "./oidc.ts";
 import { RateLimit } from "./rate-limit.ts";
+import { type LogRefusal, unauthenticated } from "./refusal.ts";
 
 /** What a request shows of who sent it, whatever its transport. */
 export interface Evidence {
   header(name: string): string | undefined;
-  /** Absent when the host does not say. */
-  remoteAddress: string | undefined;
+  /** Whether the system says that the connection comes from this process's own account, on this machine. */
+  isOwnAccount(): Promise<boolean>;
   /** The common name of a client certificate that the agent's `client_ca` has signed. */
   commonName?: (() => string | undefined) | undefined;
   /** The person whom the program that embeds the agent has signed in. */
   signedIn?: string | undefined;
 }
 
-const LOCAL: Caller = { kind: "client", name: "local", person: "local", admin: true };
+/** The account that started the team. */
+export const LOCAL: Caller = { kind: "client", name: "local", person: "local", admin: true };
 const ANYONE: Caller = { kind: "client", name: "anyone", person: "anyone" };
 
-const LOOPBACK_ADDRESS = /^(::1|(::ffff:)?127\.\d+\.\d+\.\d+)$/;
+const PROXY_HEADERS = ["forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via"];
 const LOOPBACK_HOST = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])(:\d+)?$/i;
 
 export function bearerOf(evidence: Evidence): string | undefined {
   return /^Bearer +(\S.*)$/i.exec(evidence.header("authorization") ?? "")?.[1];
 }
 
-export function unauthenticated(): TeamError {
-  return new TeamError("unauthenticated", "The request has no valid credentials.", {
-    hint: "Send those of one of the team file's `clients`: a token goes in `Authorization: Bearer` or `X-API-Key`.",
-  });
+/** Half of a surrogate pair is stored as U+FFFD, which would make one person of several. */
+function isName(name: unknown): name is string {
+  return typeof name === "string" && name !== "" && !/\p{Surrogate}/u.test(name);
 }
 
 /** A browser sends a request to loopback, or with a client certificate, for whichever page asks it to. */
@@ -38,20 +39,35 @@ function isFromOtherPage(evidence: Evidence): boolean {
   return origin !== undefined && origin.replace(/^https?:\/\//, "") !== evidence.header("host");
 }
 
-function localCaller(evidence: Evidence): Caller {
-  const proxied = evidence.header("x-forwarded-for") ?? evidence.header("forwarded");
-  if (proxied || !LOOPBACK_ADDRESS.test(evidence.remoteAddress ?? "")) throw unauthenticated();
+async function localCaller(evidence: Evidence): Promise<Caller> {
+  if (PROXY_HEADERS.some((name) => evidence.header(name) !== undefined) || !(await evidence.isOwnAccount())) {
+    throw new TeamError("unauthenticated", "Only the account that started the team gets in without a client's token.", {
+      hint: "If that is you, send the file `token` of the team's state folder as `Authorization: Bearer`. For others, add `clients` to the team file.",
+    });
+  }
   if (LOOPBACK_HOST.test(evidence.header("host") ?? "") && !isFromOtherPage(evidence)) return LOCAL;
   throw new TeamError("forbidden", "Without `clients`, only programs on this machine may call, and no web page.", {
     hint: "Call it as localhost, or add `clients` to the team file.",
   });
 }
 
+function signedInCaller(given: unknown): Caller {
+  // A program without types may well name its users by number.
+  const name = typeof given === "number" || typeof given === "bigint" ? String(given) : given;
+  if (isName(name)) return { kind: "client", name, person: `/${name}` };
+  throw new TeamError("unauthenticated", "The signed-in person's name is not well-formed text.", {
+    hint: "Have `identify` return a string with no lone surrogate, such as the user's id.",
+  });
+}
+
 /** Finds the client behind a request and counts it against that client's rate, or throws. */
-export function clientAuthenticator({ named, anonymous }: Admission): (evidence: Evidence) => Promise<Caller> {
+export function clientAuthenticator(
+  { named, anonymous, localDigests }: Admission,
+  logRefusal: LogRefusal,
+): (evidence: Evidence) => Promise<Caller> {
   const byDigest = new Map(named.map((client) => [client.tokenDigest, client]));
   const byCommonName = new Map(named.flatMap((client) => (client.common_name ? [[client.common_name, client]] : [])));
-  const issuers = named.flatMap((client) => (client.oidc ? [{ client, subjectOf: oidcVerifier(client.oidc) }] : []));
+  const issuers = named.flatMap((client) => (client.oidc ? [{ client, verify: oidcVerifier(client.oidc) }] : []));
   const rates = new RateLimit();
 
   function admitted({ name, admin, rate }: ClientGrant, person = name): Caller {
@@ -60,18 +76,26 @@ export function clientAuthenticator({ named, anonymous }: Admission): (evidence:
   }
 
   async function bySecret(secret: string): Promise<Caller> {
-    const holder = byDigest.get(sha256(secret));
+    const digest = sha256(secret);
+    if (localDigests.includes(digest)) return LOCAL;
+    const holder = byDigest.get(digest);
     if (holder) return admitted(holder);
-    for (const { client, subjectOf } of issuers) {
-      const subject = await subjectOf(secret);
+    const reasons = ["It is no client's `token`."];
+    for (const { client, verify } of issuers) {
+      const { subject, reason = "its `sub` is not well-formed text", outage } = await verify(secret);
       // No client's name is empty or holds a slash, so these persons are no one else.
-      if (subject) return admitted(client, `${client.name}/${subject}`);
+      if (isName(subject)) return admitted(client, `${client.name}/${subject}`);
+      reasons.push(`For clients.${client.name}, ${reason}.`);
+      if (!outage) continue;
+      logRefusal(reasons.join(" "));
+      throw outage;
     }
+    logRefusal(reasons.join(" "));
     throw unauthenticated();
   }
 
   return async (evidence) => {
-    if (evidence.signedIn) return { kind: "client", name: evidence.signedIn, person: `/${evidence.signedIn}` };
+    if (evidence.signedIn) return signedInCaller(evidence.signedIn);
     const secret = bearerOf(evidence) ?? evidence.header("x-api-key");
     if (secret !== undefined) return bySecret(secret);
     const certified = byCommonName.size > 0 && byCommonName.get(evidence.commonName?.() ?? "");

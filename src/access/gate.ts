@@ -1,10 +1,13 @@
 import type { Slice } from "../config/slice.ts";
 import { TeamError } from "../core/errors.ts";
+import { sha256 } from "../core/ids.ts";
+import type { Logger } from "../core/logger.ts";
 import type { Caller } from "../core/owner.ts";
 import { audienceOf, tokenVerifier } from "./agent-token.ts";
-import { bearerOf, clientAuthenticator, type Evidence, unauthenticated } from "./clients.ts";
+import { bearerOf, clientAuthenticator, type Evidence } from "./clients.ts";
 import type { AccessGrant } from "./grant.ts";
 import { OPERATOR } from "./keys.ts";
+import { refusalLog, unauthenticated } from "./refusal.ts";
 import { type Security, securityOf } from "./security-schemes.ts";
 
 /** Decides who gets in to one agent. Each method throws `unauthenticated` or `forbidden`. */
@@ -12,13 +15,29 @@ export interface Gate {
   readonly security: Security;
   admit(evidence: Evidence): Promise<Caller>;
   admitOperator(evidence: Evidence): Promise<void>;
+  /** Whoever has the `metrics` token. Where there is none, the account that started the team, if it is let in at all. */
+  admitToMetrics(evidence: Evidence): Promise<void>;
+  /** Whether the request bears the one token that this setting names. */
+  bears(evidence: Evidence, token: string, setting: string): boolean;
 }
 
-export function createGate({ team, name, settings }: Slice, grant: AccessGrant): Gate {
+export function createGate({ team, name, settings, shared }: Slice, grant: AccessGrant, logger: Logger): Gate {
   const audience = audienceOf(team, name);
-  const agentOf = tokenVerifier(grant.callers, audience);
-  const operatorOf = tokenVerifier({ [OPERATOR]: grant.operatorKey }, audience);
-  const clientOf = clientAuthenticator(settings.expose ? grant.clients : { ...grant.clients, anonymous: undefined });
+  const logRefusal = refusalLog(logger);
+  const agentOf = tokenVerifier(grant.callers, audience, logRefusal);
+  const operatorOf = tokenVerifier({ [OPERATOR]: grant.operatorKey }, audience, logRefusal);
+  const admission = settings.expose ? grant.clients : { ...grant.clients, anonymous: undefined };
+  const clientOf = clientAuthenticator(admission, logRefusal);
+  const localOf = clientAuthenticator({ ...grant.clients, named: [] }, logRefusal);
+
+  function bears(evidence: Evidence, token: string, setting: string): boolean {
+    const given = bearerOf(evidence);
+    if (given === undefined) return false;
+    if (sha256(given) === sha256(token)) return true;
+    logRefusal(`It is not ${setting}.`);
+    return false;
+  }
+
   return {
     security: securityOf(grant.clients, settings),
     async admit(evidence) {
@@ -34,5 +53,11 @@ export function createGate({ team, name, settings }: Slice, grant: AccessGrant):
     async admitOperator(evidence) {
       if (!(await operatorOf(bearerOf(evidence) ?? ""))) throw unauthenticated();
     },
+    async admitToMetrics(evidence) {
+      const token = shared.metrics?.token;
+      if (!token && grant.clients.anonymous === "local") await localOf(evidence);
+      else if (!token || !bears(evidence, token, "metrics.token")) throw unauthenticated();
+    },
+    bears,
   };
 }

@@ -1,8 +1,9 @@
-import type { ClientSettings } from "../config/access-settings.ts";
+import { type Anonymous, anonymousOf, type ClientSettings } from "../config/access-settings.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { callersOf } from "../config/topology.ts";
 import { sha256 } from "../core/ids.ts";
 import { OPERATOR, privateKeyOf, publicKeyOf } from "./keys.ts";
+import { localToken } from "./local-token.ts";
 
 export interface ClientGrant extends Omit<ClientSettings, "token"> {
   name: string;
@@ -14,7 +15,9 @@ export interface ClientGrant extends Omit<ClientSettings, "token"> {
 export interface Admission {
   named: ClientGrant[];
   /** Who needs no credentials. */
-  anonymous: "local" | "anyone" | undefined;
+  anonymous: Anonymous;
+  /** Of the tokens that stand for the account that started the team. */
+  localDigests: string[];
 }
 
 /** The part of an agent's slice that says who it is and who gets in. */
@@ -26,13 +29,15 @@ export interface AccessGrant {
   clients: Admission;
 }
 
-export function clientGrants({ settings: { clients, anonymous } }: TeamFile): Admission {
-  const named = Object.entries(clients ?? {}).map(([name, { token, ...client }]) => ({
+export function clientGrants(team: TeamFile): Admission {
+  const named = Object.entries(team.settings.clients ?? {}).map(([name, { token, ...client }]) => ({
     ...client,
     name,
     tokenDigest: token && sha256(token),
   }));
-  return { named, anonymous: anonymous ?? (clients ? undefined : "local") };
+  const anonymous = anonymousOf(team.settings);
+  const token = anonymous === "local" ? localToken(team) : undefined;
+  return { named, anonymous, localDigests: token ? [sha256(token)] : [] };
 }
 
 export function accessGrant(team: TeamFile, name: string): AccessGrant {

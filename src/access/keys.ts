@@ -1,15 +1,11 @@
-import {
-  createPrivateKey,
-  createPublicKey,
-  generateKeyPairSync,
-  hkdfSync,
-  type KeyObject,
-  randomUUID,
-} from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { createPrivateKey, createPublicKey, generateKeyPairSync, hkdfSync, type KeyObject } from "node:crypto";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { TeamFile } from "../config/team-file.ts";
-import { hasCode, TeamError } from "../core/errors.ts";
+import { TeamError } from "../core/errors.ts";
+import { sha256 } from "../core/ids.ts";
+import { createPrivateFile, ifWritable, replacePrivateFile } from "./private-file.ts";
+import { readKeyFile } from "./tls.ts";
 
 /** Names the read-only credential for health and queue figures. No agent's name starts with an underscore. */
 export const OPERATOR = "_operator";
@@ -40,26 +36,15 @@ function derivedKey(secret: string, name: string): string {
   return privatePem(createPrivateKey({ key: Buffer.concat([PKCS8_HEADER, seed]), format: "der", type: "pkcs8" }));
 }
 
-/** Writes a new key beside `path` and has `place` put it there, so that no reader sees half of one. */
-function writeNewKey(path: string, place: (draft: string, path: string) => void): void {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const draft = join(dirname(path), `.${randomUUID()}`);
-  writeFileSync(draft, privatePem(generateKeyPairSync("ed25519").privateKey), { mode: 0o600 });
-  try {
-    place(draft, path);
-  } catch (error) {
-    // Of two processes that start together, both get the winner's key.
-    if (!hasCode(error, "EEXIST")) throw error;
-  } finally {
-    rmSync(draft, { force: true });
-  }
+function newKey(): string {
+  return privatePem(generateKeyPairSync("ed25519").privateKey);
 }
 
 /** An Ed25519 private key as PEM, made on first use and readable by its owner only. */
 export function privateKeyOf({ stateDir, variables }: KeyHome, name: string): string {
   if (variables.A2A_TEAM_SECRET) return derivedKey(variables.A2A_TEAM_SECRET, name);
   const path = keyPath(stateDir, `${name}.pem`);
-  if (!existsSync(path)) writeNewKey(path, linkSync);
+  if (!existsSync(path)) createPrivateFile(path, newKey());
   return readFileSync(path, "utf8");
 }
 
@@ -72,22 +57,58 @@ export function publicKeyOf(home: KeyHome, name: string): string {
   return existsSync(exported) ? readFileSync(exported, "utf8") : publicHalf(privateKeyOf(home, name));
 }
 
-/** The current public key and then the retired ones, which prove only what was signed before. */
-export function publicKeysOf(home: KeyHome, name: string): string[] {
-  const dir = keyPath(home.stateDir, join("retired", name));
-  const retired = existsSync(dir) ? readdirSync(dir).sort().reverse() : [];
-  return [publicKeyOf(home, name), ...retired.map((file) => readFileSync(join(dir, file), "utf8"))];
+function keysIn(dir: string): string[] {
+  const files = existsSync(dir) ? readdirSync(dir).filter((file) => file.endsWith(".pub")) : [];
+  return files
+    .sort()
+    .reverse()
+    .map((file) => readFileSync(join(dir, file), "utf8"));
+}
+
+function namedKey(team: TeamFile, name: string, path: string): string {
+  const text = readKeyFile(team.dir, path);
+  try {
+    return publicHalf(text);
+  } catch {
+    throw new TeamError("team_file_invalid", `${path}, in agents.${name}.retired_keys, is not a key.`, {
+      hint: `Save what \`a2a-team keys show ${name}\` printed, as UTF-8.`,
+    });
+  }
+}
+
+/** The current public key and then the earlier ones that the state folder has, which prove only what was signed before. */
+export function storedKeysOf(home: KeyHome, name: string): string[] {
+  // A key file stays behind when A2A_TEAM_SECRET takes its place.
+  const file = keyPath(home.stateDir, `${name}.pem`);
+  const keys = [
+    publicKeyOf(home, name),
+    ...(existsSync(file) ? [publicHalf(readFileSync(file, "utf8"))] : []),
+    ...keysIn(keyPath(home.stateDir, join("retired", name))),
+    ...keysIn(keyPath(home.stateDir, join("derived", name))),
+  ];
+  return [...new Set(keys)];
+}
+
+/** Those, and the ones that the team file names. */
+export function publicKeysOf(team: TeamFile, name: string): string[] {
+  const named = team.agents.get(name)?.retired_keys ?? [];
+  return [...storedKeysOf(team, name), ...named.map((path) => namedKey(team, name, path))];
+}
+
+/** Nothing runs when A2A_TEAM_SECRET changes, so the public half of a derived key is put by while it is in use. */
+export function rememberKey(home: KeyHome, name: string): void {
+  if (!home.variables.A2A_TEAM_SECRET) return;
+  const key = publicKeyOf(home, name);
+  const path = keyPath(home.stateDir, join("derived", name, `${sha256(key).slice(0, 16)}.pub`));
+  if (!existsSync(path)) ifWritable(() => createPrivateFile(path, key));
 }
 
 export function rotateKey(home: KeyHome, name: string): void {
   if (home.variables.A2A_TEAM_SECRET) {
     throw new TeamError("usage", "The keys are derived from A2A_TEAM_SECRET.", {
-      hint: "Change that variable, which replaces them all.",
+      hint: "Change that variable, which replaces them all. Where the state folder does not last, first save each reviewer's `keys show` and name it in `retired_keys`.",
     });
   }
-  const retired = keyPath(home.stateDir, join("retired", name, `${Date.now()}.pub`));
-  const old = publicKeyOf(home, name);
-  mkdirSync(dirname(retired), { recursive: true, mode: 0o700 });
-  writeFileSync(retired, old);
-  writeNewKey(keyPath(home.stateDir, `${name}.pem`), renameSync);
+  createPrivateFile(keyPath(home.stateDir, join("retired", name, `${Date.now()}.pub`)), publicKeyOf(home, name));
+  replacePrivateFile(keyPath(home.stateDir, `${name}.pem`), newKey());
 }

@@ -1,16 +1,35 @@
 /** Access tokens from an OAuth 2 or OpenID Connect issuer, checked against its published keys. */
 
-import type { JWTVerifyGetKey } from "jose";
+import type { JWTPayload, JWTVerifyGetKey } from "jose";
 import type { OidcSettings } from "../config/access-settings.ts";
-import { hasCode, TeamError } from "../core/errors.ts";
+import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 
 const TIMEOUT_MS = 5000;
 const CLOCK_TOLERANCE_S = 30;
 /** How soon a token under an unknown key may make us read the issuer's keys again. */
 const COOLDOWN_MS = 5000;
 
+/** Issuers differ in whether their name ends in a slash, and their own documents often disagree with their tokens. */
+function withoutLastSlash(issuer: string): string {
+  return issuer.replace(/\/$/, "");
+}
+
 export function discoveryUrl(issuer: string): string {
-  return `${issuer.replace(/\/+$/, "")}/.well-known/openid-configuration`;
+  return `${withoutLastSlash(issuer)}/.well-known/openid-configuration`;
+}
+
+/** A token that a program got for itself has `roles` where a person's has scopes. Each is a list, or words in a text. */
+function grantedBy({ scope, scp, roles }: JWTPayload): unknown[] {
+  return [scope, scp, roles].flatMap((claim) => (typeof claim === "string" ? claim.split(/[ ,]/) : claim));
+}
+
+export interface TokenCheck {
+  /** Of a good token. */
+  subject?: unknown;
+  /** Why any other is refused. */
+  reason?: string;
+  /** The token may be good, but the issuer's keys cannot be read. */
+  outage?: TeamError;
 }
 
 async function publishedKeys({ issuer, jwks }: OidcSettings): Promise<JWTVerifyGetKey> {
@@ -23,8 +42,7 @@ async function publishedKeys({ issuer, jwks }: OidcSettings): Promise<JWTVerifyG
   return createRemoteJWKSet(new URL(jwks ?? (await discovered())), options);
 }
 
-/** Gives a good token's subject, and undefined for any other. It throws while the issuer's keys cannot be read. */
-export function oidcVerifier(settings: OidcSettings): (token: string) => Promise<string | undefined> {
+export function oidcVerifier(settings: OidcSettings): (token: string) => Promise<TokenCheck> {
   const { issuer, audience, scope } = settings;
   let keys: JWTVerifyGetKey | undefined;
   const keyFor: JWTVerifyGetKey = async (header, token) => {
@@ -42,15 +60,18 @@ export function oidcVerifier(settings: OidcSettings): (token: string) => Promise
   return async (token) => {
     const [{ jwtVerify }, { decodeJwt }] = await Promise.all([import("jose/jwt/verify"), import("jose/jwt/decode")]);
     try {
+      const { iss } = decodeJwt(token);
       // One issuer that is down must not keep out the tokens of another.
-      if (decodeJwt(token).iss !== issuer) return undefined;
-      const options = { issuer, audience, requiredClaims: ["exp", "sub"], clockTolerance: CLOCK_TOLERANCE_S };
+      if (typeof iss !== "string" || withoutLastSlash(iss) !== withoutLastSlash(issuer)) {
+        return { reason: `its issuer is ${String(iss).slice(0, 200)}, not ${issuer}` };
+      }
+      const options = { audience, requiredClaims: ["exp", "sub"], clockTolerance: CLOCK_TOLERANCE_S };
       const { payload } = await jwtVerify(token, keyFor, options);
-      const granted = String(payload.scope ?? payload.scp ?? "").split(/[ ,]/);
-      return !scope || scope.split(" ").every((wanted) => granted.includes(wanted)) ? payload.sub : undefined;
+      const lacking = scope?.split(" ").find((wanted) => wanted && !grantedBy(payload).includes(wanted));
+      return lacking ? { reason: `none of its scope, scp and roles has ${lacking}` } : { subject: payload.sub };
     } catch (error) {
-      if (error instanceof TeamError) throw error;
-      return undefined;
+      if (!(error instanceof TeamError)) return { reason: messageOf(error).slice(0, 200) };
+      return { reason: `the keys of ${issuer} cannot be read: ${messageOf(error.cause)}`, outage: error };
     }
   };
 }

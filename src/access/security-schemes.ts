@@ -2,6 +2,7 @@ import type { AgentSettings } from "../config/schema.ts";
 import type { AgentCard } from "../core/wire.ts";
 import type { Admission } from "./grant.ts";
 import { discoveryUrl } from "./oidc.ts";
+import { systemNamesSocketOwners } from "./socket-owner.ts";
 
 export type Security = Pick<AgentCard, "securitySchemes" | "securityRequirements">;
 
@@ -10,6 +11,16 @@ type Scheme = { id: string; scheme: Record<string, unknown>; scopes?: string[] }
 const BEARER: Scheme = { id: "bearer", scheme: { httpAuthSecurityScheme: { scheme: "Bearer" } } };
 const API_KEY: Scheme = { id: "apiKey", scheme: { apiKeySecurityScheme: { location: "header", name: "X-API-Key" } } };
 const CERTIFICATE: Scheme = { id: "mtls", scheme: { mtlsSecurityScheme: { description: "A client certificate" } } };
+const LOCAL_TOKEN: Scheme = {
+  id: "local",
+  scheme: {
+    httpAuthSecurityScheme: {
+      scheme: "Bearer",
+      description:
+        "For the account that started the team: the file `token` in its state folder. Where credentials are optional, they are so for that account alone.",
+    },
+  },
+};
 
 /** What a card declares: each way in that this agent really has, any one of which is enough. */
 export function securityOf({ named, anonymous }: Admission, { expose, tls }: AgentSettings): Security {
@@ -19,12 +30,14 @@ export function securityOf({ named, anonymous }: Admission, { expose, tls }: Age
     const scheme = { openIdConnectSecurityScheme: { openIdConnectUrl: discoveryUrl(oidc.issuer) } };
     return [{ id: `oidc-${name}`, scheme, scopes: oidc.scope?.split(" ") }];
   });
+  if (anonymous === "local") ofClients.push(LOCAL_TOKEN);
   if (expose && anonymous && ofClients.length === 0) return {};
+  const isOptional = expose && (anonymous === "anyone" || (anonymous === "local" && systemNamesSocketOwners()));
   // An agent's own token is a bearer token.
   const schemes = expose && ofClients.length > 0 ? [...new Set(ofClients)] : [BEARER];
   const required = schemes.map(({ id, scopes = [] }) => ({ schemes: { [id]: { list: scopes } } }));
   return {
     securitySchemes: Object.fromEntries(schemes.map(({ id, scheme }) => [id, scheme])),
-    securityRequirements: expose && anonymous ? [...required, { schemes: {} }] : required,
+    securityRequirements: isOptional ? [...required, { schemes: {} }] : required,
   };
 }

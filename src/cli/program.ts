@@ -87,7 +87,7 @@ export function createProgram(): Command {
     .option("--delay <duration>", "start after this long, such as 10m")
     .option("--timeout <duration>", "with --to URL, give up after this long; by default 5m, and 0 never")
     .option("--as <client>", "ask as this client of the team file; by default, the first")
-    .option("--token <token>", "send this bearer token; A2A_TEAM_TOKEN does the same");
+    .option("--token <token>", "send this bearer token; A2A_TEAM_TOKEN goes only to this team, or to A2A_TEAM_URL");
 
   command("runs", "list past runs, the latest first", async () => (await import("./commands/runs.ts")).runs)
     .option("--limit <n>", "how many", positive, 20)

@@ -1,12 +1,19 @@
+/** How a command gets to an agent, and which token goes there. */
+
 import type { Connection } from "../a2a/client/connection.ts";
 import { trustOf } from "../access/tls.ts";
+import { anonymousOf } from "../config/access-settings.ts";
 import type { TeamFile } from "../config/team-file.ts";
+import { isServed } from "../config/topology.ts";
 import { TeamError } from "../core/errors.ts";
+import { ignore } from "../core/waiting.ts";
 import { clientConnection, clientToken } from "../team/client.ts";
-import { requireAgent } from "../team/load.ts";
-import { isUp } from "../team/operator.ts";
-import { addressOf } from "../team/slices.ts";
+import { loadTeam, requireAgent } from "../team/load.ts";
+import { holdsAddress, isPublicAddress, isUp } from "../team/operator.ts";
+import { addressOf, directAddressOf } from "../team/slices.ts";
 import { startTeam } from "../team/start-team.ts";
+import type { TeamOption } from "./program.ts";
+import { warn } from "./terminal.ts";
 
 export interface Credentials {
   as?: string | undefined;
@@ -19,8 +26,43 @@ export interface Reach {
   close(): Promise<void>;
 }
 
-export function givenToken({ token }: Credentials): string | undefined {
-  return token ?? (process.env.A2A_TEAM_TOKEN || undefined);
+/** One host may serve several teams, each under a path of its own. */
+function isUnder(address: string, base: string): boolean {
+  const folder = ({ origin, pathname }: URL): string => origin + pathname.replace(/\/*$/, "/");
+  return folder(new URL(address)).startsWith(folder(new URL(base)));
+}
+
+/** `A2A_TEAM_TOKEN` is for the address in `A2A_TEAM_URL`, and without that for the team file's own agents. */
+function environmentToken(address: string, isTeamsOwn: boolean): string | undefined {
+  const { A2A_TEAM_TOKEN: token, A2A_TEAM_URL: home } = process.env;
+  if (!token) return undefined;
+  if (home && !/^https?:$/.test(URL.parse(home)?.protocol ?? "")) {
+    throw new TeamError("usage", "A2A_TEAM_URL is not an address.", {
+      hint: "Give that of the team which A2A_TEAM_TOKEN is for, such as https://agents.example.com.",
+    });
+  }
+  return (home ? isUnder(address, home) : isTeamsOwn) ? token : undefined;
+}
+
+/** The token that the person brought, as against one that the team file or the state folder holds. */
+function givenToken(team: TeamFile, name: string, { token, as }: Credentials): string | undefined {
+  const { clients } = team.settings;
+  if (token !== undefined || !clients) return token;
+  // The persons of an `oidc` client are named CLIENT/SUBJECT.
+  const needsOwnToken = as === undefined || clients[as.replace(/\/.*/s, "")]?.oidc;
+  return needsOwnToken ? environmentToken(addressOf(requireAgent(team, name)), true) : undefined;
+}
+
+/** Any account can take a port while its agent restarts, so the agent proves itself before each attempt. */
+function whileHeld(team: TeamFile, name: string, address: string, token?: string): () => Promise<string | undefined> {
+  return async () => {
+    if (isPublicAddress(team, name, address) || (await holdsAddress(team, name, address))) return token;
+    throw new Error("it does not answer at its port");
+  };
+}
+
+function isLocal({ settings }: TeamFile, as = "local"): boolean {
+  return as === "local" && anonymousOf(settings) === "local";
 }
 
 /** The running agent, or else one of a private team that shares the stores and resumes nothing by itself. */
@@ -31,16 +73,62 @@ export async function reach(team: TeamFile, name: string, credentials: Credentia
       hint: `Ask ${team.entry}, or set agents.${name}.expose to true.`,
     });
   }
-  const token = givenToken(credentials) ?? clientToken(team, credentials.as);
-  if (await isUp(team, name, addressOf(agent))) {
-    return {
-      connection: clientConnection(name, addressOf(agent), true, token, trustOf(team.dir, agent)),
-      close: async () => {},
-    };
-  }
-  const running = await startTeam(team, { processes: true, private: true, resume: false, echo: false });
+  const given = givenToken(team, name, credentials);
+  const token = (): string | undefined => given ?? clientToken(team, credentials.as);
+  // A client that has no token fails here, before anything starts.
+  token();
+  // The local token is for this machine, and does not go by way of a proxy.
+  const address = given === undefined && isLocal(team, credentials.as) ? directAddressOf(agent) : addressOf(agent);
+  const running = (await isUp(team, name, address))
+    ? undefined
+    : await startTeam(team, { processes: true, private: true, resume: false, echo: false });
+  const url = running?.addresses.get(name) ?? address;
   return {
-    connection: clientConnection(name, running.addresses.get(name) ?? "", true, token),
-    close: () => running.stop(),
+    connection: clientConnection(name, url, true, whileHeld(team, name, url, token()), trustOf(team.dir, agent)),
+    close: async () => running?.stop(),
   };
+}
+
+/** The agent of the team file that runs at this address, if there is a file and such an agent. */
+async function ownAgentAt(
+  url: URL,
+  file: string,
+): Promise<{ team: TeamFile; name: string; address: string } | undefined> {
+  const team = await loadTeam(file, { needs: () => false }).catch(ignore);
+  if (!team) return undefined;
+  const spellings = [url.href, url.href.replace(/^http:\/\/localhost:/, "http://127.0.0.1:")];
+  for (const [name, agent] of team.agents) {
+    const addresses = isServed(agent) ? [directAddressOf(agent), addressOf(agent)] : [];
+    const address = addresses.find((own) => spellings.some((href) => isUnder(href, own) && isUnder(own, href)));
+    if (address && (await isUp(team, name, address))) return { team, name, address };
+  }
+  return undefined;
+}
+
+/** Any A2A agent. Unless it is one of the team file's, it gets no token but one that was given for it. */
+export async function reachAddress(
+  url: URL,
+  options: Credentials & TeamOption,
+  timeoutMs?: number,
+): Promise<Connection> {
+  const { token, as } = options;
+  const own = token === undefined ? await ownAgentAt(url, options.team) : undefined;
+  if (own) {
+    const { team, name, address } = own;
+    const isDirect = address === directAddressOf(requireAgent(team, name));
+    const isFromFile = isLocal(team, as) ? isDirect : as !== undefined;
+    const chosen = givenToken(team, name, options) ?? (isFromFile ? clientToken(team, as) : undefined);
+    const tls = trustOf(team.dir, team.agents.get(name));
+    return clientConnection(url.host, address, false, whileHeld(team, name, address, chosen), tls, timeoutMs);
+  }
+  if (token === undefined && as !== undefined) {
+    throw new TeamError("usage", `--as names a client of the team file, and none of its agents is up at ${url.host}.`, {
+      hint: "Pass a token for that address with --token.",
+    });
+  }
+  const chosen = token ?? environmentToken(url.href, false);
+  if (chosen === undefined && process.env.A2A_TEAM_TOKEN && !process.env.A2A_TEAM_URL) {
+    warn(`A2A_TEAM_TOKEN is not sent to ${url.host}. If it is for that team, set A2A_TEAM_URL to its address.`);
+  }
+  return clientConnection(url.host, url.href, false, chosen, undefined, timeoutMs);
 }

@@ -12,7 +12,7 @@ export function accessProblems(agents: ReadonlyMap<string, AgentSettings>, team:
     if (!isServed(agent) || LOOPBACK.test(agent.host) || team.clients || team.anonymous) continue;
     problems.push({
       path: ["agents", name, "host"],
-      message: `Other machines can reach ${agent.host}, and the file does not say who may call. Add clients, or set anonymous to local (this machine only) or anyone`,
+      message: `Other machines can reach ${agent.host}, and the file does not say who may call. Add clients, or set anonymous to local (your account on this machine) or anyone`,
     });
   }
   const holders = new Map<string, string>();

@@ -14,7 +14,7 @@ const oidc = z.strictObject({
   issuer: httpUrl,
   audience: z.string().min(1),
   jwks: httpUrl.optional().describe("By default, the address that the issuer's discovery document gives"),
-  scope: z.string().min(1).optional().describe("A scope that every token must have"),
+  scope: z.string().min(1).optional().describe("Scopes or roles that every token must have"),
 });
 
 export type OidcSettings = z.output<typeof oidc>;
@@ -34,14 +34,31 @@ const client = z
 
 export type ClientSettings = z.output<typeof client>;
 
-const clientName = z.string().regex(/^[^/]{1,100}$/, "Expected a name of at most 100 characters, with no /");
+const clientName = z
+  .string()
+  .regex(/^[^/\p{Surrogate}]{1,100}$/u, "Expected a name of at most 100 whole characters, with no /");
+
+export type Anonymous = "local" | "anyone" | undefined;
+
+/** Who gets in without being one of the `clients`. */
+export function anonymousOf({
+  clients,
+  anonymous,
+}: {
+  clients?: object | undefined;
+  anonymous?: Anonymous;
+}): Anonymous {
+  return anonymous ?? (clients ? undefined : "local");
+}
 
 export const accessTeamKeys = {
   clients: z.record(clientName, client).optional(),
   anonymous: z
     .enum(["local", "anyone"])
     .optional()
-    .describe("Who gets in with no credentials. By default this machine does, unless there are clients"),
+    .describe(
+      "Who gets in with no credentials. By default the account that started the team does, unless there are clients",
+    ),
   allow_private: z.array(z.string()).default([]).describe("Private hosts and ranges that callers and models may name"),
 };
 
@@ -57,6 +74,7 @@ export const accessAgentKeys = {
       client_ca: file.optional().describe("The authority that signs clients' certificates"),
     })
     .optional(),
+  retired_keys: z.array(file).default([]).describe("Public keys that it once had, whose verdicts stay valid"),
   approve: z.array(z.string().min(1)).default([]).describe("Tools, steps and peers that need the person's approval"),
   max_queued: positiveCount.default(10_000).describe("How many tasks may wait before new ones are refused"),
 };

@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import { getPath, tryDecodeURI } from "hono/utils/url";
 import type { Endpoint } from "../a2a/handler.ts";
 import { protocolErrorOf } from "../a2a/protocol-errors.ts";
 import { errorInfo } from "../core/errors.ts";
@@ -10,9 +11,26 @@ import { registryRoutes } from "./registry-routes.ts";
 import type { AgentServices } from "./services.ts";
 import { exportTraces } from "./tracing.ts";
 
+/** A proxy may keep the path of `publicUrl` or take it off, so every route is served under it and at the root. */
+function mountedAt(publicUrl: string | undefined): App {
+  const mount = publicUrl && tryDecodeURI(new URL(publicUrl).pathname).replace(/\/+$/, "");
+  if (!mount) return new Hono();
+  const app: App = new Hono({
+    getPath(request) {
+      const path = getPath(request);
+      const inner = `${path}/`.startsWith(`${mount}/`) && (path.slice(mount.length) || "/");
+      // The mount may be named like one of the routes, such as /health.
+      return inner && app.router.match(request.method === "HEAD" ? "GET" : request.method, inner)[0].length > 0
+        ? inner
+        : path;
+    },
+  });
+  return app;
+}
+
 /** One agent's HTTP app. */
 export function createApp(services: AgentServices, endpoint: Endpoint): App {
-  const app: App = new Hono();
+  const app = mountedAt(services.slice.settings.public_url);
   a2aRoutes(app, services, endpoint);
   operatorRoutes(app, services);
   registryRoutes(app, services);

@@ -7,9 +7,9 @@ import { OPERATIONS } from "../a2a/operations.ts";
 import { GRPC_METHODS, type GrpcMethod, grpcStatusOf } from "../a2a/protobuf.ts";
 import { unsupportedVersion, versionOf } from "../a2a/version.ts";
 import type { Evidence } from "../access/clients.ts";
+import { isFromOwnAccount } from "../access/socket-owner.ts";
 import { serverTls } from "../access/tls.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
-import { bareHost } from "../core/hosts.ts";
 import { checkShape, MAX_BODY_BYTES } from "./body.ts";
 import { HEARTBEAT_MS } from "./event-stream.ts";
 import { publicError } from "./http-context.ts";
@@ -17,20 +17,39 @@ import type { AgentServices } from "./services.ts";
 
 type Call = ServerDuplexStream<Buffer, Buffer>;
 
-function evidenceOf(call: Call): Evidence {
+/** The open connections by their far end, which is all that the library tells of a call's. Two may share one. */
+type Connections = Map<string, Set<Socket>>;
+
+function track(connections: Connections, socket: Socket): void {
+  const peer = `${socket.remoteAddress}:${socket.remotePort}`;
+  const sockets = connections.get(peer) ?? new Set();
+  connections.set(peer, sockets.add(socket));
+  socket.once("close", () => {
+    sockets.delete(socket);
+    if (sockets.size === 0) connections.delete(peer);
+  });
+}
+
+function evidenceOf(call: Call, connections: Connections): Evidence {
+  const sockets = [...(connections.get(call.getPeer().replace(/[[\]]/g, "")) ?? [])];
   return {
     // The library shows a certificate only if it has verified it.
     commonName: () => [call.getAuthContext().sslPeerCertificate?.subject?.CN].find((name) => typeof name === "string"),
     header: (name) => (name === "host" ? call.getHost() : call.metadata.get(name)[0]?.toString()),
-    remoteAddress: bareHost(call.getPeer().replace(/:\d+$/, "")),
+    isOwnAccount: async () => sockets.length > 0 && (await Promise.all(sockets.map(isFromOwnAccount))).every(Boolean),
   };
 }
 
-async function answer(call: Call, method: GrpcMethod, { gate }: AgentServices, endpoint: Endpoint): Promise<void> {
+async function answer(
+  call: Call,
+  evidence: Evidence,
+  method: GrpcMethod,
+  { gate }: AgentServices,
+  endpoint: Endpoint,
+): Promise<void> {
   const gone = new AbortController();
   const { signal } = gone;
   call.once("cancelled", () => gone.abort());
-  const evidence = evidenceOf(call);
   const caller = await gate.admit(evidence);
   const version = versionOf(evidence.header("a2a-version")) ?? "1.0";
   if (version !== "1.0") throw unsupportedVersion(version, "1.0");
@@ -47,7 +66,7 @@ async function answer(call: Call, method: GrpcMethod, { gate }: AgentServices, e
   call.end();
 }
 
-function grpcServer(services: AgentServices, endpoint: Endpoint): Server {
+function grpcServer(services: AgentServices, endpoint: Endpoint, connections: Connections): Server {
   const server = new Server({
     "grpc.max_receive_message_length": MAX_BODY_BYTES,
     "grpc.keepalive_time_ms": HEARTBEAT_MS,
@@ -55,7 +74,7 @@ function grpcServer(services: AgentServices, endpoint: Endpoint): Server {
   const bytes = (given: Buffer): Buffer => given;
   for (const method of GRPC_METHODS) {
     const handle = (call: Call): void => {
-      answer(call, method, services, endpoint).catch((error: unknown) => {
+      answer(call, evidenceOf(call, connections), method, services, endpoint).catch((error: unknown) => {
         if (!call.cancelled) call.emit("error", grpcStatusOf(publicError(error, services.logger)));
       });
     };
@@ -68,9 +87,13 @@ function grpcServer(services: AgentServices, endpoint: Endpoint): Server {
 /** The port is ours and not the library's, whose own TLS cannot take a client's certificate without demanding one. */
 export async function serveGrpc(port: number, services: AgentServices, endpoint: Endpoint): Promise<void> {
   const { name, dir, settings } = services.slice;
-  const server = grpcServer(services, endpoint);
+  const connections: Connections = new Map();
+  const server = grpcServer(services, endpoint, connections);
   const injector = server.createConnectionInjector(ServerCredentials.createInsecure());
-  const accept = (socket: Socket): void => injector.injectConnection(socket.setNoDelay());
+  const accept = (socket: Socket): void => {
+    track(connections, socket);
+    injector.injectConnection(socket.setNoDelay());
+  };
   const tls = serverTls(dir, settings);
   const listener = tls
     ? createTlsServer({ ...tls, ALPNProtocols: ["h2"], requestCert: !!tls.ca, rejectUnauthorized: false }, accept)

@@ -4,6 +4,7 @@ import type { TLSSocket } from "node:tls";
 import type { HttpBindings } from "@hono/node-server";
 import type { Context, Hono } from "hono";
 import type { Evidence } from "../access/clients.ts";
+import { isFromOwnAccount } from "../access/socket-owner.ts";
 import { TeamError } from "../core/errors.ts";
 import type { Logger } from "../core/logger.ts";
 
@@ -17,7 +18,7 @@ export function evidenceOf(c: HttpContext): Evidence {
   return {
     // Node has parsed the headers already, and building a Headers object from them is slow.
     header: (name) => (incoming ? incoming.headers[name]?.toString() : c.req.header(name)),
-    remoteAddress: incoming?.socket.remoteAddress,
+    isOwnAccount: async () => !!incoming && isFromOwnAccount(incoming.socket),
     commonName: () => commonNameOf(incoming?.socket as TLSSocket | undefined),
     signedIn: c.env?.signedIn,
   };

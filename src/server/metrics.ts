@@ -1,5 +1,3 @@
-import { bearerOf, clientAuthenticator, unauthenticated } from "../access/clients.ts";
-import { sha256 } from "../core/ids.ts";
 import { type App, evidenceOf } from "./http-context.ts";
 import type { AgentServices } from "./services.ts";
 
@@ -35,8 +33,8 @@ function render(agent: string, samples: Record<keyof typeof METRICS, Sample[]>):
   return `${lines.join("\n")}\n`;
 }
 
-/** `/metrics`, for whoever has the `metrics` token or, in a team without `clients`, for this machine. */
-export function metricsRoutes(app: App, { slice, grant, runtime }: AgentServices): void {
+/** `/metrics`, for whoever has the `metrics` token or, in a team without `clients`, for the account that started it. */
+export function metricsRoutes(app: App, { slice, gate, runtime }: AgentServices): void {
   const states = new Map<string, number>();
   const buckets = new Map<number, number>();
   const [calls, inputs, outputs, costs] = [
@@ -69,10 +67,7 @@ export function metricsRoutes(app: App, { slice, grant, runtime }: AgentServices
   });
 
   app.get("/metrics", async (c) => {
-    const token = slice.shared.metrics?.token;
-    if (!token && grant.clients.anonymous === "local")
-      await clientAuthenticator({ named: [], anonymous: "local" })(evidenceOf(c));
-    else if (!token || sha256(bearerOf(evidenceOf(c)) ?? "") !== sha256(token)) throw unauthenticated();
+    await gate.admitToMetrics(evidenceOf(c));
     const by = (label: string, counts: Iterable<[string, number]>, rest: Labels = {}): Sample[] =>
       [...counts].map(([key, value]) => ["", { [label]: key, ...rest }, value]);
     const upTo = (most: number): number =>

@@ -1,3 +1,4 @@
+import { proveAddress } from "../access/address-proof.ts";
 import { instanceOf } from "../config/state-folder.ts";
 import { type ErrorInfo, errorInfo, TeamError } from "../core/errors.ts";
 import type { Json } from "../core/json.ts";
@@ -58,7 +59,7 @@ async function queueOf(store: Store): Promise<AgentStatus["queue"]> {
 }
 
 /** Health for anyone, and figures for the operator's credential, which opens no task. */
-export function operatorRoutes(app: App, { slice, gate, runtime, role, restarts }: AgentServices): void {
+export function operatorRoutes(app: App, { slice, grant, gate, runtime, role, restarts }: AgentServices): void {
   const identity = { team: slice.team, agent: slice.name, instance: instanceOf(slice.stateDir) };
   const storeError = (): Promise<ErrorInfo | undefined> =>
     promptly(runtime.presence.checkStore()).then(
@@ -70,6 +71,11 @@ export function operatorRoutes(app: App, { slice, gate, runtime, role, restarts 
     const error = await storeError();
     const health: Health = { status: error ? "unavailable" : "ok", ...identity, error };
     return c.json(health, error ? 503 : 200);
+  });
+
+  app.get("/operator/proof/:nonce", (c) => {
+    const { localAddress: address, localPort: port } = c.env?.incoming?.socket ?? {};
+    return c.text(proveAddress({ nonce: c.req.param("nonce"), address, port }, grant.privateKey));
   });
 
   app.get("/operator/status", async (c) => {

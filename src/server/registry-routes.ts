@@ -1,12 +1,10 @@
-import { bearerOf } from "../access/clients.ts";
 import { TeamError } from "../core/errors.ts";
-import { sha256 } from "../core/ids.ts";
 import { readJson } from "./body.ts";
 import { type App, evidenceOf } from "./http-context.ts";
 import type { AgentServices } from "./services.ts";
 
 /** Where agents register, on an agent that has a `registry`. Its token opens nothing else. */
-export function registryRoutes(app: App, { slice, peers, runtime }: AgentServices): void {
+export function registryRoutes(app: App, { slice, gate, peers, runtime }: AgentServices): void {
   const settings = slice.settings.registry;
   if (!settings) return;
   const registry = import("./registry.ts").then(
@@ -15,7 +13,7 @@ export function registryRoutes(app: App, { slice, peers, runtime }: AgentService
   peers.refresh = async () => (await registry).refresh();
 
   app.use("/registry/*", async (c, next) => {
-    if (sha256(bearerOf(evidenceOf(c)) ?? "") === sha256(settings.token)) return next();
+    if (gate.bears(evidenceOf(c), settings.token, "registry.token")) return next();
     throw new TeamError("unauthenticated", "The request does not have the registry's token.", {
       hint: `Send agents.${slice.name}.registry.token as \`Authorization: Bearer\`.`,
     });

@@ -33,8 +33,8 @@ export async function answerRest(
   { gate, logger }: AgentServices,
   endpoint: Endpoint,
 ): Promise<Response> {
-  const { method } = c.req;
-  const { pathname, searchParams } = new URL(c.req.url);
+  const { method, path: pathname } = c.req;
+  const { searchParams } = new URL(c.req.url);
   const isOld = PREFIX.exec(pathname)?.[1] !== undefined;
   const evidence = evidenceOf(c);
   const knowsType = ["accept", "content-type"].some((name) => evidence.header(name)?.includes(A2A_JSON));

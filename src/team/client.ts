@@ -1,7 +1,9 @@
 import { connect } from "../a2a/client/connect.ts";
 import type { Connection, FollowOptions } from "../a2a/client/connection.ts";
 import type { TlsOptions } from "../a2a/client/http.ts";
+import { localToken } from "../access/local-token.ts";
 import { bearer } from "../access/peer-credentials.ts";
+import { anonymousOf } from "../config/access-settings.ts";
 import { suggest } from "../config/problems.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import type { Content } from "../core/content.ts";
@@ -20,10 +22,11 @@ export interface Request {
   data?: CallerData | undefined;
 }
 
-/** The token of the named client, or of the first. Undefined where the team needs none. */
-export function clientToken({ settings }: TeamFile, name?: string): string | undefined {
-  const anonymous = settings.anonymous ?? (settings.clients ? undefined : "local");
-  if (anonymous && (name ?? anonymous) === anonymous) return undefined;
+/** The token of the named client. By default, that of whoever needs no client, or else of the first. */
+export function clientToken(team: TeamFile, name?: string): string | undefined {
+  const { settings } = team;
+  const anonymous = anonymousOf(settings);
+  if (anonymous && (name ?? anonymous) === anonymous) return anonymous === "local" ? localToken(team) : undefined;
   const clients = new Map(Object.entries(settings.clients ?? {}));
   const token =
     name === undefined ? [...clients.values()].find((client) => client.token)?.token : clients.get(name)?.token;
@@ -41,7 +44,8 @@ export function clientConnection(
   name: string,
   url: string,
   member: boolean,
-  token: string | undefined,
+  /** A function is called before each attempt. */
+  token: string | undefined | (() => Promise<string | undefined>),
   tls?: TlsOptions,
   timeoutMs?: number,
 ): Connection {
@@ -53,7 +57,7 @@ export function clientConnection(
     timeoutMs,
     retries: timeoutMs ? 0 : undefined,
     resolve: guardedResolver([]),
-    headers: async () => bearer(token),
+    headers: async () => bearer(typeof token === "function" ? await token() : token),
   });
 }
 

@@ -1,10 +1,16 @@
+import { release } from "node:os";
 import { readText, send } from "../a2a/client/http.ts";
-import { clientAuthenticator } from "../access/clients.ts";
+import { clientAuthenticator, LOCAL } from "../access/clients.ts";
 import { clientGrants } from "../access/grant.ts";
+import { consoleToken, localToken, renewConsoleToken } from "../access/local-token.ts";
+import { refusalLog } from "../access/refusal.ts";
+import { systemNamesSocketOwners } from "../access/socket-owner.ts";
 import { trustOf } from "../access/tls.ts";
+import { anonymousOf } from "../config/access-settings.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { edgesOf } from "../config/topology.ts";
 import type { Skill } from "../core/agent.ts";
+import { sha256 } from "../core/ids.ts";
 import { jsonLogger, redactor } from "../core/logger.ts";
 import type { Caller } from "../core/owner.ts";
 import { ROLES } from "../roles/index.ts";
@@ -14,9 +20,9 @@ import type { AgentAddress } from "../server/console/relay.ts";
 import type { App } from "../server/http-context.ts";
 import { citedPdf } from "./console-sources.ts";
 import { requireAgent } from "./load.ts";
-import { statusOf } from "./operator.ts";
+import { holdsAddress, statusOf } from "./operator.ts";
 import { uploadDocument } from "./role-chores.ts";
-import { addressOf, describeAgent, teamSecrets } from "./slices.ts";
+import { describeAgent, directAddressOf, teamSecrets } from "./slices.ts";
 import type { RunningTeam } from "./start-team.ts";
 
 function outlineOf({ agents, entry, settings }: TeamFile, caller: Caller): Outline {
@@ -62,18 +68,25 @@ function shared<T>(read: () => Promise<T>): () => Promise<T> {
   };
 }
 
+/** The console's address, with a token where the system cannot vouch for a browser. Under WSL that runs in Windows. */
+export function signInAddress(team: TeamFile, url: string): string {
+  const isVouchedFor = systemNamesSocketOwners() && !/microsoft/i.test(release());
+  return isVouchedFor || anonymousOf(team.settings) !== "local" ? url : `${url}/#token=${consoleToken(team)}`;
+}
+
 /** What `up` serves on the team's port. */
 export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam): App {
   const redact = redactor(teamSecrets(team));
-  const { named, anonymous } = clientGrants(team);
+  const logger = jsonLogger("console", redact, (line) => process.stderr.write(line));
+  const { named, anonymous, localDigests } = clientGrants(team);
+  const ownToken = localToken(team);
+  if (anonymous === "local") localDigests.push(sha256(renewConsoleToken(team)));
   // The entry agent counts what is relayed to it. Counting the page's own polling too would use the rate up.
   const uncounted = named.map((client) => ({ ...client, rate: { ...client.rate, count: Infinity } }));
 
   function reach(name: string): AgentAddress {
     const agent = requireAgent(team, name);
-    // A `public_url` is for other machines, and may not lead back here; but it is what a certificate names.
-    const url = addressOf({ ...agent, public_url: agent.tls && agent.public_url, port: hosts.get(name)?.port });
-    return { url, tls: trustOf(team.dir, agent) };
+    return { url: directAddressOf({ ...agent, port: hosts.get(name)?.port }), tls: trustOf(team.dir, agent) };
   }
 
   async function status(name: string): Promise<MemberStatus> {
@@ -89,13 +102,19 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam): Ap
     return found && (requireAgent(team, name).expose ? found : { ...found, ...NO_ADDRESS });
   }
 
+  const entry = reach(team.entry);
   return createConsole({
     team: team.settings.name,
     outline: (caller) => redact(outlineOf(team, caller)),
-    entry: reach(team.entry),
+    entry: {
+      ...entry,
+      isHeld: shared(() => holdsAddress(team, team.entry, entry.url)),
+      tokenFor: (caller) => (caller === LOCAL ? ownToken : undefined),
+    },
     takesTokens: named.some((client) => !client.common_name),
-    logger: jsonLogger("console", redact, (line) => process.stderr.write(line)),
-    authenticate: clientAuthenticator({ named: uncounted, anonymous }),
+    admitsLocal: anonymous === "local",
+    logger,
+    authenticate: clientAuthenticator({ named: uncounted, anonymous, localDigests }, refusalLog(logger)),
     statuses: shared(() => Promise.all([...team.agents.keys()].map(status))),
     card,
     upload: (name, file) => uploadDocument(team, name, file),

@@ -34,7 +34,7 @@ export interface Exported {
   warnings: string[];
 }
 
-const PATH_KEYS = /^(run|folder|templates?|cert|key|key_file|ca|client_ca|signed_by)$/;
+const PATH_KEYS = /^(run|folder|templates?|cert|key|key_file|ca|client_ca|signed_by|retired_keys)$/;
 const NEVER_COPIED = /^(\.git|node_modules)$/;
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"']+)["']/g;
 

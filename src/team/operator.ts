@@ -1,15 +1,20 @@
 /** Looks at a team's agents from outside. */
 
-import { readText, send } from "../a2a/client/http.ts";
+import { readChunks, readText, send } from "../a2a/client/http.ts";
+import { isAddressProof } from "../access/address-proof.ts";
 import { audienceOf, tokenSigner } from "../access/agent-token.ts";
-import { OPERATOR, privateKeyOf } from "../access/keys.ts";
+import { OPERATOR, privateKeyOf, storedKeysOf } from "../access/keys.ts";
 import { bearer } from "../access/peer-credentials.ts";
 import { trustOf } from "../access/tls.ts";
 import { instanceOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
+import { newId } from "../core/ids.ts";
 import type { AgentStatus, Health } from "../server/operator-routes.ts";
+import { addressOf } from "./slices.ts";
 
 const TIMEOUT_MS = 5000;
+/** A request waits behind the proof, and must not fail because the agent is busy or still starting. */
+const PROOF_TIMEOUT_MS = 30_000;
 
 /** An agent is `unavailable` while it answers and cannot write its store. */
 export type AgentState = { health: "up" | "unavailable" | "unresponsive" | "down" } & Partial<AgentStatus>;
@@ -30,6 +35,34 @@ async function read<T>(
   }
 }
 
+/** Whether the address is known to be the agent's, by its certificate or by its key. Ask before sending a token there. */
+export async function holdsAddress(team: TeamFile, name: string, address: string): Promise<boolean> {
+  if (address.startsWith("https:")) return true;
+  const nonce = newId();
+  try {
+    const signal = AbortSignal.timeout(PROOF_TIMEOUT_MS);
+    const response = await send(`${address}/operator/proof/${nonce}`, { method: "GET", headers: {}, signal });
+    const challenge = { nonce, address: response.socket.remoteAddress, port: response.socket.remotePort };
+    let proof = "";
+    await readChunks(response, { peer: name, maxBytes: 1000 }, (text) => {
+      proof += text;
+      return false;
+    });
+    // A running agent keeps its old key after a rotation.
+    return storedKeysOf(team, name).some((key) => isAddressProof(proof, challenge, key));
+  } catch {
+    return false;
+  }
+}
+
+/** A `public_url` may lead to a proxy or another machine, where no port can be proved. The team file vouches for it. */
+export function isPublicAddress(team: TeamFile, name: string, address: string): boolean {
+  const agent = team.agents.get(name);
+  return (
+    !!agent?.public_url && address === addressOf(agent) && address !== addressOf({ ...agent, public_url: undefined })
+  );
+}
+
 /** A copy of a team's folder has its name and keys too. An agent with a `public_url` may run from anywhere. */
 function isThisAgent(team: TeamFile, name: string, health: Omit<Health, "status"> | undefined): boolean {
   if (health?.team !== team.settings.name || health.agent !== name) return false;
@@ -38,7 +71,8 @@ function isThisAgent(team: TeamFile, name: string, health: Omit<Health, "status"
 
 /** Whether this very agent answers at the address. */
 export async function isUp(team: TeamFile, name: string, address: string): Promise<boolean> {
-  return isThisAgent(team, name, await read<Health>(team, name, `${address}/health`, AbortSignal.timeout(TIMEOUT_MS)));
+  const health = await read<Health>(team, name, `${address}/health`, AbortSignal.timeout(TIMEOUT_MS));
+  return isThisAgent(team, name, health) && (isPublicAddress(team, name, address) || holdsAddress(team, name, address));
 }
 
 export async function statusOf(team: TeamFile, name: string, address: string): Promise<AgentState> {

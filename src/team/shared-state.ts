@@ -5,7 +5,7 @@
 
 import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { keyPath, publicKeysOf } from "../access/keys.ts";
+import { keyPath, storedKeysOf } from "../access/keys.ts";
 import {
   furtherStateDir,
   hasUnownedState,
@@ -69,7 +69,7 @@ function byClaim(teams: readonly TeamOutline[], root: string, stores: readonly s
 function divideKeys(root: string, agent: string, [keeper, ...others]: readonly Team[]): void {
   const files = [`${agent}.pem`, join("retired", agent)];
   if (!keeper || !existsSync(keyPath(root, `${agent}.pem`))) return;
-  const oldestFirst = publicKeysOf({ stateDir: root, variables: {} }, agent).reverse();
+  const oldestFirst = storedKeysOf({ stateDir: root, variables: {} }, agent).reverse();
   for (const { stateDir } of others) {
     const retired = keyPath(stateDir, join("retired", agent));
     mkdirSync(retired, { recursive: true, mode: 0o700 });

@@ -31,6 +31,11 @@ export function addressOf({ public_url, host, port, tls }: AgentSettings): strin
   return `http${tls ? "s" : ""}://${bracketedHost(reachable)}:${port}`;
 }
 
+/** From the agent's own machine. A `public_url` may not lead back there, but it is what a certificate names. */
+export function directAddressOf(agent: AgentSettings): string {
+  return addressOf({ ...agent, public_url: agent.tls && agent.public_url });
+}
+
 export function configuredAddresses(team: TeamFile): Map<string, string> {
   return new Map(
     [...team.agents]

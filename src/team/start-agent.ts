@@ -110,7 +110,7 @@ async function wire(
   });
 
   if (options.resume) onStop(keepRegistered(slice, logger));
-  const gate = createGate(slice, grant);
+  const gate = createGate(slice, grant, logger);
   const served = { version: packageVersion(), security: gate.security, grpcPort: settings.grpc_port };
   const facts = { ...slice, ...redact({ description: slice.description, skills }), ...served };
   const card = cardOf({ ...facts, skills: facts.skills.filter((skill) => !skill.private) });

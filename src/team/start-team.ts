@@ -8,6 +8,7 @@ import type { Address } from "../server/listen.ts";
 import type { Restarts } from "../server/operator-routes.ts";
 import { dataDirOf } from "./agent-code.ts";
 import { logWriter } from "./agent-log.ts";
+import { prepareCredentials } from "./credentials.ts";
 import { allOrFirstError, type Host, hostInProcess } from "./host.ts";
 import { type Addresses, configuredAddresses, shareOf, withoutGrpc } from "./slices.ts";
 import type { StartOptions } from "./start-agent.ts";
@@ -46,6 +47,8 @@ function hostingOf(replicas: number, options: TeamOptions): Hosting {
 
 /** Starts every agent, or none: no agent starts until all ports are bound. */
 export async function startTeam(team: TeamFile, options: TeamOptions): Promise<RunningTeam> {
+  // An embedded team that has its keys and its store elsewhere writes no file.
+  if (!(options.embedded && team.variables.A2A_TEAM_SECRET && team.settings.store)) prepareCredentials(team);
   const hosts = new Map<string, Host>();
   const restarts = new Map([...team.agents.keys()].map((name): [string, Restarts] => [name, { count: 0 }]));
   const addresses = configuredAddresses(team);

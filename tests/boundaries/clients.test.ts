@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { expect, test } from "vitest";
@@ -14,7 +14,7 @@ const WHO = "export default async (task) => 'for ' + task.person;";
 const who = async (task: any) => `for ${task.person}`;
 const cardOf = async (url: string): Promise<any> => (await fetch(`${url}/.well-known/agent-card.json`)).json();
 
-test("with no clients this machine gets in, and no web page or proxied request does", async () => {
+test("with no clients this account gets in, and no web page or proxied request does", async () => {
   const { url } = await team({ who });
   const statusWith = async (headers: Record<string, string>) => (await post(url(), { headers })).status;
   expect(await statusWith({})).toBe(200);
@@ -23,7 +23,8 @@ test("with no clients this machine gets in, and no web page or proxied request d
   expect(await statusWith({ origin: "null" })).toBe(403);
   expect(await statusWith({ host: "rebound.example", origin: "http://rebound.example" })).toBe(403);
   expect(await statusWith({ "x-forwarded-for": "203.0.113.9" })).toBe(401);
-  expect((await cardOf(url())).securitySchemes).toBeUndefined();
+  expect(await statusWith({ "x-real-ip": "203.0.113.9" })).toBe(401);
+  expect((await cardOf(url())).securityRequirements).toEqual([{ schemes: { local: { list: [] } } }, { schemes: {} }]);
 });
 
 test("a public address needs clients, or a word that it has none", async () => {
@@ -69,7 +70,9 @@ test("an OIDC access token must be the issuer's, current, for this audience and 
     const body = request.url === "/keys" ? { keys } : { issuer, jwks_uri: `${issuer}/keys` };
     response.writeHead(isDown ? 503 : 200).end(isDown ? "" : JSON.stringify(body));
   });
-  const { url } = await team({ who }, { clients: { staff: { oidc: { issuer, audience: "team", scope: "ask" } } } });
+  const stateDir = folder();
+  const oidc = { issuer, audience: "team", scope: "ask" };
+  const { url } = await team({ who }, { clients: { staff: { oidc } } }, { stateDir });
   const sendWith = async (claims: object, key = own.privateKey) => {
     const payload = { iss: issuer, aud: "team", sub: "u1", scope: "read ask", exp: Date.now() / 1000 + 600, ...claims };
     const token = await new SignJWT(payload).setProtectedHeader({ alg: "RS256", kid: "one" }).sign(key);
@@ -83,6 +86,20 @@ test("an OIDC access token must be the issuer's, current, for this audience and 
     expect((await sendWith(claims)).status, JSON.stringify(claims)).toBe(401);
   }
   expect((await sendWith({}, other.privateKey)).status).toBe(401);
+  for (const claims of [{ iss: `${issuer}/` }, { scope: undefined, roles: ["ask"] }, { scope: "read", scp: ["ask"] }]) {
+    expect((await sendWith(claims)).text, JSON.stringify(claims)).toContain("for staff/u1");
+  }
+  for (const claims of [{ sub: "u\ud800" }, { sub: { id: 1 } }, { scope: undefined, roles: ["do not ask"] }]) {
+    expect((await sendWith(claims)).status, JSON.stringify(claims)).toBe(401);
+  }
+  await post(url(), { headers: bearer("guessed-token") });
+
+  const log = () => readFileSync(join(stateDir, "agents/who/agent.log"), "utf8");
+  const reasons = ["cannot be read", "aud", `${issuer}/x`, "exp", "roles has ask", "signature", "well-formed", "JWT"];
+  for (const reason of reasons) expect(log()).toContain(reason);
+  expect(log()).not.toMatch(/eyJ|guessed-token/);
+  for (let index = 0; index < 60; index += 1) await sendWith({ iss: `https://${index}.example` });
+  expect(log().match(/A token was refused/g)?.length).toBeLessThan(60);
   expect((await cardOf(url())).securitySchemes["oidc-staff"].openIdConnectSecurityScheme.openIdConnectUrl).toBe(
     `${issuer}/.well-known/openid-configuration`,
   );

@@ -71,6 +71,17 @@ test("test teams set their agents' variables, and restore them in whatever order
   expect([process.env.STAGE, process.env.ZONE]).toEqual(["own", undefined]);
 });
 
+test("a name from `identify` that could be taken for another person's is refused", async () => {
+  const team = embedTeam(join(folder({ "team.yaml": teamFile(AGENTS) }), "team.yaml"), {
+    agents: { front, back: front },
+  });
+  onTestFinished(() => team.stop());
+  const statusAs = async (name: any) =>
+    (await team.handler({ identify: () => name })(new Request(`${ORIGIN}/rest/tasks`))).status;
+  expect(await Promise.all(["kim\ufffd", "kim😀", 7].map(statusAs))).toEqual([200, 200, 200]);
+  expect(await Promise.all(["kim\ud800", "kim\udc00", { id: 7 }].map(statusAs))).toEqual([401, 401, 401]);
+});
+
 test.skipIf(noPostgres)("work that was cut off resumes in the next instance, and neither uses the disk", async () => {
   vi.stubEnv("A2A_TEAM_SECRET", crypto.randomUUID());
   onTestFinished(() => void vi.unstubAllEnvs());

@@ -19,9 +19,10 @@ export interface Started {
   finished: Promise<Finished>;
 }
 
-/** Starts the built command in `dir`, and kills it if it outlives the test. */
-export function start(dir: string, args: string[], env: Record<string, string> = {}): Started {
-  const child = spawn(process.execPath, [CLI, ...args], {
+/** Starts the built command in `dir`, by way of `wrapper` if there is one, and kills it if it outlives the test. */
+export function start(dir: string, args: string[], env: Record<string, string> = {}, wrapper: string[] = []): Started {
+  const [program = "", ...rest] = [...wrapper, process.execPath, CLI, ...args];
+  const child = spawn(program, rest, {
     cwd: dir,
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "pipe"],

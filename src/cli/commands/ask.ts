@@ -4,7 +4,6 @@ import { TeamError } from "../../core/errors.ts";
 import type { CallerData, Priority } from "../../core/extension.ts";
 import { personOf } from "../../core/owner.ts";
 import type { RemoteTask } from "../../core/remote-task.ts";
-import { clientConnection } from "../../team/client.ts";
 import { readRun } from "../../team/runs.ts";
 import { readAttachments } from "../attachments.ts";
 import { readBatch, runBatch } from "../batch.ts";
@@ -14,7 +13,7 @@ import { indexWithProgress } from "../index-progress.ts";
 import { interruption } from "../interruption.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
-import { type Credentials, givenToken, type Reach, reach } from "../reach.ts";
+import { type Credentials, type Reach, reach, reachAddress } from "../reach.ts";
 import { warn } from "../terminal.ts";
 
 interface AskOptions extends TeamOption, Credentials, OutputOptions {
@@ -78,8 +77,7 @@ async function targetOf(options: AskOptions): Promise<Target> {
         hint: "Give one such as https://example.com/agent.",
       });
     const timeoutMs = durationOf("--timeout", options.timeout);
-    const { host } = new URL(options.to);
-    const connection = clientConnection(host, options.to, false, givenToken(options), undefined, timeoutMs);
+    const connection = await reachAddress(new URL(options.to), options, timeoutMs);
     const signal = AbortSignal.timeout(30_000);
     const after =
       options.continue === undefined ? undefined : await connection.get(options.continue, { person: "", signal });

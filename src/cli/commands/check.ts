@@ -9,7 +9,7 @@ import { messageOf, TeamError } from "../../core/errors.ts";
 import { modelChoice } from "../../models/choice.ts";
 import type { Probe } from "../../roles/role.ts";
 import { listen } from "../../server/listen.ts";
-import { clientConnection, request } from "../../team/client.ts";
+import { clientConnection, clientToken, request } from "../../team/client.ts";
 import { loadTeam, ROLE_KEYS } from "../../team/load.ts";
 import { isUp } from "../../team/operator.ts";
 import { probeRole } from "../../team/role-chores.ts";
@@ -45,7 +45,7 @@ export async function check(options: TeamOption & { examples?: boolean; schema?:
 }
 
 function printTopology({ agents, settings }: TeamFile): void {
-  const clients = settings.clients ? Object.keys(settings.clients).map((name) => `client ${name}`) : ["this machine"];
+  const clients = settings.clients ? Object.keys(settings.clients).map((name) => `client ${name}`) : ["this account"];
   const row = (name: string, agent: AgentSettings): string[] => [
     name,
     agent.role ?? agent.run ?? "url",
@@ -91,18 +91,18 @@ async function trial(team: TeamFile, examples: boolean, report: (probe: Probe) =
   const agents = new Map([...team.agents].map(([name, agent]) => [name, { ...agent, expose: isServed(agent) }]));
   if (!examples && ![...agents.values()].some((agent) => agent.run)) return;
   const stateDir = mkdtempSync(join(tmpdir(), "a2a-team-check-"));
-  const settings = { ...team.settings, clients: undefined, store: undefined, queue: undefined };
+  const settings = { ...team.settings, clients: undefined, anonymous: undefined, store: undefined, queue: undefined };
+  const scratch = { ...team, agents, settings, stateDir };
   // A log that a hint names must still be there.
   let isNamed = false;
   try {
-    const running = await startTeam(
-      { ...team, agents, settings, stateDir },
-      { processes: true, private: true, resume: false, echo: false },
-    );
+    const running = await startTeam(scratch, { processes: true, private: true, resume: false, echo: false });
     for (const [name, agent] of examples ? agents : []) {
       const url = running.addresses.get(name);
       for (const text of url ? describeAgent(name, agent).skills.flatMap((skill) => skill.examples ?? []) : []) {
-        const task = await request(clientConnection(name, url ?? "", true, undefined), { content: { text } });
+        const task = await request(clientConnection(name, url ?? "", true, clientToken(scratch)), {
+          content: { text },
+        });
         const detail = task.error?.message ?? (task.data.basis === "none" ? "nothing was found" : undefined);
         report({ subject: `${name}: "${text}"`, ok: !detail, detail: detail ?? task.state });
       }

@@ -1,4 +1,4 @@
-import { OPERATOR, publicKeyOf, rotateKey } from "../../access/keys.ts";
+import { OPERATOR, publicKeyOf, rememberKey, rotateKey } from "../../access/keys.ts";
 import { isServed } from "../../config/topology.ts";
 import { TeamError } from "../../core/errors.ts";
 import { requireAgent } from "../../team/load.ts";
@@ -13,6 +13,7 @@ export async function keys(action: "show" | "rotate", name: string | undefined, 
       hint: "Name an agent that runs from this team file.",
     });
   }
+  for (const [own, agent] of team.agents) if (isServed(agent)) rememberKey(team, own);
   if (action === "show") return print(publicKeyOf(team, name ?? team.entry).trimEnd());
   if ([...team.agents.values()].some((agent) => agent.elsewhere)) {
     throw new TeamError("usage", "This is an exported slice, whose peers would not learn of a new key.", {

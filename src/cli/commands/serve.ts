@@ -4,6 +4,7 @@ import { isServed } from "../../config/topology.ts";
 import { TeamError } from "../../core/errors.ts";
 import { dataDirOf } from "../../team/agent-code.ts";
 import { logWriter } from "../../team/agent-log.ts";
+import { prepareCredentials } from "../../team/credentials.ts";
 import { hostInProcess } from "../../team/host.ts";
 import { requireAgent } from "../../team/load.ts";
 import { stopRequested, surviveStrayErrors } from "../../team/process-life.ts";
@@ -29,6 +30,7 @@ export async function serve(name: string, options: TeamOption & { port?: number;
       hint: "Set `queue:` to a redis:// or postgres:// address.",
     });
   }
+  prepareCredentials(team);
   const port = options.port ?? agent.port;
   const share = shareOf(team, name, configuredAddresses(team).set(name, addressOf({ ...agent, port })));
   const writeLog = logWriter(dataDirOf(share.slice), true);

@@ -8,7 +8,7 @@ import { type ErrorInfo, errorInfo, TeamError } from "../../core/errors.ts";
 import { packagePath } from "../../core/installation.ts";
 import { ignore } from "../../core/waiting.ts";
 import { listen } from "../../server/listen.ts";
-import { consoleApp } from "../../team/console.ts";
+import { consoleApp, signInAddress } from "../../team/console.ts";
 import { requireAgent } from "../../team/load.ts";
 import { stopRequested, surviveStrayErrors } from "../../team/process-life.ts";
 import { addressOf, configuredAddresses, teamSecrets } from "../../team/slices.ts";
@@ -53,7 +53,7 @@ function consoleUrl(team: TeamFile): string {
 
 function announce(team: TeamFile): void {
   printTable(["AGENT", "ADDRESS"], [...configuredAddresses(team)]);
-  tell(`${team.settings.name} is up. The console is at ${consoleUrl(team)}`);
+  tell(`${team.settings.name} is up. The console is at ${signInAddress(team, consoleUrl(team))}`);
 }
 
 async function run(team: TeamFile, { singleProcess }: UpOptions): Promise<void> {

@@ -1,6 +1,6 @@
 import { createPublicKey } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
-import { join, sep } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { publicKeysOf } from "../../access/keys.ts";
 import { TeamError } from "../../core/errors.ts";
 import { policyOf } from "../../review/grant.ts";
@@ -48,7 +48,8 @@ async function trustOf(dir: string, { team: file, key: paths }: TeamOption & { k
   if (keys) return { keysOf: () => keys, policyOf: ({ policy }) => policy };
   const team = await openTeam(file, { needs: () => false });
   const { agents, stateDir } = team;
-  requireOutside(dir, stateDir);
+  const named = [...agents.values()].flatMap((agent) => agent.retired_keys ?? []);
+  for (const path of [stateDir, ...named]) requireOutside(dir, resolve(team.dir, path));
   return {
     keysOf: (reviewer) => (agents.has(reviewer) ? publicKeysOf(team, reviewer) : []),
     policyOf: ({ to }) => policyOf(agents, to),

@@ -5,10 +5,12 @@ import type { Json } from "../../core/json.ts";
 
 export interface Visitor {
   team: string;
-  /** Null until the request carries a client's token, on a team that has `clients`. */
+  /** Null until the request shows who sent it. */
   client: { name: string; admin: boolean } | null;
   /** Some client has a token with which to sign in. */
   takesTokens: boolean;
+  /** The account that started the team gets in, if need be with a token from the state folder. */
+  admitsLocal: boolean;
 }
 
 export interface Member extends Peer {

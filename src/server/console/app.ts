@@ -10,13 +10,14 @@ import { type App, evidenceOf, type HttpContext, publicError } from "../http-con
 import type { MemberStatus, Outline, Visitor } from "./api.ts";
 import { pageRoutes } from "./page.ts";
 import { readBytes } from "./read-bytes.ts";
-import { type AgentAddress, readRun, relay } from "./relay.ts";
+import { type Entry, readRun, relay } from "./relay.ts";
 
 export interface ConsoleServices {
   team: string;
   outline(caller: Caller): Outline;
   takesTokens: boolean;
-  entry: AgentAddress;
+  admitsLocal: boolean;
+  entry: Entry;
   logger: Logger;
   authenticate(evidence: Evidence): Promise<Caller>;
   statuses(): Promise<MemberStatus[]>;
@@ -28,7 +29,7 @@ export interface ConsoleServices {
 
 /** The console's page, and what that page asks for. Whatever concerns a run is asked of the entry agent as the person. */
 export function createConsole(services: ConsoleServices): App {
-  const { team, entry, takesTokens, logger } = services;
+  const { team, entry, takesTokens, admitsLocal, logger } = services;
   const app: App = new Hono();
   // A certificate proves nothing beyond its own connection, so the entry agent could not be shown it.
   const clientOf = (c: HttpContext): Promise<Caller> =>
@@ -36,10 +37,7 @@ export function createConsole(services: ConsoleServices): App {
 
   app.get("/health", (c) => c.json({ status: "ok", team, pid: process.pid }));
 
-  app.post("/a2a", async (c) => {
-    await clientOf(c);
-    return relay(c, entry);
-  });
+  app.post("/a2a", async (c) => relay(c, entry, await clientOf(c)));
 
   app.use("/api/*", (c, next) => {
     c.header("cache-control", "no-store");
@@ -54,6 +52,7 @@ export function createConsole(services: ConsoleServices): App {
     return c.json({
       team,
       takesTokens,
+      admitsLocal,
       client: caller && { name: caller.person, admin: !!caller.admin },
     } satisfies Visitor);
   });
@@ -86,8 +85,8 @@ export function createConsole(services: ConsoleServices): App {
   });
 
   app.get("/api/runs/:run/sources/:index", async (c) => {
-    await clientOf(c);
-    const { sources = [], agents = [] } = (await readRun(c, entry, c.req.param("run"))).data;
+    const caller = await clientOf(c);
+    const { sources = [], agents = [] } = (await readRun(c, entry, caller, c.req.param("run"))).data;
     const source = sources[Number(c.req.param("index"))];
     const pdf = source && (await services.citedPdf(source, agents));
     return pdf ? c.body(pdf, 200, { "content-type": "application/octet-stream" }) : c.body(null, 204);

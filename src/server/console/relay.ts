@@ -5,6 +5,7 @@ import { readText, send, type TlsOptions } from "../../a2a/client/http.ts";
 import { idOf } from "../../a2a/json-rpc.ts";
 import { fromRpcError, rpcErrorOf } from "../../a2a/protocol-errors.ts";
 import { TeamError } from "../../core/errors.ts";
+import type { Caller } from "../../core/owner.ts";
 import { RemoteTask } from "../../core/remote-task.ts";
 import { readJson } from "../body.ts";
 import { type HttpContext, onDisconnect } from "../http-context.ts";
@@ -12,6 +13,13 @@ import { type HttpContext, onDisconnect } from "../http-context.ts";
 export interface AgentAddress {
   url: string;
   tls: TlsOptions | undefined;
+}
+
+export interface Entry extends AgentAddress {
+  /** While the agent restarts, another account could take its port. */
+  isHeld(): Promise<boolean>;
+  /** The token that stands for a caller whom only the console can recognise. */
+  tokenFor(caller: Caller): string | undefined;
 }
 
 const PASSED_ON = ["authorization", "x-api-key", "a2a-extensions"];
@@ -23,7 +31,9 @@ function entryDown(): TeamError {
   });
 }
 
-function forward(c: HttpContext, { url, tls }: AgentAddress, request: unknown): Promise<IncomingMessage> {
+async function forward(c: HttpContext, entry: Entry, caller: Caller, request: unknown): Promise<IncomingMessage> {
+  if (!(await entry.isHeld())) throw entryDown();
+  const { url, tls } = entry;
   const left = new AbortController();
   onDisconnect(c, () => left.abort());
   const headers: Record<string, string> = { "content-type": "application/json", "a2a-version": "1.0" };
@@ -31,6 +41,8 @@ function forward(c: HttpContext, { url, tls }: AgentAddress, request: unknown): 
     const value = c.req.header(name);
     if (value) headers[name] = value;
   }
+  const token = entry.tokenFor(caller);
+  if (token) headers.authorization = `Bearer ${token}`;
   return send(url, { method: "POST", headers, tls, body: JSON.stringify(request), signal: left.signal });
 }
 
@@ -47,10 +59,10 @@ function untilBroken(response: IncomingMessage): ReadableStream<Uint8Array> {
   });
 }
 
-export async function relay(c: HttpContext, entry: AgentAddress): Promise<Response> {
+export async function relay(c: HttpContext, entry: Entry, caller: Caller): Promise<Response> {
   const request = await readJson(c);
   try {
-    const response = await forward(c, entry, request);
+    const response = await forward(c, entry, caller, request);
     const headers = new Headers({ "cache-control": "no-store" });
     for (const name of PASSED_BACK) if (response.headers[name]) headers.set(name, String(response.headers[name]));
     const streams = headers.get("content-type")?.startsWith("text/event-stream");
@@ -62,9 +74,9 @@ export async function relay(c: HttpContext, entry: AgentAddress): Promise<Respon
 }
 
 /** Throws unless the run is the person's own. */
-export async function readRun(c: HttpContext, entry: AgentAddress, id: string): Promise<RemoteTask> {
+export async function readRun(c: HttpContext, entry: Entry, caller: Caller, id: string): Promise<RemoteTask> {
   const request = { jsonrpc: "2.0", id: 1, method: "GetTask", params: { id, historyLength: 0 } };
-  const text = await forward(c, entry, request)
+  const text = await forward(c, entry, caller, request)
     .then(readText)
     .catch(() => Promise.reject(entryDown()));
   const { result, error } = JSON.parse(text);

@@ -56,7 +56,7 @@ export async function signIn(access: DriveAccess, show: (url: string) => void): 
     const { tokens } = await client.getToken({ code, codeVerifier, redirect_uri });
     if (!tokens.refresh_token) throw new Error("Google gave no refresh token");
     const saved: SavedSignIn = { version: 1, refreshToken: tokens.refresh_token };
-    await mkdir(access.dataDir, { recursive: true });
+    await mkdir(access.dataDir, { recursive: true, mode: 0o700 });
     await writeFile(signInPath(access), JSON.stringify(saved), { mode: 0o600 });
   } catch (error) {
     throw new TeamError("drive_sign_in_needed", `The sign-in failed: ${messageOf(error)}.`, {
