@@ -21,3 +21,5 @@ SELECT format('CREATE SCHEMA IF NOT EXISTS %I', name), format('ALTER SCHEMA %I O
   FROM schemas \gexec
 SELECT format('ALTER TABLE %I.%I OWNER TO %I', name, tablename, owner)
   FROM schemas JOIN pg_tables ON schemaname = name \gexec
+SELECT format('ALTER ROUTINE %s OWNER TO %I', pg_proc.oid::regprocedure, owner)
+  FROM schemas JOIN pg_namespace ON nspname = name JOIN pg_proc ON pronamespace = pg_namespace.oid \gexec

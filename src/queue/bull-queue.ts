@@ -11,7 +11,7 @@ const RECONNECT_MS = 500;
 const RESEND_MS = 3000;
 const WARN_EVERY_MS = 10_000;
 
-type BullProducer = Pick<Producer<Job>, "add" | "close" | "waitUntilReady"> & NodeJS.EventEmitter;
+type BullProducer = Pick<Producer<Job>, "add" | "count" | "close" | "waitUntilReady"> & NodeJS.EventEmitter;
 type BullWorker = Pick<Worker<Job>, "close" | "waitUntilReady"> & NodeJS.EventEmitter;
 
 /** All that differs between the servers that can keep a queue. */
@@ -50,6 +50,8 @@ export class BullQueue implements Queue {
     this.#server = server;
     try {
       this.#producer = await this.#ready(server.producer({ streams: { events: { maxLen: 100 } } }));
+      // BullMQ is ready as soon as it connects, even through a pooler that drops the settings which its commands need.
+      await abortable(this.#producer.count(), AbortSignal.timeout(CONNECT_TIMEOUT_MS));
       this.#worker = await this.#ready(this.#createWorker(server, tasks));
     } catch (error) {
       await this.close();

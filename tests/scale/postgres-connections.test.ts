@@ -119,8 +119,8 @@ describe.skipIf(noPostgres || missing("pgbouncer", installed.pgbouncer))("behind
   });
   afterAll(() => postgres.close());
 
-  test("a queue is refused at the start", async () => {
-    const pooler = await startPgBouncer(postgres.url);
+  test.for(["", "ignore_startup_parameters = options"])("a queue is refused at the start (%s)", async (setting) => {
+    const pooler = await startPgBouncer(postgres.url, setting);
     onTestFinished(() => pooler.close());
     await expect(team({ echo }, { queue: pooler.url })).rejects.toMatchObject({
       code: "queue_unavailable",
