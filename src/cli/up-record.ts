@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { readText, send } from "../a2a/client/http.ts";
-import { instanceOf, stateDirOf } from "../config/state-folder.ts";
+import { instanceOf, stateDirOf, upRecordPath } from "../config/state-folder.ts";
 import { outlineOf } from "../config/team-outlines.ts";
 import { ignore } from "../core/waiting.ts";
 
@@ -14,25 +13,21 @@ export interface UpRecord {
   instance?: string;
 }
 
-function pathOf(stateDir: string): string {
-  return join(stateDir, "up.json");
-}
-
 export function writeUpRecord(stateDir: string, record: UpRecord): void {
   // A copy of the folder may share the file with the original, through a hard link.
   removeUpRecord(stateDir);
-  writeFileSync(pathOf(stateDir), JSON.stringify({ ...record, instance: instanceOf(stateDir) }));
+  writeFileSync(upRecordPath(stateDir), JSON.stringify({ ...record, instance: instanceOf(stateDir) }));
 }
 
 export function removeUpRecord(stateDir: string): void {
-  rmSync(pathOf(stateDir), { force: true });
+  rmSync(upRecordPath(stateDir), { force: true });
 }
 
 /** The running `up`. Its own word is asked for, since a killed one's process id may be someone else's by now. */
 export async function runningUp(teamFile: string): Promise<UpRecord | undefined> {
   const stateDir = stateDirOf(teamFile);
-  if (!existsSync(pathOf(stateDir))) return undefined;
-  const record: UpRecord = JSON.parse(readFileSync(pathOf(stateDir), "utf8"));
+  if (!existsSync(upRecordPath(stateDir))) return undefined;
+  const record: UpRecord = JSON.parse(readFileSync(upRecordPath(stateDir), "utf8"));
   if (record.instance && record.instance !== instanceOf(stateDir)) return undefined;
   const health = await send(`${record.url}/health`, { method: "GET", headers: {}, signal: AbortSignal.timeout(5000) })
     .then(async (response): Promise<{ pid?: number; team?: string }> => JSON.parse(await readText(response)))

@@ -115,6 +115,16 @@ export function instanceOf(stateDir: string): string {
   return derivedId(found ? `${found.dev}:${found.ino}` : stateDir).slice(0, 12);
 }
 
+export function upRecordPath(stateDir: string): string {
+  return join(stateDir, "up.json");
+}
+
+/** Whether this folder was copied from the state of that instance while it ran. */
+export function isCopyOf(stateDir: string, instance: string): boolean {
+  const path = upRecordPath(stateDir);
+  return instance !== instanceOf(stateDir) && existsSync(path) && readFileSync(path, "utf8").includes(`"${instance}"`);
+}
+
 /** An agent's log as a hint names it: from the team's folder, so that callers do not learn where that is. */
 export function logPathOf({ dir, stateDir }: { dir: string; stateDir: string }, agent: string): string {
   const path = join(stateDir, "agents", agent, "agent.log");

@@ -51,6 +51,11 @@ export async function claimState(team: TeamFile, warn: (text: string) => void): 
       for (const note of leftBehind(team, stateDir)) warn(note);
     } else if (owner.file !== own.file || owner.name !== own.name || owner.birth !== own.birth) {
       writeOwner(stateDir, own, renameSync);
+      if (team.settings.store && owner.name && owner.name !== own.name) {
+        warn(
+          `Postgres keeps runs under a team's name. Those of ${owner.name} are back once the team has that name again.`,
+        );
+      }
     } else makeStateFolder(stateDir);
     return { ...team, stateDir };
   } catch (error) {

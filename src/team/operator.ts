@@ -6,7 +6,7 @@ import { audienceOf, tokenSigner } from "../access/agent-token.ts";
 import { OPERATOR, privateKeyOf, storedKeysOf } from "../access/keys.ts";
 import { bearer } from "../access/peer-credentials.ts";
 import { trustOf } from "../access/tls.ts";
-import { instanceOf } from "../config/state-folder.ts";
+import { instanceOf, isCopyOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { newId } from "../core/ids.ts";
 import type { AgentStatus, Health } from "../server/operator-routes.ts";
@@ -66,6 +66,7 @@ export function isPublicAddress(team: TeamFile, name: string, address: string): 
 /** A copy of a team's folder has its name and keys too. An agent with a `public_url` may run from anywhere. */
 function isThisAgent(team: TeamFile, name: string, health: Omit<Health, "status"> | undefined): boolean {
   if (health?.team !== team.settings.name || health.agent !== name) return false;
+  if (isCopyOf(team.stateDir, health.instance)) return false;
   return health.instance === instanceOf(team.stateDir) || team.agents.get(name)?.public_url !== undefined;
 }
 

@@ -13,6 +13,7 @@ import {
   type StateOwner,
   stateRootOf,
   USUAL_TEAM_FILE,
+  upRecordPath,
 } from "../config/state-folder.ts";
 import type { TeamOutline } from "../config/team-outlines.ts";
 import { TeamError } from "../core/errors.ts";
@@ -140,17 +141,15 @@ async function divide(teamPath: string, writeOwner: WriteOwner): Promise<string[
     divideKeys(root, agent, teamsWith(agent));
   }
   // A team on Postgres may still be up. Its record names no team, and `down` asks the process which it is.
-  for (const { stateDir } of existsSync(join(root, "up.json")) ? teams : []) {
-    if (stateDir !== root) cpSync(join(root, "up.json"), join(stateDir, "up.json"));
+  for (const { stateDir } of existsSync(upRecordPath(root)) ? teams : []) {
+    if (stateDir !== root) cpSync(upRecordPath(root), upRecordPath(stateDir));
   }
   writeOwner(root, first ?? { file: "", name: undefined, birth: undefined });
 
   const places = teams.map(({ file, stateDir }) => `${file} in ${relative(dirname(root), stateDir)}`);
   const guesses = teams.flatMap((team) => {
     const count = tasks.filter((task) => task.team === team && task.isGuess).length;
-    return count === 0
-      ? []
-      : [`Nothing tells which team ${count} of the earlier runs belong to, so they stay with ${team.file}.`];
+    return count === 0 ? [] : [`Some earlier runs (${count}) fit more than one team, so they stay with ${team.file}.`];
   });
   return [`Each team of this folder now has its own state: ${places.join(", ")}.`, ...guesses];
 }

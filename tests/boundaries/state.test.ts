@@ -49,19 +49,17 @@ test("two files in one folder are two teams, even with one name, and down needs 
 });
 
 test("a copy of a running team's folder is not that team, while a link to it and the moved folder are", async () => {
-  const base = folder({ "live/agent.mjs": AGENT, "live/team.yaml": solo({ port: await freePorts() }) });
+  const port = await freePorts();
+  const agents = { solo: { run: "./agent.mjs", public_url: `http://localhost:${port + 1}` } };
+  const base = folder({ "live/agent.mjs": AGENT, "live/team.yaml": teamFile(agents, { port }) });
   const [live, copy, link, moved] = [join(base, "live"), join(base, "copy"), join(base, "link"), join(base, "moved")];
   const up = await running(live, ["up"]);
   cpSync(live, copy, { recursive: true });
   symlinkSync(live, link);
   expect((await cli(copy, ["down"])).stderr).toContain("not up");
-  const [status, linked, check, second] = await Promise.all([
-    cli(copy, ["status", "--json"]),
-    cli(base, ["status", "--json", "-f", "link/team.yaml"]),
-    cli(copy, ["check"]),
-    cli(copy, ["up"]),
-    cli(copy, ["ask", "hello"]),
-  ]);
+  const status = await cli(copy, ["status", "--json"]);
+  const linked = await cli(base, ["status", "--json", "-f", "link/team.yaml"]);
+  const [check, second] = await Promise.all([cli(copy, ["check"]), cli(copy, ["up"]), cli(copy, ["ask", "hello"])]);
   expect([status.json[0].health, linked.json[0].health]).toEqual(["down", "up"]);
   expect(check.stdout).toContain("FAIL  ports");
   expect(second.stderr).toContain("port_unavailable");
