@@ -21,7 +21,7 @@ export async function allOrFirstError(work: Promise<unknown>[]): Promise<void> {
 function draining({ app }: RunningAgent): Pick<RunningAgent["app"], "fetch"> {
   return {
     fetch: (request, env) =>
-      new URL(request.url).pathname === "/health"
+      ["GET", "HEAD"].includes(request.method) && new URL(request.url).pathname.endsWith("/health")
         ? Response.json({ status: "draining" }, { status: 503 })
         : app.fetch(request, env),
   };
