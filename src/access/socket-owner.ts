@@ -18,13 +18,20 @@ function isUidShared(): boolean {
   return isOverflow && !readFileSync("/proc/self/uid_map", "utf8").includes("4294967295");
 }
 
-export function systemNamesSocketOwners(): boolean {
+function hasUsableTables(): boolean {
   try {
     accessSync(IPV4_TABLE, constants.R_OK);
     return !isUidShared();
   } catch {
     return false;
   }
+}
+
+let isUsable: boolean | undefined;
+
+export function systemNamesSocketOwners(): boolean {
+  isUsable ??= hasUsableTables();
+  return isUsable;
 }
 
 /** The uid of each open socket, by its two addresses. */
