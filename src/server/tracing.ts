@@ -1,4 +1,5 @@
 import { redactor } from "../core/logger.ts";
+import { withinOrigin } from "../core/within-origin.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { AgentServices } from "./services.ts";
 import { otlpAttributes, type Shown, spansOf } from "./spans.ts";
@@ -26,7 +27,7 @@ export function exportTraces({ slice, runtime, logger, onStop }: AgentServices):
       const events = await log.events(row.id);
       spans.push(...spansOf(await log.view(row, events), events, shown));
     }
-    const response = await fetch(`${url.replace(/\/(v1\/traces\/?)?$/, "")}/v1/traces`, {
+    const response = await withinOrigin(fetch)(`${url.replace(/\/(v1\/traces\/?)?$/, "")}/v1/traces`, {
       method: "POST",
       headers: { ...headers, "content-type": "application/json" },
       body: JSON.stringify({ resourceSpans: [{ resource, scopeSpans: [{ scope: { name: "a2a-team" }, spans }] }] }),

@@ -69,6 +69,23 @@ test.for([{}, { clients }])("no token goes to a program that took the agent's po
   expect(seen.join()).not.toContain("Bearer");
 });
 
+test("a key in a header follows a redirect within its origin, and to no other", async () => {
+  const strayed: unknown[] = [];
+  const elsewhere = await serve(({ headers }, response) => response.end(() => strayed.push(headers)));
+  const arrived = new Set<unknown>();
+  const url = await serve(({ url: path = "", headers }, response) => {
+    const isMoved = path.startsWith("/moved");
+    if (isMoved) arrived.add(headers["x-api-key"]);
+    response.writeHead(307, { location: isMoved ? elsewhere : `/moved${path}` }).end();
+  });
+  const tracing = { url, headers: { "x-api-key": "collector-key" } };
+  const { ask, stop } = await team({ helper: async () => "hello" }, { tracing });
+  await ask("hi");
+  await stop();
+  expect([...arrived].sort()).toEqual(["collector-key"]);
+  expect(strayed).toEqual([]);
+});
+
 test("work stays valid after A2A_TEAM_SECRET changes, by a key that was remembered or is named", async () => {
   const agents = (critic = {}) => ({
     writer: { run: "writer.mjs", review: { by: ["critic"] } },
