@@ -2,7 +2,7 @@
 version: 1
 name: office
 port: 7400
-model: [openai/gpt-5-mini, none]
+model: [openai/gpt-6-luna, none]
 store: ${DATABASE_URL}
 queue: ${REDIS_URL}
 clients:

@@ -189,7 +189,7 @@ test("init lists the models whose keys are set, and overwrites nothing", async (
   const dir = folder({ ".env": "ANTHROPIC_API_KEY=from-the-file" });
   await cli(dir, ["init"], { OPENAI_API_KEY: "from-the-shell" });
   const written = readFileSync(join(dir, "team.yaml"), "utf8");
-  expect(written).toContain("\nmodel: [openai/gpt-5-mini, anthropic/claude-haiku-4-5, none]\n");
+  expect(written).toContain("\nmodel: [openai/gpt-6-luna, anthropic/claude-haiku-5-5, none]\n");
   expect(written).not.toContain("from-the");
   expect(written).not.toMatch(/^ *embeddings:/m);
   expect((await cli(dir, ["init"])).code).toBe(2);

@@ -5,7 +5,7 @@
 version: 1
 name: dev-large
 port: 7430
-model: none # the coders need one, such as openai/gpt-5-mini
+model: none # the coders need one, such as openai/gpt-6-luna
 
 agents:
   manager:

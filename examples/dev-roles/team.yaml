@@ -5,7 +5,7 @@
 version: 1
 name: dev-roles
 port: 7420
-model: none # the specialists need one, such as openai/gpt-5-mini
+model: none # the specialists need one, such as openai/gpt-6-luna
 
 agents:
   manager:

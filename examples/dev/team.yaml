@@ -6,7 +6,7 @@
 version: 1
 name: dev
 port: 7410
-model: none # the coder needs one, such as openai/gpt-5-mini
+model: none # the coder needs one, such as openai/gpt-6-luna
 
 agents:
   manager:

@@ -3,7 +3,7 @@
 version: 1
 name: office
 port: 7400
-model: none # for instance [openai/gpt-5-mini, none], with OPENAI_API_KEY in .env
+model: none # for instance [openai/gpt-6-luna, none], with OPENAI_API_KEY in .env
 
 agents:
   lead:

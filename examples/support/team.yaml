@@ -3,7 +3,7 @@
 version: 1
 name: support
 port: 7450
-model: none # the writer needs one, such as openai/gpt-5-mini
+model: none # the writer needs one, such as openai/gpt-6-luna
 
 agents:
   desk:

@@ -3,7 +3,7 @@
 version: 1
 name: swarm
 port: 7470
-model: none # for instance [openai/gpt-5-mini, none]; with one, the writer takes what no tag claims
+model: none # for instance [openai/gpt-6-luna, none]; with one, the writer takes what no tag claims
 
 agents:
   desk:

@@ -1,24 +1,39 @@
 import * as z from "zod";
-import { type ModelSettings, PROVIDER_KEYS, splitModelName } from "../core/providers.ts";
-import { amount, httpUrl, oneOrMany, positiveCount } from "./values.ts";
+import { keyVariablesOf, MODEL_MODULE, type ModelSettings, PROVIDER_KEYS } from "../core/providers.ts";
+import { amount, duration, httpUrl, oneOrMany, positiveCount } from "./values.ts";
 
 const PROVIDERS = Object.keys(PROVIDER_KEYS);
 
 const modelName = z
   .string()
   .regex(
-    new RegExp(`^(none|(${PROVIDERS.join("|")})/.+)$`),
-    `Expected none or provider/name, where the provider is one of ${PROVIDERS.join(", ")}`,
+    new RegExp(`^(none|(${PROVIDERS.join("|")})/.+)$|${MODEL_MODULE.source}`),
+    `Expected none or provider/name, where the provider is one of ${PROVIDERS.join(", ")}, or a module such as ./model.ts`,
   );
 
-const modelDetails = z.strictObject({
-  name: modelName,
-  url: httpUrl.optional(),
-  key: z.string().optional(),
-  price: z.strictObject({ input: amount, output: amount }).optional().describe("US dollars for a million tokens"),
-  max_output_tokens: positiveCount.optional(),
-  retries: z.int().min(0).max(10).optional(),
+const price = z.strictObject({
+  input: amount,
+  output: amount,
+  cache_read: amount.optional(),
+  cache_write: amount.optional(),
 });
+
+const modelDetails = z
+  .strictObject({
+    name: modelName,
+    url: httpUrl.optional(),
+    key: z.string().optional(),
+    price: price.optional().describe("US dollars for a million tokens"),
+    max_output_tokens: positiveCount.optional(),
+    context: positiveCount.optional().describe("The model's window, in tokens"),
+    options: z.record(z.string(), z.json()).optional().describe("Passed to the model's provider"),
+    retries: z.int().min(0).max(10).optional(),
+    timeout: duration
+      .refine((ms) => ms > 0, "Expected more than 0")
+      .optional()
+      .describe("How long the model may be silent"),
+  })
+  .refine(({ name, url, key }) => !MODEL_MODULE.test(name) || !(url || key), "A module sets its own `url` and `key`");
 
 export const modelList = oneOrMany(
   z.union([modelName.transform((text): ModelSettings => ({ name: text })), modelDetails]),
@@ -27,6 +42,6 @@ export const modelList = oneOrMany(
 /** Fills in the provider's usual key. That key is never sent to an address of the file's own choosing. */
 export function withKey(settings: ModelSettings, env: Record<string, string | undefined>): ModelSettings {
   if (settings.name === "none" || settings.key !== undefined || settings.url) return settings;
-  const names: readonly string[] = PROVIDER_KEYS[splitModelName(settings.name).provider];
-  return { ...settings, key: names.map((name) => env[name]).find(Boolean) };
+  const keys = keyVariablesOf(settings.name).map((name) => env[name]);
+  return { ...settings, key: keys.find(Boolean) };
 }

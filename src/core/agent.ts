@@ -1,6 +1,6 @@
 import type { Basis, Content, ReadableFile, Reply, Turn, Verdict } from "./content.ts";
 import type { Json, JsonObject } from "./json.ts";
-import type { Generation, Prompt, TokenCount } from "./model.ts";
+import type { CallTokens, Generation, Prompt } from "./model.ts";
 
 /** Returning completes the task, and throwing fails it. */
 // biome-ignore lint/suspicious/noConfusingVoidType: an agent that only streams returns nothing
@@ -90,7 +90,7 @@ export interface Task {
    * Puts a call that the agent makes with a model client of its own on the run's budget. Await it before the
    * request, which it may refuse, and call what it gives with the usage afterwards. It is not journalled.
    */
-  meter(model: string, prompt: string): Promise<(usage?: TokenCount) => void>;
+  meter(model: string, prompt: string): Promise<(usage?: CallTokens) => void>;
   /** Makes the run input-required, all the way up to the person. */
   ask(question: string, options?: { key?: string }): Promise<Content>;
   approve(action: string, details?: Json, options?: { key?: string }): Promise<boolean>;

@@ -1,11 +1,27 @@
+import type { ReadableFile, TaskFile } from "./content.ts";
 import type { Json, JsonObject } from "./json.ts";
 
 export type ToolCall = { id: string; name: string; input: JsonObject };
 
+/** A call whose arguments were cut short or are no JSON object. It has no name if the provider kept it back. */
+export type InvalidToolCall = { id: string; name: string; arguments: string };
+
+/** What a reply holds beside its text and calls, for the model's next turn. */
+export type CarriedOver = {
+  /** Reasoning, signatures and the like. It is opaque, and is sent only to the model that made it. */
+  providerData?: Json;
+  /** These must not be run. The model is told so when the reply is sent back to it. */
+  invalidToolCalls?: InvalidToolCall[];
+};
+
+export type PromptFile = TaskFile | ReadableFile;
+
+export type AssistantMessage = { role: "assistant"; text: string; toolCalls?: ToolCall[] } & CarriedOver;
+
 export type ChatMessage =
-  | { role: "user"; text: string }
-  | { role: "assistant"; text: string; toolCalls?: ToolCall[] }
-  | { role: "tool"; text: string; toolCallId: string };
+  | { role: "user"; text: string; files?: PromptFile[] }
+  | AssistantMessage
+  | { role: "tool"; text: string; toolCallId: string; files?: PromptFile[] };
 
 export type ToolDefinition = { name: string; description: string; input: JsonObject };
 
@@ -14,6 +30,8 @@ export interface Prompt {
   messages?: ChatMessage[];
   /** The last user message, after `messages`. */
   text?: string;
+  /** Pictures that go with `text`. */
+  files?: PromptFile[];
   /** A JSON Schema. The reply is validated against it and given as `data`. */
   schema?: JsonObject;
   tools?: ToolDefinition[];
@@ -25,38 +43,52 @@ export interface Prompt {
   key?: string;
 }
 
-export type Generation = {
+export type Generation = CarriedOver & {
   text: string;
   data?: Json;
   toolCalls: ToolCall[];
-  /** The model that answered, as `provider/name`. */
+  /** The model that answered, as the team file names it. */
   model: string;
   /** The output limit cut the text short. */
   truncated: boolean;
 };
 
-/** US dollars for a million tokens. */
-export type Price = { input: number; output: number };
+/** US dollars for a million tokens. Input that is read from or written to a cache costs `input` unless they say. */
+export type Price = { input: number; output: number; cache_read?: number; cache_write?: number };
 
 export type TokenCount = { inputTokens: number; outputTokens: number };
 
-export interface Completion {
+/** The counts of one call. Those of the cache are parts of `inputTokens`. */
+export type CallTokens = TokenCount & { cacheReadTokens?: number; cacheWriteTokens?: number };
+
+export interface Completion extends CarriedOver {
   text: string;
   toolCalls: ToolCall[];
   truncated: boolean;
   /** Absent when the provider reported none. */
-  tokens?: TokenCount | undefined;
+  tokens?: CallTokens | undefined;
+  /** What the person should know of this call, such as a setting that the model ignored. */
+  warnings?: string[];
+}
+
+export interface CompleteOptions {
+  signal: AbortSignal;
+  onText(chunk: string): void;
+  /** How long the provider may take to send anything, unless the model has a `timeout` of its own. */
+  timeoutMs: number;
 }
 
 export interface Model {
   readonly name: string;
   readonly maxOutputTokens?: number | undefined;
-  price(): Promise<Price | undefined>;
-  /**
-   * Throws a TeamError. `model_interrupted` says that the provider may have charged for the request;
-   * every other code says that it was refused.
-   */
-  complete(prompt: Prompt, options: { signal: AbortSignal; onText(chunk: string): void }): Promise<Completion>;
+  /** Its window, if the team file states it. */
+  readonly contextTokens?: number | undefined;
+  /** How often a passing failure is tried again. */
+  readonly retries?: number | undefined;
+  /** Some models charge more for each token of a long prompt. */
+  price(inputTokens?: number): Promise<Price | undefined>;
+  /** One try. Throws a ModelError. */
+  complete(prompt: Prompt, options: CompleteOptions): Promise<Completion>;
 }
 
 /** The models to try, in order. */

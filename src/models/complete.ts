@@ -1,107 +1,194 @@
-import {
-  AIMessage,
-  type AIMessageChunk,
-  type BaseMessage,
-  HumanMessage,
-  SystemMessage,
-  ToolMessage,
-} from "@langchain/core/messages";
-import { TeamError } from "../core/errors.ts";
-import { newId } from "../core/ids.ts";
-import type { ChatMessage, Completion, Model, Prompt } from "../core/model.ts";
+import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
+import { hasCode, messageOf, TeamError } from "../core/errors.ts";
+import { derivedId, newId } from "../core/ids.ts";
+import type { CompleteOptions, Completion, Model, Prompt } from "../core/model.ts";
+import { ModelError } from "../core/model-error.ts";
+import { estimatePromptTokens } from "../core/prompt.ts";
 import type { ModelSettings } from "../core/providers.ts";
-import { backoffMs, sleep } from "../core/waiting.ts";
-import { refusalOf, retryAfterMs } from "./failures.ts";
-import { clientFor } from "./providers.ts";
+import { abortable, MAX_TIMER_MS } from "../core/waiting.ts";
+import { type Client, clientFor, type ImportModule, type OpenAiApi, providerOptions } from "./clients.ts";
+import { contextFull, failureOf } from "./failures.ts";
+import { watchedFetch } from "./fetch.ts";
+import { messagesOf } from "./messages.ts";
+import { providerDataOf } from "./provider-data.ts";
+import { Reply } from "./reply.ts";
+import { stopOf } from "./stop-reasons.ts";
+import { portableSchema } from "./tool-schema.ts";
 
-const DEFAULT_RETRIES = 2;
-/** A provider that asks for a longer wait is treated as unavailable, so that the next model gets its turn. */
-const MAX_RETRY_AFTER_MS = 60_000;
+/** A model that has shown that it is at work may then think for this long without a word. */
+const MIN_THINKING_MS = 120_000;
+const CLAUDE_FIELD_NAMES = /^[\w.-]{1,64}$/;
 
-type Options = Parameters<Model["complete"]>[1];
+/** How a prompt is put to a provider. */
+interface Form {
+  api: OpenAiApi;
+  /** The provider is asked to enforce the schema, which the prompt also gives in words. */
+  enforced: boolean;
+  /** Whose provider data is sent back. */
+  origin: string | undefined;
+}
 
-/** One model call. A request that was refused is retried; one that broke off is not, since it was paid for. */
-export async function complete(
+/** A form of the same prompt that avoids what was refused, if there is one. Nothing but its refusal tells what a server lacks. */
+function otherForm(form: Form, prompt: Prompt, refusal: string): Form | undefined {
+  if (form.api !== "responses" && /v1\/responses/.test(refusal)) return { ...form, api: "responses" };
+  if (form.api === "chat" && /max_completion_tokens/.test(refusal))
+    return { ...form, api: "chat with max_completion_tokens" };
+  // A signature is bound to the conversation before it, which a program may have changed. Some servers take no reasoning.
+  const carries = prompt.messages?.some((message) => "providerData" in message && message.providerData);
+  if (form.origin && carries && /signature|thinking|reasoning|encrypted/i.test(refusal))
+    return { ...form, origin: undefined };
+  if (form.enforced && /schema|format|grammar|json|tool.?(choice|use)/i.test(refusal))
+    return { ...form, enforced: false };
+  return undefined;
+}
+
+function originOf({ name, url }: ModelSettings): string {
+  return derivedId(name, url);
+}
+
+async function requestOf(
+  prompt: Prompt,
+  client: Client,
+  { origin, enforced }: Form,
+  warn: (text: string) => void,
+): Promise<LanguageModelV3CallOptions> {
+  const { specificationVersion, provider, modelId } = client.model;
+  const fieldNames = /claude|anthropic/i.test(`${provider} ${modelId}`) ? CLAUDE_FIELD_NAMES : undefined;
+  const tools = prompt.tools?.map(({ name, description, input }) => {
+    const { description: shape, ...inputSchema } = portableSchema(input, fieldNames);
+    // Some providers drop the description of a schema's top. OpenAI would make every field required, unless told.
+    const strict = provider.endsWith(".responses") ? false : undefined;
+    return {
+      type: "function" as const,
+      name,
+      description: [description, shape].filter(Boolean).join("\n"),
+      inputSchema,
+      strict,
+    };
+  });
+  return {
+    prompt: await messagesOf(prompt, { origin, specificationVersion, warn }),
+    tools: tools?.length ? tools : undefined,
+    responseFormat: enforced ? { type: "json", name: "answer", schema: prompt.schema as object } : undefined,
+    maxOutputTokens: client.outputLimit?.(prompt.maxOutputTokens) ?? prompt.maxOutputTokens,
+    temperature: prompt.temperature,
+  };
+}
+
+function completionOf(settings: ModelSettings, reply: Reply, warnings: string[]): Completion {
+  const { name } = settings;
+  const { text, toolCalls, invalidToolCalls, tokens, stop: reason } = reply;
+  const charged = reply.hasOutput || tokens ? { tokens } : undefined;
+  // Some compatible servers give no reason, and their usage then shows that they finished.
+  const onlyLacksReason = !!tokens?.outputTokens && /without a finish reason/.test(messageOf(reply.error));
+  const hasReason = reason && (reason.raw !== undefined || !["other", "error"].includes(reason.unified));
+  if (!onlyLacksReason && (reply.error || !hasReason)) {
+    const cause = reply.error ?? "the response ended before the model had finished";
+    throw failureOf(settings, cause, reply.hasOutput ? charged : undefined);
+  }
+  const stop = hasReason ? stopOf(reason) : "finished";
+  const named = `it stopped with "${reason?.raw ?? reason?.unified}"`;
+  if (stop === "context") throw contextFull(name, named, charged);
+  if (stop === "error") throw failureOf(settings, named, charged);
+  if (stop === "declined") {
+    const word = reason?.raw && reason.raw !== "stop" ? reason.raw : "refusal";
+    throw new ModelError(
+      "model_refused",
+      `${name} declined to answer, or its provider blocked it: it stopped with "${word}".`,
+      {
+        hint: "Change the request, or use another model.",
+        charged,
+      },
+    );
+  }
+  if (stop === "unknown") warnings.push(`${name}'s answer may be incomplete: ${named}.`);
+  const lostCall = stop === "bad call" || (reason?.unified === "tool-calls" && toolCalls.length === 0);
+  if (lostCall && invalidToolCalls.length === 0) invalidToolCalls.push({ id: newId(), name: "", arguments: "" });
+  return {
+    text,
+    toolCalls,
+    truncated: stop === "length",
+    tokens,
+    warnings: [...warnings, ...reply.ignored.map((setting) => `${name} does not take ${setting}, which was left out.`)],
+    providerData: providerDataOf(reply.parts, originOf(settings)),
+    invalidToolCalls: invalidToolCalls.length > 0 ? invalidToolCalls : undefined,
+  };
+}
+
+/** One request, which is given up when the provider is silent for too long. */
+async function send(
   settings: ModelSettings,
   prompt: Prompt,
-  { signal, onText }: Options,
+  { form, importModule, signal, onText, timeoutMs }: CompleteOptions & { form: Form; importModule: ImportModule },
 ): Promise<Completion> {
-  const { chat, options } = await clientFor(settings, prompt);
-  const tools = prompt.tools?.map(({ name, description, input }) => ({
-    type: "function",
-    function: { name, description, parameters: input },
-  }));
-  const runnable = tools?.length && chat.bindTools ? chat.bindTools(tools) : chat;
-  for (let failures = 0; ; failures += 1) {
-    let whole: AIMessageChunk | undefined;
-    try {
-      // Empty callbacks keep a surrounding LangGraph run from streaming or metering this call a second time.
-      for await (const chunk of await runnable.stream(messagesOf(prompt), { ...options, signal, callbacks: [] })) {
-        whole = whole?.concat(chunk) ?? chunk;
-        if (chunk.text) onText(chunk.text);
-      }
-      if (whole && stopReason(whole)) return completionOf(whole);
-      throw new Error("the response ended before the model had finished");
-    } catch (error) {
-      signal.throwIfAborted();
-      if (whole) {
-        const hint = "Try again, or list a second model.";
-        throw new TeamError("model_interrupted", `${settings.name} broke off its answer.`, {
-          hint,
-          transient: true,
-          cause: error,
-        });
-      }
-      const refusal = refusalOf(settings, error);
-      const waitMs = retryAfterMs(error) ?? backoffMs(failures, 500, 8000);
-      if (!refusal.transient || failures >= (settings.retries ?? DEFAULT_RETRIES) || waitMs > MAX_RETRY_AFTER_MS)
-        throw refusal;
-      await sleep(waitMs, signal);
+  const request = new AbortController();
+  const abortSignal = AbortSignal.any([signal, request.signal]);
+  const reply = new Reply(prompt, onText);
+  let timer: NodeJS.Timeout | undefined;
+  let allowedMs = 0;
+  const allow = (usualMs: number): void => {
+    clearTimeout(timer);
+    allowedMs = Math.min(settings.timeout ?? usualMs, MAX_TIMER_MS);
+    if (!request.signal.aborted) timer = setTimeout(() => request.abort(), allowedMs);
+  };
+  const onData = (): void => allow(Math.max(timeoutMs, MIN_THINKING_MS));
+
+  const warnings: string[] = [];
+  const client = await clientFor(settings, { fetch: watchedFetch(onData), api: form.api, importModule });
+  const call = await requestOf(prompt, client, form, (text) => warnings.push(text));
+  const read = async (): Promise<void> => {
+    const options = { ...call, abortSignal, providerOptions: providerOptions(client, settings.options) };
+    for await (const event of (await client.model.doStream(options)).stream) {
+      abortSignal.throwIfAborted();
+      if (event.type !== "stream-start") onData();
+      reply.add(event);
     }
+  };
+  try {
+    allow(timeoutMs);
+    await abortable(read(), abortSignal);
+  } catch (error) {
+    signal.throwIfAborted();
+    if (error instanceof TeamError) throw error;
+    const charged = reply.hasOutput ? { tokens: undefined } : undefined;
+    if (!request.signal.aborted) throw failureOf(settings, reply.error ?? error, charged);
+    throw new ModelError("model_timeout", `${settings.name} sent nothing for ${Math.round(allowedMs / 100) / 10} s.`, {
+      hint: "Check the model's address and the provider's status. If it is only slow, raise its `timeout`.",
+      transient: true,
+      charged,
+    });
+  } finally {
+    clearTimeout(timer);
+    request.abort();
   }
+  return completionOf(settings, reply, warnings);
 }
 
-function messageOf(message: ChatMessage): BaseMessage {
-  if (message.role === "user") return new HumanMessage(message.text);
-  if (message.role === "tool") return new ToolMessage({ content: message.text, tool_call_id: message.toolCallId });
-  const calls = message.toolCalls?.map(({ id, name, input }) => ({ id, name, args: input }));
-  return new AIMessage({ content: message.text, tool_calls: calls });
-}
-
-/** The schema is also said in words, since not every provider can enforce one. */
-function messagesOf({ system, schema, messages = [], text }: Prompt): BaseMessage[] {
-  const format =
-    schema && `Answer with one JSON value and nothing else. It must fit this JSON Schema:\n${JSON.stringify(schema)}`;
-  const instruction = [system, format].filter(Boolean).join("\n\n");
-  return [
-    ...(instruction ? [new SystemMessage(instruction)] : []),
-    ...messages.map(messageOf),
-    ...(text === undefined ? [] : [new HumanMessage(text)]),
-  ];
-}
-
-/** Why the model stopped. Some compatible servers give no reason, and their usage then shows that they finished. */
-function stopReason(message: AIMessageChunk): string | undefined {
-  const said: Record<string, unknown> = { ...message.additional_kwargs, ...message.response_metadata };
-  const reason = said.finish_reason ?? said.stop_reason ?? said.finishReason ?? said.done_reason;
-  if (reason) return String(reason);
-  return said.model_provider !== "anthropic" && message.usage_metadata?.output_tokens ? "stop" : undefined;
-}
-
-function completionOf(message: AIMessageChunk): Completion {
-  const usage = message.usage_metadata;
-  const truncated = /length|max_tokens/i.test(stopReason(message) ?? "");
-  const calls = [...(message.tool_calls ?? []), ...(truncated ? (message.invalid_tool_calls ?? []) : [])];
-  // Gemini counts its reasoning in the total only, and charges for it as output.
-  const outputTokens = usage && Math.max(usage.output_tokens, usage.total_tokens - usage.input_tokens);
-  return {
-    text: message.text,
-    toolCalls: calls.map(({ id, name = "", args }) => ({
-      id: id ?? newId(),
-      name,
-      input: typeof args === "object" ? args : {},
-    })),
-    truncated,
-    tokens: usage?.total_tokens ? { inputTokens: usage.input_tokens, outputTokens: outputTokens ?? 0 } : undefined,
+export function completer(settings: ModelSettings, load: ImportModule): Model["complete"] {
+  let imported: ReturnType<ImportModule> | undefined;
+  const importModule: ImportModule = (path) => {
+    imported ??= load(path);
+    return imported;
+  };
+  let api: OpenAiApi = settings.url && settings.name.startsWith("openai/") ? "chat" : "responses";
+  return async (prompt, options) => {
+    const { name, context } = settings;
+    // Not every server refuses what it cannot hold. The estimate may be twice too high, and no more.
+    const tokens = context ? estimatePromptTokens(prompt) : 0;
+    if (context && tokens > 2 * context)
+      throw contextFull(name, `it has about ${tokens} tokens, and \`context\` is ${context}`);
+    // An enforced schema would keep many models from calling a tool.
+    let form: Form = { api, enforced: !!prompt.schema && !prompt.tools?.length, origin: originOf(settings) };
+    for (;;) {
+      try {
+        return await send(settings, prompt, { ...options, form, importModule });
+      } catch (error) {
+        const isRefusal = error instanceof ModelError && hasCode(error, "model_refused") && !error.charged;
+        const other = isRefusal && otherForm(form, prompt, error.message.slice(name.length));
+        if (!other) throw error;
+        if (other.api !== form.api) api = other.api;
+        form = other;
+      }
+    }
   };
 }

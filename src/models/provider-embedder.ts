@@ -1,15 +1,14 @@
-/** Each provider's embeddings are one POST. Their SDKs would hide a failed batch, or take no signal. */
+/** Each provider's embeddings are one POST. The AI SDK's clients lack Ollama, and trust the order of a batch. */
 
 import * as z from "zod";
 import { TeamError } from "../core/errors.ts";
+import { withRetries } from "../core/model-error.ts";
 import { type ModelSettings, PROVIDER_KEYS, type Provider, splitModelName } from "../core/providers.ts";
-import { backoffMs, sleep } from "../core/waiting.ts";
+import { ignore } from "../core/waiting.ts";
 import type { Embedder } from "./embedder.ts";
-import { refusalOf, retryAfterMs } from "./failures.ts";
+import { failureOf, httpFailure } from "./failures.ts";
 
-const RETRIES = 2;
 const TIMEOUT_MS = 60_000;
-const MAX_RETRY_AFTER_MS = 60_000;
 
 const numbers = z.array(z.number()).min(1);
 
@@ -51,10 +50,6 @@ const APIS: Record<Exclude<Provider, "anthropic">, Api> = {
   },
 };
 
-const failure = z.object({
-  error: z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]),
-});
-
 export function providerEmbedder(settings: ModelSettings): Embedder {
   const { name, url, key } = settings;
   const { provider, model } = splitModelName(name);
@@ -64,33 +59,22 @@ export function providerEmbedder(settings: ModelSettings): Embedder {
   else if (key) headers.authorization = `Bearer ${key}`;
 
   async function post(body: object, signal: AbortSignal): Promise<unknown> {
-    const response = await fetch((url ?? api.base).replace(/\/+$/, "") + api.path(model), {
-      method: "POST",
-      headers,
-      body: JSON.stringify(body),
-      signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
-    });
-    const reply: unknown = await response.json().catch(() => undefined);
-    if (response.ok) return reply;
-    const { status } = response;
-    throw Object.assign(new Error(failure.safeParse(reply).data?.error ?? `HTTP ${status}`), {
-      status,
-      headers: response.headers,
-    });
-  }
-
-  async function persistently(body: object, signal: AbortSignal): Promise<unknown> {
-    for (let failures = 0; ; failures += 1) {
-      try {
-        return await post(body, signal);
-      } catch (error) {
-        signal.throwIfAborted();
-        const refusal = refusalOf(settings, error);
-        const waitMs = retryAfterMs(error) ?? backoffMs(failures, 500, 8000);
-        if (!refusal.transient || failures >= RETRIES || waitMs > MAX_RETRY_AFTER_MS) throw refusal;
-        await sleep(waitMs, signal);
-      }
+    const { providerFetch } = await import("./fetch.ts");
+    let failure: unknown;
+    try {
+      const response = await providerFetch((url ?? api.base).replace(/\/+$/, "") + api.path(model), {
+        method: "POST",
+        headers,
+        body: JSON.stringify(body),
+        signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
+      });
+      if (response.ok) return await response.json().catch(ignore);
+      failure = await httpFailure(response);
+    } catch (error) {
+      signal.throwIfAborted();
+      failure = error;
     }
+    throw failureOf(settings, failure);
   }
 
   return {
@@ -103,7 +87,8 @@ export function providerEmbedder(settings: ModelSettings): Embedder {
           hint: "Set it in the environment, or in the .env beside the team file.",
         });
       }
-      const vectors = api.reply.safeParse(await persistently(api.body(model, texts, kind), signal)).data;
+      const reply = await withRetries(() => post(api.body(model, texts, kind), signal), signal);
+      const vectors = api.reply.safeParse(reply).data;
       if (vectors?.length === texts.length) return vectors.map((vector) => Float32Array.from(vector));
       throw new TeamError("model_refused", `${name} did not answer with a vector for each text.`, {
         hint: "Check that it is an embedding model, and its `url`.",

@@ -14,7 +14,7 @@ import {
   type LimitName,
   type Limits,
 } from "../core/extension.ts";
-import type { TokenCount } from "../core/model.ts";
+import type { CallTokens } from "../core/model.ts";
 import type { Attempt } from "./attempt.ts";
 
 const UNITS: Record<LimitName, (max: number) => string> = {
@@ -31,15 +31,12 @@ export function limitReached(name: LimitName, { max, setting }: NonNullable<Limi
   });
 }
 
-/** Tokenizers average about four bytes of English, or one Hangul syllable, to a token. */
-const BYTES_PER_TOKEN = 3;
-
-export function estimateTokens(text: string): number {
-  return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
-}
-
-export function costOf({ inputTokens, outputTokens }: TokenCount, price: BudgetRequest["price"]): number | undefined {
-  return price && (inputTokens * price.input + outputTokens * price.output) / 1e6;
+export function costOf(tokens: CallTokens, price: BudgetRequest["price"]): number | undefined {
+  if (!price) return undefined;
+  const { inputTokens, outputTokens, cacheReadTokens: read = 0, cacheWriteTokens: written = 0 } = tokens;
+  const { input, output, cache_read = input, cache_write = input } = price;
+  const uncached = Math.max(0, inputTokens - read - written);
+  return (uncached * input + read * cache_read + written * cache_write + outputTokens * output) / 1e6;
 }
 
 /** How many output tokens fit after `used`, and the limit that says so. */

@@ -1,42 +1,64 @@
 import { hasCode, TeamError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import type { Json, JsonObject } from "../core/json.ts";
-import { schemaProblem } from "../core/json-schema.ts";
-import type { Completion, Generation, Model, ModelChoice, Prompt } from "../core/model.ts";
+import type { CallTokens, Completion, Generation, Model, ModelChoice, Prompt } from "../core/model.ts";
+import { ModelError, withRetries } from "../core/model-error.ts";
+import { estimatePromptTokens } from "../core/prompt.ts";
+import { parseWith } from "../core/prompt-schema.ts";
+import { DEFAULT_MODELS, keyVariablesOf } from "../core/providers.ts";
 import type { TextStream } from "./answer-text.ts";
 import type { Attempt } from "./attempt.ts";
-import { costOf, estimateTokens, reserve } from "./budget.ts";
+import { costOf, reserve } from "./budget.ts";
+import { answerChunks, withoutThinking } from "./think-tags.ts";
 
 /** What a call reserves for its output when neither the prompt nor the model says. */
 const DEFAULT_OUTPUT_TOKENS = 16_000;
 
+/** How long a model may take to send anything, by what comes after it in the list. */
+const TIMEOUT_MS = { model: 30_000, none: 120_000, nothing: 300_000 };
+/** A model that was silent is passed over for this long, so that not every turn of a loop waits for it. */
+const SILENT_FOR_MS = 60_000;
+
+const silentUntil = new WeakMap<Model, number>();
+
 export function noModel(agent: string, reasons: readonly string[]): TeamError {
   const why = reasons.length > 0 ? `: ${reasons.join(" ")}` : ".";
+  const [model] = DEFAULT_MODELS;
   return new TeamError("no_model", `${agent} needs a model for this, and has none${why}`, {
-    hint: "Set `model` in the team file, such as openai/gpt-5-mini, and its key, such as OPENAI_API_KEY, in .env.",
+    hint: `Set \`model\` in the team file, such as ${model}, and its key, such as ${keyVariablesOf(model)[0]}, in .env.`,
   });
 }
 
-/** Tries the agent's models in order, each within the run's budget. */
+function timeoutOf(attempt: Attempt, next: Model | undefined, optional: boolean): number {
+  const allowedMs = attempt.view.submission?.limits?.timeMs?.max;
+  if (!next && !optional) return Math.max(TIMEOUT_MS.nothing, (allowedMs ?? 0) / 2);
+  return Math.min(next ? TIMEOUT_MS.model : TIMEOUT_MS.none, (allowedMs ?? Infinity) / 3);
+}
+
+/** Tries the agent's models in order, each within the run's budget. `schema` checks the answer. */
 export async function generate(
   attempt: Attempt,
   choice: ModelChoice,
-  prompt: Prompt,
+  { prompt, schema }: { prompt: Prompt; schema: Prompt["schema"] },
   stream: () => TextStream | undefined,
 ): Promise<Generation> {
   const failures = [...choice.skipped];
   for (const [index, model] of choice.models.entries()) {
+    const next = choice.models[index + 1];
     try {
-      const completion = await complete(attempt, model, prompt, stream());
-      const data = prompt.schema && completion.toolCalls.length === 0 && (await dataOf(completion, prompt.schema));
-      const { text, toolCalls, truncated } = completion;
-      return { text, toolCalls, truncated, model: model.name, ...(data !== false && { data }) };
+      if (next && Date.now() < (silentUntil.get(model) ?? 0))
+        throw new TeamError("model_unavailable", `${model.name} was silent a moment ago.`);
+      const timeoutMs = timeoutOf(attempt, next, choice.optional);
+      const once = (): Promise<Completion> => complete(attempt, model, prompt, { stream: stream(), timeoutMs });
+      const { tokens, warnings = [], ...reply } = await withRetries(once, attempt.signal, model.retries);
+      for (const text of warnings) attempt.report({ type: "warning", text });
+      const isAnswer = reply.toolCalls.length === 0 && !reply.invalidToolCalls;
+      return { ...reply, model: model.name, ...(schema && isAnswer && { data: await dataOf(reply.text, schema) }) };
     } catch (error) {
-      const mayMoveOn = index < choice.models.length - 1 || choice.optional;
-      if (!mayMoveOn || !(error instanceof TeamError) || !error.code.startsWith("model_")) throw error;
+      if (hasCode(error, "model_timeout")) silentUntil.set(model, Date.now() + SILENT_FOR_MS);
+      if (!(next || choice.optional) || !(error instanceof TeamError) || !error.code.startsWith("model_")) throw error;
       failures.push(error.message);
-      const next = choice.models[index + 1]?.name ?? "no model";
-      attempt.report({ type: "warning", text: `${error.message} Fell back to ${next}.` });
+      attempt.report({ type: "warning", text: `${error.message} Fell back to ${next?.name ?? "no model"}.` });
     }
   }
   throw noModel(attempt.view.identity.agent, failures);
@@ -46,12 +68,16 @@ async function complete(
   attempt: Attempt,
   model: Model,
   prompt: Prompt,
-  stream: TextStream | undefined,
+  { stream, timeoutMs }: { stream: TextStream | undefined; timeoutMs: number },
 ): Promise<Completion> {
   const id = newId();
-  const price = await model.price();
+  const promptTokens = estimatePromptTokens(prompt);
+  const price = await model.price(promptTokens);
   const wanted = prompt.maxOutputTokens ?? model.maxOutputTokens;
-  const promptTokens = estimateTokens(JSON.stringify(prompt));
+  const settle = async (charged: boolean, tokens: CallTokens | undefined): Promise<void> => {
+    const costUsd = tokens && costOf(tokens, await model.price(tokens.inputTokens));
+    if (!attempt.stopped) attempt.report({ type: "model_finished", id, charged, model: model.name, tokens, costUsd });
+  };
   let completion: Completion;
   let cappedBy: string | undefined;
   try {
@@ -61,16 +87,16 @@ async function complete(
     await attempt.commit();
     completion = await model.complete(
       { ...prompt, maxOutputTokens: grant.outputTokens ?? wanted },
-      { signal: attempt.signal, onText: (chunk) => stream?.append(chunk) },
+      { signal: attempt.signal, timeoutMs, onText: answerChunks((chunk) => stream?.append(chunk)) },
     );
   } catch (error) {
-    const charged = hasCode(error, "model_interrupted");
-    if (!attempt.stopped) attempt.report({ type: "model_finished", id, charged, model: model.name });
+    const charged = error instanceof ModelError ? error.charged : undefined;
+    await settle(!!charged, charged?.tokens);
     throw error;
   }
-  const { tokens, truncated, text } = completion;
-  const costUsd = tokens && costOf(tokens, price);
-  attempt.report({ type: "model_finished", id, charged: true, model: model.name, tokens, costUsd });
+  await settle(true, completion.tokens);
+  const { truncated, toolCalls, invalidToolCalls } = completion;
+  const text = withoutThinking(completion.text);
   if (truncated && cappedBy) {
     attempt.exhausted ??= new TeamError("budget_exceeded", `${cappedBy} cut the model's answer short.`, {
       hint: `Raise ${cappedBy}, or set it to 0 to lift it.`,
@@ -78,17 +104,17 @@ async function complete(
     });
     throw attempt.exhausted;
   }
-  if (truncated && (prompt.schema || completion.toolCalls.length > 0)) {
+  if (truncated && (prompt.schema || toolCalls.length > 0 || invalidToolCalls)) {
     const what = prompt.schema ? "structured answer" : "tool call";
     throw new TeamError("output_truncated", `The output token limit cut ${model.name}'s ${what} short.`, {
       hint: "Raise the model's max_output_tokens, or ask for less at once.",
     });
   }
-  return completion;
+  return { ...completion, text };
 }
 
-/** Models wrap JSON in a Markdown fence, or put a reasoning block or a sentence before it. */
-async function dataOf({ text }: Completion, schema: JsonObject): Promise<Json> {
+/** Models wrap JSON in a Markdown fence, or put reasoning or a sentence before it. */
+async function dataOf(text: string, schema: JsonObject): Promise<Json> {
   const answer = text.replace(/^[\s\S]*?<\/think(?:ing)?>/, "");
   const candidates = [text, /```(?:json)?\s*([\s\S]*)```/i.exec(answer)?.[1], /[{[][\s\S]*[}\]]/.exec(answer)?.[0]];
   let problem: string | undefined = "it is not JSON";
@@ -99,7 +125,7 @@ async function dataOf({ text }: Completion, schema: JsonObject): Promise<Json> {
     } catch {
       continue;
     }
-    problem = await schemaProblem(schema, data);
+    ({ problem } = await parseWith(schema, data));
     if (!problem) return data;
   }
   throw new TeamError("output_invalid", `The model's answer does not fit the schema: ${problem}`, {

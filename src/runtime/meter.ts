@@ -1,7 +1,8 @@
 import { newId } from "../core/ids.ts";
-import type { Price, TokenCount } from "../core/model.ts";
+import type { CallTokens, Price } from "../core/model.ts";
+import { estimateTokens } from "../core/prompt.ts";
 import type { Attempt } from "./attempt.ts";
-import { costOf, estimateTokens, reserve } from "./budget.ts";
+import { costOf, reserve } from "./budget.ts";
 import type { Pace } from "./pace.ts";
 
 /** The output of a call that is not ours to cap is guessed at, and corrected when its usage is known. */
@@ -12,10 +13,10 @@ export async function meter(
   attempt: Attempt,
   pace: Pace,
   { model, prompt, price }: { model: string; prompt: string; price: Price | undefined },
-): Promise<(tokens?: TokenCount) => void> {
+): Promise<(tokens?: CallTokens) => void> {
   const id = newId();
   const branch = { waits: false };
-  const finish = (charged: boolean, tokens?: TokenCount): void => {
+  const finish = (charged: boolean, tokens?: CallTokens): void => {
     pace.leave(branch);
     if (attempt.stopped || attempt.view.ledger.settled.has(id)) return;
     attempt.report({ type: "model_finished", id, charged, model, tokens, costUsd: tokens && costOf(tokens, price) });

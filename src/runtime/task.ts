@@ -8,6 +8,7 @@ import { stableJson } from "../core/json.ts";
 import type { Generation } from "../core/model.ts";
 import { personOf } from "../core/owner.ts";
 import { fromParts, restoreReply, toParts } from "../core/parts.ts";
+import { promptIdentity } from "../core/prompt.ts";
 import { ANSWER } from "../core/remote-task.ts";
 import type { Message } from "../core/wire.ts";
 import type { AnswerText } from "./answer-text.ts";
@@ -15,6 +16,7 @@ import type { Attempt } from "./attempt.ts";
 import { Call } from "./call.ts";
 import type { Environment } from "./environment.ts";
 import { generate, noModel } from "./generate.ts";
+import { turnGenerator } from "./generate-turn.ts";
 import type { Journal, Operation } from "./journal.ts";
 import { meter } from "./meter.ts";
 import type { Branch, Pace } from "./pace.ts";
@@ -118,22 +120,21 @@ export function createTask(parts: TaskParts): Task {
         },
       });
     },
-    generate(input) {
-      const { key, ...prompt } = typeof input === "string" ? { text: input, key: undefined } : input;
+    generate: turnGenerator(({ key, ...prompt }, schema) => {
       const { models, skipped, optional } = env.models;
       if (models.length === 0) {
         if (optional && skipped.length > 0)
           report({ type: "warning", text: `${skipped.join(" ")} Fell back to no model.` });
         return Promise.reject(optional ? noModel(env.name, skipped) : keyMissing(skipped));
       }
-      const open = () => ("stream" in prompt && prompt.stream ? answer.stream() : undefined);
+      const open = () => (prompt.stream ? answer.stream() : undefined);
       let stream: ReturnType<typeof open>;
       return journalled({
         kind: "generate",
         name: key ?? "",
-        identity: key ?? prompt,
+        identity: key ?? promptIdentity(prompt),
         perform: () =>
-          generate(attempt, env.models, prompt, () => {
+          generate(attempt, env.models, { prompt, schema }, () => {
             stream = open();
             return stream;
           }),
@@ -142,7 +143,7 @@ export function createTask(parts: TaskParts): Task {
           return generation;
         },
       });
-    },
+    }),
     meter: async (model, prompt) => meter(attempt, parts.pace, { model, prompt, price: await env.priceOf(model) }),
     ask: (text, options) =>
       journalled({

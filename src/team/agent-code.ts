@@ -22,7 +22,7 @@ export function roleContext(slice: Slice, logger: Logger): RoleContext {
   return { slice, dataDir: dataDirOf(slice), logger };
 }
 
-async function importModule(path: string): Promise<{ default?: unknown }> {
+export async function importModule(path: string): Promise<{ default?: unknown }> {
   if (!/\.[cm]?tsx?$/.test(path)) return import(pathToFileURL(path).href);
   const { createJiti } = await import("jiti");
   // The aliases let a team's TypeScript import this package wherever the command is installed.

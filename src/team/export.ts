@@ -22,7 +22,7 @@ import type { TeamFile } from "../config/team-file.ts";
 import { edgesOf, isServed } from "../config/topology.ts";
 import { mapTexts, substitute } from "../config/variables.ts";
 import { TeamError } from "../core/errors.ts";
-import { PROVIDER_KEYS, splitModelName } from "../core/providers.ts";
+import { keyVariablesOf } from "../core/providers.ts";
 import { requireAgent } from "./load.ts";
 import { addressOf, describeAgent } from "./slices.ts";
 
@@ -73,7 +73,7 @@ function withImports(module: string): Set<string> {
 function providerVariables(team: TeamFile, name: string): string[] {
   const { url, model = team.settings.model ?? [] } = requireAgent(team, name);
   const usual = url ? [] : model.filter((listed) => listed.name !== "none" && !listed.key && !listed.url);
-  return usual.flatMap((listed) => PROVIDER_KEYS[splitModelName(listed.name).provider].slice(0, 1));
+  return usual.flatMap((listed) => keyVariablesOf(listed.name).slice(0, 1));
 }
 
 export function exportSlice(team: TeamFile, name: string, dir: string, force: boolean): Exported {

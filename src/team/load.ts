@@ -5,6 +5,7 @@ import type { AgentSettings, RoleKeys } from "../config/schema.ts";
 import { type ReadOptions, readTeamFile, type TeamFile } from "../config/team-file.ts";
 import { edgesOf } from "../config/topology.ts";
 import { TeamError } from "../core/errors.ts";
+import { MODEL_MODULE } from "../core/providers.ts";
 import { priceOf } from "../models/price.ts";
 import { ROLES } from "../roles/index.ts";
 
@@ -19,6 +20,12 @@ export async function loadTeam(file: string, options: Omit<ReadOptions, "roles">
     const own: Problem[] = ROLES[agent.role ?? ""]?.problems?.(agent, team, name) ?? [];
     if (agent.run && !existsSync(resolve(team.dir, agent.run))) {
       own.push({ path: ["run"], message: `There is no file ${agent.run} beside the team file` });
+    }
+    for (const { name: file } of agent.url ? [] : (agent.model ?? team.settings.model ?? [])) {
+      const message = `There is no file ${file} beside the team file`;
+      const isMissing = MODEL_MODULE.test(file) && !existsSync(resolve(team.dir, file));
+      if (isMissing && !problems.some((problem) => problem.message === message))
+        problems.push({ path: agent.model ? ["agents", name, "model"] : ["model"], message });
     }
     problems.push(...own.map((problem) => ({ ...problem, path: ["agents", name, ...problem.path] })));
   }

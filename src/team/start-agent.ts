@@ -5,7 +5,6 @@ import type { Agent } from "../core/agent.ts";
 import { loadOptional, packageVersion } from "../core/installation.ts";
 import { jsonLogger, redactor } from "../core/logger.ts";
 import type { ModelChoice } from "../core/model.ts";
-import { modelChoice } from "../models/choice.ts";
 import { priceOf } from "../models/price.ts";
 import { openQueue } from "../queue/open.ts";
 import { withReview } from "../review/wrap.ts";
@@ -21,6 +20,7 @@ import { openStore } from "../store/open.ts";
 import { TaskLog } from "../store/task-log.ts";
 import { type AgentCode, agentCode } from "./agent-code.ts";
 import { keepRegistered } from "./heartbeat.ts";
+import { modelsOf } from "./models.ts";
 import { peerConnection } from "./peer-connection.ts";
 import { setVariables } from "./process-variables.ts";
 import type { Share } from "./slices.ts";
@@ -102,7 +102,7 @@ async function wire(
     checkpointed: role.checkpointed ?? false,
     log: new TaskLog(store, { agent: name, redact, logger }),
     queue: await openQueue({ team, name, queue, concurrency, rate: queueRate, leaseMs: shared.lease, logger }),
-    models: options.models ?? modelChoice(slice.models),
+    models: options.models ?? modelsOf(slice),
     priceOf: (model) => priceOf(slice.models.find((listed) => listed.name === model) ?? { name: model }),
     parkAfterMs: settings.park_after,
     leaseMs: shared.lease,

@@ -14,13 +14,17 @@ import type { StartOptions } from "./start-agent.ts";
 
 /** What any program needs to run, and no secret. An agent gets more only through its `env` list. */
 const INHERITED =
-  /^(PATH|PATHEXT|HOME|USER|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|COMSPEC|TMPDIR|TEMP|TMP|TZ|LANG|LC_\w+|XDG_\w+|JAVA_HOME|NODE_(OPTIONS|ENV|EXTRA_CA_CERTS)|SSL_CERT_(FILE|DIR)|HF_(HOME|ENDPOINT|HUB_(?!.*TOKEN)\w+))$/i;
+  /^(PATH|PATHEXT|HOME|USER|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|COMSPEC|TMPDIR|TEMP|TMP|TZ|LANG|LC_\w+|XDG_\w+|JAVA_HOME|NODE_(OPTIONS|ENV|EXTRA_CA_CERTS)|SSL_CERT_(FILE|DIR)|(HTTPS?|NO)_PROXY|HF_(HOME|ENDPOINT|HUB_(?!.*TOKEN)\w+))$/i;
 /** A process that lived this long is taken to have been healthy, and restarts at once. */
 const HEALTHY_MS = 10_000;
 const KILL_GRACE_MS = 5000;
 const PING_MS = 1000;
 /** A healthy process is silent for this long while SQLite waits for a lock. */
 const LOCK_WAIT_MS = 10_000;
+
+export function inheritedVariables(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
+}
 
 export type SupervisorOptions = Pick<StartOptions, "resume" | "writeLog" | "restarts"> & { logPlace: string };
 
@@ -69,7 +73,7 @@ class Supervisor implements Host {
   }
 
   async spawn(): Promise<void> {
-    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
+    const env = inheritedVariables();
     const child = this.#launch(this.#name, env);
     this.#child = child;
     this.#exited = once(child, "exit").catch(ignore);

@@ -1,7 +1,7 @@
 // The wire behaviour of a real model behind an OpenAI-compatible address, whatever its wit.
 // MODEL_URL=http://127.0.0.1:8080/v1 [MODEL_NAME=...] [MODEL_KEY=...] npm run test:model
 import { expect, test } from "vitest";
-import type { Agent } from "../../src/index.ts";
+import type { Agent, ChatMessage } from "../../src/index.ts";
 import { cli } from "../support/cli.ts";
 import { folder, team, teamFile } from "../support/teams.ts";
 
@@ -44,4 +44,30 @@ test("a token limit caps the output", async () => {
   expect(error?.code).toBe("budget_exceeded");
   expect(usage.outputTokens).toBeGreaterThan(0);
   expect(usage.outputTokens).toBeLessThan(25);
+});
+
+test("a tool loop sends the model's calls and their results back, and every call is metered", async () => {
+  const input = { type: "object", properties: { city: { enum: ["Paris", "Seoul"] } }, required: ["city"] };
+  const tools = [{ name: "weather", description: "Gives the weather in one city", input }];
+  const solo: Agent = async (task) => {
+    const messages: ChatMessage[] = [{ role: "user", text: task.input.text }];
+    const calls: string[] = [];
+    for (let turn = 0; turn < 3; turn += 1) {
+      const { text, toolCalls } = await task.generate({ messages, tools, temperature: 0 });
+      if (toolCalls.length === 0) return { text, data: calls };
+      messages.push({ role: "assistant", text, toolCalls });
+      for (const call of toolCalls) {
+        calls.push(`${call.name} ${call.input.city}`);
+        messages.push({ role: "tool", toolCallId: call.id, text: `It is 21 degrees in ${call.input.city}.` });
+      }
+    }
+    return { text: "", data: calls };
+  };
+  const options = { parallel_tool_calls: true };
+  const { ask } = await team({ solo }, { model: { ...model, max_output_tokens: 300, options } });
+  const { text, data, usage, error } = await ask("What is the weather in Paris and in Seoul?");
+  console.log(JSON.stringify({ text, data, usage, error }));
+  expect(data).toContainEqual(expect.stringMatching(/^weather (Paris|Seoul)$/));
+  expect(usage.modelCalls).toBeGreaterThan(1);
+  expect(usage.complete).toBe(true);
 });

@@ -6,12 +6,12 @@ import { stateRootOf } from "../../config/state-folder.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { callersOf, edgesOf, isServed } from "../../config/topology.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
-import { modelChoice } from "../../models/choice.ts";
 import type { Probe } from "../../roles/role.ts";
 import { listen } from "../../server/listen.ts";
 import { clientConnection, clientToken, request } from "../../team/client.ts";
 import { loadTeam, ROLE_KEYS } from "../../team/load.ts";
 import { isUp } from "../../team/operator.ts";
+import { modelProber } from "../../team/probe-models.ts";
 import { probeRole } from "../../team/role-chores.ts";
 import { addressOf, configuredAddresses, describeAgent, sliceOf } from "../../team/slices.ts";
 import { startTeam } from "../../team/start-team.ts";
@@ -34,8 +34,10 @@ export async function check(options: TeamOption & { examples?: boolean; schema?:
   };
   const ports = await probePorts(team);
   for (const probe of ports) report(probe);
+  const probeModels = modelProber();
   for (const name of team.agents.keys()) {
-    for (const probe of [...probeModels(team, name), ...(await probeRole(team, name))])
+    const slice = sliceOf(team, name, configuredAddresses(team));
+    for (const probe of [...(await probeModels(slice)), ...(await probeRole(team, name))])
       report({ ...probe, subject: `${name}: ${probe.subject}` });
   }
   await trial(team, !!options.examples, report);
@@ -77,13 +79,6 @@ async function probePorts(team: TeamFile): Promise<Probe[]> {
     );
   }
   return busy.length > 0 ? busy : [{ subject: "ports", ok: true, detail: "free" }];
-}
-
-function probeModels(team: TeamFile, name: string): Probe[] {
-  const { models, skipped, optional } = modelChoice(sliceOf(team, name, configuredAddresses(team)).models);
-  if (models.length + skipped.length === 0) return [];
-  const using = models.map((model) => model.name).join(", then ") || (optional ? "none" : "");
-  return [{ subject: "model", ok: using !== "", detail: [using && `${using}.`, ...skipped].filter(Boolean).join(" ") }];
 }
 
 /** Starts a scratch copy of the team, which shows that every module loads, and sends each example if asked to. */

@@ -5,7 +5,7 @@ import { teamJsonSchema } from "../../config/schema.ts";
 import { readVariables, type Variables } from "../../config/variables.ts";
 import { TeamError } from "../../core/errors.ts";
 import { packagePath } from "../../core/installation.ts";
-import { PROVIDER_KEYS } from "../../core/providers.ts";
+import { DEFAULT_MODELS, keyVariablesOf } from "../../core/providers.ts";
 import { ROLE_KEYS } from "../../team/load.ts";
 import type { TeamOption } from "../program.ts";
 import { layOut } from "../template.ts";
@@ -13,12 +13,6 @@ import { print, printTable } from "../terminal.ts";
 
 const DEFAULT_TEMPLATE = "office";
 const SCHEMA_FILE = "team.schema.json";
-
-const DEFAULT_MODELS = [
-  { keys: PROVIDER_KEYS.openai, model: "openai/gpt-5-mini" },
-  { keys: PROVIDER_KEYS.anthropic, model: "anthropic/claude-haiku-4-5" },
-  { keys: PROVIDER_KEYS.google, model: "google/gemini-2.5-flash" },
-];
 
 /** A template's team file starts with a line that describes it, and one that says what to try. */
 function templates(): Map<string, string> {
@@ -33,7 +27,7 @@ function templates(): Map<string, string> {
 
 /** Lists the models whose keys are set, and then `none`, so that the file runs with or without them. */
 function forKeys(teamFile: string, variables: Variables): { text: string; models: string[] } {
-  const models = DEFAULT_MODELS.filter(({ keys }) => keys.some((key) => variables[key])).map(({ model }) => model);
+  const models = DEFAULT_MODELS.filter((model) => keyVariablesOf(model).some((key) => variables[key]));
   let text = `# yaml-language-server: $schema=./${SCHEMA_FILE}\n${teamFile}`;
   if (models.length > 0) text = text.replace(/^model: none.*$/m, `model: [${[...models, "none"].join(", ")}]`);
   return { text, models };
