@@ -1,4 +1,5 @@
 import { type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit, setGlobalDispatcher } from "undici";
+import { withinOrigin } from "../core/within-origin.ts";
 
 /** A proxy's loopback is not ours, so a model on this machine is always reached directly. */
 const LOOPBACK = "localhost,127.0.0.1,[::1]";
@@ -32,8 +33,10 @@ function dispatcher(): Dispatcher {
 }
 
 /** `fetch` through the proxy that the environment names, which Node's own ignores. */
-export const providerFetch: typeof globalThis.fetch = async (url, init) =>
+const proxiedFetch: typeof globalThis.fetch = async (url, init) =>
   (await fetch(String(url), { ...(init as RequestInit), dispatcher: dispatcher() })) as Response;
+
+export const providerFetch: typeof globalThis.fetch = (url, init) => withinOrigin(proxiedFetch)(String(url), init);
 
 /** A model that a user's module makes calls the global `fetch`, so only this brings it to the proxy. */
 export function proxyGlobalFetch(): void {

@@ -78,11 +78,12 @@ test("a key in a header follows a redirect within its origin, and to no other", 
     if (isMoved) arrived.add(headers["x-api-key"]);
     response.writeHead(307, { location: isMoved ? elsewhere : `/moved${path}` }).end();
   });
+  const model = { name: "anthropic/claude-sonnet-4-5", url, key: "provider-key", retries: 0 };
   const tracing = { url, headers: { "x-api-key": "collector-key" } };
-  const { ask, stop } = await team({ helper: async () => "hello" }, { tracing });
-  await ask("hi");
+  const { ask, stop } = await team({ helper: { role: "assistant" } }, { model, tracing });
+  expect((await ask("hi")).state).toBe("failed");
   await stop();
-  expect([...arrived].sort()).toEqual(["collector-key"]);
+  expect([...arrived].sort()).toEqual(["collector-key", "provider-key"]);
   expect(strayed).toEqual([]);
 });
 
