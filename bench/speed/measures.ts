@@ -8,6 +8,7 @@ import type { TimelineEntry } from "../../src/core/extension.ts";
 import { EXTENSION } from "../../src/core/wire.ts";
 import { barChart } from "./chart.ts";
 import { interleaved, medianMs, ratio, report } from "./figures.ts";
+import { files } from "./files.ts";
 import { call, connection, echo, flood, stream, streamChunks } from "./load.ts";
 import { CLI, other, ours, relayTo, type Subject, scratchDir } from "./subjects.ts";
 
@@ -213,4 +214,5 @@ export const MEASURES: Record<string, () => Promise<void>> = {
   start,
   install,
   stored,
+  files,
 };

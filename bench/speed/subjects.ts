@@ -18,6 +18,8 @@ export interface Subject {
   startMs: number;
   cpuMs(): number;
   rssMb(): number;
+  /** The most that it has had resident. */
+  peakMb(): number;
   stop(): Promise<void>;
 }
 
@@ -62,6 +64,7 @@ async function launch(port: number, dir: string, args: string[]): Promise<Subjec
         .slice(13, 15)
         .reduce((sum, ticks) => sum + Number(ticks), 0),
     rssMb: () => Number(/VmRSS:\s+(\d+)/.exec(proc("status"))?.[1]) / 1024,
+    peakMb: () => Number(/VmHWM:\s+(\d+)/.exec(proc("status"))?.[1]) / 1024,
     async stop() {
       child.kill("SIGINT");
       await once(child, "exit");

@@ -6,12 +6,12 @@ export default async function analyst(task: Task): Promise<Reply> {
   const attached = [...task.history.map((turn) => turn.input), task.input].findLast(({ files }) => files?.length);
   const files = attached?.files?.filter(({ name }) => /\.[ct]sv$/i.test(name)) ?? [];
   if (files.length === 0) task.reject("Attach a CSV file, as in: --file sales.csv");
-  const tables = files.map(({ name, bytes }) => {
-    const text = new TextDecoder().decode(bytes);
+  const tables = files.map(async ({ name, read }) => {
+    const text = new TextDecoder().decode(await read());
     if (text.includes("\uFFFD")) task.reject(`${name} is not in UTF-8. Save it as "CSV UTF-8".`);
     return describeTable(name, text);
   });
-  const summary = tables.join("\n\n");
+  const summary = (await Promise.all(tables)).join("\n\n");
   const sources = files.map(({ name }) => ({ file: name }));
   try {
     const answer = await task.call("coder", { text: `${task.input.text}\n\n${summary}`, files });

@@ -56,6 +56,7 @@ const PROTOCOL_ERRORS: Record<string, ProtocolError> = {
   task_ended: UNSUPPORTED,
   not_waiting: UNSUPPORTED,
   question_closed: UNSUPPORTED,
+  already_retried: UNSUPPORTED,
   content_type_not_supported: standard(-32005, "INVALID_ARGUMENT", "CONTENT_TYPE_NOT_SUPPORTED"),
   version_not_supported: standard(-32009, "FAILED_PRECONDITION", "VERSION_NOT_SUPPORTED"),
   unauthenticated: ours("UNAUTHENTICATED"),

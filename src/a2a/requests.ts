@@ -10,11 +10,15 @@ import { canonical } from "./proto-json.ts";
 const MAX_ID_CHARS = 256;
 const YEAR_MS = 365 * 24 * 3_600_000;
 
-const id = z.string().max(MAX_ID_CHARS);
+/** A store keeps UTF-8, in which every lone surrogate is the same character. */
+const id = z
+  .string()
+  .max(MAX_ID_CHARS)
+  .regex(/^\P{Surrogate}*$/u, "must not hold half of a surrogate pair");
 const json = z.custom<Json>();
 const metadata = z.record(z.string(), z.unknown());
 const count = z.int().min(0);
-const bound = z.object({ max: z.number().positive(), setting: z.string().max(200).default("the request's limit") });
+const bound = z.object({ max: z.number().min(0), setting: z.string().max(200).default("the request's limit") });
 const limit = z
   .union([
     bound,

@@ -16,6 +16,7 @@ import {
   WIRE_STATES,
   type WireTask,
 } from "../core/wire.ts";
+import { outgoingParts } from "./outgoing-json.ts";
 
 export interface SnapshotOptions {
   historyLength?: number | undefined;
@@ -50,13 +51,14 @@ function statusOf(view: TaskView, progress?: TimelineEntry): TaskStatus {
 
 function answerParts({ ending, text }: TaskView): Part[] {
   if (!ending?.reply) return text ? [{ text }] : [];
-  const { parts, sources } = ending.reply;
+  const { sources } = ending.reply;
+  const parts = outgoingParts(ending.reply.parts);
   return sources?.length ? [...parts, sourceListPart(sources)] : parts;
 }
 
 function artifactsOf(view: TaskView): Artifact[] {
   const answer = answerParts(view);
-  const others = [...view.artifacts].map(([name, parts]) => ({ artifactId: name, name, parts }));
+  const others = [...view.artifacts].map(([name, parts]) => ({ artifactId: name, name, parts: outgoingParts(parts) }));
   const isBlank = answer.every((part) => part.text === "");
   if (answer.length === 0 || (isBlank && others.length > 0)) return others;
   return [{ artifactId: ANSWER, name: ANSWER, parts: answer }, ...others];
@@ -68,7 +70,7 @@ function historyOf(view: TaskView): Message[] {
   const exchanges = [...view.questions.values()].flatMap(({ question, answer }) =>
     answer ? [agentMessage(view, question.id, [{ text: question.text }]), { ...answer, contextId }] : [],
   );
-  return [...history, ...exchanges];
+  return [...history, ...exchanges].map((message) => ({ ...message, parts: outgoingParts(message.parts) }));
 }
 
 export function snapshotOf(view: TaskView, options: SnapshotOptions = {}): WireTask {
@@ -106,7 +108,7 @@ export function applyEvent(view: TaskView, event: LoggedEvent, streamed: string 
     const metadata = event.basis && extended({ basis: event.basis });
     return [artifact(ANSWER, [{ text: event.text }], { append: !event.replace && streamed !== "", metadata })];
   }
-  if (event.type === "artifact_added") return [artifact(event.name, event.parts, { lastChunk: true })];
+  if (event.type === "artifact_added") return [artifact(event.name, outgoingParts(event.parts), { lastChunk: true })];
 
   const changed = view.state !== state || view.question !== question;
   const requests = event.type === "budget_requested" ? [event.request] : undefined;

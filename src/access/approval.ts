@@ -6,6 +6,7 @@ import { toContent } from "../core/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { sha256 } from "../core/ids.ts";
 import type { Json } from "../core/json.ts";
+import { withBytes } from "../core/parts.ts";
 
 function matches(pattern: string, name: string): boolean {
   const literals = pattern.split("*").map((literal) => literal.replace(/[^\w]/g, "\\$&"));
@@ -30,15 +31,15 @@ export function withApprovals(agent: Agent, slice: Pick<Slice, "settings">): Age
       ...task,
       async call(peer, input, options) {
         if (needsApproval(slice, peer)) {
-          const { text, data = null, files = [] } = toContent(input);
+          const { text, data = null, files = [] } = await withBytes(toContent(input));
           const named = files.map(({ name, url, bytes }) => ({ name, content: url ?? sha256(bytes ?? "") }));
           await approved(`call ${peer}`, { text, data, files: named });
         }
         return task.call(peer, input, options);
       },
-      async step(name, run) {
+      async step(name, run, options) {
         if (slice.settings.run && needsApproval(slice, name)) await approved(name);
-        return task.step(name, run);
+        return task.step(name, run, options);
       },
     };
   };

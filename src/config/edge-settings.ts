@@ -16,3 +16,8 @@ export const origins = z
   .array(httpUrl)
   .optional()
   .describe("Other origins that its card or redirects may lead to, and that are given its credentials");
+
+export const dropsRepeats = z
+  .boolean()
+  .optional()
+  .describe("It starts one task for a message id however often that is sent, so a message may be sent again");

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Skill } from "../core/agent.ts";
 import type { JsonObject } from "../core/json.ts";
 import { accessAgentKeys, accessTeamKeys, foreignAccessKeys } from "./access-settings.ts";
-import { edge, origins } from "./edge-settings.ts";
+import { dropsRepeats, edge, origins } from "./edge-settings.ts";
 import { limitSettings } from "./limit-settings.ts";
 import { modelList } from "./model-settings.ts";
 import { reviewAgentKeys, reviewTeamKeys } from "./review-settings.ts";
@@ -54,7 +54,13 @@ const ownAgentKeys = {
 };
 
 export const runAgent = z.strictObject({ run: z.string().min(1), ...ownAgentKeys });
-export const urlAgent = z.strictObject({ url: httpUrl, origins, ...agentKeys, ...foreignAccessKeys });
+export const urlAgent = z.strictObject({
+  url: httpUrl,
+  origins,
+  drops_repeats: dropsRepeats,
+  ...agentKeys,
+  ...foreignAccessKeys,
+});
 
 export function roleAgent(role: string, keys: z.ZodRawShape): z.ZodObject {
   return z.strictObject({ role: z.literal(role), ...ownAgentKeys, ...keys });

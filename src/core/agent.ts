@@ -53,6 +53,8 @@ export interface StepOptions {
 export interface Task {
   readonly id: string;
   readonly messageId: string;
+  /** The id of the first task of a chain of retries, and otherwise this one's. */
+  readonly origin: string;
   /** Names this conversation and its owner. No two owners share a value. */
   readonly conversation: string;
   /** The client on whose behalf the task runs, as the callers have proved it. */

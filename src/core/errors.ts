@@ -7,11 +7,14 @@ export type ErrorInfo = {
   hint?: string;
   /** Trying again later may succeed. */
   transient?: boolean;
+  /** What failed may have taken effect all the same. */
+  uncertain?: boolean;
 };
 
 export interface TeamErrorOptions {
   hint?: string | undefined;
   transient?: boolean | undefined;
+  uncertain?: boolean | undefined;
   /** For the `Retry-After` header. */
   retryAfterS?: number | undefined;
   /** What the task had produced when it failed. It stays in the result. */
@@ -29,6 +32,7 @@ export class TeamError extends Error {
   readonly code: string;
   readonly hint: string | undefined;
   readonly transient: boolean;
+  readonly uncertain: boolean;
   readonly retryAfterS: number | undefined;
   readonly partial: Reply | undefined;
 
@@ -37,6 +41,7 @@ export class TeamError extends Error {
     this.code = code;
     this.hint = options.hint;
     this.transient = options.transient ?? false;
+    this.uncertain = options.uncertain ?? false;
     this.retryAfterS = options.retryAfterS;
     this.partial = options.partial;
   }
@@ -46,12 +51,12 @@ export class TeamError extends Error {
   }
 
   static from(info: ErrorInfo, partial?: Reply): TeamError {
-    return new TeamError(info.code, info.message, { hint: info.hint, transient: info.transient, partial });
+    return new TeamError(info.code, info.message, { ...info, partial });
   }
 }
 
-export function errorInfo({ code, message, hint, transient }: TeamError): ErrorInfo {
-  return { code, message, ...(hint && { hint }), ...(transient && { transient }) };
+export function errorInfo({ code, message, hint, transient, uncertain }: TeamError): ErrorInfo {
+  return { code, message, ...(hint && { hint }), ...(transient && { transient }), ...(uncertain && { uncertain }) };
 }
 
 /** Whether `error` is one of ours or Node's with one of these codes. */

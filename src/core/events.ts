@@ -13,23 +13,38 @@ export type Spending = { modelCalls: number; tokens: number; costUsd: number };
 
 export type Ending = { state: EndState; reply?: StoredReply; error?: ErrorInfo };
 
+/** What an earlier try left of one operation. */
+export type Earlier = {
+  key: string;
+  label?: string;
+  outcome?: Outcome;
+  /** The outcome is kept only to tell whether the new one differs. */
+  askAgain?: boolean;
+  /** It has no outcome, and may have taken effect. */
+  inDoubt?: boolean;
+  /** The peer's task that it started, or the id of the message that it sent. */
+  childTask?: string;
+};
+
 /** Everything that can happen to a task. This union is the store's format: extend it, and change none of it. */
 export type TaskEvent =
-  | { type: "task_submitted"; message: Message; limits: Limits; earlier?: string[] }
+  | { type: "task_submitted"; message: Message; limits: Limits; earlier?: string[]; origin?: string }
   | { type: "attempt_started" }
   | { type: "attempt_parked"; working: boolean }
   | { type: "peers_frozen"; digest: string }
   | { type: "text_written"; text: string; replace?: boolean; basis?: Basis }
   | { type: "artifact_added"; name: string; parts: Part[] }
-  | { type: "activity_reported"; activity: Activity }
+  /** The start of a call also has its `key` in the journal. */
+  | { type: "activity_reported"; activity: Activity; key?: string }
   | { type: "entry_relayed"; call: string; entry: TimelineEntry }
   | { type: "question_asked"; question: Question; call?: string }
   | { type: "question_answered"; id: string; message: Message }
   | { type: "question_withdrawn"; id: string }
-  | { type: "operation_started"; key: string; label: string }
+  /** `follows` is the number of the result in direct answer to which the function asked for it. */
+  | { type: "operation_started"; key: string; label: string; follows?: number }
   | { type: "operation_finished"; key: string; outcome: Outcome }
-  | { type: "operation_inherited"; key: string; outcome?: Outcome; childTask?: string }
-  | { type: "retry_scheduled"; forget?: string }
+  | ({ type: "operation_inherited" } & Earlier)
+  | { type: "retry_scheduled" }
   | { type: "child_attached"; call: string; key: string; taskId: string }
   | { type: "budget_held"; id: string; amount: Spending; call?: string }
   | { type: "budget_requested"; request: BudgetRequest }

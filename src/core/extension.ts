@@ -80,7 +80,7 @@ export type CallerData = {
   retryOf?: string;
   /** The id of the question that this message answers. */
   question?: string;
-  /** Set by a calling runtime, which then answers budget requests. */
+  /** Set by a calling runtime, which then answers budget requests. It and those below are an agent's alone. */
   parent?: { run: string; call: string; depth: number };
   /** A W3C `traceparent`. */
   traceparent?: string;

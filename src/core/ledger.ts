@@ -7,7 +7,7 @@ interface Hold {
   call: string | undefined;
 }
 
-function add(total: Spending, amount: Spending): void {
+export function addSpending(total: Spending, amount: Spending): void {
   total.modelCalls += amount.modelCalls;
   total.tokens += amount.tokens;
   total.costUsd += amount.costUsd;
@@ -44,13 +44,13 @@ export class Ledger {
     usage.modelCalls += 1;
     if (!tokens) {
       usage.complete = false;
-      add(this.spent, reserved ?? { modelCalls: 1, tokens: 0, costUsd: 0 });
+      addSpending(this.spent, reserved ?? { modelCalls: 1, tokens: 0, costUsd: 0 });
       return;
     }
     usage.inputTokens += tokens.inputTokens;
     usage.outputTokens += tokens.outputTokens;
     usage.costUsd = usage.costUsd === null || costUsd === undefined ? null : usage.costUsd + costUsd;
-    add(this.spent, { modelCalls: 1, tokens: tokens.inputTokens + tokens.outputTokens, costUsd: costUsd ?? 0 });
+    addSpending(this.spent, { modelCalls: 1, tokens: tokens.inputTokens + tokens.outputTokens, costUsd: costUsd ?? 0 });
   }
 
   /** Nothing more will be heard of this call, so what it still holds counts as spent. */

@@ -3,6 +3,7 @@
 import { type Content, type ReadableFile, type Reply, type Source, sourceLabel, type TaskFile } from "./content.ts";
 import { TeamError } from "./errors.ts";
 import { extensionOf } from "./extension.ts";
+import { ignore } from "./waiting.ts";
 import { EXTENSION, type FileRef, type Part } from "./wire.ts";
 
 /** A reply in the form in which it is stored. */
@@ -72,7 +73,7 @@ export function withReaders<Given extends Content>(content: Given): Omit<Given, 
   return { ...rest, text: content.text, ...(files && { files: files.map(readable) }) };
 }
 
-export function hasUnreadFiles({ files }: Pick<Content, "files">): boolean {
+function hasUnreadFiles({ files }: Pick<Content, "files">): boolean {
   return files?.some(storedAs) ?? false;
 }
 
@@ -84,6 +85,15 @@ export async function withBytes<Given extends Pick<Content, "files">>(content: G
     files.push(storedAs(file) ? readable({ ...file, bytes: await readable(file).read() }) : file);
   }
   return { ...content, files };
+}
+
+/** Uses the content once it has its bytes, which is at once if it has them already. */
+export function whenRead<T>(content: Content, use: (content: Content) => Promise<T>): Promise<T> {
+  if (!hasUnreadFiles(content)) return use(content);
+  const result = withBytes(content).then(use);
+  // The loser of a race is often never awaited.
+  result.catch(ignore);
+  return result;
 }
 
 export function storeReply({ text, data, files, ...rest }: Reply): StoredReply {

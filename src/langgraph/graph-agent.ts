@@ -74,7 +74,8 @@ export function graphAgent(compiled: Graph, records: Records): Agent {
   return async (task) => {
     const thread = task.conversation;
     // A review runs the agent again within one task, with other input, and each such run is a turn of the thread.
-    const turn = derivedId(task.id, task.input.text, task.history.length);
+    // A retry has the same turn, and so goes on from its last checkpoint, with the same idempotency keys.
+    const turn = derivedId(task.origin, task.input.text, task.history.length);
     const saver = new RecordSaver(records, task.id, turn);
     const graph = Object.assign(compiled.withConfig({}), { checkpointer: saver });
     const config = { configurable: { thread_id: thread, [TASK_KEY]: task } };

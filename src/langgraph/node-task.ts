@@ -3,7 +3,7 @@ import type { Task } from "../core/agent.ts";
 import { toContent } from "../core/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { derivedId } from "../core/ids.ts";
-import { toParts } from "../core/parts.ts";
+import { toParts, whenRead } from "../core/parts.ts";
 
 export const TASK_KEY = "a2a_team_task";
 
@@ -22,13 +22,15 @@ export function taskOf({ configurable }: RunnableConfig): Task {
   return {
     ...task,
     call: (peer, input, options) =>
-      task.call(peer, input, { ...options, key: keyed(options?.key ?? toParts(toContent(input))) }),
+      whenRead(toContent(input), (sent) =>
+        task.call(peer, sent, { ...options, key: keyed(options?.key ?? toParts(sent)) }),
+      ),
     generate(input) {
       const prompt = typeof input === "string" ? { text: input, key: undefined } : input;
       return task.generate({ ...prompt, key: keyed(prompt.key ?? prompt) });
     },
     ask: (question, options) => task.ask(question, { key: keyed(options?.key ?? question) }),
     approve: (action, details, options) => task.approve(action, details, { key: keyed(options?.key) }),
-    step: (name, run) => task.step(`${name} ${keyed()}`, run),
+    step: (name, run, options) => task.step(`${name} ${keyed()}`, run, options),
   };
 }

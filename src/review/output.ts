@@ -3,6 +3,7 @@
 import type { Agent, Task } from "../core/agent.ts";
 import type { Basis, Content, Reply, TaskFile } from "../core/content.ts";
 import { mediaTypeOf } from "../core/media-types.ts";
+import { withBytes } from "../core/parts.ts";
 import { checkedReply } from "../core/reply.ts";
 import { ignore } from "../core/waiting.ts";
 import { unvouched } from "./unvouched.ts";
@@ -59,7 +60,12 @@ export async function outputOf(agent: Agent, task: Task, hold: boolean): Promise
   });
   const said =
     typeof returned === "string" || returned === undefined ? { text: returned ?? "" } : checkedReply(returned);
-  const reply = { ...unvouched(said), text: said.text || written + streamed, basis: said.basis ?? basis };
+  for (const [name, content] of artifacts) artifacts.set(name, await withBytes(content));
+  const reply = {
+    ...unvouched(await withBytes<Reply>(said)),
+    text: said.text || written + streamed,
+    basis: said.basis ?? basis,
+  };
   if (!hold) return { reply, beside: [...artifacts.values()] };
   const files = [...(reply.files ?? []), ...[...artifacts].flatMap(([name, content]) => asFiles(name, content))];
   return { reply: { ...reply, files }, beside: [] };

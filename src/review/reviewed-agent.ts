@@ -4,6 +4,7 @@ import type { Agent, Task } from "../core/agent.ts";
 import type { Reply } from "../core/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { derivedId } from "../core/ids.ts";
+import { withBytes } from "../core/parts.ts";
 import { type Assignment, acceptanceTests, assign, assignments, requirementsIn } from "./assignment.ts";
 import { named, type ReviewContext } from "./context.ts";
 import { coverageOf } from "./evidence.ts";
@@ -59,7 +60,7 @@ async function manage(agent: Agent, task: Task, calls: VerifiedCalls): Promise<R
     if (!(error instanceof TeamError)) throw error;
     // Without a partial reply, a run that is out of budget keeps what its peers had answered.
     if (!error.partial && (calls.verdicts.length === 0 || error.code === "budget_exceeded")) throw error;
-    const partial = vouched({ reply: error.partial ?? { text: "" }, beside: [] });
+    const partial = vouched({ reply: await withBytes(error.partial ?? { text: "" }), beside: [] });
     const rejected = error.code === "review_rejected" && calls.verdicts.length > 0;
     throw Object.assign(error, { partial: rejected ? { ...partial, review: "rejected" } : partial });
   }

@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import type { CallOptions, Task } from "../core/agent.ts";
 import { type Content, type Reply, type ReviewState, toContent } from "../core/content.ts";
 import { TeamError } from "../core/errors.ts";
+import { whenRead } from "../core/parts.ts";
 import { ignore } from "../core/waiting.ts";
 import { type Assignment, assign, assignments, requirementsIn } from "./assignment.ts";
 import { named, type ReviewContext } from "./context.ts";
@@ -31,7 +32,7 @@ export class VerifiedCalls {
   readonly call: Task["call"] = (peer, input, options = {}) => {
     const { review } = this.#context;
     if (!review.peers.includes(peer)) return unvouchedCall(this.#task, peer, input, options);
-    const answer = this.#assign(peer, asReceived(toContent(input)), options);
+    const answer = whenRead(toContent(input), (content) => this.#assign(peer, asReceived(content), options));
     // The loser of a race is often never awaited.
     answer.catch(ignore);
     return answer;

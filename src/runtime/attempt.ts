@@ -3,8 +3,12 @@ import { TeamError } from "../core/errors.ts";
 import type { LoggedEvent, TaskEvent } from "../core/events.ts";
 import type { Activity } from "../core/extension.ts";
 import { personOf } from "../core/owner.ts";
+import type { ReadFile } from "../core/parts.ts";
 import type { TaskView } from "../core/task-view.ts";
-import { abortable } from "../core/waiting.ts";
+import { abortable, backoffMs, sleep } from "../core/waiting.ts";
+import type { Part } from "../core/wire.ts";
+import { type Files, referringParts } from "../store/files.ts";
+import type { Recording } from "./recording.ts";
 import type { Writer } from "./writer.ts";
 
 const DROPPED: TeamError = new TeamError("attempt_dropped", "This attempt no longer runs the task.");
@@ -15,14 +19,18 @@ const DROPPED: TeamError = new TeamError("attempt_dropped", "This attempt no lon
  */
 export class Attempt {
   readonly view: TaskView;
+  readonly recording: Recording;
   readonly writer: Writer;
   /** The limit that refused a model call or a hop. It fails the task even if the agent catches it. */
   exhausted: TeamError | undefined;
+  readonly #files: Files;
   readonly #watchers = new Set<() => void>();
   #controller: AbortController | undefined;
   #stopReason: TeamError | undefined;
 
-  constructor(view: TaskView, writer: Writer) {
+  constructor(view: TaskView, recording: Recording, writer: Writer, files: Files) {
+    this.recording = recording;
+    this.#files = files;
     this.view = view;
     this.writer = writer;
   }
@@ -53,12 +61,30 @@ export class Attempt {
 
   append(event: TaskEvent): void {
     this.writer.append(event);
+    this.recording.apply(event);
     this.see(Object.assign({ seq: this.view.seq, at: Date.now() }, event));
   }
 
   report(activity: Activity): void {
     this.append({ type: "activity_reported", activity });
   }
+
+  /** The same, with references in place of its files. Those are stored before the next event is. */
+  keep<Holder extends { parts: Part[] }>(holder: Holder): Holder {
+    return { ...holder, parts: referringParts(holder.parts, this.writer.files) };
+  }
+
+  /** Outlasts a store that is briefly away, as a write does. */
+  readonly read: ReadFile = async (file) => {
+    for (let failures = 0; ; failures += 1) {
+      try {
+        return await this.#files.read(file);
+      } catch (error) {
+        if (!(error instanceof TeamError && error.transient)) throw error;
+        await sleep(backoffMs(failures, 50, 2000), this.signal);
+      }
+    }
+  };
 
   /** Takes in an event, this attempt's own or one that a caller committed. */
   see(event: LoggedEvent): void {

@@ -11,10 +11,13 @@ import {
   type BudgetGrant,
   type BudgetRequest,
   callerData,
+  LIMIT_NAMES,
   type LimitName,
   type Limits,
 } from "../core/extension.ts";
+import { addSpending, type Ledger } from "../core/ledger.ts";
 import type { CallTokens } from "../core/model.ts";
+import type { TaskView } from "../core/task-view.ts";
 import type { Attempt } from "./attempt.ts";
 
 const UNITS: Record<LimitName, (max: number) => string> = {
@@ -50,20 +53,30 @@ function room(limits: Limits, used: Spending, request: BudgetRequest): { tokens:
   return byTokens <= byCost ? { tokens: byTokens, name: "tokens" } : { tokens: byCost, name: "costUsd" };
 }
 
+/** The limits for a peer, `depth` hops down, that reserves nothing here: what this task has not spent or reserved. */
+export function limitsLeft({ submission, ledger }: TaskView, depth: number): Limits {
+  const used = { ...committed(ledger), depth, timeMs: 0 };
+  const left = LIMIT_NAMES.flatMap((name) => {
+    const bound = submission?.limits[name];
+    return bound ? [[name, { ...bound, max: Math.max(0, bound.max - used[name]) }]] : [];
+  });
+  return Object.fromEntries(left);
+}
+
+/** What is spent or reserved, but for the reservation `except`. */
+function committed({ spent, holds }: Ledger, except?: string): Spending {
+  const used = { ...spent };
+  for (const [id, { amount }] of holds) if (id !== except) addSpending(used, amount);
+  return used;
+}
+
 /** Reserves with this task alone. It waits while other reservations, which may end up unused, are in the way. */
 async function hold(attempt: Attempt, request: BudgetRequest, call: string | undefined): Promise<BudgetGrant> {
   const { ledger, submission } = attempt.view;
   const limits = submission?.limits ?? {};
   const fitting = (): ReturnType<typeof room> | undefined => {
-    const used = { ...ledger.spent };
-    const alone = room(limits, used, request);
-    for (const [id, { amount }] of ledger.holds) {
-      if (id === request.id) continue;
-      used.modelCalls += amount.modelCalls;
-      used.tokens += amount.tokens;
-      used.costUsd += amount.costUsd;
-    }
-    const shared = room(limits, used, request);
+    const alone = room(limits, ledger.spent, request);
+    const shared = room(limits, committed(ledger, request.id), request);
     return shared.tokens >= Math.min(request.outputTokens, alone.tokens) || alone.tokens < 1 ? shared : undefined;
   };
   let fit = fitting();

@@ -1,34 +1,30 @@
 import type { Connection, FollowOptions } from "../a2a/client/connection.ts";
 import type { CallOptions } from "../core/agent.ts";
 import { hasCode, TeamError } from "../core/errors.ts";
-import { type CallerData, callerData, type Limits, PRIORITIES } from "../core/extension.ts";
+import { type CallerData, callerData, PRIORITIES } from "../core/extension.ts";
 import { derivedId } from "../core/ids.ts";
 import { previewParts, restoreReply, type StoredReply, textOf } from "../core/parts.ts";
 import { ANSWER, type RemoteTask } from "../core/remote-task.ts";
 import { traceOf, traceparentFor } from "../core/trace.ts";
 import { ignore } from "../core/waiting.ts";
-import { EXTENSION, isEnded, type Message, type Part, type StreamResponse } from "../core/wire.ts";
+import { EXTENSION, type FileRef, isEnded, type Message, type Part, type StreamResponse } from "../core/wire.ts";
 import type { TextStream } from "./answer-text.ts";
 import type { Attempt } from "./attempt.ts";
-import { decide, limitReached } from "./budget.ts";
+import { decide, limitReached, limitsLeft } from "./budget.ts";
 import { Child } from "./child.ts";
-import type { Branch } from "./pace.ts";
+import type { Performance } from "./journal.ts";
 import { awaitAnswer } from "./questions.ts";
-import type { Recording } from "./recording.ts";
 
-export interface CallRequest {
+export interface CallRequest extends Performance {
   peer: Connection;
   parts: Part[];
   options: CallOptions;
-  key: string;
-  branch: Branch;
   stream: TextStream | undefined;
 }
 
 /** One `task.call`: it starts the child or re-attaches to it, and stands between it and the run until it ends. */
 export class Call {
   readonly #attempt: Attempt;
-  readonly #recording: Recording;
   readonly #request: CallRequest;
   /** Also the message id, so that a replay finds the child that it already started. */
   readonly #id: string;
@@ -36,26 +32,27 @@ export class Call {
   readonly #signal: AbortSignal;
   readonly #deciding = new Set<string>();
 
-  constructor(attempt: Attempt, recording: Recording, request: CallRequest) {
+  constructor(attempt: Attempt, request: CallRequest) {
     const { key, peer, options } = request;
     this.#attempt = attempt;
-    this.#recording = recording;
     this.#request = request;
-    this.#id = derivedId(attempt.view.identity.id, key, recording.tries.get(key) ?? 0);
+    this.#id = derivedId(attempt.view.identity.id, key, attempt.recording.tries.get(key) ?? 0);
     this.#child = new Child(attempt, this.#id, peer);
     this.#signal = options.signal ? AbortSignal.any([attempt.signal, options.signal]) : attempt.signal;
   }
 
   async run(): Promise<StoredReply> {
     const attempt = this.#attempt;
-    const { peer, options } = this.#request;
+    const { peer, options, key } = this.#request;
     const message = this.#firstMessage();
     let remote: RemoteTask;
     try {
+      await this.#confirmIfRepeat();
       if (!attempt.view.children.has(this.#id)) {
         this.#signal.throwIfAborted();
         const preview = { ...message, parts: previewParts(message.parts), metadata: undefined };
-        attempt.report({ type: "call_started", call: this.#id, peer: peer.name, message: preview });
+        const activity = { type: "call_started", call: this.#id, peer: peer.name, message: preview } as const;
+        attempt.append({ type: "activity_reported", activity, key });
         await attempt.commit();
       }
       remote = await this.#outlastStore(message);
@@ -72,8 +69,19 @@ export class Call {
     throw TeamError.from({ ...error, message: text }, restoreReply(reply));
   }
 
+  /** A member takes up where the earlier try stopped. Any other peer may do the work a second time. */
+  async #confirmIfRepeat(): Promise<void> {
+    const { peer, mayHaveHappened, confirmRepeat } = this.#request;
+    const open = this.#attempt.view.children.get(this.#id);
+    if (peer.member || !mayHaveHappened || open?.taskId) return;
+    this.#signal.throwIfAborted();
+    const isSameMessage = open !== undefined;
+    if (isSameMessage && (await peer.dropsRepeats({ signal: this.#signal, person: this.#attempt.person }))) return;
+    await confirmRepeat();
+  }
+
   #firstMessage(): Message {
-    const { view, writer } = this.#attempt;
+    const { view, writer, recording } = this.#attempt;
     const { peer, parts, options, key } = this.#request;
     const own = view.submission ? callerData(view.submission.message) : {};
     const { depth: depthLimit, timeMs } = view.submission?.limits ?? {};
@@ -82,14 +90,14 @@ export class Call {
       this.#attempt.exhausted ??= limitReached("depth", depthLimit);
       throw this.#attempt.exhausted;
     }
-    const limits: Limits = { depth: depthLimit, timeMs };
+    const parent = { run: own.parent?.run ?? view.identity.id, call: this.#id, depth };
     const data: CallerData = {
       skill: options.skill,
       attached: options.attached,
       priority: PRIORITIES[writer.row.priority],
-      limits,
-      retryOf: this.#recording.inherited.get(key)?.childTask,
-      parent: { run: own.parent?.run ?? view.identity.id, call: this.#id, depth },
+      retryOf: recording.earlierChildOf(key),
+      // To another team this agent is a client, which is asked for no budget, and so says beforehand what is left.
+      ...(peer.member ? { parent, limits: { depth: depthLimit, timeMs } } : { limits: limitsLeft(view, depth) }),
       traceparent: traceparentFor(traceOf(view.identity.id, own), this.#id),
     };
     const contextId = derivedId(writer.row.owner, view.identity.contextId, view.identity.agent, peer.name);
@@ -133,7 +141,7 @@ export class Call {
       const answer = await awaitAnswer(attempt, { ...question, id }, { branch, call: this.#id, signal: this.#signal });
       const metadata = { [EXTENSION]: { question: question.id } satisfies CallerData };
       const ids = { messageId: id, taskId: remote.id, contextId: remote.contextId };
-      const message: Message = { ...ids, role: "ROLE_USER", parts: answer.parts, metadata };
+      const message: Message = { ...ids, role: "ROLE_USER", parts: await this.#withBytes(answer.parts), metadata };
       try {
         remote = await peer.follow({ message, answers: question.id }, options);
       } catch (error) {
@@ -143,6 +151,14 @@ export class Call {
       }
     }
     return remote;
+  }
+
+  async #withBytes(parts: readonly Part[]): Promise<Part[]> {
+    const read = async (file: FileRef): Promise<string> =>
+      Buffer.from(await this.#attempt.read(file)).toString("base64");
+    return Promise.all(
+      parts.map(async (part) => (typeof part.raw === "object" ? { ...part, raw: await read(part.raw) } : part)),
+    );
   }
 
   readonly #onUpdate = (remote: RemoteTask, update: StreamResponse): void => {

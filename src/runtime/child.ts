@@ -35,7 +35,11 @@ export class Child {
       if (entry.seq <= child.cursor) continue;
       this.#relayed += 1;
       if (!this.#peer?.member && this.#relayed > MAX_FOREIGN_ENTRIES) return;
-      this.#attempt.append({ type: "entry_relayed", call: this.#call, entry });
+      this.#attempt.append({
+        type: "entry_relayed",
+        call: this.#call,
+        entry: { ...entry, via: entry.via ?? this.#call },
+      });
     }
   }
 

@@ -6,22 +6,24 @@ import type { Ending } from "../core/events.ts";
 import { type StoredReply, storeReply, textOf } from "../core/parts.ts";
 import { checkedReply, isReply } from "../core/reply.ts";
 import type { TaskView } from "../core/task-view.ts";
+import type { Attempt } from "./attempt.ts";
 import { DECLINED } from "./task.ts";
 
 /** A copy of the reply's known fields, which the agent can no longer change and which is sure to be JSON. */
-function stored(reply: Reply, streamed: string): StoredReply {
+function stored(attempt: Attempt, reply: Reply, streamed: string): StoredReply {
   const { text, data, files, basis, sources, direct, attached, verdicts, review } = reply;
   const known = { text: text || streamed, data, files, basis, sources, direct, attached, verdicts, review };
-  return JSON.parse(JSON.stringify(storeReply(known)));
+  return JSON.parse(JSON.stringify(attempt.keep(storeReply(known))));
 }
 
-export function replyFrom(returned: unknown, streamed: string): StoredReply {
+export function replyFrom(attempt: Attempt, returned: unknown, streamed: string): StoredReply {
   if (typeof returned === "string" || returned === undefined) return { parts: [{ text: returned ?? streamed }] };
-  return stored(checkedReply(returned), streamed);
+  return stored(attempt, checkedReply(returned), streamed);
 }
 
-export function failureOf(error: TeamError, view: TaskView, returned?: StoredReply): Ending {
-  const partial = error.partial && isReply(error.partial) ? stored(error.partial, view.text) : undefined;
+export function failureOf(error: TeamError, attempt: Attempt, returned?: StoredReply): Ending {
+  const { view } = attempt;
+  const partial = error.partial && isReply(error.partial) ? stored(attempt, error.partial, view.text) : undefined;
   const hasContent = partial?.parts.some((part) => part.text !== "") || partial?.verdicts?.length;
   const kept = error.code === "budget_exceeded" && !view.text ? finishedCalls(view) : undefined;
   const reply = returned ?? (hasContent ? partial : kept);

@@ -5,6 +5,7 @@ import type { ModelChoice, Price } from "../core/model.ts";
 import type { Queue } from "../queue/queue.ts";
 import type { Retention } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
+import type { Seals } from "./outcomes.ts";
 import type { Peers } from "./peers.ts";
 
 /** Everything that one agent's runtime is given. */
@@ -35,5 +36,6 @@ export interface Environment {
   /** Where the logger writes, as a hint names that. */
   logPlace: string;
   redact: Redact;
+  seals: Seals;
   secrets: readonly string[];
 }

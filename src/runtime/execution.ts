@@ -1,6 +1,7 @@
 import { TeamError } from "../core/errors.ts";
 import type { Ending, LoggedEvent } from "../core/events.ts";
 import { callerData } from "../core/extension.ts";
+import { fromParts, withBytes } from "../core/parts.ts";
 import type { TaskView } from "../core/task-view.ts";
 import { backoffMs, ignore, MAX_TIMER_MS, sleep } from "../core/waiting.ts";
 import { isEnded, type Message } from "../core/wire.ts";
@@ -15,6 +16,7 @@ import { failureOf, replyFrom } from "./ending.ts";
 import type { Environment } from "./environment.ts";
 import { readTurns } from "./history.ts";
 import { Journal } from "./journal.ts";
+import { Outcomes } from "./outcomes.ts";
 import { type Branch, Pace } from "./pace.ts";
 import { Recording } from "./recording.ts";
 import { checkSkillData } from "./skills.ts";
@@ -46,7 +48,6 @@ export class Execution {
   readonly done: Promise<TaskRow>;
   readonly #env: Environment;
   readonly #attempt: Attempt;
-  readonly #recording: Recording;
   readonly #journal: Journal;
   readonly #pace: Pace;
   readonly #cursor: Cursor;
@@ -65,8 +66,7 @@ export class Execution {
     const { log, logger, leaseMs } = env;
     const writer = new Writer(row, { log, logger, leaseMs, claimedAt, shutdown, onLost: () => this.interrupt() });
     this.#env = env;
-    this.#attempt = new Attempt(view, writer);
-    this.#recording = new Recording(events);
+    this.#attempt = new Attempt(view, new Recording(events), writer, log.files);
     this.#pace = new Pace({
       slots,
       person: this.#attempt.person,
@@ -79,8 +79,7 @@ export class Execution {
     this.#journal = new Journal({
       attempt: this.#attempt,
       pace: this.#pace,
-      recording: this.#recording,
-      redact: env.redact,
+      outcomes: new Outcomes(this.#attempt, env),
       ordered: !env.checkpointed,
       onDiverged: (error) => this.#fail(error),
     });
@@ -117,18 +116,16 @@ export class Execution {
     const journal = this.#journal;
     const answer = new AnswerText(attempt, () => journal.replaying, env.secrets);
     try {
-      const history = await readTurns(env.log, earlier);
+      const history = await readTurns(env.log, earlier, attempt.read);
+      const input = await withBytes(fromParts(message.parts, attempt.read));
       const peers = await env.peers.frozenFor(attempt);
       if (attempt.stopped) return;
-      const recording = this.#recording;
       const signal = (): AbortSignal => this.#signal();
-      const parts = { env, attempt, journal, pace: this.#pace, recording, answer, message, history, peers, signal };
-      const returned = await env.agent(createTask(parts));
+      const parts = { env, attempt, journal, pace: this.#pace, answer, message, input, history, peers, signal };
+      const returned = await journal.follow(() => env.agent(createTask(parts)));
       answer.finish();
-      const reply = replyFrom(returned, answer.text);
-      const diverged = journal.divergence();
-      if (diverged) throw diverged;
-      if (attempt.exhausted) return await this.#end(failureOf(attempt.exhausted, attempt.view, reply));
+      const reply = replyFrom(attempt, returned, answer.text);
+      if (attempt.exhausted) return await this.#end(failureOf(attempt.exhausted, attempt, reply));
       await checkSkillData("output", env.skills, message, reply.parts);
       await this.#end({ state: "completed", reply });
     } catch (error) {
@@ -177,12 +174,12 @@ export class Execution {
     const limit = this.#attempt.view.submission?.limits.timeMs;
     if (!limit) return;
     const leftMs = this.#timeLeftMs;
-    if (leftMs <= 0) this.#fail(limitReached("timeMs", limit));
+    if (leftMs <= 0) this.#fail(this.#journal.suspicion ?? limitReached("timeMs", limit));
     else this.#timer = setTimeout(() => this.#watchTime(), Math.min(Math.max(leftMs, 10), MAX_TIMER_MS));
   }
 
   #fail(error: TeamError): void {
-    void this.#end(failureOf(error, this.#attempt.view), error);
+    void this.#end(failureOf(error, this.#attempt), error);
   }
 
   /** Without `ending`, the task has already ended and only its children and its accounts are left. */
@@ -211,7 +208,7 @@ export class Execution {
     const attempt = this.#attempt;
     const dueAt = Date.now() + Math.ceil(backoffMs(attempt.view.retries, 1000, 60_000));
     attempt.report({ type: "progress", text: `Will try again: ${error.message}` });
-    attempt.append({ type: "retry_scheduled", forget: this.#journal.originOf(error) });
+    attempt.append({ type: "retry_scheduled" });
     this.#stop();
     this.#abort(error);
     this.#release(() => dueAt);

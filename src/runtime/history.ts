@@ -1,5 +1,5 @@
 import type { Turn } from "../core/content.ts";
-import { fromParts, restoreReply } from "../core/parts.ts";
+import { fromParts, type ReadFile, restoreReply } from "../core/parts.ts";
 import { isEnded } from "../core/wire.ts";
 import type { TaskLog } from "../store/task-log.ts";
 
@@ -12,14 +12,14 @@ export async function earlierTasks(log: TaskLog, owner: string, contextId: strin
   return ended.sort((a, b) => a.createdAt - b.createdAt).map((row) => row.id);
 }
 
-export async function readTurns(log: TaskLog, taskIds: readonly string[]): Promise<Turn[]> {
+export async function readTurns(log: TaskLog, taskIds: readonly string[], read: ReadFile): Promise<Turn[]> {
   const turns: Turn[] = [];
   for (const id of taskIds) {
     const events = await log.events(id);
     const submitted = events.find((event) => event.type === "task_submitted");
     const reply = events.find((event) => event.type === "task_ended")?.reply;
     if (!submitted) continue;
-    turns.push({ input: fromParts(submitted.message.parts), ...(reply && { reply: restoreReply(reply) }) });
+    turns.push({ input: fromParts(submitted.message.parts, read), ...(reply && { reply: restoreReply(reply, read) }) });
   }
   return turns;
 }

@@ -1,129 +1,139 @@
 import { TeamError } from "../core/errors.ts";
 import type { Outcome } from "../core/events.ts";
 import { derivedId } from "../core/ids.ts";
-import type { Redact } from "../core/logger.ts";
 import { ignore } from "../core/waiting.ts";
 import type { Attempt } from "./attempt.ts";
-import { errorOf, failureOutcome } from "./outcome.ts";
+import type { Outcomes } from "./outcomes.ts";
 import type { Branch, Pace } from "./pace.ts";
-import type { Recording } from "./recording.ts";
+import { approves, awaitAnswer } from "./questions.ts";
+import { Replay } from "./replay.ts";
+import { enclosingStep } from "./scope.ts";
 
-/** A replay gets this long, plus twice what it took the first time, to reach the next recorded operation. */
-const PATIENCE_MS = 2000;
+/** What an operation is given while it is performed. */
+export interface Performance {
+  key: string;
+  branch: Branch;
+  /** It was begun before, or its like was, and nothing says that it had no effect. */
+  mayHaveHappened: boolean;
+  /** Asks the person whether to do it again, and throws `outcome_unknown` unless they say yes. */
+  confirmRepeat(): Promise<void>;
+}
 
 export interface Operation<Stored, Result = Stored> {
   kind: "step" | "call" | "generate" | "ask" | "approve";
   name: string;
   /** Its input, or the key that stands for it. */
   identity: unknown;
-  perform(key: string, branch: Branch): Promise<Stored>;
+  perform(performance: Performance): Promise<Stored>;
   /** Runs at the moment that the result is handed to the agent, first time and replay alike. */
-  restore(stored: Stored): Result;
+  restore(stored: Stored): Result | Promise<Result>;
 }
 
 interface Request {
   key: string;
   label: string;
-  branch: Branch;
-  perform(): Promise<unknown>;
-  settle(outcome: Outcome): void;
+  /** The number of the result in direct answer to which the function asked for it. */
+  follows: number | undefined;
+  operation: Operation<unknown>;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
 }
 
 interface JournalOptions {
   attempt: Attempt;
   pace: Pace;
-  recording: Recording;
-  redact: Redact;
+  outcomes: Outcomes;
   /** False for an agent with checkpoints of its own, which does not repeat its whole path. */
   ordered: boolean;
   onDiverged(error: TeamError): void;
 }
 
+const REPLAYING: Branch = { waits: false };
+
 /**
- * Records an agent's operations and replays them. Results are handed over one a turn, in the order of the
- * log, first time and replay alike, so a race has the same winner. Nothing new starts until the replay has
- * asked for all that is recorded.
+ * Records an agent's operations and replays them. Results are handed over one a turn, in the order of the log, first
+ * time and replay alike, so a race has the same winner. What is recorded comes first, then what an earlier try
+ * finished, and only then does anything new start.
  */
 export class Journal {
   readonly #options: JournalOptions;
   readonly #occurrences = new Map<string, number>();
   /** Asked for by the function and not yet handed a result. */
   readonly #requests = new Map<string, Request>();
-  /** Recorded, and not yet asked for in this attempt. */
-  readonly #unvisited: Set<string>;
+  /** Of those, the ones that have no result and have not been started. */
+  readonly #held = new Set<Request>();
   /** Committed results that are yet to be handed over, in order. */
-  readonly #results: Map<string, Outcome>;
-  readonly #origins = new WeakMap<object, string>();
-  /** Operations held back until the replay has caught up; undefined once it has. */
-  #held: Request[] | undefined;
+  readonly #results = new Map<string, Outcome>();
+  #replay: Replay | undefined;
+  #handed = 0;
+  #justHanded = false;
+  /** A result is being restored or reused, and the next waits for it. */
+  #busy = false;
   #pumping = false;
-  #stallTimer: NodeJS.Timeout | undefined;
+  #onReplayed: (() => void) | undefined;
 
   constructor(options: JournalOptions) {
-    const { recording, ordered } = options;
+    const { attempt, pace, ordered, onDiverged } = options;
+    const { recording } = attempt;
     this.#options = options;
-    this.#unvisited = new Set(ordered ? recording.started.keys() : []);
-    this.#results = new Map(ordered ? recording.finished : []);
-    this.#held = this.#unvisited.size > 0 ? [] : undefined;
+    if (!ordered || recording.started.size === 0) return;
+    this.#results = new Map(recording.finished);
+    this.#replay = new Replay(recording, {
+      onDiverged,
+      onSuspected: (text) => attempt.report({ type: "warning", text }),
+    });
+    pace.enter(REPLAYING);
   }
 
   get replaying(): boolean {
-    return this.#held !== undefined && this.#results.size > 0;
+    return this.#replay !== undefined && this.#results.size > 0;
+  }
+
+  /** Why the replay seems to have lost its way, if it does. */
+  get suspicion(): TeamError | undefined {
+    return this.#replay?.suspicion;
+  }
+
+  /** Runs the agent's function, and resolves once it has returned and has taken all that is recorded. */
+  async follow<T>(run: () => Promise<T>): Promise<T> {
+    const returned = await (this.#replay ? this.#replay.pending.run(run) : run());
+    if (!this.replaying) return returned;
+    await new Promise<void>((resolve) => {
+      this.#onReplayed = resolve;
+      this.#pump();
+    });
+    return returned;
   }
 
   run<Stored, Result>(operation: Operation<Stored, Result>): Promise<Result> {
-    const { attempt, recording, ordered } = this.#options;
+    const { attempt, ordered } = this.#options;
+    const { recording } = attempt;
+    const step = enclosingStep(this);
+    if (step !== undefined) return Promise.reject(nested(operation.kind, step));
     if (attempt.stopped) return new Promise(ignore);
-    const key = this.#keyOf(operation);
-    const branch: Branch = { waits: operation.kind !== "step" && operation.kind !== "generate" };
     const result = new Promise<Result>((resolve, reject) => {
-      const settle = (outcome: Outcome): void => {
-        const error = errorOf(outcome);
-        if (!error) return resolve(operation.restore(outcome.value as Stored));
-        this.#origins.set(error, key);
-        reject(error);
-      };
+      const key = this.#keyOf(operation);
       const label = `${operation.kind} ${JSON.stringify(operation.name.slice(0, 60))}`;
-      const request = { key, label, branch, settle, perform: () => operation.perform(key, branch) };
-      this.#requests.set(key, request);
-      this.#unvisited.delete(key);
+      const follows = this.#justHanded ? this.#handed : undefined;
+      const request = { key, label, follows, operation, resolve, reject } as Request;
       const recorded = recording.finished.get(key);
-      if (recorded && !ordered) this.#results.set(key, recorded);
-      if (!recorded && this.#held) this.#held.push(request);
-      else if (!recorded) void this.#start(request);
-      if (recorded || this.#held) this.#pump();
+      this.#requests.set(key, request);
+      this.#replay?.visit(key);
+      if (!recorded && !this.#replay && !recording.followsEarlierTry) return void this.#start(request);
+      if (!recorded) this.#held.add(request);
+      else if (!ordered) this.#results.set(key, recorded);
+      this.#pump();
     });
     // The loser of a race is often never awaited, and its failure must not end the process.
     result.catch(ignore);
     return result;
   }
 
-  /** The key of the operation that threw this error. */
-  originOf(error: object): string | undefined {
-    return this.#origins.get(error);
-  }
-
-  /** The error for a function that has not asked for all that is recorded. */
-  divergence(): TeamError | undefined {
-    const expected = this.#options.recording.started.get(this.#expected ?? "");
-    if (!expected) return undefined;
-    const instead = this.#held?.find(({ key }) => !this.#options.recording.started.has(key));
-    const found = instead ? `it asked for ${instead.label}, which is new or has other input` : "it never asked for it";
-    return new TeamError("replay_diverged", `The task had recorded ${expected.label}, but on resuming ${found}.`, {
-      hint: "Start a new run if the agent's code changed. Otherwise move clocks and random values into task.step, or give the operation a key.",
-    });
-  }
-
   /** With a reason, rejects what the function still awaits. Without one, those promises stay pending. */
   close(reason?: TeamError): void {
-    clearTimeout(this.#stallTimer);
-    if (reason) for (const request of this.#requests.values()) request.settle(failureOutcome(reason));
+    this.#replay?.close();
+    if (reason) for (const request of this.#requests.values()) request.reject(reason);
     this.#requests.clear();
-  }
-
-  get #expected(): string | undefined {
-    const [next = ""] = this.#results.keys();
-    return this.#unvisited.has(next) ? next : this.#unvisited.values().next().value;
   }
 
   #keyOf({ kind, name, identity }: Pick<Operation<unknown>, "kind" | "name" | "identity">): string {
@@ -133,68 +143,146 @@ export class Journal {
     return `${base}#${occurrence}`;
   }
 
-  async #start({ key, label, branch, perform }: Request): Promise<void> {
-    const { attempt, pace, recording, redact } = this.#options;
-    if (!recording.started.has(key)) attempt.append({ type: "operation_started", key, label });
-    pace.enter(branch);
-    let outcome = recording.inherited.get(key)?.outcome;
-    try {
-      if (!branch.waits) await pace.resume();
-      // A process that wakes from a freeze must not repeat what its successor has finished.
-      if (!(await attempt.writer.holds()) || attempt.stopped) return;
-      outcome ??= JSON.parse(JSON.stringify({ value: await perform() })) as Outcome;
-    } catch (error) {
-      outcome = failureOutcome(error);
-    }
-    if (attempt.stopped) return;
-    const finishing: Branch = { waits: false };
-    pace.enter(finishing);
-    pace.leave(branch);
-    outcome = redact(outcome);
-    attempt.append({ type: "operation_finished", key, outcome });
-    if (!(await attempt.writer.committed())) return;
-    await pace.resume();
-    this.#results.set(key, outcome);
-    this.#pump();
-    setImmediate(() => pace.leave(finishing));
-  }
-
   #pump(): void {
     if (this.#pumping) return;
     this.#pumping = true;
     setImmediate(() => {
       this.#pumping = false;
-      clearTimeout(this.#stallTimer);
-      if (!this.#options.attempt.stopped) this.#advance();
+      this.#justHanded = false;
+      this.#replay?.moved();
+      if (!this.#options.attempt.stopped && !this.#busy) this.#advance();
     });
   }
 
   #advance(): void {
     const [next] = this.#results;
     const request = next && this.#requests.get(next[0]);
-    if (request) {
-      this.#results.delete(request.key);
-      this.#requests.delete(request.key);
-      request.settle(next[1]);
-      this.#options.pace.review();
-      if (this.#held || this.#results.size > 0) this.#pump();
-    } else if (this.#unvisited.size === 0) {
-      const held = this.#held ?? [];
-      this.#held = undefined;
-      for (const waiting of held) void this.#start(waiting);
-    } else if (this.#requests.size > 0) this.#awaitProgress();
+    if (request) return this.#alone(this.#handOver(request, next[1]));
+    if (!next) {
+      this.#onReplayed?.();
+      if (this.#replay?.hasVisitedAll) this.#endReplay();
+      if (this.#startHeld()) return;
+    }
+    const returned = this.#onReplayed !== undefined;
+    if (returned || this.#requests.size > 0) {
+      this.#replay?.watch({ waiting: [...this.#requests.values()], handed: this.#handed, returned });
+    }
   }
 
-  /** The function may be in a wait that is not journalled, so only time tells a slow replay from a lost one. */
-  #awaitProgress(): void {
-    const { recording, onDiverged } = this.#options;
-    const tookMs = recording.started.get(this.#expected ?? "")?.afterMs ?? 0;
-    this.#stallTimer = setTimeout(
-      () => {
-        const error = this.divergence();
-        if (error) onDiverged(error);
-      },
-      PATIENCE_MS + 2 * tookMs,
-    );
+  /** Reuses the earliest result that is asked for, and tells that it does. With none, starts all that may start. */
+  #startHeld(): boolean {
+    const { recording } = this.#options.attempt;
+    const ready = [...this.#held].filter(({ key }) => !this.#replay || recording.started.has(key));
+    const [reused] = ready
+      .flatMap((request) => {
+        const earlier = recording.reusable(request.key);
+        return earlier ? { request, ...earlier } : [];
+      })
+      .sort((a, b) => a.place - b.place);
+    if (reused) this.#alone(this.#start(reused.request, reused.outcome));
+    else for (const request of ready) void this.#start(request);
+    return reused !== undefined;
   }
+
+  #alone(work: Promise<void>): void {
+    const { pace } = this.#options;
+    const branch = { waits: false };
+    this.#busy = true;
+    pace.enter(branch);
+    void work.then(() => {
+      this.#busy = false;
+      this.#pump();
+      pace.leave(branch);
+    });
+  }
+
+  #endReplay(): void {
+    this.#replay?.close();
+    this.#replay = undefined;
+    this.#options.pace.leave(REPLAYING);
+  }
+
+  async #handOver({ key, operation, resolve, reject }: Request, outcome: Outcome): Promise<void> {
+    const { attempt, outcomes } = this.#options;
+    let settle: () => void;
+    try {
+      const result = await operation.restore(await outcomes.open(outcome));
+      settle = () => resolve(result);
+    } catch (error) {
+      settle = () => reject(error);
+    }
+    if (attempt.stopped) return;
+    this.#results.delete(key);
+    this.#requests.delete(key);
+    this.#handed += 1;
+    this.#justHanded = true;
+    settle();
+  }
+
+  async #start(request: Request, reused?: Outcome): Promise<void> {
+    const { attempt, pace, outcomes } = this.#options;
+    const { recording } = attempt;
+    const { key, label, follows, operation } = request;
+    const branch: Branch = { waits: operation.kind !== "step" && operation.kind !== "generate" };
+    const mayHaveHappened = recording.started.has(key) || recording.mayHaveHappened(key);
+    this.#held.delete(request);
+    if (!recording.started.has(key)) attempt.append({ type: "operation_started", key, label, follows });
+    if (!reused && recording.isOutdated(key)) {
+      attempt.report({ type: "warning", text: `The ${label} is not reused, since what led to it has changed.` });
+    }
+    pace.enter(branch);
+    let outcome = reused;
+    try {
+      if (!branch.waits) await pace.resume();
+      // A process that wakes from a freeze must not repeat what its successor has finished.
+      if (!(await attempt.writer.holds()) || attempt.stopped) return;
+      const confirmRepeat = (): Promise<void> => this.#confirmRepeat(request, branch);
+      outcome ??= outcomes.ofValue(await operation.perform({ key, branch, mayHaveHappened, confirmRepeat }));
+    } catch (error) {
+      outcome = outcomes.ofFailure(error);
+    }
+    if (attempt.stopped) return;
+    const finishing: Branch = { waits: false };
+    pace.enter(finishing);
+    pace.leave(branch);
+    attempt.append({ type: "operation_finished", key, outcome });
+    if (!(await attempt.writer.committed())) return;
+    await pace.resume();
+    // From here on the function knows more than it did when the rest was recorded, and may rightly leave that path.
+    if (this.#replay) this.#endReplay();
+    this.#results.set(key, outcome);
+    this.#pump();
+    setImmediate(() => pace.leave(finishing));
+  }
+
+  /** Each start has a question of its own, so one yes covers one repeat. */
+  async #confirmRepeat({ key, label }: Request, branch: Branch): Promise<void> {
+    const { attempt, pace } = this.#options;
+    const { waits } = branch;
+    const id = derivedId(attempt.view.identity.id, key, attempt.recording.starts.get(key));
+    const text = `Repeat ${label}? It was begun before, and its outcome is unknown: it may have taken effect already.`;
+    branch.waits = true;
+    pace.review();
+    const answer = await awaitAnswer(attempt, { id, kind: "approval", text }, { branch });
+    branch.waits = waits;
+    if (!approves(answer)) {
+      throw new TeamError(
+        "outcome_unknown",
+        `The outcome of ${label} is unknown, and the person chose not to repeat it.`,
+        {
+          hint: "Look at the other side to see whether it took effect.",
+          uncertain: true,
+        },
+      );
+    }
+    await pace.resume();
+    attempt.append({ type: "operation_started", key, label });
+    await attempt.commit();
+  }
+}
+
+function nested(kind: string, step: string): TeamError {
+  return new TeamError("nested_operation", `task.${kind} was used inside the step "${step}".`, {
+    hint: "A step is recorded as a whole. Move the operation out of it.",
+  });
 }

@@ -8,7 +8,7 @@ const RESUME_PRIORITY = -1;
 /** What one branch of an agent's function is doing. */
 export interface Branch {
   /** It waits for a peer or a person, and so needs no slot. */
-  readonly waits: boolean;
+  waits: boolean;
   /** The question that it waits on. */
   question?: string | undefined;
   /** When its peer was last heard. Absent while the call must stay in memory. */

@@ -7,6 +7,8 @@ import type { Attempt } from "./attempt.ts";
 const SPACE = "peers";
 const FRESH_MS = 30_000;
 const UNHEALTHY_FRESH_MS = 1000;
+/** How often a set of cards that is still in use is stored again, which keeps it from being pruned. */
+const RENEW_MS = 60_000;
 const CARD_TIMEOUT_MS = 3000;
 
 interface Entry {
@@ -25,8 +27,8 @@ interface Entry {
 export class Peers {
   readonly #entries = new Map<string, Entry>();
   readonly #records: Records;
-  /** Digests of the card sets that are stored. A set is kept once, however many tasks saw it. */
-  readonly #stored = new Set<string>();
+  /** The set of cards that was stored last. A set is kept once, however many tasks saw it. */
+  #stored = { digest: "", usedUntil: 0 };
   /** Runs before each task's cards are read, so that agents can join and leave while this one runs. */
   refresh: (() => Promise<void>) | undefined;
 
@@ -62,8 +64,11 @@ export class Peers {
     const listed = [...this.#entries.values()].filter(({ listedUntil }) => listedUntil > Date.now());
     const json = JSON.stringify(await Promise.all(listed.map((entry) => current(entry))));
     const digest = sha256(json);
-    if (!this.#stored.has(digest)) await this.#records.put(SPACE, digest, json);
-    this.#stored.add(digest);
+    if (digest !== this.#stored.digest || Date.now() > this.#stored.usedUntil) {
+      const usedUntil = Date.now() + RENEW_MS;
+      await this.#records.share(SPACE, digest, json, usedUntil);
+      this.#stored = { digest, usedUntil };
+    }
     attempt.append({ type: "peers_frozen", digest });
     return JSON.parse(json);
   }

@@ -1,35 +1,135 @@
-import type { LoggedEvent, Outcome } from "../core/events.ts";
+import type { Earlier, EventOf, Outcome, TaskEvent } from "../core/events.ts";
+import { stableJson } from "../core/json.ts";
 
-export interface Started {
-  label: string;
-  /** How far into its attempt the function asked for it. */
-  afterMs: number;
+function failed({ error, thrown }: Outcome): boolean {
+  return error !== undefined || thrown !== undefined;
 }
 
-/** What earlier attempts left in the journal. */
+/** Any exception may have come after the effect. Only a TeamError can say that it did not. */
+function isInDoubt(outcome: Outcome | undefined): boolean {
+  return !outcome || outcome.thrown !== undefined || outcome.error?.uncertain === true;
+}
+
+/**
+ * A task's journal, folded from its events. A try is replayed strictly and in order. A new try, under `retries` or as
+ * a `retry`, may take another path, and so reuses what earlier ones finished only if it asks for it.
+ */
 export class Recording {
-  readonly started: Map<string, Started> = new Map();
+  readonly started: Map<string, EventOf<"operation_started">> = new Map();
   /** In the order in which they first finished. */
   readonly finished: Map<string, Outcome> = new Map();
-  /** What a failed run, of which this one is a retry, had done. */
-  readonly inherited: Map<string, { outcome?: Outcome; childTask?: string }> = new Map();
-  /** How often each operation has been forgotten in order to try it again. */
+  /** How often each operation has failed and been tried again. */
   readonly tries: Map<string, number> = new Map();
-  readonly childTasks: Map<string, string> = new Map();
+  /** How often each has been started, in any try. */
+  readonly starts: Map<string, number> = new Map();
+  readonly #children = new Map<string, string>();
+  /** Those with an outcome are in the order in which they finished. */
+  #earlier = new Map<string, Earlier & { place: number }>();
+  /** This try has been told something, by a model, a peer or a person, that the earlier one was not. */
+  #hasNews = false;
 
-  constructor(events: readonly LoggedEvent[]) {
-    let attemptAt = 0;
-    for (const event of events) {
-      if (event.type === "attempt_started") attemptAt = event.at;
-      else if (event.type === "operation_started") {
-        this.started.set(event.key, { label: event.label, afterMs: event.at - attemptAt });
-      } else if (event.type === "operation_finished") this.finished.set(event.key, event.outcome);
-      else if (event.type === "operation_inherited") this.inherited.set(event.key, event);
-      else if (event.type === "child_attached") this.childTasks.set(event.key, event.taskId);
-      else if (event.type === "retry_scheduled" && event.forget) {
-        this.finished.delete(event.forget);
-        this.tries.set(event.forget, (this.tries.get(event.forget) ?? 0) + 1);
-      }
+  constructor(events: readonly TaskEvent[]) {
+    for (const event of events) this.apply(event);
+  }
+
+  get followsEarlierTry(): boolean {
+    return this.#earlier.size > 0;
+  }
+
+  apply(event: TaskEvent): void {
+    if (event.type === "operation_started") {
+      if (!this.started.has(event.key)) this.started.set(event.key, event);
+      this.starts.set(event.key, (this.starts.get(event.key) ?? 0) + 1);
+    } else if (event.type === "operation_finished") {
+      this.finished.set(event.key, event.outcome);
+      this.#hasNews ||= this.followsEarlierTry && !this.#isStep(event.key) && this.#differs(event.key);
+    } else if (event.type === "operation_inherited") {
+      this.#earlier.set(event.key, { ...event, place: this.#earlier.size });
+    } else if (event.type === "activity_reported" && event.activity.type === "call_started" && event.key) {
+      if (!this.#childOf(event.key)) this.#children.set(event.key, event.activity.call);
+    } else if (event.type === "child_attached") this.#children.set(event.key, event.taskId);
+    else if (event.type === "retry_scheduled") this.#beginTry();
+  }
+
+  /** The result that an earlier try had, with its place among those results. */
+  reusable(key: string): { outcome: Outcome; place: number } | undefined {
+    const { outcome, place = 0, askAgain } = this.#earlier.get(key) ?? {};
+    return outcome && !askAgain && !this.isOutdated(key) ? { outcome, place } : undefined;
+  }
+
+  /**
+   * A step's input is hidden in its closure, so only what the agent had been told by then says whether it is the
+   * same step. It is not once any of that has been replaced, as after a prompt was edited.
+   */
+  isOutdated(key: string): boolean {
+    if (!this.#hasNews || !this.#earlier.get(key)?.outcome || !this.#isStep(key)) return false;
+    for (const [before, { outcome }] of this.#earlier) {
+      if (before === key) return false;
+      if (!outcome || failed(outcome) || this.#isStep(before)) continue;
+      if (this.finished.has(before) ? this.#differs(before) : !this.started.has(before)) return true;
     }
+    return false;
+  }
+
+  /** Whether an earlier try, or the operation's own previous occurrence, may have had the effect already. */
+  mayHaveHappened(key: string): boolean {
+    const previous = this.finished.get(key.replace(/\d+$/, (occurrence) => String(Number(occurrence) - 1)));
+    return !!this.#earlier.get(key)?.inDoubt || this.isOutdated(key) || (!!previous && isInDoubt(previous));
+  }
+
+  /** The peer's task that an earlier try of this call started, or the id of the message that it sent. */
+  earlierChildOf(key: string): string | undefined {
+    return this.#earlier.get(key)?.childTask;
+  }
+
+  #childOf(key: string): string | undefined {
+    return this.#children.get(key) ?? this.earlierChildOf(key);
+  }
+
+  /** What a `retry` starts from. Failures are tried again, and an approval covers one run only. */
+  inheritance(): Earlier[] {
+    return this.#leftovers(failed).map((left) =>
+      left.label?.startsWith("approve") ? { ...left, askAgain: true } : left,
+    );
+  }
+
+  /** Under `retries` the passing failures are tried again. Where there is none, the agent has called its last one so. */
+  #beginTry(): void {
+    const failures = [...this.finished.values()].filter(failed);
+    const passing = failures.filter(({ error }) => error?.transient);
+    const redone = new Set(passing.length > 0 ? passing : failures.slice(-1));
+    for (const [key, outcome] of this.finished) {
+      if (redone.has(outcome)) this.tries.set(key, (this.tries.get(key) ?? 0) + 1);
+    }
+    const left = this.#leftovers((outcome) => redone.has(outcome));
+    this.#earlier = new Map(left.map((earlier, place) => [earlier.key, { ...earlier, place }]));
+    this.started.clear();
+    this.finished.clear();
+    this.#hasNews = false;
+  }
+
+  /** What this try finished, and then what it was handed and did not get to. */
+  #leftovers(isRedone: (outcome: Outcome) => boolean): Earlier[] {
+    const keys = new Set([...this.finished.keys(), ...this.#earlier.keys(), ...this.started.keys()]);
+    return [...keys].map((key): Earlier => {
+      const earlier = this.finished.has(key) ? undefined : this.#earlier.get(key);
+      const known = { key, label: this.#labelOf(key), childTask: this.#childOf(key) };
+      const outcome = this.finished.get(key) ?? (this.isOutdated(key) ? undefined : earlier?.outcome);
+      if (outcome && !isRedone(outcome)) return { ...known, outcome, askAgain: earlier?.askAgain };
+      const inDoubt = this.started.has(key) || earlier?.outcome ? isInDoubt(outcome) : earlier?.inDoubt;
+      return { ...known, inDoubt };
+    });
+  }
+
+  #labelOf(key: string): string | undefined {
+    return (this.started.get(key) ?? this.#earlier.get(key))?.label;
+  }
+
+  #isStep(key: string): boolean {
+    return this.#labelOf(key)?.startsWith("step") ?? true;
+  }
+
+  #differs(key: string): boolean {
+    return stableJson(this.finished.get(key)) !== stableJson(this.#earlier.get(key)?.outcome ?? null);
   }
 }

@@ -2,16 +2,18 @@ import { hasCode, TeamError } from "../core/errors.ts";
 import type { EventOf, TaskEvent } from "../core/events.ts";
 import { callerData, PRIORITIES, tightest } from "../core/extension.ts";
 import { newId } from "../core/ids.ts";
+import { isClient } from "../core/owner.ts";
 import { titleOf } from "../core/parts.ts";
 import type { TaskView } from "../core/task-view.ts";
 import { isEnded, type Message } from "../core/wire.ts";
+import { type NewFile, referringParts } from "../store/files.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
 import { Backlog } from "./backlog.ts";
 import type { Environment } from "./environment.ts";
 import { earlierTasks } from "./history.ts";
 import type { Presence } from "./presence.ts";
-import { Recording } from "./recording.ts";
+import { alreadyRetried, latestTry, type Predecessor, predecessorOf } from "./retry.ts";
 import { Runner, type RunnerMode } from "./runner.ts";
 import { checkSkillData } from "./skills.ts";
 
@@ -113,25 +115,34 @@ export class Runtime {
 
   async #submit(owner: string, message: Message): Promise<TaskView> {
     const { skills, limits } = this.#env;
+    const { store } = this.log;
     const data = callerData(message);
     if (!data.withdrawn) await checkSkillData("input", skills, message, message.parts);
-    const now = Date.now();
-    const earlier = message.contextId ? await earlierTasks(this.log, owner, message.contextId) : [];
+    const repeated = data.retryOf && (await store.findByMessage(owner, message.messageId));
+    if (repeated) return this.attach(repeated);
+    const retried = data.retryOf ? await this.#predecessor(owner, data.retryOf) : undefined;
+    const earlier = message.contextId && !retried ? await earlierTasks(this.log, owner, message.contextId) : [];
+    const id = newId();
+    const files: NewFile[] = [];
     const events: TaskEvent[] = [
       {
         type: "task_submitted",
-        message,
+        message: { ...message, parts: referringParts(message.parts, files) },
         limits: tightest(limits, data.limits),
         earlier: earlier.length > 0 ? earlier : undefined,
+        ...retried?.submission,
       },
+      ...(retried?.events ?? []),
     ];
-    if (data.retryOf) await this.#inherit(owner, data.retryOf, events);
+    for (const digest of retried ? await store.files.linked(retried.row.id) : []) files.push({ digest });
+    if (files.length > 0) await this.log.files.keep(id, files);
+    const now = Date.now();
     if (data.withdrawn) events.push(CANCELED);
     const created = await this.#runner.admit(
       {
-        id: newId(),
+        id,
         owner,
-        contextId: message.contextId || newId(),
+        contextId: message.contextId || retried?.row.contextId || newId(),
         messageId: message.messageId,
         title: titleOf(message.parts),
         state: "submitted",
@@ -144,34 +155,33 @@ export class Runtime {
         lease: 0,
         crashes: 0,
         questions: [],
-        retryOf: null,
+        retryOf: retried?.row.id ?? null,
         revision: 0,
       },
       events,
     );
     if (created.events.length > 0) return this.log.view(created.row, created.events);
+    if (files.length > 0) await store.files.unlink(id);
+    if (created.row.messageId !== message.messageId) throw alreadyRetried(data.retryOf ?? "", created.row);
     if (data.withdrawn) await this.cancel(created.row.id);
     return this.log.view(created.row);
   }
 
-  /** Gives a retry the finished steps of the task that it repeats, and the history that this task saw. */
-  async #inherit(owner: string, taskId: string, events: TaskEvent[]): Promise<void> {
-    const past = await this.log.events((await this.find(owner, taskId)).id);
-    const { finished, childTasks, started } = new Recording(past);
-    const [submitted] = events;
-    if (submitted?.type === "task_submitted") {
-      submitted.earlier = past.find((event) => event.type === "task_submitted")?.earlier;
-    }
-    for (const [key, { label }] of started) {
-      const outcome = finished.get(key);
-      // An approval covers one action in one run, so it is asked for again.
-      const reusable = outcome && !outcome.error && !outcome.thrown && !label.startsWith("approve");
-      if (reusable) events.push({ type: "operation_inherited", key, outcome });
-      else if (childTasks.has(key)) events.push({ type: "operation_inherited", key, childTask: childTasks.get(key) });
-    }
+  /** A calling agent that never learnt its child's id names the message that it sent, which may not have arrived. */
+  async #predecessor(owner: string, retryOf: string): Promise<Predecessor | undefined> {
+    const byId = await this.log.store.get(retryOf);
+    const named = byId?.owner === owner ? byId : await this.log.store.findByMessage(owner, retryOf);
+    if (!named && !isClient(owner)) return undefined;
+    const latest = await latestTry(this.log, named ?? (await this.find(owner, retryOf)));
+    // Its caller has given it up, though the cancel may not have arrived.
+    if (!isEnded(latest.state)) await this.cancel(latest.id);
+    return predecessorOf(this.log, latest);
   }
 
-  async #answer({ id, messageId }: TaskRow, message: Message): Promise<void> {
+  async #answer(asking: TaskRow, given: Message): Promise<void> {
+    const { id, messageId } = asking;
+    const files: NewFile[] = [];
+    const message = { ...given, parts: referringParts(given.parts, files) };
     const named = callerData(message).question;
     const isRepeat = async (): Promise<boolean> =>
       message.messageId === messageId ||
@@ -179,6 +189,8 @@ export class Runtime {
         (event) => event.type === "question_answered" && event.message.messageId === message.messageId,
       );
     if (await isRepeat()) return;
+    if (files.length > 0 && asking.questions.length === 0) throw refusal(id, asking, named);
+    if (files.length > 0) await this.log.files.keep(id, files);
     let found: TaskRow | undefined;
     const answered = await this.log.update(id, (row) => {
       found = row;

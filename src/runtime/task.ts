@@ -1,13 +1,13 @@
-import { AsyncLocalStorage } from "node:async_hooks";
-import type { Peer, Task } from "../core/agent.ts";
-import { type Turn, toContent } from "../core/content.ts";
+import type { CallOptions, Peer, Task } from "../core/agent.ts";
+import { type Content, type Turn, toContent } from "../core/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { type Activity, callerData, type Question } from "../core/extension.ts";
 import { derivedId } from "../core/ids.ts";
 import { stableJson } from "../core/json.ts";
-import type { Generation } from "../core/model.ts";
+import type { Redact } from "../core/logger.ts";
+import type { Generation, Prompt } from "../core/model.ts";
 import { personOf } from "../core/owner.ts";
-import { fromParts, restoreReply, toParts } from "../core/parts.ts";
+import { fromParts, restoreReply, toParts, whenRead, withBytes } from "../core/parts.ts";
 import { promptIdentity } from "../core/prompt.ts";
 import { ANSWER } from "../core/remote-task.ts";
 import type { Message } from "../core/wire.ts";
@@ -17,11 +17,11 @@ import { Call } from "./call.ts";
 import type { Environment } from "./environment.ts";
 import { generate, noModel } from "./generate.ts";
 import { turnGenerator } from "./generate-turn.ts";
-import type { Journal, Operation } from "./journal.ts";
+import type { Journal, Performance } from "./journal.ts";
 import { meter } from "./meter.ts";
-import type { Branch, Pace } from "./pace.ts";
+import type { Pace } from "./pace.ts";
 import { approves, awaitAnswer } from "./questions.ts";
-import type { Recording } from "./recording.ts";
+import { inStep } from "./scope.ts";
 
 export const DECLINED = "declined";
 
@@ -30,15 +30,13 @@ export interface TaskParts {
   attempt: Attempt;
   journal: Journal;
   pace: Pace;
-  recording: Recording;
   answer: AnswerText;
   message: Message;
+  input: Task["input"];
   history: Turn[];
   peers: Peer[];
   signal(): AbortSignal;
 }
-
-const currentStep = new AsyncLocalStorage<{ name: string; attempt: Attempt }>();
 
 const SIGNAL = Symbol("signal");
 
@@ -55,30 +53,47 @@ const LAZY_SIGNAL = {
 
 /** The `Task` that an agent is handed: a plain object, so that a wrapper can spread it. */
 export function createTask(parts: TaskParts): Task {
-  const { env, attempt, journal, recording, answer, message } = parts;
+  const { env, attempt, journal, answer, message } = parts;
   const { id, contextId } = attempt.view.identity;
   const { owner } = attempt.writer.row;
   const { skill, attached = {} } = callerData(message);
+  const origin = attempt.view.submission?.origin ?? id;
   const report = reporter(attempt);
 
-  function journalled<Stored, Result>(operation: Operation<Stored, Result>): Promise<Result> {
-    const step = currentStep.getStore();
-    if (step?.attempt !== attempt) return journal.run(operation);
-    const hint = "A step is recorded as a whole. Move the operation out of it.";
-    const text = `task.${operation.kind} was used inside the step "${step.name}".`;
-    return Promise.reject(new TeamError("nested_operation", text, { hint }));
+  function question(asked: Omit<Question, "id">, { key, branch }: Performance): Promise<Message> {
+    return awaitAnswer(attempt, { id: derivedId(id, key), ...asked }, { branch });
   }
 
-  function question(asked: Omit<Question, "id">, key: string, branch: Branch): Promise<Message> {
-    return awaitAnswer(attempt, { id: derivedId(id, key), ...asked }, { branch });
+  function call(name: string, content: Content, options: CallOptions): ReturnType<Task["call"]> {
+    const sent = toParts(content);
+    const stream = options.stream ? answer.stream() : undefined;
+    return journal.run({
+      kind: "call",
+      name,
+      identity: options.key ?? [sent, options.skill, options.attached],
+      async perform(performance) {
+        const peer = env.peers.connection(name);
+        if (peer)
+          return attempt.keep(await new Call(attempt, { ...performance, peer, parts: sent, options, stream }).run());
+        throw new TeamError("peer_not_allowed", `${env.name} may not call ${name}.`, {
+          hint: `Add ${name} to agents.${env.name}.calls.`,
+        });
+      },
+      async restore(stored) {
+        const reply = await withBytes(restoreReply(stored, attempt.read));
+        stream?.set(reply.text, reply.basis);
+        return { ...reply, verdicts: reply.verdicts ?? [] };
+      },
+    });
   }
 
   const task: Omit<Task, "signal"> = {
     id,
     messageId: message.messageId,
+    origin,
     conversation: derivedId(owner, contextId),
     person: personOf(owner),
-    input: fromParts(message.parts),
+    input: parts.input,
     skill,
     attached,
     history: parts.history,
@@ -92,34 +107,15 @@ export function createTask(parts: TaskParts): Task {
       if (name === ANSWER) {
         throw new TeamError("artifact_invalid", `"${ANSWER}" names the task's answer.`, { hint: "Pick another name." });
       }
-      const added = JSON.stringify(toParts(content));
-      if (attempt.stopped || JSON.stringify(attempt.view.artifacts.get(name)) === added) return;
+      if (attempt.stopped) return;
+      const added = JSON.stringify(attempt.keep({ parts: toParts(content) }).parts);
+      if (JSON.stringify(attempt.view.artifacts.get(name)) === added) return;
       attempt.append({ type: "artifact_added", name, parts: JSON.parse(added) });
     },
     reject(reason) {
       throw new TeamError(DECLINED, reason);
     },
-    call(name, input, options = {}) {
-      const sent = toParts(toContent(input));
-      const stream = options.stream ? answer.stream() : undefined;
-      return journalled({
-        kind: "call",
-        name,
-        identity: options.key ?? [sent, options.skill, options.attached],
-        async perform(key, branch) {
-          const peer = env.peers.connection(name);
-          if (peer) return new Call(attempt, recording, { peer, parts: sent, options, key, branch, stream }).run();
-          throw new TeamError("peer_not_allowed", `${env.name} may not call ${name}.`, {
-            hint: `Add ${name} to agents.${env.name}.calls.`,
-          });
-        },
-        restore(stored) {
-          const reply = restoreReply(stored);
-          stream?.set(reply.text, reply.basis);
-          return { ...reply, verdicts: reply.verdicts ?? [] };
-        },
-      });
-    },
+    call: (name, input, options = {}) => whenRead(toContent(input), (content) => call(name, content, options)),
     generate: turnGenerator(({ key, ...prompt }, schema) => {
       const { models, skipped, optional } = env.models;
       if (models.length === 0) {
@@ -129,12 +125,12 @@ export function createTask(parts: TaskParts): Task {
       }
       const open = () => (prompt.stream ? answer.stream() : undefined);
       let stream: ReturnType<typeof open>;
-      return journalled({
+      return journal.run({
         kind: "generate",
         name: key ?? "",
         identity: key ?? promptIdentity(prompt),
         perform: () =>
-          generate(attempt, env.models, { prompt, schema }, () => {
+          generate(attempt, env.models, { prompt: withoutSecretsFromTools(prompt, env.redact), schema }, () => {
             stream = open();
             return stream;
           }),
@@ -146,29 +142,32 @@ export function createTask(parts: TaskParts): Task {
     }),
     meter: async (model, prompt) => meter(attempt, parts.pace, { model, prompt, price: await env.priceOf(model) }),
     ask: (text, options) =>
-      journalled({
+      journal.run({
         kind: "ask",
         name: options?.key ?? text,
         identity: null,
-        perform: async (key, branch) => (await question({ kind: "input", text }, key, branch)).parts,
-        restore: fromParts,
+        perform: async (performance) => (await question({ kind: "input", text }, performance)).parts,
+        restore: (stored) => withBytes(fromParts(stored, attempt.read)),
       }),
     approve: (action, details, options) =>
-      journalled({
+      journal.run({
         kind: "approve",
         name: action,
         identity: [details, options?.key],
-        perform: async (key, branch) =>
-          approves(await question({ kind: "approval", text: action, details }, key, branch)),
+        perform: async (performance) =>
+          approves(await question({ kind: "approval", text: action, details }, performance)),
         restore: (approved) => approved,
       }),
-    step: (name, run) =>
-      journalled({
+    step: (name, run, { idempotent = true } = {}) =>
+      journal.run({
         kind: "step",
         name,
         identity: null,
-        perform: (key) =>
-          currentStep.run({ name, attempt }, () => run({ signal: attempt.signal, idempotencyKey: derivedId(id, key) })),
+        async perform({ key, mayHaveHappened, confirmRepeat }) {
+          // Its start must be on record before its effect, or a crash would leave no doubt behind.
+          if (!idempotent) await (mayHaveHappened ? confirmRepeat() : attempt.commit());
+          return inStep(journal, name, () => run({ signal: attempt.signal, idempotencyKey: derivedId(origin, key) }));
+        },
         restore: (value) => value,
       }),
   };
@@ -177,6 +176,12 @@ export function createTask(parts: TaskParts): Task {
     "signal",
     LAZY_SIGNAL,
   ) as Task;
+}
+
+/** A tool's result goes out to the provider unseen by the agent's author. What the person said goes as it is. */
+function withoutSecretsFromTools(prompt: Prompt, redact: Redact): Prompt {
+  const messages = prompt.messages?.map((said) => (said.role === "tool" ? { ...said, text: redact(said.text) } : said));
+  return messages ? { ...prompt, messages } : prompt;
 }
 
 function keyMissing(reasons: readonly string[]): TeamError {

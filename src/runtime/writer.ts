@@ -2,6 +2,7 @@ import type { TaskEvent } from "../core/events.ts";
 import type { Logger } from "../core/logger.ts";
 import { backoffMs, sleep } from "../core/waiting.ts";
 import { isEnded } from "../core/wire.ts";
+import type { NewFile } from "../store/files.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
 
@@ -36,6 +37,8 @@ interface WriterOptions {
 
 /** Appends one attempt's events in order, under its lease, and outlasts a store that is briefly away. */
 export class Writer {
+  /** The files that events yet to be written refer to. */
+  readonly files: NewFile[] = [];
   readonly #options: WriterOptions;
   #row: TaskRow;
   #buffer: TaskEvent[] = [];
@@ -134,13 +137,15 @@ export class Writer {
   }
 
   async #flush(): Promise<boolean> {
-    const { logger, shutdown, onLost } = this.#options;
+    const { log, logger, shutdown, onLost } = this.#options;
     const events = this.#buffer;
+    const files = this.files.splice(0);
     const release = this.#release;
     this.#buffer = [];
     this.#scheduled = false;
     for (let failures = 0; !shutdown.aborted; failures += 1) {
       try {
+        if (files.length > 0) await log.files.keep(this.#row.id, files);
         if (await this.#write(events, release)) return true;
         break;
       } catch (error) {

@@ -1,6 +1,7 @@
 /** What the two HTTP bindings of A2A read from a request, and the headers that both answer with. */
 
 import type { RequestContext } from "../a2a/handler.ts";
+import { type FileSource, jsonPieces } from "../a2a/outgoing-json.ts";
 import { protocolErrorOf } from "../a2a/protocol-errors.ts";
 import type { Evidence } from "../access/clients.ts";
 import { hasCode, TeamError } from "../core/errors.ts";
@@ -26,6 +27,20 @@ export function readBody(c: HttpContext): Promise<unknown> {
       hint: "Send one JSON object, as application/json.",
     });
   });
+}
+
+/** An answer, whose files are read only as fast as the caller takes them. */
+export function jsonResponse(value: unknown, files: FileSource, headers: Record<string, string>): Response {
+  const json = jsonPieces(value, files);
+  if (typeof json === "string") return new Response(json, { headers });
+  const body = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const next = await json.next();
+      if (next.done) controller.close();
+      else controller.enqueue(Buffer.from(next.value));
+    },
+  });
+  return new Response(body, { headers });
 }
 
 /** Tells a caller that asked for our extension that it is in use. */

@@ -1,7 +1,9 @@
+import { isUtf8 } from "node:buffer";
 import { TeamError } from "../core/errors.ts";
 import type { HttpContext } from "./http-context.ts";
 
 export const MAX_BODY_BYTES = 64_000_000;
+const SMALL_BODY_BYTES = 1_000_000;
 const MAX_DEPTH = 100;
 const MAX_VALUES = 2_000_000;
 
@@ -11,19 +13,39 @@ function tooLarge(): TeamError {
   });
 }
 
-/** A body that does not state its length is counted as it arrives. */
-async function readText(c: HttpContext): Promise<string> {
-  const stated = c.req.header("content-length");
-  if (Number(stated) > MAX_BODY_BYTES) throw tooLarge();
-  if (stated !== undefined) return c.req.text();
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of c.req.raw.body?.values({ preventCancel: true }) ?? []) {
-    bytes += chunk.length;
-    if (bytes > MAX_BODY_BYTES) throw tooLarge();
-    chunks.push(chunk);
+function notJson(): TeamError {
+  return new TeamError("parse_error", "The body is not valid JSON.", { hint: "Send one JSON object, as UTF-8." });
+}
+
+/** The chunks as they arrive. Node's own stream is the faster, and another host gives only the request's. */
+function chunksOf(c: HttpContext): AsyncIterable<Uint8Array> | [] {
+  return c.env?.incoming?.iterator({ destroyOnReturn: false }) ?? c.req.raw.body?.values({ preventCancel: true }) ?? [];
+}
+
+/** Counts the body as it arrives. Its memory goes back at once, since the text and the parsed value are as large again. */
+async function readLargeText(c: HttpContext): Promise<string> {
+  const memory = new ArrayBuffer(0, { maxByteLength: MAX_BODY_BYTES });
+  for await (const chunk of chunksOf(c)) {
+    const at = memory.byteLength;
+    if (at + chunk.length > MAX_BODY_BYTES) throw tooLarge();
+    memory.resize(at + chunk.length);
+    new Uint8Array(memory, at, chunk.length).set(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  const text = textOf(Buffer.from(memory, 0, memory.byteLength));
+  memory.resize(0);
+  return text;
+}
+
+/** Decoded leniently, ids that differ only in bad bytes would be the same id. */
+function textOf(bytes: Buffer): string {
+  if (!isUtf8(bytes)) throw notJson();
+  return bytes.toString().replace(/^\uFEFF/, "");
+}
+
+async function readText(c: HttpContext): Promise<string> {
+  const stated = Number(c.req.header("content-length") ?? Number.NaN);
+  if (stated > MAX_BODY_BYTES) throw tooLarge();
+  return stated <= SMALL_BODY_BYTES ? textOf(Buffer.from(await c.req.arrayBuffer())) : readLargeText(c);
 }
 
 /** Where the JSON string that opens at `start` closes. */
@@ -53,8 +75,17 @@ export function checkShape(json: string): void {
   throw new TeamError("limit_exceeded", `The request's JSON ${fault}.`, { hint: "Send such data as a file." });
 }
 
+/** A connection on which the rest of a refused body is still coming cannot take another request, and must say so. */
+export function closeIfUnread({ env }: HttpContext): void {
+  if (env?.incoming?.complete === false) env.outgoing?.setHeader("connection", "close");
+}
+
 export async function readJson(c: HttpContext): Promise<unknown> {
-  return parseJson(await readText(c));
+  try {
+    return parseJson(await readText(c));
+  } finally {
+    closeIfUnread(c);
+  }
 }
 
 function parseJson(text: string): unknown {
@@ -62,6 +93,6 @@ function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    throw new TeamError("parse_error", "The body is not valid JSON.", { hint: "Send one JSON object, as UTF-8." });
+    throw notJson();
   }
 }

@@ -1,3 +1,4 @@
+import { type FileSource, jsonPieces } from "../a2a/outgoing-json.ts";
 import type { Logger } from "../core/logger.ts";
 
 const encoder = new TextEncoder();
@@ -9,25 +10,44 @@ export const HEARTBEAT_MS = 15_000;
 export function eventStream(
   updates: AsyncGenerator<unknown[], void, void>,
   frame: (update: unknown) => unknown,
-  logger: Logger,
+  { logger, files }: { logger: Logger; files: FileSource },
 ): Response {
   let heartbeat: ReturnType<typeof setInterval> | undefined;
+  let betweenEvents = true;
+
+  async function* texts(): AsyncGenerator<string, void, void> {
+    for await (const batch of updates) {
+      let text = "";
+      for (const update of batch) {
+        const json = jsonPieces(frame(update), files);
+        if (typeof json === "string") text += `data: ${json}\n\n`;
+        else {
+          betweenEvents = false;
+          yield `${text}data: `;
+          yield* json;
+          text = "\n\n";
+        }
+      }
+      betweenEvents = true;
+      yield text;
+    }
+  }
+
+  const source = texts();
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
       heartbeat = setInterval(() => {
-        if (controller.desiredSize) controller.enqueue(encoder.encode(": heartbeat\n\n"));
+        if (betweenEvents && controller.desiredSize) controller.enqueue(encoder.encode(": heartbeat\n\n"));
       }, HEARTBEAT_MS);
       // After a failure the stream ends early, and the reader subscribes again.
-      const next = await updates.next().catch((error: unknown) => logger("warn", "A stream was cut short.", { error }));
+      const next = await source.next().catch((error: unknown) => logger("warn", "A stream was cut short.", { error }));
       clearInterval(heartbeat);
       if (!next || next.done) return controller.close();
-      controller.enqueue(
-        encoder.encode(next.value.map((update) => `data: ${JSON.stringify(frame(update))}\n\n`).join("")),
-      );
+      controller.enqueue(encoder.encode(next.value));
     },
     cancel() {
       clearInterval(heartbeat);
-      void updates.return();
+      void source.return();
     },
   });
   return new Response(body, {

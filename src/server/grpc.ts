@@ -4,6 +4,7 @@ import { createServer as createTlsServer } from "node:tls";
 import { Server, ServerCredentials, type ServerDuplexStream } from "@grpc/grpc-js";
 import type { Endpoint } from "../a2a/handler.ts";
 import { OPERATIONS } from "../a2a/operations.ts";
+import { withFiles } from "../a2a/outgoing-json.ts";
 import { GRPC_METHODS, type GrpcMethod, grpcStatusOf } from "../a2a/protobuf.ts";
 import { unsupportedVersion, versionOf } from "../a2a/version.ts";
 import type { Evidence } from "../access/clients.ts";
@@ -44,7 +45,7 @@ async function answer(
   call: Call,
   evidence: Evidence,
   method: GrpcMethod,
-  { gate }: AgentServices,
+  { gate, runtime }: AgentServices,
   endpoint: Endpoint,
 ): Promise<void> {
   const gone = new AbortController();
@@ -61,7 +62,9 @@ async function answer(
     onDisconnect: (listener) => (signal.aborted ? listener() : signal.addEventListener("abort", listener)),
   });
   for await (const batch of "updates" in outcome ? outcome.updates : [[outcome.result]]) {
-    for (const json of batch) if (!call.write(method.encode(json))) await once(call, "drain", { signal });
+    for (const json of batch) {
+      if (!call.write(method.encode(await withFiles(json, runtime.log.files)))) await once(call, "drain", { signal });
+    }
   }
   call.end();
 }

@@ -146,7 +146,7 @@ export class Registry {
     const resolve = (hostname: string): Promise<string> => resolveAllowed(hostname, this.#slice.shared.allow_private);
     const contexts: Contexts = {
       get: (ours) => this.#records.get(CONTEXT_SPACE, ours),
-      set: (ours, theirs) => this.#records.put(CONTEXT_SPACE, ours, theirs),
+      set: (ours, theirs) => this.#records.share(CONTEXT_SPACE, ours, theirs, Date.now()),
     };
     // Checked for each request, since a name may come to stand for another address.
     const headers = async (): Promise<Record<string, string>> => {

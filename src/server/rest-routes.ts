@@ -4,7 +4,15 @@ import { OPERATIONS, type Outcome } from "../a2a/operations.ts";
 import { protocolErrorOf, restErrorOf, rpcErrorOf } from "../a2a/protocol-errors.ts";
 import { type RestCall, restCall } from "../a2a/rest.ts";
 import { unsupportedVersion, versionOf } from "../a2a/version.ts";
-import { askedVersion, confirmExtension, readBody, refusalHeaders, requestContext } from "./a2a-exchange.ts";
+import {
+  askedVersion,
+  confirmExtension,
+  jsonResponse,
+  readBody,
+  refusalHeaders,
+  requestContext,
+} from "./a2a-exchange.ts";
+import { closeIfUnread } from "./body.ts";
 import { eventStream } from "./event-stream.ts";
 import { evidenceOf, type HttpContext, publicError } from "./http-context.ts";
 import type { AgentServices } from "./services.ts";
@@ -30,7 +38,7 @@ function perform(
 
 export async function answerRest(
   c: HttpContext,
-  { gate, logger }: AgentServices,
+  { gate, logger, runtime }: AgentServices,
   endpoint: Endpoint,
 ): Promise<Response> {
   const { method, path: pathname } = c.req;
@@ -45,14 +53,15 @@ export async function answerRest(
     const body = method === "POST" && !/(cancel|subscribe)\/?$/.test(pathname) ? await readBody(c) : {};
     const call = restCall(method, pathname.replace(PREFIX, ""), searchParams, body);
     const outcome = await perform(endpoint, call, { isOld, asked: askedVersion(c, evidence) }, context);
-    if ("updates" in outcome)
-      return confirmExtension(
-        eventStream(outcome.updates, (update) => update, logger),
-        evidence,
-      );
-    return confirmExtension(new Response(JSON.stringify(outcome.result), { headers }), evidence);
+    const { files } = runtime.log;
+    const response =
+      "result" in outcome
+        ? jsonResponse(outcome.result, files, headers)
+        : eventStream(outcome.updates, (update) => update, { logger, files });
+    return confirmExtension(response, evidence);
   } catch (thrown) {
     const error = publicError(thrown, logger);
+    closeIfUnread(c);
     return new Response(JSON.stringify(isOld ? rpcErrorOf(error, true) : restErrorOf(error)), {
       status: protocolErrorOf(error).http,
       headers: { ...headers, ...refusalHeaders(error) },

@@ -2,10 +2,18 @@ import type { Handler, RequestContext, TaskPage, UpdateStream } from "../a2a/han
 import type { ListRequest, SendRequest, TaskRequest } from "../a2a/requests.ts";
 import { applyEvent, directReplyOf, snapshotOf } from "../a2a/snapshot.ts";
 import { TeamError } from "../core/errors.ts";
-import { callerData } from "../core/extension.ts";
-import { ownerOf } from "../core/owner.ts";
+import { callerData, extensionOf } from "../core/extension.ts";
+import { type Caller, ownerOf } from "../core/owner.ts";
 import type { TaskView } from "../core/task-view.ts";
-import { EXTENSION, isEnded, type SendResponse, type StreamResponse, stateOf, type WireTask } from "../core/wire.ts";
+import {
+  EXTENSION,
+  isEnded,
+  type Message,
+  type SendResponse,
+  type StreamResponse,
+  stateOf,
+  type WireTask,
+} from "../core/wire.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { Cursor } from "../store/cursor.ts";
 import type { TaskQuery } from "../store/store.ts";
@@ -86,8 +94,7 @@ export class TaskHandler implements Handler {
   }
 
   async #receive({ message }: SendRequest, { caller, traceparent, onAccepted }: RequestContext): Promise<TaskView> {
-    const metadata = traceparent && { ...message.metadata, [EXTENSION]: { ...callerData(message), traceparent } };
-    const view = await this.#runtime.receive(ownerOf(caller), metadata ? { ...message, metadata } : message);
+    const view = await this.#runtime.receive(ownerOf(caller), believed(message, caller, traceparent));
     if (onAccepted) await onAccepted(view.identity.id, view.seq);
     return view;
   }
@@ -141,6 +148,21 @@ export class TaskHandler implements Handler {
       cursor.close();
     }
   }
+}
+
+/** The message with the fields that its sender may set. The runtime's own are believed only under an agent's token. */
+function believed(message: Message, caller: Caller, traceparent: string | undefined): Message {
+  if (!traceparent && (caller.kind === "agent" || !extensionOf(message))) return message;
+  const given = callerData(message);
+  const { parent, decision, withdrawn, traceparent: _, ...documented } = given;
+  // Without these the message would be taken for an answer or a request, which its sender did not mean.
+  if (caller.kind === "client" && (decision || withdrawn)) {
+    throw new TeamError("invalid_params", "Only the team's own agents may send `decision` or `withdrawn`.", {
+      hint: "Leave it out. To stop a task, use CancelTask.",
+    });
+  }
+  const data = { ...(caller.kind === "agent" ? given : documented), traceparent };
+  return { ...message, metadata: { ...message.metadata, [EXTENSION]: data } };
 }
 
 function readPageToken(token: string | undefined): TaskQuery["after"] {

@@ -11,16 +11,16 @@ const PIECE_CHARS = (PIECE_BYTES / 3) * 4;
 const BATCH_BYTES = 8 * PIECE_BYTES;
 
 /** A file that a task is to have. Without `base64`, the store has its bytes already. */
-export type NewFile = FileRef & { base64?: string };
+export type NewFile = { digest: string; base64?: string };
 
 /** Decodes a piece at a time, so that no second copy of a large file is made. */
-export function* piecesOf({ digest, base64 = "" }: Omit<NewFile, "size">, from = 0): Generator<FilePiece> {
+export function* piecesOf({ digest, base64 = "" }: NewFile, from = 0): Generator<FilePiece> {
   for (let index = from; index * PIECE_CHARS < base64.length; index += 1) {
     yield { digest, index, bytes: Buffer.from(base64.slice(index * PIECE_CHARS, (index + 1) * PIECE_CHARS), "base64") };
   }
 }
 
-function newFile(raw: string): NewFile {
+function newFile(raw: string): NewFile & FileRef {
   // Line breaks and inner padding would shift the pieces.
   const base64 = /\s|=[^=]/.test(raw) ? Buffer.from(raw, "base64").toString("base64") : raw;
   const hash = createHash("sha256");

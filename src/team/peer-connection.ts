@@ -24,11 +24,12 @@ export function peerConnection({ slice, grant, records, inbox }: Caller, peer: P
   const { agent: name, delivery, timeout: timeoutMs, retries } = peer.edge;
   const contexts: Contexts = {
     get: (ours) => records.get(SPACE, ours),
-    set: (ours, theirs) => records.put(SPACE, ours, theirs),
+    set: (ours, theirs) => records.share(SPACE, ours, theirs, Date.now()),
   };
   return connect({
     ...{ name, url: peer.url, member: !peer.foreign, delivery, timeoutMs, retries, inbox, contexts },
     ...peerCredentials(slice, grant, peer),
+    dropsRepeats: peer.foreign?.drops_repeats,
     origins: peer.foreign?.origins,
     resolve: guardedResolver(slice.shared.allow_private),
   });

@@ -1,5 +1,6 @@
 /** Reads runs straight from the agents' stores, which works while the team is down. */
 
+import { withFiles } from "../a2a/outgoing-json.ts";
 import { applyEvent, snapshotOf } from "../a2a/snapshot.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { TeamError } from "../core/errors.ts";
@@ -37,8 +38,9 @@ async function eachLog<T>(team: TeamFile, read: (log: TaskLog, agent: string) =>
   return found;
 }
 
-async function runOf(log: TaskLog, agent: string, row: TaskRow): Promise<StoredRun> {
-  return { agent, row, task: new RemoteTask({ task: snapshotOf(await log.view(row)) }) };
+async function runOf(log: TaskLog, agent: string, row: TaskRow, files = false): Promise<StoredRun> {
+  const task = snapshotOf(await log.view(row));
+  return { agent, row, task: new RemoteTask({ task: files ? await withFiles(task, log.files) : task }) };
 }
 
 /** The runs of every client, the most recently changed first. */
@@ -66,8 +68,9 @@ async function withRun<T>(
   throw new TeamError("run_not_found", `There is no run ${id}.`, { hint: "`a2a-team runs` lists them." });
 }
 
-export function readRun(team: TeamFile, id: string): Promise<StoredRun> {
-  return withRun(team, id, runOf);
+/** Without `files`, only the names and sizes of the run's files are read. */
+export function readRun(team: TeamFile, id: string, { files = false } = {}): Promise<StoredRun> {
+  return withRun(team, id, (log, agent, row) => runOf(log, agent, row, files));
 }
 
 /** What a subscriber from the very start would have been sent. */
@@ -75,6 +78,7 @@ export function readUpdates(team: TeamFile, id: string): Promise<StreamResponse[
   return withRun(team, id, async (log, _agent, row) => {
     const events = await log.events(id);
     const view = await log.view({ ...row, state: "submitted" }, events.slice(0, 1));
-    return [{ task: snapshotOf(view) }, ...events.slice(1).flatMap((event) => applyEvent(view, event))];
+    const updates = [{ task: snapshotOf(view) }, ...events.slice(1).flatMap((event) => applyEvent(view, event))];
+    return withFiles(updates, log.files);
   });
 }

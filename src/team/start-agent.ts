@@ -8,6 +8,7 @@ import type { ModelChoice } from "../core/model.ts";
 import { priceOf } from "../models/price.ts";
 import { openQueue } from "../queue/open.ts";
 import { withReview } from "../review/wrap.ts";
+import { sealsFor } from "../runtime/outcomes.ts";
 import { Peers } from "../runtime/peers.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { createApp } from "../server/app.ts";
@@ -96,6 +97,7 @@ async function wire(
     ...{ name, skills, limits, concurrency, retries, peers, logger, redact },
     agent: await withReview(withApprovals(role.agent, slice), { slice, grant, review, records: store.records }),
     secrets: slice.secrets,
+    seals: sealsFor(slice.secrets),
     variables: slice.env,
     logPlace: slice.logPlace,
     maxQueued: settings.max_queued,

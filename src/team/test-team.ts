@@ -82,7 +82,7 @@ export async function testTeam(
       const asked = { content: toContent(input), after: earlier?.task, data: { skill: options.skill } };
       return resultOf(await request(connection, asked));
     },
-    files: async (run) => fromParts((await readRun(team, run)).task.parts).files ?? [],
+    files: async (run) => fromParts((await readRun(team, run, { files: true })).task.parts).files ?? [],
     timeline: async (run) => (await readRun(team, run)).task.timeline,
     stop() {
       stopped ??= stop();

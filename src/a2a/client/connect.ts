@@ -4,7 +4,7 @@ import { RemoteTask } from "../../core/remote-task.ts";
 import { abortable } from "../../core/waiting.ts";
 import type { Message } from "../../core/wire.ts";
 import type { Connection, ConnectionSettings, FollowOptions, RequestOptions, Start } from "./connection.ts";
-import { unreachable } from "./failures.ts";
+import { inDoubt, unreachable } from "./failures.ts";
 import { Follower } from "./follower.ts";
 import { memberLink } from "./member-link.ts";
 import { persist, SILENCE_MS } from "./patience.ts";
@@ -40,7 +40,19 @@ class PeerConnection implements Connection {
 
   async follow(start: Start, options: FollowOptions): Promise<RemoteTask> {
     const follower = new Follower(await this.#link(), this.#settings, start, options);
-    return persist(this.#settings, options, (attempt) => follower.attempt(attempt));
+    return persist(this.#settings, options, (attempt) => follower.attempt(attempt)).catch((error: unknown) => {
+      const isKnown = this.member || !follower.mayHaveStarted || options.signal.aborted;
+      throw isKnown || !(error instanceof TeamError) ? error : inDoubt(this.name, error);
+    });
+  }
+
+  async dropsRepeats(options: RequestOptions): Promise<boolean> {
+    const link = await this.#link();
+    const offer = persist(this.#settings, options, async ({ exchange }) => link.offer(exchange));
+    return offer.then(
+      ({ dropsRepeats }) => dropsRepeats,
+      () => false,
+    );
   }
 
   post(message: Message, options: RequestOptions): Promise<RemoteTask> {

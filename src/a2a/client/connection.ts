@@ -36,6 +36,8 @@ export interface ConnectionSettings {
   retries?: number | undefined;
   /** How long a peer may send nothing before it counts as frozen. */
   silenceMs?: number | undefined;
+  /** It is known to start one task for a message id, however often that is sent. */
+  dropsRepeats?: boolean | undefined;
   tls?: TlsOptions | undefined;
   /** Origins besides that of `url` that may be given the credentials. */
   origins?: readonly string[] | undefined;
@@ -77,6 +79,8 @@ export interface Connection {
   /** A task that waits for this peer may leave memory and re-attach later. */
   readonly mayPark: boolean;
   describe(signal: AbortSignal): Promise<Omit<Peer, "name">>;
+  /** Whether a message that may have arrived can be sent again without the work being done twice. */
+  dropsRepeats(options: RequestOptions): Promise<boolean>;
   /** Follows the task until it ends or asks for input, across dropped connections and restarts. */
   follow(start: Start, options: FollowOptions): Promise<RemoteTask>;
   /** Sends a message without waiting for the work. */

@@ -1,6 +1,7 @@
 /** What can go wrong with a peer. Each error names the peer and never its address, since errors travel up the run. */
 
-import { messageOf, TeamError } from "../../core/errors.ts";
+import type { IncomingHttpHeaders } from "node:http";
+import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 
 export class Silence extends Error {
   constructor(silenceMs: number) {
@@ -28,6 +29,29 @@ export function tooLarge(peer: string, maxBytes: number): TeamError {
 
 export function isBusy(status: number): boolean {
   return status === 408 || status === 429 || (status >= 502 && status <= 504);
+}
+
+export const NOBODY_THERE = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH", "ENETUNREACH"];
+
+/** A 500, 502 or 504 may come while the work goes on. So may Envoy's 503, which also stands for a broken connection. */
+export function isTurnedAway(status: number, { server = "", "retry-after": retryAfter }: IncomingHttpHeaders): boolean {
+  if (status === 503) return retryAfter !== undefined || !/envoy/i.test(String(server));
+  return status >= 400 && status < 500;
+}
+
+/** Whether the error itself shows that a request began no work. */
+export function beganNothing(peer: string, error: unknown): boolean {
+  if (!(error instanceof TeamError)) return hasCode(error, ...NOBODY_THERE) || !unreachable(peer, error).transient;
+  return !hasCode(error, "peer_error", "peer_not_a2a", "peer_answer_too_large");
+}
+
+/** The failure of a call whose work may have been done, or may still be going on. */
+export function inDoubt(peer: string, { code, message, hint = "", transient }: TeamError): TeamError {
+  return new TeamError(code, message, {
+    hint: `It is not known whether ${peer} did the work: look there before you repeat it. ${hint}`.trim(),
+    transient,
+    uncertain: true,
+  });
 }
 
 /** An HTTP answer that holds neither an A2A result nor an A2A error. */

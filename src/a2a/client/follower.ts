@@ -3,7 +3,7 @@ import { callerData } from "../../core/extension.ts";
 import { RemoteTask } from "../../core/remote-task.ts";
 import type { Message, StreamResponse } from "../../core/wire.ts";
 import type { ConnectionSettings, Delivery, FollowOptions, Start } from "./connection.ts";
-import { misbehaved, Silence } from "./failures.ts";
+import { beganNothing, misbehaved, Silence } from "./failures.ts";
 import type { Attempt } from "./patience.ts";
 import { Rhythm } from "./rhythm.ts";
 import { isStreaming, type Link, type Offer, type Operation } from "./transport.ts";
@@ -15,6 +15,8 @@ const NOT_OFFERED = ["unsupported_operation", "method_not_found"];
 
 /** Takes one message or task to its end or its next question, in one of the four deliveries. It outlives attempts. */
 export class Follower {
+  /** The peer may have been given the work, whether or not it has said so. */
+  mayHaveStarted: boolean;
   readonly #task = new RemoteTask();
   readonly #link: Link;
   readonly #settings: ConnectionSettings;
@@ -34,6 +36,7 @@ export class Follower {
     this.#link = link;
     this.#settings = settings;
     this.#options = options;
+    this.mayHaveStarted = "taskId" in start || !!start.message.taskId;
     if ("taskId" in start) this.#taskId = start.taskId;
     else {
       this.#message = start.message;
@@ -43,12 +46,13 @@ export class Follower {
   }
 
   async attempt(attempt: Attempt): Promise<RemoteTask> {
-    this.#delivery ??= this.#choose(await this.#link.offer(attempt.exchange));
+    const offer = await this.#link.offer(attempt.exchange);
+    this.#delivery ??= this.#choose(offer);
     const { inbox } = this.#settings;
     const { waiter } = this.#options;
     const stop = this.#delivery === "push" && waiter ? inbox?.listen(waiter, () => this.#rhythm.notice()) : undefined;
     try {
-      if (this.#message) await this.#send(this.#message, attempt);
+      if (this.#message) await this.#deliver(this.#message, attempt, offer);
       else if (!this.#done) await this.#look(attempt);
       while (!this.#done) {
         if (attempt.overdue) throw new Error("the time is up");
@@ -74,6 +78,23 @@ export class Follower {
     throw new TeamError("delivery_unsupported", `${name}'s card does not offer delivery by ${delivery}.`, {
       hint: "Leave `delivery` out of the edge, or set it to wait or poll.",
     });
+  }
+
+  /** A message that may have arrived is sent again only to a peer that drops repeats. */
+  async #deliver(message: Message, attempt: Attempt, { dropsRepeats }: Offer): Promise<void> {
+    try {
+      await this.#send(message, attempt);
+      this.mayHaveStarted = true;
+    } catch (error) {
+      const refused = this.#message && (attempt.exchange.turnedAway || beganNothing(this.#settings.name, error));
+      this.mayHaveStarted ||= !refused;
+      if (refused || dropsRepeats) throw error;
+      // The task shows what became of an answer. One that was lost leaves its question open, to be asked again.
+      if (this.#message && this.#answered) this.#answered.staleUntil = Date.now() + STALE_QUESTION_MS;
+      this.#message = undefined;
+      attempt.last = !this.#taskId;
+      throw error;
+    }
   }
 
   async #send(message: Message, attempt: Attempt): Promise<void> {

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { createParser } from "eventsource-parser";
-import { httpFailure, misbehaved, retryAfterMs } from "./failures.ts";
+import { httpFailure, isTurnedAway, misbehaved, retryAfterMs } from "./failures.ts";
 import { type HttpRequest, parseJson, readChunks, readJson, type Sender } from "./http.ts";
 import { isStreaming, type OnResult, type Operation, type Transport } from "./transport.ts";
 
@@ -26,9 +26,11 @@ export function httpTransport(binding: Binding, options: Options): Transport<unk
   return async (operation, exchange, onResult) => {
     const request = binding(operation);
     request.headers.accept = isStreaming(operation) ? "text/event-stream" : "application/json";
+    exchange.turnedAway = false;
     const response = await send(request, exchange);
     const { statusCode: status = 0, headers } = response;
     exchange.retryAfterMs = retryAfterMs(headers["retry-after"]);
+    exchange.turnedAway = isTurnedAway(status, headers);
     if (status < 300 && /text\/event-stream/i.test(headers["content-type"] ?? "")) {
       return readEvents(response, options, (data) => {
         const result = request.unwrap(parseJson(data), status);

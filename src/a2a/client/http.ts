@@ -48,7 +48,9 @@ export async function send(target: string | URL, options: SendOptions): Promise<
   const headers = address ? { ...options.headers, host: url.host } : options.headers;
   const pinned = address && { hostname: address, servername: serverNameOf(url) };
   const agent = https?.globalAgent ?? plain;
-  const settings = { method, headers, signal, agent, timeout: silence?.silenceMs, ...(https && tls), ...pinned };
+  // A kept connection that the peer has just closed fails like one that broke after the message had arrived.
+  const pool = silence?.patient ? false : agent;
+  const settings = { method, headers, signal, agent: pool, timeout: silence?.silenceMs, ...(https && tls), ...pinned };
   return new Promise((resolve, reject) => {
     let response: IncomingMessage | undefined;
     const request = (https?.request ?? httpRequest)(url, settings, (received) => {

@@ -9,7 +9,7 @@ import { httpTransport } from "./http-transport.ts";
 import { jsonRpcBinding } from "./json-rpc-binding.ts";
 import type { Link } from "./transport.ts";
 
-const OFFER = { streaming: true, push: true };
+const OFFER = { streaming: true, push: true, dropsRepeats: true };
 const HEADERS = { "a2a-version": "1.0", "a2a-extensions": EXTENSION };
 
 /** One of the team's own agents: A2A 1.0 over JSON-RPC, with nothing to discover, translate or distrust. */

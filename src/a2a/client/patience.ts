@@ -20,6 +20,8 @@ export interface Attempt {
   heard(): void;
   /** The time is up, and the attempt may only look at how things stand. */
   overdue: boolean;
+  /** Set when another attempt could have the work done twice. */
+  last?: boolean;
 }
 
 /** Repeats `attempt` while it fails for passing reasons, within the edge's timeout and retries. */
@@ -48,10 +50,11 @@ export async function persist<T>(
     const timer = timeout && setTimeout(() => timeout.abort(), leftMs);
     const bounded = timeout ? AbortSignal.any([signal, timeout.signal]) : signal;
     const exchange: Exchange = { credentials: {}, signal: bounded, silenceMs };
+    const current: Attempt = { exchange, heard, overdue };
     let error: unknown;
     try {
       exchange.credentials = await (member ? settings.headers(person) : abortable(settings.headers(person), bounded));
-      return await attempt({ exchange, heard, overdue });
+      return await attempt(current);
     } catch (thrown) {
       error = thrown;
     } finally {
@@ -61,13 +64,13 @@ export async function persist<T>(
     if (error instanceof TeamError && !error.transient) throw error;
     if (timeout?.signal.aborted || overdue) {
       window += 1;
-      if (window >= windows) throw timedOut(name, timeoutMs, windows);
+      if (window >= windows || current.last) throw timedOut(name, timeoutMs, Math.min(window, windows));
       continue;
     }
     if (failures === 0) failingSince = Date.now();
     failures += 1;
     const failure = error instanceof TeamError ? error : unreachable(name, error);
-    if (!failure.transient) throw failure;
+    if (!failure.transient || current.last) throw failure;
     if (failures > retries || (retries === Infinity && Date.now() - failingSince > MEMBER_RESTART_MS)) throw failure;
     const { retryAfterMs = 0 } = exchange;
     const backoff = retries === Infinity ? backoffMs(failures, 25, 1000) : backoffMs(failures, 125, 5000);

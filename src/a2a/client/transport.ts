@@ -21,6 +21,8 @@ export interface Exchange {
   patient?: boolean;
   /** Set when the peer says how long to stay away. */
   retryAfterMs?: number | undefined;
+  /** Set when the last answer shows that its request was turned away before any work. */
+  turnedAway?: boolean | undefined;
 }
 
 /** Returns true to stop reading. */
@@ -36,6 +38,7 @@ export type Transport<Result = StreamResponse> = (
 export interface Offer {
   streaming: boolean;
   push: boolean;
+  dropsRepeats: boolean;
 }
 
 /** A peer in 1.0 terms, whatever it speaks. */

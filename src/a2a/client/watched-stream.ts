@@ -48,6 +48,7 @@ export async function watchedStream(
     clearTimeout(timer);
     over.abort();
     exchange.retryAfterMs = streaming.retryAfterMs;
+    exchange.turnedAway = streaming.turnedAway;
   }
   if (failure) throw failure;
 }

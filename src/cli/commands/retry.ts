@@ -12,7 +12,7 @@ import { reach } from "../reach.ts";
 
 export async function retry(run: string, options: TeamOption & OutputOptions & { token?: string }): Promise<void> {
   const team = await openTeam(options.team);
-  const { agent, row, task } = await readRun(team, run);
+  const { agent, row, task } = await readRun(team, run, { files: true });
   if (!isEnded(task.state) || task.state === "completed") {
     throw new TeamError("usage", `Run ${run} is ${task.state}, and only a run that failed or was stopped is retried.`, {
       hint: isEnded(task.state) ? "To start afresh, use `a2a-team ask`." : `To stop it, run: a2a-team cancel ${run}`,

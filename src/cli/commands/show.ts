@@ -10,7 +10,7 @@ import { oneLine, paint, print, printJson } from "../terminal.ts";
 
 export async function show(run: string, options: TeamOption & OutputOptions & { events?: boolean }): Promise<void> {
   const team = await openTeam(options.team, { needs: ([key]) => key === "store" });
-  const { task, row } = await readRun(team, run);
+  const { task, row } = await readRun(team, run, { files: !!options.out });
   if (options.events) for (const update of await readUpdates(team, run)) printJson(update);
   else if (options.json) printJson(resultOf(task), 2);
   else {

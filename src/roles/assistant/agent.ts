@@ -26,7 +26,7 @@ function replyOf(task: Task, { text, truncated, model }: Generation, session: Se
 
 export function assistantAgent(instruction: string | undefined, toolbox: Toolbox, slice: Slice): Agent {
   return async (task) => {
-    const workspace = new Workspace(task);
+    const workspace = await Workspace.open(task);
     const session: Session = {
       task,
       slice,

@@ -11,7 +11,14 @@ const NOTED_INPUT_CHARS = 2000;
 const DECLINED = "The person declined this call, so it was not made. Do not try to do the same in another way.";
 
 /** The model may work around these, and the person is warned of them. Any other error ends the task. */
-const RECOVERABLE = ["search_failed", "mcp_failed", "tool_missing", "sandbox_unavailable", "files_invalid"];
+const RECOVERABLE = [
+  "search_failed",
+  "mcp_failed",
+  "tool_missing",
+  "sandbox_unavailable",
+  "files_invalid",
+  "outcome_unknown",
+];
 
 function clipped(text: string): string {
   if (text.length <= MAX_RESULT_CHARS) return text;
@@ -25,6 +32,8 @@ export class ToolRunner {
   readonly #session: Session;
   /** For each distinct call, its latest result and how often in a row it came. */
   readonly #results = new Map<string, { text: string; times: number }>();
+  /** The tools of which a call may or may not have taken effect. */
+  readonly #inDoubt = new Set<string>();
 
   constructor(tools: readonly Tool[], session: Session) {
     this.#tools = new Map(tools.map((tool) => [tool.name, tool]));
@@ -53,7 +62,12 @@ export class ToolRunner {
     const problem = await schemaProblem(tool.input, input).catch(() => undefined);
     if (problem) return `Error: the input does not fit the tool's schema: ${problem}`;
     const guarded = [name, ...(tool.aliases ?? [])].some((known) => needsApproval(slice, known));
-    if (guarded && !(await task.approve(name, input, { key: id }))) return DECLINED;
+    const doubted = this.#inDoubt.has(name);
+    const action = doubted
+      ? `Call ${name} again? The outcome of an earlier call is unknown: it may have taken effect.`
+      : name;
+    if ((guarded || doubted) && !(await task.approve(action, input, { key: id }))) return DECLINED;
+    this.#inDoubt.delete(name);
     const written = JSON.stringify(input);
     task.note("tool", {
       name,
@@ -66,7 +80,11 @@ export class ToolRunner {
     } catch (error) {
       if (!hasCode(error, ...RECOVERABLE)) throw error;
       task.warn(`${messageOf(error)} ${(error instanceof TeamError && error.hint) || ""}`.trim());
-      return `Error: ${messageOf(error)}`;
+      if (tool.idempotent !== false || !(error instanceof TeamError && error.uncertain))
+        return `Error: ${messageOf(error)}`;
+      this.#inDoubt.add(name);
+      task.warn(`It is not known whether the call of ${name} took effect.`);
+      return `Error: ${messageOf(error)}\nIt may have taken effect all the same. Tell the person so.`;
     }
   }
 }

@@ -2,6 +2,7 @@ import { basename, extname } from "node:path";
 import type { Task } from "../../core/agent.ts";
 import type { TaskFile } from "../../core/content.ts";
 import { mediaTypeOf } from "../../core/media-types.ts";
+import { withBytes } from "../../core/parts.ts";
 import { filesIn } from "../../review/written-files.ts";
 import { relativeName } from "../../sandbox/file-names.ts";
 
@@ -17,17 +18,27 @@ export class Workspace {
   readonly #earlier: TaskFile[];
   readonly #made = new Map<string, TaskFile>();
 
-  constructor({ history, input }: Pick<Task, "history" | "input">) {
+  private constructor(hasAttachments: boolean, earlier: TaskFile[], files: readonly TaskFile[]) {
+    this.hasAttachments = hasAttachments;
+    this.#earlier = earlier;
+    for (const file of files) this.#files.set(file.name, file);
+  }
+
+  /** Reads the latest version of each file, and no other. */
+  static async open({ history, input }: Pick<Task, "history" | "input">): Promise<Workspace> {
     const latest = history.findLast(({ reply }) => reply?.files?.length);
-    this.#earlier = latest?.reply?.files ?? [];
-    this.hasAttachments = [input, ...history.map((turn) => turn.input)].some(({ files }) => files?.length);
-    const past = history.flatMap((turn) => [...(turn.input.files ?? []), ...(turn === latest ? this.#earlier : [])]);
-    for (const file of past) this.#files.set(file.name, file);
+    const earlier = latest?.reply?.files ?? [];
+    const past = history.flatMap((turn) => [...(turn.input.files ?? []), ...(turn === latest ? earlier : [])]);
+    const newest = new Map<string, TaskFile>(past.map((file) => [file.name, file]));
     for (const file of input.files ?? []) {
       // A rework sends the request's files again, which must not undo the draft's changes to them.
-      const resent = this.wrote(file.name) && latest?.input.files?.some((given) => isSame(given, file));
-      if (!resent) this.#files.set(file.name, file);
+      const wrote = earlier.some(({ name }) => name === file.name);
+      const namesakes = wrote ? latest?.input.files?.filter(({ name }) => name === file.name) : undefined;
+      const resent = (await withBytes({ files: namesakes })).files?.some((given) => isSame(given, file));
+      if (!resent) newest.set(file.name, file);
     }
+    const hasAttachments = [input, ...history.map((turn) => turn.input)].some(({ files }) => files?.length);
+    return new Workspace(hasAttachments, earlier, (await withBytes({ files: [...newest.values()] })).files);
   }
 
   get files(): TaskFile[] {

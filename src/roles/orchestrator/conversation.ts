@@ -3,6 +3,7 @@
 import * as z from "zod";
 import type { Task } from "../../core/agent.ts";
 import type { Content, Reply, Turn } from "../../core/content.ts";
+import { withBytes } from "../../core/parts.ts";
 import { isTestFile } from "../../review/test-files.ts";
 import { type Answer, adviceOf, excerpt, type Result } from "./job.ts";
 import { saves } from "./office.ts";
@@ -49,11 +50,11 @@ function workedTurns(task: Task): Worked[] {
  * A test that a worker wrote stays in that worker's own history: sent with a request it would be an acceptance
  * test, which the revision could not change.
  */
-function withFilesOf(thread: readonly Worked[], request: Content): Content {
+function withFilesOf(thread: readonly Worked[], request: Content): Promise<Content> {
   const attached = thread.flatMap(({ input }) => input.files ?? []);
   const delivered = thread.findLast(({ reply }) => reply.files?.length)?.reply.files ?? [];
   const work = delivered.filter(({ name }) => !isTestFile(name));
-  return { ...request, files: latestFiles([...attached, ...work, ...(request.files ?? [])]) };
+  return withBytes({ ...request, files: latestFiles([...attached, ...work, ...(request.files ?? [])]) });
 }
 
 /** `role` is that of the agent to which the message alone would be routed. */
@@ -88,13 +89,13 @@ export async function readRequest(task: Task, route: Route, role: string | undef
   const agent = route.picked ? undefined : task.peers.find(({ name }) => name === worker)?.name;
   const madeFiles = thread.some(({ reply }) => reply.files?.length);
   if (madeFiles && revises(input.text, route, role))
-    return { request: withFilesOf(thread, input), revises: true, agent };
+    return { request: await withFilesOf(thread, input), revises: true, agent };
 
   const advice = await rewritten(task, turns);
   if (advice?.standsAlone) return asIs;
   if (advice) {
     const request = { ...input, text: advice.request.trim() || input.text };
-    return madeFiles ? { request: withFilesOf(thread, request), revises: true } : { request, revises: false };
+    return madeFiles ? { request: await withFilesOf(thread, request), revises: true } : { request, revises: false };
   }
 
   const leans = leansOnEarlier(input.text);
@@ -103,6 +104,7 @@ export async function readRequest(task: Task, route: Route, role: string | undef
   const goesOn = leans || (!route.close && revises(input.text, route, role));
   if (agent && converses && goesOn) return { ...asIs, agent };
   if (!leans || input.files?.length || input.data !== undefined) return asIs;
-  if (route.picked && !looksUp(role)) return { ...asIs, earlier: [{ agent: worker ?? "the team", reply: last.reply }] };
+  if (route.picked && !looksUp(role))
+    return { ...asIs, earlier: [{ agent: worker ?? "the team", reply: await withBytes(last.reply) }] };
   return { request: await task.ask(phrasesFor(input.text).beSpecific), revises: false };
 }

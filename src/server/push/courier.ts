@@ -1,3 +1,4 @@
+import { withFiles } from "../../a2a/outgoing-json.ts";
 import { TaskView } from "../../core/task-view.ts";
 import { backoffMs, sleep } from "../../core/waiting.ts";
 import type { AgentServices } from "../services.ts";
@@ -33,7 +34,7 @@ export class Courier {
       let view: TaskView | undefined = await this.#viewAt(seq);
       if (!opened && !(await this.#send(seq, [wholeTask(view, dialect)]))) return;
       while (!view?.ending) {
-        // A person may take days to answer, and the view holds the request's attachments.
+        // A person may take days to answer, and the view need not be held for so long.
         if (view?.question) view = undefined;
         const events = await cursor.next();
         if (!events[0]) return;
@@ -69,7 +70,13 @@ export class Courier {
   /** Sends what the event `seq` makes, and moves past it. False means that this courier's work is over. */
   async #send(seq: number, bodies: object[]): Promise<boolean> {
     for (const [index, body] of bodies.entries()) {
-      if (!(await this.#insist(`${this.#delivery.taskId}.${seq}.${index}`, body))) return false;
+      if (
+        !(await this.#insist(
+          `${this.#delivery.taskId}.${seq}.${index}`,
+          await withFiles(body, this.#means.runtime.log.files),
+        ))
+      )
+        return false;
     }
     return bodies.length === 0 || this.#record({ seq, opened: true, failingSince: undefined });
   }

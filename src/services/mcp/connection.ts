@@ -10,6 +10,9 @@ import type { McpSettings } from "./settings.ts";
 
 const KEPT_STDERR_CHARS = 500;
 
+/** `idempotent` is the server's own word that a second call with the same input has no further effect. */
+type McpTool = ToolDefinition & { idempotent: boolean };
+
 /** One MCP server, connected on first use and again after it has gone away. All of an agent's tasks share it. */
 export class McpConnection {
   readonly name: string;
@@ -27,7 +30,7 @@ export class McpConnection {
   }
 
   /** Throws `mcp_failed`. */
-  async tools(signal: AbortSignal): Promise<ToolDefinition[]> {
+  async tools(signal: AbortSignal): Promise<McpTool[]> {
     const list = (client: Client) => client.listTools(undefined, { signal, timeout: this.#timeout });
     const wasConnected = this.#current !== undefined;
     // A server that restarted has forgotten the session, and listing is safe to repeat.
@@ -44,7 +47,10 @@ export class McpConnection {
     }
     return tools
       .filter(({ name }) => wanted.includes(name))
-      .map(({ name, description = "", inputSchema }) => ({ name, description, input: inputSchema as JsonObject }));
+      .map(({ name, description = "", inputSchema, annotations }) => ({
+        ...{ name, description, input: inputSchema as JsonObject },
+        idempotent: annotations?.readOnlyHint === true || annotations?.idempotentHint === true,
+      }));
   }
 
   /** Never repeated, since a call that broke off may have had its effect. Throws `mcp_failed`. */
@@ -81,6 +87,7 @@ export class McpConnection {
       const said = [messageOf(error).slice(0, 300), this.#stderr.trim()].filter(Boolean).join("\n");
       throw new TeamError("mcp_failed", `The MCP server ${this.name} failed: ${said}`, {
         hint: `Check mcp.${this.name} in the team file.`,
+        uncertain: connected,
       });
     }
   }

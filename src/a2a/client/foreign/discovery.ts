@@ -18,7 +18,7 @@ const WELL_KNOWN = ["agent-card.json", "agent.json"];
 
 export interface Discovered {
   peer: Omit<Peer, "name">;
-  offer: Offer;
+  offer: Omit<Offer, "dropsRepeats">;
   /** The card declares our extension. */
   extended: boolean;
   /** There is a fuller card for those with credentials. */

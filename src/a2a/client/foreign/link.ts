@@ -4,6 +4,7 @@ import { RemoteTask } from "../../../core/remote-task.ts";
 import { ignore } from "../../../core/waiting.ts";
 import type { Message, StreamResponse } from "../../../core/wire.ts";
 import type { ConnectionSettings } from "../connection.ts";
+import { NOBODY_THERE } from "../failures.ts";
 import type { Exchange, Link, Offer, OnResult, Operation } from "../transport.ts";
 import { Border } from "./border.ts";
 import { rawTransport, transportFor } from "./dialects.ts";
@@ -13,7 +14,6 @@ import type { Route } from "./routes.ts";
 const CARD_FRESH_MS = 5 * 60_000;
 /** After any of these the peer has done nothing, so another route may be tried with the same message. */
 const WRONG_VERSION = ["method_not_found", "version_not_supported", "invalid_request"];
-const NOBODY_THERE = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH", "ENETUNREACH"];
 const WRONG_ADDRESS = [...NOBODY_THERE, "peer_not_a2a", "address_not_allowed", "package_missing"];
 
 /** JSON-RPC's versions share one endpoint, whereas REST's differ in their paths. */
@@ -49,7 +49,8 @@ export class ForeignLink implements Link {
   }
 
   async offer(exchange: Exchange): Promise<Offer> {
-    return (await this.#card(exchange)).offer;
+    const { offer, extended } = await this.#card(exchange);
+    return { ...offer, dropsRepeats: this.#settings.dropsRepeats ?? extended };
   }
 
   async request(operation: Operation, exchange: Exchange, onUpdate: OnResult<StreamResponse>): Promise<void> {
@@ -81,7 +82,8 @@ export class ForeignLink implements Link {
       if (!theirs || given || !hasCode(error, "invalid_params") || !/context|session/i.test(String(error))) throw error;
       await send(undefined);
     } finally {
-      if (ours && given && given !== theirs) await contexts?.set(ours, given);
+      // Stored at each use, which keeps it for as long as the conversation's tasks are kept.
+      if (ours && given && given !== ours) await contexts?.set(ours, given);
     }
   }
 

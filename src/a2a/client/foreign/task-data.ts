@@ -41,7 +41,6 @@ const timelineEntry = z.discriminatedUnion("type", [
 ]);
 
 const source = z.looseObject({ file: text, url: text, title: text, quote: text, page: amount }).partial();
-const price = z.object({ input: amount, output: amount });
 
 const summary = {
   agent: text,
@@ -68,6 +67,5 @@ export const taskData: z.ZodType<object> = z
     attached: z.looseObject({}),
     // An entry of a kind that a later release adds is left out.
     timeline: z.array(z.unknown()).transform((all) => all.flatMap((one) => timelineEntry.safeParse(one).data ?? [])),
-    requests: z.array(z.object({ id: text, promptTokens: amount, outputTokens: amount, price: price.optional() })),
   })
   .partial();

@@ -26,7 +26,9 @@ export async function mcpTools(
       name,
       aliases: [definition.name, qualified],
       async run(input, step) {
-        const { text, files } = await task.step(step, ({ signal }) => server.call(definition.name, input, signal));
+        const { text, files } = await task.step(step, ({ signal }) => server.call(definition.name, input, signal), {
+          idempotent: definition.idempotent === true,
+        });
         const notes = files.map(({ mediaType, base64 }) => {
           attachments += 1;
           const file = `${name}-${attachments}.${/\/([a-z\d]{1,4})\b/.exec(mediaType)?.[1] ?? "bin"}`;

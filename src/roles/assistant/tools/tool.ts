@@ -21,6 +21,8 @@ export interface Session {
 export interface Tool extends ToolDefinition {
   /** Further names by which `approve` may list it. */
   aliases?: string[];
+  /** False if calling it again may repeat an effect. */
+  idempotent?: boolean;
   /** Gives the text for the model. Side effects go inside `task.step(step, ...)`. */
   run(input: JsonObject, step: string): Promise<string>;
 }

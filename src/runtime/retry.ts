@@ -1,0 +1,50 @@
+/** A `retry`: a new task that takes over what an ended one had finished, and its idempotency keys. */
+
+import { TeamError } from "../core/errors.ts";
+import type { EventOf } from "../core/events.ts";
+import { isClient } from "../core/owner.ts";
+import { isEnded } from "../core/wire.ts";
+import type { TaskRow } from "../store/store.ts";
+import type { TaskLog } from "../store/task-log.ts";
+import { Recording } from "./recording.ts";
+
+export interface Predecessor {
+  row: TaskRow;
+  /** The history that it saw, and the task whose keys it used. */
+  submission: Pick<EventOf<"task_submitted">, "earlier" | "origin">;
+  events: EventOf<"operation_inherited">[];
+}
+
+export function alreadyRetried(id: string, retry: TaskRow): TeamError {
+  const ended = isEnded(retry.state);
+  const fate = ended ? `which ended as ${retry.state}` : "which has not ended";
+  return new TeamError("already_retried", `Run ${id} has been retried as run ${retry.id}, ${fate}.`, {
+    hint: `\`a2a-team show ${retry.id}\` has ${ended ? "its result. To do the work anew, send a new request" : "its state"}.`,
+  });
+}
+
+/** The latest task of the chain of retries that `first` is in. A person is refused where that would repeat work. */
+export async function latestTry({ store }: TaskLog, first: TaskRow): Promise<TaskRow> {
+  let latest = first;
+  for (let next = await store.findRetry(first.id); next; next = await store.findRetry(next.id)) {
+    if (isClient(first.owner) && (next.state === "completed" || !isEnded(next.state)))
+      throw alreadyRetried(first.id, next);
+    latest = next;
+  }
+  if (isEnded(latest.state) || !isClient(first.owner)) return latest;
+  throw new TeamError("invalid_params", `Run ${first.id} has not ended, so it cannot be retried.`, {
+    hint: "Wait for it, or cancel it first.",
+  });
+}
+
+export async function predecessorOf(log: TaskLog, row: TaskRow): Promise<Predecessor> {
+  const past = await log.events(row.id);
+  if (past.some(({ type }) => type === "record_damaged")) {
+    throw new TeamError("record_damaged", `A record of task ${row.id} is damaged, so a retry could repeat its work.`, {
+      hint: "See what it had done, and send a new request.",
+    });
+  }
+  const { earlier, origin = row.id } = past.find((event) => event.type === "task_submitted") ?? {};
+  const events = new Recording(past).inheritance().map((left) => ({ type: "operation_inherited" as const, ...left }));
+  return { row, submission: { earlier, origin }, events };
+}
