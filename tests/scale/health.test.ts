@@ -34,11 +34,12 @@ function storeOf(dir: string) {
   return db;
 }
 
-test("/health says that a SQLite file is locked, until it is not", async () => {
+test("/health and `status` say that a SQLite file is locked, until it is not", async () => {
   const { dir, health } = await served();
   const db = storeOf(dir);
   db.exec("BEGIN IMMEDIATE");
   await expect.poll(health).toMatchObject(refused(/lock|not answered/));
+  expect((await cli(dir, ["status", "--json"])).json).toMatchObject([{ health: "unavailable" }]);
   db.exec("ROLLBACK");
   await expect.poll(health).toMatchObject({ http: 200, status: "ok" });
 });

@@ -10,7 +10,7 @@ export type SqlValue = string | number | bigint | null | Uint8Array;
 /** SQL, or code where SQL cannot say it. */
 export type Migration = string | ((db: Database) => void);
 
-const BUSY_TIMEOUT_MS = 10_000;
+export const BUSY_TIMEOUT_MS = 10_000;
 
 export class Database {
   readonly #db: DatabaseSyncInstance;

@@ -1,7 +1,12 @@
 import { messageOf, TeamError } from "../../core/errors.ts";
-import type { Database } from "./database.ts";
+import { BUSY_TIMEOUT_MS, type Database } from "./database.ts";
+
+/** SQLite waits for a lock on the main thread, so a long wait is made of short ones, with requests served in between. */
+const BLOCK_MS = 50;
 
 interface Write {
+  /** When it gives up on a locked file. */
+  deadline: number;
   work(): unknown;
   resolve(result: unknown): void;
   reject(error: unknown): void;
@@ -19,15 +24,23 @@ export class GroupCommit {
   constructor(db: Database, around: Around) {
     this.#db = db;
     this.#around = around;
+    db.exec(`PRAGMA busy_timeout = ${BLOCK_MS}`);
   }
 
   write<T>(work: () => T): Promise<T> {
     return new Promise((resolve, reject) => {
-      if (this.#pending.push({ work, resolve, reject } as Write) === 1) setImmediate(() => this.flush());
+      const write = { deadline: Date.now() + BUSY_TIMEOUT_MS, work, resolve, reject } as Write;
+      if (this.#pending.push(write) === 1) setImmediate(() => this.#flush());
     });
   }
 
-  flush(): void {
+  /** Commits what is pending before the database closes, and so cannot put it off. */
+  close(): void {
+    if (this.#pending.length > 0) this.#db.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    this.#flush();
+  }
+
+  #flush(): void {
     const writes = this.#pending;
     this.#pending = [];
     if (writes.length > 0) this.#commit(writes);
@@ -47,7 +60,11 @@ export class GroupCommit {
         transient: true,
         cause: error,
       });
-      for (const write of writes) write.reject(failure);
+      const isLocked = messageOf(error).includes("database is locked");
+      for (const write of writes) {
+        if (!isLocked || Date.now() >= write.deadline) write.reject(failure);
+        else if (this.#pending.push(write) === 1) setTimeout(() => this.#flush(), BLOCK_MS);
+      }
       return;
     }
     for (const [index, write] of writes.entries()) write.resolve(results[index]);

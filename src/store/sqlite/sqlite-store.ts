@@ -179,7 +179,7 @@ export class SqliteStore implements Store {
 
   async close(): Promise<void> {
     for (const poll of this.#polls) clearInterval(poll);
-    this.#commits.flush();
+    this.#commits.close();
     this.#db.close();
   }
 
