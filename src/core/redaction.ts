@@ -11,7 +11,7 @@ export const MIN_DISTINCT_CHARS = 6;
 
 /** Fields that programs read: ids, names from the team file, fixed words, digests, signatures and files' bytes. */
 const STRUCTURE = new Set([
-  ...["id", "key", "call", "via", "task", "run", "forget", "earlier", "retryOf", "childTask", "question"],
+  ...["id", "key", "call", "via", "task", "run", "origin", "earlier", "retryOf", "childTask", "question"],
   ...["taskId", "contextId", "messageId", "referenceTaskIds", "extensions", "traceparent", "time"],
   ...["agent", "peer", "reviewer", "worker", "entry", "from", "to", "skill", "model", "models", "setting", "cappedBy"],
   ...["type", "state", "role", "basis", "review", "outcome", "method", "priority", "level", "mediaType"],
@@ -24,8 +24,6 @@ const WORDS = new Set(["code", "kind", "name"]);
 /** Whether a field holds an agent's own JSON, in which nothing is structure and even a key may be a secret. */
 function isPayload(holder: Record<string, unknown>, name: string): boolean {
   if (name === "data") return holder.type !== "note" || holder.kind !== "verdict";
-  // An operation's value is a step's result, or else a peer's reply.
-  if (name === "value") return !(isObject(holder.value) && Array.isArray(holder.value.parts));
   return name === "details" || name === "attached";
 }
 

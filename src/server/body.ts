@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { TeamError } from "../core/errors.ts";
 import type { HttpContext } from "./http-context.ts";
+import { type Outline, outlineOf } from "./large-json.ts";
 
 export const MAX_BODY_BYTES = 64_000_000;
 const SMALL_BODY_BYTES = 1_000_000;
@@ -22,8 +23,8 @@ function chunksOf(c: HttpContext): AsyncIterable<Uint8Array> | [] {
   return c.env?.incoming?.iterator({ destroyOnReturn: false }) ?? c.req.raw.body?.values({ preventCancel: true }) ?? [];
 }
 
-/** Counts the body as it arrives. Its memory goes back at once, since the text and the parsed value are as large again. */
-async function readLargeText(c: HttpContext): Promise<string> {
+/** Counts the body as it arrives. Its memory goes back at once, and not at some later collection. */
+async function readLarge(c: HttpContext): Promise<Outline> {
   const memory = new ArrayBuffer(0, { maxByteLength: MAX_BODY_BYTES });
   for await (const chunk of chunksOf(c)) {
     const at = memory.byteLength;
@@ -31,21 +32,22 @@ async function readLargeText(c: HttpContext): Promise<string> {
     memory.resize(at + chunk.length);
     new Uint8Array(memory, at, chunk.length).set(chunk);
   }
-  const text = textOf(Buffer.from(memory, 0, memory.byteLength));
+  const outline = outlineOf(checkedUtf8(Buffer.from(memory, 0, memory.byteLength)));
   memory.resize(0);
-  return text;
+  return outline;
 }
 
 /** Decoded leniently, ids that differ only in bad bytes would be the same id. */
-function textOf(bytes: Buffer): string {
+function checkedUtf8(bytes: Buffer): Buffer {
   if (!isUtf8(bytes)) throw notJson();
-  return bytes.toString().replace(/^\uFEFF/, "");
+  return bytes;
 }
 
-async function readText(c: HttpContext): Promise<string> {
+async function readOutline(c: HttpContext): Promise<Outline> {
   const stated = Number(c.req.header("content-length") ?? Number.NaN);
   if (stated > MAX_BODY_BYTES) throw tooLarge();
-  return stated <= SMALL_BODY_BYTES ? textOf(Buffer.from(await c.req.arrayBuffer())) : readLargeText(c);
+  if (!(stated <= SMALL_BODY_BYTES)) return readLarge(c);
+  return { json: checkedUtf8(Buffer.from(await c.req.arrayBuffer())).toString() };
 }
 
 /** Where the JSON string that opens at `start` closes. */
@@ -82,16 +84,16 @@ export function closeIfUnread({ env }: HttpContext): void {
 
 export async function readJson(c: HttpContext): Promise<unknown> {
   try {
-    return parseJson(await readText(c));
+    return parseJson(await readOutline(c));
   } finally {
     closeIfUnread(c);
   }
 }
 
-function parseJson(text: string): unknown {
-  checkShape(text);
+function parseJson({ json, reviver }: Outline): unknown {
+  checkShape(json);
   try {
-    return JSON.parse(text);
+    return JSON.parse(json.replace(/^\uFEFF/, ""), reviver);
   } catch {
     throw notJson();
   }

@@ -122,7 +122,7 @@ describe("recovery", () => {
       else if (count === 2) heard.json({}, 503, { "retry-after": "1" });
       else heard.result({ message: said("ok") });
     });
-    expect((await ask(url)).text).toBe("ok");
+    expect((await ask(url, { dropsRepeats: true })).text).toBe("ok");
     expect(new Set(calls.map(({ body }) => body.params.message.messageId)).size).toBe(1);
     expect((calls[2]?.at ?? 0) - (calls[1]?.at ?? 0)).toBeGreaterThan(990);
   });

@@ -1,7 +1,10 @@
 // CASES and SEED choose how many agents are generated, and which.
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import type { Agent } from "../../src/index.ts";
+import { Database } from "../../src/store/sqlite/database.ts";
+import { MIGRATIONS } from "../../src/store/sqlite/migrations.ts";
 import { SqliteStore } from "../../src/store/sqlite/sqlite-store.ts";
 import type { Commit } from "../../src/store/store.ts";
 import { folder, rpc, team } from "../support/teams.ts";
@@ -113,6 +116,12 @@ async function runToEnd(runs: Run[], byTitle: Map<string, Run>): Promise<void> {
       ),
     );
     await running.stop();
+    // Tasks that have crashed twice run one at a time, so one that is cut again would hold up the others' restart.
+    for (const agent of ["lead", "worker"]) {
+      const db = new Database(join(stateDir, "agents", agent, "tasks.db"), MIGRATIONS);
+      db.exec("UPDATE tasks SET crashes = 0");
+      db.close();
+    }
   }
 }
 

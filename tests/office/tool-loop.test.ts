@@ -98,7 +98,10 @@ test("the model is told of a wrong call, a tool's error and a crash, and the ser
   ];
   const { running, results, calls } = await assistant({ mcp: { notes } }, answers);
   const result = await running.ask("go");
-  expect(result).toMatchObject({ text: "ok", warnings: [expect.stringContaining("MCP server notes failed")] });
+  expect(result).toMatchObject({
+    text: "ok",
+    warnings: ["MCP server notes failed", "crash took effect"].map((text) => expect.stringContaining(text)),
+  });
   const causes = ["no tool nothing", "does not fit", "Error: the notebook is locked", "Error: The MCP server", "done"];
   expect(results()).toEqual(causes.map((cause) => expect.stringContaining(cause)));
   expect(calls()).toEqual(["add_note a"]);
