@@ -76,7 +76,9 @@ export const accessAgentKeys = {
     .optional(),
   retired_keys: z.array(file).default([]).describe("Public keys that it once had, whose verdicts stay valid"),
   approve: z.array(z.string().min(1)).default([]).describe("Tools, steps and peers that need the person's approval"),
-  max_queued: positiveCount.default(10_000).describe("How many tasks of one owner may wait before its new ones are refused"),
+  max_queued: positiveCount
+    .default(10_000)
+    .describe("How many tasks of one owner may wait before its new ones are refused"),
 };
 
 const auth = z

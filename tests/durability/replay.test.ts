@@ -1,6 +1,8 @@
+import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import type { Agent } from "../../src/index.ts";
 import { Database } from "../../src/store/sqlite/database.ts";
@@ -53,6 +55,55 @@ describe("replay", () => {
       message: expect.stringMatching(/step "old".*step "new"/),
     });
     expect(spent).toBe(false);
+  });
+
+  const stepThenAsk: Agent = async (task) =>
+    `${await task.step("old", async () => 1)} ${(await task.ask("Go on?")).text}`;
+
+  test.for<[string, Agent, RegExp]>([
+    ["leaves a step out", async (task) => (await task.ask("Go on?")).text, /step "old".*went on to ask "Go on\?"/],
+    ["returns early", async () => "done", /step "old".*never asked/],
+  ])("code that %s is named too", async ([, after, message]) => {
+    expect((await acrossRestart(stepThenAsk, after)).error).toMatchObject({
+      code: "replay_diverged",
+      message: expect.stringMatching(message),
+      hint: expect.stringContaining("Start a new run"),
+    });
+  });
+
+  test.for<[string, () => Promise<unknown>]>([
+    ["a timer", () => sleep(3000)],
+    ["a subprocess", () => promisify(execFile)(process.execPath, ["-e", "setTimeout(() => {}, 3000)"])],
+  ])(
+    "a replay that is slow on %s is waited for, though its other branch has something new to do",
+    async ([, slowly]) => {
+      const agent =
+        (resumed: boolean): Agent =>
+        async (task) => {
+          const [first, second] = await Promise.all([
+            (resumed ? slowly() : Promise.resolve()).then(() => task.step("first", async () => "a")),
+            (resumed ? Promise.resolve() : new Promise(() => {})).then(() => task.step("second", async () => "b")),
+            task.ask("Go on?"),
+          ]);
+          return first + second;
+        };
+      expect((await acrossRestart(agent(false), agent(true))).text).toBe("ab");
+    },
+  );
+
+  test("a replay that waits on something shared, which it cannot be seen to, is waited for too", async () => {
+    let ready: Promise<unknown> = Promise.resolve();
+    const solo: Agent = async (task) => {
+      const first = ready.then(() => task.step("first", async () => "a"));
+      const answer = await sleep(50).then(() => task.ask("Go on?"));
+      return (await first) + answer.text;
+    };
+    const stateDir = folder();
+    const before = await team({ solo }, {}, { stateDir });
+    const { run } = await before.ask("go");
+    await before.stop();
+    ready = sleep(4000);
+    expect((await (await team({ solo }, {}, { stateDir })).ask("b", { continue: run })).text).toBe("ab");
   });
 
   test("a key stands for input that differs between replays", async () => {

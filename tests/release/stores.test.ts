@@ -5,11 +5,12 @@ import pg from "pg";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { resultOf } from "../../src/core/result.ts";
 import type { RunResult } from "../../src/index.ts";
+import { openStore } from "../../src/store/open.ts";
 import { loadTeam } from "../../src/team/load.ts";
 import { readRun } from "../../src/team/runs.ts";
 import { testTeam } from "../../src/testing.ts";
 import { noPostgres, servers } from "../scale/backends.ts";
-import { folder } from "../support/teams.ts";
+import { folder, rpc, userMessage } from "../support/teams.ts";
 
 const STORES = "tests/release/stores";
 const started = servers();
@@ -49,3 +50,35 @@ describe.for(readdirSync(STORES))("what %s stored", (release) => {
     });
   }
 });
+
+// with-files/ is a second team of 0.1.0, whose requests, answers and waiting calls hold files.
+for (const kind of ["sqlite", "postgres"]) {
+  test.skipIf(kind === "postgres" && noPostgres)(
+    `the files that 0.1.0 kept in ${kind} events move out, and its calls keep their keys`,
+    async () => {
+      const [dir, stateDir] = ["tests/release/with-files", folder()];
+      if (kind === "sqlite") cpSync(join(dir, "sqlite"), stateDir, { recursive: true });
+      const env = {
+        STORE: kind === "sqlite" ? "" : await restoredPostgres(dir),
+        A2A_TEAM_SECRET: "fixture-".repeat(4),
+      };
+      const runs = JSON.parse(readFileSync(join(dir, `${kind}.json`), "utf8"));
+      const team = await testTeam(join(dir, "team.yaml"), {}, { stateDir, env });
+      onTestFinished(() => team.stop());
+
+      const lease = Buffer.from("The lease ends in May.\n");
+      expect((await team.ask("yes", { continue: runs.waiting })).text).toBe("c3RlcA== true red seal");
+      for (const run of [runs.kept, runs.waiting])
+        expect(await team.files(run)).toEqual([{ name: "계약.txt", mediaType: "text/plain", bytes: lease }]);
+      expect((await team.timeline(runs.waiting)).filter(({ type }) => type === "call_started")).toHaveLength(2);
+
+      const store = await openStore({ team: "fixture", name: "desk", stateDir, store: env.STORE || undefined });
+      const events = await Promise.all(Object.values<string>(runs).map((run) => store.events(run)));
+      await store.close();
+      expect(JSON.stringify(events)).not.toContain(lease.toString("base64"));
+
+      const message = userMessage("keep", { metadata: { "urn:a2a-team:v1": { retryOf: runs.failed } } });
+      expect((await rpc(team.url(), "SendMessage", { message })).error.message).toContain(runs.retried);
+    },
+  );
+}

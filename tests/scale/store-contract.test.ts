@@ -179,6 +179,23 @@ describe.for(["SQLite", "Postgres"])("a store on %s", (kind) => {
     expect(idsOf(await store.list({ owner: "alice", limit: 9 }))).toEqual([open, newest, spared]);
   });
 
+  test("prunes a shared record once no task from before its last use is left", async () => {
+    const store = await fresh()();
+    await filled(store, { createdAt: 100 });
+    await store.records.share("peers", "old", "v", 99);
+    await store.records.share("peers", "used", "v", 100);
+    await store.records.put("other", "lasting", "v");
+    await store.prune({ count: 9 });
+    expect((await store.records.list("peers")).map(({ key }) => key)).toEqual(["used"]);
+    expect(await store.records.get("other", "lasting")).toBe("v");
+  });
+
+  test("finds each owner's due tasks behind another's pile", async () => {
+    const store = await fresh()();
+    const [first, , , bob] = await filled(store, { dueAt: 1 }, { dueAt: 2 }, { dueAt: 3 }, { dueAt: 4, owner: "bob" });
+    expect(idsOf(await store.due(10, [], 1))).toEqual([first, bob]);
+  });
+
   test("keeps records by space, in the order of their bytes, and apart from other agents'", async () => {
     const open = fresh();
     const { records } = await open();
