@@ -1,12 +1,13 @@
 /** The team file's `approve:` list. */
 
 import type { Slice } from "../config/slice.ts";
-import type { Agent, Task } from "../core/agent.ts";
+import type { Agent, Step, StepOptions, Task } from "../core/agent.ts";
 import { toContent } from "../core/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { sha256 } from "../core/ids.ts";
 import type { Json } from "../core/json.ts";
 import { withBytes } from "../core/parts.ts";
+import { TOOL_STEPS } from "../core/tools/tool.ts";
 
 function matches(pattern: string, name: string): boolean {
   const literals = pattern.split("*").map((literal) => literal.replace(/[^\w]/g, "\\$&"));
@@ -17,7 +18,7 @@ export function needsApproval({ settings }: Pick<Slice, "settings">, name: strin
   return settings.approve.some((pattern) => matches(pattern, name));
 }
 
-/** Holds an agent's listed calls, and a module's listed steps, until the person approves. Roles ask for their tools. */
+/** Holds an agent's listed calls, and a module's listed steps, until the person approves. The loop asks for tools. */
 export function withApprovals(agent: Agent, slice: Pick<Slice, "settings">): Agent {
   if (slice.settings.approve.length === 0) return agent;
   const guarded = (task: Task): Task => {
@@ -37,8 +38,8 @@ export function withApprovals(agent: Agent, slice: Pick<Slice, "settings">): Age
         }
         return task.call(peer, input, options);
       },
-      async step(name, run, options) {
-        if (slice.settings.run && needsApproval(slice, name)) await approved(name);
+      async step(name: string, run: (step: Step) => Promise<never>, options?: StepOptions) {
+        if (slice.settings.run && !TOOL_STEPS.has(run) && needsApproval(slice, name)) await approved(name);
         return task.step(name, run, options);
       },
     };

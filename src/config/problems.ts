@@ -75,7 +75,7 @@ export function parseInto<T>(problems: Problem[], schema: z.ZodType<T>, value: u
 }
 
 /** Where the path stands in the source, or where the nearest part of it that exists does. */
-function offsetOf(document: Document, { path, onKey }: Problem): number {
+export function offsetOf(document: Document, { path, onKey }: Omit<Problem, "message">): number {
   let node: unknown = document.contents;
   let offset = 0;
   for (const [index, step] of path.entries()) {
@@ -95,15 +95,19 @@ export function teamFileError(lines: readonly string[]): TeamError {
   });
 }
 
+export function placeOf(file: string, lines: LineCounter, offset: number): string {
+  const { line, col } = lines.linePos(offset);
+  return `${file}:${line}:${col}`;
+}
+
 export function locate(file: string, document: Document, lines: LineCounter, problems: readonly Problem[]): TeamError {
   const placed = problems.map((problem) => ({ ...problem, offset: offsetOf(document, problem) }));
   return teamFileError(
     placed
       .sort((a, b) => a.offset - b.offset)
       .map(({ path, message, offset }) => {
-        const { line, col } = lines.linePos(offset);
         const where = path.length > 0 ? `${path.join(".")}: ` : "";
-        return `${file}:${line}:${col}: ${where}${message}${/[.?]$/.test(message) ? "" : "."}`;
+        return `${placeOf(file, lines, offset)}: ${where}${message}${/[.?]$/.test(message) ? "" : "."}`;
       }),
   );
 }

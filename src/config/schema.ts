@@ -53,7 +53,11 @@ const ownAgentKeys = {
   env: z.array(variableName).default([]).describe("The variables that its own code may see"),
 };
 
-export const runAgent = z.strictObject({ run: z.string().min(1), ...ownAgentKeys });
+export const runAgent = z.strictObject({
+  run: z.string().min(1).describe("A module beside the team file, or an installed package"),
+  with: z.record(z.string(), z.unknown()).optional().describe("The agent's own options"),
+  ...ownAgentKeys,
+});
 export const urlAgent = z.strictObject({
   url: httpUrl,
   origins,

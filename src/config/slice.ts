@@ -35,6 +35,8 @@ export interface Slice {
   description: string;
   skills: Skill[];
   settings: AgentSettings;
+  /** The line of each of its options in the team file, by its path under `with`. Only its own code can check them. */
+  optionPlaces: [path: string, place: string][];
   /** The team's settings, less those that hold secrets or are resolved below. */
   shared: Omit<TeamSettings, "clients" | "model" | "limits">;
   limits: Limits;

@@ -7,7 +7,7 @@ import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
 import { accessProblems } from "./access-problems.ts";
 import { findPrivateFiles } from "./private-files.ts";
-import { locate, type Path, type Problem, parseInto, suggest, teamFileError } from "./problems.ts";
+import { locate, offsetOf, type Path, type Problem, parseInto, placeOf, suggest, teamFileError } from "./problems.ts";
 import {
   type AgentSettings,
   elsewhere,
@@ -41,6 +41,8 @@ export interface TeamFile {
   warnings: string[];
   /** An error that gives each problem's line and column. */
   errorFor(problems: readonly Problem[]): TeamError;
+  /** Such as `team.yaml:7:5`. */
+  placeOf(path: Path): string;
 }
 
 export interface ReadOptions {
@@ -126,6 +128,7 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
     leftOut: disabled.map(([name]) => name),
     warnings,
     errorFor,
+    placeOf: (at) => placeOf(file, lines, offsetOf(document, { path: at })),
   };
 }
 

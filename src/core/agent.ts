@@ -1,6 +1,7 @@
 import type { Basis, Content, ReadableFile, Reply, Turn, Verdict } from "./content.ts";
-import type { Json, JsonObject } from "./json.ts";
-import type { CallTokens, Generation, Prompt } from "./model.ts";
+import type { Json, Jsonified, JsonObject } from "./json.ts";
+import type { AgentPrompt, CallTokens, Generation } from "./model.ts";
+import type { AnySchema, WithData } from "./schema.ts";
 
 /** Returning completes the task, and throwing fails it. */
 // biome-ignore lint/suspicious/noConfusingVoidType: an agent that only streams returns nothing
@@ -27,7 +28,9 @@ export interface Peer {
   healthy?: boolean;
 }
 
-export interface CallOptions {
+export interface CallOptions<Output = AnySchema> {
+  /** Checks the reply's data, and gives it its type. */
+  output?: Output;
   skill?: string;
   /** Names the call in the journal, for input that differs between replays. */
   key?: string;
@@ -49,6 +52,11 @@ export interface StepOptions {
   /** False where the other side takes no key. A person then decides whether an effect of unknown outcome is repeated. */
   idempotent?: boolean;
 }
+
+export type PeerReply = Reply & { verdicts: Verdict[] };
+
+/** A call as the layers under the agent's code make it. `withTools` adds the typing of its data. */
+export type UntypedCall = (peer: string, input: string | Content, options?: CallOptions) => Promise<PeerReply>;
 
 export interface Task {
   readonly id: string;
@@ -85,9 +93,15 @@ export interface Task {
   /** Declines the task. */
   reject(reason: string): never;
   /** Throws unless the peer completes. */
-  call(peer: string, input: string | Content, options?: CallOptions): Promise<Reply & { verdicts: Verdict[] }>;
-  /** Throws `no_model` when the agent has none. */
-  generate(prompt: string | Prompt): Promise<Generation>;
+  call<Output extends AnySchema = JsonObject>(
+    peer: string,
+    input: string | Content,
+    options?: CallOptions<Output>,
+  ): Promise<WithData<PeerReply, Output>>;
+  /** With tools that can run, it goes on until the model answers. Throws `no_model` when the agent has none. */
+  generate<Answer extends AnySchema = JsonObject>(
+    prompt: string | AgentPrompt<Answer>,
+  ): Promise<WithData<Generation, Answer>>;
   /**
    * Puts a call that the agent makes with a model client of its own on the run's budget. Await it before the
    * request, which it may refuse, and call what it gives with the usage afterwards. It is not journalled.
@@ -97,4 +111,5 @@ export interface Task {
   ask(question: string, options?: { key?: string }): Promise<Content>;
   approve(action: string, details?: Json, options?: { key?: string }): Promise<boolean>;
   step<T extends Json>(name: string, run: (step: Step) => Promise<T>, options?: StepOptions): Promise<T>;
+  step<T>(name: string, run: (step: Step) => Promise<T>, options?: StepOptions): Promise<Jsonified<T>>;
 }

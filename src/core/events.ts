@@ -28,7 +28,7 @@ export type Earlier = {
 
 /** Everything that can happen to a task. This union is the store's format: extend it, and change none of it. */
 export type TaskEvent =
-  | { type: "task_submitted"; message: Message; limits: Limits; earlier?: string[]; origin?: string }
+  | { type: "task_submitted"; message: Message; limits: Limits; earlier?: string[]; origin?: string; revision?: number }
   | { type: "attempt_started" }
   | { type: "attempt_parked"; working: boolean }
   | { type: "peers_frozen"; digest: string }

@@ -4,6 +4,16 @@ export interface JsonObject {
   readonly [key: string]: Json | undefined;
 }
 
+/** What is left of a value that has been through JSON. */
+// biome-ignore lint/suspicious/noConfusingVoidType: a step may return nothing
+export type Jsonified<T> = T extends string | number | boolean | null | undefined | void
+  ? T
+  : T extends { toJSON(): infer Written }
+    ? Written
+    : T extends bigint | symbol | ((...args: never[]) => unknown) | ReadonlyMap<unknown, unknown> | ReadonlySet<unknown>
+      ? never
+      : { [Key in keyof T]: Jsonified<T[Key]> };
+
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

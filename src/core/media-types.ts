@@ -37,3 +37,8 @@ const MEDIA_TYPES = new Map(
 export function mediaTypeOf(name: string): string {
   return MEDIA_TYPES.get(/\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? "") ?? "application/octet-stream";
 }
+
+/** The kinds that every provider's models can look at. */
+export function isPicture({ mediaType }: { mediaType: string }): boolean {
+  return /^image\/(png|jpeg|gif|webp)$/i.test(mediaType);
+}

@@ -1,5 +1,7 @@
 import type { ReadableFile, TaskFile } from "./content.ts";
 import type { Json, JsonObject } from "./json.ts";
+import type { AnySchema } from "./schema.ts";
+import type { Tool } from "./tools/tool.ts";
 
 export type ToolCall = { id: string; name: string; input: JsonObject };
 
@@ -25,6 +27,9 @@ export type ChatMessage =
 
 export type ToolDefinition = { name: string; description: string; input: JsonObject };
 
+/** A prompt as an agent writes it. Its tools may run, and its schemas may be Standard Schemas. */
+export type AgentPrompt<Answer = AnySchema> = Omit<Prompt, "schema" | "tools"> & { schema?: Answer; tools?: Tool[] };
+
 export interface Prompt {
   system?: string;
   messages?: ChatMessage[];
@@ -47,6 +52,8 @@ export type Generation = CarriedOver & {
   text: string;
   data?: Json;
   toolCalls: ToolCall[];
+  /** Set when a tool ran on the way to this answer. */
+  toolsCalled?: boolean;
   /** The model that answered, as the team file names it. */
   model: string;
   /** The output limit cut the text short. */

@@ -4,6 +4,7 @@ import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/sp
 import { messageOf, TeamError } from "./errors.ts";
 import { isObject, type JsonObject } from "./json.ts";
 import { schemaProblem } from "./json-schema.ts";
+import type { AnySchema } from "./schema.ts";
 
 type Standard = StandardSchemaV1.Props & Partial<StandardJSONSchemaV1.Props>;
 
@@ -32,7 +33,7 @@ function invalid(what: string, why: string): TeamError {
 }
 
 /** The JSON Schema of what a model must write. `what` names the schema in an error. */
-export function toJsonSchema(schema: unknown, what: string): JsonObject {
+export function toJsonSchema(schema: unknown, what: string, side: "input" | "output" = "input"): JsonObject {
   const standard = standardOf(schema);
   if (!standard) {
     if (isObject(schema) && isPlainJson(schema)) return schema as JsonObject;
@@ -40,7 +41,7 @@ export function toJsonSchema(schema: unknown, what: string): JsonObject {
   }
   if (!standard.jsonSchema) throw invalid(what, `this ${standard.vendor} schema cannot give its JSON Schema`);
   try {
-    return standard.jsonSchema.input({ target: "draft-2020-12" }) as JsonObject;
+    return standard.jsonSchema[side]({ target: "draft-2020-12" }) as JsonObject;
   } catch (error) {
     throw invalid(what, messageOf(error));
   }
@@ -58,15 +59,23 @@ export function toAnswerSchema(schema: unknown): JsonObject {
   return json;
 }
 
-/** The value as the schema gives it, with a Standard Schema's defaults and transforms, or what is wrong with it. */
-export async function parseWith(schema: JsonObject, value: unknown): Promise<{ value?: unknown; problem?: string }> {
-  const standard = standardOf(schema);
-  if (!standard) return { value, problem: await schemaProblem(schema, value) };
-  const result = await standard.validate(value);
+type Issue = { path: string[]; message: string };
+
+/** The value as a Standard Schema gives it, with its defaults and transforms, or each thing that is wrong with it. */
+export async function issuesOf(schema: AnySchema, value: unknown): Promise<{ value?: unknown; issues?: Issue[] }> {
+  const result = await (schema["~standard"] as Standard).validate(value);
   if (!result.issues) return { value: result.value };
-  const problems = result.issues.map(({ path = [], message }) => {
-    const steps = path.map((step) => String(typeof step === "object" ? step.key : step));
-    return `${["data", ...steps].join("/")}: ${message}`;
-  });
-  return { problem: problems.join("; ") };
+  const stepOf = (step: PropertyKey | { key: PropertyKey }): string =>
+    String(typeof step === "object" ? step.key : step);
+  return { issues: result.issues.map(({ path = [], message }) => ({ path: path.map(stepOf), message })) };
+}
+
+/** The value as either kind of schema gives it, or what is wrong with it. */
+export async function parseWith(schema: AnySchema, given: unknown): Promise<{ value?: unknown; problem?: string }> {
+  if (!standardOf(schema)) return { value: given, problem: await schemaProblem(schema as JsonObject, given) };
+  const { value, issues } = await issuesOf(schema, given);
+  return {
+    value,
+    problem: issues?.map(({ path, message }) => `${["data", ...path].join("/")}: ${message}`).join("; "),
+  };
 }

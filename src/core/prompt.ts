@@ -16,13 +16,13 @@ export function assistantMessage({ text, toolCalls, providerData, invalidToolCal
 }
 
 /** A copy of the prompt in which `change` has rewritten each list of files. */
-function mapFiles(prompt: Prompt, change: (files: PromptFile[]) => unknown): object {
-  const changed = (holder: Prompt | ChatMessage): object =>
+function mapFiles(prompt: Pick<Prompt, "messages" | "files">, change: (files: PromptFile[]) => unknown): object {
+  const changed = (holder: Pick<Prompt, "files"> | ChatMessage): object =>
     "files" in holder && holder.files ? { ...holder, files: change(holder.files) } : holder;
   return { ...changed(prompt), messages: prompt.messages?.map(changed) };
 }
 
-export function estimatePromptTokens(prompt: Prompt): number {
+export function estimatePromptTokens(prompt: Pick<Prompt, "messages" | "files">): number {
   let pictures = 0;
   const words = mapFiles(prompt, (files) => {
     pictures += files.length;

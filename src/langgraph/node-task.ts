@@ -1,9 +1,10 @@
 import type { RunnableConfig } from "@langchain/core/runnables";
-import type { Task } from "../core/agent.ts";
+import type { Step, StepOptions, Task } from "../core/agent.ts";
 import { toContent } from "../core/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { derivedId } from "../core/ids.ts";
 import { toParts, whenRead } from "../core/parts.ts";
+import { withTools } from "../core/tools/with-tools.ts";
 
 export const TASK_KEY = "a2a_team_task";
 
@@ -19,7 +20,7 @@ export function taskOf({ configurable }: RunnableConfig): Task {
     });
   }
   const keyed = (...identity: unknown[]): string => derivedId(configurable?.checkpoint_ns, ...identity);
-  return {
+  return withTools({
     ...task,
     call: (peer, input, options) =>
       whenRead(toContent(input), (sent) =>
@@ -31,6 +32,7 @@ export function taskOf({ configurable }: RunnableConfig): Task {
     },
     ask: (question, options) => task.ask(question, { key: keyed(options?.key ?? question) }),
     approve: (action, details, options) => task.approve(action, details, { key: keyed(options?.key) }),
-    step: (name, run, options) => task.step(`${name} ${keyed()}`, run, options),
-  };
+    step: (name: string, run: (step: Step) => Promise<never>, options?: StepOptions) =>
+      task.step(`${name} ${keyed()}`, run, options),
+  });
 }

@@ -35,7 +35,7 @@ function visibleTask(task: Task, calls: VerifiedCalls, { slice }: ReviewContext)
     attached,
     peers: task.peers.filter((peer) => !reviewers.includes(peer.name)),
     call(peer, input, options) {
-      if (!reviewers.includes(peer)) return calls.call(peer, input, options);
+      if (!reviewers.includes(peer)) return (calls.call as Task["call"])(peer, input, options);
       const hint = "Return the work, and the runtime sends it for review.";
       return Promise.reject(
         new TeamError("peer_not_allowed", `${slice.name} may not call its reviewer ${peer}.`, { hint }),

@@ -1,6 +1,6 @@
 /** Only the runtime may say that work was reviewed, so what agents and strangers claim is dropped. */
 
-import type { CallOptions, Task } from "../core/agent.ts";
+import type { CallOptions, PeerReply, Task } from "../core/agent.ts";
 import type { Content, Reply } from "../core/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { ignore } from "../core/waiting.ts";
@@ -9,7 +9,6 @@ export function unvouched({ verdicts, review, ...reply }: Reply): Reply {
   return reply;
 }
 
-/** The error stays the same object, by which the journal knows the operation that threw it. */
 export function throwUnvouched(error: unknown): never {
   if (error instanceof TeamError && error.partial) Object.assign(error, { partial: unvouched(error.partial) });
   throw error;
@@ -20,7 +19,7 @@ export function unvouchedCall(
   peer: string,
   input: string | Content,
   options?: CallOptions,
-): ReturnType<Task["call"]> {
+): Promise<PeerReply> {
   const answer = task
     .call(peer, input, options)
     .then((reply) => ({ ...reply, verdicts: [], review: "none" as const }), throwUnvouched);

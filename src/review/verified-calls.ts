@@ -1,7 +1,7 @@
 /** The caller's side: it signs each assignment, and believes only what the verdicts that come back prove. */
 
 import { randomUUID } from "node:crypto";
-import type { CallOptions, Task } from "../core/agent.ts";
+import type { CallOptions, PeerReply, Task, UntypedCall } from "../core/agent.ts";
 import { type Content, type Reply, type ReviewState, toContent } from "../core/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { whenRead } from "../core/parts.ts";
@@ -12,8 +12,6 @@ import { coverageOf, type Ruling, rulingsOf } from "./evidence.ts";
 import { unvouchedCall } from "./unvouched.ts";
 import { invalid, openVerdict, type SignedVerdict, shown } from "./verdict.ts";
 import { asReceived, digestOf, digestWork } from "./work.ts";
-
-type Answer = Awaited<ReturnType<Task["call"]>>;
 
 export class VerifiedCalls {
   /** All that this task's calls brought back, oldest first. */
@@ -29,7 +27,7 @@ export class VerifiedCalls {
     this.#trail = trail;
   }
 
-  readonly call: Task["call"] = (peer, input, options = {}) => {
+  readonly call: UntypedCall = (peer, input, options = {}) => {
     const { review } = this.#context;
     if (!review.peers.includes(peer)) return unvouchedCall(this.#task, peer, input, options);
     const answer = whenRead(toContent(input), (content) => this.#assign(peer, asReceived(content), options));
@@ -38,7 +36,7 @@ export class VerifiedCalls {
     return answer;
   };
 
-  async #assign(peer: string, request: Content, options: CallOptions): Promise<Answer> {
+  async #assign(peer: string, request: Content, options: CallOptions): Promise<PeerReply> {
     const { slice, grant, review } = this.#context;
     const about = digestOf([peer, options.key ?? [digestWork(request), options.skill, options.attached]]);
     const nonce = await this.#task.step(`assign ${about.slice(0, 32)}`, async () => randomUUID());
@@ -57,7 +55,7 @@ export class VerifiedCalls {
     return this.#verify(reply, assigned, true);
   }
 
-  #verify(reply: Reply, assigned: Assignment, completed: boolean): Answer {
+  #verify(reply: Reply, assigned: Assignment, completed: boolean): PeerReply {
     const { policies, reviewers } = this.#context.review;
     const given: unknown[] = Array.isArray(reply.verdicts) ? reply.verdicts : [];
     const verdicts = given.map((verdict) => openVerdict(verdict, (name) => named(reviewers, name) ?? []));

@@ -5,7 +5,7 @@ import { throwUnvouched, unvouched, unvouchedCall } from "./unvouched.ts";
 
 /** With no review at or below an agent, all that is left to do is to drop claims of one. */
 function plainAgent(agent: Agent, hasPeers: boolean): Agent {
-  const guarded = (task: Task): Task => ({ ...task, call: (...args) => unvouchedCall(task, ...args) });
+  const guarded = (task: Task): Task => ({ ...task, call: unvouchedCall.bind(undefined, task) as Task["call"] });
   return async (task) => {
     try {
       const reply = await agent(hasPeers ? guarded(task) : task);

@@ -4,6 +4,7 @@ import type { Slice } from "../config/slice.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import type { Agent, Skill } from "../core/agent.ts";
 import type { TaskFile } from "../core/content.ts";
+import type { Probe } from "../core/define-agent.ts";
 import type { Json } from "../core/json.ts";
 import type { Logger } from "../core/logger.ts";
 
@@ -33,17 +34,13 @@ export interface RoleInstance {
   index?(onProgress: (progress: IndexProgress) => void): Promise<IndexReport>;
   /** Adds a file to the role's documents. */
   upload?(file: TaskFile): Promise<void>;
+  /** What `check` can learn only of the running agent. */
+  probe?(): Promise<Probe[]>;
   status?(): Promise<Json>;
   close?(): Promise<void>;
 }
 
-/** What `check` found on this machine. */
-export interface Probe {
-  subject: string;
-  ok: boolean;
-  /** What was found, or what to do. */
-  detail: string;
-}
+export type { Probe };
 
 /** A role is loaded by every command, so its module imports the role's code only inside `create` and `probe`. */
 export interface Role<Keys extends z.ZodRawShape = z.ZodRawShape> {

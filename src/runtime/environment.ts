@@ -14,6 +14,9 @@ export interface Environment {
   agent: Agent;
   /** The agent skips finished work by checkpoints of its own, so it may ask for recorded results in any order. */
   checkpointed: boolean;
+  /** Absent for the first. */
+  revision: number | undefined;
+  checkInput: ((data: unknown) => Promise<unknown>) | undefined;
   skills: readonly Skill[];
   log: TaskLog;
   queue: Queue;

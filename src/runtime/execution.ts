@@ -94,6 +94,7 @@ export class Execution {
     settleCutOff(this.#attempt);
     if (view.ending) void this.#end();
     else if (view.damaged || !view.submission) this.#fail(damaged(view));
+    else if (view.submission.revision !== this.#env.revision) this.#fail(changed(this.#env, view.submission.revision));
     else if (writer.row.crashes >= MAX_CRASHES) this.#fail(keptCrashing(this.#env.name));
     else {
       void this.#listen();
@@ -255,6 +256,16 @@ function damaged({ identity }: TaskView): TeamError {
   return new TeamError("record_damaged", `A stored record of task ${identity.id} is damaged, so it cannot resume.`, {
     hint: "Send the request again. Other tasks are not affected.",
   });
+}
+
+function changed({ name, revision = 1 }: Environment, before = 1): TeamError {
+  return new TeamError(
+    "agent_changed",
+    `This task began under revision ${before} of ${name}, which is now at ${revision}.`,
+    {
+      hint: "`a2a-team retry RUN` starts it afresh. Its timeline shows what it had done.",
+    },
+  );
 }
 
 function keptCrashing(agent: string): TeamError {

@@ -37,7 +37,9 @@ export class Peers {
   }
 
   add(connection: Connection, declared: Peer): void {
-    const entry = { connection, peer: declared, known: connection.member, freshUntil: 0, listedUntil: Infinity };
+    // An agent that the team file does not describe may describe itself.
+    const known = connection.member && declared.description !== declared.name;
+    const entry = { connection, peer: declared, known, freshUntil: 0, listedUntil: Infinity };
     this.#entries.set(connection.name, entry);
   }
 

@@ -1,7 +1,7 @@
 /** A `retry`: a new task that takes over what an ended one had finished, and its idempotency keys. */
 
 import { TeamError } from "../core/errors.ts";
-import type { EventOf } from "../core/events.ts";
+import type { Earlier, EventOf } from "../core/events.ts";
 import { isClient } from "../core/owner.ts";
 import { isEnded } from "../core/wire.ts";
 import type { TaskRow } from "../store/store.ts";
@@ -37,14 +37,18 @@ export async function latestTry({ store }: TaskLog, first: TaskRow): Promise<Tas
   });
 }
 
-export async function predecessorOf(log: TaskLog, row: TaskRow): Promise<Predecessor> {
+export async function predecessorOf(log: TaskLog, row: TaskRow, revision: number | undefined): Promise<Predecessor> {
   const past = await log.events(row.id);
   if (past.some(({ type }) => type === "record_damaged")) {
     throw new TeamError("record_damaged", `A record of task ${row.id} is damaged, so a retry could repeat its work.`, {
       hint: "See what it had done, and send a new request.",
     });
   }
-  const { earlier, origin = row.id } = past.find((event) => event.type === "task_submitted") ?? {};
-  const events = new Recording(past).inheritance().map((left) => ({ type: "operation_inherited" as const, ...left }));
+  const { earlier, origin = row.id, revision: then } = past.find((event) => event.type === "task_submitted") ?? {};
+  // Another revision's results may mean something else, though its effects have happened all the same.
+  const afresh = ({ outcome, ...left }: Earlier): Earlier => ({ ...left, inDoubt: left.inDoubt || !!outcome });
+  const events = new Recording(past)
+    .inheritance()
+    .map((left) => ({ type: "operation_inherited" as const, ...(then === revision ? left : afresh(left)) }));
   return { row, submission: { earlier, origin }, events };
 }

@@ -3,7 +3,7 @@ import type { EventOf, TaskEvent } from "../core/events.ts";
 import { callerData, PRIORITIES, tightest } from "../core/extension.ts";
 import { newId } from "../core/ids.ts";
 import { isClient } from "../core/owner.ts";
-import { titleOf } from "../core/parts.ts";
+import { dataOf, titleOf } from "../core/parts.ts";
 import type { TaskView } from "../core/task-view.ts";
 import { isEnded, type Message } from "../core/wire.ts";
 import { type NewFile, referringParts } from "../store/files.ts";
@@ -114,9 +114,10 @@ export class Runtime {
   }
 
   async #submit(owner: string, message: Message): Promise<TaskView> {
-    const { skills, limits } = this.#env;
+    const { skills, limits, revision, checkInput } = this.#env;
     const { store } = this.log;
     const data = callerData(message);
+    if (!data.withdrawn && checkInput) await checkInput(dataOf(message.parts));
     if (!data.withdrawn) await checkSkillData("input", skills, message, message.parts);
     const repeated = data.retryOf && (await store.findByMessage(owner, message.messageId));
     if (repeated) return this.attach(repeated);
@@ -130,6 +131,7 @@ export class Runtime {
         message: { ...message, parts: referringParts(message.parts, files) },
         limits: tightest(limits, data.limits),
         earlier: earlier.length > 0 ? earlier : undefined,
+        revision,
         ...retried?.submission,
       },
       ...(retried?.events ?? []),
@@ -175,7 +177,7 @@ export class Runtime {
     const latest = await latestTry(this.log, named ?? (await this.find(owner, retryOf)));
     // Its caller has given it up, though the cancel may not have arrived.
     if (!isEnded(latest.state)) await this.cancel(latest.id);
-    return predecessorOf(this.log, latest);
+    return predecessorOf(this.log, latest, this.#env.revision);
   }
 
   async #answer(asking: TaskRow, given: Message): Promise<void> {

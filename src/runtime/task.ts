@@ -1,4 +1,4 @@
-import type { CallOptions, Peer, Task } from "../core/agent.ts";
+import type { CallOptions, Peer, PeerReply, Step, StepOptions, Task, UntypedCall } from "../core/agent.ts";
 import { type Content, type Turn, toContent } from "../core/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { type Activity, callerData, type Question } from "../core/extension.ts";
@@ -38,6 +38,13 @@ export interface TaskParts {
   signal(): AbortSignal;
 }
 
+/** The runtime passes values through, and leaves their types to the signatures that an agent sees. */
+type UntypedTask = Omit<Task, "signal" | "call" | "generate" | "step"> & {
+  call: UntypedCall;
+  generate(prompt: string | Prompt): Promise<Generation>;
+  step(name: string, run: (step: Step) => Promise<unknown>, options?: StepOptions): Promise<unknown>;
+};
+
 const SIGNAL = Symbol("signal");
 
 /**
@@ -64,7 +71,7 @@ export function createTask(parts: TaskParts): Task {
     return awaitAnswer(attempt, { id: derivedId(id, key), ...asked }, { branch });
   }
 
-  function call(name: string, content: Content, options: CallOptions): ReturnType<Task["call"]> {
+  function call(name: string, content: Content, options: CallOptions): Promise<PeerReply> {
     const sent = toParts(content);
     const stream = options.stream ? answer.stream() : undefined;
     return journal.run({
@@ -87,7 +94,7 @@ export function createTask(parts: TaskParts): Task {
     });
   }
 
-  const task: Omit<Task, "signal"> = {
+  const task: UntypedTask = {
     id,
     messageId: message.messageId,
     origin,

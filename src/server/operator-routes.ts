@@ -1,7 +1,9 @@
 import { proveAddress } from "../access/address-proof.ts";
 import { instanceOf } from "../config/state-folder.ts";
-import { type ErrorInfo, errorInfo, TeamError } from "../core/errors.ts";
+import type { Probe } from "../core/define-agent.ts";
+import { type ErrorInfo, errorInfo, messageOf, TeamError } from "../core/errors.ts";
 import type { Json } from "../core/json.ts";
+import { redactor } from "../core/logger.ts";
 import { abortable } from "../core/waiting.ts";
 import type { TaskState } from "../core/wire.ts";
 import type { Store } from "../store/store.ts";
@@ -76,6 +78,12 @@ export function operatorRoutes(app: App, { slice, grant, gate, runtime, role, re
   app.get("/operator/proof/:nonce", (c) => {
     const { localAddress: address, localPort: port } = c.env?.incoming?.socket ?? {};
     return c.text(proveAddress({ nonce: c.req.param("nonce"), address, port }, grant.privateKey));
+  });
+
+  app.get("/operator/probes", async (c) => {
+    await gate.admitOperator(evidenceOf(c));
+    const failed = (error: unknown): Probe[] => [{ subject: "probe", ok: false, detail: messageOf(error) }];
+    return Response.json(redactor(slice.secrets)((await role.probe?.().catch(failed)) ?? []));
   });
 
   app.get("/operator/status", async (c) => {

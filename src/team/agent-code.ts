@@ -1,18 +1,26 @@
-import { join, resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { join } from "node:path";
 import type { Slice } from "../config/slice.ts";
-import type { Agent } from "../core/agent.ts";
+import type { Agent, Peer } from "../core/agent.ts";
+import { type AgentDefinition, isAgentDefinition } from "../core/define-agent.ts";
 import { messageOf, TeamError } from "../core/errors.ts";
-import { packagePath } from "../core/installation.ts";
 import { isObject } from "../core/json.ts";
 import type { Logger } from "../core/logger.ts";
+import { findModule, importModule } from "../core/modules.ts";
 import type { Graph } from "../langgraph/graph-agent.ts";
 import { ROLES } from "../roles/index.ts";
 import type { RoleContext, RoleInstance } from "../roles/role.ts";
 import type { Store } from "../store/store.ts";
+import { definedAgent, requireNoOptions } from "./defined-agent.ts";
 import { originOf } from "./slices.ts";
 
-export type AgentCode = RoleInstance & { checkpointed?: boolean };
+export interface AgentCode extends RoleInstance {
+  checkpointed?: boolean;
+  revision?: number | undefined;
+  /** What its card says, where its code has a word in that. */
+  card?: Pick<Peer, "description" | "skills">;
+  /** Throws if a request's data cannot be taken. */
+  checkInput?: ((data: unknown) => Promise<unknown>) | undefined;
+}
 
 export function dataDirOf({ stateDir, name }: Pick<Slice, "stateDir" | "name">): string {
   return join(stateDir, "agents", name);
@@ -22,28 +30,19 @@ export function roleContext(slice: Slice, logger: Logger): RoleContext {
   return { slice, dataDir: dataDirOf(slice), logger };
 }
 
-export async function importModule(path: string): Promise<{ default?: unknown }> {
-  if (!/\.[cm]?tsx?$/.test(path)) return import(pathToFileURL(path).href);
-  const { createJiti } = await import("jiti");
-  // The aliases let a team's TypeScript import this package wherever the command is installed.
-  const alias = { "a2a-team/langgraph": packagePath("dist/langgraph.js"), "a2a-team": packagePath("dist/index.js") };
-  const own = createJiti(path, { alias });
-  if (own.esmResolve("@langchain/langgraph", { try: true })) return own.import(path);
-  // A folder with no LangGraph of its own gets this package's.
-  const langgraph = createJiti(packagePath("package.json")).esmResolve("@langchain/langgraph");
-  return createJiti(path, { alias: { ...alias, "@langchain/langgraph": fileURLToPath(langgraph) } }).import(path);
-}
-
-async function moduleAgent({ name, dir }: Slice, file: string, store: Store): Promise<AgentCode> {
-  const hint = `Its default export must be an async function that takes a task, or a compiled LangGraph graph.`;
+async function moduleAgent(slice: Slice, file: string, store: Store): Promise<AgentCode> {
+  const { name, dir } = slice;
+  const hint = `Its default export must be an async function that takes a task, a defineAgent, or a compiled LangGraph graph.`;
   let exported: unknown;
   try {
-    exported = (await importModule(resolve(dir, file))).default;
+    exported = (await importModule((await findModule(dir, file)) ?? file)).default;
   } catch (error) {
     throw new TeamError("agent_invalid", `${file} (agents.${name}.run) cannot be loaded: ${messageOf(error).trim()}`, {
       hint: "Correct the module, or install what it imports.",
     });
   }
+  if (isAgentDefinition(exported)) return givenAgent(slice, exported);
+  requireNoOptions(slice);
   if (typeof exported === "function") return { agent: exported as Agent };
   // LangChain's createAgent wraps its graph.
   const graph = [exported, isObject(exported) && exported.graph].find((found) => isObject(found) && found.lg_is_pregel);
@@ -52,6 +51,11 @@ async function moduleAgent({ name, dir }: Slice, file: string, store: Store): Pr
     return { agent: graphAgent(graph as Graph, store.records), checkpointed: true };
   }
   throw new TeamError("agent_invalid", `${file} (agents.${name}.run) exports no agent.`, { hint });
+}
+
+/** An agent that a program hands over in place of a module. */
+export async function givenAgent(slice: Slice, agent: Agent | AgentDefinition): Promise<AgentCode> {
+  return isAgentDefinition(agent) ? definedAgent(agent, slice, dataDirOf(slice)) : { agent };
 }
 
 /** The function behind an agent: its role, its module, or a relay to its address. */

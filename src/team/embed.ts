@@ -1,12 +1,13 @@
 /** A team inside another program. Importing this loads nothing else: the team starts at its first request. */
 
 import type { Agent } from "../core/agent.ts";
+import type { AgentDefinition } from "../core/define-agent.ts";
 import { ignore } from "../core/waiting.ts";
 import type { Embedding } from "./embedding.ts";
 
 export interface EmbedOptions {
   /** The code of these agents, in place of their `run` modules, so that the program's own bundler builds it. */
-  agents?: Record<string, Agent> | undefined;
+  agents?: Record<string, Agent | AgentDefinition> | undefined;
   /** Keeps a serverless host from suspending the process while tasks run, such as Next.js's `after`. */
   waitUntil?: ((work: Promise<void>) => void) | undefined;
 }

@@ -5,6 +5,7 @@ import type { AgentSettings, RoleKeys } from "../config/schema.ts";
 import { type ReadOptions, readTeamFile, type TeamFile } from "../config/team-file.ts";
 import { edgesOf } from "../config/topology.ts";
 import { TeamError } from "../core/errors.ts";
+import { findModule } from "../core/modules.ts";
 import { MODEL_MODULE } from "../core/providers.ts";
 import { priceOf } from "../models/price.ts";
 import { ROLES } from "../roles/index.ts";
@@ -18,8 +19,11 @@ export async function loadTeam(file: string, options: Omit<ReadOptions, "roles">
   for (const [name, agent] of team.agents) {
     if (agent.elsewhere || options.needs?.(["agents", name]) === false) continue;
     const own: Problem[] = ROLES[agent.role ?? ""]?.problems?.(agent, team, name) ?? [];
-    if (agent.run && !existsSync(resolve(team.dir, agent.run))) {
-      own.push({ path: ["run"], message: `There is no file ${agent.run} beside the team file` });
+    if (agent.run && !(await findModule(team.dir, agent.run))) {
+      own.push({
+        path: ["run"],
+        message: `There is no file ${agent.run} beside the team file${/^[./]/.test(agent.run) ? "" : ", and no such package is installed there"}`,
+      });
     }
     for (const { name: file } of agent.url ? [] : (agent.model ?? team.settings.model ?? [])) {
       const message = `There is no file ${file} beside the team file`;

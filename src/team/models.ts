@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import type { Slice } from "../config/slice.ts";
 import type { ModelChoice } from "../core/model.ts";
+import { importModule } from "../core/modules.ts";
 import { modelChoice } from "../models/choice.ts";
-import { importModule } from "./agent-code.ts";
 
 /** An agent's models. One that is a module is loaded as the agent's own code is. */
 export function modelsOf({ models, dir }: Pick<Slice, "models" | "dir">): ModelChoice {

@@ -8,6 +8,7 @@ import { bearer } from "../access/peer-credentials.ts";
 import { trustOf } from "../access/tls.ts";
 import { instanceOf, isCopyOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
+import type { Probe } from "../core/define-agent.ts";
 import { newId } from "../core/ids.ts";
 import type { AgentStatus, Health } from "../server/operator-routes.ts";
 import { addressOf } from "./slices.ts";
@@ -15,6 +16,8 @@ import { addressOf } from "./slices.ts";
 const TIMEOUT_MS = 5000;
 /** A request waits behind the proof, and must not fail because the agent is busy or still starting. */
 const PROOF_TIMEOUT_MS = 30_000;
+
+const PROBE_TIMEOUT_MS = 60_000;
 
 /** An agent is `unavailable` while it answers and cannot write its store. */
 export type AgentState = { health: "up" | "unavailable" | "unresponsive" | "down" } & Partial<AgentStatus>;
@@ -76,9 +79,21 @@ export async function isUp(team: TeamFile, name: string, address: string): Promi
   return isThisAgent(team, name, health) && (isPublicAddress(team, name, address) || holdsAddress(team, name, address));
 }
 
+function operatorToken(team: TeamFile, name: string): Promise<string> {
+  return tokenSigner(OPERATOR, privateKeyOf(team, OPERATOR), audienceOf(team.settings.name, name))(OPERATOR);
+}
+
+/** What the agent's own `probe` finds, in its own process and with its own variables. */
+export async function probesOf(team: TeamFile, name: string, address: string): Promise<Probe[]> {
+  const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
+  const probes = await read<Probe[]>(team, name, `${address}/operator/probes`, signal, await operatorToken(team, name));
+  return Array.isArray(probes)
+    ? probes
+    : [{ subject: "probe", ok: false, detail: "It gave no list of findings within a minute." }];
+}
+
 export async function statusOf(team: TeamFile, name: string, address: string): Promise<AgentState> {
-  const sign = tokenSigner(OPERATOR, privateKeyOf(team, OPERATOR), audienceOf(team.settings.name, name));
-  const token = await sign(OPERATOR);
+  const token = await operatorToken(team, name);
   const timeout = AbortSignal.timeout(TIMEOUT_MS);
   const status = await read<AgentStatus>(team, name, `${address}/operator/status`, timeout, token);
   if (!status || !isThisAgent(team, name, status)) return { health: timeout.aborted ? "unresponsive" : "down" };

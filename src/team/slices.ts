@@ -71,6 +71,16 @@ function peersOf(team: TeamFile, name: string, addresses: Addresses): PeerSlice[
   return [...peers, { edge: { agent }, declared: describeAgent(agent, own), url: own.url, foreign: own }];
 }
 
+function optionPlacesOf(team: TeamFile, name: string): Slice["optionPlaces"] {
+  const { run, with: options } = requireAgent(team, name);
+  const pathsIn = (value: unknown, path: string[]): string[][] => [
+    path,
+    ...(value instanceof Object ? Object.entries(value).flatMap(([key, item]) => pathsIn(item, [...path, key])) : []),
+  ];
+  const paths = run ? pathsIn(options, []) : [];
+  return paths.map((path) => [path.join("."), team.placeOf(["agents", name, "with", ...path])]);
+}
+
 export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Slice {
   const settings = requireAgent(team, name);
   const { clients, model, limits, ...shared } = team.settings;
@@ -91,6 +101,7 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
     description,
     skills,
     settings,
+    optionPlaces: optionPlacesOf(team, name),
     shared,
     limits: tightest(
       limitsOf({ ...DEFAULT_LIMITS, ...limits }, "limits"),

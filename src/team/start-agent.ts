@@ -1,10 +1,12 @@
 import { cardOf } from "../a2a/card.ts";
-import { withApprovals } from "../access/approval.ts";
+import { needsApproval, withApprovals } from "../access/approval.ts";
 import { createGate } from "../access/gate.ts";
 import type { Agent } from "../core/agent.ts";
+import type { AgentDefinition } from "../core/define-agent.ts";
 import { loadOptional, packageVersion } from "../core/installation.ts";
 import { jsonLogger, redactor } from "../core/logger.ts";
 import type { ModelChoice } from "../core/model.ts";
+import { withTools } from "../core/tools/with-tools.ts";
 import { priceOf } from "../models/price.ts";
 import { openQueue } from "../queue/open.ts";
 import { withReview } from "../review/wrap.ts";
@@ -19,7 +21,7 @@ import { PushInbox } from "../server/push-inbox.ts";
 import { TaskHandler } from "../server/task-handler.ts";
 import { openStore } from "../store/open.ts";
 import { TaskLog } from "../store/task-log.ts";
-import { type AgentCode, agentCode } from "./agent-code.ts";
+import { type AgentCode, agentCode, givenAgent } from "./agent-code.ts";
 import { keepRegistered } from "./heartbeat.ts";
 import { modelsOf } from "./models.ts";
 import { peerConnection } from "./peer-connection.ts";
@@ -35,7 +37,7 @@ export interface StartOptions {
   /** One record for all of the agent's replicas, which their supervisors keep up to date. */
   restarts?: Restarts | undefined;
   /** Stand in for the agent's code and its models, in tests. */
-  agent?: Agent | undefined;
+  agent?: Agent | AgentDefinition | undefined;
   models?: ModelChoice | undefined;
 }
 
@@ -75,15 +77,23 @@ async function wire(
   options: StartOptions,
   onStop: (stop: () => void | Promise<void>) => void,
 ): Promise<{ app: App; runtime: Runtime }> {
-  const { team, name, settings, shared, skills, limits } = slice;
+  const { team, name, settings, shared, limits } = slice;
   const { concurrency, rate, retries } = settings;
   if (!options.embedded) onStop(setVariables(slice.env));
   const redact = redactor(slice.secrets);
   const logger = jsonLogger(name, redact, options.writeLog);
   const store = await openStore({ team, name, stateDir: slice.stateDir, store: shared.store });
   onStop(() => store.close());
-  const role: AgentCode = options.agent ? { agent: options.agent } : await agentCode(slice, store, logger);
+  const role: AgentCode = await (options.agent ? givenAgent(slice, options.agent) : agentCode(slice, store, logger));
   onStop(() => role.close?.());
+
+  const { description, skills } = role.card ?? slice;
+  const models = options.models ?? modelsOf(slice);
+  const loop = {
+    needsApproval: (tool: string) => needsApproval(slice, tool),
+    contextTokens: models.models[0]?.contextTokens,
+  };
+  const agent: Agent = (task) => role.agent(withTools(task, loop));
 
   const peers = new Peers(store.records);
   const inbox = new PushInbox(slice.url, grant.privateKey);
@@ -95,7 +105,7 @@ async function wire(
   const queue = options.resume ? shared.queue : undefined;
   const runtime = new Runtime({
     ...{ name, skills, limits, concurrency, retries, peers, logger, redact },
-    agent: await withReview(withApprovals(role.agent, slice), { slice, grant, review, records: store.records }),
+    agent: await withReview(withApprovals(agent, slice), { slice, grant, review, records: store.records }),
     secrets: slice.secrets,
     seals: sealsFor(slice.secrets),
     variables: slice.env,
@@ -104,7 +114,9 @@ async function wire(
     checkpointed: role.checkpointed ?? false,
     log: new TaskLog(store, { agent: name, redact, logger }),
     queue: await openQueue({ team, name, queue, concurrency, rate: queueRate, leaseMs: shared.lease, logger }),
-    models: options.models ?? modelsOf(slice),
+    models,
+    revision: role.revision === 1 ? undefined : role.revision,
+    checkInput: role.checkInput,
     priceOf: (model) => priceOf(slice.models.find((listed) => listed.name === model) ?? { name: model }),
     parkAfterMs: settings.park_after,
     leaseMs: shared.lease,
@@ -114,7 +126,7 @@ async function wire(
   if (options.resume) onStop(keepRegistered(slice, logger));
   const gate = createGate(slice, grant, logger);
   const served = { version: packageVersion(), security: gate.security, grpcPort: settings.grpc_port };
-  const facts = { ...slice, ...redact({ description: slice.description, skills }), ...served };
+  const facts = { ...slice, ...redact({ description, skills }), ...served };
   const card = cardOf({ ...facts, skills: facts.skills.filter((skill) => !skill.private) });
   const extendedCard = cardOf(facts);
   const handler = new TaskHandler(runtime);

@@ -3,6 +3,7 @@ import { logPathOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { isServed } from "../config/topology.ts";
 import type { Agent } from "../core/agent.ts";
+import type { AgentDefinition } from "../core/define-agent.ts";
 import type { ModelChoice } from "../core/model.ts";
 import type { Address } from "../server/listen.ts";
 import type { Restarts } from "../server/operator-routes.ts";
@@ -26,7 +27,7 @@ export interface TeamOptions {
   /** It runs inside another program, which serves the agents and keeps their logs. */
   embedded?: boolean | undefined;
   /** Stand-ins for tests, which need `processes: false`. */
-  agents?: Record<string, Agent> | undefined;
+  agents?: Record<string, Agent | AgentDefinition> | undefined;
   models?: ((agent: string) => ModelChoice | undefined) | undefined;
 }
 

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Agent } from "../core/agent.ts";
 import { type Content, type TaskFile, toContent } from "../core/content.ts";
+import type { AgentDefinition } from "../core/define-agent.ts";
 import type { TimelineEntry } from "../core/extension.ts";
 import { fromParts } from "../core/parts.ts";
 import { type RunResult, resultOf } from "../core/result.ts";
@@ -48,7 +49,7 @@ function isModel(model: TestTeamOptions["model"]): model is ScriptedModel {
 /** Runs a team file in this process, over real HTTP and SQLite, with `agents` standing in for those of their names. */
 export async function testTeam(
   file: string,
-  agents: Record<string, Agent> = {},
+  agents: Record<string, Agent | AgentDefinition> = {},
   { model, env = {}, stateDir }: TestTeamOptions = {},
 ): Promise<TestTeam> {
   const needs = (path: readonly PropertyKey[]): boolean =>

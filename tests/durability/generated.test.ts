@@ -2,13 +2,14 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import type { Agent } from "../../src/index.ts";
+import type { Agent, Prompt } from "../../src/index.ts";
 import { Database } from "../../src/store/sqlite/database.ts";
 import { MIGRATIONS } from "../../src/store/sqlite/migrations.ts";
 import { SqliteStore } from "../../src/store/sqlite/sqlite-store.ts";
 import type { Commit } from "../../src/store/store.ts";
+import { scriptedModel } from "../../src/testing.ts";
 import { folder, rpc, team } from "../support/teams.ts";
-import { type Program, perform, programs, type World } from "./programs.ts";
+import { modelReply, type Program, perform, programs, type World } from "./programs.ts";
 
 const CASES = Number(process.env.CASES ?? 150);
 const SEED = Number(process.env.SEED ?? 1);
@@ -16,6 +17,8 @@ const BATCH = 250;
 const EXTENSION = "urn:a2a-team:v1";
 
 type Cut = { at: number; side: "before" | "after" };
+
+const model = { ...scriptedModel([]), complete: async (prompt: Prompt) => modelReply(prompt) };
 
 const never = new Promise<never>(() => {});
 
@@ -57,8 +60,9 @@ class Run implements World {
     if (side === "before") this.onCut();
     const result = await (side === "before" ? never : write());
     for (const event of result === false ? [] : events) {
-      if (event.type === "operation_finished" && typeof event.outcome.value === "string")
-        this.finished.add(event.outcome.value);
+      const value: any = event.type === "operation_finished" && event.outcome.value;
+      // A step gives its own name, and a tool gives it as its text. A peer's reply and a model's are no effects.
+      if (value && !value.model) this.finished.add(value.text ?? value);
     }
     if (side) this.onCut();
     return this.isCut ? never : result;
@@ -103,7 +107,7 @@ async function runToEnd(runs: Run[], byTitle: Map<string, Run>): Promise<void> {
     };
     for (const run of runs) Object.assign(run, { isCut: false, generation });
     const member = { code, calls: ["worker"], retries: 8, concurrency: 100_000 };
-    const running = await team({ lead: member, worker: member }, {}, { stateDir });
+    const running = await team({ lead: member, worker: member }, { limits: { model_calls: 0 } }, { stateDir, model });
     const unfinished = runs.filter((run) => !run.outcome);
     await Promise.all(
       unfinished.map(

@@ -2,10 +2,10 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { type Task, TeamError } from "../../src/index.ts";
+import { defineTool, type Prompt, type Task, TeamError } from "../../src/index.ts";
 
 export type Program =
-  | { kind: "step" | "unkeyed" | "flaky" | "caught" | "pause" | "ask" | "fail"; ms: number }
+  | { kind: "step" | "tools" | "unkeyed" | "flaky" | "caught" | "pause" | "ask" | "fail"; ms: number }
   | { kind: "race"; calls: boolean }
   | { kind: "call"; body: Program }
   | { kind: "finally"; body: Program }
@@ -24,7 +24,7 @@ const leaf = (...kinds: Extract<Program, { ms: number }>["kind"][]) =>
 
 function tree(depth: number): fc.Arbitrary<Program> {
   const leaves = fc.oneof(
-    { weight: 8, arbitrary: leaf("step", "step", "step", "unkeyed", "flaky", "caught", "pause", "ask") },
+    { weight: 8, arbitrary: leaf("step", "step", "tools", "unkeyed", "flaky", "caught", "pause", "ask") },
     { weight: 1, arbitrary: fc.record({ kind: fc.constant("race" as const), calls: fc.boolean() }) },
   );
   if (depth === 0) return leaves;
@@ -44,6 +44,16 @@ export const programs: fc.Arbitrary<Program> = fc
   .tuple(tree(3), tree(2), leaf("step", "step", "step", "fail"))
   .map((parts): Program => ({ kind: "sequence", parts }))
   .filter((program) => flakyIn(program) <= 2);
+
+/** A model that calls two tools at once, then a third, and then says what they gave. */
+export function modelReply({ messages = [] }: Prompt) {
+  const results = messages.flatMap(({ role, text }) => (role === "tool" ? text : []));
+  const next = { 0: ["a", "b"], 2: ["c"] }[results.length] ?? [];
+  const toolCalls = next
+    .map((part) => `${messages[0]!.text}.${part}`)
+    .map((as) => ({ id: as, name: "work", input: { as } }));
+  return { text: next.length > 0 ? "" : results.join(" "), toolCalls, truncated: false };
+}
 
 /** `name` is the place in the program, which names each step, call and question. */
 export async function perform(program: Program, name: string, task: Task, world: World): Promise<string> {
@@ -72,6 +82,17 @@ export async function perform(program: Program, name: string, task: Task, world:
       return step(`${name}!`, program.ms, undefined, false).catch((error) =>
         error.code === "outcome_unknown" ? `${name}!` : Promise.reject(error),
       );
+    case "tools": {
+      const work = defineTool({
+        ...{ name: "work", description: "", input: { type: "object" } },
+        async run({ as }, { idempotencyKey }) {
+          await world.effect(String(as), idempotencyKey);
+          await sleep(program.ms);
+          return as;
+        },
+      });
+      return (await task.generate({ text: name, tools: [work] })).text;
+    }
     case "flaky":
       return step(name, program.ms, () => {
         if (world.runsOf(name) === 1) throw new TeamError("busy", "Not now.", { transient: true });

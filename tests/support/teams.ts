@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
-import type { Agent } from "../../src/index.ts";
+import type { Agent, AgentDefinition } from "../../src/index.ts";
 import { type TestTeam, type TestTeamOptions, testTeam } from "../../src/testing.ts";
 
 /** A temporary folder with these files, removed when the test ends. An object is written as YAML. */
@@ -26,7 +26,7 @@ export function teamFile(agents: Record<string, object>, settings: object = {}):
   return { version: 1, name: "test", ...settings, agents };
 }
 
-type Member = Agent | ({ code?: Agent } & Record<string, unknown>);
+type Member = Agent | ({ code?: Agent | AgentDefinition } & Record<string, unknown>);
 
 /** An in-process team that stops when the test ends. A member is a function, or settings with an optional `code`. */
 export async function team(
@@ -35,7 +35,7 @@ export async function team(
   options: TestTeamOptions & { files?: Parameters<typeof folder>[0] } = {},
 ): Promise<TestTeam> {
   const agents: Record<string, object> = {};
-  const functions: Record<string, Agent> = {};
+  const functions: Record<string, Agent | AgentDefinition> = {};
   for (const [name, member] of Object.entries(members)) {
     const { code, ...rest } = typeof member === "function" ? { code: member } : member;
     agents[name] = code ? { run: "./unused.js", ...rest } : rest;

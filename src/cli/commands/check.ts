@@ -10,7 +10,7 @@ import type { Probe } from "../../roles/role.ts";
 import { listen } from "../../server/listen.ts";
 import { clientConnection, clientToken, request } from "../../team/client.ts";
 import { loadTeam, ROLE_KEYS } from "../../team/load.ts";
-import { isUp } from "../../team/operator.ts";
+import { isUp, probesOf } from "../../team/operator.ts";
 import { modelProber } from "../../team/probe-models.ts";
 import { probeRole } from "../../team/role-chores.ts";
 import { addressOf, configuredAddresses, describeAgent, sliceOf } from "../../team/slices.ts";
@@ -81,10 +81,14 @@ async function probePorts(team: TeamFile): Promise<Probe[]> {
   return busy.length > 0 ? busy : [{ subject: "ports", ok: true, detail: "free" }];
 }
 
+function hasOwnCode(agent: AgentSettings): boolean {
+  return !!agent.run || ("tools" in agent && /[./]/.test(String(agent.tools)));
+}
+
 /** Starts a scratch copy of the team, which shows that every module loads, and sends each example if asked to. */
 async function trial(team: TeamFile, examples: boolean, report: (probe: Probe) => void): Promise<void> {
   const agents = new Map([...team.agents].map(([name, agent]) => [name, { ...agent, expose: isServed(agent) }]));
-  if (!examples && ![...agents.values()].some((agent) => agent.run)) return;
+  if (!examples && ![...agents.values()].some(hasOwnCode)) return;
   const stateDir = mkdtempSync(join(tmpdir(), "a2a-team-check-"));
   const settings = { ...team.settings, clients: undefined, anonymous: undefined, store: undefined, queue: undefined };
   const scratch = { ...team, agents, settings, stateDir };
@@ -92,6 +96,10 @@ async function trial(team: TeamFile, examples: boolean, report: (probe: Probe) =
   let isNamed = false;
   try {
     const running = await startTeam(scratch, { processes: true, private: true, resume: false, echo: false });
+    for (const [name, url] of running.addresses) {
+      for (const probe of agents.get(name)?.run ? await probesOf(scratch, name, url) : [])
+        report({ ...probe, subject: `${name}: ${probe.subject}` });
+    }
     for (const [name, agent] of examples ? agents : []) {
       const url = running.addresses.get(name);
       for (const text of url ? describeAgent(name, agent).skills.flatMap((skill) => skill.examples ?? []) : []) {

@@ -40,8 +40,8 @@ export function assistantAgent(instruction: string | undefined, toolbox: Toolbox
       if (!session.informed) task.write("", { basis: "model" });
       return replyOf(task, await task.generate({ ...prompt, stream: true }), session);
     }
-    const { runToolLoop } = await import("./tool-loop.ts");
-    const last = await runToolLoop(prompt, tools, session);
+    const last = await task.generate({ ...prompt, tools, stream: true });
+    session.informed ||= last.toolsCalled === true;
     return session.handOver ? session.handOver() : replyOf(task, last, session);
   };
 }

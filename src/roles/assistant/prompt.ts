@@ -1,5 +1,6 @@
-import type { Content } from "../../core/content.ts";
+import type { Content, TaskFile } from "../../core/content.ts";
 import { handoffContext } from "../../core/handoff.ts";
+import { isPicture } from "../../core/media-types.ts";
 import type { ChatMessage } from "../../core/model.ts";
 import { textsOf } from "../file-texts.ts";
 import { findingsOf } from "../findings.ts";
@@ -41,10 +42,19 @@ function historyOf({ task }: Session): ChatMessage[] {
   return messages;
 }
 
+function isShown(file: TaskFile): boolean {
+  return isPicture(file) && file.bytes !== undefined;
+}
+
 /** The files that the model has not already seen itself write. */
 async function fileBlocks({ task, slice, workspace }: Session, history: readonly ChatMessage[]): Promise<string[]> {
   const last = history.at(-1)?.text ?? "";
-  const texts = await textsOf(task, slice, workspace.files, MAX_FILES_CHARS);
+  const texts = await textsOf(
+    task,
+    slice,
+    workspace.files.filter((file) => !isShown(file)),
+    MAX_FILES_CHARS,
+  );
   return texts.flatMap(({ name, text, cut, problem }) => {
     if (problem) return `<file name=${JSON.stringify(name)} unreadable=${JSON.stringify(problem)} />`;
     if (workspace.wrote(name) && last.includes(name) && last.includes(text.trim())) return [];
@@ -58,8 +68,9 @@ export async function promptFor(instruction: string | undefined, session: Sessio
   session.informed = findingsOf(task).length > 0 || workspace.hasAttachments;
   const reasons = handoffContext(task).trail.map(({ to, reason }) => `<handed to="${to}">${reason}</handed>`);
   const text = [...(await fileBlocks(session, history)), ...reasons, said(task.input)].join("\n\n");
+  const files = workspace.files.filter((file) => isShown(file) && !workspace.wrote(file.name));
   return {
     system: [instruction, CONVENTIONS].filter(Boolean).join("\n\n"),
-    messages: [...history, { role: "user", text }],
+    messages: [...history, { role: "user", text, files: files.length > 0 ? files : undefined }],
   };
 }

@@ -1,13 +1,24 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import * as z from "zod";
-import type { Problem } from "../../config/problems.ts";
+import { type Problem, suggest } from "../../config/problems.ts";
 import { name } from "../../config/values.ts";
 import { mcpServer } from "../../services/mcp/settings.ts";
 import { searchSettings } from "../../services/search/settings.ts";
 import { defineRole } from "../role.ts";
 
+const BUILT_IN = ["web_search", "run_code", "handoff", "peers"];
+
+export function isModule(tool: string): boolean {
+  return /[./]/.test(tool);
+}
+
 const keys = {
   instruction: z.string().optional(),
-  tools: z.array(z.enum(["web_search", "run_code", "handoff"])).default([]),
+  tools: z
+    .array(z.string())
+    .default([])
+    .describe(`${BUILT_IN.join(", ")}, or the path of a module that exports tools`),
   search: searchSettings.optional().describe("The service behind web_search"),
   mcp: z.record(name, mcpServer).default({}).describe("MCP servers whose tools the model may use"),
 };
@@ -20,8 +31,14 @@ export const assistant = defineRole({
     { id: "assist", name: "Assist", description: "Explains, writes, translates and summarises", tags: ["write"] },
   ],
   keys,
-  problems({ tools, search }) {
-    const problems: Problem[] = [];
+  problems({ tools, search }, { dir }) {
+    const problems = tools.flatMap((tool, index): Problem[] => {
+      if (isModule(tool) ? existsSync(resolve(dir, tool)) : BUILT_IN.includes(tool)) return [];
+      const message = isModule(tool)
+        ? `There is no file ${tool} beside the team file`
+        : `"${tool}" is not valid here. ${suggest(tool, BUILT_IN)}`;
+      return [{ path: ["tools", index], message }];
+    });
     if (tools.includes("web_search") && !search) {
       const message = "web_search needs `search`, such as { provider: searxng, url: http://localhost:8080 }";
       problems.push({ path: ["tools", tools.indexOf("web_search")], message });

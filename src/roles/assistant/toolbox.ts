@@ -1,10 +1,13 @@
 import type { Slice } from "../../config/slice.ts";
+import type { Tool } from "../../core/tools/tool.ts";
 import type { McpConnection } from "../../services/mcp/connection.ts";
-import type { AssistantOptions } from "./role.ts";
+import { type AssistantOptions, isModule } from "./role.ts";
 import { handoffTools } from "./tools/handoff.ts";
 import { mcpTools } from "./tools/mcp.ts";
+import { moduleTools } from "./tools/modules.ts";
+import { peerTools } from "./tools/peers.ts";
 import { runCodeTool } from "./tools/run-code.ts";
-import type { Session, Tool } from "./tools/tool.ts";
+import type { Session } from "./tools/tool.ts";
 import { webSearchTool } from "./tools/web-search.ts";
 
 export interface Toolbox {
@@ -19,6 +22,7 @@ async function connections(mcp: AssistantOptions["mcp"], dir: string): Promise<M
 }
 
 export async function openToolbox({ tools, search, mcp }: AssistantOptions, slice: Slice): Promise<Toolbox> {
+  const own = (await Promise.all(tools.filter(isModule).map((path) => moduleTools(slice.dir, path)))).flat();
   const servers = await connections(mcp, slice.dir);
   return {
     async toolsFor(session) {
@@ -26,6 +30,8 @@ export async function openToolbox({ tools, search, mcp }: AssistantOptions, slic
         ...(search ? [webSearchTool(search, session)] : []),
         ...(tools.includes("run_code") ? [runCodeTool(session)] : []),
         ...(tools.includes("handoff") ? handoffTools(session) : []),
+        ...(tools.includes("peers") ? peerTools(session) : []),
+        ...own,
       ];
       const names = builtIn.map(({ name }) => name);
       return [...builtIn, ...(await mcpTools(servers, names, session))];

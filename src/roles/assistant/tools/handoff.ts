@@ -1,5 +1,6 @@
 import { handoff, handoffTargets } from "../../../core/handoff.ts";
-import { type Session, type Tool, toolName } from "./tool.ts";
+import { defineTool, type Tool } from "../../../core/tools/tool.ts";
+import { type Session, toolName } from "./tool.ts";
 
 /** The choice is only noted here, and acted on once the other calls of the same turn have ended. */
 export function handoffTools(session: Session): Tool[] {
@@ -8,15 +9,16 @@ export function handoffTools(session: Session): Tool[] {
   return handoffTargets(task).map(({ name: peer, description }) => {
     const name = toolName(`handoff_to_${peer}`, taken);
     taken.add(name);
-    return {
+    return defineTool({
       name,
+      final: true,
       aliases: ["handoff", `handoff_to_${peer}`],
       description: `Hands the whole request to ${peer}, who then answers in your place. ${peer}: ${description}`,
       input: { type: "object", properties: { reason: { type: "string", description: "Why it is better suited" } } },
-      async run({ reason = "" }) {
+      async flow({ reason = "" }) {
         session.handOver ??= () => handoff(task, peer, { reason: String(reason) });
         return "Handed over.";
       },
-    };
+    });
   });
 }

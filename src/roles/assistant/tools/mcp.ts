@@ -1,5 +1,8 @@
+import type { Step } from "../../../core/agent.ts";
+import { isPicture } from "../../../core/media-types.ts";
+import { defineTool, type Tool } from "../../../core/tools/tool.ts";
 import type { McpConnection } from "../../../services/mcp/connection.ts";
-import { type Session, type Tool, toolName } from "./tool.ts";
+import { type Session, toolName } from "./tool.ts";
 
 /** The lists are journalled, so a server that changes its tools cannot make a replay diverge. */
 export async function mcpTools(
@@ -21,22 +24,23 @@ export async function mcpTools(
     const shared = own.indexOf(definition.name) !== own.lastIndexOf(definition.name);
     const name = toolName(shared ? qualified : definition.name, taken);
     taken.add(name);
-    return {
-      ...definition,
-      name,
+    const idempotent = definition.idempotent === true;
+    return defineTool({
+      ...{ name, description: definition.description, input: definition.input, idempotent },
       aliases: [definition.name, qualified],
-      async run(input, step) {
-        const { text, files } = await task.step(step, ({ signal }) => server.call(definition.name, input, signal), {
-          idempotent: definition.idempotent === true,
-        });
-        const notes = files.map(({ mediaType, base64 }) => {
+      async flow(input, task, { id }) {
+        const call = ({ signal }: Step) => server.call(definition.name, input, signal);
+        const result = await task.step(`${name} ${id}`, call, { idempotent });
+        const files = result.files.map(({ mediaType, base64 }) => {
           attachments += 1;
           const file = `${name}-${attachments}.${/\/([a-z\d]{1,4})\b/.exec(mediaType)?.[1] ?? "bin"}`;
-          workspace.add(file, Buffer.from(base64, "base64"), mediaType);
-          return `The file ${file} goes out with your answer.`;
+          return { name: file, mediaType, bytes: Buffer.from(base64, "base64") };
         });
-        return [text, ...notes].filter(Boolean).join("\n") || "Done.";
+        for (const file of files) workspace.add(file.name, file.bytes, file.mediaType);
+        const notes = files.map((file) => `The file ${file.name} goes out with your answer.`);
+        const text = [result.text, ...notes].filter(Boolean).join("\n") || "Done.";
+        return files.some(isPicture) ? { text, files: files.filter(isPicture) } : text;
       },
-    };
+    });
   });
 }

@@ -1,7 +1,8 @@
+import { defineTool, type Tool } from "../../../core/tools/tool.ts";
 import { relativeName } from "../../../sandbox/file-names.ts";
 import { sandboxOf } from "../../../sandbox/sandbox.ts";
 import { node, python } from "../../../sandbox/toolchains.ts";
-import type { Session, Tool } from "./tool.ts";
+import type { Session } from "./tool.ts";
 
 /** What one run may hand back. It is kept in the journal. */
 const MAX_KEPT_BYTES = 5 * 2 ** 20;
@@ -11,7 +12,7 @@ function programOf(language: unknown, code: string): { name: string; find: typeo
   return { name: /\brequire\(/.test(code) ? "__run__.cjs" : "__run__.mjs", find: node };
 }
 
-export function runCodeTool({ task, slice, workspace }: Session): Tool {
+export function runCodeTool({ slice, workspace }: Session): Tool {
   async function execute(language: unknown, code: string, signal: AbortSignal) {
     const { name, find } = programOf(language, code);
     const toolchain = await find();
@@ -34,8 +35,9 @@ export function runCodeTool({ task, slice, workspace }: Session): Tool {
     };
   }
 
-  return {
+  return defineTool({
     name: "run_code",
+    risk: "reversible",
     description:
       "Runs a program with no network, and returns what it prints. The conversation's files are in its working folder, whole. Files that it writes there are kept.",
     input: {
@@ -46,10 +48,12 @@ export function runCodeTool({ task, slice, workspace }: Session): Tool {
       },
       required: ["code"],
     },
-    async run({ language, code }, step) {
-      const { text, files } = await task.step(step, ({ signal }) => execute(language, String(code), signal));
+    async flow({ language, code }, task, { id }) {
+      const { text, files } = await task.step(`run_code ${id}`, ({ signal }) =>
+        execute(language, String(code), signal),
+      );
       for (const { name, base64 } of files) workspace.add(name, Buffer.from(base64, "base64"));
       return text;
     },
-  };
+  });
 }

@@ -1,8 +1,6 @@
 import type { Slice } from "../../../config/slice.ts";
 import type { Task } from "../../../core/agent.ts";
 import type { Reply } from "../../../core/content.ts";
-import type { JsonObject } from "../../../core/json.ts";
-import type { ToolDefinition } from "../../../core/model.ts";
 import type { References } from "../../references.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -18,18 +16,9 @@ export interface Session {
   handOver?: () => Promise<Reply>;
 }
 
-export interface Tool extends ToolDefinition {
-  /** Further names by which `approve` may list it. */
-  aliases?: string[];
-  /** False if calling it again may repeat an effect. */
-  idempotent?: boolean;
-  /** Gives the text for the model. Side effects go inside `task.step(step, ...)`. */
-  run(input: JsonObject, step: string): Promise<string>;
-}
-
-/** Providers take only these characters, and at most 64. */
+/** Providers take only these characters, and at most 64. Long names often differ only at their ends. */
 export function toolName(wanted: string, taken: ReadonlySet<string>): string {
-  const plain = wanted.replace(/[^\w-]/g, "_").slice(0, 60);
+  const plain = wanted.replace(/[^\w-]/g, "_").replace(/^(.{29}).{2,}(.{30})$/, "$1_$2");
   let name = plain;
   for (let copy = 2; taken.has(name); copy += 1) name = `${plain}_${copy}`;
   return name;

@@ -1,0 +1,30 @@
+/** A team's own modules, which may be TypeScript and need no build. */
+
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { packagePath } from "./installation.ts";
+
+/** The file that a team file means: one beside it, or else the entry point of a package that is installed there. */
+export async function findModule(dir: string, named: string): Promise<string | undefined> {
+  const path = resolve(dir, named);
+  if (existsSync(path)) return path;
+  if (/^[./]/.test(named)) return undefined;
+  const { createJiti } = await import("jiti");
+  const url = createJiti(join(dir, "team.yaml")).esmResolve(named, { try: true });
+  return url?.startsWith("file:") ? fileURLToPath(url) : undefined;
+}
+
+export async function importModule(path: string): Promise<Record<string, unknown>> {
+  if (!/\.[cm]?tsx?$/.test(path)) return import(pathToFileURL(path).href);
+  const { createJiti } = await import("jiti");
+  // The aliases let a team's TypeScript import this package wherever the command is installed.
+  const alias = { "a2a-team/langgraph": packagePath("dist/langgraph.js"), "a2a-team": packagePath("dist/index.js") };
+  const [theirs, ours] = [createJiti(path), createJiti(packagePath("package.json"))];
+  // A folder that lacks what the templates import gets the copies that came with this package.
+  const lent = ["@langchain/langgraph", "zod"].flatMap((name) => {
+    const url = !theirs.esmResolve(name, { try: true }) && ours.esmResolve(name, { try: true });
+    return url ? [[name, fileURLToPath(url)]] : [];
+  });
+  return createJiti(path, { alias: { ...alias, ...Object.fromEntries(lent) } }).import(path);
+}

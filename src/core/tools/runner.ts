@@ -1,0 +1,109 @@
+import type { Step, Task } from "../agent.ts";
+import { hasCode, messageOf, TeamError } from "../errors.ts";
+import { type JsonObject, stableJson } from "../json.ts";
+import type { ToolCall } from "../model.ts";
+import { parseWith } from "../prompt-schema.ts";
+import { restoreResult, resultOf, storeResult, type ToolResult } from "./results.ts";
+import { TOOL_STEPS, type Tool } from "./tool.ts";
+
+const MAX_SAME_RESULTS = 3;
+const NOTED_INPUT_CHARS = 2000;
+const DECLINED = "The person declined this call, so it was not made. Do not try to do the same in another way.";
+
+/** No model can work around these. It is told of any other failure, and the person is warned. */
+const ENDS_TASK = ["budget_exceeded", "verdict_invalid", "nested_operation", "store_unavailable", "declined"];
+
+function mayRepeatEffect({ idempotent, risk }: Tool): boolean {
+  return idempotent === false && risk !== "read";
+}
+
+/** Checks, approves and runs the tool calls of one loop. */
+export class ToolRunner {
+  /** A tool that ends the loop has been called. */
+  finished = false;
+  ranAny = false;
+  readonly #tools: ReadonlyMap<string, Tool>;
+  readonly #task: Task;
+  readonly #needsApproval: (name: string) => boolean;
+  /** For each distinct call, its latest result and how often in a row it came. */
+  readonly #results = new Map<string, { text: string; times: number }>();
+  /** The tools of which a call may or may not have taken effect. */
+  readonly #inDoubt = new Set<string>();
+
+  constructor(tools: readonly Tool[], task: Task, needsApproval: (name: string) => boolean) {
+    this.#tools = new Map(tools.map((tool) => [tool.name, tool]));
+    this.#task = task;
+    this.#needsApproval = needsApproval;
+  }
+
+  async run(call: ToolCall): Promise<ToolResult> {
+    const key = stableJson([call.name, call.input]);
+    const before = this.#results.get(key);
+    if (before && before.times >= MAX_SAME_RESULTS) {
+      const message = `The model was stopped: it keeps calling ${call.name} with the same input, which gave the same result ${before.times} times.`;
+      throw new TeamError("tool_loop", message, {
+        hint: "Say more in the request or the instruction, or use another model.",
+      });
+    }
+    const result = resultOf(before?.text === DECLINED ? DECLINED : await this.#attempt(call));
+    this.#results.set(key, { text: result.text, times: result.text === before?.text ? before.times + 1 : 1 });
+    return result;
+  }
+
+  async #attempt({ id, name, input }: ToolCall): Promise<unknown> {
+    const task = this.#task;
+    const tool = this.#tools.get(name);
+    if (!tool) return `Error: there is no tool ${name}. The tools are: ${[...this.#tools.keys()].join(", ")}.`;
+    const { value, problem } = await checked(tool, input);
+    if (problem) return `Error: the input does not fit the tool's schema: ${problem}`;
+    const doubted = this.#inDoubt.has(name);
+    const action = doubted
+      ? `Call ${name} again? The outcome of an earlier call is unknown: it may have taken effect.`
+      : name;
+    const guarded = doubted || [name, ...(tool.aliases ?? [])].some(this.#needsApproval);
+    if (guarded && !(await task.approve(action, input, { key: id }))) return DECLINED;
+    this.#inDoubt.delete(name);
+    const written = JSON.stringify(input);
+    task.note("tool", {
+      name,
+      input: written.length > NOTED_INPUT_CHARS ? `${written.slice(0, NOTED_INPUT_CHARS)}…` : input,
+    });
+    try {
+      const returned = await (tool.flow
+        ? tool.flow(value as never, task, { id })
+        : this.#step(tool, value as never, id));
+      this.ranAny = true;
+      this.finished ||= tool.final === true;
+      return returned;
+    } catch (error) {
+      if (task.signal.aborted || hasCode(error, ...ENDS_TASK)) throw error;
+      return this.#failed(tool, error);
+    }
+  }
+
+  async #step(tool: Tool, input: never, id: string): Promise<unknown> {
+    const task = this.#task;
+    const run = async (step: Step) => storeResult(resultOf(await tool.run?.(input, { ...step, person: task.person })));
+    TOOL_STEPS.add(run);
+    const { text, files } = restoreResult(
+      await task.step(`${tool.name} ${id}`, run, { idempotent: !mayRepeatEffect(tool) }),
+    );
+    return files ? { text, files } : text;
+  }
+
+  /** The text of an exception may hold anything, so the model gets it and the caller does not. */
+  #failed(tool: Tool, error: unknown): string {
+    const isOurs = error instanceof TeamError;
+    this.#task.warn(isOurs ? `${error.message} ${error.hint ?? ""}`.trim() : `The tool ${tool.name} failed.`);
+    if (!mayRepeatEffect(tool) || (isOurs && !error.uncertain)) return `Error: ${messageOf(error)}`;
+    this.#inDoubt.add(tool.name);
+    this.#task.warn(`It is not known whether the call of ${tool.name} took effect.`);
+    return `Error: ${messageOf(error)}\nIt may have taken effect all the same. Tell the person so.`;
+  }
+}
+
+function checked({ input: schema }: Tool, input: JsonObject): ReturnType<typeof parseWith> {
+  const parsed = parseWith(schema, input);
+  // A JSON Schema that cannot be compiled is left for the tool's own server to enforce.
+  return "~standard" in schema ? parsed : parsed.catch(() => ({ value: input }));
+}

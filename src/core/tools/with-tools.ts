@@ -1,0 +1,48 @@
+import type { CallOptions, Task } from "../agent.ts";
+import type { Content } from "../content.ts";
+import { TeamError } from "../errors.ts";
+import type { AgentPrompt } from "../model.ts";
+import { parseWith } from "../prompt-schema.ts";
+import { ignore } from "../waiting.ts";
+import { type LoopSettings, toolLoop } from "./loop.ts";
+import { isRunnable } from "./tool.ts";
+
+const SETTINGS: unique symbol = Symbol.for("a2a-team.loop");
+
+/** The loser of a race is often never awaited, and its failure must not end the process. */
+function unawaited<T>(result: Promise<T>): Promise<T> {
+  result.catch(ignore);
+  return result;
+}
+
+async function typedCall(
+  task: Task,
+  peer: string,
+  input: string | Content,
+  { output, ...options }: CallOptions,
+): Promise<object> {
+  const reply = await task.call(peer, input, options);
+  const { value: data, problem } = await parseWith(output ?? {}, reply.data);
+  if (!problem) return { ...reply, data };
+  throw new TeamError("peer_output_invalid", `The reply of ${peer} does not fit the schema: ${problem}`, {
+    hint: `Compare the call's \`output\` with what ${peer} returns.`,
+  });
+}
+
+/**
+ * Adds the tool loop and typed calls to a task. This is the layer next to the agent's code, so what they do passes
+ * through every other. Without `settings`, those that the task already has are used.
+ */
+export function withTools(task: Task, settings = (task as { [SETTINGS]?: LoopSettings })[SETTINGS]): Task {
+  // Its properties are copied unread, since `signal` is made only when it is first asked for.
+  const outer: Task = Object.defineProperties({} as Task, Object.getOwnPropertyDescriptors(task));
+  return Object.assign(outer, {
+    [SETTINGS]: settings,
+    generate: (prompt: string | AgentPrompt) =>
+      settings && typeof prompt === "object" && prompt.tools?.some(isRunnable)
+        ? unawaited(toolLoop(outer, prompt, settings))
+        : task.generate(prompt),
+    call: (peer: string, input: string | Content, options?: CallOptions) =>
+      options?.output ? unawaited(typedCall(task, peer, input, options)) : task.call(peer, input, options),
+  });
+}

@@ -1,0 +1,18 @@
+import { resolve } from "node:path";
+import { messageOf, TeamError } from "../../../core/errors.ts";
+import { importModule } from "../../../core/modules.ts";
+import { isRunnable, type Tool } from "../../../core/tools/tool.ts";
+
+/** Every tool that a module exports, alone or in a list. */
+export async function moduleTools(dir: string, path: string): Promise<Tool[]> {
+  const exported = await importModule(resolve(dir, path)).catch((error: unknown) => {
+    throw new TeamError("agent_invalid", `${path} (in \`tools\`) cannot be loaded: ${messageOf(error).trim()}`, {
+      hint: "Correct the module, or install what it imports.",
+    });
+  });
+  const tools = [...new Set(Object.values(exported).flat())].filter(isRunnable);
+  if (tools.length > 0) return tools;
+  throw new TeamError("agent_invalid", `${path} (in \`tools\`) exports no tool.`, {
+    hint: "Export what defineTool gives, with a run or a flow.",
+  });
+}

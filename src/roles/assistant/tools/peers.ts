@@ -1,0 +1,48 @@
+import { hasCode, messageOf } from "../../../core/errors.ts";
+import { defineTool, type Tool } from "../../../core/tools/tool.ts";
+import { type Session, toolName } from "./tool.ts";
+
+const INPUT = {
+  type: "object",
+  properties: {
+    request: { type: "string", description: "The whole request, since the agent sees nothing else" },
+    data: { description: "JSON for an agent whose skills have an input schema" },
+    files: { type: "array", items: { type: "string" }, description: "The names of the files that it needs" },
+  },
+  required: ["request"],
+};
+
+/** Each agent that this one may call, as a tool whose result returns to the model. */
+export function peerTools({ task: { peers }, workspace, references }: Session): Tool[] {
+  const taken = new Set<string>();
+  return peers.map(({ name: peer, description, skills }) => {
+    const name = toolName(`ask_${peer}`, taken);
+    taken.add(name);
+    const schemas = skills.flatMap(({ input }) => (input ? ` Its data: ${JSON.stringify(input)}` : []));
+    return defineTool({
+      name,
+      description: `Asks ${peer}, and returns its answer. ${peer}: ${description}${schemas.join("")}`,
+      input: INPUT,
+      async flow({ request, data, files: wanted = [] }, task) {
+        const names = wanted as string[];
+        const files = workspace.files.filter((file) => names.includes(file.name));
+        const absent = names.find((given) => !files.some((file) => file.name === given));
+        if (absent) return `Error: there is no file ${absent}.`;
+        const reply = await task
+          .call(peer, { text: String(request), data, files })
+          .catch((error: unknown) => (hasCode(error, "declined") ? messageOf(error) : Promise.reject(error)));
+        if (typeof reply === "string") return `${peer} declined: ${reply}`;
+        const numbers = (reply.sources ?? []).map((source) => references.add(source));
+        const text = references.adopt(reply.text, reply.sources ?? []);
+        const delivered = (reply.files ?? []).flatMap(({ name, bytes, mediaType }) => {
+          if (bytes) workspace.add(name, bytes, mediaType);
+          return bytes ? `The file ${name} goes out with your answer.` : [];
+        });
+        const sources = numbers.length > 0 && `Sources: ${numbers.map((number) => `[${number}]`).join(" ")}`;
+        return [text, reply.data !== undefined && JSON.stringify(reply.data), sources, ...delivered]
+          .filter(Boolean)
+          .join("\n");
+      },
+    });
+  });
+}

@@ -1,0 +1,161 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expect, test } from "vitest";
+import * as z from "zod";
+import { type Agent, defineAgent } from "../src/index.ts";
+import { cli } from "./support/cli.ts";
+import { folder, rpc, team, teamFile, userMessage } from "./support/teams.ts";
+
+const doubler = defineAgent({
+  description: "Doubles a number",
+  options: z.object({ factor: z.number().default(2) }),
+  input: z.object({ n: z.number().refine((n) => n !== 13, "is unlucky"), unit: z.string().default("kg") }),
+  output: z.object({ result: z.number().positive(), unit: z.string() }),
+  run: async ({ input: { data } }, { factor }) => ({ data: { result: data.n * factor, unit: data.unit } }),
+});
+
+test("options and input are parsed, output is checked, and the card has the schemas", async () => {
+  const { ask, url } = await team({ solo: { code: doubler, with: { factor: 3 } } });
+  expect((await ask({ text: "", data: { n: 2 } })).data).toEqual({ result: 6, unit: "kg" });
+  expect((await ask({ text: "", data: { n: -1 } })).error?.code).toBe("skill_output_invalid");
+  const card: any = await (await fetch(`${url()}/.well-known/agent-card.json`)).json();
+  expect(card.description).toBe("Doubles a number");
+  expect(card.capabilities.extensions[0].params.skills.solo.input.required).toEqual(["n"]);
+});
+
+test.for([
+  [{ n: "two" }, "data/n"],
+  [{ n: 13 }, "is unlucky"],
+  [undefined, "there is no data"],
+] as const)("the input %j is refused before a task is made", async ([data, cause]) => {
+  const { ask, url } = await team({ solo: { code: doubler } });
+  await expect(ask({ text: "go", data })).rejects.toThrow(cause);
+  expect((await rpc(url(), "ListTasks", {})).result.totalSize).toBe(0);
+});
+
+test("a caller sees the agent's own description, and `output` checks its reply", async () => {
+  const code: Agent = async (task) => {
+    const { data } = await task.call(
+      "math",
+      { text: "", data: { n: 4 } },
+      { output: z.object({ result: z.number() }) },
+    );
+    const wrong = await task
+      .call("math", { text: "", data: { n: 4 } }, { output: z.string() })
+      .catch((error) => error.code);
+    return `${task.peers[0]?.description} ${data.result} ${wrong}`;
+  };
+  const { ask } = await team({ lead: { code, calls: ["math"] }, math: { code: doubler } });
+  expect((await ask("go")).text).toBe("Doubles a number 8 peer_output_invalid");
+});
+
+test("resources open once, and close when the agent stops", async () => {
+  const seen: string[] = [];
+  const code = defineAgent({
+    open: (_options, { name }) => ({ uses: seen.push(`open ${name}`) }),
+    close: ({ uses }) => seen.push(`close after ${uses}`),
+    run: async (_task, _options, pool) => String(pool.uses++),
+  });
+  const { ask, stop } = await team({ solo: { code } });
+  expect([(await ask("a")).text, (await ask("b")).text]).toEqual(["1", "2"]);
+  await stop();
+  expect(seen).toEqual(["open solo", "close after 3"]);
+});
+
+test("a task of another revision ends with agent_changed, and `retry` starts it afresh with its keys", async () => {
+  const keys: string[] = [];
+  const at = (revision: number) => ({
+    code: defineAgent({
+      revision,
+      async run(task) {
+        const made = await task.step("make", async ({ idempotencyKey }) => keys.push(idempotencyKey) && revision);
+        return revision === 1 ? task.ask("Go on?") : `made by ${made}`;
+      },
+    }),
+  });
+  const stateDir = folder();
+  const first = await team({ solo: at(1) }, {}, { stateDir });
+  const { run } = await first.ask("go");
+  await first.stop();
+  const { ask, url } = await team({ solo: at(2) }, {}, { stateDir });
+  await ask("yes", { continue: run }).catch(() => {});
+  const ended = async () => (await rpc(url(), "GetTask", { id: run })).result.metadata["urn:a2a-team:v1"].error?.code;
+  await expect.poll(ended).toBe("agent_changed");
+  const message = userMessage("go", { metadata: { "urn:a2a-team:v1": { retryOf: run } } });
+  expect((await rpc(url(), "SendMessage", { message })).result.task.artifacts[0].parts[0].text).toBe("made by 2");
+  expect([keys.length, new Set(keys).size]).toEqual([2, 1]);
+});
+
+const PROBED = `import { defineAgent } from "a2a-team";
+import { z } from "zod";
+export default defineAgent({
+  options: z.object({ ceiling: z.number().default(1), limits: z.object({ days: z.number() }).optional() }),
+  probe: ({ ceiling }) => [{ subject: "ledger", ok: ceiling < 100, detail: "ceiling " + ceiling }],
+  run: async () => "ok",
+});`;
+
+const withOptions = (options: string) =>
+  `version: 1\nname: shop\nport: 24810\nagents:\n  desk:\n    run: ./desk.ts\n    with:\n${options}`;
+
+test("`check` gives the line of each mistake in `with`, and prints the agent's probe", async () => {
+  const dir = folder({
+    "desk.ts": PROBED,
+    "team.yaml": withOptions("      celing: 5\n      limits:\n        days: many\n"),
+  });
+  const wrong = await cli(dir, ["check"]);
+  expect(wrong.code).toBe(2);
+  expect(wrong.stderr).toMatch(
+    /team\.yaml:8:\d+: agents\.desk\.with\.celing: Unknown key "celing"\. Did you mean "ceiling"\?/,
+  );
+  expect(wrong.stderr).toMatch(/team\.yaml:10:\d+: agents\.desk\.with\.limits\.days: .*number/);
+  writeFileSync(join(dir, "team.yaml"), withOptions("      ceiling: 500\n"));
+  expect(await cli(dir, ["check"])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("FAIL  desk: ledger: ceiling 500"),
+  });
+});
+
+test("`run` may name an installed package, and a function takes no `with`", async () => {
+  const dir = folder({
+    "node_modules/@acme/greeter/package.json": '{"type":"module","exports":{"import":"./main.js"}}',
+    "node_modules/@acme/greeter/main.js": 'export default async () => "hello";',
+    "team.yaml": teamFile({ solo: { run: "@acme/greeter" } }),
+    "with.yaml": teamFile({ solo: { run: "@acme/greeter", with: { loud: true } } }, { name: "with" }),
+    "absent.yaml": teamFile({ solo: { run: "@acme/absent" } }),
+  });
+  expect((await cli(dir, ["ask", "hi"])).stdout).toContain("hello");
+  expect((await cli(dir, ["ask", "hi", "-f", "with.yaml"])).stderr).toContain("takes no options");
+  expect((await cli(dir, ["check", "-f", "absent.yaml"])).stderr).toContain("no such package");
+});
+
+test("the tools template is short, passes its own test, and does not compile with a misspelt field", async () => {
+  const dir = folder({ "package.json": '{"type":"module"}' });
+  await cli(dir, ["init", "tools"]);
+  mkdirSync(join(dir, "node_modules"));
+  for (const name of ["zod", "@types"]) symlinkSync(resolve("node_modules", name), join(dir, "node_modules", name));
+  symlinkSync(resolve("."), join(dir, "node_modules/a2a-team"));
+  expect(spawnSync(process.execPath, ["--test"], { cwd: dir, encoding: "utf8" })).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/pass 1/),
+  });
+
+  const code = readFileSync(join(dir, "refunds.ts"), "utf8");
+  expect(code.split("\n").length).toBeLessThan(60);
+  const mistakes = {
+    input: ["{ order } = task", "{ ordre } = task"],
+    options: ["task, { ceiling }", "task, { ceiling, floor }"],
+    model: ["data.refund &&", "data.refnud &&"],
+    output: ["data: { refund } }", "data: { refunded: refund } }"],
+    tool: ["({ order }) =>", "({ number: order }) =>"],
+  };
+  for (const [name, [right, wrong]] of Object.entries(mistakes))
+    writeFileSync(join(dir, `${name}.ts`), code.replace(right!, wrong!));
+  const files = ["refunds", ...Object.keys(mistakes)].map((name) => `${name}.ts`);
+  const flags = ["--strict", "--noEmit", "--skipLibCheck", "--module", "nodenext", "--allowImportingTsExtensions"];
+  const { stdout } = spawnSync(resolve("node_modules/.bin/tsc"), [...flags, ...files], { cwd: dir, encoding: "utf8" });
+  expect(
+    files.filter((file) => !stdout.includes(`${file}(`)),
+    stdout,
+  ).toEqual(["refunds.ts"]);
+});
