@@ -3,7 +3,7 @@
 
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { parse as parseEnv } from "dotenv";
 import { parse as parseYaml } from "yaml";
 
@@ -22,8 +22,6 @@ if (added.length > 0) appendFileSync(".env", `${added.join("")}\n`);
 for (const agent of Object.keys(parseYaml(read("deploy/team.yaml")).agents)) {
   const command = ["dist/cli.js", "export", agent, `deploy/slices/${agent}`, "-f", "deploy/team.yaml", "--force"];
   const options = { env: { ...variables, ...process.env }, stdio: "pipe", encoding: "utf8" };
-  const files = execFileSync(process.execPath, command, options).split("\n");
-  // Without the team's operator key a slice makes its own, so the console can watch its own agent and no other.
-  for (const file of files.filter((path) => path.endsWith("_operator.pub"))) rmSync(file);
+  execFileSync(process.execPath, command, options);
   console.log(`deploy/slices/${agent}`);
 }

@@ -6,7 +6,7 @@ import type { Caller } from "../core/owner.ts";
 import { audienceOf, tokenVerifier } from "./agent-token.ts";
 import { bearerOf, clientAuthenticator, type Evidence } from "./clients.ts";
 import type { AccessGrant } from "./grant.ts";
-import { OPERATOR } from "./keys.ts";
+import { KEEPER, OPERATOR, publicHalf } from "./keys.ts";
 import { refusalLog, unauthenticated } from "./refusal.ts";
 import { type Security, securityOf } from "./security-schemes.ts";
 
@@ -25,7 +25,8 @@ export function createGate({ team, name, settings, shared }: Slice, grant: Acces
   const audience = audienceOf(team, name);
   const logRefusal = refusalLog(logger);
   const agentOf = tokenVerifier(grant.callers, audience, logRefusal);
-  const operatorOf = tokenVerifier({ [OPERATOR]: grant.operatorKey }, audience, logRefusal);
+  const operators = { [OPERATOR]: grant.operatorKey, [KEEPER]: publicHalf(grant.privateKey) };
+  const operatorOf = tokenVerifier(operators, audience, logRefusal);
   const admission = settings.expose ? grant.clients : { ...grant.clients, anonymous: undefined };
   const clientOf = clientAuthenticator(admission, logRefusal);
   const localOf = clientAuthenticator({ ...grant.clients, named: [] }, logRefusal);

@@ -1,6 +1,6 @@
 import { type Anonymous, anonymousOf, type ClientSettings } from "../config/access-settings.ts";
 import type { TeamFile } from "../config/team-file.ts";
-import { callersOf } from "../config/topology.ts";
+import { callersOf, edgesOf, isServed } from "../config/topology.ts";
 import { sha256 } from "../core/ids.ts";
 import { OPERATOR, privateKeyOf, publicKeyOf } from "./keys.ts";
 import { localToken } from "./local-token.ts";
@@ -25,6 +25,8 @@ export interface AccessGrant {
   privateKey: string;
   /** The public keys of the agents that may call it. */
   callers: Record<string, string>;
+  /** The public keys of the team's own agents that it calls. */
+  callees: Record<string, string>;
   operatorKey: string;
   clients: Admission;
 }
@@ -41,9 +43,17 @@ export function clientGrants(team: TeamFile): Admission {
 }
 
 export function accessGrant(team: TeamFile, name: string): AccessGrant {
+  const keysOf = (names: string[]): Record<string, string> =>
+    Object.fromEntries(names.map((member) => [member, publicKeyOf(team, member)]));
+  const own = team.agents.get(name);
+  const callees = (own ? edgesOf(own) : []).flatMap(({ agent }) => {
+    const callee = team.agents.get(agent);
+    return callee?.elsewhere || (callee && isServed(callee)) ? [agent] : [];
+  });
   return {
     privateKey: privateKeyOf(team, name),
-    callers: Object.fromEntries(callersOf(team.agents, name).map((caller) => [caller, publicKeyOf(team, caller)])),
+    callers: keysOf(callersOf(team.agents, name)),
+    callees: keysOf(callees),
     operatorKey: publicKeyOf(team, OPERATOR),
     clients: clientGrants(team),
   };

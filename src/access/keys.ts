@@ -10,6 +10,9 @@ import { readKeyFile } from "./tls.ts";
 /** Names the read-only credential for health and queue figures. No agent's name starts with an underscore. */
 export const OPERATOR = "_operator";
 
+/** Names the same credential when it is signed with the agent's own key, which is all that an exported slice has. */
+export const KEEPER = "_keeper";
+
 /** Where a team's keys come from: its state folder, or a secret among its variables. */
 export type KeyHome = Pick<TeamFile, "stateDir" | "variables">;
 
@@ -36,7 +39,7 @@ function derivedKey(secret: string, name: string): string {
   return privatePem(createPrivateKey({ key: Buffer.concat([PKCS8_HEADER, seed]), format: "der", type: "pkcs8" }));
 }
 
-function newKey(): string {
+export function newKey(): string {
   return privatePem(generateKeyPairSync("ed25519").privateKey);
 }
 
@@ -48,13 +51,18 @@ export function privateKeyOf({ stateDir, variables }: KeyHome, name: string): st
   return readFileSync(path, "utf8");
 }
 
-function publicHalf(privateKey: string): string {
+export function publicHalf(privateKey: string): string {
   return createPublicKey(privateKey).export({ type: "spki", format: "pem" }).toString();
 }
 
+/** Whether the private key is in another folder, and only its public half is here. */
+export function isExported({ stateDir }: KeyHome, name: string): boolean {
+  return existsSync(keyPath(stateDir, `${name}.pub`));
+}
+
 export function publicKeyOf(home: KeyHome, name: string): string {
-  const exported = keyPath(home.stateDir, `${name}.pub`);
-  return existsSync(exported) ? readFileSync(exported, "utf8") : publicHalf(privateKeyOf(home, name));
+  if (isExported(home, name)) return readFileSync(keyPath(home.stateDir, `${name}.pub`), "utf8");
+  return publicHalf(privateKeyOf(home, name));
 }
 
 function keysIn(dir: string): string[] {

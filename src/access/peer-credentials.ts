@@ -6,7 +6,7 @@ import type { AccessGrant } from "./grant.ts";
 import { oauthTokens } from "./oauth-token.ts";
 import { clientTls, readKeyFile } from "./tls.ts";
 
-type PeerCredentials = Pick<ConnectionSettings, "headers" | "tls" | "verifyCard">;
+type PeerCredentials = Pick<ConnectionSettings, "headers" | "tls" | "portKeys" | "verifyCard">;
 
 export function bearer(token: string | undefined): Record<string, string> {
   return token === undefined ? {} : { authorization: `Bearer ${token}` };
@@ -25,9 +25,14 @@ function foreignCredentials(dir: string, name: string, { auth, signed_by }: Agen
   };
 }
 
-/** How an agent proves itself to one peer. A foreign agent never gets a token signed with the agent's key. */
-export function peerCredentials(slice: Slice, grant: AccessGrant, { edge, foreign, ca }: PeerSlice): PeerCredentials {
+/** How an agent and one peer know each other. A foreign agent never gets a token signed with the agent's key. */
+export function peerCredentials(slice: Slice, grant: AccessGrant, peer: PeerSlice): PeerCredentials {
+  const { edge, foreign, ca, provesPort } = peer;
   if (foreign) return foreignCredentials(slice.dir, edge.agent, foreign);
   const sign = tokenSigner(slice.name, grant.privateKey, audienceOf(slice.team, edge.agent));
-  return { headers: async (person) => bearer(await sign(person)), tls: clientTls(slice.dir, { ca }) };
+  return {
+    headers: async (person) => bearer(await sign(person)),
+    tls: clientTls(slice.dir, { ca }),
+    portKeys: provesPort ? [grant.callees[edge.agent] ?? []].flat() : undefined,
+  };
 }

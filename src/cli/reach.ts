@@ -1,7 +1,6 @@
 /** How a command gets to an agent, and which token goes there. */
 
 import type { Connection } from "../a2a/client/connection.ts";
-import { trustOf } from "../access/tls.ts";
 import { anonymousOf } from "../config/access-settings.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { isServed } from "../config/topology.ts";
@@ -9,7 +8,7 @@ import { TeamError } from "../core/errors.ts";
 import { ignore } from "../core/waiting.ts";
 import { clientConnection, clientToken } from "../team/client.ts";
 import { loadTeam, requireAgent } from "../team/load.ts";
-import { holdsAddress, isPublicAddress, isUp } from "../team/operator.ts";
+import { isUp, trustAt } from "../team/operator.ts";
 import { addressOf, directAddressOf } from "../team/slices.ts";
 import { startTeam } from "../team/start-team.ts";
 import type { TeamOption } from "./program.ts";
@@ -53,14 +52,6 @@ function givenToken(team: TeamFile, name: string, { token, as }: Credentials): s
   return needsOwnToken ? environmentToken(addressOf(requireAgent(team, name)), true) : undefined;
 }
 
-/** Any account can take a port while its agent restarts, so the agent proves itself before each attempt. */
-function whileHeld(team: TeamFile, name: string, address: string, token?: string): () => Promise<string | undefined> {
-  return async () => {
-    if (isPublicAddress(team, name, address) || (await holdsAddress(team, name, address))) return token;
-    throw new Error("it does not answer at its port");
-  };
-}
-
 function isLocal({ settings }: TeamFile, as = "local"): boolean {
   return as === "local" && anonymousOf(settings) === "local";
 }
@@ -84,7 +75,7 @@ export async function reach(team: TeamFile, name: string, credentials: Credentia
     : await startTeam(team, { processes: true, private: true, resume: false, echo: false });
   const url = running?.addresses.get(name) ?? address;
   return {
-    connection: clientConnection(name, url, true, whileHeld(team, name, url, token()), trustOf(team.dir, agent)),
+    connection: clientConnection(name, url, true, token(), trustAt(team, name, url)),
     close: async () => running?.stop(),
   };
 }
@@ -118,8 +109,7 @@ export async function reachAddress(
     const isDirect = address === directAddressOf(requireAgent(team, name));
     const isFromFile = isLocal(team, as) ? isDirect : as !== undefined;
     const chosen = givenToken(team, name, options) ?? (isFromFile ? clientToken(team, as) : undefined);
-    const tls = trustOf(team.dir, team.agents.get(name));
-    return clientConnection(url.host, address, false, whileHeld(team, name, address, chosen), tls, timeoutMs);
+    return clientConnection(url.host, address, false, chosen, trustAt(team, name, address), timeoutMs);
   }
   if (token === undefined && as !== undefined) {
     throw new TeamError("usage", `--as names a client of the team file, and none of its agents is up at ${url.host}.`, {

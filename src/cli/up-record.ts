@@ -1,14 +1,21 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import type { IncomingMessage } from "node:http";
+import { PROOF_PATH } from "../a2a/address-proof.ts";
 import { readText, send } from "../a2a/client/http.ts";
+import { isProof } from "../a2a/client/proving-agent.ts";
+import { isFromOwnAccount } from "../access/socket-owner.ts";
 import { instanceOf, stateDirOf, upRecordPath } from "../config/state-folder.ts";
 import { outlineOf } from "../config/team-outlines.ts";
+import { newId } from "../core/ids.ts";
 import { ignore } from "../core/waiting.ts";
 
 /** What `up` leaves for `down`. It is found even when the team file is broken by now. */
 export interface UpRecord {
   pid: number;
-  /** The console, whose `/health` gives its process id. */
+  /** The console. */
   url: string;
+  /** The public half of a key that only that process has. Release 0.1.0 wrote none. */
+  key?: string;
   /** The state folder that it was written in, which a copy of the record is not in. Release 0.1.0 wrote none. */
   instance?: string;
 }
@@ -23,15 +30,27 @@ export function removeUpRecord(stateDir: string): void {
   rmSync(upRecordPath(stateDir), { force: true });
 }
 
-/** The running `up`. Its own word is asked for, since a killed one's process id may be someone else's by now. */
+/** No credential goes along and the answer is checked, so the console's certificate need not be. */
+function get(url: string): Promise<IncomingMessage> {
+  const tls = { rejectUnauthorized: false };
+  return send(url, { method: "GET", headers: {}, tls, signal: AbortSignal.timeout(5000) });
+}
+
+async function isAlive({ pid, url, key }: UpRecord, teamFile: string): Promise<boolean> {
+  const nonce = newId();
+  if (key) return isProof(await get(`${url}${PROOF_PATH}/${nonce}`), nonce, [key]);
+  // Without a key, only a process of this account is believed.
+  const response = await get(`${url}/health`);
+  const isOwn = await isFromOwnAccount(response.socket);
+  const health: { pid?: number; team?: string } = JSON.parse(await readText(response));
+  return isOwn && health.pid === pid && health.team === (outlineOf(teamFile).name ?? health.team);
+}
+
+/** The running `up`. It must prove itself, since a killed one's process id and port may be someone else's by now. */
 export async function runningUp(teamFile: string): Promise<UpRecord | undefined> {
   const stateDir = stateDirOf(teamFile);
   if (!existsSync(upRecordPath(stateDir))) return undefined;
   const record: UpRecord = JSON.parse(readFileSync(upRecordPath(stateDir), "utf8"));
   if (record.instance && record.instance !== instanceOf(stateDir)) return undefined;
-  const health = await send(`${record.url}/health`, { method: "GET", headers: {}, signal: AbortSignal.timeout(5000) })
-    .then(async (response): Promise<{ pid?: number; team?: string }> => JSON.parse(await readText(response)))
-    .catch(ignore);
-  const isOurs = record.instance || health?.team === (outlineOf(teamFile).name ?? health?.team);
-  return isOurs && health?.pid === record.pid ? record : undefined;
+  return (await isAlive(record, teamFile).catch(ignore)) ? record : undefined;
 }

@@ -77,6 +77,7 @@ const otherAgent = z.strictObject({
   skills: agentKeys.skills,
   enabled_if: agentKeys.enabled_if,
   public_url: agentKeys.public_url,
+  direct: z.boolean().optional().describe("No proxy stands before it, so it must prove that it holds its port"),
   tls: z.strictObject({ ca: z.string() }).optional(),
   calls: ownAgentKeys.calls,
   review: agentKeys.review,
@@ -92,6 +93,7 @@ const anyAgent = z.object({ ...runAgent.shape, ...urlAgent.shape, role: z.string
 export type AgentSettings = z.output<typeof anyAgent> & {
   /** It is one of an exported slice's `others`. */
   elsewhere?: boolean;
+  direct?: boolean | undefined;
 };
 
 export function elsewhere({ tls, ...known }: z.output<typeof otherAgent>): AgentSettings {

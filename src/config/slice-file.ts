@@ -9,7 +9,10 @@ import { callersOf, edgesOf, isServed } from "./topology.ts";
 type Written = Record<string, unknown>;
 
 /** Where a callee is, and what it does. */
-export type Locate = (name: string, agent: AgentSettings) => Omit<Peer, "name"> & { public_url: string };
+export type Locate = (
+  name: string,
+  agent: AgentSettings,
+) => Omit<Peer, "name"> & { public_url: string; direct: boolean };
 
 function writtenAgent({ written }: TeamFile, name: string): Written {
   const agent = isObject(written.agents) && written.agents[name];

@@ -13,6 +13,8 @@ export interface PeerSlice {
   /** Whether it has `review`. */
   reviewed?: boolean;
   url: string;
+  /** Whether it can prove that it holds the port of `url`. */
+  provesPort?: boolean;
   /** The path of the authority that signed its certificate. */
   ca?: string | undefined;
   /** The settings of a `url:` agent, with its credentials. Absent for one of the team's own. */

@@ -1,4 +1,5 @@
-import { proveAddress } from "../access/address-proof.ts";
+import { createPrivateKey } from "node:crypto";
+import { PROOF_PATH, proveAddress } from "../a2a/address-proof.ts";
 import { instanceOf } from "../config/state-folder.ts";
 import type { Probe } from "../core/define-agent.ts";
 import { type ErrorInfo, errorInfo, messageOf, TeamError } from "../core/errors.ts";
@@ -60,6 +61,11 @@ async function queueOf(store: Store): Promise<AgentStatus["queue"]> {
   return { ...(await store.load(Date.now())), ...ended };
 }
 
+export function proofRoute(app: App, privateKey: string): void {
+  const key = createPrivateKey(privateKey);
+  app.get(`${PROOF_PATH}/:nonce`, (c) => c.text(proveAddress(c.req.param("nonce"), c.env?.incoming?.socket, key)));
+}
+
 /** Health for anyone, and figures for the operator's credential, which opens no task. */
 export function operatorRoutes(app: App, { slice, grant, gate, runtime, role, restarts }: AgentServices): void {
   const identity = { team: slice.team, agent: slice.name, instance: instanceOf(slice.stateDir) };
@@ -75,10 +81,7 @@ export function operatorRoutes(app: App, { slice, grant, gate, runtime, role, re
     return c.json(health, error ? 503 : 200);
   });
 
-  app.get("/operator/proof/:nonce", (c) => {
-    const { localAddress: address, localPort: port } = c.env?.incoming?.socket ?? {};
-    return c.text(proveAddress({ nonce: c.req.param("nonce"), address, port }, grant.privateKey));
-  });
+  proofRoute(app, grant.privateKey);
 
   app.get("/operator/probes", async (c) => {
     await gate.admitOperator(evidenceOf(c));

@@ -1,6 +1,5 @@
 import { connect } from "../a2a/client/connect.ts";
-import type { Connection, FollowOptions } from "../a2a/client/connection.ts";
-import type { TlsOptions } from "../a2a/client/http.ts";
+import type { Connection, ConnectionSettings, FollowOptions } from "../a2a/client/connection.ts";
 import { localToken } from "../access/local-token.ts";
 import { bearer } from "../access/peer-credentials.ts";
 import { anonymousOf } from "../config/access-settings.ts";
@@ -44,20 +43,19 @@ export function clientConnection(
   name: string,
   url: string,
   member: boolean,
-  /** A function is called before each attempt. */
-  token: string | undefined | (() => Promise<string | undefined>),
-  tls?: TlsOptions,
+  token: string | undefined,
+  trust: Pick<ConnectionSettings, "tls" | "portKeys"> = {},
   timeoutMs?: number,
 ): Connection {
   return connect({
     name,
     url,
     member,
-    tls,
+    ...trust,
     timeoutMs,
     retries: timeoutMs ? 0 : undefined,
     resolve: guardedResolver([]),
-    headers: async () => bearer(typeof token === "function" ? await token() : token),
+    headers: async () => bearer(token),
   });
 }
 

@@ -5,7 +5,6 @@ import { clientGrants } from "../access/grant.ts";
 import { consoleToken, localToken, renewConsoleToken } from "../access/local-token.ts";
 import { refusalLog } from "../access/refusal.ts";
 import { systemNamesSocketOwners } from "../access/socket-owner.ts";
-import { trustOf } from "../access/tls.ts";
 import { anonymousOf } from "../config/access-settings.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { edgesOf } from "../config/topology.ts";
@@ -20,7 +19,7 @@ import type { AgentAddress } from "../server/console/relay.ts";
 import type { App } from "../server/http-context.ts";
 import { citedPdf } from "./console-sources.ts";
 import { requireAgent } from "./load.ts";
-import { holdsAddress, statusOf } from "./operator.ts";
+import { statusOf, trustAt } from "./operator.ts";
 import { uploadDocument } from "./role-chores.ts";
 import { describeAgent, directAddressOf, teamSecrets } from "./slices.ts";
 import type { RunningTeam } from "./start-team.ts";
@@ -50,9 +49,9 @@ const NO_ADDRESS = { supportedInterfaces: [], url: undefined, additionalInterfac
 
 const CARD_TIMEOUT_MS = 3000;
 
-function cardAt({ url, tls }: AgentAddress): Promise<object | undefined> {
+function cardAt({ url, ...trust }: AgentAddress): Promise<object | undefined> {
   const signal = AbortSignal.timeout(CARD_TIMEOUT_MS);
-  return send(`${url}/.well-known/agent-card.json`, { method: "GET", headers: {}, tls, signal })
+  return send(`${url}/.well-known/agent-card.json`, { method: "GET", headers: {}, ...trust, signal })
     .then(async (response) => JSON.parse(await readText(response)))
     .catch(() => undefined);
 }
@@ -75,7 +74,7 @@ export function signInAddress(team: TeamFile, url: string): string {
 }
 
 /** What `up` serves on the team's port. */
-export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam): App {
+export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam, privateKey: string): App {
   const redact = redactor(teamSecrets(team));
   const logger = jsonLogger("console", redact, (line) => process.stderr.write(line));
   const { named, anonymous, localDigests } = clientGrants(team);
@@ -85,8 +84,8 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam): Ap
   const uncounted = named.map((client) => ({ ...client, rate: { ...client.rate, count: Infinity } }));
 
   function reach(name: string): AgentAddress {
-    const agent = requireAgent(team, name);
-    return { url: directAddressOf({ ...agent, port: hosts.get(name)?.port }), tls: trustOf(team.dir, agent) };
+    const url = directAddressOf({ ...requireAgent(team, name), port: hosts.get(name)?.port });
+    return { url, ...trustAt(team, name, url) };
   }
 
   async function status(name: string): Promise<MemberStatus> {
@@ -102,15 +101,11 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam): Ap
     return found && (requireAgent(team, name).expose ? found : { ...found, ...NO_ADDRESS });
   }
 
-  const entry = reach(team.entry);
   return createConsole({
     team: team.settings.name,
+    privateKey,
     outline: (caller) => redact(outlineOf(team, caller)),
-    entry: {
-      ...entry,
-      isHeld: shared(() => holdsAddress(team, team.entry, entry.url)),
-      tokenFor: (caller) => (caller === LOCAL ? ownToken : undefined),
-    },
+    entry: { ...reach(team.entry), tokenFor: (caller) => (caller === LOCAL ? ownToken : undefined) },
     takesTokens: named.some((client) => !client.common_name),
     admitsLocal: anonymous === "local",
     logger,

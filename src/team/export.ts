@@ -24,7 +24,7 @@ import { mapTexts, substitute } from "../config/variables.ts";
 import { TeamError } from "../core/errors.ts";
 import { keyVariablesOf } from "../core/providers.ts";
 import { requireAgent } from "./load.ts";
-import { addressOf, describeAgent } from "./slices.ts";
+import { addressOf, describeAgent, provesPort } from "./slices.ts";
 
 export interface Exported {
   files: string[];
@@ -91,7 +91,7 @@ export function exportSlice(team: TeamFile, name: string, dir: string, force: bo
   const paths = new Set<string>();
   const draft = sliceFile(team, name, own, (other, agent) => {
     const { description, skills } = describeAgent(other, agent);
-    return { public_url: addressOf(agent), description, skills };
+    return { public_url: addressOf(agent), direct: provesPort(agent, addressOf(agent)), description, skills };
   });
   const slice = mapTexts(draft, (text, path) => {
     const named = namedPath(team, text, path);

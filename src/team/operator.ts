@@ -1,69 +1,45 @@
 /** Looks at a team's agents from outside. */
 
-import { readChunks, readText, send } from "../a2a/client/http.ts";
-import { isAddressProof } from "../access/address-proof.ts";
+import { type Passage, readText, send } from "../a2a/client/http.ts";
 import { audienceOf, tokenSigner } from "../access/agent-token.ts";
-import { OPERATOR, privateKeyOf, storedKeysOf } from "../access/keys.ts";
+import { isExported, KEEPER, OPERATOR, privateKeyOf, storedKeysOf } from "../access/keys.ts";
 import { bearer } from "../access/peer-credentials.ts";
 import { trustOf } from "../access/tls.ts";
 import { instanceOf, isCopyOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import type { Probe } from "../core/define-agent.ts";
-import { newId } from "../core/ids.ts";
 import type { AgentStatus, Health } from "../server/operator-routes.ts";
-import { addressOf } from "./slices.ts";
+import { requireAgent } from "./load.ts";
+import { provesPort } from "./slices.ts";
 
 const TIMEOUT_MS = 5000;
-/** A request waits behind the proof, and must not fail because the agent is busy or still starting. */
-const PROOF_TIMEOUT_MS = 30_000;
 
 const PROBE_TIMEOUT_MS = 60_000;
 
 /** An agent is `unavailable` while it answers and cannot write its store. */
 export type AgentState = { health: "up" | "unavailable" | "unresponsive" | "down" } & Partial<AgentStatus>;
 
+/** How whoever answers at this address is known to be the agent: by its certificate, or by its key. */
+export function trustAt(team: TeamFile, name: string, address: string): Pick<Passage, "tls" | "portKeys"> {
+  const agent = requireAgent(team, name);
+  // A running agent keeps its old key after a rotation.
+  return { tls: trustOf(team.dir, agent), portKeys: provesPort(agent, address) ? storedKeysOf(team, name) : undefined };
+}
+
 /** The body under any HTTP status, since an agent that answers 503 is still running. */
 async function read<T>(
   team: TeamFile,
   name: string,
-  url: string,
+  url: { address: string; path: string },
   signal: AbortSignal,
   token?: string,
 ): Promise<T | undefined> {
   try {
-    const tls = trustOf(team.dir, team.agents.get(name));
-    return JSON.parse(await readText(await send(url, { method: "GET", headers: bearer(token), tls, signal })));
+    const options = { headers: bearer(token), signal, ...trustAt(team, name, url.address) };
+    return JSON.parse(await readText(await send(url.address + url.path, { method: "GET", ...options })));
   } catch {
     return undefined;
   }
-}
-
-/** Whether the address is known to be the agent's, by its certificate or by its key. Ask before sending a token there. */
-export async function holdsAddress(team: TeamFile, name: string, address: string): Promise<boolean> {
-  if (address.startsWith("https:")) return true;
-  const nonce = newId();
-  try {
-    const signal = AbortSignal.timeout(PROOF_TIMEOUT_MS);
-    const response = await send(`${address}/operator/proof/${nonce}`, { method: "GET", headers: {}, signal });
-    const challenge = { nonce, address: response.socket.remoteAddress, port: response.socket.remotePort };
-    let proof = "";
-    await readChunks(response, { peer: name, maxBytes: 1000 }, (text) => {
-      proof += text;
-      return false;
-    });
-    // A running agent keeps its old key after a rotation.
-    return storedKeysOf(team, name).some((key) => isAddressProof(proof, challenge, key));
-  } catch {
-    return false;
-  }
-}
-
-/** A `public_url` may lead to a proxy or another machine, where no port can be proved. The team file vouches for it. */
-export function isPublicAddress(team: TeamFile, name: string, address: string): boolean {
-  const agent = team.agents.get(name);
-  return (
-    !!agent?.public_url && address === addressOf(agent) && address !== addressOf({ ...agent, public_url: undefined })
-  );
 }
 
 /** A copy of a team's folder has its name and keys too. An agent with a `public_url` may run from anywhere. */
@@ -75,18 +51,22 @@ function isThisAgent(team: TeamFile, name: string, health: Omit<Health, "status"
 
 /** Whether this very agent answers at the address. */
 export async function isUp(team: TeamFile, name: string, address: string): Promise<boolean> {
-  const health = await read<Health>(team, name, `${address}/health`, AbortSignal.timeout(TIMEOUT_MS));
-  return isThisAgent(team, name, health) && (isPublicAddress(team, name, address) || holdsAddress(team, name, address));
+  const health = await read<Health>(team, name, { address, path: "/health" }, AbortSignal.timeout(TIMEOUT_MS));
+  return isThisAgent(team, name, health);
 }
 
-function operatorToken(team: TeamFile, name: string): Promise<string> {
-  return tokenSigner(OPERATOR, privateKeyOf(team, OPERATOR), audienceOf(team.settings.name, name))(OPERATOR);
+/** An exported slice lacks the operator's key. Its own agent's key opens that agent's figures, and no other's. */
+async function operatorToken(team: TeamFile, name: string): Promise<string | undefined> {
+  if (requireAgent(team, name).elsewhere) return undefined;
+  const [issuer, key] = isExported(team, OPERATOR) ? [KEEPER, name] : [OPERATOR, OPERATOR];
+  return tokenSigner(issuer, privateKeyOf(team, key), audienceOf(team.settings.name, name))(issuer);
 }
 
 /** What the agent's own `probe` finds, in its own process and with its own variables. */
 export async function probesOf(team: TeamFile, name: string, address: string): Promise<Probe[]> {
   const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
-  const probes = await read<Probe[]>(team, name, `${address}/operator/probes`, signal, await operatorToken(team, name));
+  const token = await operatorToken(team, name);
+  const probes = await read<Probe[]>(team, name, { address, path: "/operator/probes" }, signal, token);
   return Array.isArray(probes)
     ? probes
     : [{ subject: "probe", ok: false, detail: "It gave no list of findings within a minute." }];
@@ -95,7 +75,8 @@ export async function probesOf(team: TeamFile, name: string, address: string): P
 export async function statusOf(team: TeamFile, name: string, address: string): Promise<AgentState> {
   const token = await operatorToken(team, name);
   const timeout = AbortSignal.timeout(TIMEOUT_MS);
-  const status = await read<AgentStatus>(team, name, `${address}/operator/status`, timeout, token);
+  const path = token ? "/operator/status" : "/health";
+  const status = await read<AgentStatus>(team, name, { address, path }, timeout, token);
   if (!status || !isThisAgent(team, name, status)) return { health: timeout.aborted ? "unresponsive" : "down" };
   return { health: status.error ? "unavailable" : "up", ...status };
 }

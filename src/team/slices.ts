@@ -36,6 +36,15 @@ export function directAddressOf(agent: AgentSettings): string {
   return addressOf({ ...agent, public_url: agent.tls && agent.public_url });
 }
 
+/**
+ * Whether the agent itself must answer at this address, and so can prove that it holds the port. With TLS its
+ * certificate does that. A `public_url` may lead to a proxy, where no port can be proved: the team file vouches for it.
+ */
+export function provesPort(agent: AgentSettings, address: string): boolean {
+  const isPublic = address === addressOf(agent) && address !== addressOf({ ...agent, public_url: undefined });
+  return address.startsWith("http:") && (agent.direct ?? !isPublic);
+}
+
 export function configuredAddresses(team: TeamFile): Map<string, string> {
   return new Map(
     [...team.agents]
@@ -64,7 +73,8 @@ function peersOf(team: TeamFile, name: string, addresses: Addresses): PeerSlice[
     const peer = requireAgent(team, edge.agent);
     const known = { edge, declared: describeAgent(edge.agent, peer), role: peer.role, reviewed: !!peer.review };
     const served = addresses.get(edge.agent);
-    return served ? { ...known, url: served, ca: peer.tls?.ca } : { ...known, url: peer.url ?? "", foreign: peer };
+    if (!served) return { ...known, url: peer.url ?? "", foreign: peer };
+    return { ...known, url: served, provesPort: provesPort(peer, served), ca: peer.tls?.ca };
   });
   if (!own.url) return peers;
   const agent = originOf(name);

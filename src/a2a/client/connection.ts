@@ -39,6 +39,8 @@ export interface ConnectionSettings {
   /** It is known to start one task for a message id, however often that is sent. */
   dropsRepeats?: boolean | undefined;
   tls?: TlsOptions | undefined;
+  /** Whoever holds the port of `url` must prove, on each connection, that it has one of these public keys. */
+  portKeys?: readonly string[] | undefined;
   /** Origins besides that of `url` that may be given the credentials. */
   origins?: readonly string[] | undefined;
   /** Gives the address of any other host that the peer names, or throws. Without it, none is followed. */

@@ -1,13 +1,15 @@
-import { Agent as HttpAgent, request as httpRequest, type IncomingMessage } from "node:http";
+import { request as httpRequest, type IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import { bareHost } from "../../core/hosts.ts";
 import { Silence, tooLarge } from "./failures.ts";
+import { ProvingAgent } from "./proving-agent.ts";
 import type { Exchange } from "./transport.ts";
 
 export interface TlsOptions {
   ca?: string | undefined;
   cert?: string | undefined;
   key?: string | undefined;
+  rejectUnauthorized?: boolean;
 }
 
 export interface HttpRequest {
@@ -23,11 +25,14 @@ export interface Passage {
   tls: TlsOptions | undefined;
   /** The very address that was checked, so that a second look-up cannot give another. */
   address?: string;
+  /** Without TLS, nothing is sent until the port's holder has proved that it has one of these public keys. */
+  portKeys?: readonly string[] | undefined;
 }
 
 export type Sender = (request: HttpRequest, exchange: Exchange) => Promise<IncomingMessage>;
 
-const plain = new HttpAgent({ keepAlive: true });
+const plain = new ProvingAgent({ keepAlive: true });
+const plainOnce = new ProvingAgent();
 
 interface SendOptions extends Omit<HttpRequest, "url">, Partial<Omit<Passage, "credentials">> {
   signal: AbortSignal;
@@ -42,15 +47,24 @@ export function serverNameOf(url: URL): string {
 
 /** One request on a kept-alive connection. `fetch` takes several times as long, which every hop would pay. */
 export async function send(target: string | URL, options: SendOptions): Promise<IncomingMessage> {
-  const { method, body, signal, tls, address, silence } = options;
+  const { method, body, signal, tls, address, portKeys, silence } = options;
   const url = typeof target === "string" ? new URL(target) : target;
   const https = url.protocol === "https:" ? await import("node:https") : undefined;
   const headers = address ? { ...options.headers, host: url.host } : options.headers;
   const pinned = address && { hostname: address, servername: serverNameOf(url) };
   const agent = https?.globalAgent ?? plain;
   // A kept connection that the peer has just closed fails like one that broke after the message had arrived.
-  const pool = silence?.patient ? false : agent;
-  const settings = { method, headers, signal, agent: pool, timeout: silence?.silenceMs, ...(https && tls), ...pinned };
+  const pool = silence?.patient ? !https && plainOnce : agent;
+  const challenge = portKeys && { keys: portKeys, signal };
+  const settings = {
+    method,
+    headers,
+    signal,
+    agent: pool,
+    timeout: silence?.silenceMs,
+    ...(https ? tls : { challenge }),
+    ...pinned,
+  };
   return new Promise((resolve, reject) => {
     let response: IncomingMessage | undefined;
     const request = (https?.request ?? httpRequest)(url, settings, (received) => {
@@ -76,11 +90,11 @@ export async function send(target: string | URL, options: SendOptions): Promise<
 export function sendToPeer(
   { url, method, headers: own, body }: HttpRequest,
   exchange: Exchange,
-  { credentials, tls, address }: Passage,
+  { credentials, ...passage }: Passage,
 ): Promise<IncomingMessage> {
   const { signal, traceparent } = exchange;
   const headers = { ...credentials, ...own, ...(traceparent && { traceparent }) };
-  return send(url, { method, headers, body, signal, tls, address, silence: exchange });
+  return send(url, { method, headers, body, signal, ...passage, silence: exchange });
 }
 
 /** For an answer from one of our own processes, whose size needs no bound. */

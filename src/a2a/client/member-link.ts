@@ -13,9 +13,9 @@ const OFFER = { streaming: true, push: true, dropsRepeats: true };
 const HEADERS = { "a2a-version": "1.0", "a2a-extensions": EXTENSION };
 
 /** One of the team's own agents: A2A 1.0 over JSON-RPC, with nothing to discover, translate or distrust. */
-export function memberLink({ name: peer, url, tls, verifyCard }: ConnectionSettings): Link {
+export function memberLink({ name: peer, url, tls, portKeys, verifyCard }: ConnectionSettings): Link {
   const sender: Sender = (request, exchange) =>
-    sendToPeer(request, exchange, { credentials: exchange.credentials, tls });
+    sendToPeer(request, exchange, { credentials: exchange.credentials, tls, portKeys });
   const options = { peer, send: sender, maxBytes: Infinity };
   const transport = httpTransport(jsonRpcBinding({ peer, url: new URL(url), headers: HEADERS }), options);
   return {

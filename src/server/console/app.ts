@@ -7,6 +7,7 @@ import type { Logger } from "../../core/logger.ts";
 import { mediaTypeOf } from "../../core/media-types.ts";
 import type { Caller } from "../../core/owner.ts";
 import { type App, evidenceOf, type HttpContext, publicError } from "../http-context.ts";
+import { proofRoute } from "../operator-routes.ts";
 import type { MemberStatus, Outline, Visitor } from "./api.ts";
 import { pageRoutes } from "./page.ts";
 import { readBytes } from "./read-bytes.ts";
@@ -14,6 +15,8 @@ import { type Entry, readRun, relay } from "./relay.ts";
 
 export interface ConsoleServices {
   team: string;
+  /** By which `down` knows this very process. */
+  privateKey: string;
   outline(caller: Caller): Outline;
   takesTokens: boolean;
   admitsLocal: boolean;
@@ -36,6 +39,7 @@ export function createConsole(services: ConsoleServices): App {
     services.authenticate({ ...evidenceOf(c), commonName: undefined });
 
   app.get("/health", (c) => c.json({ status: "ok", team, pid: process.pid }));
+  proofRoute(app, services.privateKey);
 
   app.post("/a2a", async (c) => relay(c, entry, await clientOf(c)));
 

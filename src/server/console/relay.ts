@@ -1,7 +1,7 @@
 /** Passes A2A requests on to the entry agent with the person's own credentials, so that it decides what is theirs. */
 
 import type { IncomingMessage } from "node:http";
-import { readText, send, type TlsOptions } from "../../a2a/client/http.ts";
+import { type Passage, readText, send } from "../../a2a/client/http.ts";
 import { idOf } from "../../a2a/json-rpc.ts";
 import { fromRpcError, rpcErrorOf } from "../../a2a/protocol-errors.ts";
 import { TeamError } from "../../core/errors.ts";
@@ -10,14 +10,11 @@ import { RemoteTask } from "../../core/remote-task.ts";
 import { readJson } from "../body.ts";
 import { type HttpContext, onDisconnect } from "../http-context.ts";
 
-export interface AgentAddress {
+export interface AgentAddress extends Pick<Passage, "tls" | "portKeys"> {
   url: string;
-  tls: TlsOptions | undefined;
 }
 
 export interface Entry extends AgentAddress {
-  /** While the agent restarts, another account could take its port. */
-  isHeld(): Promise<boolean>;
   /** The token that stands for a caller whom only the console can recognise. */
   tokenFor(caller: Caller): string | undefined;
 }
@@ -32,8 +29,7 @@ function entryDown(): TeamError {
 }
 
 async function forward(c: HttpContext, entry: Entry, caller: Caller, request: unknown): Promise<IncomingMessage> {
-  if (!(await entry.isHeld())) throw entryDown();
-  const { url, tls } = entry;
+  const { url, tls, portKeys } = entry;
   const left = new AbortController();
   onDisconnect(c, () => left.abort());
   const headers: Record<string, string> = { "content-type": "application/json", "a2a-version": "1.0" };
@@ -43,7 +39,7 @@ async function forward(c: HttpContext, entry: Entry, caller: Caller, request: un
   }
   const token = entry.tokenFor(caller);
   if (token) headers.authorization = `Bearer ${token}`;
-  return send(url, { method: "POST", headers, tls, body: JSON.stringify(request), signal: left.signal });
+  return send(url, { method: "POST", headers, tls, portKeys, body: JSON.stringify(request), signal: left.signal });
 }
 
 /** When the agent dies, the stream ends in good order, and the page subscribes again. */

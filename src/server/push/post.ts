@@ -58,8 +58,10 @@ export function poster(allowed: Allowed): Post {
     const limit = new AbortController();
     const timer = setTimeout(() => limit.abort(new Error(`no answer in ${TIMEOUT_MS / 1000} s`)), TIMEOUT_MS);
     try {
+      // A member only needs waking, and its port may be another account's while it is down.
+      const said = JSON.stringify(target.member ? {} : body);
       // A redirect is not followed, since the credentials are for this address alone.
-      const request = { method: "POST", headers, body: JSON.stringify(body), redirect: "manual" } as const;
+      const request = { method: "POST", headers, body: said, redirect: "manual" } as const;
       const response = await fetch(url, { ...request, signal: AbortSignal.any([signal, limit.signal]) });
       await response.body?.cancel().catch(ignore);
       const { ok, status } = response;

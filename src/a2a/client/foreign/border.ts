@@ -27,8 +27,8 @@ export class Border {
 
   /** Only an origin that the team file names gets the credentials and the client certificate. */
   async passage(url: URL, { credentials, signal }: Exchange): Promise<Passage> {
-    const { name, tls, resolve } = this.#settings;
-    if (this.trusts(url)) return { credentials, tls };
+    const { name, tls, portKeys, resolve } = this.#settings;
+    if (this.trusts(url)) return { credentials, tls, portKeys };
     const bare = { credentials: {}, tls: { ca: tls?.ca } };
     const refuse = (what: string): TeamError =>
       new TeamError("address_not_allowed", `${name} points to ${what}.`, {
