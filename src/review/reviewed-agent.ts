@@ -1,15 +1,16 @@
 /** An agent that reviews, is reviewed, or manages one that is. */
 
 import type { Agent, Task } from "../core/agent.ts";
-import type { Reply } from "../core/content.ts";
+import type { Content, Reply } from "../core/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { derivedId } from "../core/ids.ts";
 import { withBytes } from "../core/parts.ts";
 import { type Assignment, acceptanceTests, assign, assignments, requirementsIn } from "./assignment.ts";
 import { named, type ReviewContext } from "./context.ts";
-import { coverageOf } from "./evidence.ts";
+import { type Coverage, coverageOf } from "./evidence.ts";
 import { type Output, outputOf } from "./output.ts";
 import { ReworkLoop } from "./rework.ts";
+import { asDelivered } from "./secrets.ts";
 import { reviewRequest, reviewSubmission } from "./sign.ts";
 import { throwUnvouched } from "./unvouched.ts";
 import { shown } from "./verdict.ts";
@@ -45,13 +46,16 @@ function visibleTask(task: Task, calls: VerifiedCalls, { slice }: ReviewContext)
 }
 
 /** A manager's answer is as reviewed as the verdicts from below it prove. */
-async function manage(agent: Agent, task: Task, calls: VerifiedCalls): Promise<Reply> {
+async function manage(agent: Agent, task: Task, calls: VerifiedCalls, context: ReviewContext): Promise<Reply> {
   function vouched({ reply, beside }: Output): Reply {
     if (calls.verdicts.length === 0) return { ...reply, review: "none", verdicts: [] };
     const files = [reply, ...beside].flatMap((content) => content.files ?? []);
-    const delivered = digestWork(asReceived({ ...reply, files }));
-    const { review, gap } = coverageOf(calls.rulings, delivered, acceptanceTests(task.input));
-    if (gap) task.warn(`${gap}, so the result does not count as passed.`);
+    const coverage = (work: Content): Coverage =>
+      coverageOf(calls.rulings, digestWork(work), acceptanceTests(task.input));
+    const { review, gap } = coverage(asDelivered({ ...reply, files }, context));
+    const isChanged = review === "none" && coverage(asReceived({ ...reply, files })).review === "passed";
+    const why = isChanged ? `A secret of ${context.slice.name} is hidden in the reviewed work` : gap;
+    if (why) task.warn(`${why}, so the result does not count as passed.`);
     return { ...reply, review, verdicts: calls.verdicts.map(shown) };
   }
   try {
@@ -83,7 +87,7 @@ export function reviewedAgent(inner: Agent, context: ReviewContext): Agent {
     if (task.attached.submission !== undefined) {
       return reviewSubmission(agent, { ...visible, attached: task.attached }, context);
     }
-    if (!policy) return manage(agent, visible, calls);
+    if (!policy) return manage(agent, visible, calls, context);
     if (!slice.settings.review) return reviewRequest(agent, visible, claims, context);
     return new ReworkLoop({ task, visible, policy, assignment: jws, verdicts: calls.verdicts }, context).run(agent);
   };

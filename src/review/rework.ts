@@ -3,7 +3,6 @@
 import type { Agent, Task } from "../core/agent.ts";
 import type { Reply } from "../core/content.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
-import { redactor } from "../core/logger.ts";
 import { withReaders } from "../core/parts.ts";
 import { relativeName } from "../sandbox/file-names.ts";
 import { requirementsIn } from "./assignment.ts";
@@ -12,9 +11,10 @@ import { underRule } from "./evidence.ts";
 import type { Policy } from "./grant.ts";
 import { outputOf } from "./output.ts";
 import { checkText, clipped, type Outcome } from "./report.ts";
+import { asDelivered } from "./secrets.ts";
 import { isTestFile } from "./test-files.ts";
 import { invalid, openVerdict, type SignedVerdict, shown } from "./verdict.ts";
-import { asReceived, digestOf, digestWork } from "./work.ts";
+import { digestOf, digestWork } from "./work.ts";
 import { filesIn } from "./written-files.ts";
 
 const NOTED_FILES = 20;
@@ -128,11 +128,7 @@ export class ReworkLoop {
     const files = (reply.files?.length ? reply.files : filesIn(reply.text)).map(
       (file) => tests.find(({ name }) => relativeName(name) === relativeName(file.name)) ?? file,
     );
-    // The runtime strikes secrets from a reply, and the verdict has to cover what is then delivered.
-    const redact = redactor(this.#context.slice.secrets);
-    const said = redact({ text: reply.text, data: reply.data });
-    const named = files.map((file) => ({ ...file, name: redact(file.name) }));
-    return { ...reply, ...asReceived({ ...said, files: named }) };
+    return { ...reply, ...asDelivered({ ...reply, files }, this.#context) };
   }
 
   async #submit(draft: Reply, round: number): Promise<Outcome> {

@@ -12,6 +12,7 @@ import { type Assignment, assignments, departure, requirementsIn, submission } f
 import { named, type ReviewContext } from "./context.ts";
 import { outputOf } from "./output.ts";
 import { bounded, type CheckResult, checkResult, checkText, outcome, outcomeOf } from "./report.ts";
+import { asDelivered } from "./secrets.ts";
 import { isTestFile } from "./test-files.ts";
 import { invalid, linkOf, shown, signVerdict, type VerdictClaims } from "./verdict.ts";
 import { digestFile, digestOf, digestWork } from "./work.ts";
@@ -131,7 +132,7 @@ export async function reviewRequest(
   const requirements = requirementsIn(task.attached);
   const brief = { request: task.input.text, requirements, acceptance: [], given: [] };
   const checks = await judge(agent, task, task.input, brief, context);
-  const work = { text: reportText(checks), files: task.input.files };
+  const work = asDelivered({ text: reportText(checks), files: task.input.files }, context);
   const claims = { ...claimsOf(assignment, work, checks, context), round: 1, previous: null };
   const verdict = shown(signVerdict(claims, context.grant.privateKey));
   task.note("verdict", { ...verdict, jws: undefined });

@@ -9,6 +9,7 @@ import { ignore } from "../core/waiting.ts";
 import { type Assignment, assign, assignments, requirementsIn } from "./assignment.ts";
 import { named, type ReviewContext } from "./context.ts";
 import { coverageOf, type Ruling, rulingsOf } from "./evidence.ts";
+import { revealsSecret } from "./secrets.ts";
 import { unvouchedCall } from "./unvouched.ts";
 import { invalid, openVerdict, type SignedVerdict, shown } from "./verdict.ts";
 import { asReceived, digestOf, digestWork } from "./work.ts";
@@ -65,6 +66,12 @@ export class VerifiedCalls {
     const rulings = rulingsOf(verdicts, ({ to }) => named(policies, to));
     const own = rulings.find(({ assignment }) => isOwn(assignment));
     const review = assigned.policy ? ownState(reply, assigned, own, completed) : relayedState(reply, assigned, rulings);
+    // Rounds build on each other, so none of an answer's verdicts can go on alone.
+    if (verdicts.some((verdict) => revealsSecret(verdict, this.#context))) {
+      const cause = `The verdicts on the work of ${assigned.to} name a secret of ${assigned.by}`;
+      this.#task.warn(`${cause}, so they are withheld and that work does not count as passed.`);
+      return { ...reply, review: review === "passed" ? "none" : review, verdicts: [] };
+    }
     this.verdicts.push(...verdicts);
     this.rulings.push(...rulings);
     return { ...reply, review, verdicts: verdicts.map(shown) };
