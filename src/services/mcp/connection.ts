@@ -1,5 +1,10 @@
-import { Client, ProtocolError, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import {
+  Client,
+  ProtocolError,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+  type Tool,
+} from "@modelcontextprotocol/client";
 import { messageOf, TeamError } from "../../core/errors.ts";
 import { packageVersion } from "../../core/installation.ts";
 import type { JsonObject } from "../../core/json.ts";
@@ -7,11 +12,23 @@ import type { ToolDefinition } from "../../core/model.ts";
 import { abortable, ignore, MAX_TIMER_MS } from "../../core/waiting.ts";
 import { type McpResult, resultOf } from "./result.ts";
 import type { McpSettings } from "./settings.ts";
-
-const KEPT_STDERR_CHARS = 500;
+import { StdioTransport } from "./stdio-transport.ts";
 
 /** `idempotent` is the server's own word that a second call with the same input has no further effect. */
 type McpTool = ToolDefinition & { idempotent: boolean };
+
+interface Session {
+  client: Client;
+  transport: StdioTransport | StreamableHTTPClientTransport;
+  ready: Promise<void>;
+  /** How many requests are using it. */
+  users: number;
+}
+
+/** The protocol's answer to a session that the server has ended. It comes before anything is run. */
+function hasExpired({ transport }: Session, error: unknown): boolean {
+  return "sessionId" in transport && !!transport.sessionId && error instanceof SdkHttpError && error.status === 404;
+}
 
 /** One MCP server, connected on first use and again after it has gone away. All of an agent's tasks share it. */
 export class McpConnection {
@@ -19,8 +36,10 @@ export class McpConnection {
   readonly #settings: McpSettings;
   readonly #dir: string;
   readonly #timeout: number;
-  #current: { client: Client; ready: Promise<void> } | undefined;
-  #stderr = "";
+  /** The current session, and earlier ones that are not closed yet. */
+  readonly #sessions = new Set<Session>();
+  #current: Session | undefined;
+  #listed = new Map<string, Tool>();
 
   constructor(name: string, settings: McpSettings, dir: string) {
     this.name = name;
@@ -37,6 +56,7 @@ export class McpConnection {
     const { tools } = await this.#use(list, signal).catch((error: unknown) =>
       wasConnected ? this.#use(list, signal) : Promise.reject(error),
     );
+    this.#listed = new Map(tools.map((tool) => [tool.name, tool]));
     const names = tools.map(({ name }) => name);
     const wanted = this.#settings.tools ?? names;
     const absent = wanted.find((name) => !names.includes(name));
@@ -53,63 +73,80 @@ export class McpConnection {
       }));
   }
 
-  /** Never repeated, since a call that broke off may have had its effect. Throws `mcp_failed`. */
+  /** Repeated only after an expired session, since a call that broke off may have had its effect. Throws `mcp_failed`. */
   call(name: string, input: JsonObject, signal: AbortSignal): Promise<McpResult> {
-    const send = (client: Client): Promise<McpResult> =>
-      client
-        .callTool({ name, arguments: input }, { signal, timeout: this.#timeout })
-        .then(resultOf, (error: unknown) =>
+    const send = async (client: Client): Promise<McpResult> => {
+      const listed = this.#listed.get(name);
+      // Given the output schema, the SDK throws away a result that misses it.
+      const toolDefinition = listed && { ...listed, outputSchema: undefined };
+      // A server reports progress only to a caller that listens for it.
+      const patience = { timeout: this.#timeout, onprogress: ignore, resetTimeoutOnProgress: true };
+      return client.callTool({ name, arguments: input }, { signal, toolDefinition, ...patience }).then(
+        (reply) => resultOf(reply, listed?.outputSchema),
+        (error: unknown) =>
           error instanceof ProtocolError ? { text: `Error: ${error.message}`, files: [] } : Promise.reject(error),
-        );
+      );
+    };
     return this.#use(send, signal);
   }
 
   async close(): Promise<void> {
-    const client = this.#current?.client;
     this.#current = undefined;
-    await client?.close();
+    await Promise.all([...this.#sessions].map((session) => this.#end(session)));
   }
 
-  async #use<T>(request: (client: Client) => Promise<T>, signal: AbortSignal): Promise<T> {
+  async #use<T>(request: (client: Client) => Promise<T>, signal: AbortSignal, mayRenew = true): Promise<T> {
     signal.throwIfAborted();
     this.#current ??= this.#connect();
-    const current = this.#current;
+    const session = this.#current;
+    const { transport } = session;
     let connected = false;
+    session.users += 1;
     try {
-      await abortable(current.ready, signal);
+      await abortable(session.ready, signal);
       connected = true;
-      return await request(current.client);
+      return await request(session.client);
     } catch (error) {
       signal.throwIfAborted();
-      // One slow call is no reason to cut off the others that share the connection.
-      const slow = connected && /timed out/i.test(messageOf(error));
-      if (!slow && this.#current === current) await this.close().catch(ignore);
-      const said = [messageOf(error).slice(0, 300), this.#stderr.trim()].filter(Boolean).join("\n");
+      const isProgram = transport instanceof StdioTransport;
+      // A program that fails one request may hold state for the others, and one that has gone closes its session itself.
+      const isSound = connected && (isProgram || /timed out/i.test(messageOf(error)));
+      if (!isSound && this.#current === session) this.#current = undefined;
+      const expired = hasExpired(session, error);
+      if (expired && mayRenew) return await this.#use(request, signal, false);
+      const said = [messageOf(error).slice(0, 300), isProgram && transport.complaint.trim()].filter(Boolean).join("\n");
       throw new TeamError("mcp_failed", `The MCP server ${this.name} failed: ${said}`, {
         hint: `Check mcp.${this.name} in the team file.`,
-        uncertain: connected,
+        uncertain: connected && !expired,
       });
+    } finally {
+      session.users -= 1;
+      // One request's failure does not cut off the others that are under way.
+      if (session.users === 0 && this.#current !== session) await this.#end(session);
     }
   }
 
-  #connect(): { client: Client; ready: Promise<void> } {
+  #connect(): Session {
+    const { url, headers } = this.#settings;
     // On stdio the probe for the newest protocol would start the user's program a second time.
-    const options = this.#settings.url ? { versionNegotiation: { mode: "auto" as const } } : {};
+    const options = url ? { versionNegotiation: { mode: "auto" as const } } : {};
     const client = new Client({ name: "a2a-team", version: packageVersion() }, options);
     client.onclose = () => {
-      if (this.#current?.client === client) this.#current = undefined;
+      if (this.#current?.client !== client) return;
+      this.#sessions.delete(this.#current);
+      this.#current = undefined;
     };
-    return { client, ready: client.connect(this.#transport(), { timeout: Math.max(this.#timeout, 30_000) }) };
+    const transport = url
+      ? new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } })
+      : new StdioTransport(this.#settings, this.#dir);
+    const ready = client.connect(transport, { timeout: Math.max(this.#timeout, 30_000) });
+    const session = { client, transport, ready, users: 0 };
+    this.#sessions.add(session);
+    return session;
   }
 
-  #transport(): Transport {
-    const { url, headers, command = "", args, env } = this.#settings;
-    if (url) return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
-    const transport = new StdioClientTransport({ command, args, env, cwd: this.#dir, stderr: "pipe" });
-    this.#stderr = "";
-    transport.stderr?.on("data", (chunk: Buffer) => {
-      this.#stderr = `${this.#stderr}${chunk}`.slice(-KEPT_STDERR_CHARS);
-    });
-    return transport;
+  async #end(session: Session): Promise<void> {
+    await session.transport.close().catch(ignore);
+    this.#sessions.delete(session);
   }
 }

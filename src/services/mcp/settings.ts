@@ -11,7 +11,7 @@ export const mcpServer = z
     url: httpUrl.optional().describe("The address of a server that speaks Streamable HTTP"),
     headers: z.record(z.string(), text).optional(),
     tools: z.array(z.string()).optional().describe("The tools to offer; by default, all"),
-    timeout: duration.default(60_000).describe("For each request"),
+    timeout: duration.default(60_000).describe("For each request; a report of progress starts it again"),
   })
   .refine(
     ({ command, args, env, url, headers }) => (url ? !(command || args || env) : command && !headers),
