@@ -1,6 +1,7 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, hkdfSync, type KeyObject } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { STATE_FOLDER } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { TeamError } from "../core/errors.ts";
 import { sha256 } from "../core/ids.ts";
@@ -14,7 +15,7 @@ export const OPERATOR = "_operator";
 export const KEEPER = "_keeper";
 
 /** Where a team's keys come from: its state folder, or a secret among its variables. */
-export type KeyHome = Pick<TeamFile, "stateDir" | "variables">;
+export type KeyHome = Pick<TeamFile, "stateDir" | "variables" | "sharesSecret">;
 
 const MIN_SECRET_CHARS = 32;
 /** In PKCS #8, an Ed25519 private key is this header and then its 32-byte seed. */
@@ -44,8 +45,10 @@ export function newKey(): string {
 }
 
 /** An Ed25519 private key as PEM, made on first use and readable by its owner only. */
-export function privateKeyOf({ stateDir, variables }: KeyHome, name: string): string {
-  if (variables.A2A_TEAM_SECRET) return derivedKey(variables.A2A_TEAM_SECRET, name);
+export function privateKeyOf({ stateDir, variables, sharesSecret }: KeyHome, name: string): string {
+  // A token names its team, so only teams of one name need different keys. The folder's first team keeps the usual ones.
+  const scope = sharesSecret && basename(stateDir) !== STATE_FOLDER ? `${basename(stateDir)}/` : "";
+  if (variables.A2A_TEAM_SECRET) return derivedKey(variables.A2A_TEAM_SECRET, scope + name);
   const path = keyPath(stateDir, `${name}.pem`);
   if (!existsSync(path)) createPrivateFile(path, newKey());
   return readFileSync(path, "utf8");

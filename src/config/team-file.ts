@@ -6,6 +6,7 @@ import { utf8Text } from "../core/encoding.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
 import { accessProblems } from "./access-problems.ts";
+import { namesakesOf } from "./namesakes.ts";
 import { findPrivateFiles } from "./private-files.ts";
 import { locate, offsetOf, type Path, type Problem, parseInto, placeOf, suggest, teamFileError } from "./problems.ts";
 import {
@@ -27,6 +28,8 @@ export interface TeamFile {
   path: string;
   dir: string;
   stateDir: string;
+  /** It has A2A_TEAM_SECRET, and so has another team of its name in its folder. */
+  sharesSecret?: boolean;
   /** The paths of its own settings and secret files, and those of the other teams in its folder. */
   privateFiles: string[];
   settings: TeamSettings;
@@ -119,6 +122,7 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
     path,
     dir,
     stateDir: stateDirOf(path),
+    sharesSecret: !!variables.A2A_TEAM_SECRET && namesakesOf({ path, variables, settings }).length > 0,
     privateFiles: findPrivateFiles(path, variables),
     settings,
     entry,

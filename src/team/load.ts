@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { sharedRunsProblems } from "../config/namesakes.ts";
 import { type Problem, suggest } from "../config/problems.ts";
 import type { AgentSettings, RoleKeys } from "../config/schema.ts";
 import { type ReadOptions, readTeamFile, type TeamFile } from "../config/team-file.ts";
@@ -33,6 +34,8 @@ export async function loadTeam(file: string, options: Omit<ReadOptions, "roles">
     }
     problems.push(...own.map((problem) => ({ ...problem, path: ["agents", name, ...problem.path] })));
   }
+  // A command that only reads may still show what such teams have stored.
+  if (options.needs?.(["name"]) !== false) problems.push(...sharedRunsProblems(team));
   problems.push(...(await unpricedModels(team)));
   if (problems.length > 0) throw team.errorFor(problems);
   return team;
