@@ -68,6 +68,13 @@ export function publicKeyOf(home: KeyHome, name: string): string {
   return publicHalf(privateKeyOf(home, name));
 }
 
+/** Whether the key is there already, so that reading it makes none. */
+export function hasKey(home: KeyHome, name: string): boolean {
+  return (
+    !!home.variables.A2A_TEAM_SECRET || isExported(home, name) || existsSync(keyPath(home.stateDir, `${name}.pem`))
+  );
+}
+
 function keysIn(dir: string): string[] {
   const files = existsSync(dir) ? readdirSync(dir).filter((file) => file.endsWith(".pub")) : [];
   return files

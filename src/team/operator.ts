@@ -2,7 +2,7 @@
 
 import { type Passage, readText, send } from "../a2a/client/http.ts";
 import { audienceOf, tokenSigner } from "../access/agent-token.ts";
-import { isExported, KEEPER, OPERATOR, privateKeyOf, storedKeysOf } from "../access/keys.ts";
+import { hasKey, isExported, KEEPER, OPERATOR, privateKeyOf, storedKeysOf } from "../access/keys.ts";
 import { bearer } from "../access/peer-credentials.ts";
 import { trustOf } from "../access/tls.ts";
 import { instanceOf, isCopyOf } from "../config/state-folder.ts";
@@ -22,8 +22,10 @@ export type AgentState = { health: "up" | "unavailable" | "unresponsive" | "down
 /** How whoever answers at this address is known to be the agent: by its certificate, or by its key. */
 export function trustAt(team: TeamFile, name: string, address: string): Pick<Passage, "tls" | "portKeys"> {
   const agent = requireAgent(team, name);
+  const tls = trustOf(team.dir, agent);
+  if (!provesPort(agent, address)) return { tls };
   // A running agent keeps its old key after a rotation.
-  return { tls: trustOf(team.dir, agent), portKeys: provesPort(agent, address) ? storedKeysOf(team, name) : undefined };
+  return { tls, portKeys: hasKey(team, name) ? storedKeysOf(team, name) : [] };
 }
 
 /** The body under any HTTP status, since an agent that answers 503 is still running. */
