@@ -79,10 +79,14 @@ export function hasUnownedState(root: string): boolean {
   return ["agents", "keys"].some((folder) => existsSync(join(root, folder))) && !ownerOfState(root);
 }
 
-export function furtherStateDir(root: string, { file }: Pick<TeamOutline, "file">): string {
+export function furtherStateDir(
+  root: string,
+  { file }: Pick<TeamOutline, "file">,
+  isOwned = (dir: string): boolean => !!ownerOfState(dir),
+): string {
   const first = join(root, "teams", parse(file).name);
   let dir = first;
-  for (let count = 2; ownerOfState(dir); count += 1) dir = `${first}-${count}`;
+  for (let count = 2; isOwned(dir); count += 1) dir = `${first}-${count}`;
   return dir;
 }
 
@@ -92,9 +96,11 @@ export function stateDirOf(teamPath: string): string {
   // Usually nothing has changed, and the folder's other files need not be read.
   for (const [dir, owner] of stateOwners(teamPath)) if (MATCHES[0]?.(own, owner)) return dir;
   const root = stateRootOf(teamPath);
-  const { teams, dirs } = matchStates(teamPath);
-  const getsRoot = !ownerOfState(root) && (teams.length === 1 || own.file === USUAL_TEAM_FILE);
-  return dirs.get(teams[0]) ?? (getsRoot || hasUnownedState(root) ? root : furtherStateDir(root, own));
+  const { teams, dirs, unmatched } = matchStates(teamPath);
+  // One look decides. At a second, a folder that another command has just claimed for this team would seem another's.
+  const isOwned = (dir: string): boolean => unmatched.has(dir) || [...dirs.values()].includes(dir);
+  const getsRoot = !isOwned(root) && (teams.length === 1 || own.file === USUAL_TEAM_FILE);
+  return dirs.get(teams[0]) ?? (getsRoot || hasUnownedState(root) ? root : furtherStateDir(root, own, isOwned));
 }
 
 /** Makes a folder for state. The `.a2a-team` that it is in is closed to other accounts, and ignores itself in git. */
