@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { MIN_DISTINCT_CHARS } from "../core/redaction.ts";
 
 function escapedByte(character: string): string {
@@ -17,6 +18,7 @@ function percentForms(bytes: Buffer): string[] {
     strict.replaceAll("%20", "+"),
     form,
     encodeURI(text),
+    Object.assign(new URL("http://host"), { password: text }).password,
   ];
   return [...forms, ...forms.map((one) => one.replace(/%[\dA-F]{2}/g, (digits) => digits.toLowerCase()))];
 }
@@ -25,7 +27,13 @@ function jsonForms(text: string): string[] {
   const escaped = (plain: string): string => JSON.stringify(plain).slice(1, -1);
   const once = escaped(text);
   const ascii = once.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  return [once, escaped(once), ascii, once.replaceAll("/", "\\/")];
+  return [
+    once,
+    escaped(once),
+    ascii,
+    once.replaceAll("/", "\\/"),
+    inspect(text, { breakLength: Infinity }).slice(1, -1),
+  ];
 }
 
 /** Inside a longer text, such as `user:password`, a value starts at any of three places in a group of base64. */
@@ -40,7 +48,10 @@ function base64Forms(bytes: Buffer): string[] {
   return [...forms, ...forms.map((form) => form.replaceAll("+", "-").replaceAll("/", "_"))];
 }
 
-/** A value, and the forms in which programs commonly repeat it. */
+/**
+ * A value, and the forms in which programs commonly repeat it. Redaction finds any other way to escape these, but
+ * only one that is listed here can be put back into a step's stored result.
+ */
 export function encodingsOf(text: string): string[] {
   const bytes = Buffer.from(text);
   return [text, ...percentForms(bytes), ...jsonForms(text), ...base64Forms(bytes)];

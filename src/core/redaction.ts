@@ -1,6 +1,7 @@
 /** Hides secrets in what leaves an agent. */
 
 import { isObject } from "./json.ts";
+import { type Span, Spellings } from "./spellings.ts";
 
 export type Redact = <T>(value: T) => T;
 
@@ -27,7 +28,14 @@ function isPayload(holder: Record<string, unknown>, name: string): boolean {
   return name === "details" || name === "attached";
 }
 
-type Span = [start: number, end: number];
+const prepared = new WeakMap<readonly string[], Spellings[]>();
+
+/** Prepared once for each list, since a stream asks at every chunk. */
+function spellingsOf(secrets: readonly string[]): Spellings[] {
+  const all = prepared.get(secrets) ?? secrets.filter(Boolean).map((secret) => new Spellings(secret));
+  prepared.set(secrets, all);
+  return all;
+}
 
 function isWholeWord(text: string, [start, end]: Span): boolean {
   // An escape such as \n or %20 ends in a letter or digit, and still parts two words.
@@ -37,13 +45,11 @@ function isWholeWord(text: string, [start, end]: Span): boolean {
 
 /** Where the secrets stand, in order. Those that overlap are one span, so that no end of either is left. */
 function spansOf(text: string, secrets: readonly string[]): Span[] {
-  const found: Span[] = [];
-  for (const secret of secrets) {
-    for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length)) {
-      const span: Span = [at, at + secret.length];
-      if (secret.length >= MIN_DISTINCT_CHARS || isWholeWord(text, span)) found.push(span);
-    }
-  }
+  const found = spellingsOf(secrets)
+    .flatMap((secret) => secret.spansIn(text))
+    .filter((span) => span[1] - span[0] >= MIN_DISTINCT_CHARS || isWholeWord(text, span));
+  // The mask counts as a secret, so a second pass changes nothing even if a password is "secret".
+  for (let at = text.indexOf(MASK); at >= 0; at = text.indexOf(MASK, at + 1)) found.push([at, at + MASK.length]);
   const merged: Span[] = [];
   for (const span of found.sort(([a], [b]) => a - b)) {
     const last = merged.at(-1);
@@ -66,9 +72,7 @@ function masked(text: string, secrets: readonly string[]): string {
 /** Replaces each secret in a text or a JSON value, and leaves the structure of events, verdicts and log lines whole. */
 export function redactor(secrets: readonly string[]): Redact {
   if (secrets.length === 0) return (value) => value;
-  // The mask counts as a secret, so a second pass changes nothing even if a password is "secret".
-  const needles = [MASK, ...secrets.filter(Boolean)];
-  const hide = (text: string): string => masked(text, needles);
+  const hide = (text: string): string => masked(text, secrets);
 
   function payload(value: unknown): unknown {
     if (typeof value === "string") return hide(value);
@@ -97,10 +101,10 @@ export function redactor(secrets: readonly string[]): Redact {
 
 /** The end of a streamed text that must wait, since more text could complete it to a secret. */
 export function unfinishedSecret(text: string, secrets: readonly string[]): string {
-  const longest = Math.max(0, ...secrets.map((secret) => secret.length));
+  const all = spellingsOf(secrets);
+  const longest = Math.max(0, ...all.map((secret) => secret.maxLength));
   for (let start = Math.max(0, text.length - longest); start < text.length; start += 1) {
-    const end = text.slice(start);
-    if (!secrets.some((secret) => secret.startsWith(end))) continue;
+    if (!all.some((secret) => secret.beginsWith(text, start))) continue;
     // A cut inside another secret would leave two halves, of which neither is hidden.
     const cut = spansOf(text, secrets).find(([from, to]) => from < start && start < to);
     return text.slice(cut?.[0] ?? start);

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { inspect } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { type Agent, TeamError } from "../../src/index.ts";
 import { testTeam } from "../../src/testing.ts";
@@ -88,6 +89,57 @@ test("a secret is hidden in percent, JSON and base64 encodings", async () => {
     ...whole.map(() => "[secret]"),
     ...inside.map(() => expect.stringMatching(/^.{2,6}\[secret\].{0,5}$/)),
   ]);
+});
+
+const PASSWORDS = ["Summer@2026$", "Pa$$w0rd@1", "a+b/c=d9999", 'ab\\cd"ef-99', "#it's`\"100%25\\\\ö😀\\"];
+
+/** The password as libraries write it that each escape only some of its characters. */
+function partlyEscaped(password: string): string[] {
+  const url = Object.assign(new URL("http://shop@127.0.0.1/"), { password, hash: `#${password}` });
+  const inspected = inspect(password).slice(1, -1);
+  const forShell = password.replace(/[$"\\`]/g, "\\$&");
+  const twice = [JSON.stringify(inspected).slice(1, -1), encodeURIComponent(url.password)];
+  return [url.password, url.hash.slice(1), inspected, forShell, ...twice];
+}
+
+test.for(PASSWORDS)("%s is hidden whichever of its characters are escaped", async (password) => {
+  const text = `<${partlyEscaped(password).join("> <")}>`;
+  const hidden = Array(6).fill("<[secret]>").join(" ");
+  const code: Agent = async () => {
+    throw new TeamError("refused", text);
+  };
+  const running = await team({ solo: { code, env: ["DB_PASSWORD"] } }, {}, { env: { DB_PASSWORD: password } });
+  expect((await running.ask("go")).error?.message).toBe(hidden);
+});
+
+test("a partly escaped secret is hidden when a stream cuts it inside its escapes", async () => {
+  const code: Agent = async (task) => {
+    for (const character of "%23a$b\\$1%40 ends") {
+      task.write(character);
+      await new Promise((resolve) => setTimeout(resolve, 12));
+    }
+    throw new TeamError("cut", "Cut.");
+  };
+  const running = await team({ solo: { code, env: ["DB_PASSWORD"] } }, {}, { env: { DB_PASSWORD: "#a$b$1@" } });
+  expect((await running.ask("go")).text).toBe("[secret] ends");
+});
+
+test("a step that returns an address with a password gives it back whole on a replay", async () => {
+  const seen: string[] = [];
+  const code: Agent = async (task) => {
+    const { href } = Object.assign(new URL("http://shop@127.0.0.1/"), { password: task.env.DB_PASSWORD });
+    seen.push(await task.step("address", async () => href));
+    if (seen.length === 1) throw new TeamError("busy", "Busy.", { transient: true });
+    return "done";
+  };
+  const solo = { code, env: ["DB_PASSWORD"], retries: 1 };
+  await (await team({ solo }, {}, { env: { DB_PASSWORD: "Summer@2026$" } })).ask("go");
+  expect(seen).toEqual(Array(2).fill("http://shop:Summer%402026$@127.0.0.1/"));
+});
+
+test("a text that can be read as the start of a secret in countless ways stays whole", async () => {
+  const text = "\\".repeat(2000);
+  expect(await echoed(text, { VALUE: `${"\\".repeat(12)}end` })).toBe(text);
 });
 
 test("the values of MCP servers and of tracing, and the credentials in addresses, are hidden", async () => {
