@@ -23,8 +23,7 @@ export interface QueueServer {
   close?(): void;
 }
 
-/** Connects to the server at `url`, for the queue of this name. */
-export type ReachServer = (url: string, name: string) => Promise<QueueServer>;
+type ReachServer = () => Promise<QueueServer>;
 
 /** BullMQ, on Redis or on Postgres. A job holds only a task's id, so losing the queue loses nothing. */
 export class BullQueue implements Queue {
@@ -46,7 +45,7 @@ export class BullQueue implements Queue {
   }
 
   async start(tasks: Tasks): Promise<void> {
-    const server = await this.#reach(this.#url, `${this.#location.team}.${this.#location.name}`);
+    const server = await this.#reach();
     this.#server = server;
     try {
       this.#producer = await this.#ready(server.producer({ streams: { events: { maxLen: 100 } } }));

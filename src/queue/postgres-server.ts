@@ -5,7 +5,8 @@ import type { QueueServer } from "./bull-queue.ts";
 const SCHEMA = "a2a_queue";
 
 /** Where one agent's queue is kept in Postgres. */
-export async function postgresServer(url: string, name: string): Promise<QueueServer> {
+export async function postgresServer(url: string, agent: string, storeId: string): Promise<QueueServer> {
+  const name = `${agent}.${storeId}`;
   const connection: PostgresPoolConfig = { ...(await connectionTo(url, "queue")), schema: SCHEMA, max: 3 };
   return {
     producer: (options) =>

@@ -1,4 +1,5 @@
 import type { Logger } from "../core/logger.ts";
+import type { StoreLocation } from "../store/open.ts";
 import type { Place } from "./fair-line.ts";
 
 export interface Job extends Place {
@@ -14,9 +15,7 @@ export interface QueueSettings {
   rate?: { count: number; perMs: number } | undefined;
 }
 
-export interface QueueLocation extends QueueSettings {
-  team: string;
-  name: string;
+export interface QueueLocation extends QueueSettings, StoreLocation {
   /** A `redis://` or `postgres://` address; absent for the in-process queue. */
   queue?: string | undefined;
   /** How long a silent process keeps its jobs. */

@@ -69,10 +69,10 @@ async function reach(url: string, key: string): Promise<Cluster | undefined> {
 }
 
 /** Where one agent's queue is kept in Redis, on a single server or on a cluster. */
-export async function redisServer(url: string, name: string): Promise<QueueServer> {
+export async function redisServer(url: string, name: string, storeId: string): Promise<QueueServer> {
   // A hash tag keeps the queue's keys in one slot of a cluster, as BullMQ's scripts need.
-  const tagged = `{${name}}`;
-  const cluster = await reach(url, `${PREFIX}:${tagged}:probe`);
+  const prefix = `${PREFIX}:{${name}}`;
+  const cluster = await reach(url, `${prefix}:probe`);
   const single = { url, ...RECONNECTING };
   // In an outage a producer fails at once, so that no request waits for it, and a worker waits.
   const sending = cluster?.duplicate([], { enableOfflineQueue: false }).on("error", ignore) ?? {
@@ -81,8 +81,8 @@ export async function redisServer(url: string, name: string): Promise<QueueServe
   };
   const working = cluster ?? { ...single, maxRetriesPerRequest: null };
   return {
-    producer: (options) => new Producer(tagged, { ...options, prefix: PREFIX, connection: sending }),
-    worker: (run, options) => new Worker(tagged, run, { ...options, prefix: PREFIX, connection: working }),
+    producer: (options) => new Producer(storeId, { ...options, prefix, connection: sending }),
+    worker: (run, options) => new Worker(storeId, run, { ...options, prefix, connection: working }),
     hint: HINT,
     close() {
       for (const client of [sending, working]) if (client instanceof Cluster) client.disconnect();

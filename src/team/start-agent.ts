@@ -82,7 +82,8 @@ async function wire(
   if (!options.embedded) onStop(setVariables(slice.env));
   const redact = redactor(slice.secrets);
   const logger = jsonLogger(name, redact, options.writeLog);
-  const store = await openStore({ team, name, stateDir: slice.stateDir, store: shared.store });
+  const location = { team, name, stateDir: slice.stateDir, store: shared.store };
+  const store = await openStore(location);
   onStop(() => store.close());
   const role: AgentCode = await (options.agent ? givenAgent(slice, options.agent) : agentCode(slice, store, logger));
   onStop(() => role.close?.());
@@ -113,7 +114,7 @@ async function wire(
     maxQueued: settings.max_queued,
     checkpointed: role.checkpointed ?? false,
     log: new TaskLog(store, { agent: name, redact, logger }),
-    queue: await openQueue({ team, name, queue, concurrency, rate: queueRate, leaseMs: shared.lease, logger }),
+    queue: await openQueue({ ...location, queue, concurrency, rate: queueRate, leaseMs: shared.lease, logger }),
     models,
     revision: role.revision === 1 ? undefined : role.revision,
     checkInput: role.checkInput,

@@ -109,7 +109,7 @@ test.skipIf(noPostgres || noRedis || missing("pgvector", installed.pgvector))(
       await expect(sql(DATABASE_URL, `SET ROLE ${other}`)).rejects.toThrow("permission denied");
       const queue = new Redis(REDIS_URL);
       onTestFinished(() => queue.disconnect());
-      expect(await queue.exists(`a2a:{office.${own}}:meta`)).toBe(1);
+      expect(await queue.del(`a2a:{office.${own}}:probe`)).toBe(0);
       await expect(queue.exists(`a2a:{office.${other}}:meta`)).rejects.toThrow("NOPERM");
       await expect(queue.flushall()).rejects.toThrow("NOPERM");
     }

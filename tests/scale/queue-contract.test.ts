@@ -1,7 +1,11 @@
-import { describe, expect, onTestFinished, test } from "vitest";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { sleep } from "../../src/core/waiting.ts";
 import { openQueue } from "../../src/queue/open.ts";
 import type { Job, QueueSettings } from "../../src/queue/queue.ts";
+import { openStore } from "../../src/store/open.ts";
 import { skipAllIf } from "../support/tools.ts";
 import { noPostgres, noRedis, servers, uniqueName } from "./backends.ts";
 
@@ -9,12 +13,17 @@ const running = servers();
 const shared = ["redis", "postgres"] as const;
 const absent = { "in-process": false, redis: noRedis, postgres: noPostgres };
 
+/** A shared queue is named after a store's file. */
+const stateDir = mkdtempSync(join(tmpdir(), "queue-"));
+await (await openStore({ team: "any", name: "일꾼", stateDir })).close();
+afterAll(() => rmSync(stateDir, { recursive: true }));
+
 /** Each team's tasks: the job of one that waits, or null once it has been claimed. */
 const stores = new Map<string, Map<string, Job | null>>();
 
 /** A queue whose jobs named "hold..." keep their place until `release`. */
 async function worker(address: string | undefined, settings: Partial<QueueSettings> = {}, team = uniqueName()) {
-  const queue = await openQueue({ team, name: "일꾼", queue: address, concurrency: 1, ...settings });
+  const queue = await openQueue({ team, name: "일꾼", stateDir, queue: address, concurrency: 1, ...settings });
   const started: string[] = [];
   const times: number[] = [];
   let release = () => {};
