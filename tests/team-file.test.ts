@@ -128,7 +128,16 @@ test("a value in .env is kept whole", async () => {
   });
 });
 
+test("a Windows path in .env is read as written, and a key gets its line breaks", async () => {
+  const paths = ["C:\\new\\reports", "d:\\new\\", "\\\\nas\\reports", ".\\new", "C:\\\\new", "data\\files"];
+  const lines = [...paths.map((path, index) => `P${index}="${path}"`), "S='new\\reports'", 'K="-- A --\\r\\nb+/=\\n"'];
+  const expected = [...paths, "new\\reports", "-- A --\r\nb+/=\n"];
+  expect(Object.values(await variablesOf(lines.join("\n")))).toEqual(expected);
+});
+
 test.for<[string, string | Uint8Array, RegExp]>([
+  ["a relative path", 'A="hidden\\reports"', /\.env:1: In A, .* part of a path; use single quotes/],
+  ["a path among words", 'A="hidden C:\\new"', /\.env:1: In A, .* part of a path; use single quotes/],
   ["UTF-16", Buffer.from("\uFEFFA=hidden", "utf16le"), /\.env .* saved as UTF-16/],
   ["UTF-16 with no mark", Buffer.from("A=hidden", "utf16le").swap16(), /\.env .* saved as UTF-16/],
   ["Latin-1", Buffer.from("A=hiddené", "latin1"), /\.env .* not saved as UTF-8/],

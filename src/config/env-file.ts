@@ -5,7 +5,10 @@ import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 
 const ASSIGNMENT = /^\s*(?:export\s+)?([\w.-]+)(?:\s*=|:\s)/;
 /** A value in quotes, which may run over several lines, and the rest of its last line. */
-const QUOTED = /^\s*(["'`])(?:\\\1|(?!\1)[\s\S])*\1[^\S\n]*(?:#.*)?(?=\n|$)/;
+const QUOTED = /^\s*(["'`])((?:\\\1|(?!\1)[\s\S])*)\1[^\S\n]*(?:#.*)?(?=\n|$)/;
+const WINDOWS_PATH = /^(?:[a-z]:|\.\.?|%\w+%|\\)\\/i;
+/** A drive inside a value, or a backslash that starts neither a line break nor a quote. */
+const PATH_LIKE = /(?<![\w\\])[A-Za-z]:\\|\\(?!n|r\\n|")/;
 
 function invalid(message: string, hint: string): TeamError {
   return new TeamError("team_file_invalid", message, { hint });
@@ -24,6 +27,12 @@ function readText(path: string): string {
   }
 }
 
+/** In double quotes `\n` is a line break, as keys are often written, but in a path it is not. Undefined if it may be either. */
+function unquoted(quote: string, written: string): string | undefined {
+  if (quote !== '"' || !/\\[nr]/.test(written) || WINDOWS_PATH.test(written)) return written;
+  return PATH_LIKE.test(written) ? undefined : parse(`value="${written}"`).value;
+}
+
 /** The variables of a `.env` file. A line that cannot be read is named but never quoted, since it may hold a secret. */
 export function readEnvFile(path: string): Record<string, string> {
   const lines = readText(path).split(/\r\n?|\n/);
@@ -39,10 +48,15 @@ export function readEnvFile(path: string): Record<string, string> {
     } else if (/^\s*[“”‘’]/.test(value)) {
       refuse(`The value of ${name} is in curly quotes; type straight ones`);
     } else if (/^\s*["'`]/.test(value)) {
-      const [quoted] = QUOTED.exec([value, ...lines.slice(index + 1)].join("\n")) ?? [];
+      const [quoted, quote = "", written = ""] = QUOTED.exec([value, ...lines.slice(index + 1)].join("\n")) ?? [];
       if (quoted === undefined) refuse(`The quotes around the value of ${name} are not closed at its end`);
       else {
-        variables.set(name, parse(`value=${quoted}`).value ?? "");
+        const text = unquoted(quote, written);
+        if (text !== undefined) variables.set(name, text);
+        else
+          refuse(
+            `In ${name}, \\n or \\r may be a line break or part of a path; use single quotes, and real line breaks`,
+          );
         index += quoted.split("\n").length - 1;
       }
     } else {
