@@ -22,8 +22,8 @@ export function needsApproval({ settings }: Pick<Slice, "settings">, name: strin
 export function withApprovals(agent: Agent, slice: Pick<Slice, "settings">): Agent {
   if (slice.settings.approve.length === 0) return agent;
   const guarded = (task: Task): Task => {
-    async function approved(action: string, details?: Json): Promise<void> {
-      if (await task.approve(action, details)) return;
+    async function approved(action: string, details?: Json, key?: string): Promise<void> {
+      if (await task.approve(action, details, { key })) return;
       throw new TeamError("not_approved", `The person did not approve: ${action}.`, {
         hint: "Ask again, and answer yes.",
       });
@@ -39,7 +39,8 @@ export function withApprovals(agent: Agent, slice: Pick<Slice, "settings">): Age
         return task.call(peer, input, options);
       },
       async step(name: string, run: (step: Step) => Promise<never>, options?: StepOptions) {
-        if (slice.settings.run && !TOOL_STEPS.has(run) && needsApproval(slice, name)) await approved(name);
+        if (slice.settings.run && !TOOL_STEPS.has(run) && needsApproval(slice, name))
+          await approved(name, undefined, options?.key);
         return task.step(name, run, options);
       },
     };

@@ -51,6 +51,10 @@ export interface Step {
 export interface StepOptions {
   /** False where the other side takes no key. A person then decides whether an effect of unknown outcome is repeated. */
   idempotent?: boolean;
+  /** Tells steps of one name apart, as an item's id does in a loop. */
+  key?: string;
+  /** The name of an earlier step with the same `key` that this one takes back. A new try does that step anew. */
+  undoes?: string;
 }
 
 export type PeerReply = Reply & { verdicts: Verdict[] };

@@ -24,6 +24,11 @@ export type Earlier = {
   inDoubt?: boolean;
   /** The peer's task that it started, or the id of the message that it sent. */
   childTask?: string;
+  /** It reached outside, or a peer that it called did. */
+  effect?: boolean;
+  after?: string;
+  /** How often it has been undone. Each time it gets a new idempotency key. */
+  round?: number;
 };
 
 /** Everything that can happen to a task. This union is the store's format: extend it, and change none of it. */
@@ -34,14 +39,17 @@ export type TaskEvent =
   | { type: "peers_frozen"; digest: string }
   | { type: "text_written"; text: string; replace?: boolean; basis?: Basis }
   | { type: "artifact_added"; name: string; parts: Part[] }
-  /** The start of a call also has its `key` in the journal. */
+  /** The start of a call, and the note of an effect, also have their operation's `key` in the journal. */
   | { type: "activity_reported"; activity: Activity; key?: string }
   | { type: "entry_relayed"; call: string; entry: TimelineEntry }
   | { type: "question_asked"; question: Question; call?: string }
   | { type: "question_answered"; id: string; message: Message }
   | { type: "question_withdrawn"; id: string }
-  /** `follows` is the number of the result in direct answer to which the function asked for it. */
-  | { type: "operation_started"; key: string; label: string; follows?: number }
+  /**
+   * `follows` is the number of the result in direct answer to which the function asked for it. A step also has the
+   * label of what it came `after`, and the key of the step that it `undoes`.
+   */
+  | { type: "operation_started"; key: string; label: string; follows?: number; after?: string; undoes?: string }
   | { type: "operation_finished"; key: string; outcome: Outcome }
   | ({ type: "operation_inherited" } & Earlier)
   | { type: "retry_scheduled" }

@@ -33,6 +33,6 @@ export function taskOf({ configurable }: RunnableConfig): Task {
     ask: (question, options) => task.ask(question, { key: keyed(options?.key ?? question) }),
     approve: (action, details, options) => task.approve(action, details, { key: keyed(options?.key) }),
     step: (name: string, run: (step: Step) => Promise<never>, options?: StepOptions) =>
-      task.step(`${name} ${keyed()}`, run, options),
+      task.step(name, run, { ...options, key: options?.key === undefined ? keyed() : keyed(options.key) }),
   });
 }

@@ -5,6 +5,7 @@ import {
   type CheckpointMetadata,
   type CheckpointTuple,
 } from "@langchain/langgraph";
+import { isObject } from "../core/json.ts";
 import type { Records } from "../store/store.ts";
 
 const SPACE = "langgraph";
@@ -139,7 +140,18 @@ export class RecordSaver extends BaseCheckpointSaver {
     return new TextDecoder().decode(json);
   }
 
-  #decode<T>(json: string): Promise<T> {
-    return this.serde.loadsTyped("json", json);
+  async #decode<T>(json: string): Promise<T> {
+    const value = await this.serde.loadsTyped("json", json);
+    return json.includes('"type":"Buffer"') ? (withBuffers(value) as T) : value;
   }
+}
+
+/** The serializer leaves a Buffer as its `toJSON` wrote it, and a file without its `read`. */
+function withBuffers(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withBuffers);
+  if (!isObject(value) || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  if (value.type === "Buffer" && Array.isArray(value.data)) return Buffer.from(value.data as number[]);
+  const copy = Object.fromEntries(Object.entries(value).map(([name, item]) => [name, withBuffers(item)]));
+  const { bytes } = copy;
+  return Buffer.isBuffer(bytes) ? Object.defineProperty(copy, "read", { value: async () => bytes }) : copy;
 }

@@ -1,4 +1,4 @@
-import type { Connection, FollowOptions } from "../a2a/client/connection.ts";
+import type { Connection, FollowOptions, RequestOptions } from "../a2a/client/connection.ts";
 import type { CallOptions } from "../core/agent.ts";
 import { hasCode, TeamError } from "../core/errors.ts";
 import { type CallerData, callerData, PRIORITIES } from "../core/extension.ts";
@@ -53,6 +53,7 @@ export class Call {
         const preview = { ...message, parts: previewParts(message.parts), metadata: undefined };
         const activity = { type: "call_started", call: this.#id, peer: peer.name, message: preview } as const;
         attempt.append({ type: "activity_reported", activity, key });
+        if (!peer.member) this.#request.noteEffect();
         await attempt.commit();
       }
       remote = await this.#outlastStore(message);
@@ -69,15 +70,29 @@ export class Call {
     throw TeamError.from({ ...error, message: text }, restoreReply(reply));
   }
 
-  /** A member takes up where the earlier try stopped. Any other peer may do the work a second time. */
+  /** A member takes up where the earlier try stopped, if it still can. Any other peer may do the work a second time. */
   async #confirmIfRepeat(): Promise<void> {
-    const { peer, mayHaveHappened, confirmRepeat } = this.#request;
+    const { peer, mayHaveHappened, mayBeReworded, confirmRepeat } = this.#request;
     const open = this.#attempt.view.children.get(this.#id);
-    if (peer.member || !mayHaveHappened || open?.taskId) return;
+    if (open?.taskId || (open && peer.member)) return;
     this.#signal.throwIfAborted();
-    const isSameMessage = open !== undefined;
-    if (isSameMessage && (await peer.dropsRepeats({ signal: this.#signal, person: this.#attempt.person }))) return;
-    await confirmRepeat();
+    const options = { signal: this.#signal, person: this.#attempt.person };
+    if (open && (await peer.dropsRepeats(options))) return;
+    if (mayBeReworded || (mayHaveHappened && !peer.member)) await confirmRepeat();
+    else if (peer.member && (await this.#isForgotten(options))) await confirmRepeat("forgotten");
+  }
+
+  async #isForgotten(options: RequestOptions): Promise<boolean> {
+    const { peer, key } = this.#request;
+    const { effect, childTask } = this.#attempt.recording.earlier.get(key) ?? {};
+    if (!effect || !childTask) return false;
+    try {
+      await peer.get(childTask, options);
+      return false;
+    } catch (error) {
+      if (hasCode(error, "task_not_found")) return true;
+      throw error;
+    }
   }
 
   #firstMessage(): Message {
@@ -95,7 +110,7 @@ export class Call {
       skill: options.skill,
       attached: options.attached,
       priority: PRIORITIES[writer.row.priority],
-      retryOf: recording.earlierChildOf(key),
+      retryOf: recording.earlier.get(key)?.childTask,
       // To another team this agent is a client, which is asked for no budget, and so says beforehand what is left.
       ...(peer.member ? { parent, limits: { depth: depthLimit, timeMs } } : { limits: limitsLeft(view, depth) }),
       traceparent: traceparentFor(traceOf(view.identity.id, own), this.#id),

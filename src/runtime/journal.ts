@@ -3,9 +3,11 @@ import type { Outcome } from "../core/events.ts";
 import { derivedId } from "../core/ids.ts";
 import { ignore } from "../core/waiting.ts";
 import type { Attempt } from "./attempt.ts";
+import { effectsLeft, mayRewordEffect, mixedUp } from "./namesakes.ts";
 import type { Outcomes } from "./outcomes.ts";
 import type { Branch, Pace } from "./pace.ts";
-import { approves, awaitAnswer } from "./questions.ts";
+import { EFFECT } from "./recording.ts";
+import { AlreadyDone, confirmRepeat, type Doubt } from "./repeat.ts";
 import { Replay } from "./replay.ts";
 import { enclosingStep } from "./scope.ts";
 
@@ -15,8 +17,11 @@ export interface Performance {
   branch: Branch;
   /** It was begun before, or its like was, and nothing says that it had no effect. */
   mayHaveHappened: boolean;
-  /** Asks the person whether to do it again, and throws `outcome_unknown` unless they say yes. */
-  confirmRepeat(): Promise<void>;
+  /** It is new, and an earlier try had an effect of its name that this one has not asked for. */
+  mayBeReworded: boolean;
+  /** Asks the person whether to do it again, and throws unless they say yes. */
+  confirmRepeat(doubt?: Doubt): Promise<void>;
+  noteEffect(): void;
 }
 
 export interface Operation<Stored, Result = Stored> {
@@ -24,6 +29,10 @@ export interface Operation<Stored, Result = Stored> {
   name: string;
   /** Its input, or the key that stands for it. */
   identity: unknown;
+  /** A step's key, which is part of its name in the journal and is not shown. */
+  suffix?: string | undefined;
+  /** The name of the step that it takes back. */
+  undoes?: string | undefined;
   perform(performance: Performance): Promise<Stored>;
   /** Runs at the moment that the result is handed to the agent, first time and replay alike. */
   restore(stored: Stored): Result | Promise<Result>;
@@ -34,6 +43,8 @@ interface Request {
   label: string;
   /** The number of the result in direct answer to which the function asked for it. */
   follows: number | undefined;
+  after: string | undefined;
+  undoes: string | undefined;
   operation: Operation<unknown>;
   resolve(result: unknown): void;
   reject(error: unknown): void;
@@ -46,6 +57,12 @@ interface JournalOptions {
   /** False for an agent with checkpoints of its own, which does not repeat its whole path. */
   ordered: boolean;
   onDiverged(error: TeamError): void;
+}
+
+type Named = Pick<Operation<unknown>, "kind" | "name" | "identity" | "suffix">;
+
+function baseOf({ kind, name, suffix, identity }: Named): string {
+  return derivedId(kind, suffix === undefined ? name : `${name} ${suffix}`, identity);
 }
 
 const REPLAYING: Branch = { waits: false };
@@ -66,6 +83,7 @@ export class Journal {
   readonly #results = new Map<string, Outcome>();
   #replay: Replay | undefined;
   #handed = 0;
+  #lastHanded = "";
   #justHanded = false;
   /** A result is being restored or reused, and the next waits for it. */
   #busy = false;
@@ -97,11 +115,19 @@ export class Journal {
   /** Runs the agent's function, and resolves once it has returned and has taken all that is recorded. */
   async follow<T>(run: () => Promise<T>): Promise<T> {
     const returned = await (this.#replay ? this.#replay.pending.run(run) : run());
-    if (!this.replaying) return returned;
-    await new Promise<void>((resolve) => {
-      this.#onReplayed = resolve;
-      this.#pump();
-    });
+    if (this.replaying) {
+      await new Promise<void>((resolve) => {
+        this.#onReplayed = resolve;
+        this.#pump();
+      });
+    }
+    const { attempt, ordered } = this.#options;
+    for (const { label } of ordered && !attempt.stopped ? effectsLeft(attempt.recording) : []) {
+      attempt.report({
+        type: "warning",
+        text: `An earlier try made the ${label}, and this one did not. Its effect stands.`,
+      });
+    }
     return returned;
   }
 
@@ -112,10 +138,16 @@ export class Journal {
     if (step !== undefined) return Promise.reject(nested(operation.kind, step));
     if (attempt.stopped) return new Promise(ignore);
     const result = new Promise<Result>((resolve, reject) => {
+      const undoes = this.#undoneBy(operation);
       const key = this.#keyOf(operation);
       const label = `${operation.kind} ${JSON.stringify(operation.name.slice(0, 60))}`;
       const follows = this.#justHanded ? this.#handed : undefined;
-      const request = { key, label, follows, operation, resolve, reject } as Request;
+      // Beside other branches, and after work of its own, nothing says which result led here.
+      const isLed = this.#justHanded || this.#requests.size === 0;
+      const after = ordered && isLed && operation.kind === "step" ? this.#lastHanded : undefined;
+      const confusion = recording.followsEarlierTry && mixedUp(recording, key, after);
+      if (confusion) return this.#options.onDiverged(confusion);
+      const request = { key, label, follows, after, undoes, operation, resolve, reject } as Request;
       const recorded = recording.finished.get(key);
       this.#requests.set(key, request);
       this.#replay?.visit(key);
@@ -136,8 +168,18 @@ export class Journal {
     this.#requests.clear();
   }
 
-  #keyOf({ kind, name, identity }: Pick<Operation<unknown>, "kind" | "name" | "identity">): string {
-    const base = derivedId(kind, name, identity);
+  #undoneBy({ undoes, ...named }: Named & Pick<Operation<unknown>, "undoes">): string | undefined {
+    if (undoes === undefined) return undefined;
+    const base = baseOf({ ...named, name: undoes });
+    const latest = this.#occurrences.get(base);
+    if (latest) return `${base}#${latest}`;
+    throw new TeamError("step_unknown", `The step "${named.name}" undoes "${undoes}", which has not been run.`, {
+      hint: "Give `undoes` the name of an earlier step, and both steps the same `key`.",
+    });
+  }
+
+  #keyOf(operation: Named): string {
+    const base = baseOf(operation);
     const occurrence = (this.#occurrences.get(base) ?? 0) + 1;
     this.#occurrences.set(base, occurrence);
     return `${base}#${occurrence}`;
@@ -202,7 +244,7 @@ export class Journal {
     this.#options.pace.leave(REPLAYING);
   }
 
-  async #handOver({ key, operation, resolve, reject }: Request, outcome: Outcome): Promise<void> {
+  async #handOver({ key, label, operation, resolve, reject }: Request, outcome: Outcome): Promise<void> {
     const { attempt, outcomes } = this.#options;
     let settle: () => void;
     try {
@@ -215,18 +257,19 @@ export class Journal {
     this.#results.delete(key);
     this.#requests.delete(key);
     this.#handed += 1;
+    this.#lastHanded = label;
     this.#justHanded = true;
     settle();
   }
 
   async #start(request: Request, reused?: Outcome): Promise<void> {
-    const { attempt, pace, outcomes } = this.#options;
+    const { attempt, pace, outcomes, ordered } = this.#options;
     const { recording } = attempt;
-    const { key, label, follows, operation } = request;
+    const { key, label, follows, after, undoes, operation } = request;
     const branch: Branch = { waits: operation.kind !== "step" && operation.kind !== "generate" };
     const mayHaveHappened = recording.started.has(key) || recording.mayHaveHappened(key);
     this.#held.delete(request);
-    if (!recording.started.has(key)) attempt.append({ type: "operation_started", key, label, follows });
+    if (!recording.started.has(key)) attempt.append({ type: "operation_started", key, label, follows, after, undoes });
     if (!reused && recording.isOutdated(key)) {
       attempt.report({ type: "warning", text: `The ${label} is not reused, since what led to it has changed.` });
     }
@@ -236,10 +279,16 @@ export class Journal {
       if (!branch.waits) await pace.resume();
       // A process that wakes from a freeze must not repeat what its successor has finished.
       if (!(await attempt.writer.holds()) || attempt.stopped) return;
-      const confirmRepeat = (): Promise<void> => this.#confirmRepeat(request, branch);
-      outcome ??= outcomes.ofValue(await operation.perform({ key, branch, mayHaveHappened, confirmRepeat }));
+      const mayBeReworded = ordered && mayRewordEffect(recording, key);
+      const performance: Performance = {
+        ...{ key, branch, mayHaveHappened, mayBeReworded },
+        confirmRepeat: (doubt = mayBeReworded ? "reworded" : "unknown") =>
+          confirmRepeat(attempt, pace, { key, label, branch }, doubt),
+        noteEffect: () => this.#noteEffect(request),
+      };
+      outcome ??= outcomes.ofValue(await operation.perform(performance));
     } catch (error) {
-      outcome = outcomes.ofFailure(error);
+      outcome = error instanceof AlreadyDone ? error.outcome : outcomes.ofFailure(error);
     }
     if (attempt.stopped) return;
     const finishing: Branch = { waits: false };
@@ -255,29 +304,10 @@ export class Journal {
     setImmediate(() => pace.leave(finishing));
   }
 
-  /** Each start has a question of its own, so one yes covers one repeat. */
-  async #confirmRepeat({ key, label }: Request, branch: Branch): Promise<void> {
-    const { attempt, pace } = this.#options;
-    const { waits } = branch;
-    const id = derivedId(attempt.view.identity.id, key, attempt.recording.starts.get(key));
-    const text = `Repeat ${label}? It was begun before, and its outcome is unknown: it may have taken effect already.`;
-    branch.waits = true;
-    pace.review();
-    const answer = await awaitAnswer(attempt, { id, kind: "approval", text }, { branch });
-    branch.waits = waits;
-    if (!approves(answer)) {
-      throw new TeamError(
-        "outcome_unknown",
-        `The outcome of ${label} is unknown, and the person chose not to repeat it.`,
-        {
-          hint: "Look at the other side to see whether it took effect.",
-          uncertain: true,
-        },
-      );
-    }
-    await pace.resume();
-    attempt.append({ type: "operation_started", key, label });
-    await attempt.commit();
+  #noteEffect({ key, label }: Request): void {
+    const { attempt } = this.#options;
+    if (attempt.stopped || attempt.recording.effects.has(key)) return;
+    attempt.append({ type: "activity_reported", activity: { type: "note", kind: EFFECT, data: label }, key });
   }
 }
 

@@ -1,5 +1,14 @@
 import type { Earlier, EventOf, Outcome, TaskEvent } from "../core/events.ts";
+import type { Activity } from "../core/extension.ts";
 import { stableJson } from "../core/json.ts";
+import { occurrence } from "./namesakes.ts";
+
+/** The kind of the note by which a task, and every task above it, learns that it has reached outside. */
+export const EFFECT = "effect";
+
+function isEffect(activity: Activity): boolean {
+  return activity.type === "note" && activity.kind === EFFECT;
+}
 
 function failed({ error, thrown }: Outcome): boolean {
   return error !== undefined || thrown !== undefined;
@@ -22,18 +31,21 @@ export class Recording {
   readonly tries: Map<string, number> = new Map();
   /** How often each has been started, in any try. */
   readonly starts: Map<string, number> = new Map();
+  /** Those that have reached outside, in this try. */
+  readonly effects: Set<string> = new Set();
+  /** What earlier tries left. Those with an outcome are in the order in which they finished. */
+  earlier: Map<string, Earlier & { place: number }> = new Map();
   readonly #children = new Map<string, string>();
-  /** Those with an outcome are in the order in which they finished. */
-  #earlier = new Map<string, Earlier & { place: number }>();
+  readonly #keysOfCalls = new Map<string, string>();
   /** This try has been told something, by a model, a peer or a person, that the earlier one was not. */
-  #hasNews = false;
+  hasNews = false;
 
   constructor(events: readonly TaskEvent[]) {
     for (const event of events) this.apply(event);
   }
 
   get followsEarlierTry(): boolean {
-    return this.#earlier.size > 0;
+    return this.earlier.size > 0;
   }
 
   apply(event: TaskEvent): void {
@@ -42,18 +54,23 @@ export class Recording {
       this.starts.set(event.key, (this.starts.get(event.key) ?? 0) + 1);
     } else if (event.type === "operation_finished") {
       this.finished.set(event.key, event.outcome);
-      this.#hasNews ||= this.followsEarlierTry && !this.#isStep(event.key) && this.#differs(event.key);
+      this.hasNews ||= this.followsEarlierTry && !this.#isStep(event.key) && this.#differs(event.key);
     } else if (event.type === "operation_inherited") {
-      this.#earlier.set(event.key, { ...event, place: this.#earlier.size });
+      this.earlier.set(event.key, { ...event, place: this.earlier.size });
     } else if (event.type === "activity_reported" && event.activity.type === "call_started" && event.key) {
+      this.#keysOfCalls.set(event.activity.call, event.key);
       if (!this.#childOf(event.key)) this.#children.set(event.key, event.activity.call);
+    } else if (event.type === "activity_reported" && isEffect(event.activity) && event.key) {
+      this.effects.add(event.key);
+    } else if (event.type === "entry_relayed" && isEffect(event.entry)) {
+      this.effects.add(this.#keysOfCalls.get(event.call) ?? event.call);
     } else if (event.type === "child_attached") this.#children.set(event.key, event.taskId);
     else if (event.type === "retry_scheduled") this.#beginTry();
   }
 
   /** The result that an earlier try had, with its place among those results. */
   reusable(key: string): { outcome: Outcome; place: number } | undefined {
-    const { outcome, place = 0, askAgain } = this.#earlier.get(key) ?? {};
+    const { outcome, place = 0, askAgain } = this.earlier.get(key) ?? {};
     return outcome && !askAgain && !this.isOutdated(key) ? { outcome, place } : undefined;
   }
 
@@ -62,8 +79,8 @@ export class Recording {
    * same step. It is not once any of that has been replaced, as after a prompt was edited.
    */
   isOutdated(key: string): boolean {
-    if (!this.#hasNews || !this.#earlier.get(key)?.outcome || !this.#isStep(key)) return false;
-    for (const [before, { outcome }] of this.#earlier) {
+    if (!this.hasNews || !this.earlier.get(key)?.outcome || !this.#isStep(key)) return false;
+    for (const [before, { outcome }] of this.earlier) {
       if (before === key) return false;
       if (!outcome || failed(outcome) || this.#isStep(before)) continue;
       if (this.finished.has(before) ? this.#differs(before) : !this.started.has(before)) return true;
@@ -73,17 +90,12 @@ export class Recording {
 
   /** Whether an earlier try, or the operation's own previous occurrence, may have had the effect already. */
   mayHaveHappened(key: string): boolean {
-    const previous = this.finished.get(key.replace(/\d+$/, (occurrence) => String(Number(occurrence) - 1)));
-    return !!this.#earlier.get(key)?.inDoubt || this.isOutdated(key) || (!!previous && isInDoubt(previous));
-  }
-
-  /** The peer's task that an earlier try of this call started, or the id of the message that it sent. */
-  earlierChildOf(key: string): string | undefined {
-    return this.#earlier.get(key)?.childTask;
+    const previous = this.finished.get(occurrence(key, (own) => own - 1));
+    return !!this.earlier.get(key)?.inDoubt || this.isOutdated(key) || (!!previous && isInDoubt(previous));
   }
 
   #childOf(key: string): string | undefined {
-    return this.#children.get(key) ?? this.earlierChildOf(key);
+    return this.#children.get(key) ?? this.earlier.get(key)?.childTask;
   }
 
   /** What a `retry` starts from. Failures are tried again, and an approval covers one run only. */
@@ -102,18 +114,29 @@ export class Recording {
       if (redone.has(outcome)) this.tries.set(key, (this.tries.get(key) ?? 0) + 1);
     }
     const left = this.#leftovers((outcome) => redone.has(outcome));
-    this.#earlier = new Map(left.map((earlier, place) => [earlier.key, { ...earlier, place }]));
+    this.earlier = new Map(left.map((earlier, place) => [earlier.key, { ...earlier, place }]));
     this.started.clear();
     this.finished.clear();
-    this.#hasNews = false;
+    this.effects.clear();
+    this.hasNews = false;
   }
 
   /** What this try finished, and then what it was handed and did not get to. */
   #leftovers(isRedone: (outcome: Outcome) => boolean): Earlier[] {
-    const keys = new Set([...this.finished.keys(), ...this.#earlier.keys(), ...this.started.keys()]);
+    const keys = new Set([...this.finished.keys(), ...this.earlier.keys(), ...this.started.keys()]);
+    const undone = this.#undone();
     return [...keys].map((key): Earlier => {
-      const earlier = this.finished.has(key) ? undefined : this.#earlier.get(key);
-      const known = { key, label: this.#labelOf(key), childTask: this.#childOf(key) };
+      const { effect, after, round, outcome: had, inDoubt: doubted } = this.earlier.get(key) ?? {};
+      if (undone.has(key)) return { key, label: this.#labelOf(key), round: (round ?? 0) + 1 };
+      const earlier = this.finished.has(key) ? undefined : this.earlier.get(key);
+      const known = {
+        key,
+        label: this.#labelOf(key),
+        childTask: this.#childOf(key),
+        round,
+        effect: this.effects.has(key) || effect,
+        after: had || doubted ? after : this.started.get(key)?.after,
+      };
       const outcome = this.finished.get(key) ?? (this.isOutdated(key) ? undefined : earlier?.outcome);
       if (outcome && !isRedone(outcome)) return { ...known, outcome, askAgain: earlier?.askAgain };
       const inDoubt = this.started.has(key) || earlier?.outcome ? isInDoubt(outcome) : earlier?.inDoubt;
@@ -121,8 +144,17 @@ export class Recording {
     });
   }
 
+  /** The steps that were taken back, and those that took them back. */
+  #undone(): Set<string> {
+    const pairs = [...this.started.values()].flatMap(({ key, undoes }) => {
+      const outcome = this.finished.get(key);
+      return undoes && outcome && !failed(outcome) ? [key, undoes] : [];
+    });
+    return new Set(pairs);
+  }
+
   #labelOf(key: string): string | undefined {
-    return (this.started.get(key) ?? this.#earlier.get(key))?.label;
+    return (this.started.get(key) ?? this.earlier.get(key))?.label;
   }
 
   #isStep(key: string): boolean {
@@ -130,6 +162,6 @@ export class Recording {
   }
 
   #differs(key: string): boolean {
-    return stableJson(this.finished.get(key)) !== stableJson(this.#earlier.get(key)?.outcome ?? null);
+    return stableJson(this.finished.get(key)) !== stableJson(this.earlier.get(key)?.outcome ?? null);
   }
 }

@@ -9,7 +9,7 @@ const LOOKS_TO_DIVERGE = 20;
 const LOOKS_TO_WARN = 100;
 
 const ADVICE =
-  "Start a new run if the agent's code changed. Otherwise move clocks and random values into task.step, or give the operation a key.";
+  "If the agent's code or prompts changed, `a2a-team retry RUN` goes on from what is done. Otherwise move clocks and random values into task.step, or give the operation a key.";
 
 /** Where a replay stands while the function waits for something that it cannot be given yet. */
 export interface Standstill {

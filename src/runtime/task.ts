@@ -165,15 +165,26 @@ export function createTask(parts: TaskParts): Task {
           approves(await question({ kind: "approval", text: action, details }, performance)),
         restore: (approved) => approved,
       }),
-    step: (name, run, { idempotent = true } = {}) =>
+    step: (name, run, { idempotent = true, key: suffix, undoes } = {}) =>
       journal.run({
-        kind: "step",
-        name,
+        ...{ kind: "step", name, suffix, undoes },
         identity: null,
-        async perform({ key, mayHaveHappened, confirmRepeat }) {
-          // Its start must be on record before its effect, or a crash would leave no doubt behind.
-          if (!idempotent) await (mayHaveHappened ? confirmRepeat() : attempt.commit());
-          return inStep(journal, name, () => run({ signal: attempt.signal, idempotencyKey: derivedId(origin, key) }));
+        async perform({ key, mayHaveHappened, mayBeReworded, confirmRepeat, noteEffect }) {
+          if (mayBeReworded || (mayHaveHappened && !idempotent)) await confirmRepeat();
+          if (!idempotent) {
+            // Its start must be on record before its effect, or a crash would leave no doubt behind.
+            noteEffect();
+            await attempt.commit();
+          }
+          const round = attempt.recording.earlier.get(key)?.round;
+          const step = {
+            signal: attempt.signal,
+            get idempotencyKey(): string {
+              noteEffect();
+              return round ? derivedId(origin, key, round) : derivedId(origin, key);
+            },
+          };
+          return inStep(journal, name, () => run(step));
         },
         restore: (value) => value,
       }),

@@ -6,25 +6,10 @@ import { type Agent, TeamError } from "../../src/index.ts";
 import { scriptedModel, type TestTeam } from "../../src/testing.ts";
 import { type Heard, peer, said } from "../client/peers.ts";
 import { cli } from "../support/cli.ts";
-import { folder, rpc, team, teamFile, userMessage } from "../support/teams.ts";
+import { folder, retry, rpc, team, teamFile, userMessage } from "../support/teams.ts";
 
-const EXTENSION = "urn:a2a-team:v1";
 const never = new Promise<never>(() => {});
 const busy = () => new TeamError("busy", "Not now.", { transient: true });
-
-/** What `a2a-team retry` sends. */
-async function retry({ url }: TestTeam, run: string, text = "go") {
-  const { result, error } = await rpc(url(), "SendMessage", {
-    message: userMessage(text, { metadata: { [EXTENSION]: { retryOf: run } } }),
-  });
-  const task = result?.task;
-  return {
-    run: task?.id,
-    text: task?.artifacts?.[0]?.parts[0].text,
-    refusal: error?.message,
-    ...task?.metadata[EXTENSION],
-  };
-}
 
 const PAY = `import { appendFileSync, readFileSync } from "node:fs";
 export const pay = (task) => task.step("pay", async ({ idempotencyKey }) => {

@@ -67,7 +67,7 @@ describe("replay", () => {
     expect((await acrossRestart(stepThenAsk, after)).error).toMatchObject({
       code: "replay_diverged",
       message: expect.stringMatching(message),
-      hint: expect.stringContaining("Start a new run"),
+      hint: expect.stringContaining("a2a-team retry RUN"),
     });
   });
 

@@ -84,3 +84,17 @@ export async function rpc(
 export function userMessage(text: string, rest: object = {}): object {
   return { messageId: crypto.randomUUID(), role: "ROLE_USER", parts: [{ text }], ...rest };
 }
+
+/** What `a2a-team retry` sends. */
+export async function retry({ url }: TestTeam, run: string, text = "go") {
+  const { result, error } = await rpc(url(), "SendMessage", {
+    message: userMessage(text, { metadata: { "urn:a2a-team:v1": { retryOf: run } } }),
+  });
+  const task = result?.task;
+  return {
+    run: task?.id,
+    text: task?.artifacts?.[0]?.parts[0].text,
+    refusal: error?.message,
+    ...task?.metadata["urn:a2a-team:v1"],
+  };
+}

@@ -64,7 +64,7 @@ export function httpFailure(peer: string, status: number, contentType = ""): Tea
   const what = `${peer} answered HTTP ${status} with ${/html/i.test(contentType) ? "a web page" : "no A2A result"}.`;
   if (isBusy(status) || (status >= 500 && status !== 501)) {
     return new TeamError(status === 429 ? "rate_limited" : "peer_error", what, {
-      hint: "Try again later, or raise the edge's retries.",
+      hint: "Try again later. A message that may have arrived is sent again only if the peer has `drops_repeats`.",
       transient: true,
     });
   }

@@ -83,10 +83,11 @@ export class ToolRunner {
 
   async #step(tool: Tool, input: never, id: string): Promise<unknown> {
     const task = this.#task;
-    const run = async (step: Step) => storeResult(resultOf(await tool.run?.(input, { ...step, person: task.person })));
+    const run = async (step: Step) =>
+      storeResult(resultOf(await tool.run?.(input, Object.assign(step, { person: task.person }))));
     TOOL_STEPS.add(run);
     const { text, files } = restoreResult(
-      await task.step(`${tool.name} ${id}`, run, { idempotent: !mayRepeatEffect(tool) }),
+      await task.step(tool.name, run, { key: id, idempotent: !mayRepeatEffect(tool) }),
     );
     return files ? { text, files } : text;
   }

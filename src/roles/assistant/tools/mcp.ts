@@ -30,7 +30,7 @@ export async function mcpTools(
       aliases: [definition.name, qualified],
       async flow(input, task, { id }) {
         const call = ({ signal }: Step) => server.call(definition.name, input, signal);
-        const result = await task.step(`${name} ${id}`, call, { idempotent });
+        const result = await task.step(name, call, { key: id, idempotent });
         const files = result.files.map(({ mediaType, base64 }) => {
           attachments += 1;
           const file = `${name}-${attachments}.${/\/([a-z\d]{1,4})\b/.exec(mediaType)?.[1] ?? "bin"}`;

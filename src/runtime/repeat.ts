@@ -1,0 +1,57 @@
+/** Asking the person before an effect may happen a second time. */
+
+import { TeamError } from "../core/errors.ts";
+import type { Outcome } from "../core/events.ts";
+import { derivedId } from "../core/ids.ts";
+import type { Attempt } from "./attempt.ts";
+import type { Branch, Pace } from "./pace.ts";
+import { approves, awaitAnswer } from "./questions.ts";
+
+const REASONS = {
+  unknown: "It was begun before, and its outcome is unknown: it may have taken effect already.",
+  done: "An earlier try finished it, but what led to it has changed. Say no to go on with that result.",
+  reworded: "An earlier try made one with other input, which may have taken effect already.",
+  forgotten: "An earlier try had an effect there, and `keep` has since removed the record of it.",
+};
+
+export type Doubt = keyof typeof REASONS;
+
+/** The person has chosen the result of an earlier try over a repeat. */
+export class AlreadyDone extends Error {
+  readonly outcome: Outcome;
+
+  constructor(outcome: Outcome) {
+    super("The operation was done in an earlier try.");
+    this.outcome = outcome;
+  }
+}
+
+/** Each start has a question of its own, so one yes covers one repeat. */
+export async function confirmRepeat(
+  attempt: Attempt,
+  pace: Pace,
+  { key, label, branch }: { key: string; label: string; branch: Branch },
+  doubt: Doubt,
+): Promise<void> {
+  const { recording, view } = attempt;
+  const { waits } = branch;
+  const id = derivedId(view.identity.id, key, recording.starts.get(key));
+  const earlier = recording.earlier.get(key)?.outcome;
+  const done = earlier && !earlier.error && !earlier.thrown ? earlier : undefined;
+  const text = `Repeat ${label}? ${REASONS[done ? "done" : doubt]}`;
+  branch.waits = true;
+  pace.review();
+  const answer = await awaitAnswer(attempt, { id, kind: "approval", text }, { branch });
+  branch.waits = waits;
+  if (!approves(answer)) {
+    if (done) throw new AlreadyDone(done);
+    const message = `The outcome of ${label} is unknown, and the person chose not to repeat it.`;
+    throw new TeamError("outcome_unknown", message, {
+      hint: "Look at the other side to see whether it took effect.",
+      uncertain: true,
+    });
+  }
+  await pace.resume();
+  attempt.append({ type: "operation_started", key, label });
+  await attempt.commit();
+}
