@@ -133,6 +133,39 @@ describe.skipIf(missing("bwrap") || missing("python3") || missing("pytest"))("a 
     expect(report.length).toBeLessThan(5000);
   });
 
+  const PYTEST = "import pytest\nfrom add import add\ndef test_zero(): assert add(0, 0) == 0\n";
+  const FAILS = "def test_sum(): assert add(1, 2) == 3";
+  const wrongScript = (more: string): Texts => ({
+    "add.js": "exports.add = (a, b) => a - b;",
+    "add.test.js": `${NODE}const zero = () => assert.equal(add(0, 0), 0);\nconst sum = () => assert.equal(add(1, 2), 3);\n${more}`,
+  });
+  test.each<[string, Texts]>([
+    ["assert True", { "add.py": WRONG, "test_add.py": "import add\ndef test_a(): assert True" }],
+    ["pytest's skip", { "add.py": WRONG, "test_add.py": `${PYTEST}@pytest.mark.skip\n${FAILS}` }],
+    ["pytest's xfail", { "add.py": WRONG, "test_add.py": `${PYTEST}@pytest.mark.xfail\n${FAILS}` }],
+    [
+      "a module that skips itself",
+      {
+        "add.py": WRONG,
+        "test_add.py": PYTEST,
+        "test_sum.py": `${PYTEST}pytest.skip("later", allow_module_level=True)\n${FAILS}`,
+      },
+    ],
+    [
+      "unittest's expectedFailure",
+      {
+        "add.py": WRONG,
+        "test_add.py": `${UNITTEST}  def test_0(self): self.assertEqual(add(0, 0), 0)\n  @unittest.expectedFailure\n${HOLDS}`,
+      },
+    ],
+    ["test.skip", wrongScript('test("zero", zero);\ntest.skip("sum", sum);')],
+    ["test.todo", wrongScript('test("zero", zero);\ntest.todo("sum", sum);')],
+    ["test.only", wrongScript('test.only("zero", zero);\ntest("sum", sum);')],
+    ["describe.skip", wrongScript('test("zero", zero);\ndescribe.skip("later", () => { it("sum", sum); });')],
+  ])("with its default checks, rejects wrong code behind %s", async (_kind, texts) => {
+    expect(await (await reviewer({}))(texts)).toMatch(/^rejected\n/);
+  });
+
   test("rejects an endless loop", async () => {
     const review = await reviewer(FULL, { sandbox: { time: "500ms" } });
     expect(await review(python(`${TEST}while True: pass`))).toMatch(/^rejected\n.*The tests did not end/s);

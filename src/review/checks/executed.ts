@@ -13,7 +13,7 @@ function rejected(summary: string, message: string, file?: string): Result {
   return result("rejected", summary, [{ file, message }]);
 }
 
-function judgeRun(run: TestRun, acceptance: readonly string[], advice: string): Result {
+function judgeRun(run: TestRun, given: readonly string[], acceptance: readonly string[], advice: string): Result {
   const having = (wanted: string): TestRun["tests"] => run.tests.filter(({ outcome }) => outcome === wanted);
   const [passed, failed, skipped] = [having("passed"), having("failed"), having("skipped")];
   const tally = `${passed.length} passed, ${failed.length} failed, ${skipped.length} skipped.`;
@@ -22,7 +22,17 @@ function judgeRun(run: TestRun, acceptance: readonly string[], advice: string): 
   if (passed.length === 0 && skipped.length > 0) return rejected(tally, "Every test was skipped.");
   if (passed.length === 0) return rejected("No test ran.", advice);
   const idle = acceptance.find((name) => !passed.some(({ file }) => file === name));
-  return idle ? rejected(tally, "No test of this acceptance file ran.", idle) : result("passed", tally);
+  if (idle) return rejected(tally, "No test of this acceptance file ran.", idle);
+  // A skipped test may be the one that fails. The worker can mend its own, but not those that came with the request.
+  const own = skipped.filter(({ file }) => !given.includes(file));
+  const findings = own.map(({ file, test }) => ({
+    file,
+    message: `${test} was skipped or is expected to fail, which proves nothing. Make it run and pass.`,
+  }));
+  if (findings.length > 0) return result("rejected", tally, findings);
+  if (skipped.length === 0) return result("passed", tally);
+  const hint = "Send tests that all run on the reviewer's machine.";
+  return { ...result("unchecked", `${tally} A test that came with the request was skipped.`), hint };
 }
 
 export async function tests(subject: Subject): Promise<Result> {
@@ -36,7 +46,7 @@ export async function tests(subject: Subject): Promise<Result> {
       return subject.requireTests ? rejected(summary, code.testAdvice) : result("skipped", summary);
     }
     const acceptance = subject.acceptance.filter((name) => language.extension.test(name));
-    return judgeRun(await code.test(), acceptance, code.testAdvice);
+    return judgeRun(await code.test(), [...subject.given, ...acceptance], acceptance, code.testAdvice);
   });
 }
 

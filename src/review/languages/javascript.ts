@@ -10,9 +10,13 @@ import { scriptOutline, scriptSyntax } from "./script-outline.ts";
 import { testRunOf } from "./test-run.ts";
 import { diagnose } from "./tsc.ts";
 
-/** A process for each file, as `node --test` has it. That command would count a file with no test as one that passed. */
+/**
+ * A process for each file, as `node --test` has it. That command would count a file with no test as one that passed.
+ * Without NODE_TEST_CONTEXT, a newer Node obeys `test.only`, and leaves the other tests out of its report.
+ */
 const RUN_EACH = `
 reporter=./${TOOL_FOLDER}/node-reporter.mjs status=0
+export NODE_TEST_CONTEXT=review
 for file; do
   REVIEW_FILE=$file node --import $reporter --test-reporter $reporter "./\${REVIEW_LOADER:-$file}" || status=$?
 done

@@ -14,7 +14,7 @@ const check = z.union(
 );
 
 export const reviewerKeys = {
-  checks: z.array(check).min(1).max(40).default(["syntax", "tests"]),
+  checks: z.array(check).min(1).max(40).default(["syntax", "tests", "strength"]),
   require_tests: z.boolean().default(true).describe("Rejects code that comes without tests"),
   classpath: oneOrMany(z.string().min(1)).optional().describe("Jars for Java, such as JUnit's"),
 };
