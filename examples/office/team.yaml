@@ -21,6 +21,7 @@ agents:
     port: 7403
     enabled_if: TAVILY_API_KEY
     search: { provider: tavily, key: "${TAVILY_API_KEY}" }
+    # confirm: false # searches without asking first when the documents have no answer
   files:
     role: files
     port: 7404

@@ -42,6 +42,14 @@ export function instructionOf({ attached, input }: Task): string {
   return typeof attached.instruction === "string" ? attached.instruction : input.text;
 }
 
+/** The words that may order an effect. A fixed step has its own, above the person's request. */
+export function orderOf(task: Task): string {
+  const instruction = instructionOf(task).trim();
+  const { request } = task.attached;
+  const suffix = typeof request === "string" ? `\n\n${request.trim()}` : undefined;
+  return suffix && instruction.endsWith(suffix) ? instruction.slice(0, -suffix.length) : instruction;
+}
+
 /** A finding's text, citing the shared references. One that cites none of its sources gets them all at its end. */
 export function citedText({ text, sources }: Finding, references: References): string {
   if (sources.length === 0) return text;

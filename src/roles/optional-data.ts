@@ -5,14 +5,24 @@ import type { JsonObject } from "../core/json.ts";
 import type { Prompt } from "../core/model.ts";
 import { generateIfAble } from "./optional-model.ts";
 
-/** For a reading of the request that rules can also make: undefined with no model, or when its answer does not fit. */
-export async function generateData<T>(task: Task, prompt: Prompt, shape: z.ZodType<T>): Promise<T | undefined> {
+/** A model's reading of a request. `data` is absent with no model, and when its answer does not fit. */
+export async function consult<T>(
+  task: Task,
+  prompt: Prompt,
+  shape: z.ZodType<T>,
+): Promise<{ hasModel: boolean; data?: T | undefined }> {
   const { $schema, ...schema } = z.toJSONSchema(shape, { io: "input" });
   try {
-    return shape.safeParse((await generateIfAble(task, { ...prompt, schema: schema as JsonObject }))?.data).data;
+    const answer = await generateIfAble(task, { ...prompt, schema: schema as JsonObject });
+    return { hasModel: answer !== undefined, data: shape.safeParse(answer?.data).data };
   } catch (error) {
     if (!hasCode(error, "output_invalid")) throw error;
     task.warn(`${messageOf(error)} Went on without it.`);
-    return undefined;
+    return { hasModel: true };
   }
+}
+
+/** For a reading that rules can also make, and that has no effect of its own. */
+export async function generateData<T>(task: Task, prompt: Prompt, shape: z.ZodType<T>): Promise<T | undefined> {
+  return (await consult(task, prompt, shape)).data;
 }

@@ -123,7 +123,9 @@ describe("attachments", () => {
 
   test("one that is indexed stays its owner's, until it is forgotten", async () => {
     const { ask } = await docsTeam(FILES, { clients });
-    expect((await ask(attach("Index this", "deal.txt", SECRET))).text).toBe("Indexed 1 file: deal.txt.");
+    expect((await ask(attach("Index this", "deal.txt", SECRET))).text).toMatch(
+      /^Indexed 1 file: deal.txt\. .*only you/,
+    );
     expect((await ask(QUESTION)).text).toBe(SECRET);
     expect((await ask(QUESTION, { as: "bob" })).basis).toBe("none");
     await ask("Forget deal.txt", { as: "bob" });

@@ -93,6 +93,8 @@ test("a file is saved where the request says", async () => {
     "Upload it to the plans folder": "Plans/a.txt",
     "Save it as 2026/q1.txt.": "2026/q1.txt",
     "이 파일을 보고서 폴더에 저장해 줘": "보고서/a.txt",
+    "Save it in Plans as c.txt": "Plans/c.txt",
+    "Plans 폴더에 d.txt로 저장해 줘": "Plans/d.txt",
     "b.txt로 저장해줘": "b.txt",
   })) {
     await save(request, "a.txt", request);

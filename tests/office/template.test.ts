@@ -16,6 +16,7 @@ const LAW = "By law, annual leave in Korea is at least 15 days.";
 async function office({
   model = "none" as unknown,
   lead = {},
+  search = {},
   env = { TAVILY_API_KEY: TAVILY_KEY } as Record<string, string>,
 } = {}) {
   const site = await localServer(() => new Response(LAW));
@@ -37,7 +38,7 @@ async function office({
   const dir = folder({ "google.json": SERVICE_ACCOUNT });
   cpSync("examples/office/docs", join(dir, "docs"), { recursive: true });
   const file = { ...parse(readFileSync("examples/office/team.yaml", "utf8")), model, allow_private: ["127.0.0.1"] };
-  file.agents.search.search.url = tavily.search.url;
+  Object.assign(file.agents.search, search).search.url = tavily.search.url;
   Object.assign(file.agents.files, {
     folder: undefined,
     drive: { key_file: "google.json", folder: "top", url: drive.url },
@@ -60,6 +61,7 @@ function officeModel(steps: object[], command: object) {
     [/^You answer from documents/, "Staff get 18 days [1]."],
     [/web sources/, "The law sets 15 days [1]."],
     [/^Write a report/, "# Annual leave\n\n## Findings\n\nWe give 18 days [1], and the law asks for 15 [2]."],
+    [/^Decide what/, JSON.stringify({ action: "keep" })],
     [/^Turn the request into one action/, JSON.stringify(command)],
   ];
   return modelServer(
@@ -68,7 +70,7 @@ function officeModel(steps: object[], command: object) {
 }
 
 test("with no model: documents, then the web, then an honest 'not found'", async () => {
-  const { running, queries } = await office();
+  const { running, queries } = await office({ search: { confirm: false } });
   expect(await running.ask("How many days of annual leave do I get?")).toMatchObject({
     basis: "documents",
     sources: [{ file: "handbook.pdf", page: 2 }],
@@ -140,7 +142,7 @@ test("fixed steps do the same with no model", async () => {
     { id: "write", agent: "report", instruction: "Write a research report on {request}", needs: ["ours", "public"] },
     { agent: "files", instruction: "Save it in reports", needs: ["write"] },
   ];
-  const { running, saved } = await office({ lead: { steps, fallback: [] } });
+  const { running, saved } = await office({ lead: { steps, fallback: [] }, search: { confirm: false } });
   expect((await running.ask("annual leave")).text).toContain("Saved: `reports/research-report-annual-leave.md`");
   expect(saved().at(-1)?.[1]).toMatch(/18 days.* \[1\]\n\nBy law.* \[2\]\n\n## References/s);
 });

@@ -1,31 +1,22 @@
 import type { Allowed } from "../../access/outbound.ts";
 import type { Agent, Task } from "../../core/agent.ts";
+import type { Reply, TaskFile } from "../../core/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { languageOf } from "../../core/language.ts";
 import type { Scope } from "../../documents/index/document-index.ts";
 import type { Library } from "../../documents/library.ts";
+import { withDistinctNames } from "../distinct-names.ts";
+import { orderOf } from "../findings.ts";
+import { nameToForget } from "../wording/documents.ts";
+import { withNamesMarked } from "../wording/effects.ts";
 import { answerFrom } from "./answer.ts";
-import { conversationScope, personScope, takeFiles } from "./attachments.ts";
+import { clashesIn, conversationScope, personScope, storable, takeFiles } from "./attachments.ts";
 import { find } from "./findings.ts";
-import { asksToForget, asksToIndex, mentions } from "./intent.ts";
+import { type Effect, toForget, toKeep } from "./intent.ts";
 import { WORDS } from "./words.ts";
 
 /** An answer names this many of the folder's unreadable files; `index` names them all. */
 const MAX_FOLDER_WARNINGS = 10;
-
-/** Removes the asker's own files that the message names. */
-async function forget({ index }: Library, scopes: Scope[], text: string): Promise<string[]> {
-  const names: string[] = [];
-  for (const scope of scopes) {
-    for (const { name } of await index.entries(scope)) {
-      if (!mentions(text, name)) continue;
-      await index.remove(scope, name);
-      names.push(name);
-    }
-  }
-  await index.pruneVectors();
-  return names;
-}
 
 function warnOfFolder(task: Task, warnings: string[]): void {
   for (const warning of warnings.slice(0, MAX_FOLDER_WARNINGS)) task.warn(warning);
@@ -33,33 +24,105 @@ function warnOfFolder(task: Task, warnings: string[]): void {
   if (more > 0) task.warn(`${more} more files cannot be read. \`a2a-team index\` names them.`);
 }
 
+interface Job {
+  task: Task;
+  library: Library;
+  allowed: Allowed;
+  words: (typeof WORDS)["en"];
+}
+
+async function isWanted({ task }: Job, { certainty, files }: Effect, question: string): Promise<boolean> {
+  return certainty === "ordered" || task.approve(question, { files });
+}
+
+async function take({ task, library, allowed, words }: Job, scope: Scope, files: TaskFile[]): Promise<string[]> {
+  task.progress(words.reading);
+  const { names, warnings } = await task.step("read", ({ signal }) =>
+    takeFiles(library, scope, files, allowed, signal),
+  );
+  if (names.length === 0) throw new TeamError("document_unreadable", warnings.join("\n"));
+  for (const warning of warnings) task.warn(warning);
+  return names;
+}
+
+function stored(text: string, names: string[]): Reply {
+  return { text, basis: "documents", sources: names.map((file) => ({ file })), attached: { stored: text } };
+}
+
+/** A kept file is replaced only if the person says so. Otherwise the new one is kept beside it. */
+async function keep(job: Job, files: TaskFile[]): Promise<Reply> {
+  const { task, library, words } = job;
+  const scope = personScope(task);
+  const { held, clashing } = await task.step("compare", () => clashesIn(library.index, scope, files));
+  const replaces = clashing.length === 0 || (await task.approve(words.replace(clashing), { files: clashing }));
+  const beside = new Set(replaces ? [] : clashing);
+  const others = files.filter(({ name }) => !beside.has(name));
+  const renamed = withDistinctNames(
+    files.filter(({ name }) => beside.has(name)),
+    [...held, ...others.map(({ name }) => name)],
+  );
+  const names = await take(job, scope, [...others, ...renamed]);
+  return stored(`${words.indexed(names)} ${words.keptForYou}`, names);
+}
+
+/** Removes those of the asker's own files that the message means. Undefined if it means none. */
+async function forget(job: Job, scopes: Scope[]): Promise<Reply | undefined> {
+  const { task, library, words } = job;
+  const order = orderOf(task);
+  const held = await task.step("list", async () => {
+    const entries = await Promise.all(scopes.map((scope) => library.index.entries(scope)));
+    return withNamesMarked(
+      order,
+      entries.flat().map(({ name }) => name),
+    ).named;
+  });
+  const unknown = held.length === 0 && nameToForget(order);
+  if (unknown) return { text: words.notHeld(unknown) };
+  const effect = await toForget(task, held);
+  if (!effect || !(await isWanted(job, effect, words.forget(effect.files)))) return undefined;
+  await task.step("forget", async () => {
+    for (const scope of scopes) for (const name of effect.files) await library.index.remove(scope, name);
+    await library.index.pruneVectors();
+    return null;
+  });
+  const text = words.forgotten(effect.files);
+  return { text, attached: { stored: text } };
+}
+
 export function docsAgent(library: Library, allowed: Allowed, instruction: string | undefined): Agent {
   return async (task) => {
-    const { text, files = [] } = task.input;
+    const { text } = task.input;
+    const files = storable(task.input.files ?? []);
     const words = WORDS[languageOf(text)];
-    const scopes: [Scope, Scope] = [conversationScope(task), personScope(task)];
-    const toKeep = task.skill === "index" || asksToIndex(text);
-    const scope = scopes[toKeep ? 1 : 0];
+    const job = { task, library, allowed, words };
+    const scope = conversationScope(task);
+    const scopes: [Scope, Scope] = [scope, personScope(task)];
     let attached: string[] = [];
 
     if (files.length > 0) {
-      task.progress(words.reading);
-      const { names, warnings } = await task.step("read", ({ signal }) =>
-        takeFiles(library, scope, files, allowed, signal),
+      const effect = await toKeep(
+        task,
+        files.map(({ name }) => name),
       );
-      if (names.length === 0) throw new TeamError("document_unreadable", warnings.join("\n"));
-      for (const warning of warnings) task.warn(warning);
-      if (toKeep || text.trim() === "")
-        return { text: words.indexed(names), basis: "documents", sources: names.map((file) => ({ file })) };
-      attached = names;
+      if (effect && (await isWanted(job, effect, words.keep(effect.files)))) {
+        const chosen = new Set(effect.files);
+        return keep(
+          job,
+          files.filter(({ name }) => chosen.has(name)),
+        );
+      }
+      const { clashing } = await task.step("compare", () => clashesIn(library.index, scope, files));
+      attached = await take(job, scope, files);
+      if (clashing.length > 0) task.warn(words.replaced(clashing));
+      if (text.trim() === "") return stored(`${words.indexed(attached)} ${words.keptHere}`, attached);
     } else if (task.skill === "index" || text.trim() === "") {
       const hint = "Ask a question, or attach the files to index.";
       throw new TeamError("invalid_params", `The message has no ${task.skill === "index" ? "files" : "text"}.`, {
         hint,
       });
-    } else if (asksToForget(text)) {
-      const names = await task.step("forget", () => forget(library, scopes, text));
-      if (names.length > 0) return words.forgotten(names);
+    } else {
+      const forgotten = await forget(job, scopes);
+      if (forgotten) return forgotten;
     }
 
     task.progress(words.searching);

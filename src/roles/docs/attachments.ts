@@ -9,6 +9,7 @@ import { MAX_FILE_BYTES } from "../../documents/format.ts";
 import type { DocumentIndex, Scope } from "../../documents/index/document-index.ts";
 import { digestOf, problemOf } from "../../documents/indexing.ts";
 import type { Library } from "../../documents/library.ts";
+import { withDistinctNames } from "../distinct-names.ts";
 
 const CONVERSATION = "c";
 const PERSON = "p";
@@ -45,17 +46,28 @@ async function fetched(name: string, url: string, allowed: Allowed, signal: Abor
   return { name, ...(await download(url, allowed, signal, DOWNLOAD_LIMITS)) };
 }
 
-/** A name that can be stored and that no earlier file of the message has. */
-function nameAmong(taken: Set<string>, given: string): string {
-  const plain = given
-    .replace(/[\p{Cc}\p{Cs}]/gu, "")
-    .slice(-MAX_NAME_CHARS)
-    .replace(/\p{Cs}/gu, "")
-    .normalize();
-  let name = plain;
-  for (let copy = 2; taken.has(name); copy += 1) name = plain.replace(/(\.\w+)?$/, ` (${copy})$1`);
-  taken.add(name);
-  return name;
+/** The files under names that can be stored, and that differ. */
+export function storable(files: readonly TaskFile[]): TaskFile[] {
+  const plain = (name: string): string =>
+    name
+      .replace(/[\p{Cc}\p{Cs}]/gu, "")
+      .slice(-MAX_NAME_CHARS)
+      .replace(/\p{Cs}/gu, "")
+      .normalize();
+  return withDistinctNames(files.map((file) => ({ ...file, name: plain(file.name) })));
+}
+
+/** The names in a scope, and those of them that `files` would replace with other content. */
+export async function clashesIn(
+  index: DocumentIndex,
+  scope: Scope,
+  files: readonly TaskFile[],
+): Promise<{ held: string[]; clashing: string[] }> {
+  const digests = new Map((await index.entries(scope)).map(({ name, digest }) => [name, digest]));
+  const clashing = files.filter(
+    ({ name, bytes }) => digests.has(name) && digests.get(name) !== (bytes && digestOf(bytes)),
+  );
+  return { held: clashing.length > 0 ? [...digests.keys()] : [], clashing: clashing.map(({ name }) => name) };
 }
 
 /** Indexes a message's files. One that cannot be read is named, and the others go on. */
@@ -67,9 +79,7 @@ export async function takeFiles(
   signal: AbortSignal,
 ): Promise<Taken> {
   const taken: Taken = { names: [], warnings: [] };
-  const names = new Set<string>();
-  for (const { name: given, bytes, url = "", mediaType } of files) {
-    const name = nameAmong(names, given);
+  for (const { name, bytes, url = "", mediaType } of files) {
     try {
       const file = bytes ? { name, bytes, mediaType } : await fetched(name, url, allowed, signal);
       const omitted = await library.add(scope, file, signal);

@@ -4,7 +4,8 @@ import type { Source } from "../../core/content.ts";
 import { type Scope, SHARED, type StoredPassage } from "../../documents/index/document-index.ts";
 import type { Library } from "../../documents/library.ts";
 import { quoteOf } from "../../documents/quote.ts";
-import { isTitleOf, mentions, summarySubject } from "./intent.ts";
+import { asksToSee, isTitleOf, pointsAtAttachment, summarySubject, withoutFraming } from "../wording/documents.ts";
+import { withNamesMarked } from "../wording/effects.ts";
 
 export type Finding = { source: Source; text: string };
 
@@ -56,7 +57,13 @@ async function summarised({ index }: Library, { text, scopes, attached }: Asking
   const held: Held[] = [];
   for (const scope of [...scopes, SHARED])
     for (const { name, passages } of await index.entries(scope)) if (passages > 0) held.push({ scope, name });
-  const named = held.filter(({ name }) => mentions(text, name));
+  const mentioned = new Set(
+    withNamesMarked(
+      text,
+      held.map(({ name }) => name),
+    ).named,
+  );
+  const named = held.filter(({ name }) => mentioned.has(name));
   if (named.length > 0) return named.filter(({ scope }) => scope === named[0]?.scope);
   if (subject !== "") return held.filter(({ name }) => isTitleOf(subject, name)).slice(0, 1);
   if (attached.length > 0) return attached;
@@ -76,19 +83,27 @@ export async function find(library: Library, asking: Asking, signal: AbortSignal
   const files = subject === undefined ? [] : await summarised(library, asking, subject);
   if (files.length > 0) return summary(files);
 
-  const { hits, weights, warnings } = await library.search([...scopes, SHARED], subject || text, signal);
+  const { hits, weights, warnings } = await library.search(
+    [...scopes, SHARED],
+    subject || withoutFraming(text),
+    signal,
+  );
+  const [last] = await library.index.entries(scopes[0]);
+  const latest = attached.length === 0 && last ? [{ scope: scopes[0], name: last.name }] : [];
+  const points = pointsAtAttachment(text);
+  const meant = [...attached, ...(points ? latest : [])];
   const isAttached = (hit: StoredPassage): boolean =>
-    attached.some(({ scope, name }) => scope === hit.scope && name === hit.file);
+    meant.some(({ scope, name }) => scope === hit.scope && name === hit.file);
   // Someone who attaches a file asks about it: its passages come first, and need less evidence.
   const own = hits.filter((hit) => isAttached(hit) && hit.evidence >= WORTH_READING);
   const others = hits.filter((hit) => !isAttached(hit) && hit.evidence >= WORTH_READING);
   const best = [...own, ...others].slice(0, MAX_PASSAGES);
-  const kind = own.length > 0 || (best[0]?.evidence ?? 0) >= 1 ? "answer" : "lead";
-  if (kind === "lead" && subject !== undefined && attached.length > 0) return summary(attached);
+  const othersAnswer = !(points && meant.length > 0) && (best[0]?.evidence ?? 0) >= 1;
+  const kind = own.length > 0 || othersAnswer ? "answer" : "lead";
+  if (kind === "lead" && meant.length > 0 && (subject !== undefined || asksToSee(text))) return summary(meant);
 
   // A question may share no word with the file that it is about ("translate this"), so a model sees that too.
-  const latest = attached.length > 0 || kind === "answer" ? [] : (await library.index.entries(scopes[0])).slice(0, 1);
-  const rest = await wholeOf(library, [...attached, ...latest.map(({ name }) => ({ scope: scopes[0], name }))]);
+  const rest = await wholeOf(library, [...attached, ...(kind === "answer" ? [] : latest)]);
   const passages = [...best, ...rest.passages.filter(({ id }) => !best.some((hit) => hit.id === id))];
   return { kind, passages: passages.map((passage) => findingOf(passage, weights)), warnings };
 }

@@ -11,7 +11,14 @@ const en = {
   nothing: "The documents do not answer this.",
   indexed: (names: string[]) => `Indexed ${names.length} ${names.length === 1 ? "file" : "files"}: ${listed(names)}.`,
   forgotten: (names: string[]) => `Removed from the index: ${listed(names)}.`,
-  opening: "A summary needs a model, so this is how the text begins.",
+  keptForYou: 'Kept in your own index, which only you can ask about, until you say "Forget NAME".',
+  keptHere: "Only this conversation can ask about what was indexed.",
+  keep: (names: string[]) => `keep ${listed(names)} in your index, for your later conversations`,
+  forget: (names: string[]) => `remove ${listed(names)} from your index`,
+  replace: (names: string[]) => `replace the earlier ${listed(names)} in your index (no keeps both)`,
+  replaced: (names: string[]) => `In this conversation, the new ${listed(names)} takes the place of the earlier one.`,
+  notHeld: (name: string) => `Your index has no file named ${name}, so nothing was removed.`,
+  opening: "Reading a whole text needs a model, so this is how it begins.",
 };
 
 export const WORDS: Record<Language, typeof en> = {
@@ -22,6 +29,13 @@ export const WORDS: Record<Language, typeof en> = {
     nothing: "문서에서 답을 찾지 못했습니다.",
     indexed: (names) => `파일 ${names.length}개를 색인했습니다: ${listed(names)}.`,
     forgotten: (names) => `색인에서 삭제했습니다: ${listed(names)}.`,
-    opening: "요약하려면 모델이 필요하여 글의 첫 부분을 인용했습니다.",
+    keptForYou: '본인만 질문할 수 있는 개인 색인에 보관하며, "파일명을 잊어 줘"라고 하면 삭제합니다.',
+    keptHere: "이 대화에서만 질문할 수 있습니다.",
+    keep: (names) => `이후 대화에서도 쓰도록 개인 색인에 보관: ${listed(names)}`,
+    forget: (names) => `개인 색인에서 삭제: ${listed(names)}`,
+    replace: (names) => `개인 색인의 기존 파일을 교체 (거절하면 둘 다 보관): ${listed(names)}`,
+    replaced: (names) => `이 대화에서는 새 파일이 같은 이름의 이전 파일을 대신합니다: ${listed(names)}`,
+    notHeld: (name) => `개인 색인에 ${name} 파일이 없어 아무것도 삭제하지 않았습니다.`,
+    opening: "글 전체를 읽으려면 모델이 필요하여 글의 첫 부분을 인용했습니다.",
   },
 };

@@ -4,14 +4,16 @@ import type { Reply } from "../../core/content.ts";
 import { isObject } from "../../core/json.ts";
 import { languageOf } from "../../core/language.ts";
 import type { Entry } from "../../services/files/file-store.ts";
+import { textsOf } from "../file-texts.ts";
 import { instructionOf } from "../findings.ts";
+import { namesNoFile, refersToFolder } from "../wording/files.ts";
 import { type Command, commandOf } from "./command.ts";
-import { fetchFiles } from "./fetch.ts";
+import { fetchFiles, indexFiles, MAX_SHOWN_CHARS } from "./fetch.ts";
 import type { Job } from "./job.ts";
 import { locate } from "./locate.ts";
 import type { OpenStore } from "./open.ts";
+import { entryLine, WORDING } from "./phrases.ts";
 import { saveFiles } from "./save.ts";
-import { entryLine, WORDING } from "./wording.ts";
 
 const MAX_LISTED = 500;
 const MAX_FOUND = 50;
@@ -41,20 +43,32 @@ async function search(job: Job, target: string): Promise<Reply> {
 async function placeMeant({ task, words }: Job, action: Command["action"]): Promise<string> {
   const request = instructionOf(task);
   const data = task.history.at(-1)?.reply?.data;
-  const refers = /\bth(at|is) (\w+ ){0,2}folder|(^|\s)[그이] (\S+ )?폴더/i.test(request);
-  if (refers && isObject(data) && typeof data.folder === "string") return data.folder;
-  const isVague = /\b(an?|some) (\w+ )?(file|folder)\W*$|^파일을|어떤/i.test(request);
-  return action === "read" && isVague ? (await task.ask(words.which)).text.trim() : "";
+  if (refersToFolder(request) && isObject(data) && typeof data.folder === "string") return data.folder;
+  const isVague = (action === "read" || action === "index") && namesNoFile(request);
+  return isVague ? (await task.ask(words.which)).text.trim() : "";
 }
 
-const ACTIONS = { list, search, read: fetchFiles, upload: saveFiles };
+/** A peer that reads documents answers the question. With none, the attachments' text is all there is to give. */
+async function readAttachments({ task, slice }: Job): Promise<Reply> {
+  const { text, files = [] } = task.input;
+  const reader = task.peers.find(({ skills }) => skills.some(({ id }) => id === "documents"));
+  if (reader) return task.call(reader.name, { text, files });
+  const texts = (await textsOf(task, slice, files, MAX_SHOWN_CHARS)).filter((file) => file.text);
+  const sources = texts.map(({ name }) => ({ file: name }));
+  return { text: texts.map((file) => file.text).join("\n\n"), sources, basis: texts.length > 0 ? "documents" : "none" };
+}
 
-export function filesAgent(open: OpenStore, slice: Slice): Agent {
+const ACTIONS = { list, search, read: fetchFiles, index: indexFiles, upload: saveFiles, attachment: readAttachments };
+
+export function filesAgent(open: OpenStore, slice: Slice, inDrive: boolean): Agent {
   return async (task) => {
-    const { action, target } = await commandOf(task);
+    const command = await commandOf(task);
+    const { action, target } = command;
     const job: Job = {
       task,
       slice,
+      command,
+      inDrive,
       words: WORDING[languageOf(instructionOf(task))],
       step: (name, run) => task.step(name, async ({ signal }) => run(await open(signal))),
     };

@@ -1,17 +1,17 @@
 import type { Reply, TaskFile } from "../../core/content.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { type Entry, type FileStore, walk } from "../../services/files/file-store.ts";
+import { withDistinctNames } from "../distinct-names.ts";
 import { textsOf } from "../file-texts.ts";
 import { instructionOf } from "../findings.ts";
 import type { Job } from "./job.ts";
 import { locate } from "./locate.ts";
-import { shownPath } from "./wording.ts";
+import { shownPath } from "./phrases.ts";
 
 /** The files travel on in one message, and are kept in the journal. */
 const MAX_FILES = 200;
 const MAX_MEGABYTES = 20;
-const MAX_SHOWN_CHARS = 20_000;
-const ASKS_TO_INDEX = /\b(re-?)?index\b(?!\.\w)|색인|인덱싱/i;
+export const MAX_SHOWN_CHARS = 20_000;
 
 function tooMuch(what: string): TeamError {
   return new TeamError(
@@ -35,20 +35,9 @@ async function filesAt(store: FileStore, target: string): Promise<{ start: Entry
   return { start, entries };
 }
 
-/** Drive lets two files of a folder have one name. */
-function freeName(name: string, files: readonly TaskFile[]): string {
-  let free = name;
-  for (let copy = 2; files.some((file) => file.name === free); copy += 1)
-    free = name.replace(/(\.\w+)?$/, ` (${copy})$1`);
-  return free;
-}
-
-/**
- * A file with its text, or every file below a folder. One that cannot be fetched is named, and the rest still go out.
- * Files that are to be indexed go to a peer that indexes, if there is one, so that this needs no planner.
- */
-export async function fetchFiles(job: Job, target: string): Promise<Reply> {
-  const { task, slice, words } = job;
+/** A file, or every file below a folder. One that cannot be fetched is named, and the rest still go out. */
+async function fetchAll(job: Job, target: string): Promise<{ start: Entry; files: TaskFile[] }> {
+  const { task } = job;
   const { start, entries } = await job.step("find the files", (store) => filesAt(store, target));
   const files: TaskFile[] = [];
   let total = 0;
@@ -61,7 +50,7 @@ export async function fetchFiles(job: Job, target: string): Promise<Reply> {
       });
       const bytes = Buffer.from(base64, "base64");
       total += bytes.length;
-      files.push({ name: freeName(name, files), mediaType, bytes });
+      files.push({ name, mediaType, bytes });
     } catch (error) {
       if (!start.folder || !hasCode(error, "file_failed", "file_not_found", "drive_failed")) throw error;
       failure = error;
@@ -71,11 +60,26 @@ export async function fetchFiles(job: Job, target: string): Promise<Reply> {
     if (total > MAX_MEGABYTES * 2 ** 20) throw tooMuch(start.path);
   }
   if (files.length === 0 && failure) throw failure;
-  if (files.length === 0) return { text: words.empty };
+  // Drive lets two files of a folder have one name.
+  return { start, files: withDistinctNames(files) };
+}
+
+/** The files go to a peer that indexes, so that this needs no planner. With no such peer they are only fetched. */
+export async function indexFiles(job: Job, target: string): Promise<Reply> {
+  const { task, words, command } = job;
   const indexer = task.peers.find(({ skills }) => skills.some(({ id }) => id === "index"));
-  if (indexer && ASKS_TO_INDEX.test(instructionOf(task).replace(target, ""))) {
-    return task.call(indexer.name, { text: instructionOf(task), files }, { skill: "index" });
-  }
+  if (!indexer) return fetchFiles(job, target);
+  if (command.confirm && !(await task.approve(words.confirmIndex(target || "/")))) return { text: words.notIndexed };
+  const { files } = await fetchAll(job, target);
+  if (files.length === 0) return { text: words.empty };
+  return task.call(indexer.name, { text: instructionOf(task), files }, { skill: "index" });
+}
+
+/** A single file comes with its text. */
+export async function fetchFiles(job: Job, target: string): Promise<Reply> {
+  const { task, slice, words } = job;
+  const { start, files } = await fetchAll(job, target);
+  if (files.length === 0) return { text: words.empty };
   const [read] = start.folder ? [] : await textsOf(task, slice, files, MAX_SHOWN_CHARS);
   if (read?.text) return { text: read.text, files, basis: "documents", sources: [{ file: read.name, url: start.url }] };
   return { text: [words.fetched(files.length), ...files.map(({ name }) => `- ${shownPath(name)}`)].join("\n"), files };

@@ -2,11 +2,14 @@ import type { Slice } from "../../config/slice.ts";
 import type { Task } from "../../core/agent.ts";
 import type { Json } from "../../core/json.ts";
 import type { FileStore } from "../../services/files/file-store.ts";
-import type { Wording } from "./wording.ts";
+import type { Command } from "./command.ts";
+import type { Wording } from "./phrases.ts";
 
 export interface Job {
   task: Task;
   slice: Slice;
+  command: Command;
+  inDrive: boolean;
   words: Wording;
   /** A journalled step with the store. */
   step<T extends Json>(name: string, run: (store: FileStore) => Promise<T>): Promise<T>;

@@ -48,7 +48,7 @@ export const files = defineRole({
   async create(options, context) {
     const { filesAgent } = await import("./agent.ts");
     const { storeOpener } = await import("./open.ts");
-    return { agent: filesAgent(storeOpener(options, context), context.slice) };
+    return { agent: filesAgent(storeOpener(options, context), context.slice, Boolean(options.drive)) };
   },
   async probe(options, context) {
     if (!options.drive) return [];

@@ -3,18 +3,25 @@ import { type Reply, type Source, sourceLabel, type TaskFile } from "../../core/
 import { TeamError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { type Entry, type FileStore, pathIn } from "../../services/files/file-store.ts";
+import { withDistinctNames } from "../distinct-names.ts";
 import { download } from "../download.ts";
 import { citedText, findingsOf } from "../findings.ts";
 import { basisOf, References } from "../references.ts";
 import type { Job } from "./job.ts";
 import { childOf, isLink, locate, stepsOf } from "./locate.ts";
-import { shownPath } from "./wording.ts";
+import { shownPath } from "./phrases.ts";
 
 type Loaded = TaskFile & { bytes: Uint8Array };
 
 /** The attachments, or else what earlier steps wrote, as one Markdown file. With neither, the person is asked. */
-async function filesToSave({ task, words }: Job, written: string, sources: readonly Source[]): Promise<TaskFile[]> {
-  if (task.input.files?.length) return task.input.files;
+async function filesToSave(
+  { task, words, command }: Job,
+  written: string,
+  sources: readonly Source[],
+): Promise<TaskFile[]> {
+  const { files = [] } = task.input;
+  const meant = files.filter(({ name }) => command.files.length === 0 || command.files.includes(name));
+  if (files.length > 0) return withDistinctNames(meant);
   if (!task.attached.findings) return (await task.ask(words.nothingToSave)).files ?? task.reject(words.nothingToSave);
   const text = [written, ...sources.map((source, index) => `[${index + 1}] ${sourceLabel(source)}`)].join("\n\n");
   return written ? [{ name: "notes.md", mediaType: "text/markdown", bytes: Buffer.from(`${text}\n`) }] : [];
@@ -91,6 +98,8 @@ export async function saveFiles(job: Job, target: string): Promise<Reply> {
   const { sources } = references;
   const files = await filesToSave(job, written, sources);
   if (files.length === 0) return { text: job.words.nothingToSave, basis: "none" };
+  // As a plan's last step, this reply is all that the person gets, so it carries the work that was to be saved.
+  const work = findings.length > 0 && { files, sources, basis: basisOf(sources) };
   const place = isLink(target) ? (await job.step("find the folder", (store) => locate(store, target))).path : target;
   const renames = files.length === 1 && /\.[a-z]\w{0,4}$/i.test(place);
   // Every name is checked before the first file is written.
@@ -98,12 +107,24 @@ export async function saveFiles(job: Job, target: string): Promise<Reply> {
     file,
     steps: [...stepsOf(place), ...(renames ? [] : stepsOf(file.name.replace(/^[./]*$/, "file")))],
   }));
+  const paths = planned.map(({ steps }) => steps.join("/"));
+  if (job.command.confirm && !(await job.task.approve(job.words.confirmSave(paths.join(", ")), { paths }))) {
+    return {
+      text: [written, `${job.words.declined}: ${paths.map(shownPath).join(", ")}`].filter(Boolean).join("\n\n"),
+      ...work,
+    };
+  }
   const results = [];
   for (const { file, steps } of planned) results.push(await saveOne(job, steps, await loaded(job, file)));
   const lines = results.map(({ outcome, path, url }) =>
     [`${job.words[outcome]}:`, shownPath(path), url].filter(Boolean).join(" "),
   );
-  // As a plan's last step, this reply is all that the person gets, so it carries the work that was saved.
-  const work = findings.length > 0 && { files, sources, basis: basisOf(sources) };
-  return { text: [written, ...lines].filter(Boolean).join("\n\n"), data: { files: results }, ...work };
+  if (results.some(({ outcome }) => outcome !== "declined")) lines.push(job.words.readers(job.slice.name, job.inDrive));
+  const stored = lines.join("\n\n");
+  return {
+    text: [written, stored].filter(Boolean).join("\n\n"),
+    data: { files: results },
+    attached: { stored },
+    ...work,
+  };
 }

@@ -2,6 +2,8 @@ import * as z from "zod";
 import type { Agent, Task } from "../../core/agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import { isTestFile } from "../../review/test-files.ts";
+import { searchConsentOf } from "../search-consent.ts";
+import { pleasantryOf } from "../wording/sentences.ts";
 import { carryOut } from "./carry-out.ts";
 import { readRequest, recorded } from "./conversation.ts";
 import { dispatchToAll } from "./dispatch.ts";
@@ -14,7 +16,6 @@ import { planWithModel } from "./planner.ts";
 import { Progress } from "./progress.ts";
 import { requirementsOf } from "./requirements.ts";
 import { type Router, router } from "./routing.ts";
-import { pleasantryOf } from "./wording.ts";
 
 function withAbilities(opening: string, { peers }: Task): string {
   return [opening, "", ...peers.map(({ name, description }) => `- ${name}: ${description}`)].join("\n").trim();
@@ -45,7 +46,8 @@ function soleStep({ request, requirements, settings }: Job, agent: string | unde
 async function planFor(job: Job, route: Router): Promise<Step[]> {
   const { task, request, settings } = job;
   const planned = task.peers.length > 1 ? await planWithModel(job, new Progress(job)) : undefined;
-  if (!planned) return officePlan(job) ?? soleStep(job, route(task.peers, request.text).agent);
+  if (!planned)
+    return officePlan(job) ?? soleStep(job, route(task.peers, request.text, Boolean(request.files?.length)).agent);
   return planned.length > 1 ? planned : soleStep(job, planned[0]?.agent ?? settings.fallback[0]);
 }
 
@@ -67,17 +69,20 @@ export function orchestratorAgent(declared: Settings): Agent {
       ...declared,
       fallback: declared.fallback.filter((name) => task.peers.some((peer) => peer.name === name)),
     };
-    const first = route(task.peers, text);
+    const first = route(task.peers, text, files.length > 0);
     const routes = !settings.steps && settings.dispatch === "one";
     const pleasantry = routes && !first.close && files.length === 0 && data === undefined && pleasantryOf(text);
     if (pleasantry) return pleasantry === "thanks" ? say.thanks : withAbilities(say.greeting, task);
 
     const role = settings.roles.get(first.agent ?? "");
-    const { request, revises, agent: sameAgent, earlier = [] } = await readRequest(task, first, role);
+    const reading = await readRequest(task, first, role);
+    const { request, revises, agent: sameAgent, earlier = [], background = [] } = reading;
+    const searchConsent = searchConsentOf(task, reading.said);
     const given = z.array(z.string()).catch([]).parse(task.attached.requirements);
     const requirements = settings.requirements && given.length === 0 ? await requirementsOf(task, request.text) : given;
     try {
-      return recorded(await answer({ task, settings, say, request, requirements, earlier }, route, sameAgent), revises);
+      const job = { task, settings, say, request, requirements, earlier, background, searchConsent };
+      return recorded(await answer(job, route, sameAgent), revises);
     } catch (error) {
       // A rejected draft can be gone on with, like any other work.
       if (error instanceof TeamError && error.partial) {

@@ -3,8 +3,8 @@
 import type { Peer } from "../../core/agent.ts";
 import { languageOf } from "../../core/language.ts";
 import { termsOf } from "../../documents/terms.ts";
+import { mentionsIn, subjectWords } from "../wording/sentences.ts";
 import { classifier } from "./classifier.ts";
-import { mentionsIn, subjectWords } from "./wording.ts";
 
 /** A request says what it wants near its start, and pasted material after that only misleads. */
 const READ_CHARS = 1000;

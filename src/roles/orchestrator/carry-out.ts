@@ -2,13 +2,13 @@
 
 import { TeamError } from "../../core/errors.ts";
 import { isTestFile } from "../../review/test-files.ts";
+import { subjectWords } from "../wording/sentences.ts";
 import { type Answer, excerpt, type Job, keeping, peerError, type Result } from "./job.ts";
 import { merge } from "./merge.ts";
 import type { Step } from "./plan.ts";
 import { planWithModel } from "./planner.ts";
 import { type Failed, Progress } from "./progress.ts";
-import { latestFiles, sideBySide } from "./results.ts";
-import { subjectWords } from "./wording.ts";
+import { latestFiles, sideBySide, withStored } from "./results.ts";
 
 function isSameStep(a: Step, b: Step): boolean {
   const gist = ({ agent, instruction, needs }: Step): string =>
@@ -57,15 +57,17 @@ export async function carryOut(job: Job, first: readonly Step[], replans: number
   for (let round = 0; ; round += 1) {
     await progress.run(steps);
     const { failed, results } = progress;
+    const all = progress.finished.map(({ result }) => result);
     const [failure] = failed;
     if (!failure) {
       for (const { agent, error } of history)
         task.warn(`${agent} failed, and the work was planned again: ${error.message}`);
       const maker = progress.finished.findLast(({ agent }) => settings.roles.get(agent) !== "files")?.result;
-      return { ...(await merge(job, results)), agent: results.length === 1 ? maker?.agent : undefined };
+      return { ...withStored(await merge(job, results), all), agent: results.length === 1 ? maker?.agent : undefined };
     }
     history.push(...failed.map((step) => ({ ...step, ...planned.find(({ id }) => id === step.id) })));
-    const stop = (error: TeamError): TeamError => keeping(error, partialAnswer(job, progress, history));
+    const stop = (error: TeamError): TeamError =>
+      keeping(error, withStored(partialAnswer(job, progress, history), all));
     const rejection = failed.find(({ error }) => error.code === "review_rejected")?.error;
     // A worker has had its reworks, so a rejection is final unless there is a list to plan against.
     if (round >= replans || (rejection && !settings.requirements)) throw stop(rejection ?? failure.error);

@@ -5,12 +5,14 @@ import type { Task } from "../../core/agent.ts";
 import type { Content, Reply, Turn } from "../../core/content.ts";
 import { withBytes } from "../../core/parts.ts";
 import { isTestFile } from "../../review/test-files.ts";
-import { type Answer, adviceOf, excerpt, type Result } from "./job.ts";
-import { saves } from "./office.ts";
+import { withDistinctNames } from "../distinct-names.ts";
+import { generateData } from "../optional-data.ts";
+import { certaintyOf, withNamesMarked } from "../wording/effects.ts";
+import { leansOnEarlier, ordersChange, startsAfresh } from "../wording/sentences.ts";
+import { type Answer, excerpt, type Result } from "./job.ts";
 import { phrasesFor } from "./phrases.ts";
 import { latestFiles } from "./results.ts";
 import type { Route } from "./routing.ts";
-import { leansOnEarlier, ordersChange, startsAfresh } from "./wording.ts";
 
 const SHOWN_TURNS = 4;
 const SHOWN_CHARS = 1000;
@@ -31,6 +33,9 @@ export interface Reading {
   /** Who did that work, unless the request picks another. */
   agent?: string | undefined;
   earlier?: Result[];
+  background?: string[];
+  /** The person's answer, where they were asked to say it again. */
+  said?: Content;
 }
 
 export function recorded({ agent, ...reply }: Answer, revises: boolean): Reply {
@@ -50,17 +55,26 @@ function workedTurns(task: Task): Worked[] {
  * A test that a worker wrote stays in that worker's own history: sent with a request it would be an acceptance
  * test, which the revision could not change.
  */
-function withFilesOf(thread: readonly Worked[], request: Content): Promise<Content> {
+async function withFilesOf(thread: readonly Worked[], request: Content, said: string): Promise<Reading> {
   const attached = thread.flatMap(({ input }) => input.files ?? []);
   const delivered = thread.findLast(({ reply }) => reply.files?.length)?.reply.files ?? [];
   const work = delivered.filter(({ name }) => !isTestFile(name));
-  return withBytes({ ...request, files: latestFiles([...attached, ...work, ...(request.files ?? [])]) });
+  const own = request.files ?? [];
+  const files = latestFiles([...attached, ...work, ...own]);
+  const names = files.map(({ name }) => name);
+  // "It" is what the message brings, or else the last work.
+  const meant = new Set([
+    ...(own.length > 0 ? own : work).map(({ name }) => name),
+    ...withNamesMarked(said, names).named,
+  ]);
+  const background = names.filter((name) => !meant.has(name));
+  return { request: await withBytes({ ...request, files }), revises: true, background };
 }
 
 /** `role` is that of the agent to which the message alone would be routed. */
 function revises(text: string, route: Route, role: string | undefined): boolean {
-  if (role === "files") return saves(text);
-  if (startsAfresh(text)) return false;
+  if (role === "files") return certaintyOf("save", text) !== undefined;
+  if (startsAfresh(text) || (looksUp(role) && certaintyOf("keep", text))) return false;
   return looksUp(role) ? !route.picked && ordersChange(text) : true;
 }
 
@@ -74,11 +88,11 @@ function rewritten(task: Task, turns: readonly Worked[]): Promise<z.infer<typeof
     answered: excerpt(reply.text, SHOWN_CHARS),
   }));
   const text = JSON.stringify({ turns: shown, message: task.input.text });
-  return adviceOf(task, { system: REWRITE, text, shape: rewriting });
+  return generateData(task, { system: REWRITE, text }, rewriting);
 }
 
 export async function readRequest(task: Task, route: Route, role: string | undefined): Promise<Reading> {
-  const { input } = task;
+  const input = task.input.files ? { ...task.input, files: withDistinctNames(task.input.files) } : task.input;
   const asIs = { request: input, revises: false };
   const turns = workedTurns(task);
   const last = turns.at(-1);
@@ -89,13 +103,13 @@ export async function readRequest(task: Task, route: Route, role: string | undef
   const agent = route.picked ? undefined : task.peers.find(({ name }) => name === worker)?.name;
   const madeFiles = thread.some(({ reply }) => reply.files?.length);
   if (madeFiles && revises(input.text, route, role))
-    return { request: await withFilesOf(thread, input), revises: true, agent };
+    return { ...(await withFilesOf(thread, input, input.text)), agent };
 
   const advice = await rewritten(task, turns);
   if (advice?.standsAlone) return asIs;
   if (advice) {
     const request = { ...input, text: advice.request.trim() || input.text };
-    return madeFiles ? { request: await withFilesOf(thread, request), revises: true } : { request, revises: false };
+    return madeFiles ? withFilesOf(thread, request, input.text) : { request, revises: false };
   }
 
   const leans = leansOnEarlier(input.text);
@@ -106,5 +120,6 @@ export async function readRequest(task: Task, route: Route, role: string | undef
   if (!leans || input.files?.length || input.data !== undefined) return asIs;
   if (route.picked && !looksUp(role))
     return { ...asIs, earlier: [{ agent: worker ?? "the team", reply: await withBytes(last.reply) }] };
-  return { request: await task.ask(phrasesFor(input.text).beSpecific), revises: false };
+  const said = await task.ask(phrasesFor(input.text).beSpecific);
+  return { request: said, said, revises: false };
 }

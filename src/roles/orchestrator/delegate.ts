@@ -13,10 +13,17 @@ export function endsRun(error: unknown): boolean {
   return hasCode(error, "budget_exceeded", "verdict_invalid", "replay_diverged");
 }
 
+/** The roles that may store what they are given, and those that may search outside or pass a request on. */
+const STORING = new Set(["files", "docs"]);
+const SEARCHING = new Set(["web", "report", "orchestrator"]);
+
 type Order = Pick<Step, "instruction" | "files" | "requirements">;
 
 /** Earlier results go in the text, which any agent reads, and apart from it for those that keep their sources. */
-export function messageFor({ request }: Job, order: Order, inputs: readonly Result[]): [Content, CallOptions] {
+export function messageFor(job: Job, agent: string, order: Order, inputs: readonly Result[]): [Content, CallOptions] {
+  const { request, settings, background, searchConsent } = job;
+  const role = settings.roles.get(agent) ?? "";
+  const files = order.files.filter(({ name }) => !STORING.has(role) || !background.includes(name));
   const { instruction, requirements } = order;
   const listed = requirements.every((item) => instruction.includes(item));
   const parts = [instruction, listed ? "" : `Requirements:\n${numbered(requirements)}`, briefing(inputs)];
@@ -27,18 +34,19 @@ export function messageFor({ request }: Job, order: Order, inputs: readonly Resu
     ...(requirements.length > 0 && { requirements }),
     ...(text !== request.text && { instruction, request: request.text }),
     ...(findings.length > 0 && { findings }),
+    ...(SEARCHING.has(role) && { searchConsent }),
   };
-  return [{ text, data, files: latestFiles([...order.files, ...filesOf(inputs)]) }, { attached }];
+  return [{ text, data, files: latestFiles([...files, ...filesOf(inputs)]) }, { attached }];
 }
 
 export async function delegate(job: Job, step: Step, inputs: readonly Result[], stream: boolean): Promise<Result> {
   const { task, say, settings } = job;
-  const [content, options] = messageFor(job, step, inputs);
   const chain = [...new Set([step.agent, ...step.fallback])];
   let failure: TeamError | undefined;
   let empty: Result | undefined;
   for (const [index, agent] of chain.entries()) {
     const next = chain[index + 1];
+    const [content, options] = messageFor(job, agent, step, inputs);
     try {
       const reply = await task.call(agent, content, { ...options, stream });
       if (reply.basis !== "none") return { agent, reply };

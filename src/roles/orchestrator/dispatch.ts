@@ -5,6 +5,7 @@ import { hasCode, type TeamError } from "../../core/errors.ts";
 import { messageFor } from "./delegate.ts";
 import { type Failure, type Job, peerError, type Result } from "./job.ts";
 import { merge } from "./merge.ts";
+import { withStored } from "./results.ts";
 import { vote } from "./vote.ts";
 
 type Outcome = Result | Failure;
@@ -30,9 +31,9 @@ export async function dispatchToAll(job: Job): Promise<Reply> {
   const agents = task.peers.map(({ name }) => name);
   const instruction = request.text;
   task.note("plan", { steps: agents.map((agent) => ({ id: agent, agent, instruction, needs: [] })) });
-  const [content, options] = messageFor(job, { instruction, files: request.files ?? [], requirements }, []);
+  const order = { instruction, files: request.files ?? [], requirements };
   const calls = agents.map((agent) =>
-    task.call(agent, content, options).then(
+    task.call(agent, ...messageFor(job, agent, order, [])).then(
       (reply): Outcome => ({ agent, reply }),
       (error: unknown): Outcome => ({ agent, error: peerError(error) }),
     ),
@@ -61,7 +62,7 @@ export async function dispatchToAll(job: Job): Promise<Reply> {
     if (found.length > 0) task.warn("No result passed review.");
     return (unchecked ?? found[0] ?? someResult).reply;
   }
-  const merged = await merge(job, results);
+  const merged = withStored(await merge(job, results), results);
   const missing = failures.map((failure) => `- ${failure.agent}: ${failure.error.message.split("\n")[0]}`);
   return missing.length > 0 ? { ...merged, text: `${merged.text}\n\n${[say.missing, ...missing].join("\n")}` } : merged;
 }

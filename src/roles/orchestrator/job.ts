@@ -1,9 +1,7 @@
-import * as z from "zod";
 import type { Task } from "../../core/agent.ts";
 import type { Content, Reply } from "../../core/content.ts";
-import { hasCode, TeamError } from "../../core/errors.ts";
-import type { JsonObject } from "../../core/json.ts";
-import { generateIfAble } from "../optional-model.ts";
+import { TeamError } from "../../core/errors.ts";
+import type { SearchConsent } from "../search-consent.ts";
 import type { Settings } from "./options.ts";
 import type { Phrases } from "./phrases.ts";
 
@@ -16,6 +14,9 @@ export interface Job {
   requirements: string[];
   /** The last answer, where the request is to do something with it. */
   earlier: Result[];
+  /** The names of files that the request carries only because its conversation has seen them. */
+  background: string[];
+  searchConsent: SearchConsent;
 }
 
 /** What one agent delivered. */
@@ -41,21 +42,6 @@ export function peerError(error: unknown): TeamError {
 /** The error stays the same object, by which `retry` knows the call to make again. */
 export function keeping(error: TeamError, partial: Answer): TeamError {
   return Object.assign(error, { partial });
-}
-
-/** A model's structured answer, for work that has a way to go on without one. */
-export async function adviceOf<Advice>(
-  task: Task,
-  { shape, ...prompt }: { system: string; text: string; shape: z.ZodType<Advice> },
-): Promise<Advice | undefined> {
-  const { $schema, ...schema } = z.toJSONSchema(shape, { io: "input" });
-  try {
-    return shape.safeParse((await generateIfAble(task, { ...prompt, schema: schema as JsonObject }))?.data).data;
-  } catch (error) {
-    if (!hasCode(error, "output_invalid")) throw error;
-    task.warn(`${peerError(error).message} Went on without it.`);
-    return undefined;
-  }
 }
 
 export function excerpt(text: string, chars: number): string {

@@ -2,7 +2,8 @@
 
 import * as z from "zod";
 import { isTestFile } from "../../review/test-files.ts";
-import { adviceOf, excerpt, type Job } from "./job.ts";
+import { generateData } from "../optional-data.ts";
+import { excerpt, type Job } from "./job.ts";
 import { lastSteps, planFaults, type Step } from "./plan.ts";
 import type { Progress } from "./progress.ts";
 
@@ -91,7 +92,7 @@ export async function planWithModel(job: Job, progress: Progress): Promise<Step[
   let refused: { steps: Proposed; faults: string[] } | undefined;
   for (let tries = 0; tries < 2; tries += 1) {
     const text = JSON.stringify({ ...situationOf(job, progress), refused });
-    const plan = await adviceOf(task, { system, text, shape: proposal });
+    const plan = await generateData(task, { system, text }, proposal);
     if (!plan) return undefined;
     const faults = planFaults(plan.steps, agents, finished).map(({ message }) => message);
     if (faults.length === 0) return stepsOf(job, plan.steps);

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Task } from "../../core/agent.ts";
-import { adviceOf } from "./job.ts";
+import { generateData } from "../optional-data.ts";
 
 const MAX_REQUIREMENTS = 20;
 
@@ -15,7 +15,7 @@ export function numbered(requirements: readonly string[]): string {
 
 /** Without a model, the request's own list is used, or else the request is the one item. */
 export async function requirementsOf(task: Task, request: string): Promise<string[]> {
-  const written = await adviceOf(task, { system: LIST, text: request, shape: listing });
+  const written = await generateData(task, { system: LIST, text: request }, listing);
   const own = [...request.matchAll(/^[ \t]*(?:[-*•]|\(?\d+[.)])[ \t]+(\S.*)/gm)].map(([, item = ""]) => item.trim());
   const requirements = written?.requirements ?? (own.length > 0 ? own : [request.trim()].filter(Boolean));
   task.note("requirements", { requirements });

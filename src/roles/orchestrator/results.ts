@@ -82,3 +82,11 @@ export function sideBySide(results: readonly Result[]): Reply {
   const text = results.map(({ agent }, index) => `## ${agent}\n\n${texts[index]}`).join("\n\n");
   return { text, sources, data: dataOf(replies), files: filesOf(results), basis: basisOf(replies) };
 }
+
+/** What any step stored or removed stands in the answer, though a later step or a model wrote its text. */
+export function withStored<Kind extends Reply>(answer: Kind, results: readonly Result[]): Kind {
+  const said = results.map(({ reply }) => reply.attached?.stored).filter((stored) => typeof stored === "string");
+  if (said.length === 0) return answer;
+  const text = [answer.text, ...said.filter((stored) => !answer.text.includes(stored))].join("\n\n");
+  return { ...answer, text, attached: { ...answer.attached, stored: said.join("\n\n") } };
+}

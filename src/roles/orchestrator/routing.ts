@@ -1,10 +1,11 @@
 /** Whose request it is, by the cards alone. */
 
 import type { Peer } from "../../core/agent.ts";
+import { pointsAtAttachment } from "../wording/documents.ts";
+import { ordersMaking, subjectWords, verbOf } from "../wording/sentences.ts";
 import { cardRanker, type Fit } from "./cards.ts";
 import { asksFor } from "./office.ts";
 import type { Settings } from "./options.ts";
-import { ordersMaking, subjectWords, verbOf } from "./wording.ts";
 
 const CLOSE_COVERAGE = 0.75;
 const FAIR_COVERAGE = 0.5;
@@ -20,14 +21,15 @@ export interface Route {
   close: boolean;
 }
 
-export type Router = (peers: readonly Peer[], request: string) => Route;
+export type Router = (peers: readonly Peer[], request: string, hasFiles?: boolean) => Route;
 
 /** A card cannot list what the documents hold, so any other has to earn a request from them. */
-function earns(fit: Fit, role: string | undefined, request: string): boolean {
+function earns(fit: Fit, role: string | undefined, request: string, hasFiles: boolean): boolean {
   const close = fit.coverage >= CLOSE_COVERAGE && subjectWords(request).length > 1;
   const verb = verbOf(request);
-  const asked = asksFor(role, request);
-  if (asked !== undefined) return asked || (close && fit.coverage === 1 && verb !== undefined);
+  const asked = asksFor(role, request, hasFiles);
+  if (asked !== undefined)
+    return asked || (!hasFiles && !pointsAtAttachment(request) && close && fit.coverage === 1 && verb !== undefined);
   if (close || fit.byProperName) return true;
   // "What is the dress code?" is no job for one that writes code.
   if (!ordersMaking(fit.peer.description)) return fit.tagged || fit.coverage > FAIR_COVERAGE;
@@ -36,7 +38,7 @@ function earns(fit: Fit, role: string | undefined, request: string): boolean {
 
 export function router({ fallback, roles }: Pick<Settings, "fallback" | "roles">): Router {
   const rank = cardRanker();
-  return (peers, request) => {
+  return (peers, request, hasFiles = false) => {
     const fits = rank(peers, request);
     const roleOf = ({ peer }: Fit): string | undefined => roles.get(peer.name);
     const fitOf = (name: string | undefined): Fit | undefined => fits.find(({ peer }) => peer.name === name);
@@ -46,11 +48,11 @@ export function router({ fallback, roles }: Pick<Settings, "fallback" | "roles">
     const [best] = fits;
     if (!best || fits.length === 1) return to(best);
 
-    const ordered = fits.filter((fit) => asksFor(roleOf(fit), request));
+    const ordered = fits.filter((fit) => asksFor(roleOf(fit), request, hasFiles));
     if (ordered[0] && !best.byProperName)
       return to(ordered.find((fit) => roleOf(fit) === "report") ?? ordered[0], true);
     if (chain.some((fit) => roleOf(fit) === "docs")) {
-      const earner = fits.find((fit) => earns(fit, roleOf(fit), request));
+      const earner = fits.find((fit) => earns(fit, roleOf(fit), request, hasFiles));
       return earner ? to(earner, earner.naming > 0) : to(chain[0]);
     }
     if (best.naming > 0) return to(best, true);

@@ -5,7 +5,8 @@ import type { Reply } from "../../core/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { stableJson } from "../../core/json.ts";
-import { adviceOf, excerpt, type Failure, type Job, type Result } from "./job.ts";
+import { generateData } from "../optional-data.ts";
+import { excerpt, type Failure, type Job, type Result } from "./job.ts";
 import { sideBySide } from "./results.ts";
 
 const SHOWN_CHARS = 4000;
@@ -41,8 +42,7 @@ async function campsOf({ task, request }: Job, voters: readonly Result[]): Promi
   const inWords = voters.every(({ reply }) => reply.data === undefined && !reply.files?.length);
   const answers = exact.map(([voter], number) => ({ number, answer: excerpt(voter?.reply.text ?? "", SHOWN_CHARS) }));
   const text = JSON.stringify({ request: request.text, answers });
-  const advice =
-    inWords && exact.length > 1 ? await adviceOf(task, { system: GROUP, text, shape: grouping }) : undefined;
+  const advice = inWords && exact.length > 1 ? await generateData(task, { system: GROUP, text }, grouping) : undefined;
   const camps = grouped(voters, (voter) => {
     const number = exact.findIndex((group) => group.includes(voter));
     return advice?.groups.find((group) => group.includes(number)) ?? number;

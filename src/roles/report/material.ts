@@ -3,9 +3,10 @@ import type { Task } from "../../core/agent.ts";
 import { hasCode, TeamError } from "../../core/errors.ts";
 import { textsOf } from "../file-texts.ts";
 import { type Finding, findingsOf, instructionOf } from "../findings.ts";
+import { searchConsentOf } from "../search-consent.ts";
+import { partsOf, topicOf } from "../wording/reports.ts";
 
 const MAX_FILES_CHARS = 100_000;
-const MAX_TOPIC_CHARS = 80;
 
 export interface Material {
   /** The words that ask for the report, without the notes that follow them. */
@@ -18,24 +19,17 @@ export interface Material {
   gaps: string[];
 }
 
-/** The subject that a request names, as in "a report on X" or "X에 대한 보고서". */
-function topicOf(request: string): string | undefined {
-  const [, english, korean] =
-    /\b(?:on|about|regarding):? (?!the web)(.+?)(?:[.?!]?$|[.?!] |,| and save| from the| using )|^(.+?)에 (?:대한|관한|대해)/i.exec(
-      request.slice(0, 500),
-    ) ?? [];
-  const topic = (english ?? korean)?.trim();
-  return topic && topic.length <= MAX_TOPIC_CHARS && !/^(it|th(is|at|ese|em|e findings))\b/i.test(topic)
-    ? topic
-    : undefined;
-}
-
 /** Asks every peer at once. One that fails is a gap that says so, unless no other found anything. */
-async function lookUp(task: Task, topic: string): Promise<Finding[]> {
+async function lookUp(task: Task, topic: string, aspects: string[]): Promise<Finding[]> {
   const failures: TeamError[] = [];
-  const asked = task.peers.map(async ({ name: agent }): Promise<Finding> => {
+  const attached = { searchConsent: searchConsentOf(task) };
+  const searches = task.peers.flatMap(({ name, skills }) => {
+    const details = skills.some(({ id }) => id === "documents") ? aspects : [];
+    return [topic, ...details.map((aspect) => `${topic} ${aspect}`)].map((query) => ({ agent: name, query }));
+  });
+  const asked = searches.map(async ({ agent, query }): Promise<Finding> => {
     try {
-      const { text, basis, sources = [] } = await task.call(agent, topic);
+      const { text, basis, sources = [] } = await task.call(agent, query, { attached });
       return { agent, text, basis, sources };
     } catch (error) {
       if (!(error instanceof TeamError) || hasCode(error, "budget_exceeded")) throw error;
@@ -60,9 +54,12 @@ function lastReport({ history, input }: Task, topic: string | undefined): (Findi
 export async function materialOf(task: Task, slice: Slice): Promise<Material> {
   const instruction = instructionOf(task).replace(/\r\n?/g, "\n").trim();
   const handed = findingsOf(task);
-  const at = handed.length > 0 ? -1 : instruction.search(/(?<!\b(?:on|about))[:：]\s|\n/);
-  const [request, notes] = at < 0 ? [instruction, ""] : [instruction.slice(0, at), instruction.slice(at + 1).trim()];
-  const topic = topicOf(request);
+  const {
+    head: request,
+    notes,
+    aspects,
+  } = handed.length > 0 ? { head: instruction, notes: "", aspects: [] } : partsOf(instruction);
+  const topic = topicOf(partsOf(request).head);
   const earlier = handed.length > 0 || notes ? undefined : lastReport(task, topic);
   const before = [...handed, ...(earlier ? [earlier] : [])];
   const known = new Set([earlier?.file, ...before.flatMap(({ sources }) => sources.map(({ file }) => file))]);
@@ -72,7 +69,9 @@ export async function materialOf(task: Task, slice: Slice): Promise<Material> {
     sources: [{ file: name }],
   }));
   const given: Finding[] = [...before, ...attached, ...(notes ? [{ text: notes, sources: [] }] : [])];
-  const all = given.length === 0 && topic ? await lookUp(task, topic) : given;
+  const gathered = given.length === 0 && topic ? await lookUp(task, topic, aspects) : given;
+  // Searches for several aspects of one subject often find the same passage.
+  const all = [...new Map(gathered.map((finding) => [JSON.stringify(finding), finding])).values()];
   return {
     request,
     topic,

@@ -12,6 +12,7 @@ const MAX_PAGE_CHARS = 300_000;
 export interface WebOptions {
   search: SearchSettings;
   pages: number;
+  confirm: boolean;
   allowed: Allowed;
 }
 

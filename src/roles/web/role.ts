@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { count } from "../../config/values.ts";
 import { searchSettings } from "../../services/search/settings.ts";
 import { defineRole } from "../role.ts";
@@ -16,9 +17,10 @@ export const web = defineRole({
   keys: {
     search: searchSettings,
     pages: count.default(3).describe("How many of the top pages are read when their excerpts are not enough"),
+    confirm: z.boolean().default(true).describe("Asks the person before a search that they did not ask for"),
   },
-  async create({ search, pages }, { slice }) {
+  async create({ search, pages, confirm }, { slice }) {
     const { webAgent } = await import("./agent.ts");
-    return { agent: webAgent({ search, pages, allowed: slice.shared.allow_private }) };
+    return { agent: webAgent({ search, pages, confirm, allowed: slice.shared.allow_private }) };
   },
 });

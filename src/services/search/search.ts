@@ -14,7 +14,7 @@ const MAX_RETRY_AFTER_MS = 10_000;
 const refusal = z.object({ detail: z.object({ error: z.string() }) });
 
 /** A long request is mostly background, so its questions are kept before the rest. */
-function shortened(text: string): string {
+export function shortened(text: string): string {
   const whole = text.replace(/\s+/g, " ").trim();
   if (whole.length <= MAX_QUERY_CHARS) return whole;
   const sentences = whole.split(/(?<=[.!?。？]) /);

@@ -11,6 +11,10 @@ export interface Wording {
   declined: string;
   nothingToSave: string;
   which: string;
+  confirmSave(paths: string): string;
+  confirmIndex(place: string): string;
+  notIndexed: string;
+  readers(agent: string, inDrive: boolean): string;
 }
 
 export const WORDING: Record<Language, Wording> = {
@@ -24,6 +28,11 @@ export const WORDING: Record<Language, Wording> = {
     declined: "Not approved, so not saved",
     nothingToSave: "There is nothing to save. Attach a file.",
     which: "Which file or folder? Give its name.",
+    confirmSave: (paths) => `save ${paths} in the shared folder, which every client of this team can read`,
+    confirmIndex: (place) => `keep the files of ${place} in your index, for your later conversations`,
+    notIndexed: "Not approved, so not indexed.",
+    readers: (agent, inDrive) =>
+      `This is the shared folder of the agent ${agent}. Every client of this team can read it${inDrive ? ", and so can everyone who has access in Google Drive" : ""}.`,
   },
   ko: {
     empty: "폴더에 파일이 없습니다.",
@@ -35,6 +44,11 @@ export const WORDING: Record<Language, Wording> = {
     declined: "승인되지 않아 저장하지 않았습니다",
     nothingToSave: "저장할 내용이 없습니다. 파일을 첨부해 주세요.",
     which: "어느 파일이나 폴더인가요? 이름을 알려 주세요.",
+    confirmSave: (paths) => `이 팀의 모든 사용자가 읽을 수 있는 공유 폴더에 저장: ${paths}`,
+    confirmIndex: (place) => `이후 대화에서도 쓰도록 개인 색인에 보관: ${place}`,
+    notIndexed: "승인되지 않아 색인하지 않았습니다.",
+    readers: (agent, inDrive) =>
+      `${agent} 에이전트의 공유 폴더이며, 이 팀의 모든 사용자${inDrive ? "와 Google Drive에서 권한이 있는 사람이" : "가"} 읽을 수 있습니다.`,
   },
 };
 

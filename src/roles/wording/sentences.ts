@@ -2,6 +2,9 @@
 
 import { termsOf } from "../../documents/terms.ts";
 
+/** A request says what it wants at its start. Reading no further also bounds the cost of a pasted text. */
+export const HEAD_CHARS = 500;
+
 const FUNCTION_WORDS = new Set(
   `a an the of to in on at by for from with about as into and or but if so then than not no is are was were be been am do
   does did have has had can could will would shall should may might must i me my we us our you your he she his her it its
