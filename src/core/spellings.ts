@@ -37,12 +37,17 @@ function spellingsOf(piece: string): string[] {
 export class Spellings {
   /** The length of the longest. */
   readonly maxLength: number;
+  readonly #minLength: number;
+  /** The characters that one of them can start with. */
+  readonly #initials: string;
   readonly #pieces: string[][];
   readonly #leading: RegExp;
 
   constructor(text: string) {
     this.#pieces = (text.match(PIECE) ?? []).map(spellingsOf);
     this.maxLength = this.#pieces.reduce((sum, forms) => sum + Math.max(...forms.map(({ length }) => length)), 0);
+    this.#minLength = text.length;
+    this.#initials = `${text.charAt(0)}\\%+`;
     const literal = (form: string): string => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
     const groups = this.#pieces.slice(0, LEADING_PIECES).map((forms) => `(?:${forms.map(literal).join("|")})`);
     this.#leading = new RegExp(groups.join(""), "g");
@@ -50,6 +55,7 @@ export class Spellings {
 
   spansIn(text: string): Span[] {
     const spans: Span[] = [];
+    if (text.length < this.#minLength) return spans;
     for (let found = this.#leading.exec(text); found; found = this.#leading.exec(text)) {
       const { end } = this.#follow(text, found.index);
       if (end !== undefined) spans.push([found.index, end]);
@@ -60,6 +66,7 @@ export class Spellings {
 
   /** Whether the rest of `text` is one of them, or the start of one. */
   beginsWith(text: string, start: number): boolean {
+    if (!this.#initials.includes(text.charAt(start))) return false;
     const { end, isCutOff } = this.#follow(text, start);
     return isCutOff || end === text.length;
   }
