@@ -270,6 +270,6 @@ function changed({ name, revision = 1 }: Environment, before = 1): TeamError {
 
 function keptCrashing(agent: string): TeamError {
   return new TeamError("task_crashed", `${agent}'s process died ${MAX_CRASHES} times while it ran this task.`, {
-    hint: `Look in ${agent}'s log for what ends the process, such as process.exit or a lack of memory.`,
+    hint: `Look in ${agent}'s log for what ends the process, such as process.exit, a lack of memory, or code that blocks the event loop until \`up\` kills it.`,
   });
 }
