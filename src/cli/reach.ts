@@ -25,6 +25,14 @@ export interface Reach {
   close(): Promise<void>;
 }
 
+const announced = new Set<string>();
+
+/** Says why the command waits, once for each cause. */
+function onRetry({ message }: TeamError): void {
+  if (!announced.has(message)) warn(`${message} Trying again.`);
+  announced.add(message);
+}
+
 /** One host may serve several teams, each under a path of its own. */
 function isUnder(address: string, base: string): boolean {
   const folder = ({ origin, pathname }: URL): string => origin + pathname.replace(/\/*$/, "/");
@@ -75,7 +83,7 @@ export async function reach(team: TeamFile, name: string, credentials: Credentia
     : await startTeam(team, { processes: true, private: true, resume: false, echo: false });
   const url = running?.addresses.get(name) ?? address;
   return {
-    connection: clientConnection(name, url, true, token(), trustAt(team, name, url)),
+    connection: clientConnection(name, url, true, token(), { ...trustAt(team, name, url), onRetry }),
     close: async () => running?.stop(),
   };
 }
@@ -109,7 +117,7 @@ export async function reachAddress(
     const isDirect = address === directAddressOf(requireAgent(team, name));
     const isFromFile = isLocal(team, as) ? isDirect : as !== undefined;
     const chosen = givenToken(team, name, options) ?? (isFromFile ? clientToken(team, as) : undefined);
-    return clientConnection(url.host, address, false, chosen, trustAt(team, name, address), timeoutMs);
+    return clientConnection(url.host, address, false, chosen, { ...trustAt(team, name, address), onRetry }, timeoutMs);
   }
   if (token === undefined && as !== undefined) {
     throw new TeamError("usage", `--as names a client of the team file, and none of its agents is up at ${url.host}.`, {
@@ -120,5 +128,5 @@ export async function reachAddress(
   if (chosen === undefined && process.env.A2A_TEAM_TOKEN && !process.env.A2A_TEAM_URL) {
     warn(`A2A_TEAM_TOKEN is not sent to ${url.host}. If it is for that team, set A2A_TEAM_URL to its address.`);
   }
-  return clientConnection(url.host, url.href, false, chosen, undefined, timeoutMs);
+  return clientConnection(url.host, url.href, false, chosen, { onRetry }, timeoutMs);
 }

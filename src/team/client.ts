@@ -44,14 +44,14 @@ export function clientConnection(
   url: string,
   member: boolean,
   token: string | undefined,
-  trust: Pick<ConnectionSettings, "tls" | "portKeys"> = {},
+  settings: Pick<ConnectionSettings, "tls" | "portKeys" | "onRetry"> = {},
   timeoutMs?: number,
 ): Connection {
   return connect({
     name,
     url,
     member,
-    ...trust,
+    ...settings,
     timeoutMs,
     retries: timeoutMs ? 0 : undefined,
     resolve: guardedResolver([]),

@@ -3,7 +3,7 @@ import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, onTestFinished, test } from "vitest";
 import { loadTeam } from "../../src/team/load.ts";
 import { isUp } from "../../src/team/operator.ts";
-import { cli, running } from "../support/cli.ts";
+import { cli, running, start } from "../support/cli.ts";
 import { sql } from "../support/services.ts";
 import { folder, freePorts, teamFile } from "../support/teams.ts";
 import { noPostgres, servers } from "./backends.ts";
@@ -70,7 +70,12 @@ test.skipIf(noPostgres)("/health and `status` say that Postgres is read-only or 
   const { stdout, stderr } = await cli(dir, ["status"]);
   expect(stdout).toMatch(/solo +unavailable/);
   expect(stderr).toContain("read-only");
+  const asking = start(dir, ["ask", "go"]);
+  await expect.poll(() => asking.output.stderr).toMatch(/read-only.* Trying again/);
   await readOnly("off");
+  const answered = await asking.finished;
+  expect(answered.stdout).toContain(String(pid));
+  expect(answered.stderr.match(/Trying again/g)).toHaveLength(1);
   await expect.poll(health).toMatchObject({ http: 200 });
 
   await postgres.crash();

@@ -1,4 +1,5 @@
 import type { Peer } from "../../core/agent.ts";
+import type { TeamError } from "../../core/errors.ts";
 import type { RemoteTask } from "../../core/remote-task.ts";
 import type { Message, StreamResponse } from "../../core/wire.ts";
 import type { TlsOptions } from "./http.ts";
@@ -51,6 +52,8 @@ export interface ConnectionSettings {
   contexts?: Contexts | undefined;
   /** The credentials for a request on behalf of this person. */
   headers(person: string): Promise<Record<string, string>>;
+  /** Told of a failure that is keeping a request waiting, before each pause. */
+  onRetry?: ((failure: TeamError) => void) | undefined;
   /** Throws if the card, as it was served, is not to be trusted. */
   verifyCard?: ((card: unknown) => Promise<void>) | undefined;
 }

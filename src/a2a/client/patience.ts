@@ -79,6 +79,8 @@ export async function persist<T>(
       const asked = retryAfterMs ? ` It asks for a pause of ${Math.ceil(retryAfterMs / 1000)} s.` : "";
       throw new TeamError(failure.code, failure.message + asked, { hint: failure.hint, transient: true });
     }
+    // A dropped connection that is back at the next try keeps nobody waiting.
+    if (failures > 1 || retryAfterMs > 0) settings.onRetry?.(failure);
     await sleep(pauseMs, signal);
     window = Math.max(window, Math.floor(usedMs() / timeoutMs));
   }
