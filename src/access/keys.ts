@@ -94,17 +94,20 @@ function namedKey(team: TeamFile, name: string, path: string): string {
   }
 }
 
-/** The current public key and then the earlier ones that the state folder has, which prove only what was signed before. */
-export function storedKeysOf(home: KeyHome, name: string): string[] {
+/** The public keys that the state folder has from before, or from another A2A_TEAM_SECRET. Reading them makes none. */
+export function earlierKeysOf(home: KeyHome, name: string): string[] {
   // A key file stays behind when A2A_TEAM_SECRET takes its place.
   const file = keyPath(home.stateDir, `${name}.pem`);
-  const keys = [
-    publicKeyOf(home, name),
+  return [
     ...(existsSync(file) ? [publicHalf(readFileSync(file, "utf8"))] : []),
     ...keysIn(keyPath(home.stateDir, join("retired", name))),
     ...keysIn(keyPath(home.stateDir, join("derived", name))),
   ];
-  return [...new Set(keys)];
+}
+
+/** The current public key and then the earlier ones, which prove only what was signed before. */
+export function storedKeysOf(home: KeyHome, name: string): string[] {
+  return [...new Set([publicKeyOf(home, name), ...earlierKeysOf(home, name)])];
 }
 
 /** Those, and the ones that the team file names. */

@@ -1,10 +1,10 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import { PROOF_PATH } from "../a2a/address-proof.ts";
 import { readText, send } from "../a2a/client/http.ts";
 import { isProof } from "../a2a/client/proving-agent.ts";
 import { isFromOwnAccount } from "../access/socket-owner.ts";
-import { instanceOf, stateDirOf, upRecordPath } from "../config/state-folder.ts";
+import { instanceOf, requireOwnState, stateDirOf, upRecordPath, upRecordText } from "../config/state-folder.ts";
 import { outlineOf } from "../config/team-outlines.ts";
 import { newId } from "../core/ids.ts";
 import { ignore } from "../core/waiting.ts";
@@ -48,9 +48,11 @@ async function isAlive({ pid, url, key }: UpRecord, teamFile: string): Promise<b
 
 /** The running `up`. It must prove itself, since a killed one's process id and port may be someone else's by now. */
 export async function runningUp(teamFile: string): Promise<UpRecord | undefined> {
+  requireOwnState(teamFile);
   const stateDir = stateDirOf(teamFile);
-  if (!existsSync(upRecordPath(stateDir))) return undefined;
-  const record: UpRecord = JSON.parse(readFileSync(upRecordPath(stateDir), "utf8"));
+  const text = upRecordText(stateDir);
+  if (text === "") return undefined;
+  const record: UpRecord = JSON.parse(text);
   if (record.instance && record.instance !== instanceOf(stateDir)) return undefined;
   return (await isAlive(record, teamFile).catch(ignore)) ? record : undefined;
 }

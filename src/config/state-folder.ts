@@ -3,9 +3,19 @@
  * Each such folder has a `team.json` that says whose it is.
  */
 
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, parse, relative, resolve, sep } from "node:path";
-import { messageOf, TeamError } from "../core/errors.ts";
+import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { derivedId } from "../core/ids.ts";
 import { outlineOf, outlinesBeside, type TeamOutline } from "./team-outlines.ts";
 
@@ -25,6 +35,24 @@ const MATCHES: readonly ((team: TeamOutline, owner: StateOwner) => boolean)[] = 
 
 export function stateRootOf(teamPath: string): string {
   return resolve(dirname(teamPath), STATE_FOLDER);
+}
+
+/** To an account that may not look into it, a team's state would seem empty or damaged. */
+export function requireOwnState(teamPath: string): void {
+  const root = stateRootOf(teamPath);
+  try {
+    accessSync(root, constants.R_OK | constants.X_OK);
+  } catch (error) {
+    const uid = hasCode(error, "EACCES") ? statSync(root).uid : undefined;
+    if (uid === undefined || uid === process.getuid?.()) return;
+    throw new TeamError(
+      "state_not_yours",
+      `This team's state, in ${root}, belongs to another account (user id ${uid}).`,
+      {
+        hint: "Run the command as that account, or call the running team with `a2a-team ask --to URL --token TOKEN`.",
+      },
+    );
+  }
 }
 
 export function ownerOfState(stateDir: string): StateOwner | undefined {
@@ -125,10 +153,20 @@ export function upRecordPath(stateDir: string): string {
   return join(stateDir, "up.json");
 }
 
+/** Empty if there is none. `up` removes its record as it stops, which may be at any moment. */
+export function upRecordText(stateDir: string): string {
+  try {
+    return readFileSync(upRecordPath(stateDir), "utf8");
+  } catch (error) {
+    if (hasCode(error, "ENOENT")) return "";
+    throw error;
+  }
+}
+
 /** Whether this folder was copied from the state of that instance while it ran. */
 export function isCopyOf(stateDir: string, instance: string): boolean {
-  const path = upRecordPath(stateDir);
-  return instance !== instanceOf(stateDir) && existsSync(path) && readFileSync(path, "utf8").includes(`"${instance}"`);
+  const isRecorded = existsSync(upRecordPath(stateDir));
+  return instance !== instanceOf(stateDir) && isRecorded && upRecordText(stateDir).includes(`"${instance}"`);
 }
 
 /** An agent's log as a hint names it: from the team's folder, so that callers do not learn where that is. */

@@ -2,12 +2,13 @@
 
 import { type Passage, readText, send } from "../a2a/client/http.ts";
 import { audienceOf, tokenSigner } from "../access/agent-token.ts";
-import { hasKey, isExported, KEEPER, OPERATOR, privateKeyOf, storedKeysOf } from "../access/keys.ts";
+import { earlierKeysOf, hasKey, isExported, KEEPER, OPERATOR, privateKeyOf, storedKeysOf } from "../access/keys.ts";
 import { bearer } from "../access/peer-credentials.ts";
 import { trustOf } from "../access/tls.ts";
 import { instanceOf, isCopyOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import type { Probe } from "../core/define-agent.ts";
+import type { ErrorInfo } from "../core/errors.ts";
 import type { AgentStatus, Health } from "../server/operator-routes.ts";
 import { requireAgent } from "./load.ts";
 import { provesPort } from "./slices.ts";
@@ -15,6 +16,14 @@ import { provesPort } from "./slices.ts";
 const TIMEOUT_MS = 5000;
 
 const PROBE_TIMEOUT_MS = 60_000;
+
+const KEYS_DIFFER: ErrorInfo = {
+  code: "keys_differ",
+  message:
+    "It is up, but its keys differ from this command's, so its figures cannot be read. " +
+    "Set A2A_TEAM_SECRET as it was when the agent started, or restart the agent.",
+  transient: false,
+};
 
 /** An agent is `unavailable` while it answers and cannot write its store. */
 export type AgentState = { health: "up" | "unavailable" | "unresponsive" | "down" } & Partial<AgentStatus>;
@@ -25,7 +34,7 @@ export function trustAt(team: TeamFile, name: string, address: string): Pick<Pas
   const tls = trustOf(team.dir, agent);
   if (!provesPort(agent, address)) return { tls };
   // A running agent keeps its old key after a rotation.
-  return { tls, portKeys: hasKey(team, name) ? storedKeysOf(team, name) : [] };
+  return { tls, portKeys: hasKey(team, name) ? storedKeysOf(team, name) : earlierKeysOf(team, name) };
 }
 
 /** The body under any HTTP status, since an agent that answers 503 is still running. */
@@ -79,6 +88,12 @@ export async function statusOf(team: TeamFile, name: string, address: string): P
   const timeout = AbortSignal.timeout(TIMEOUT_MS);
   const path = token ? "/operator/status" : "/health";
   const status = await read<AgentStatus>(team, name, { address, path }, timeout, token);
+  if (status?.error?.code === "unauthenticated") {
+    const health = await read<Health>(team, name, { address, path: "/health" }, timeout);
+    if (isThisAgent(team, name, health)) {
+      return { health: health?.error ? "unavailable" : "up", error: health?.error ?? KEYS_DIFFER };
+    }
+  }
   if (!status || !isThisAgent(team, name, status)) return { health: timeout.aborted ? "unresponsive" : "down" };
   return { health: status.error ? "unavailable" : "up", ...status };
 }

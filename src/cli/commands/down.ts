@@ -1,4 +1,4 @@
-import { TeamError } from "../../core/errors.ts";
+import { hasCode, TeamError } from "../../core/errors.ts";
 import { sleep } from "../../core/waiting.ts";
 import type { TeamOption } from "../program.ts";
 import { tell } from "../terminal.ts";
@@ -9,7 +9,17 @@ const STOP_TIMEOUT_MS = 30_000;
 export async function down({ team }: TeamOption): Promise<void> {
   const running = await runningUp(team);
   if (!running) return tell("The team is not up.");
-  process.kill(running.pid, "SIGTERM");
+  try {
+    process.kill(running.pid, "SIGTERM");
+  } catch (error) {
+    if (hasCode(error, "EPERM")) {
+      throw new TeamError("state_not_yours", "This team was started by another account.", {
+        hint: "Run the command as that account.",
+      });
+    }
+    // It was already stopping, and has ended since it answered.
+    if (!hasCode(error, "ESRCH")) throw error;
+  }
   const deadline = Date.now() + STOP_TIMEOUT_MS;
   while (await runningUp(team)) {
     if (Date.now() > deadline) {
