@@ -259,6 +259,37 @@ describe("with a model", () => {
     expect((await ask("I am done with contract.md for good")).text).toBe("Removed from the index: contract.md.");
   });
 
+  test("a plan cannot store an earlier attachment, and the answer says what any step stored", async () => {
+    const step = (agent: string, instruction: string, needs: string[] = []) => ({
+      id: agent,
+      agent,
+      instruction,
+      needs,
+    });
+    const lead = scriptedModel([
+      { data: { steps: [step("report", "Write a report")] } },
+      { data: { standsAlone: false, request: "Share and index the report, and tell the team" } },
+      {
+        data: {
+          steps: [step("files", "Save them"), step("docs", "Index them"), step("mail", "Tell them", ["files", "docs"])],
+        },
+      },
+    ]);
+    const top = folder();
+    const members = {
+      lead: { role: "orchestrator", calls: ["docs", "files", "report", "mail"], fallback: ["docs"] },
+      docs: { role: "docs" },
+      files: { role: "files", folder: top },
+      report: { role: "report" },
+      mail: async () => "Told.",
+    };
+    const { ask } = await team(members, {}, { model: { lead } });
+    const { run } = await ask({ text: "Write a report on this", files: [PAYSLIP] });
+    const { text } = await ask("Everyone should have what you wrote, and know of that fact", { continue: run });
+    expect(text).toMatch(/^Told\..*Saved: `research-report.md`.*Indexed 1 file: research-report.md/s);
+    expect(readdirSync(top)).toEqual(["research-report.md"]);
+  });
+
   test("when its answer is of no use, even a documented wording asks", async () => {
     const model = () => scriptedModel(["Gladly!"]);
     const docs = await team({ docs: { role: "docs" } }, {}, { model: model() });

@@ -38,7 +38,11 @@ async function effectOn(
   return { certainty: data.action === "unsure" ? "possible" : "ordered", files };
 }
 
-export async function toKeep(task: Task, attached: string[]): Promise<Effect | undefined> {
+/** A file that an orchestrator carries over from an earlier turn is not one to keep. */
+export async function toKeep(task: Task, names: string[]): Promise<Effect | undefined> {
+  const background = new Set(z.array(z.string()).safeParse(task.attached.background).data);
+  const attached = names.filter((name) => !background.has(name));
+  if (attached.length === 0) return undefined;
   if (task.skill === "index") return { certainty: "ordered", files: attached };
   const { text, named } = withNamesMarked(orderOf(task), attached);
   if (text === "") return undefined;

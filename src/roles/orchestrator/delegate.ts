@@ -13,8 +13,7 @@ export function endsRun(error: unknown): boolean {
   return hasCode(error, "budget_exceeded", "verdict_invalid", "replay_diverged");
 }
 
-/** The roles that may store what they are given, and those that may search outside or pass a request on. */
-const STORING = new Set(["files", "docs"]);
+/** The roles that may search outside, or pass a request on to one that does. */
 const SEARCHING = new Set(["web", "report", "orchestrator"]);
 
 type Order = Pick<Step, "instruction" | "files" | "requirements">;
@@ -23,7 +22,7 @@ type Order = Pick<Step, "instruction" | "files" | "requirements">;
 export function messageFor(job: Job, agent: string, order: Order, inputs: readonly Result[]): [Content, CallOptions] {
   const { request, settings, background, searchConsent } = job;
   const role = settings.roles.get(agent) ?? "";
-  const files = order.files.filter(({ name }) => !STORING.has(role) || !background.includes(name));
+  const files = order.files.filter(({ name }) => role !== "files" || !background.includes(name));
   const { instruction, requirements } = order;
   const listed = requirements.every((item) => instruction.includes(item));
   const parts = [instruction, listed ? "" : `Requirements:\n${numbered(requirements)}`, briefing(inputs)];
@@ -34,6 +33,8 @@ export function messageFor(job: Job, agent: string, order: Order, inputs: readon
     ...(requirements.length > 0 && { requirements }),
     ...(text !== request.text && { instruction, request: request.text }),
     ...(findings.length > 0 && { findings }),
+    // A question may be about an earlier attachment, so this role reads them, and is told not to keep them.
+    ...(role === "docs" && background.length > 0 && { background }),
     ...(SEARCHING.has(role) && { searchConsent }),
   };
   return [{ text, data, files: latestFiles([...files, ...filesOf(inputs)]) }, { attached }];
