@@ -48,6 +48,8 @@ function describeNote(entry: TimelineEntry & { type: "note" }, t: Text): Descrip
       return { icon: Forward, tone: QUIET, text: t.handoff(shown(fields.to)), detail: shown(fields.reason) };
     case "vote":
       return { icon: Vote, tone: "font-medium", text: t.vote(shown(fields.winner ?? t.noWinner)) };
+    case "effect":
+      return { icon: StickyNote, tone: QUIET, text: t.effect, detail: shown(data) };
     case "tool":
       return { icon: Wrench, tone: "font-medium", text: shown(fields.name), detail: shown(fields.input) };
     default:

@@ -78,6 +78,7 @@ export const en = {
   requirements: (count: number) => counted(count, "requirement"),
   tokenCount: (count: number) => counted(count, "token"),
   noWinner: "no majority",
+  effect: "Acted outside the team",
   after: (steps: string) => `after ${steps}`,
   draft: (round: number) => `Draft ${round}`,
   rework: (round: number) => `Sent back for round ${round}`,

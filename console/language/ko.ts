@@ -86,6 +86,7 @@ export const ko: Text = {
   requirements: (count) => `요구 사항 ${count}개`,
   tokenCount: (count) => `토큰 ${count.toLocaleString("ko")}개`,
   noWinner: "합의 없음",
+  effect: "팀 외부에 작업 수행",
   after: (steps) => `${steps} 이후`,
   draft: (round) => `초안 ${round}`,
   rework: (round) => `${round}회차 재작업`,
