@@ -40,6 +40,8 @@ export interface CallOptions<Output = AnySchema> {
   stream?: boolean;
   /** Reaches the peer as `task.attached`. */
   attached?: JsonObject;
+  /** Joins `attached`, but is no part of the call's input in the journal, and so may differ in a replay. */
+  hints?: JsonObject;
 }
 
 export interface Step {

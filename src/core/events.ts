@@ -46,8 +46,8 @@ export type TaskEvent =
   | { type: "question_answered"; id: string; message: Message }
   | { type: "question_withdrawn"; id: string }
   /**
-   * `follows` is the number of the result in direct answer to which the function asked for it. A step also has the
-   * label of what it came `after`, and the key of the step that it `undoes`.
+   * `follows` is the number of the result in direct answer to which the function asked for it. A step also has a
+   * digest of the label that it came `after`, and the key of the step that it `undoes`.
    */
   | { type: "operation_started"; key: string; label: string; follows?: number; after?: string; undoes?: string }
   | { type: "operation_finished"; key: string; outcome: Outcome }

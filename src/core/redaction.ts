@@ -12,7 +12,21 @@ export const MIN_DISTINCT_CHARS = 6;
 
 /** Fields that programs read: ids, names from the team file, fixed words, digests, signatures and files' bytes. */
 const STRUCTURE = new Set([
-  ...["id", "key", "call", "via", "task", "run", "origin", "earlier", "retryOf", "childTask", "question"],
+  ...[
+    "id",
+    "key",
+    "call",
+    "via",
+    "task",
+    "run",
+    "origin",
+    "earlier",
+    "retryOf",
+    "childTask",
+    "question",
+    "after",
+    "undoes",
+  ],
   ...["taskId", "contextId", "messageId", "referenceTaskIds", "extensions", "traceparent", "time"],
   ...["agent", "peer", "reviewer", "worker", "entry", "from", "to", "skill", "model", "models", "setting", "cappedBy"],
   ...["type", "state", "role", "basis", "review", "outcome", "method", "priority", "level", "mediaType"],

@@ -108,7 +108,7 @@ export class Call {
     const parent = { run: own.parent?.run ?? view.identity.id, call: this.#id, depth };
     const data: CallerData = {
       skill: options.skill,
-      attached: options.attached,
+      attached: options.hints ? { ...options.attached, ...options.hints } : options.attached,
       priority: PRIORITIES[writer.row.priority],
       retryOf: recording.earlier.get(key)?.childTask,
       // To another team this agent is a client, which is asked for no budget, and so says beforehand what is left.

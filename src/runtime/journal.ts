@@ -144,7 +144,7 @@ export class Journal {
       const follows = this.#justHanded ? this.#handed : undefined;
       // Beside other branches, and after work of its own, nothing says which result led here.
       const isLed = this.#justHanded || this.#requests.size === 0;
-      const after = ordered && isLed && operation.kind === "step" ? this.#lastHanded : undefined;
+      const after = ordered && isLed && operation.kind === "step" ? derivedId(this.#lastHanded).slice(0, 8) : undefined;
       const confusion = recording.followsEarlierTry && mixedUp(recording, key, after);
       if (confusion) return this.#options.onDiverged(confusion);
       const request = { key, label, follows, after, undoes, operation, resolve, reject } as Request;

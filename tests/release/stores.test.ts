@@ -82,3 +82,13 @@ for (const kind of ["sqlite", "postgres"]) {
     },
   );
 }
+
+// office/ is a team of built-in roles, in which 0.1.0 wrote a report and asked whether to save it.
+test("a run of the built-in roles that 0.1.0 left waiting goes on", async () => {
+  const dir = folder({ "files/notes.md": "# Notes" });
+  cpSync("tests/release/office", dir, { recursive: true });
+  const team = await testTeam(join(dir, "team.yaml"), {}, { stateDir: join(dir, "sqlite") });
+  onTestFinished(() => team.stop());
+  expect((await team.ask("yes", { continue: "01a2c26d-6981-7789-8021-38378de740fa" })).state).toBe("completed");
+  expect(readFileSync(join(dir, "files/research-report-annual-leave.md"), "utf8")).toContain("Annual leave");
+});

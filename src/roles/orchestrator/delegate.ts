@@ -33,11 +33,16 @@ export function messageFor(job: Job, agent: string, order: Order, inputs: readon
     ...(requirements.length > 0 && { requirements }),
     ...(text !== request.text && { instruction, request: request.text }),
     ...(findings.length > 0 && { findings }),
+  };
+  const hints = {
     // A question may be about an earlier attachment, so this role reads them, and is told not to keep them.
     ...(role === "docs" && background.length > 0 && { background }),
     ...(SEARCHING.has(role) && { searchConsent }),
   };
-  return [{ text, data, files: latestFiles([...files, ...filesOf(inputs)]) }, { attached }];
+  return [
+    { text, data, files: latestFiles([...files, ...filesOf(inputs)]) },
+    { attached, hints },
+  ];
 }
 
 export async function delegate(job: Job, step: Step, inputs: readonly Result[], stream: boolean): Promise<Result> {

@@ -22,14 +22,14 @@ export interface Material {
 /** Asks every peer at once. One that fails is a gap that says so, unless no other found anything. */
 async function lookUp(task: Task, topic: string, aspects: string[]): Promise<Finding[]> {
   const failures: TeamError[] = [];
-  const attached = { searchConsent: searchConsentOf(task) };
+  const hints = { searchConsent: searchConsentOf(task) };
   const searches = task.peers.flatMap(({ name, skills }) => {
     const details = skills.some(({ id }) => id === "documents") ? aspects : [];
     return [topic, ...details.map((aspect) => `${topic} ${aspect}`)].map((query) => ({ agent: name, query }));
   });
   const asked = searches.map(async ({ agent, query }): Promise<Finding> => {
     try {
-      const { text, basis, sources = [] } = await task.call(agent, query, { attached });
+      const { text, basis, sources = [] } = await task.call(agent, query, { hints });
       return { agent, text, basis, sources };
     } catch (error) {
       if (!(error instanceof TeamError) || hasCode(error, "budget_exceeded")) throw error;
