@@ -31,7 +31,7 @@ test("`status` says that a team is up and its keys differ, under another secret 
   expect((await cli(dir, ["status", "--json"], own)).json).toMatchObject([{ health: "up", error: null }]);
 });
 
-test.skipIf(notRoot)("each command says when the team's state is another account's", async () => {
+test.skipIf(notRoot || missing("setpriv"))("each command says when the team's state is another account's", async () => {
   const dir = await teamFolder();
   await cli(dir, ["status"]);
   chownSync(join(dir, ".a2a-team"), 54_321, 54_321);
