@@ -1,4 +1,4 @@
-export type { Agent, CallOptions, Peer, Skill, StepOptions, Task } from "./core/agent.ts";
+export type { Agent, CallOptions, Peer, Skill, Step, StepOptions, Task } from "./core/agent.ts";
 export type { Basis, Content, ReadableFile, Reply, Source, TaskFile, Turn, Verdict } from "./core/content.ts";
 export { type AgentContext, type AgentDefinition, defineAgent, type Probe } from "./core/define-agent.ts";
 export { TeamError } from "./core/errors.ts";

@@ -33,7 +33,7 @@ test.for<[string, Behaviour]>([
   ],
 ])("a peer that %s times out", async ([, behaviour]) => {
   const { url } = await peer(behaviour);
-  await expect(ask(url, { timeoutMs: 150, retries: 1 })).rejects.toMatchObject({
+  await expect(ask(url, { timeoutMs: 150, retries: 1, dropsRepeats: true })).rejects.toMatchObject({
     code: "peer_timeout",
     message: "partner did not finish within 0.15 s, in any of 2 attempts.",
   });
