@@ -87,7 +87,9 @@ describe.skipIf(noPostgres || missing("openssl"))("an address", () => {
     if (expected instanceof RegExp) {
       const { message, hint } = await starting.catch((error) => error);
       expect(`${message} ${hint}`).toMatch(expected);
-      expect(psql.status).toBe(2);
+      // Before version 16, psql takes `system` for the name of a file.
+      const version = spawnSync(join(postgresBin!, "psql"), ["--version"], { encoding: "utf8" }).stdout;
+      if (!rest.endsWith("=system") || Number(/\d+/.exec(version)) >= 16) expect(psql.status).toBe(2);
       return;
     }
     expect((await (await starting).ask("hello")).text).toBe("hello");
