@@ -1,5 +1,7 @@
 /** Finds a text however a program has escaped it. Each library escapes its own choice of characters. */
 
+import { literal } from "./patterns.ts";
+
 export type Span = [start: number, end: number];
 
 const CONTROL_LETTERS: Record<string, string> = { "\b": "b", "\t": "t", "\n": "n", "\v": "v", "\f": "f", "\r": "r" };
@@ -48,7 +50,6 @@ export class Spellings {
     this.maxLength = this.#pieces.reduce((sum, forms) => sum + Math.max(...forms.map(({ length }) => length)), 0);
     this.#minLength = text.length;
     this.#initials = `${text.charAt(0)}\\%+`;
-    const literal = (form: string): string => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
     const groups = this.#pieces.slice(0, LEADING_PIECES).map((forms) => `(?:${forms.map(literal).join("|")})`);
     this.#leading = new RegExp(groups.join(""), "g");
   }

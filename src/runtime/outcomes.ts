@@ -3,13 +3,14 @@ import type { Outcome } from "../core/events.ts";
 import { derivedId } from "../core/ids.ts";
 import type { Redact } from "../core/logger.ts";
 import { restoreReply, storeReply, withBytes } from "../core/parts.ts";
+import { literal } from "../core/patterns.ts";
 import type { Attempt } from "./attempt.ts";
 
 /** Reads JSON with each of these texts replaced by its counterpart, wherever it stands in a string. */
 function replacer(counterparts: ReadonlyMap<string, string>): (json: string) => unknown {
   const texts = [...counterparts.keys()].sort((a, b) => b.length - a.length);
   const inJson = texts.map((text) => JSON.stringify(text).slice(1, -1));
-  const pattern = new RegExp(texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
+  const pattern = new RegExp(texts.map(literal).join("|"), "g");
   const replace = (_key: string, item: unknown): unknown =>
     typeof item === "string" ? item.replace(pattern, (found) => counterparts.get(found) ?? found) : item;
   return (json) => JSON.parse(json, inJson.some((text) => json.includes(text)) ? replace : undefined);

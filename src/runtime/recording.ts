@@ -10,7 +10,7 @@ function isEffect(activity: Activity): boolean {
   return activity.type === "note" && activity.kind === EFFECT;
 }
 
-function failed({ error, thrown }: Outcome): boolean {
+export function failed({ error, thrown }: Outcome): boolean {
   return error !== undefined || thrown !== undefined;
 }
 

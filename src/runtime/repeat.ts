@@ -6,6 +6,7 @@ import { derivedId } from "../core/ids.ts";
 import type { Attempt } from "./attempt.ts";
 import type { Branch, Pace } from "./pace.ts";
 import { approves, awaitAnswer } from "./questions.ts";
+import { failed } from "./recording.ts";
 
 const REASONS = {
   unknown: "It was begun before, and its outcome is unknown: it may have taken effect already.",
@@ -37,7 +38,7 @@ export async function confirmRepeat(
   const { waits } = branch;
   const id = derivedId(view.identity.id, key, recording.starts.get(key));
   const earlier = recording.earlier.get(key)?.outcome;
-  const done = earlier && !earlier.error && !earlier.thrown ? earlier : undefined;
+  const done = earlier && !failed(earlier) ? earlier : undefined;
   const text = `Repeat ${label}? ${REASONS[done ? "done" : doubt]}`;
   branch.waits = true;
   pace.review();
