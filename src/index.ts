@@ -1,10 +1,10 @@
-export type { Agent, CallOptions, Peer, Skill, Step, StepOptions, Task } from "./core/agent.ts";
-export type { Basis, Content, ReadableFile, Reply, Source, TaskFile, Turn, Verdict } from "./core/content.ts";
-export { type AgentContext, type AgentDefinition, defineAgent, type Probe } from "./core/define-agent.ts";
+export type { Agent, CallOptions, Peer, Skill, Step, StepOptions, Task } from "./core/agent/agent.ts";
+export type { Basis, Content, ReadableFile, Reply, Source, TaskFile, Turn, Verdict } from "./core/agent/content.ts";
+export { type AgentContext, type AgentDefinition, defineAgent, type Probe } from "./core/agent/define-agent.ts";
+export { handoff, handoffContext, handoffTargets } from "./core/agent/handoff.ts";
 export { TeamError } from "./core/errors.ts";
-export { handoff, handoffContext, handoffTargets } from "./core/handoff.ts";
 export type { Json } from "./core/json.ts";
-export type { ChatMessage, Generation, Prompt } from "./core/model.ts";
-export type { RunResult } from "./core/result.ts";
+export type { ChatMessage, Generation, Prompt } from "./core/model/model.ts";
+export type { RunResult } from "./core/task/result.ts";
 export { defineTool, type Tool, type ToolContext } from "./core/tools/tool.ts";
-export { type EmbeddedTeam, type EmbedOptions, embedTeam, type HandlerOptions } from "./team/embed.ts";
+export { type EmbeddedTeam, type EmbedOptions, embedTeam, type HandlerOptions } from "./team/embed/embed.ts";

@@ -1,2 +1,2 @@
-export { type ScriptedModel, type ScriptedReply, scriptedModel } from "./team/scripted-model.ts";
-export { type TestTeam, type TestTeamOptions, testTeam } from "./team/test-team.ts";
+export { type ScriptedModel, type ScriptedReply, scriptedModel } from "./team/testing/scripted-model.ts";
+export { type TestTeam, type TestTeamOptions, testTeam } from "./team/testing/test-team.ts";

@@ -2,7 +2,7 @@ import { LLMock } from "@copilotkit/aimock";
 import { describe, expect, onTestFinished, test } from "vitest";
 import * as z from "zod";
 import * as mini from "zod/mini";
-import { DEFAULT_MODELS } from "../src/core/providers.ts";
+import { DEFAULT_MODELS } from "../src/core/model/providers.ts";
 import type { Agent, Prompt } from "../src/index.ts";
 import { scriptedModel } from "../src/testing.ts";
 import { localServer } from "./support/local-server.ts";

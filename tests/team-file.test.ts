@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { teamJsonSchema } from "../src/config/schema.ts";
-import { schemaProblem } from "../src/core/json-schema.ts";
+import { schemaProblem } from "../src/core/schema/json-schema.ts";
 import { loadTeam, ROLE_KEYS } from "../src/team/load.ts";
 import { folder } from "./support/teams.ts";
 

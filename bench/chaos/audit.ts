@@ -2,8 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { LoggedEvent } from "../../src/core/events.ts";
-import { TaskView } from "../../src/core/task-view.ts";
+import type { LoggedEvent } from "../../src/core/task/events.ts";
+import { TaskView } from "../../src/core/task/task-view.ts";
 import { openStore } from "../../src/store/open.ts";
 import type { TaskRow } from "../../src/store/store.ts";
 

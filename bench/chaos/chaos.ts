@@ -1,6 +1,6 @@
 import { messageOf } from "../../src/core/errors.ts";
 import { sleep } from "../../src/core/waiting.ts";
-import { clientConnection, request } from "../../src/team/client.ts";
+import { clientConnection, request } from "../../src/team/client/client.ts";
 import { type Backend, inParallel, type Servers, startServers, type UpTeam, up } from "../scale/processes.ts";
 import { AGENTS, type Audit, audit, entriesOf, type Sight, type Watched } from "./audit.ts";
 import { type Fault, faultsFor, inject } from "./faults.ts";

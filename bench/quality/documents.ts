@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { sourceLabel } from "../../src/core/content.ts";
+import { sourceLabel } from "../../src/core/agent/content.ts";
 import { withDocsTeam } from "./docs-team.ts";
 
 interface Expected {

@@ -1,6 +1,6 @@
 import { Paperclip } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { describeFile, isFile, textOf } from "../../src/core/parts.ts";
+import { describeFile, isFile, textOf } from "../../src/core/task/parts.ts";
 import type { Run } from "../../src/react/index.ts";
 import { useText } from "../language/text.ts";
 import { Loading } from "../ui/notices.tsx";

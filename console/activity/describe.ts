@@ -14,8 +14,8 @@ import {
   Vote,
   Wrench,
 } from "lucide-react";
-import type { TimelineEntry } from "../../src/core/extension.ts";
 import { isObject } from "../../src/core/json.ts";
+import type { TimelineEntry } from "../../src/core/task/extension.ts";
 import type { Text } from "../language/en.ts";
 import { type Look, REVIEW_LOOKS } from "../ui/state-marks.tsx";
 import { objectsIn, requirementsOf, shown, verdictOf } from "./notes.ts";

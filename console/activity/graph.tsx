@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import { isEnded, type TaskState } from "../../src/core/wire.ts";
+import { isEnded, type TaskState } from "../../src/core/task/wire.ts";
 import type { Outline } from "../../src/server/console/api.ts";
 import { useText } from "../language/text.ts";
 import { useStatuses, useTeam } from "../shell/team.ts";

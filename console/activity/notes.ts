@@ -1,8 +1,8 @@
 /** Reads the timeline's notes. Any agent may write any note, so no note's shape is trusted. */
 
-import type { Verdict } from "../../src/core/content.ts";
-import type { TimelineEntry } from "../../src/core/extension.ts";
+import type { Verdict } from "../../src/core/agent/content.ts";
 import { isObject, type JsonObject } from "../../src/core/json.ts";
+import type { TimelineEntry } from "../../src/core/task/extension.ts";
 
 interface PlannedStep {
   id: string;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { previewParts } from "../../src/core/parts.ts";
+import { previewParts } from "../../src/core/task/parts.ts";
 import type { Run } from "../../src/react/index.ts";
 import type { Text } from "../language/en.ts";
 import { useText } from "../language/text.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { describeFile, isFile, textOf } from "../../src/core/parts.ts";
+import { describeFile, isFile, textOf } from "../../src/core/task/parts.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";
 import { useTeam } from "../shell/team.ts";

@@ -1,7 +1,7 @@
 /** From a run's flat timeline to the tree of who did what. */
 
-import type { TimelineEntry } from "../../src/core/extension.ts";
-import { isEnded, type TaskState } from "../../src/core/wire.ts";
+import type { TimelineEntry } from "../../src/core/task/extension.ts";
+import { isEnded, type TaskState } from "../../src/core/task/wire.ts";
 
 export interface Step {
   key: string;

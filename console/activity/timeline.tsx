@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { isEnded } from "../../src/core/wire.ts";
+import { isEnded } from "../../src/core/task/wire.ts";
 import type { Run } from "../../src/react/index.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";

@@ -1,5 +1,5 @@
-import { extensionOf, type TaskData } from "../../src/core/extension.ts";
-import { stateOf, type TaskState, type WireTask } from "../../src/core/wire.ts";
+import { extensionOf, type TaskData } from "../../src/core/task/extension.ts";
+import { stateOf, type TaskState, type WireTask } from "../../src/core/task/wire.ts";
 import { call } from "../../src/react/rpc.ts";
 import { entryAgent } from "../shell/api.ts";
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { languageOf } from "../../src/core/language.ts";
+import { languageOf } from "../../src/core/text/language.ts";
 import { language, useText } from "../language/text.ts";
 import { useTeam } from "../shell/team.ts";
 import { AgentMark } from "../ui/agent-mark.tsx";

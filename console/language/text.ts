@@ -1,4 +1,4 @@
-import type { Language } from "../../src/core/language.ts";
+import type { Language } from "../../src/core/text/language.ts";
 import { stored } from "../shell/stored.ts";
 import { en, type Text } from "./en.ts";
 import { ko } from "./ko.ts";

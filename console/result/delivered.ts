@@ -1,7 +1,7 @@
 /** The files of an answer, and how they leave the browser. */
 
-import { describeFile, isFile } from "../../src/core/parts.ts";
-import type { Part } from "../../src/core/wire.ts";
+import { describeFile, isFile } from "../../src/core/task/parts.ts";
+import type { Part } from "../../src/core/task/wire.ts";
 
 export interface Delivered {
   /** Relative, and never leading out of the folder that it is unpacked in. */

@@ -1,7 +1,7 @@
 import { Hand } from "lucide-react";
 import type { ReactNode } from "react";
-import { textOf } from "../../src/core/parts.ts";
-import type { Message } from "../../src/core/wire.ts";
+import { textOf } from "../../src/core/task/parts.ts";
+import type { Message } from "../../src/core/task/wire.ts";
 
 /** The questions of a run that were answered, each with its answer. */
 export function Exchanges({ history }: { history: readonly Message[] }): ReactNode {

@@ -1,7 +1,7 @@
 import { Download, FileText, Folder } from "lucide-react";
 import { Fragment, type ReactNode, useMemo, useState } from "react";
-import type { TimelineEntry } from "../../src/core/extension.ts";
-import type { Part } from "../../src/core/wire.ts";
+import type { TimelineEntry } from "../../src/core/task/extension.ts";
+import type { Part } from "../../src/core/task/wire.ts";
 import { draftsOf } from "../activity/notes.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";

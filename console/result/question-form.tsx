@@ -1,6 +1,6 @@
 import { Hand } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Question } from "../../src/core/extension.ts";
+import type { Question } from "../../src/core/task/extension.ts";
 import { useText } from "../language/text.ts";
 import { TextBox } from "../ui/text-box.tsx";
 import { JsonCode } from "./code.tsx";

@@ -1,9 +1,9 @@
 import { BookOpen, Check, Copy, FileCheck2, Globe, Layers, SearchX, Sparkles } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import type { Basis } from "../../src/core/content.ts";
-import { BADGES } from "../../src/core/language.ts";
-import { textOf } from "../../src/core/parts.ts";
-import { isEnded } from "../../src/core/wire.ts";
+import type { Basis } from "../../src/core/agent/content.ts";
+import { textOf } from "../../src/core/task/parts.ts";
+import { isEnded } from "../../src/core/task/wire.ts";
+import { BADGES } from "../../src/core/text/language.ts";
 import type { Run, RunResult } from "../../src/react/index.ts";
 import { notedVerdicts } from "../activity/notes.ts";
 import { language, useText } from "../language/text.ts";

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import type { Source } from "../../src/core/content.ts";
+import type { Source } from "../../src/core/agent/content.ts";
 import type { RunResult } from "../../src/react/index.ts";
 import type { Text } from "../language/en.ts";
 import { useText } from "../language/text.ts";

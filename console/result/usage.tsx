@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from "react";
-import type { Limits, Usage as Spent, TimelineEntry } from "../../src/core/extension.ts";
-import { Ledger } from "../../src/core/ledger.ts";
-import { isEnded } from "../../src/core/wire.ts";
+import type { Limits, Usage as Spent, TimelineEntry } from "../../src/core/task/extension.ts";
+import { Ledger } from "../../src/core/task/ledger.ts";
+import { isEnded } from "../../src/core/task/wire.ts";
 import type { RunResult } from "../../src/react/index.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";

@@ -1,6 +1,6 @@
 import { BadgeAlert, BadgeCheck, Check, ChevronRight, CircleDashed, Minus, X } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Verdict } from "../../src/core/content.ts";
+import type { Verdict } from "../../src/core/agent/content.ts";
 import type { JsonObject } from "../../src/core/json.ts";
 import { objectsIn, shown } from "../activity/notes.ts";
 import { useText } from "../language/text.ts";

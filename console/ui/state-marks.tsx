@@ -12,8 +12,8 @@ import {
   ShieldX,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ReviewState } from "../../src/core/content.ts";
-import type { TaskState } from "../../src/core/wire.ts";
+import type { ReviewState } from "../../src/core/agent/content.ts";
+import type { TaskState } from "../../src/core/task/wire.ts";
 import { useText } from "../language/text.ts";
 
 export interface Look {

@@ -1,5 +1,5 @@
-import type { Skill } from "../core/agent.ts";
-import { type AgentCard, type AgentInterface, EXTENSION } from "../core/wire.ts";
+import type { Skill } from "../core/agent/agent.ts";
+import { type AgentCard, type AgentInterface, EXTENSION } from "../core/task/wire.ts";
 
 export interface CardFacts {
   name: string;

@@ -1,5 +1,5 @@
-import type { Caller } from "../core/owner.ts";
-import type { AgentCard, SendResponse, StreamResponse, WireTask } from "../core/wire.ts";
+import type { Caller } from "../core/task/owner.ts";
+import type { AgentCard, SendResponse, StreamResponse, WireTask } from "../core/task/wire.ts";
 import type { OldShape } from "./legacy/shape.ts";
 import type { ListRequest, SendRequest, TaskRequest, Webhook } from "./requests.ts";
 

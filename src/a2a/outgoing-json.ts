@@ -1,7 +1,7 @@
 /** An answer refers to its files until it is written. Each is then read and encoded a piece at a time. */
 
 import { randomUUID } from "node:crypto";
-import type { FileRef, Part } from "../core/wire.ts";
+import type { FileRef, Part } from "../core/task/wire.ts";
 
 export interface FileSource {
   /** Each piece but the last is a multiple of three bytes long. */

@@ -2,9 +2,9 @@
 
 import * as z from "zod";
 import { TeamError } from "../core/errors.ts";
-import { PRIORITIES } from "../core/extension.ts";
 import type { Json } from "../core/json.ts";
-import { EXTENSION, type Message, WIRE_STATES } from "../core/wire.ts";
+import { PRIORITIES } from "../core/task/extension.ts";
+import { EXTENSION, type Message, WIRE_STATES } from "../core/task/wire.ts";
 import { canonical } from "./proto-json.ts";
 
 const MAX_ID_CHARS = 256;

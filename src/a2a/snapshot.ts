@@ -1,10 +1,10 @@
 /** A task's view as A2A shows it: whole, and as the updates that each event makes. */
 
-import type { LoggedEvent } from "../core/events.ts";
-import type { TaskData, TimelineEntry } from "../core/extension.ts";
-import { sourceListPart, textOf } from "../core/parts.ts";
-import { ANSWER } from "../core/remote-task.ts";
-import type { TaskView } from "../core/task-view.ts";
+import type { LoggedEvent } from "../core/task/events.ts";
+import type { TaskData, TimelineEntry } from "../core/task/extension.ts";
+import { sourceListPart, textOf } from "../core/task/parts.ts";
+import { ANSWER } from "../core/task/remote-task.ts";
+import type { TaskView } from "../core/task/task-view.ts";
 import {
   type Artifact,
   EXTENSION,
@@ -15,7 +15,7 @@ import {
   type TaskStatus,
   WIRE_STATES,
   type WireTask,
-} from "../core/wire.ts";
+} from "../core/task/wire.ts";
 import { outgoingParts } from "./outgoing-json.ts";
 
 export interface SnapshotOptions {

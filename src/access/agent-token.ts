@@ -2,7 +2,7 @@
 
 import { createPrivateKey, createPublicKey } from "node:crypto";
 import { messageOf } from "../core/errors.ts";
-import type { Caller } from "../core/owner.ts";
+import type { Caller } from "../core/task/owner.ts";
 import { type LogRefusal, unauthenticated } from "./refusal.ts";
 
 const TYPE = "a2a-team+jwt";

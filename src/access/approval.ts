@@ -1,12 +1,12 @@
 /** The team file's `approve:` list. */
 
 import type { Slice } from "../config/slice.ts";
-import type { Agent, Step, StepOptions, Task } from "../core/agent.ts";
-import { toContent } from "../core/content.ts";
+import type { Agent, Step, StepOptions, Task } from "../core/agent/agent.ts";
+import { toContent } from "../core/agent/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { sha256 } from "../core/ids.ts";
 import type { Json } from "../core/json.ts";
-import { withBytes } from "../core/parts.ts";
+import { withBytes } from "../core/task/parts.ts";
 import { TOOL_STEPS } from "../core/tools/tool.ts";
 
 function matches(pattern: string, name: string): boolean {

@@ -1,6 +1,6 @@
 import { TeamError } from "../core/errors.ts";
 import { sha256 } from "../core/ids.ts";
-import type { Caller } from "../core/owner.ts";
+import type { Caller } from "../core/task/owner.ts";
 import type { Admission, ClientGrant } from "./grant.ts";
 import { oidcVerifier } from "./oidc.ts";
 import { RateLimit } from "./rate-limit.ts";

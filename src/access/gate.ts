@@ -1,8 +1,8 @@
 import type { Slice } from "../config/slice.ts";
 import { TeamError } from "../core/errors.ts";
 import { sha256 } from "../core/ids.ts";
-import type { Logger } from "../core/logger.ts";
-import type { Caller } from "../core/owner.ts";
+import type { Logger } from "../core/redaction/logger.ts";
+import type { Caller } from "../core/task/owner.ts";
 import { audienceOf, tokenVerifier } from "./agent-token.ts";
 import { bearerOf, clientAuthenticator, type Evidence } from "./clients.ts";
 import type { AccessGrant } from "./grant.ts";

@@ -4,7 +4,7 @@ import { lookup } from "node:dns/promises";
 import ipaddr from "ipaddr.js";
 import { Agent, buildConnector, fetch, type RequestInit, type Response } from "undici";
 import { TeamError } from "../core/errors.ts";
-import { bareHost } from "../core/hosts.ts";
+import { bareHost } from "../core/urls/hosts.ts";
 
 /** `allowed` is the team's `allow_private`: host names, addresses and CIDR ranges. */
 export type Allowed = readonly string[];

@@ -1,5 +1,5 @@
 import { TeamError } from "../core/errors.ts";
-import type { Logger } from "../core/logger.ts";
+import type { Logger } from "../core/redaction/logger.ts";
 
 const WINDOW_MS = 60_000;
 const MAX_REASONS = 30;

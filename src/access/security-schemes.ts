@@ -1,5 +1,5 @@
 import type { AgentSettings } from "../config/schema.ts";
-import type { AgentCard } from "../core/wire.ts";
+import type { AgentCard } from "../core/task/wire.ts";
 import type { Admission } from "./grant.ts";
 import { discoveryUrl } from "./oidc.ts";
 import { systemNamesSocketOwners } from "./socket-owner.ts";

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, extname, resolve, sep } from "node:path";
-import type { TaskFile } from "../core/content.ts";
+import type { TaskFile } from "../core/agent/content.ts";
 import { messageOf, TeamError } from "../core/errors.ts";
-import { mediaTypeOf } from "../core/media-types.ts";
+import { mediaTypeOf } from "../core/text/media-types.ts";
 import { folded } from "../services/files/file-store.ts";
 
 /** Base64 makes this a third larger, which still fits an agent's limit on a request. */

@@ -1,10 +1,10 @@
 import { createInterface } from "node:readline/promises";
 import type { Connection } from "../a2a/client/connection.ts";
-import type { Question } from "../core/extension.ts";
-import { languageOf } from "../core/language.ts";
-import type { RemoteTask } from "../core/remote-task.ts";
-import { resultOf } from "../core/result.ts";
-import type { Request } from "../team/client.ts";
+import type { Question } from "../core/task/extension.ts";
+import type { RemoteTask } from "../core/task/remote-task.ts";
+import { resultOf } from "../core/task/result.ts";
+import { languageOf } from "../core/text/language.ts";
+import type { Request } from "../team/client/client.ts";
 import { cancelRun, interruption, requestUnlessInterrupted } from "./interruption.ts";
 import { LiveView } from "./live-view.ts";
 import { writtenResult } from "./output-folder.ts";

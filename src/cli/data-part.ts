@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Content } from "../core/content.ts";
+import type { Content } from "../core/agent/content.ts";
 import { TeamError } from "../core/errors.ts";
 
 /** A data part. A whole number that JavaScript would round is refused, since it is usually someone's id. */

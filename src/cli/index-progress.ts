@@ -1,6 +1,6 @@
 import type { TeamFile } from "../config/team-file.ts";
 import type { IndexReport } from "../roles/role.ts";
-import { updateIndexes } from "../team/role-chores.ts";
+import { updateIndexes } from "../team/agent/role-chores.ts";
 import { oneLine, printable } from "./terminal.ts";
 
 const BAR_CELLS = 20;

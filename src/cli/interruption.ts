@@ -1,6 +1,6 @@
 import type { Connection } from "../a2a/client/connection.ts";
-import type { RemoteTask } from "../core/remote-task.ts";
-import { type Request, request } from "../team/client.ts";
+import type { RemoteTask } from "../core/task/remote-task.ts";
+import { type Request, request } from "../team/client/client.ts";
 
 const CANCEL_TIMEOUT_MS = 10_000;
 

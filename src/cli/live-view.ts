@@ -1,6 +1,6 @@
-import type { Language } from "../core/language.ts";
-import type { RemoteTask } from "../core/remote-task.ts";
-import { resultOf } from "../core/result.ts";
+import type { RemoteTask } from "../core/task/remote-task.ts";
+import { resultOf } from "../core/task/result.ts";
+import type { Language } from "../core/text/language.ts";
 import { activityText, badge, printAnswer } from "./result-text.ts";
 import { paint, print, printable, tell, widthOf } from "./terminal.ts";
 

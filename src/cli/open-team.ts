@@ -1,7 +1,7 @@
 import { requireOwnState } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
-import { claimState } from "../team/claim-state.ts";
 import { loadTeam } from "../team/load.ts";
+import { claimState } from "../team/state/claim-state.ts";
 import { warn } from "./terminal.ts";
 
 /** Loads a team for a command that uses its state. */

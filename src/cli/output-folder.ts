@@ -1,9 +1,9 @@
 import { accessSync, constants, lstatSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errorInfo, messageOf, TeamError } from "../core/errors.ts";
-import { fromParts } from "../core/parts.ts";
-import type { RemoteTask } from "../core/remote-task.ts";
-import { type RunResult, resultOf } from "../core/result.ts";
+import { fromParts } from "../core/task/parts.ts";
+import type { RemoteTask } from "../core/task/remote-task.ts";
+import { type RunResult, resultOf } from "../core/task/result.ts";
 import { RECORD_FILE, recordText } from "../review/record.ts";
 import { layoutProblem, relativeName } from "../sandbox/file-names.ts";
 import { errorText, tell } from "./terminal.ts";

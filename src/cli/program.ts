@@ -1,9 +1,9 @@
 /** The commands and their flags. Each command's code loads only when it runs, which keeps `--help` fast. */
 
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
-import { PRIORITIES } from "../core/extension.ts";
-import { packageVersion } from "../core/installation.ts";
-import { WIRE_STATES } from "../core/wire.ts";
+import { packageVersion } from "../core/modules/installation.ts";
+import { PRIORITIES } from "../core/task/extension.ts";
+import { WIRE_STATES } from "../core/task/wire.ts";
 
 function positive(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Expected a whole number above 0.");

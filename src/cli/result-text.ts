@@ -1,11 +1,11 @@
 /** A run as a person reads it. */
 
 import type { TeamSettings } from "../config/schema.ts";
-import { type Basis, sourceLabel } from "../core/content.ts";
-import type { TimelineEntry, Usage } from "../core/extension.ts";
-import { BADGES, type Language } from "../core/language.ts";
-import type { RemoteTask } from "../core/remote-task.ts";
-import { type RunResult, resultOf } from "../core/result.ts";
+import { type Basis, sourceLabel } from "../core/agent/content.ts";
+import type { TimelineEntry, Usage } from "../core/task/extension.ts";
+import type { RemoteTask } from "../core/task/remote-task.ts";
+import { type RunResult, resultOf } from "../core/task/result.ts";
+import { BADGES, type Language } from "../core/text/language.ts";
 import { errorText, oneLine, paint, print, type Styled, tell, warn } from "./terminal.ts";
 import { verdictText } from "./verdict-text.ts";
 

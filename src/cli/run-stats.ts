@@ -1,6 +1,6 @@
 /** Which checks and agents fail most often. */
 
-import type { StoredRun } from "../team/runs.ts";
+import type { StoredRun } from "../team/state/runs.ts";
 import { print, printJson, printTable } from "./terminal.ts";
 
 interface CheckStats {

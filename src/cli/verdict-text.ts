@@ -1,4 +1,4 @@
-import type { Verdict } from "../core/content.ts";
+import type { Verdict } from "../core/agent/content.ts";
 import { joined, paint, type Styled } from "./terminal.ts";
 
 const COLOURS = { passed: "green", rejected: "red", unchecked: "yellow" } as const;

@@ -1,5 +1,5 @@
 import { inspect } from "node:util";
-import { MIN_DISTINCT_CHARS } from "../core/redaction.ts";
+import { MIN_DISTINCT_CHARS } from "../core/redaction/redaction.ts";
 
 function escapedByte(character: string): string {
   return `%${character.charCodeAt(0).toString(16).toUpperCase()}`;

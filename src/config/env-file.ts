@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parse } from "dotenv";
-import { utf8Text } from "../core/encoding.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
+import { utf8Text } from "../core/text/encoding.ts";
 
 const ASSIGNMENT = /^\s*(?:export\s+)?([\w.-]+)(?:\s*=|:\s)/;
 /** A value in quotes, which may run over several lines, and the rest of its last line. */

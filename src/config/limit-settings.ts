@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { LimitName, Limits } from "../core/extension.ts";
+import type { LimitName, Limits } from "../core/task/extension.ts";
 import { amount, count, duration } from "./values.ts";
 
 export const limitSettings = z.strictObject({

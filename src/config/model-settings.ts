@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { keyVariablesOf, MODEL_MODULE, type ModelSettings, PROVIDER_KEYS } from "../core/providers.ts";
+import { keyVariablesOf, MODEL_MODULE, type ModelSettings, PROVIDER_KEYS } from "../core/model/providers.ts";
 import { amount, duration, httpUrl, oneOrMany, positiveCount } from "./values.ts";
 
 const PROVIDERS = Object.keys(PROVIDER_KEYS);

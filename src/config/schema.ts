@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Skill } from "../core/agent.ts";
+import type { Skill } from "../core/agent/agent.ts";
 import type { JsonObject } from "../core/json.ts";
 import { accessAgentKeys, accessTeamKeys, foreignAccessKeys } from "./access-settings.ts";
 import { dropsRepeats, edge, origins } from "./edge-settings.ts";

@@ -2,7 +2,7 @@
 
 import { unescape as percentDecoded } from "node:querystring";
 import { isObject } from "../core/json.ts";
-import { MIN_DISTINCT_CHARS } from "../core/redaction.ts";
+import { MIN_DISTINCT_CHARS } from "../core/redaction/redaction.ts";
 import { encodingsOf } from "./encodings.ts";
 
 const SECRET_NAME =

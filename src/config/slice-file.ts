@@ -1,6 +1,6 @@
 /** The team file of one agent alone, made from the file as it was written, so that variables stay names. */
 
-import type { Peer } from "../core/agent.ts";
+import type { Peer } from "../core/agent/agent.ts";
 import { isObject } from "../core/json.ts";
 import type { AgentSettings } from "./schema.ts";
 import type { TeamFile } from "./team-file.ts";

@@ -1,6 +1,6 @@
-import type { Peer, Skill } from "../core/agent.ts";
-import type { Limits } from "../core/extension.ts";
-import type { ModelSettings } from "../core/providers.ts";
+import type { Peer, Skill } from "../core/agent/agent.ts";
+import type { ModelSettings } from "../core/model/providers.ts";
+import type { Limits } from "../core/task/extension.ts";
 import type { Edge } from "./edge-settings.ts";
 import type { AgentSettings, TeamSettings } from "./schema.ts";
 

@@ -1,4 +1,4 @@
-import type { Reply } from "./content.ts";
+import type { Reply } from "./agent/content.ts";
 
 /** An error as it is stored and as callers see it. */
 export type ErrorInfo = {

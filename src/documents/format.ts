@@ -1,4 +1,4 @@
-import { mediaTypeOf } from "../core/media-types.ts";
+import { mediaTypeOf } from "../core/text/media-types.ts";
 import { type DocumentFile, unreadable } from "./document.ts";
 
 const EXTENSIONS = {

@@ -3,7 +3,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { type ErrorInfo, TeamError } from "../core/errors.ts";
-import { packagePath } from "../core/installation.ts";
+import { packagePath } from "../core/modules/installation.ts";
 import { abortable } from "../core/waiting.ts";
 import { type Document, type DocumentFile, unreadable } from "./document.ts";
 import type { Format } from "./format.ts";

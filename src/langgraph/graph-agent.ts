@@ -1,8 +1,8 @@
 import { AIMessage, type BaseMessage, HumanMessage } from "@langchain/core/messages";
 import type { RunnableConfig } from "@langchain/core/runnables";
 import { Command, type StateSnapshot } from "@langchain/langgraph";
-import type { Agent, Task } from "../core/agent.ts";
-import type { Reply } from "../core/content.ts";
+import type { Agent, Task } from "../core/agent/agent.ts";
+import type { Reply } from "../core/agent/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { derivedId } from "../core/ids.ts";
 import { isObject, type Json } from "../core/json.ts";

@@ -2,7 +2,7 @@ import { BaseCallbackHandler } from "@langchain/core/callbacks/base";
 import type { Serialized } from "@langchain/core/load/serializable";
 import { AIMessage, type BaseMessage } from "@langchain/core/messages";
 import type { ChatGeneration, LLMResult } from "@langchain/core/outputs";
-import type { Task } from "../core/agent.ts";
+import type { Task } from "../core/agent/agent.ts";
 
 type Rest = [parent?: string, extra?: Record<string, unknown>, tags?: string[], metadata?: Record<string, unknown>];
 

@@ -1,9 +1,9 @@
 import type { RunnableConfig } from "@langchain/core/runnables";
-import type { Step, StepOptions, Task } from "../core/agent.ts";
-import { toContent } from "../core/content.ts";
+import type { Step, StepOptions, Task } from "../core/agent/agent.ts";
+import { toContent } from "../core/agent/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { derivedId } from "../core/ids.ts";
-import { toParts, whenRead } from "../core/parts.ts";
+import { toParts, whenRead } from "../core/task/parts.ts";
 import { withTools } from "../core/tools/with-tools.ts";
 
 export const TASK_KEY = "a2a_team_task";

@@ -1,6 +1,6 @@
 import type { RunnableConfig } from "@langchain/core/runnables";
 import { type StructuredToolInterface, tool } from "@langchain/core/tools";
-import type { Content, Reply } from "../core/content.ts";
+import type { Content, Reply } from "../core/agent/content.ts";
 import { taskOf } from "./node-task.ts";
 
 export interface PeerNodeOptions<State, Update> {

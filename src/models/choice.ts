@@ -1,5 +1,5 @@
-import type { Model, ModelChoice } from "../core/model.ts";
-import { keyVariablesOf, type ModelSettings } from "../core/providers.ts";
+import type { Model, ModelChoice } from "../core/model/model.ts";
+import { keyVariablesOf, type ModelSettings } from "../core/model/providers.ts";
 import type { ImportModule } from "./clients.ts";
 import { priceOf } from "./price.ts";
 

@@ -3,8 +3,8 @@
 import type { LanguageModelV3, LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import { messageOf } from "../core/errors.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
-import { ModelError } from "../core/model-error.ts";
-import { MODEL_MODULE, type ModelSettings, type Provider, splitModelName } from "../core/providers.ts";
+import { ModelError } from "../core/model/model-error.ts";
+import { MODEL_MODULE, type ModelSettings, type Provider, splitModelName } from "../core/model/providers.ts";
 import { proxyGlobalFetch } from "./fetch.ts";
 
 /** Imports a path of the team file. */

@@ -1,10 +1,10 @@
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { derivedId, newId } from "../core/ids.ts";
-import type { CompleteOptions, Completion, Model, Prompt } from "../core/model.ts";
-import { ModelError } from "../core/model-error.ts";
-import { estimatePromptTokens } from "../core/prompt.ts";
-import type { ModelSettings } from "../core/providers.ts";
+import type { CompleteOptions, Completion, Model, Prompt } from "../core/model/model.ts";
+import { ModelError } from "../core/model/model-error.ts";
+import { estimatePromptTokens } from "../core/model/prompt.ts";
+import type { ModelSettings } from "../core/model/providers.ts";
 import { abortable, MAX_TIMER_MS } from "../core/waiting.ts";
 import { type Client, clientFor, type ImportModule, type OpenAiApi, providerOptions } from "./clients.ts";
 import { contextFull, failureOf } from "./failures.ts";

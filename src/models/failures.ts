@@ -2,9 +2,15 @@
 
 import { messageOf } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
-import type { CallTokens } from "../core/model.ts";
-import { ModelError } from "../core/model-error.ts";
-import { DEFAULT_MODELS, keyVariablesOf, MODEL_MODULE, type ModelSettings, splitModelName } from "../core/providers.ts";
+import type { CallTokens } from "../core/model/model.ts";
+import { ModelError } from "../core/model/model-error.ts";
+import {
+  DEFAULT_MODELS,
+  keyVariablesOf,
+  MODEL_MODULE,
+  type ModelSettings,
+  splitModelName,
+} from "../core/model/providers.ts";
 
 const MAX_DETAIL_CHARS = 300;
 

@@ -1,5 +1,5 @@
 import { type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit, setGlobalDispatcher } from "undici";
-import { withinOrigin } from "../core/within-origin.ts";
+import { withinOrigin } from "../core/urls/within-origin.ts";
 
 /** A proxy's loopback is not ours, so a model on this machine is always reached directly. */
 const LOOPBACK = "localhost,127.0.0.1,[::1]";

@@ -1,5 +1,5 @@
 import { messageOf, TeamError } from "../core/errors.ts";
-import { optionalPackage } from "../core/optional-package.ts";
+import { optionalPackage } from "../core/modules/optional-package.ts";
 import type { Embedder } from "./embedder.ts";
 
 type Extractor = (text: string, options: { pooling: "mean" | "cls" }) => Promise<{ data: Float32Array }>;

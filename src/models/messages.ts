@@ -8,7 +8,7 @@ import type {
   LanguageModelV3ToolResultPart,
 } from "@ai-sdk/provider";
 import { derivedId } from "../core/ids.ts";
-import type { AssistantMessage, ChatMessage, InvalidToolCall, Prompt, PromptFile } from "../core/model.ts";
+import type { AssistantMessage, ChatMessage, InvalidToolCall, Prompt, PromptFile } from "../core/model/model.ts";
 import { type AssistantPart, restoredParts } from "./provider-data.ts";
 
 type UserPart = LanguageModelV3TextPart | LanguageModelV3FilePart;

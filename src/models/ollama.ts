@@ -4,7 +4,7 @@
  */
 
 import type { LanguageModelV3CallOptions, LanguageModelV3Message, LanguageModelV3StreamPart } from "@ai-sdk/provider";
-import { estimateTokens, PICTURE_TOKENS } from "../core/prompt.ts";
+import { estimateTokens, PICTURE_TOKENS } from "../core/model/prompt.ts";
 import type { Client } from "./clients.ts";
 import { httpFailure } from "./failures.ts";
 

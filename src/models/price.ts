@@ -1,6 +1,6 @@
 import type { ModelPrice } from "@pydantic/genai-prices";
-import type { Price } from "../core/model.ts";
-import { MODEL_MODULE, type ModelSettings, splitModelName } from "../core/providers.ts";
+import type { Price } from "../core/model/model.ts";
+import { MODEL_MODULE, type ModelSettings, splitModelName } from "../core/model/providers.ts";
 
 /** The file's price, or else the list price for a prompt of this size, from the table that ships with the package. */
 export async function priceOf({ name, price }: ModelSettings, inputTokens = 0): Promise<Price | undefined> {

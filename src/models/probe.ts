@@ -1,6 +1,6 @@
 import { messageOf, TeamError } from "../core/errors.ts";
-import type { Model } from "../core/model.ts";
-import { withRetries } from "../core/model-error.ts";
+import type { Model } from "../core/model/model.ts";
+import { withRetries } from "../core/model/model-error.ts";
 import { ignore } from "../core/waiting.ts";
 
 const TIMEOUT_MS = 60_000;

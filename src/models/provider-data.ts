@@ -7,7 +7,7 @@ import type {
   SharedV3ProviderOptions,
 } from "@ai-sdk/provider";
 import type { Json } from "../core/json.ts";
-import type { AssistantMessage } from "../core/model.ts";
+import type { AssistantMessage } from "../core/model/model.ts";
 
 export type AssistantPart = LanguageModelV3TextPart | LanguageModelV3ReasoningPart | LanguageModelV3ToolCallPart;
 

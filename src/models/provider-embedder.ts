@@ -2,8 +2,8 @@
 
 import * as z from "zod";
 import { TeamError } from "../core/errors.ts";
-import { withRetries } from "../core/model-error.ts";
-import { type ModelSettings, PROVIDER_KEYS, type Provider, splitModelName } from "../core/providers.ts";
+import { withRetries } from "../core/model/model-error.ts";
+import { type ModelSettings, PROVIDER_KEYS, type Provider, splitModelName } from "../core/model/providers.ts";
 import { ignore } from "../core/waiting.ts";
 import type { Embedder } from "./embedder.ts";
 import { failureOf, httpFailure } from "./failures.ts";

@@ -6,7 +6,7 @@ import type {
 } from "@ai-sdk/provider";
 import { newId } from "../core/ids.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
-import type { CallTokens, InvalidToolCall, Prompt, ToolCall } from "../core/model.ts";
+import type { CallTokens, InvalidToolCall, Prompt, ToolCall } from "../core/model/model.ts";
 import type { AssistantPart } from "./provider-data.ts";
 
 type Written = { type: "text" | "reasoning"; text: string; providerOptions?: SharedV3ProviderMetadata };

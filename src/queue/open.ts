@@ -1,4 +1,4 @@
-import { loadOptional } from "../core/installation.ts";
+import { loadOptional } from "../core/modules/installation.ts";
 import { LocalQueue } from "./local-queue.ts";
 import type { Queue, QueueLocation } from "./queue.ts";
 import { identityOf } from "./store-identity.ts";

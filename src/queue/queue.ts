@@ -1,4 +1,4 @@
-import type { Logger } from "../core/logger.ts";
+import type { Logger } from "../core/redaction/logger.ts";
 import type { StoreLocation } from "../store/open.ts";
 import type { Place } from "./fair-line.ts";
 

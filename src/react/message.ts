@@ -1,7 +1,7 @@
-import type { CallerData } from "../core/extension.ts";
 import type { Json } from "../core/json.ts";
-import { mediaTypeOf } from "../core/media-types.ts";
-import { EXTENSION, type Message, type Part } from "../core/wire.ts";
+import type { CallerData } from "../core/task/extension.ts";
+import { EXTENSION, type Message, type Part } from "../core/task/wire.ts";
+import { mediaTypeOf } from "../core/text/media-types.ts";
 
 export type RunInput = string | { text?: string; data?: Json; files?: readonly File[] };
 

@@ -2,7 +2,7 @@
 
 import { createParser } from "eventsource-parser";
 import { TeamError } from "../core/errors.ts";
-import { EXTENSION, type StreamResponse } from "../core/wire.ts";
+import { EXTENSION, type StreamResponse } from "../core/task/wire.ts";
 
 export interface Endpoint {
   /** Where the agent answers JSON-RPC. */

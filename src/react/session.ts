@@ -1,7 +1,7 @@
 import { type ErrorInfo, errorInfo, hasCode, TeamError, messageOf as textOfError } from "../core/errors.ts";
-import type { Limits, TimelineEntry } from "../core/extension.ts";
-import { RemoteTask } from "../core/remote-task.ts";
-import { type RunResult, resultOf } from "../core/result.ts";
+import type { Limits, TimelineEntry } from "../core/task/extension.ts";
+import { RemoteTask } from "../core/task/remote-task.ts";
+import { type RunResult, resultOf } from "../core/task/result.ts";
 import {
   isEnded,
   type Message,
@@ -9,7 +9,7 @@ import {
   type SendResponse,
   type StreamResponse,
   type WireTask,
-} from "../core/wire.ts";
+} from "../core/task/wire.ts";
 import { messageOf, newMessageId, type RunInput, type SendOptions } from "./message.ts";
 import { call, type Endpoint, subscribe } from "./rpc.ts";
 

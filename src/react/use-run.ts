@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useSyncExternalStore } from "react";
-import type { RunResult } from "../core/result.ts";
+import type { RunResult } from "../core/task/result.ts";
 import type { RunInput, SendOptions } from "./message.ts";
 import type { Endpoint } from "./rpc.ts";
 import { type RunState, Session } from "./session.ts";

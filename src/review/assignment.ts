@@ -1,7 +1,7 @@
 /** What a caller asked of a worker, signed so that the worker cannot tell its reviewers otherwise. */
 
 import * as z from "zod";
-import type { Content } from "../core/content.ts";
+import type { Content } from "../core/agent/content.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Policy } from "./grant.ts";
 import { type Statement, statement } from "./jws.ts";

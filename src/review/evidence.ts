@@ -1,6 +1,6 @@
 /** What a list of genuine verdicts proves about delivered work. */
 
-import type { ReviewState } from "../core/content.ts";
+import type { ReviewState } from "../core/agent/content.ts";
 import type { Assignment } from "./assignment.ts";
 import type { Policy } from "./grant.ts";
 import type { Outcome } from "./report.ts";

@@ -1,10 +1,10 @@
 /** An agent delivers by returning, by streaming and through artifacts. Review has to see all three. */
 
-import type { Agent, Task } from "../core/agent.ts";
-import type { Basis, Content, Reply, TaskFile } from "../core/content.ts";
-import { mediaTypeOf } from "../core/media-types.ts";
-import { withBytes } from "../core/parts.ts";
-import { checkedReply } from "../core/reply.ts";
+import type { Agent, Task } from "../core/agent/agent.ts";
+import type { Basis, Content, Reply, TaskFile } from "../core/agent/content.ts";
+import { checkedReply } from "../core/agent/reply.ts";
+import { withBytes } from "../core/task/parts.ts";
+import { mediaTypeOf } from "../core/text/media-types.ts";
 import { ignore } from "../core/waiting.ts";
 import { unvouched } from "./unvouched.ts";
 

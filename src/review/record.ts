@@ -1,7 +1,7 @@
 /** The verdicts that are saved beside a run's files, and what they prove with no team running. */
 
 import * as z from "zod";
-import type { Content, ReviewState, Verdict } from "../core/content.ts";
+import type { Content, ReviewState, Verdict } from "../core/agent/content.ts";
 import type { Assignment } from "./assignment.ts";
 import { coverageOf, type Ruling, rulingsOf } from "./evidence.ts";
 import type { Policy } from "./grant.ts";

@@ -1,10 +1,10 @@
 /** An agent that reviews, is reviewed, or manages one that is. */
 
-import type { Agent, Task } from "../core/agent.ts";
-import type { Content, Reply } from "../core/content.ts";
+import type { Agent, Task } from "../core/agent/agent.ts";
+import type { Content, Reply } from "../core/agent/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { derivedId } from "../core/ids.ts";
-import { withBytes } from "../core/parts.ts";
+import { withBytes } from "../core/task/parts.ts";
 import { type Assignment, acceptanceTests, assign, assignments, requirementsIn } from "./assignment.ts";
 import { named, type ReviewContext } from "./context.ts";
 import { type Coverage, coverageOf } from "./evidence.ts";

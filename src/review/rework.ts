@@ -1,9 +1,9 @@
 /** The worker's side: draft, submit, and draft again from the findings. */
 
-import type { Agent, Task } from "../core/agent.ts";
-import type { Reply } from "../core/content.ts";
+import type { Agent, Task } from "../core/agent/agent.ts";
+import type { Reply } from "../core/agent/content.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
-import { withReaders } from "../core/parts.ts";
+import { withReaders } from "../core/task/parts.ts";
 import { relativeName } from "../sandbox/file-names.ts";
 import { requirementsIn } from "./assignment.ts";
 import { named, type ReviewContext } from "./context.ts";

@@ -1,8 +1,8 @@
 /** The runtime hides secrets in what an agent delivers, and a verdict has to cover the work as it then is. */
 
-import type { Content } from "../core/content.ts";
+import type { Content } from "../core/agent/content.ts";
 import { stableJson } from "../core/json.ts";
-import { redactor } from "../core/logger.ts";
+import { redactor } from "../core/redaction/logger.ts";
 import type { ReviewContext } from "./context.ts";
 import type { SignedVerdict } from "./verdict.ts";
 import { asReceived } from "./work.ts";

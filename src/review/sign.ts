@@ -1,11 +1,11 @@
 /** The reviewer's side: it checks what it was sent against the assignment, and signs what its agent finds. */
 
 import * as z from "zod";
-import type { Agent, Task } from "../core/agent.ts";
-import type { Content, Reply, TaskFile } from "../core/content.ts";
+import type { Agent, Task } from "../core/agent/agent.ts";
+import type { Content, Reply, TaskFile } from "../core/agent/content.ts";
 import { isObject } from "../core/json.ts";
-import { redactor } from "../core/logger.ts";
-import { withReaders } from "../core/parts.ts";
+import { redactor } from "../core/redaction/logger.ts";
+import { withReaders } from "../core/task/parts.ts";
 import { ignore } from "../core/waiting.ts";
 import { relativeName } from "../sandbox/file-names.ts";
 import { type Assignment, assignments, departure, requirementsIn, submission } from "./assignment.ts";

@@ -1,7 +1,7 @@
 /** Only the runtime may say that work was reviewed, so what agents and strangers claim is dropped. */
 
-import type { CallOptions, PeerReply, Task } from "../core/agent.ts";
-import type { Content, Reply } from "../core/content.ts";
+import type { CallOptions, PeerReply, Task } from "../core/agent/agent.ts";
+import type { Content, Reply } from "../core/agent/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { ignore } from "../core/waiting.ts";
 

@@ -1,7 +1,7 @@
 /** A reviewer's signed statement about one draft of one assignment. */
 
 import * as z from "zod";
-import type { Verdict } from "../core/content.ts";
+import type { Verdict } from "../core/agent/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { isObject, stableJson } from "../core/json.ts";
 import { assignmentClaims } from "./assignment.ts";

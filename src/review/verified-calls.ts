@@ -1,10 +1,10 @@
 /** The caller's side: it signs each assignment, and believes only what the verdicts that come back prove. */
 
 import { randomUUID } from "node:crypto";
-import type { CallOptions, PeerReply, Task, UntypedCall } from "../core/agent.ts";
-import { type Content, type Reply, type ReviewState, toContent } from "../core/content.ts";
+import type { CallOptions, PeerReply, Task, UntypedCall } from "../core/agent/agent.ts";
+import { type Content, type Reply, type ReviewState, toContent } from "../core/agent/content.ts";
 import { TeamError } from "../core/errors.ts";
-import { whenRead } from "../core/parts.ts";
+import { whenRead } from "../core/task/parts.ts";
 import { ignore } from "../core/waiting.ts";
 import { type Assignment, assign, assignments, requirementsIn } from "./assignment.ts";
 import { named, type ReviewContext } from "./context.ts";

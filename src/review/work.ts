@@ -1,10 +1,10 @@
 /** The digests by which assignments and verdicts name requests and work. */
 
 import * as z from "zod";
-import type { Content, TaskFile } from "../core/content.ts";
+import type { Content, TaskFile } from "../core/agent/content.ts";
 import { sha256 } from "../core/ids.ts";
 import { stableJson } from "../core/json.ts";
-import { fromParts, toParts } from "../core/parts.ts";
+import { fromParts, toParts } from "../core/task/parts.ts";
 import { relativeName } from "../sandbox/file-names.ts";
 
 export const fileDigest = z.object({ name: z.string(), sha256: z.string() });

@@ -1,4 +1,4 @@
-import type { Agent, Task } from "../core/agent.ts";
+import type { Agent, Task } from "../core/agent/agent.ts";
 import type { ReviewContext } from "./context.ts";
 import type { ReviewGrant } from "./grant.ts";
 import { throwUnvouched, unvouched, unvouchedCall } from "./unvouched.ts";

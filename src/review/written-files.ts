@@ -1,7 +1,7 @@
 /** Finds the files in a model's answer: `=== FILE: path ===` sections, and fenced blocks. */
 
-import type { TaskFile } from "../core/content.ts";
-import { mediaTypeOf } from "../core/media-types.ts";
+import type { TaskFile } from "../core/agent/content.ts";
+import { mediaTypeOf } from "../core/text/media-types.ts";
 import { type Block, named } from "./block-names.ts";
 
 const SECTION = /^[\s#*]{0,8}={3,} ?FILE ?:(.{1,900}?)={3,}[\s*]*$/i;

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { Slice } from "../config/slice.ts";
-import type { Task } from "../core/agent.ts";
-import type { TaskFile } from "../core/content.ts";
+import type { Task } from "../core/agent/agent.ts";
+import type { TaskFile } from "../core/agent/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { download } from "./download.ts";
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import type { Task } from "../core/agent.ts";
+import type { Task } from "../core/agent/agent.ts";
 import { hasCode, messageOf } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
-import type { Prompt } from "../core/model.ts";
+import type { Prompt } from "../core/model/model.ts";
 import { generateIfAble } from "./optional-model.ts";
 
 /** A model's reading of a request. `data` is absent with no model, and when its answer does not fit. */

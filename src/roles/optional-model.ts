@@ -1,6 +1,6 @@
-import type { Task } from "../core/agent.ts";
+import type { Task } from "../core/agent/agent.ts";
 import { hasCode } from "../core/errors.ts";
-import type { Generation, Prompt } from "../core/model.ts";
+import type { Generation, Prompt } from "../core/model/model.ts";
 
 /** For work that a role can also do without a model: undefined when there is none. */
 export async function generateIfAble(task: Task, prompt: Prompt): Promise<Generation | undefined> {

@@ -1,4 +1,4 @@
-import type { Basis, Source } from "../core/content.ts";
+import type { Basis, Source } from "../core/agent/content.ts";
 import { stableJson } from "../core/json.ts";
 
 /** Code is matched too, so that `items[1]` in it is passed over. */

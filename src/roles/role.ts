@@ -2,11 +2,11 @@ import type * as z from "zod";
 import type { Problem } from "../config/problems.ts";
 import type { Slice } from "../config/slice.ts";
 import type { TeamFile } from "../config/team-file.ts";
-import type { Agent, Skill } from "../core/agent.ts";
-import type { TaskFile } from "../core/content.ts";
-import type { Probe } from "../core/define-agent.ts";
+import type { Agent, Skill } from "../core/agent/agent.ts";
+import type { TaskFile } from "../core/agent/content.ts";
+import type { Probe } from "../core/agent/define-agent.ts";
 import type { Json } from "../core/json.ts";
-import type { Logger } from "../core/logger.ts";
+import type { Logger } from "../core/redaction/logger.ts";
 
 export interface RoleContext {
   slice: Slice;

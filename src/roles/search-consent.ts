@@ -1,8 +1,8 @@
 /** Whether a person's words may go to an outside search. The first agent to read them decides, and passes it on. */
 
 import * as z from "zod";
-import type { Task } from "../core/agent.ts";
-import type { Content } from "../core/content.ts";
+import type { Task } from "../core/agent/agent.ts";
+import type { Content } from "../core/agent/content.ts";
 import { forbidsWeb, hasReservation, isSensitive, ordersWebSearch } from "./wording/web.ts";
 
 /** `unasked` needs the person's yes unless the team says `confirm: false`, and `sensitive` always does. */

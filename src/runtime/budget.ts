@@ -5,7 +5,8 @@
  */
 
 import { errorInfo, hasCode, TeamError } from "../core/errors.ts";
-import type { Spending } from "../core/events.ts";
+import type { CallTokens } from "../core/model/model.ts";
+import type { Spending } from "../core/task/events.ts";
 import {
   type BudgetDecision,
   type BudgetGrant,
@@ -14,10 +15,9 @@ import {
   LIMIT_NAMES,
   type LimitName,
   type Limits,
-} from "../core/extension.ts";
-import { addSpending, type Ledger } from "../core/ledger.ts";
-import type { CallTokens } from "../core/model.ts";
-import type { TaskView } from "../core/task-view.ts";
+} from "../core/task/extension.ts";
+import { addSpending, type Ledger } from "../core/task/ledger.ts";
+import type { TaskView } from "../core/task/task-view.ts";
 import type { Attempt } from "./attempt.ts";
 
 const UNITS: Record<LimitName, (max: number) => string> = {

@@ -1,11 +1,11 @@
 /** From what an agent's function returned or threw to how its task ends. */
 
-import type { Reply } from "../core/content.ts";
+import type { Reply } from "../core/agent/content.ts";
+import { checkedReply, isReply } from "../core/agent/reply.ts";
 import { errorInfo, type TeamError } from "../core/errors.ts";
-import type { Ending } from "../core/events.ts";
-import { type StoredReply, storeReply, textOf } from "../core/parts.ts";
-import { checkedReply, isReply } from "../core/reply.ts";
-import type { TaskView } from "../core/task-view.ts";
+import type { Ending } from "../core/task/events.ts";
+import { type StoredReply, storeReply, textOf } from "../core/task/parts.ts";
+import type { TaskView } from "../core/task/task-view.ts";
 import type { Attempt } from "./attempt.ts";
 import { DECLINED } from "./task.ts";
 

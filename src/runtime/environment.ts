@@ -1,7 +1,7 @@
-import type { Agent, Skill } from "../core/agent.ts";
-import type { Limits } from "../core/extension.ts";
-import type { Logger, Redact } from "../core/logger.ts";
-import type { ModelChoice, Price } from "../core/model.ts";
+import type { Agent, Skill } from "../core/agent/agent.ts";
+import type { ModelChoice, Price } from "../core/model/model.ts";
+import type { Logger, Redact } from "../core/redaction/logger.ts";
+import type { Limits } from "../core/task/extension.ts";
 import type { Queue } from "../queue/queue.ts";
 import type { Retention } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";

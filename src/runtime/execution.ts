@@ -1,10 +1,10 @@
 import { TeamError } from "../core/errors.ts";
-import type { Ending, LoggedEvent } from "../core/events.ts";
-import { callerData } from "../core/extension.ts";
-import { fromParts, withBytes } from "../core/parts.ts";
-import type { TaskView } from "../core/task-view.ts";
+import type { Ending, LoggedEvent } from "../core/task/events.ts";
+import { callerData } from "../core/task/extension.ts";
+import { fromParts, withBytes } from "../core/task/parts.ts";
+import type { TaskView } from "../core/task/task-view.ts";
+import { isEnded, type Message } from "../core/task/wire.ts";
 import { backoffMs, ignore, MAX_TIMER_MS, sleep } from "../core/waiting.ts";
-import { isEnded, type Message } from "../core/wire.ts";
 import type { Slots } from "../queue/slots.ts";
 import type { Cursor } from "../store/cursor.ts";
 import type { TaskRow } from "../store/store.ts";

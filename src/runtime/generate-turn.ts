@@ -1,8 +1,8 @@
 import { TeamError } from "../core/errors.ts";
 import type { Json } from "../core/json.ts";
-import type { CarriedOver, ChatMessage, Generation, Prompt } from "../core/model.ts";
-import { assistantMessage } from "../core/prompt.ts";
-import { parseWith, toAnswerSchema, toJsonSchema } from "../core/prompt-schema.ts";
+import type { CarriedOver, ChatMessage, Generation, Prompt } from "../core/model/model.ts";
+import { assistantMessage } from "../core/model/prompt.ts";
+import { parseWith, toAnswerSchema, toJsonSchema } from "../core/schema/standard-schema.ts";
 import { ignore } from "../core/waiting.ts";
 
 /** How often in a row a model is told that its tool call was broken. */

@@ -1,6 +1,6 @@
-import type { Turn } from "../core/content.ts";
-import { fromParts, type ReadFile, restoreReply } from "../core/parts.ts";
-import { isEnded } from "../core/wire.ts";
+import type { Turn } from "../core/agent/content.ts";
+import { fromParts, type ReadFile, restoreReply } from "../core/task/parts.ts";
+import { isEnded } from "../core/task/wire.ts";
 import type { TaskLog } from "../store/task-log.ts";
 
 const MAX_TURNS = 20;

@@ -1,6 +1,6 @@
 import { TeamError } from "../core/errors.ts";
-import type { Outcome } from "../core/events.ts";
 import { derivedId } from "../core/ids.ts";
+import type { Outcome } from "../core/task/events.ts";
 import { ignore } from "../core/waiting.ts";
 import type { Attempt } from "./attempt.ts";
 import { effectsLeft, mayRewordEffect, mixedUp } from "./namesakes.ts";

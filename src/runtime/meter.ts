@@ -1,6 +1,6 @@
 import { newId } from "../core/ids.ts";
-import type { CallTokens, Price } from "../core/model.ts";
-import { estimateTokens } from "../core/prompt.ts";
+import type { CallTokens, Price } from "../core/model/model.ts";
+import { estimateTokens } from "../core/model/prompt.ts";
 import type { Attempt } from "./attempt.ts";
 import { costOf, reserve } from "./budget.ts";
 import type { Pace } from "./pace.ts";

@@ -1,9 +1,9 @@
 import { errorInfo, messageOf, TeamError } from "../core/errors.ts";
-import type { Outcome } from "../core/events.ts";
 import { derivedId } from "../core/ids.ts";
-import type { Redact } from "../core/logger.ts";
-import { restoreReply, storeReply, withBytes } from "../core/parts.ts";
-import { literal } from "../core/patterns.ts";
+import type { Redact } from "../core/redaction/logger.ts";
+import type { Outcome } from "../core/task/events.ts";
+import { restoreReply, storeReply, withBytes } from "../core/task/parts.ts";
+import { literal } from "../core/text/patterns.ts";
 import type { Attempt } from "./attempt.ts";
 
 /** Reads JSON with each of these texts replaced by its counterpart, wherever it stands in a string. */

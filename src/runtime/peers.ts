@@ -1,5 +1,5 @@
 import type { Connection } from "../a2a/client/connection.ts";
-import type { Peer } from "../core/agent.ts";
+import type { Peer } from "../core/agent/agent.ts";
 import { sha256 } from "../core/ids.ts";
 import type { Records } from "../store/store.ts";
 import type { Attempt } from "./attempt.ts";

@@ -1,7 +1,7 @@
-import type { Question } from "../core/extension.ts";
 import { isObject } from "../core/json.ts";
-import { dataOf, textOf } from "../core/parts.ts";
-import type { Message } from "../core/wire.ts";
+import type { Question } from "../core/task/extension.ts";
+import { dataOf, textOf } from "../core/task/parts.ts";
+import type { Message } from "../core/task/wire.ts";
 import type { Attempt } from "./attempt.ts";
 import type { Branch } from "./pace.ts";
 

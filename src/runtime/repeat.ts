@@ -1,8 +1,8 @@
 /** Asking the person before an effect may happen a second time. */
 
 import { TeamError } from "../core/errors.ts";
-import type { Outcome } from "../core/events.ts";
 import { derivedId } from "../core/ids.ts";
+import type { Outcome } from "../core/task/events.ts";
 import type { Attempt } from "./attempt.ts";
 import type { Branch, Pace } from "./pace.ts";
 import { approves, awaitAnswer } from "./questions.ts";

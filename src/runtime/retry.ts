@@ -1,9 +1,9 @@
 /** A `retry`: a new task that takes over what an ended one had finished, and its idempotency keys. */
 
 import { TeamError } from "../core/errors.ts";
-import type { Earlier, EventOf } from "../core/events.ts";
-import { isClient } from "../core/owner.ts";
-import { isEnded } from "../core/wire.ts";
+import type { Earlier, EventOf } from "../core/task/events.ts";
+import { isClient } from "../core/task/owner.ts";
+import { isEnded } from "../core/task/wire.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
 import { Recording } from "./recording.ts";

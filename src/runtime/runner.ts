@@ -1,7 +1,7 @@
-import type { LoggedEvent, TaskEvent } from "../core/events.ts";
-import { personOf } from "../core/owner.ts";
+import type { LoggedEvent, TaskEvent } from "../core/task/events.ts";
+import { personOf } from "../core/task/owner.ts";
+import { isEnded } from "../core/task/wire.ts";
 import { backoffMs, ignore, sleep } from "../core/waiting.ts";
-import { isEnded } from "../core/wire.ts";
 import type { Job } from "../queue/queue.ts";
 import { Slots } from "../queue/slots.ts";
 import type { TaskRow } from "../store/store.ts";

@@ -1,11 +1,11 @@
 import { hasCode, TeamError } from "../core/errors.ts";
-import type { EventOf, TaskEvent } from "../core/events.ts";
-import { callerData, PRIORITIES, tightest } from "../core/extension.ts";
 import { newId } from "../core/ids.ts";
-import { isClient } from "../core/owner.ts";
-import { dataOf, titleOf } from "../core/parts.ts";
-import type { TaskView } from "../core/task-view.ts";
-import { isEnded, type Message } from "../core/wire.ts";
+import type { EventOf, TaskEvent } from "../core/task/events.ts";
+import { callerData, PRIORITIES, tightest } from "../core/task/extension.ts";
+import { isClient } from "../core/task/owner.ts";
+import { dataOf, titleOf } from "../core/task/parts.ts";
+import type { TaskView } from "../core/task/task-view.ts";
+import { isEnded, type Message } from "../core/task/wire.ts";
 import { type NewFile, referringParts } from "../store/files.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";

@@ -1,9 +1,9 @@
-import type { Skill } from "../core/agent.ts";
+import type { Skill } from "../core/agent/agent.ts";
 import { TeamError } from "../core/errors.ts";
-import { callerData } from "../core/extension.ts";
-import { schemaProblem } from "../core/json-schema.ts";
-import { dataOf } from "../core/parts.ts";
-import type { Message, Part } from "../core/wire.ts";
+import { schemaProblem } from "../core/schema/json-schema.ts";
+import { callerData } from "../core/task/extension.ts";
+import { dataOf } from "../core/task/parts.ts";
+import type { Message, Part } from "../core/task/wire.ts";
 
 /** The skill that a message names. An agent with one skill is taken to be asked for that one. */
 function skillFor(skills: readonly Skill[], message: Message): Skill | undefined {

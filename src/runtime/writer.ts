@@ -1,7 +1,7 @@
-import type { TaskEvent } from "../core/events.ts";
-import type { Logger } from "../core/logger.ts";
+import type { Logger } from "../core/redaction/logger.ts";
+import type { TaskEvent } from "../core/task/events.ts";
+import { isEnded } from "../core/task/wire.ts";
 import { backoffMs, sleep } from "../core/waiting.ts";
-import { isEnded } from "../core/wire.ts";
 import type { NewFile } from "../store/files.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";

@@ -5,8 +5,8 @@ import { type FileSource, jsonPieces } from "../a2a/outgoing-json.ts";
 import { protocolErrorOf } from "../a2a/protocol-errors.ts";
 import type { Evidence } from "../access/clients.ts";
 import { hasCode, TeamError } from "../core/errors.ts";
-import type { Caller } from "../core/owner.ts";
-import { EXTENSION } from "../core/wire.ts";
+import type { Caller } from "../core/task/owner.ts";
+import { EXTENSION } from "../core/task/wire.ts";
 import { readJson } from "./body.ts";
 import { type HttpContext, onDisconnect } from "./http-context.ts";
 

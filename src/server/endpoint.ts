@@ -1,5 +1,5 @@
 import type { Endpoint } from "../a2a/handler.ts";
-import type { AgentCard } from "../core/wire.ts";
+import type { AgentCard } from "../core/task/wire.ts";
 import { StoredWebhooks } from "./push/webhooks.ts";
 import type { AgentServices } from "./services.ts";
 

@@ -6,7 +6,7 @@ import type { Context, Hono } from "hono";
 import type { Evidence } from "../access/clients.ts";
 import { isFromOwnAccount } from "../access/socket-owner.ts";
 import { TeamError } from "../core/errors.ts";
-import type { Logger } from "../core/logger.ts";
+import type { Logger } from "../core/redaction/logger.ts";
 
 type Env = { Bindings: Partial<HttpBindings> & Pick<Evidence, "signedIn"> };
 

@@ -1,12 +1,12 @@
 import { createPrivateKey } from "node:crypto";
 import { PROOF_PATH, proveAddress } from "../a2a/address-proof.ts";
 import { instanceOf } from "../config/state-folder.ts";
-import type { Probe } from "../core/define-agent.ts";
+import type { Probe } from "../core/agent/define-agent.ts";
 import { type ErrorInfo, errorInfo, messageOf, TeamError } from "../core/errors.ts";
 import type { Json } from "../core/json.ts";
-import { redactor } from "../core/logger.ts";
+import { redactor } from "../core/redaction/logger.ts";
+import type { TaskState } from "../core/task/wire.ts";
 import { abortable } from "../core/waiting.ts";
-import type { TaskState } from "../core/wire.ts";
 import type { Store } from "../store/store.ts";
 import { type App, evidenceOf } from "./http-context.ts";
 import type { AgentServices } from "./services.ts";

@@ -1,7 +1,7 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { EventEmitter } from "node:events";
 import type { Inbox, Waiter } from "../a2a/client/connection.ts";
-import { isEnded } from "../core/wire.ts";
+import { isEnded } from "../core/task/wire.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { App } from "./http-context.ts";
 

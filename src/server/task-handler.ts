@@ -2,9 +2,9 @@ import type { Handler, RequestContext, TaskPage, UpdateStream } from "../a2a/han
 import type { ListRequest, SendRequest, TaskRequest } from "../a2a/requests.ts";
 import { applyEvent, directReplyOf, snapshotOf } from "../a2a/snapshot.ts";
 import { TeamError } from "../core/errors.ts";
-import { callerData, extensionOf } from "../core/extension.ts";
-import { type Caller, ownerOf } from "../core/owner.ts";
-import type { TaskView } from "../core/task-view.ts";
+import { callerData, extensionOf } from "../core/task/extension.ts";
+import { type Caller, ownerOf } from "../core/task/owner.ts";
+import type { TaskView } from "../core/task/task-view.ts";
 import {
   EXTENSION,
   isEnded,
@@ -13,7 +13,7 @@ import {
   type StreamResponse,
   stateOf,
   type WireTask,
-} from "../core/wire.ts";
+} from "../core/task/wire.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { Cursor } from "../store/cursor.ts";
 import type { TaskQuery } from "../store/store.ts";

@@ -1,6 +1,6 @@
 /** Copies one agent's history from SQLite to Postgres. The source is only read. */
 
-import type { LoggedEvent, TaskEvent } from "../core/events.ts";
+import type { LoggedEvent, TaskEvent } from "../core/task/events.ts";
 import type { PostgresStore } from "./postgres/postgres-store.ts";
 import { Database } from "./sqlite/database.ts";
 import { MIGRATIONS } from "./sqlite/migrations.ts";

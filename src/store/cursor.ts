@@ -1,4 +1,4 @@
-import type { LoggedEvent } from "../core/events.ts";
+import type { LoggedEvent } from "../core/task/events.ts";
 
 const MAX_BUFFERED_COMMITS = 64;
 

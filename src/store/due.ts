@@ -1,4 +1,4 @@
-import { PRIORITIES } from "../core/extension.ts";
+import { PRIORITIES } from "../core/task/extension.ts";
 
 /**
  * SQL, for either store, that lists each owner who has work to come, with each priority. It steps from one owner

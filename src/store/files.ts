@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { TeamError } from "../core/errors.ts";
-import type { FileRef, Part } from "../core/wire.ts";
+import type { FileRef, Part } from "../core/task/wire.ts";
 import type { FilePiece, FileTable } from "./store.ts";
 
 /** A multiple of three, so that each piece has a base64 form of its own. It is part of the store's format. */

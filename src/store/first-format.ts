@@ -1,8 +1,8 @@
 /** What the second migration of either store does to the events that 0.1.0 wrote. */
 
-import type { Outcome, TaskEvent } from "../core/events.ts";
-import { callerData } from "../core/extension.ts";
-import type { Part } from "../core/wire.ts";
+import type { Outcome, TaskEvent } from "../core/task/events.ts";
+import { callerData } from "../core/task/extension.ts";
+import type { Part } from "../core/task/wire.ts";
 import { type NewFile, referringParts } from "./files.ts";
 
 /** An SQL condition for the commits that `FirstFormat` must be shown. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { TeamError } from "../core/errors.ts";
-import { loadOptional } from "../core/installation.ts";
+import { loadOptional } from "../core/modules/installation.ts";
 import type { PostgresStore } from "./postgres/postgres-store.ts";
 import type { Store } from "./store.ts";
 

@@ -1,5 +1,5 @@
-import type { LoggedEvent, TaskEvent } from "../core/events.ts";
-import type { TaskState } from "../core/wire.ts";
+import type { LoggedEvent, TaskEvent } from "../core/task/events.ts";
+import type { TaskState } from "../core/task/wire.ts";
 
 /** The part of a task that is searched and guarded. All else is in its events. */
 export interface TaskRow {

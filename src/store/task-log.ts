@@ -1,8 +1,8 @@
-import type { LoggedEvent, TaskEvent } from "../core/events.ts";
-import type { Logger, Redact } from "../core/logger.ts";
-import { TaskView } from "../core/task-view.ts";
+import type { Logger, Redact } from "../core/redaction/logger.ts";
+import type { LoggedEvent, TaskEvent } from "../core/task/events.ts";
+import { TaskView } from "../core/task/task-view.ts";
+import { isEnded } from "../core/task/wire.ts";
 import { ignore } from "../core/waiting.ts";
-import { isEnded } from "../core/wire.ts";
 import { Cursor } from "./cursor.ts";
 import { Files } from "./files.ts";
 import { type Commit, numbered, type Store, type TaskRow } from "./store.ts";

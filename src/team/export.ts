@@ -22,7 +22,7 @@ import type { TeamFile } from "../config/team-file.ts";
 import { edgesOf, isServed } from "../config/topology.ts";
 import { mapTexts, substitute } from "../config/variables.ts";
 import { TeamError } from "../core/errors.ts";
-import { keyVariablesOf } from "../core/providers.ts";
+import { keyVariablesOf } from "../core/model/providers.ts";
 import { requireAgent } from "./load.ts";
 import { addressOf, describeAgent, provesPort } from "./slices.ts";
 

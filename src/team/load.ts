@@ -6,8 +6,8 @@ import type { AgentSettings, RoleKeys } from "../config/schema.ts";
 import { type ReadOptions, readTeamFile, type TeamFile } from "../config/team-file.ts";
 import { edgesOf } from "../config/topology.ts";
 import { TeamError } from "../core/errors.ts";
-import { findModule } from "../core/modules.ts";
-import { MODEL_MODULE } from "../core/providers.ts";
+import { MODEL_MODULE } from "../core/model/providers.ts";
+import { findModule } from "../core/modules/import-module.ts";
 import { priceOf } from "../models/price.ts";
 import { ROLES } from "../roles/index.ts";
 

@@ -2,18 +2,18 @@ import { serverTls } from "../access/tls.ts";
 import { logPathOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { isServed } from "../config/topology.ts";
-import type { Agent } from "../core/agent.ts";
-import type { AgentDefinition } from "../core/define-agent.ts";
-import type { ModelChoice } from "../core/model.ts";
+import type { Agent } from "../core/agent/agent.ts";
+import type { AgentDefinition } from "../core/agent/define-agent.ts";
+import type { ModelChoice } from "../core/model/model.ts";
 import type { Address } from "../server/listen.ts";
 import type { Restarts } from "../server/operator-routes.ts";
-import { dataDirOf } from "./agent-code.ts";
-import { logWriter } from "./agent-log.ts";
+import { dataDirOf } from "./agent/agent-code.ts";
+import { logWriter } from "./agent/agent-log.ts";
+import type { StartOptions } from "./agent/start-agent.ts";
 import { prepareCredentials } from "./credentials.ts";
-import { allOrFirstError, type Host, hostInProcess } from "./host.ts";
+import { allOrFirstError, type Host, hostInProcess } from "./processes/host.ts";
+import { hostInChild, type SupervisorOptions } from "./processes/supervisor.ts";
 import { type Addresses, configuredAddresses, shareOf, withoutGrpc } from "./slices.ts";
-import type { StartOptions } from "./start-agent.ts";
-import { hostInChild, type SupervisorOptions } from "./supervisor.ts";
 
 export interface TeamOptions {
   /** A process for each agent, which keeps their secrets apart and restarts one that dies or hangs. */
@@ -43,7 +43,7 @@ type Hosting = (name: string, address: Address, options: StartOptions & Supervis
 function hostingOf(replicas: number, options: TeamOptions): Hosting {
   if (!options.processes) return hostInProcess;
   if (replicas === 1 || options.private) return hostInChild;
-  return async (...args) => (await import("./replicas.ts")).hostReplicas(...args, replicas);
+  return async (...args) => (await import("./processes/replicas.ts")).hostReplicas(...args, replicas);
 }
 
 /** Starts every agent, or none: no agent starts until all ports are bound. */

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { TeamError } from "../../src/core/errors.ts";
-import { guardedResolver } from "../../src/team/peer-connection.ts";
+import { guardedResolver } from "../../src/team/agent/peer-connection.ts";
 import { cli } from "../support/cli.ts";
 import { folder, freePorts, team } from "../support/teams.ts";
 import { ask, card, connection, type Heard, peer, said, server } from "./peers.ts";

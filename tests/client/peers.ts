@@ -4,8 +4,8 @@ import type { AddressInfo } from "node:net";
 import { onTestFinished } from "vitest";
 import { connect } from "../../src/a2a/client/connect.ts";
 import type { ConnectionSettings } from "../../src/a2a/client/connection.ts";
-import { type RunResult, resultOf } from "../../src/core/result.ts";
-import { request } from "../../src/team/client.ts";
+import { type RunResult, resultOf } from "../../src/core/task/result.ts";
+import { request } from "../../src/team/client/client.ts";
 
 export interface Heard {
   verb: string;

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { build } from "rolldown";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import type { LoggedEvent } from "../../src/core/events.ts";
+import type { LoggedEvent } from "../../src/core/task/events.ts";
 import { SqliteStore } from "../../src/store/sqlite/sqlite-store.ts";
 import { folder, teamFile } from "../support/teams.ts";
 

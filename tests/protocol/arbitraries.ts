@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { type Message, type Part, WIRE_STATES, type WireTask } from "../../src/core/wire.ts";
+import { type Message, type Part, WIRE_STATES, type WireTask } from "../../src/core/task/wire.ts";
 
 export const SEED = Number(process.env.SEED ?? 20260101);
 

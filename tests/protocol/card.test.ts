@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { verifyCard } from "../../src/a2a/card-signature.ts";
 import { readCard } from "../../src/a2a/legacy/cards.ts";
+import { startAgent } from "../../src/team/agent/start-agent.ts";
 import { loadTeam } from "../../src/team/load.ts";
 import { configuredAddresses, shareOf } from "../../src/team/slices.ts";
-import { startAgent } from "../../src/team/start-agent.ts";
 import { folder, teamFile } from "../support/teams.ts";
 import { call } from "./wire.ts";
 

@@ -6,7 +6,7 @@ import { readPushConfig, readSendParams, writePushConfig, writeSendParams } from
 import type { OldShape } from "../../src/a2a/legacy/shape.ts";
 import { readEvent, readTask, writeEvent } from "../../src/a2a/legacy/tasks.ts";
 import { parseParams, sendRequest } from "../../src/a2a/requests.ts";
-import type { Artifact, Message, Part, TaskStatus, WireTask } from "../../src/core/wire.ts";
+import type { Artifact, Message, Part, TaskStatus, WireTask } from "../../src/core/task/wire.ts";
 import * as any from "./arbitraries.ts";
 
 const { overWire } = any;

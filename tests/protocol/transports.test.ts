@@ -9,8 +9,8 @@ import { LegacyJsonRpcTransport, LegacyRestTransport } from "@a2a-js/sdk/compat/
 import { Client, credentials, Metadata, status } from "@grpc/grpc-js";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { stringify } from "yaml";
-import { hostInProcess } from "../../src/team/host.ts";
 import { loadTeam } from "../../src/team/load.ts";
+import { hostInProcess } from "../../src/team/processes/host.ts";
 import { configuredAddresses, shareOf } from "../../src/team/slices.ts";
 import { ask, card, server } from "../client/peers.ts";
 import { certificate } from "../support/certificates.ts";

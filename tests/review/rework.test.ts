@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Agent, RunResult, Task } from "../../src/index.ts";
-import { clientConnection, request } from "../../src/team/client.ts";
+import { clientConnection, request } from "../../src/team/client/client.ts";
 import { scriptedModel } from "../../src/testing.ts";
 import { team } from "../support/teams.ts";
 import { missing } from "../support/tools.ts";

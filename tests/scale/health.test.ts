@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, onTestFinished, test } from "vitest";
+import { isUp } from "../../src/team/client/operator.ts";
 import { loadTeam } from "../../src/team/load.ts";
-import { isUp } from "../../src/team/operator.ts";
 import { cli, running, start } from "../support/cli.ts";
 import { sql } from "../support/services.ts";
 import { folder, freePorts, teamFile } from "../support/teams.ts";

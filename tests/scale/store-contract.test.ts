@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import type { TaskEvent } from "../../src/core/events.ts";
 import { newId } from "../../src/core/ids.ts";
-import { redactor } from "../../src/core/logger.ts";
+import { redactor } from "../../src/core/redaction/logger.ts";
+import type { TaskEvent } from "../../src/core/task/events.ts";
 import { ignore } from "../../src/core/waiting.ts";
 import { openStore } from "../../src/store/open.ts";
 import type { Commit, Store, TaskRow } from "../../src/store/store.ts";

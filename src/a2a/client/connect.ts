@@ -1,8 +1,8 @@
-import type { Peer } from "../../core/agent.ts";
+import type { Peer } from "../../core/agent/agent.ts";
 import { hasCode, TeamError } from "../../core/errors.ts";
-import { RemoteTask } from "../../core/remote-task.ts";
+import { RemoteTask } from "../../core/task/remote-task.ts";
+import type { Message } from "../../core/task/wire.ts";
 import { abortable } from "../../core/waiting.ts";
-import type { Message } from "../../core/wire.ts";
 import type { Connection, ConnectionSettings, FollowOptions, RequestOptions, Start } from "./connection.ts";
 import { inDoubt, unreachable } from "./failures.ts";
 import { Follower } from "./follower.ts";

@@ -1,7 +1,7 @@
-import type { Peer } from "../../core/agent.ts";
+import type { Peer } from "../../core/agent/agent.ts";
 import type { TeamError } from "../../core/errors.ts";
-import type { RemoteTask } from "../../core/remote-task.ts";
-import type { Message, StreamResponse } from "../../core/wire.ts";
+import type { RemoteTask } from "../../core/task/remote-task.ts";
+import type { Message, StreamResponse } from "../../core/task/wire.ts";
 import type { TlsOptions } from "./http.ts";
 
 export type Delivery = "stream" | "wait" | "poll" | "push";

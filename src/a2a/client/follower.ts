@@ -1,7 +1,7 @@
 import { hasCode, TeamError } from "../../core/errors.ts";
-import { callerData } from "../../core/extension.ts";
-import { RemoteTask } from "../../core/remote-task.ts";
-import type { Message, StreamResponse } from "../../core/wire.ts";
+import { callerData } from "../../core/task/extension.ts";
+import { RemoteTask } from "../../core/task/remote-task.ts";
+import type { Message, StreamResponse } from "../../core/task/wire.ts";
 import type { ConnectionSettings, Delivery, FollowOptions, Start } from "./connection.ts";
 import { beganNothing, misbehaved, Silence } from "./failures.ts";
 import type { Attempt } from "./patience.ts";

@@ -1,6 +1,6 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { isIP } from "node:net";
-import { bareHost } from "../../core/hosts.ts";
+import { bareHost } from "../../core/urls/hosts.ts";
 import { Silence, tooLarge } from "./failures.ts";
 import { ProvingAgent } from "./proving-agent.ts";
 import type { Exchange } from "./transport.ts";

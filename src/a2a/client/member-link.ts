@@ -1,6 +1,6 @@
+import type { AgentCard, StreamResponse, WireTask } from "../../core/task/wire.ts";
+import { EXTENSION } from "../../core/task/wire.ts";
 import { ignore } from "../../core/waiting.ts";
-import type { AgentCard, StreamResponse, WireTask } from "../../core/wire.ts";
-import { EXTENSION } from "../../core/wire.ts";
 import { skillsOf } from "../card.ts";
 import type { ConnectionSettings } from "./connection.ts";
 import { httpFailure } from "./failures.ts";

@@ -1,5 +1,5 @@
-import type { Peer } from "../../core/agent.ts";
-import type { StreamResponse } from "../../core/wire.ts";
+import type { Peer } from "../../core/agent/agent.ts";
+import type { StreamResponse } from "../../core/task/wire.ts";
 import type { SendParams } from "../legacy/params.ts";
 
 export type Operation =

@@ -1,6 +1,6 @@
-import { RemoteTask } from "../../core/remote-task.ts";
+import { RemoteTask } from "../../core/task/remote-task.ts";
+import type { StreamResponse } from "../../core/task/wire.ts";
 import { ignore } from "../../core/waiting.ts";
-import type { StreamResponse } from "../../core/wire.ts";
 import type { Exchange, Link, OnResult, Operation } from "./transport.ts";
 
 const QUIET_MS = 5000;

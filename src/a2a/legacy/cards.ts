@@ -1,5 +1,5 @@
 import { isObject } from "../../core/json.ts";
-import type { AgentCard, AgentInterface } from "../../core/wire.ts";
+import type { AgentCard, AgentInterface } from "../../core/task/wire.ts";
 import { defined, type Fields, fieldsOf, mapList } from "./shape.ts";
 
 /** The `type` of each kind of security scheme before 1.0, and the field that holds it since. */

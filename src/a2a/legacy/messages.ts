@@ -1,6 +1,6 @@
 import { derivedId } from "../../core/ids.ts";
 import { isObject } from "../../core/json.ts";
-import type { Message, Part } from "../../core/wire.ts";
+import type { Message, Part } from "../../core/task/wire.ts";
 import { defined, type Fields, fieldsOf, kind, mapList, type OldShape, type Shape } from "./shape.ts";
 
 /** Before 1.0 data had to be an object. The official SDKs wrap any other value as `{ value }` under this flag. */

@@ -4,8 +4,8 @@
  */
 
 import { derivedId } from "../../core/ids.ts";
-import { ownerOf } from "../../core/owner.ts";
-import { isEnded, type Message, stateOf } from "../../core/wire.ts";
+import { ownerOf } from "../../core/task/owner.ts";
+import { isEnded, type Message, stateOf } from "../../core/task/wire.ts";
 import type { Endpoint, RequestContext } from "../handler.ts";
 import { OPERATIONS, type Outcome } from "../operations.ts";
 import { parseParams, taskRequest } from "../requests.ts";

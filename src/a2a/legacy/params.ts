@@ -1,5 +1,5 @@
 import { isObject } from "../../core/json.ts";
-import type { Message } from "../../core/wire.ts";
+import type { Message } from "../../core/task/wire.ts";
 import { readMessage, writeMessage } from "./messages.ts";
 import { defined, type Fields, fieldsOf, type OldShape, type Shape } from "./shape.ts";
 

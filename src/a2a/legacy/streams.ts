@@ -1,4 +1,4 @@
-import type { StreamResponse, WireTask } from "../../core/wire.ts";
+import type { StreamResponse, WireTask } from "../../core/task/wire.ts";
 import type { Dialect, UpdateStream } from "../handler.ts";
 import { type Fields, renamed } from "./shape.ts";
 import { isFinal, writeEvent } from "./tasks.ts";

@@ -1,4 +1,4 @@
-import type { Artifact, StreamResponse, TaskStatus, WireState, WireTask } from "../../core/wire.ts";
+import type { Artifact, StreamResponse, TaskStatus, WireState, WireTask } from "../../core/task/wire.ts";
 import { readMessage, readPart, writeMessage, writePart } from "./messages.ts";
 import { defined, type Fields, fieldsOf, kind, mapList, type OldShape, type Shape } from "./shape.ts";
 

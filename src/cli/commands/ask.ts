@@ -1,10 +1,10 @@
 import type { TeamSettings } from "../../config/schema.ts";
 import { duration } from "../../config/values.ts";
 import { TeamError } from "../../core/errors.ts";
-import type { CallerData, Priority } from "../../core/extension.ts";
-import { personOf } from "../../core/owner.ts";
-import type { RemoteTask } from "../../core/remote-task.ts";
-import { readRun } from "../../team/runs.ts";
+import type { CallerData, Priority } from "../../core/task/extension.ts";
+import { personOf } from "../../core/task/owner.ts";
+import type { RemoteTask } from "../../core/task/remote-task.ts";
+import { readRun } from "../../team/state/runs.ts";
 import { readAttachments } from "../attachments.ts";
 import { readBatch, runBatch } from "../batch.ts";
 import { converse, type OutputOptions } from "../converse.ts";

@@ -1,8 +1,8 @@
 import { TeamError } from "../../core/errors.ts";
-import { personOf } from "../../core/owner.ts";
-import { resultOf } from "../../core/result.ts";
-import { isEnded } from "../../core/wire.ts";
-import { readRun } from "../../team/runs.ts";
+import { personOf } from "../../core/task/owner.ts";
+import { resultOf } from "../../core/task/result.ts";
+import { isEnded } from "../../core/task/wire.ts";
+import { readRun } from "../../team/state/runs.ts";
 import { cancelRun } from "../interruption.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";

@@ -1,9 +1,9 @@
 import { TeamError } from "../../core/errors.ts";
-import { callerData } from "../../core/extension.ts";
-import { personOf } from "../../core/owner.ts";
-import { fromParts } from "../../core/parts.ts";
-import { isEnded } from "../../core/wire.ts";
-import { readRun } from "../../team/runs.ts";
+import { callerData } from "../../core/task/extension.ts";
+import { personOf } from "../../core/task/owner.ts";
+import { fromParts } from "../../core/task/parts.ts";
+import { isEnded } from "../../core/task/wire.ts";
+import { readRun } from "../../team/state/runs.ts";
 import { converse, type OutputOptions } from "../converse.ts";
 import { indexWithProgress } from "../index-progress.ts";
 import { openTeam } from "../open-team.ts";

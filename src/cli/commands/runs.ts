@@ -1,6 +1,6 @@
-import { resultOf } from "../../core/result.ts";
-import type { TaskState } from "../../core/wire.ts";
-import { listRuns } from "../../team/runs.ts";
+import { resultOf } from "../../core/task/result.ts";
+import type { TaskState } from "../../core/task/wire.ts";
+import { listRuns } from "../../team/state/runs.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { costText } from "../result-text.ts";

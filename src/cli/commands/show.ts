@@ -1,6 +1,6 @@
-import { languageOf } from "../../core/language.ts";
-import { resultOf } from "../../core/result.ts";
-import { readRun, readUpdates } from "../../team/runs.ts";
+import { resultOf } from "../../core/task/result.ts";
+import { languageOf } from "../../core/text/language.ts";
+import { readRun, readUpdates } from "../../team/state/runs.ts";
 import type { OutputOptions } from "../converse.ts";
 import { openTeam } from "../open-team.ts";
 import { writeFiles } from "../output-folder.ts";

@@ -1,4 +1,4 @@
-import { statusOf } from "../../team/operator.ts";
+import { statusOf } from "../../team/client/operator.ts";
 import { configuredAddresses } from "../../team/slices.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";

@@ -1,4 +1,4 @@
-import { copyTeamStores } from "../../team/store-copy.ts";
+import { copyTeamStores } from "../../team/state/store-copy.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { printTable, tell } from "../terminal.ts";

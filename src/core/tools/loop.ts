@@ -1,8 +1,8 @@
-import type { Task } from "../agent.ts";
+import type { Task } from "../agent/agent.ts";
 import { hasCode, TeamError } from "../errors.ts";
-import type { AgentPrompt, ChatMessage, Generation } from "../model.ts";
-import { assistantMessage, estimatePromptTokens, estimateTokens, PICTURE_TOKENS } from "../prompt.ts";
-import { toJsonSchema } from "../prompt-schema.ts";
+import type { AgentPrompt, ChatMessage, Generation } from "../model/model.ts";
+import { assistantMessage, estimatePromptTokens, estimateTokens, PICTURE_TOKENS } from "../model/prompt.ts";
+import { toJsonSchema } from "../schema/standard-schema.ts";
 import { clipped } from "./results.ts";
 import { ToolRunner } from "./runner.ts";
 import { isRunnable, type Tool } from "./tool.ts";

@@ -1,6 +1,6 @@
 /** What a tool returns, as the journal keeps it and as the model reads it. */
 
-import type { TaskFile } from "../content.ts";
+import type { TaskFile } from "../agent/content.ts";
 import { isObject } from "../json.ts";
 
 const MAX_RESULT_CHARS = 30_000;

@@ -1,8 +1,8 @@
-import type { Step, Task } from "../agent.ts";
+import type { Step, Task } from "../agent/agent.ts";
 import { hasCode, messageOf, TeamError } from "../errors.ts";
 import { type JsonObject, stableJson } from "../json.ts";
-import type { ToolCall } from "../model.ts";
-import { parseWith } from "../prompt-schema.ts";
+import type { ToolCall } from "../model/model.ts";
+import { parseWith } from "../schema/standard-schema.ts";
 import { restoreResult, resultOf, storeResult, type ToolResult } from "./results.ts";
 import { TOOL_STEPS, type Tool } from "./tool.ts";
 

@@ -1,7 +1,7 @@
-import type { Step, Task } from "../agent.ts";
+import type { Step, Task } from "../agent/agent.ts";
 import { TeamError } from "../errors.ts";
 import { isObject, type JsonObject } from "../json.ts";
-import type { AnySchema, OutputOf } from "../schema.ts";
+import type { AnySchema, OutputOf } from "../schema/schema.ts";
 
 export interface ToolContext extends Step {
   /** On whose behalf the task runs. */

@@ -1,8 +1,8 @@
-import type { CallOptions, Task } from "../agent.ts";
-import type { Content } from "../content.ts";
+import type { CallOptions, Task } from "../agent/agent.ts";
+import type { Content } from "../agent/content.ts";
 import { TeamError } from "../errors.ts";
-import type { AgentPrompt } from "../model.ts";
-import { parseWith } from "../prompt-schema.ts";
+import type { AgentPrompt } from "../model/model.ts";
+import { parseWith } from "../schema/standard-schema.ts";
 import { ignore } from "../waiting.ts";
 import { type LoopSettings, toolLoop } from "./loop.ts";
 import { isRunnable } from "./tool.ts";

@@ -1,4 +1,4 @@
-import { optionalPackage } from "../../core/optional-package.ts";
+import { optionalPackage } from "../../core/modules/optional-package.ts";
 import { type Block, type Document, type DocumentFile, locked, unreadable } from "../document.ts";
 import { tableBlocks } from "./table.ts";
 

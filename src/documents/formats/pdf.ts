@@ -1,5 +1,5 @@
 import { getDocumentProxy, getResolvedPDFJS } from "unpdf";
-import { packagePath } from "../../core/installation.ts";
+import { packagePath } from "../../core/modules/installation.ts";
 import { type Block, type Document, type DocumentFile, locked, unreadable } from "../document.ts";
 import { pageBlocks, type Run } from "./pdf-layout.ts";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { loadOptional } from "../../core/installation.ts";
+import { loadOptional } from "../../core/modules/installation.ts";
 import type { DocumentIndex } from "./document-index.ts";
 
 export interface IndexLocation {

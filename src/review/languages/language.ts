@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { TeamError } from "../../core/errors.ts";
-import { packagePath } from "../../core/installation.ts";
+import { packagePath } from "../../core/modules/installation.ts";
 import type { Job, JobResult, SandboxFile } from "../../sandbox/job.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { clipped, type Finding } from "../report.ts";

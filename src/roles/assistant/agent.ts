@@ -1,8 +1,8 @@
 import type { Slice } from "../../config/slice.ts";
-import type { Agent, Task } from "../../core/agent.ts";
-import type { Reply } from "../../core/content.ts";
+import type { Agent, Task } from "../../core/agent/agent.ts";
+import type { Reply } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
-import type { Generation } from "../../core/model.ts";
+import type { Generation } from "../../core/model/model.ts";
 import { handedSources } from "../findings.ts";
 import { basisOf, References, withCited } from "../references.ts";
 import { promptFor } from "./prompt.ts";

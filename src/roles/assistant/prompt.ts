@@ -1,7 +1,7 @@
-import type { Content, TaskFile } from "../../core/content.ts";
-import { handoffContext } from "../../core/handoff.ts";
-import { isPicture } from "../../core/media-types.ts";
-import type { ChatMessage } from "../../core/model.ts";
+import type { Content, TaskFile } from "../../core/agent/content.ts";
+import { handoffContext } from "../../core/agent/handoff.ts";
+import type { ChatMessage } from "../../core/model/model.ts";
+import { isPicture } from "../../core/text/media-types.ts";
 import { textsOf } from "../file-texts.ts";
 import { findingsOf } from "../findings.ts";
 import type { Session } from "./tools/tool.ts";

@@ -1,8 +1,8 @@
 import { basename, extname } from "node:path";
-import type { Task } from "../../core/agent.ts";
-import type { TaskFile } from "../../core/content.ts";
-import { mediaTypeOf } from "../../core/media-types.ts";
-import { withBytes } from "../../core/parts.ts";
+import type { Task } from "../../core/agent/agent.ts";
+import type { TaskFile } from "../../core/agent/content.ts";
+import { withBytes } from "../../core/task/parts.ts";
+import { mediaTypeOf } from "../../core/text/media-types.ts";
 import { filesIn } from "../../review/written-files.ts";
 import { relativeName } from "../../sandbox/file-names.ts";
 

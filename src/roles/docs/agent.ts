@@ -1,8 +1,8 @@
 import type { Allowed } from "../../access/outbound.ts";
-import type { Agent, Task } from "../../core/agent.ts";
-import type { Reply, TaskFile } from "../../core/content.ts";
+import type { Agent, Task } from "../../core/agent/agent.ts";
+import type { Reply, TaskFile } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
-import { languageOf } from "../../core/language.ts";
+import { languageOf } from "../../core/text/language.ts";
 import type { Scope } from "../../documents/index/document-index.ts";
 import type { Library } from "../../documents/library.ts";
 import { withDistinctNames } from "../distinct-names.ts";

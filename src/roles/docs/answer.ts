@@ -1,6 +1,6 @@
-import type { Task } from "../../core/agent.ts";
-import { type Reply, sourceLabel } from "../../core/content.ts";
-import { languageOf } from "../../core/language.ts";
+import type { Task } from "../../core/agent/agent.ts";
+import { type Reply, sourceLabel } from "../../core/agent/content.ts";
+import { languageOf } from "../../core/text/language.ts";
 import { generateIfAble } from "../optional-model.ts";
 import { checkCitations } from "./citations.ts";
 import type { Findings } from "./findings.ts";

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { Allowed } from "../../access/outbound.ts";
-import type { Task } from "../../core/agent.ts";
-import type { TaskFile } from "../../core/content.ts";
+import type { Task } from "../../core/agent/agent.ts";
+import type { TaskFile } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
 import type { DocumentFile } from "../../documents/document.ts";

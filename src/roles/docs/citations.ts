@@ -1,4 +1,4 @@
-import type { Source } from "../../core/content.ts";
+import type { Source } from "../../core/agent/content.ts";
 
 /** Code is matched so as to be left alone, since `items[0]` cites nothing. */
 const CODE_OR_CITATION = /```[\s\S]*?```|`[^`\n]*`|( ?)\[(\d{1,3}(?: ?[,;–-] ?\d{1,3})*)\](?!\()/g;

@@ -1,7 +1,7 @@
 import { isAbsolute, join, resolve } from "node:path";
 import { withKey } from "../../config/model-settings.ts";
 import type { Slice } from "../../config/slice.ts";
-import type { ModelSettings } from "../../core/providers.ts";
+import type { ModelSettings } from "../../core/model/providers.ts";
 import type { Embedder } from "../../models/embedder.ts";
 import { localEmbedder } from "../../models/local-embedder.ts";
 import { providerEmbedder } from "../../models/provider-embedder.ts";

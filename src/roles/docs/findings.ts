@@ -1,6 +1,6 @@
 /** Chooses the passages that a message is answered from. */
 
-import type { Source } from "../../core/content.ts";
+import type { Source } from "../../core/agent/content.ts";
 import { type Scope, SHARED, type StoredPassage } from "../../documents/index/document-index.ts";
 import type { Library } from "../../documents/library.ts";
 import { quoteOf } from "../../documents/quote.ts";

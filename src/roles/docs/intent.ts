@@ -1,7 +1,7 @@
 /** Whether a message keeps or forgets files: by its skill, by a model's choice, or by its wording. */
 
 import * as z from "zod";
-import type { Task } from "../../core/agent.ts";
+import type { Task } from "../../core/agent/agent.ts";
 import { orderOf } from "../findings.ts";
 import { consult } from "../optional-data.ts";
 import { type Certainty, certaintyOf, withNamesMarked } from "../wording/effects.ts";

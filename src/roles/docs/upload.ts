@@ -1,7 +1,7 @@
 import { link, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { refuseSecrets } from "../../config/private-files.ts";
-import type { TaskFile } from "../../core/content.ts";
+import type { TaskFile } from "../../core/agent/content.ts";
 import { hasCode, TeamError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import { causeOf, IGNORED } from "../../documents/folder.ts";

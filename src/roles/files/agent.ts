@@ -1,8 +1,8 @@
 import type { Slice } from "../../config/slice.ts";
-import type { Agent } from "../../core/agent.ts";
-import type { Reply } from "../../core/content.ts";
+import type { Agent } from "../../core/agent/agent.ts";
+import type { Reply } from "../../core/agent/content.ts";
 import { isObject } from "../../core/json.ts";
-import { languageOf } from "../../core/language.ts";
+import { languageOf } from "../../core/text/language.ts";
 import type { Entry } from "../../services/files/file-store.ts";
 import { textsOf } from "../file-texts.ts";
 import { instructionOf } from "../findings.ts";

@@ -1,7 +1,7 @@
 /** What a request asks of the files: from its data, from a model's reading of it, or from its words. */
 
 import * as z from "zod";
-import type { Task } from "../../core/agent.ts";
+import type { Task } from "../../core/agent/agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
 import { orderOf } from "../findings.ts";

@@ -1,4 +1,4 @@
-import type { Reply, TaskFile } from "../../core/content.ts";
+import type { Reply, TaskFile } from "../../core/agent/content.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { type Entry, type FileStore, walk } from "../../services/files/file-store.ts";
 import { withDistinctNames } from "../distinct-names.ts";

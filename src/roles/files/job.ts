@@ -1,5 +1,5 @@
 import type { Slice } from "../../config/slice.ts";
-import type { Task } from "../../core/agent.ts";
+import type { Task } from "../../core/agent/agent.ts";
 import type { Json } from "../../core/json.ts";
 import type { FileStore } from "../../services/files/file-store.ts";
 import type { Command } from "./command.ts";

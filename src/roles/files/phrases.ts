@@ -1,4 +1,4 @@
-import type { Language } from "../../core/language.ts";
+import type { Language } from "../../core/text/language.ts";
 import type { Entry } from "../../services/files/file-store.ts";
 
 export interface Wording {

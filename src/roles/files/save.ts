@@ -1,5 +1,5 @@
 import { needsApproval } from "../../access/approval.ts";
-import { type Reply, type Source, sourceLabel, type TaskFile } from "../../core/content.ts";
+import { type Reply, type Source, sourceLabel, type TaskFile } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { type Entry, type FileStore, pathIn } from "../../services/files/file-store.ts";

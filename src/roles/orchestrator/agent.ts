@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Agent, Task } from "../../core/agent.ts";
+import type { Agent, Task } from "../../core/agent/agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import { isTestFile } from "../../review/test-files.ts";
 import { searchConsentOf } from "../search-consent.ts";

@@ -1,7 +1,7 @@
 /** How well each peer's card fits a request. */
 
-import type { Peer } from "../../core/agent.ts";
-import { languageOf } from "../../core/language.ts";
+import type { Peer } from "../../core/agent/agent.ts";
+import { languageOf } from "../../core/text/language.ts";
 import { termsOf } from "../../documents/terms.ts";
 import { mentionsIn, subjectWords } from "../wording/sentences.ts";
 import { classifier } from "./classifier.ts";

@@ -1,9 +1,9 @@
 /** The only reader of the chat history: what leaves here is a request that stands alone. */
 
 import * as z from "zod";
-import type { Task } from "../../core/agent.ts";
-import type { Content, Reply, Turn } from "../../core/content.ts";
-import { withBytes } from "../../core/parts.ts";
+import type { Task } from "../../core/agent/agent.ts";
+import type { Content, Reply, Turn } from "../../core/agent/content.ts";
+import { withBytes } from "../../core/task/parts.ts";
 import { isTestFile } from "../../review/test-files.ts";
 import { withDistinctNames } from "../distinct-names.ts";
 import { generateData } from "../optional-data.ts";

@@ -1,7 +1,7 @@
 /** One step: what its agent is sent, and who is asked next if it finds nothing. */
 
-import type { CallOptions } from "../../core/agent.ts";
-import type { Content } from "../../core/content.ts";
+import type { CallOptions } from "../../core/agent/agent.ts";
+import type { Content } from "../../core/agent/content.ts";
 import { hasCode, type TeamError } from "../../core/errors.ts";
 import { type Job, peerError, type Result } from "./job.ts";
 import type { Step } from "./plan.ts";

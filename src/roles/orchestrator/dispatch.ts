@@ -1,6 +1,6 @@
 /** One job for every peer at once. */
 
-import type { Reply } from "../../core/content.ts";
+import type { Reply } from "../../core/agent/content.ts";
 import { hasCode, type TeamError } from "../../core/errors.ts";
 import { messageFor } from "./delegate.ts";
 import { type Failure, type Job, peerError, type Result } from "./job.ts";

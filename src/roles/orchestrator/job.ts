@@ -1,5 +1,5 @@
-import type { Task } from "../../core/agent.ts";
-import type { Content, Reply } from "../../core/content.ts";
+import type { Task } from "../../core/agent/agent.ts";
+import type { Content, Reply } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import type { SearchConsent } from "../search-consent.ts";
 import type { Settings } from "./options.ts";

@@ -1,4 +1,4 @@
-import type { Reply } from "../../core/content.ts";
+import type { Reply } from "../../core/agent/content.ts";
 import { hasCode } from "../../core/errors.ts";
 import { generateIfAble } from "../optional-model.ts";
 import { type Job, keeping, peerError, type Result } from "./job.ts";

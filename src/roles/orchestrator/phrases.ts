@@ -1,6 +1,6 @@
 /** What the orchestrator says in its own voice. */
 
-import { type Language, languageOf } from "../../core/language.ts";
+import { type Language, languageOf } from "../../core/text/language.ts";
 
 const en = {
   greeting: "Hello! This is what the team can do:",

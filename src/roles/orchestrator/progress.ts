@@ -1,6 +1,6 @@
 /** Runs plans, and keeps what their steps delivered from one plan to the next. */
 
-import type { Reply } from "../../core/content.ts";
+import type { Reply } from "../../core/agent/content.ts";
 import { delegate, endsRun } from "./delegate.ts";
 import { type Failure, type Job, peerError, type Result } from "./job.ts";
 import { inOrder, lastSteps, type Step } from "./plan.ts";

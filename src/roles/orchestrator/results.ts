@@ -1,6 +1,13 @@
 /** Several agents' results as one: one list of sources, one set of files, one basis. */
 
-import { type Basis, type Content, type Reply, type Source, sourceLabel, type TaskFile } from "../../core/content.ts";
+import {
+  type Basis,
+  type Content,
+  type Reply,
+  type Source,
+  sourceLabel,
+  type TaskFile,
+} from "../../core/agent/content.ts";
 import { stableJson } from "../../core/json.ts";
 import type { Result } from "./job.ts";
 

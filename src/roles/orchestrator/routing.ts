@@ -1,6 +1,6 @@
 /** Whose request it is, by the cards alone. */
 
-import type { Peer } from "../../core/agent.ts";
+import type { Peer } from "../../core/agent/agent.ts";
 import { pointsAtAttachment } from "../wording/documents.ts";
 import { ordersMaking, subjectWords, verbOf } from "../wording/sentences.ts";
 import { cardRanker, type Fit } from "./cards.ts";

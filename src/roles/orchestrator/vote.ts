@@ -1,7 +1,7 @@
 /** A model may say which answers agree. The counting is done here. */
 
 import * as z from "zod";
-import type { Reply } from "../../core/content.ts";
+import type { Reply } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { stableJson } from "../../core/json.ts";

@@ -1,7 +1,7 @@
 import type { Slice } from "../../config/slice.ts";
-import type { Agent } from "../../core/agent.ts";
-import { type Source, sourceLabel } from "../../core/content.ts";
-import { languageOf } from "../../core/language.ts";
+import type { Agent } from "../../core/agent/agent.ts";
+import { type Source, sourceLabel } from "../../core/agent/content.ts";
+import { languageOf } from "../../core/text/language.ts";
 import { basisOf } from "../references.ts";
 import { arrange, write } from "./compose.ts";
 import { materialOf } from "./material.ts";

@@ -1,7 +1,7 @@
-import type { Task } from "../../core/agent.ts";
-import { type Source, sourceLabel } from "../../core/content.ts";
+import type { Task } from "../../core/agent/agent.ts";
+import { type Source, sourceLabel } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
-import type { Language } from "../../core/language.ts";
+import type { Language } from "../../core/text/language.ts";
 import { citedText, instructionOf } from "../findings.ts";
 import { generateIfAble } from "../optional-model.ts";
 import { References, withCited } from "../references.ts";

@@ -1,5 +1,5 @@
 import type { Slice } from "../../config/slice.ts";
-import type { Task } from "../../core/agent.ts";
+import type { Task } from "../../core/agent/agent.ts";
 import { hasCode, TeamError } from "../../core/errors.ts";
 import { textsOf } from "../file-texts.ts";
 import { type Finding, findingsOf, instructionOf } from "../findings.ts";

@@ -1,4 +1,4 @@
-import type { Agent, Task } from "../../core/agent.ts";
+import type { Agent, Task } from "../../core/agent/agent.ts";
 import { command, strength, tests } from "../../review/checks/executed.ts";
 import { docstrings, lint, syntax } from "../../review/checks/static.ts";
 import { orUnchecked, type Result, result, type Subject, subjectOf } from "../../review/checks/subject.ts";

@@ -1,7 +1,7 @@
 /** The checks in which a model reads the work. They can reject what passed, and never pass what failed. */
 
 import * as z from "zod";
-import type { Task } from "../../core/agent.ts";
+import type { Task } from "../../core/agent/agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { type Result, result } from "../../review/checks/subject.ts";

@@ -1,6 +1,6 @@
-import type { Agent, Task } from "../../core/agent.ts";
-import type { Reply, Source } from "../../core/content.ts";
-import { languageOf } from "../../core/language.ts";
+import type { Agent, Task } from "../../core/agent/agent.ts";
+import type { Reply, Source } from "../../core/agent/content.ts";
+import { languageOf } from "../../core/text/language.ts";
 import { shortened } from "../../services/search/search.ts";
 import { instructionOf } from "../findings.ts";
 import { generateIfAble } from "../optional-model.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Task } from "../../core/agent.ts";
+import type { Task } from "../../core/agent/agent.ts";
 import { generateData } from "../optional-data.ts";
 import { queriesIn } from "../wording/web.ts";
 

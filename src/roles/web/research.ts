@@ -1,5 +1,5 @@
 import type { Allowed } from "../../access/outbound.ts";
-import type { Task } from "../../core/agent.ts";
+import type { Task } from "../../core/agent/agent.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { searchWeb } from "../../services/search/search.ts";
 import type { SearchSettings } from "../../services/search/settings.ts";

@@ -1,6 +1,6 @@
 /** What the console's server tells its page. Runs are not here: the page reads those over A2A. */
 
-import type { Peer } from "../../core/agent.ts";
+import type { Peer } from "../../core/agent/agent.ts";
 import type { Json } from "../../core/json.ts";
 
 export interface Visitor {

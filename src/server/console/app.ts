@@ -1,11 +1,11 @@
 import { Hono } from "hono";
 import { protocolErrorOf } from "../../a2a/protocol-errors.ts";
 import type { Evidence } from "../../access/clients.ts";
-import type { Source, TaskFile } from "../../core/content.ts";
+import type { Source, TaskFile } from "../../core/agent/content.ts";
 import { errorInfo, hasCode, TeamError } from "../../core/errors.ts";
-import type { Logger } from "../../core/logger.ts";
-import { mediaTypeOf } from "../../core/media-types.ts";
-import type { Caller } from "../../core/owner.ts";
+import type { Logger } from "../../core/redaction/logger.ts";
+import type { Caller } from "../../core/task/owner.ts";
+import { mediaTypeOf } from "../../core/text/media-types.ts";
 import { type App, evidenceOf, type HttpContext, publicError } from "../http-context.ts";
 import { proofRoute } from "../operator-routes.ts";
 import type { MemberStatus, Outline, Visitor } from "./api.ts";

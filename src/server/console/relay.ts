@@ -5,8 +5,8 @@ import { type Passage, readText, send } from "../../a2a/client/http.ts";
 import { idOf } from "../../a2a/json-rpc.ts";
 import { fromRpcError, rpcErrorOf } from "../../a2a/protocol-errors.ts";
 import { TeamError } from "../../core/errors.ts";
-import type { Caller } from "../../core/owner.ts";
-import { RemoteTask } from "../../core/remote-task.ts";
+import type { Caller } from "../../core/task/owner.ts";
+import { RemoteTask } from "../../core/task/remote-task.ts";
 import { readJson } from "../body.ts";
 import { type HttpContext, onDisconnect } from "../http-context.ts";
 

@@ -1,5 +1,5 @@
 import { withFiles } from "../../a2a/outgoing-json.ts";
-import { TaskView } from "../../core/task-view.ts";
+import { TaskView } from "../../core/task/task-view.ts";
 import { backoffMs, sleep } from "../../core/waiting.ts";
 import type { AgentServices } from "../services.ts";
 import { notificationsOf, wholeTask } from "./notifications.ts";

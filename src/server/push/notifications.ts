@@ -4,8 +4,8 @@ import type { Dialect } from "../../a2a/handler.ts";
 import { renamed } from "../../a2a/legacy/shape.ts";
 import { writeTask } from "../../a2a/legacy/tasks.ts";
 import { applyEvent, snapshotOf } from "../../a2a/snapshot.ts";
-import type { LoggedEvent } from "../../core/events.ts";
-import type { TaskView } from "../../core/task-view.ts";
+import type { LoggedEvent } from "../../core/task/events.ts";
+import type { TaskView } from "../../core/task/task-view.ts";
 
 /** Before 1.0 a notification is a bare task, in the JSON-RPC form whatever the transport. */
 export function wholeTask(view: TaskView, dialect: Dialect | undefined): object {

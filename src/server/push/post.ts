@@ -3,7 +3,7 @@
 import type { Webhook } from "../../a2a/requests.ts";
 import { type Allowed, guardedFetch, resolveAllowed } from "../../access/outbound.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
-import { bareHost } from "../../core/hosts.ts";
+import { bareHost } from "../../core/urls/hosts.ts";
 import { ignore } from "../../core/waiting.ts";
 
 const TIMEOUT_MS = 15_000;

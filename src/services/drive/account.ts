@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import type { auth, drive_v3 } from "@googleapis/drive";
 import * as z from "zod";
 import { TeamError } from "../../core/errors.ts";
-import { loadOptional } from "../../core/installation.ts";
+import { loadOptional } from "../../core/modules/installation.ts";
 import type { DriveSettings } from "./settings.ts";
 
 export const SCOPE = "https://www.googleapis.com/auth/drive";

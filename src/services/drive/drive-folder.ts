@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import type { drive_v3 } from "@googleapis/drive";
-import type { TaskFile } from "../../core/content.ts";
+import type { TaskFile } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
-import { mediaTypeOf } from "../../core/media-types.ts";
+import { mediaTypeOf } from "../../core/text/media-types.ts";
 import { type Entry, type FileStore, pathIn } from "../files/file-store.ts";
 import type { Account, DriveAccess } from "./account.ts";
 import { patiently } from "./failures.ts";

@@ -1,4 +1,4 @@
-import type { TaskFile } from "../../core/content.ts";
+import type { TaskFile } from "../../core/agent/content.ts";
 
 export type Entry = {
   /** Known only to the store that gave it. */

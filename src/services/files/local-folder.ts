@@ -1,10 +1,10 @@
 import { lstat, mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { type IsPrivate, type PrivatePlaces, privateFileTest, refuseSecrets } from "../../config/private-files.ts";
-import type { TaskFile } from "../../core/content.ts";
+import type { TaskFile } from "../../core/agent/content.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
-import { mediaTypeOf } from "../../core/media-types.ts";
+import { mediaTypeOf } from "../../core/text/media-types.ts";
 import { type Entry, type FileStore, folded, nameOf, pathIn, walk } from "./file-store.ts";
 
 const MAX_SEARCHED_BYTES = 2 ** 20;

@@ -6,9 +6,9 @@ import {
   type Tool,
 } from "@modelcontextprotocol/client";
 import { messageOf, TeamError } from "../../core/errors.ts";
-import { packageVersion } from "../../core/installation.ts";
 import type { JsonObject } from "../../core/json.ts";
-import type { ToolDefinition } from "../../core/model.ts";
+import type { ToolDefinition } from "../../core/model/model.ts";
+import { packageVersion } from "../../core/modules/installation.ts";
 import { abortable, ignore, MAX_TIMER_MS } from "../../core/waiting.ts";
 import { type McpResult, resultOf } from "./result.ts";
 import type { McpSettings } from "./settings.ts";

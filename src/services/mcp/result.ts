@@ -1,6 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { type JsonObject, stableJson } from "../../core/json.ts";
-import { schemaProblem } from "../../core/json-schema.ts";
+import { schemaProblem } from "../../core/schema/json-schema.ts";
 
 export type McpResult = { text: string; files: { mediaType: string; base64: string }[] };
 

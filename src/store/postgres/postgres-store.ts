@@ -1,4 +1,4 @@
-import type { LoggedEvent } from "../../core/events.ts";
+import type { LoggedEvent } from "../../core/task/events.ts";
 import { linesOf } from "../due.ts";
 import {
   ABANDONED_LINK_MS,

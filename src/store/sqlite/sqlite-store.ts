@@ -1,5 +1,5 @@
-import type { LoggedEvent } from "../../core/events.ts";
-import { isEnded } from "../../core/wire.ts";
+import type { LoggedEvent } from "../../core/task/events.ts";
+import { isEnded } from "../../core/task/wire.ts";
 import { linesOf } from "../due.ts";
 import {
   ABANDONED_LINK_MS,

@@ -1,6 +1,6 @@
 /** The SQL that reads task rows. */
 
-import { WIRE_STATES } from "../../core/wire.ts";
+import { WIRE_STATES } from "../../core/task/wire.ts";
 import type { TaskQuery, TaskRow } from "../store.ts";
 import { fromText, toText } from "../text.ts";
 import type { SqlValue } from "./database.ts";

@@ -1,5 +1,5 @@
-import { loadOptional } from "../../../core/installation.ts";
-import { EXTENSION, type StreamResponse } from "../../../core/wire.ts";
+import { loadOptional } from "../../../core/modules/installation.ts";
+import { EXTENSION, type StreamResponse } from "../../../core/task/wire.ts";
 import { OLD_METHODS, writeSendParams } from "../../legacy/params.ts";
 import { httpTransport } from "../http-transport.ts";
 import { jsonRpcBinding } from "../json-rpc-binding.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import type { Peer } from "../../../core/agent.ts";
+import type { Peer } from "../../../core/agent/agent.ts";
 import { hasCode, TeamError } from "../../../core/errors.ts";
 import { isObject } from "../../../core/json.ts";
-import { type AgentCard, EXTENSION } from "../../../core/wire.ts";
+import { type AgentCard, EXTENSION } from "../../../core/task/wire.ts";
 import { skillsOf } from "../../card.ts";
 import { readCard } from "../../legacy/cards.ts";
 import type { ConnectionSettings } from "../connection.ts";

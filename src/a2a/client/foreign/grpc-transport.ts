@@ -5,8 +5,8 @@ import { AgentCard, Artifact, Message, SendMessageRequest, StreamResponse, Task,
 import { GrpcTransportFactory } from "@a2a-js/sdk/client/grpc";
 import { LegacyGrpcTransport } from "@a2a-js/sdk/compat/v0_3/client/grpc";
 import { type ChannelCredentials, type Client, credentials, status } from "@grpc/grpc-js";
-import { bareHost, bracketedHost } from "../../../core/hosts.ts";
 import { isObject } from "../../../core/json.ts";
+import { bareHost, bracketedHost } from "../../../core/urls/hosts.ts";
 import { Silence, tooLarge } from "../failures.ts";
 import { type Passage, serverNameOf, type TlsOptions } from "../http.ts";
 import { refusal } from "../json-rpc-binding.ts";

@@ -1,8 +1,8 @@
-import type { Peer } from "../../../core/agent.ts";
+import type { Peer } from "../../../core/agent/agent.ts";
 import { hasCode } from "../../../core/errors.ts";
-import { RemoteTask } from "../../../core/remote-task.ts";
+import { RemoteTask } from "../../../core/task/remote-task.ts";
+import type { Message, StreamResponse } from "../../../core/task/wire.ts";
 import { ignore } from "../../../core/waiting.ts";
-import type { Message, StreamResponse } from "../../../core/wire.ts";
 import type { ConnectionSettings } from "../connection.ts";
 import { NOBODY_THERE } from "../failures.ts";
 import type { Exchange, Link, Offer, OnResult, Operation } from "../transport.ts";

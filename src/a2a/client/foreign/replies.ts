@@ -2,7 +2,7 @@
 
 import * as z from "zod";
 import { isObject, type Json } from "../../../core/json.ts";
-import { EXTENSION, type Metadata, type Part, type StreamResponse, type WireState } from "../../../core/wire.ts";
+import { EXTENSION, type Metadata, type Part, type StreamResponse, type WireState } from "../../../core/task/wire.ts";
 import type { Shape } from "../../legacy/shape.ts";
 import { readEvent } from "../../legacy/tasks.ts";
 import { misbehaved, quoted } from "../failures.ts";

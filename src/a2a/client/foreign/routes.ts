@@ -1,5 +1,5 @@
 import { TeamError } from "../../../core/errors.ts";
-import type { AgentInterface } from "../../../core/wire.ts";
+import type { AgentInterface } from "../../../core/task/wire.ts";
 import { quoted } from "../failures.ts";
 import type { Border } from "./border.ts";
 

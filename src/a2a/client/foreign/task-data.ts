@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { TaskSummary } from "../../../core/extension.ts";
-import { isEnded, type TaskState, WIRE_STATES } from "../../../core/wire.ts";
+import type { TaskSummary } from "../../../core/task/extension.ts";
+import { isEnded, type TaskState, WIRE_STATES } from "../../../core/task/wire.ts";
 
 const text = z.string();
 const amount = z.number().min(0);

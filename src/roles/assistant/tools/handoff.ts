@@ -1,4 +1,4 @@
-import { handoff, handoffTargets } from "../../../core/handoff.ts";
+import { handoff, handoffTargets } from "../../../core/agent/handoff.ts";
 import { defineTool, type Tool } from "../../../core/tools/tool.ts";
 import { type Session, toolName } from "./tool.ts";
 

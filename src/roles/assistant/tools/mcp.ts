@@ -1,5 +1,5 @@
-import type { Step } from "../../../core/agent.ts";
-import { isPicture } from "../../../core/media-types.ts";
+import type { Step } from "../../../core/agent/agent.ts";
+import { isPicture } from "../../../core/text/media-types.ts";
 import { defineTool, type Tool } from "../../../core/tools/tool.ts";
 import type { McpConnection } from "../../../services/mcp/connection.ts";
 import { type Session, toolName } from "./tool.ts";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { messageOf, TeamError } from "../../../core/errors.ts";
-import { importModule } from "../../../core/modules.ts";
+import { importModule } from "../../../core/modules/import-module.ts";
 import { isRunnable, type Tool } from "../../../core/tools/tool.ts";
 
 /** Every tool that a module exports, alone or in a list. */

@@ -1,6 +1,6 @@
 import type { Slice } from "../../../config/slice.ts";
-import type { Task } from "../../../core/agent.ts";
-import type { Reply } from "../../../core/content.ts";
+import type { Task } from "../../../core/agent/agent.ts";
+import type { Reply } from "../../../core/agent/content.ts";
 import type { References } from "../../references.ts";
 import type { Workspace } from "../workspace.ts";
 

@@ -1,0 +1,121 @@
+import type { Json, Jsonified, JsonObject } from "../json.ts";
+import type { AgentPrompt, CallTokens, Generation } from "../model/model.ts";
+import type { AnySchema, WithData } from "../schema/schema.ts";
+import type { Basis, Content, ReadableFile, Reply, Turn, Verdict } from "./content.ts";
+
+/** Returning completes the task, and throwing fails it. */
+// biome-ignore lint/suspicious/noConfusingVoidType: an agent that only streams returns nothing
+export type Agent = (task: Task) => Promise<string | Reply | void>;
+
+export interface Skill {
+  id: string;
+  name: string;
+  description: string;
+  tags: string[];
+  examples?: string[];
+  /** JSON Schemas for the data that the skill takes and returns. */
+  input?: JsonObject;
+  output?: JsonObject;
+  /** Only the extended card, which needs credentials, lists it. */
+  private?: boolean;
+}
+
+export interface Peer {
+  name: string;
+  description: string;
+  skills: Skill[];
+  /** Whether the peer's card could be read when it was last asked for. */
+  healthy?: boolean;
+}
+
+export interface CallOptions<Output = AnySchema> {
+  /** Checks the reply's data, and gives it its type. */
+  output?: Output;
+  skill?: string;
+  /** Names the call in the journal, for input that differs between replays. */
+  key?: string;
+  /** Aborting it cancels the peer's task. */
+  signal?: AbortSignal;
+  /** Relays the peer's text as this task's answer while it arrives. */
+  stream?: boolean;
+  /** Reaches the peer as `task.attached`. */
+  attached?: JsonObject;
+  /** Joins `attached`, but is no part of the call's input in the journal, and so may differ in a replay. */
+  hints?: JsonObject;
+}
+
+export interface Step {
+  signal: AbortSignal;
+  /** The same each time the step runs again: after a crash, under `retries` and in a `retry`. */
+  idempotencyKey: string;
+}
+
+export interface StepOptions {
+  /** False where the other side takes no key. A person then decides whether an effect of unknown outcome is repeated. */
+  idempotent?: boolean;
+  /** Tells steps of one name apart, as an item's id does in a loop. */
+  key?: string;
+  /** The name of an earlier step with the same `key` that this one takes back. A new try does that step anew. */
+  undoes?: string;
+}
+
+export type PeerReply = Reply & { verdicts: Verdict[] };
+
+/** A call as the layers under the agent's code make it. `withTools` adds the typing of its data. */
+export type UntypedCall = (peer: string, input: string | Content, options?: CallOptions) => Promise<PeerReply>;
+
+export interface Task {
+  readonly id: string;
+  readonly messageId: string;
+  /** The id of the first task of a chain of retries, and otherwise this one's. */
+  readonly origin: string;
+  /** Names this conversation and its owner. No two owners share a value. */
+  readonly conversation: string;
+  /** The client on whose behalf the task runs, as the callers have proved it. */
+  readonly person: string;
+  readonly input: Content<ReadableFile>;
+  /** The skill that the caller asked for, if it named one. */
+  readonly skill: string | undefined;
+  /** What the caller passed as the `attached` option. */
+  readonly attached: JsonObject;
+  /** Earlier turns of this conversation, whose files are read only when `read` is called. */
+  readonly history: readonly Turn[];
+  /** The variables that the team file lists under the agent's `env`. */
+  readonly env: Readonly<Record<string, string>>;
+  /** The cards of the agents that this one may call. */
+  readonly peers: readonly Peer[];
+  /** Aborts on cancel, at the deadline, and when the attempt is dropped. */
+  readonly signal: AbortSignal;
+  /** Relayed live to the root of the run. */
+  progress(text: string): void;
+  /** Adds a line to the run's `warnings`. */
+  warn(text: string): void;
+  /** Puts structured data, such as a plan, on the run's timeline. */
+  note(kind: string, data: Json): void;
+  /** Streams the answer's text; a returned text replaces it. */
+  write(chunk: string, options?: { basis?: Basis }): void;
+  /** A further output, beside the answer. */
+  artifact(name: string, content: Content): void;
+  /** Declines the task. */
+  reject(reason: string): never;
+  /** Throws unless the peer completes. */
+  call<Output extends AnySchema = JsonObject>(
+    peer: string,
+    input: string | Content,
+    options?: CallOptions<Output>,
+  ): Promise<WithData<PeerReply, Output>>;
+  /** With tools that can run, it goes on until the model answers. Throws `no_model` when the agent has none. */
+  generate<Answer extends AnySchema = JsonObject>(
+    prompt: string | AgentPrompt<Answer>,
+  ): Promise<WithData<Generation, Answer>>;
+  /**
+   * Puts a call that the agent makes with a model client of its own on the run's budget. Await it before the
+   * request, which it may refuse, and call what it gives with the usage afterwards. It is not journalled.
+   */
+  meter(model: string, prompt: string): Promise<(usage?: CallTokens) => void>;
+  /** Makes the run input-required, all the way up to the person. */
+  ask(question: string, options?: { key?: string }): Promise<Content>;
+  approve(action: string, details?: Json, options?: { key?: string }): Promise<boolean>;
+  step<T extends Json>(name: string, run: (step: Step) => Promise<T>, options?: StepOptions): Promise<T>;
+  step<T>(name: string, run: (step: Step) => Promise<T>, options?: StepOptions): Promise<Jsonified<T>>;
+}

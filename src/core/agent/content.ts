@@ -1,0 +1,76 @@
+import type { Json, JsonObject } from "../json.ts";
+
+export interface TaskFile {
+  name: string;
+  mediaType: string;
+  bytes?: Uint8Array;
+  url?: string;
+}
+
+/** A file that the runtime hands over. One of an earlier turn has no `bytes`, and can be passed on as it is. */
+export interface ReadableFile extends TaskFile {
+  read(): Promise<Uint8Array>;
+}
+
+export interface Content<File = TaskFile> {
+  text: string;
+  data?: Json;
+  files?: File[];
+}
+
+/** What an answer rests on. `none` means that nothing was found. */
+export type Basis = "documents" | "web" | "model" | "mixed" | "none";
+
+export type Source = {
+  file?: string;
+  /** Counted from 1, and only for formats that have pages. */
+  page?: number;
+  slide?: number;
+  sheet?: string;
+  row?: number;
+  url?: string;
+  title?: string;
+  quote?: string;
+};
+
+export type Verdict = {
+  reviewer: string;
+  /** The agent whose work it judges. */
+  worker?: string;
+  outcome: "passed" | "rejected" | "unchecked";
+  verified: boolean;
+  checks: JsonObject[];
+  round?: number;
+  /** The signed form, from which every other field can be checked again. */
+  jws?: string;
+};
+
+export type ReviewState = Verdict["outcome"] | "none";
+
+export interface Reply<File = TaskFile> extends Content<File> {
+  basis?: Basis;
+  sources?: Source[];
+  /** Answers a blocking send with a bare A2A message in place of a task. */
+  direct?: boolean;
+  /** Travels to the caller beside the answer, and is not shown to people. */
+  attached?: JsonObject;
+  /** Set by the runtime; whatever an agent puts here is discarded. */
+  verdicts?: Verdict[];
+  /** Set by the runtime; whatever an agent puts here is discarded. */
+  review?: ReviewState;
+}
+
+export interface Turn {
+  input: Content<ReadableFile>;
+  reply?: Reply<ReadableFile>;
+}
+
+export function toContent(input: string | Content): Content {
+  return typeof input === "string" ? { text: input } : input;
+}
+
+/** Where a source points, in a few words: `hr/leave.pdf, p. 3`. */
+export function sourceLabel({ file, page, slide, sheet, row, url, title }: Source): string {
+  const place = [page && `p. ${page}`, slide && `slide ${slide}`, sheet, row && `row ${row}`];
+  return [file ?? title, ...place, url].filter(Boolean).join(", ");
+}

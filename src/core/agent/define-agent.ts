@@ -1,0 +1,74 @@
+import type { Json } from "../json.ts";
+import type { InputOf, OutputOf, Schema, WithData } from "../schema/schema.ts";
+import type { Skill, Task } from "./agent.ts";
+import type { Reply } from "./content.ts";
+
+/** What `check` found on this machine. */
+export interface Probe {
+  subject: string;
+  ok: boolean;
+  /** What was found, or what to do. */
+  detail: string;
+}
+
+/** Where an agent stands in its team. */
+export interface AgentContext {
+  name: string;
+  /** The team file's folder, to which paths in options are relative. */
+  dir: string;
+  /** A folder of the agent's own inside the team's state. It may not exist yet. */
+  dataDir: string;
+  env: Task["env"];
+}
+
+type Returned<Output> = [Output] extends [Schema]
+  ? Omit<Partial<Reply>, "data"> & { data: InputOf<Output> }
+  : // biome-ignore lint/suspicious/noConfusingVoidType: an agent that only streams returns nothing
+    string | Partial<Reply> | void;
+
+type TaskWith<Input> = [Input] extends [Schema]
+  ? Omit<Task, "input"> & { input: WithData<Task["input"], Input> }
+  : Task;
+
+interface Definition<Options, Input, Output, Resources> {
+  /** For its card, unless the team file has one. */
+  description?: string;
+  skills?: (Pick<Skill, "id"> & Partial<Skill>)[];
+  /** The schema of the team file's `with`. */
+  options?: Options;
+  /** The schema of `task.input.data`. A request that misses it is refused before a task is made. */
+  input?: Input;
+  /** The schema of the reply's `data`. */
+  output?: Output;
+  /** Raise it when the agent's steps change. Unfinished tasks of another revision then end with `agent_changed`. */
+  revision?: number;
+  /** Runs once in each of the agent's processes. What it gives goes to `run`, `status` and `close`. */
+  open?(options: OutputOf<Options>, context: AgentContext): Resources | Promise<Resources>;
+  close?(resources: Resources): unknown;
+  /** What `check` says of it. */
+  probe?(options: OutputOf<Options>, resources: Resources): Probe[] | Promise<Probe[]>;
+  /** What the console shows of it. */
+  status?(resources: Resources): Json | Promise<Json>;
+  run(task: TaskWith<Input>, options: OutputOf<Options>, resources: Resources): Promise<Returned<Output>>;
+}
+
+// A user's agent may load a second copy of this package.
+const BRAND: unique symbol = Symbol.for("a2a-team.agent");
+
+export type AgentDefinition = Definition<Schema | undefined, Schema | undefined, Schema | undefined, unknown> & {
+  readonly [BRAND]: true;
+};
+
+/** An agent with typed options, input and output, and with resources. A bare function is an agent too. */
+export function defineAgent<
+  Options extends Schema | undefined = undefined,
+  Input extends Schema | undefined = undefined,
+  Output extends Schema | undefined = undefined,
+  Resources = undefined,
+>(definition: Definition<Options, Input, Output, Resources>): AgentDefinition {
+  return { ...definition, [BRAND]: true } as unknown as AgentDefinition;
+}
+
+export function isAgentDefinition(value: unknown): value is AgentDefinition {
+  return typeof value === "object" && value !== null && BRAND in value;
+}

@@ -1,0 +1,66 @@
+import type { Basis } from "../agent/content.ts";
+import type { ErrorInfo } from "../errors.ts";
+import type { Activity, BudgetDecision, BudgetRequest, Limits, Question, TimelineEntry } from "./extension.ts";
+import type { StoredReply } from "./parts.ts";
+import type { EndState, Message, Part } from "./wire.ts";
+
+export type Outcome = { value?: unknown; error?: ErrorInfo; partial?: StoredReply; thrown?: Thrown };
+
+/** An exception that is not a TeamError. It is replayed to the agent and shown to no caller. */
+export type Thrown = { name: string; message: string; code?: string };
+
+export type Spending = { modelCalls: number; tokens: number; costUsd: number };
+
+export type Ending = { state: EndState; reply?: StoredReply; error?: ErrorInfo };
+
+/** What an earlier try left of one operation. */
+export type Earlier = {
+  key: string;
+  label?: string;
+  outcome?: Outcome;
+  /** The outcome is kept only to tell whether the new one differs. */
+  askAgain?: boolean;
+  /** It has no outcome, and may have taken effect. */
+  inDoubt?: boolean;
+  /** The peer's task that it started, or the id of the message that it sent. */
+  childTask?: string;
+  /** It reached outside, or a peer that it called did. */
+  effect?: boolean;
+  after?: string;
+  /** How often it has been undone. Each time it gets a new idempotency key. */
+  round?: number;
+};
+
+/** Everything that can happen to a task. This union is the store's format: extend it, and change none of it. */
+export type TaskEvent =
+  | { type: "task_submitted"; message: Message; limits: Limits; earlier?: string[]; origin?: string; revision?: number }
+  | { type: "attempt_started" }
+  | { type: "attempt_parked"; working: boolean }
+  | { type: "peers_frozen"; digest: string }
+  | { type: "text_written"; text: string; replace?: boolean; basis?: Basis }
+  | { type: "artifact_added"; name: string; parts: Part[] }
+  /** The start of a call, and the note of an effect, also have their operation's `key` in the journal. */
+  | { type: "activity_reported"; activity: Activity; key?: string }
+  | { type: "entry_relayed"; call: string; entry: TimelineEntry }
+  | { type: "question_asked"; question: Question; call?: string }
+  | { type: "question_answered"; id: string; message: Message }
+  | { type: "question_withdrawn"; id: string }
+  /**
+   * `follows` is the number of the result in direct answer to which the function asked for it. A step also has a
+   * digest of the label that it came `after`, and the key of the step that it `undoes`.
+   */
+  | { type: "operation_started"; key: string; label: string; follows?: number; after?: string; undoes?: string }
+  | { type: "operation_finished"; key: string; outcome: Outcome }
+  | ({ type: "operation_inherited" } & Earlier)
+  | { type: "retry_scheduled" }
+  | { type: "child_attached"; call: string; key: string; taskId: string }
+  | { type: "budget_held"; id: string; amount: Spending; call?: string }
+  | { type: "budget_requested"; request: BudgetRequest }
+  | { type: "budget_decided"; decision: BudgetDecision }
+  | ({ type: "task_ended" } & Ending)
+  /** Never written: it stands for a stored record that cannot be read. */
+  | { type: "record_damaged" };
+
+export type LoggedEvent = TaskEvent & { seq: number; at: number };
+
+export type EventOf<Type extends TaskEvent["type"]> = Extract<TaskEvent, { type: Type }>;

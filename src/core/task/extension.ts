@@ -1,0 +1,138 @@
+/** What rides in `metadata` under the `urn:a2a-team:v1` extension. */
+
+import type { Basis, ReviewState, Source, Verdict } from "../agent/content.ts";
+import type { ErrorInfo } from "../errors.ts";
+import type { Json, JsonObject } from "../json.ts";
+import type { Price, TokenCount } from "../model/model.ts";
+import { type EndState, EXTENSION, type Message, type Metadata, type Part } from "./wire.ts";
+
+export const PRIORITIES = ["high", "medium", "low"] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
+export const LIMIT_NAMES = ["modelCalls", "tokens", "costUsd", "depth", "timeMs"] as const;
+export type LimitName = (typeof LIMIT_NAMES)[number];
+
+/** Each bound comes with the setting that raises it. An absent one does not apply. */
+export type Limits = { [Name in LimitName]?: { max: number; setting: string } };
+
+export type Question = { id: string; kind: "input" | "approval"; text: string; details?: Json };
+
+export type Usage = TokenCount & {
+  modelCalls: number;
+  /** Null if a price is unknown. */
+  costUsd: number | null;
+  /** False if some spending went unreported. */
+  complete: boolean;
+};
+
+/** One model call, asking its ancestors for room before it is sent. */
+export type BudgetRequest = { id: string; promptTokens: number; outputTokens: number; price?: Price };
+
+export type BudgetGrant = {
+  /** Absent when no limit bounds the output. */
+  outputTokens?: number;
+  /** The setting that left less room than was asked for. */
+  cappedBy?: string;
+};
+
+export type BudgetDecision = { id: string; grant?: BudgetGrant; error?: ErrorInfo };
+
+export type ModelSpend = {
+  /** False when the request was refused or never sent, and so cost nothing. */
+  charged: boolean;
+  model?: string;
+  tokens?: TokenCount;
+  costUsd?: number;
+};
+
+export type Activity =
+  | { type: "task_started" }
+  | { type: "task_ended"; state: EndState; error?: ErrorInfo }
+  | { type: "progress"; text: string }
+  | { type: "warning"; text: string }
+  | { type: "note"; kind: string; data: Json }
+  | { type: "call_started"; call: string; peer: string; message: Message }
+  | { type: "call_ended"; call: string; peer: string; state: EndState; metered: boolean; parts?: Part[] }
+  | { type: "model_started"; id: string; model: string }
+  | ({ type: "model_finished"; id: string } & ModelSpend)
+  | { type: "question_asked"; question: Question }
+  | { type: "question_answered"; id: string };
+
+export type TimelineEntry = Activity & {
+  /** The entry's place in the log of the task that reports it, which may be an ancestor of `task`. */
+  seq: number;
+  at: number;
+  agent: string;
+  task: string;
+  /** The call that started `task`; absent at the root. */
+  via?: string;
+};
+
+/** On a message from a caller. */
+export type CallerData = {
+  skill?: string;
+  priority?: Priority;
+  delayMs?: number;
+  /** These can only lower the callee's own. */
+  limits?: Limits;
+  attached?: JsonObject;
+  /** An ended task of the same owner, whose finished steps are reused. */
+  retryOf?: string;
+  /** The id of the question that this message answers. */
+  question?: string;
+  /** Set by a calling runtime, which then answers budget requests. It and those below are an agent's alone. */
+  parent?: { run: string; call: string; depth: number };
+  /** A W3C `traceparent`. */
+  traceparent?: string;
+  decision?: BudgetDecision;
+  /** Cancels the task of this message id, whether or not it has arrived yet. */
+  withdrawn?: boolean;
+};
+
+export type TaskSummary = {
+  agent: string;
+  /** The start of the request, so that a list needs neither the history nor its attachments. */
+  title: string;
+  question: Question | null;
+  basis: Basis | null;
+  sources: Source[];
+  agents: string[];
+  review: ReviewState;
+  verdicts: Verdict[];
+  usage: Usage;
+  limits: Limits;
+  models: string[];
+  /** ISO 8601, as A2A gives every time. */
+  createdAt: string;
+  durationMs: number;
+  warnings: string[];
+  error: ErrorInfo | null;
+  attached?: JsonObject;
+};
+
+/** On a task and on its updates. An update has only the entries and requests that are new. */
+export type TaskData = Partial<TaskSummary> & {
+  seq?: number;
+  timeline?: TimelineEntry[];
+  requests?: BudgetRequest[];
+};
+
+export function extensionOf<Data>(holder: { metadata?: Metadata | undefined }): Data | undefined {
+  return holder.metadata?.[EXTENSION] as Data | undefined;
+}
+
+export function callerData(message: Message): CallerData {
+  return extensionOf<CallerData>(message) ?? {};
+}
+
+/** The tighter of each bound. On a tie the earlier set names the setting. */
+export function tightest(...sets: (Limits | undefined)[]): Limits {
+  const limits: Limits = {};
+  for (const set of sets) {
+    for (const name of LIMIT_NAMES) {
+      const bound = set?.[name];
+      if (bound && bound.max < (limits[name]?.max ?? Infinity)) limits[name] = bound;
+    }
+  }
+  return limits;
+}

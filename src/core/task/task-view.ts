@@ -1,0 +1,228 @@
+import type { Basis } from "../agent/content.ts";
+import type { Ending, EventOf, LoggedEvent } from "./events.ts";
+import {
+  type Activity,
+  type BudgetDecision,
+  type BudgetRequest,
+  callerData,
+  type Question,
+  type TaskSummary,
+  type TimelineEntry,
+} from "./extension.ts";
+import { Ledger } from "./ledger.ts";
+import { titleOf } from "./parts.ts";
+import type { Message, Part, TaskState } from "./wire.ts";
+
+export interface TaskIdentity {
+  id: string;
+  contextId: string;
+  agent: string;
+}
+
+/** A call that has started and not ended. */
+export interface Child {
+  peer: string;
+  taskId?: string;
+  /** How far the child's log has been relayed. */
+  cursor: number;
+  /** The task's `workedMs` when the call began, from which its timeout runs. */
+  workedMs: number;
+}
+
+export interface AskedQuestion {
+  question: Question;
+  /** The call whose peer asked it; absent for the task's own. */
+  call: string | undefined;
+  at: number;
+  open: boolean;
+  answer?: Message;
+}
+
+/** A task as its events describe it. Applying one event costs the same however long the log is. */
+export class TaskView {
+  readonly identity: TaskIdentity;
+  seq = 0;
+  createdAt = 0;
+  /** When the last event happened. */
+  lastAt = 0;
+  /** When the state last changed. */
+  changedAt = 0;
+  /** Time spent working: not queued, not waiting for a person, and not down. */
+  workedMs = 0;
+  submission: EventOf<"task_submitted"> | undefined;
+  ending: Ending | undefined;
+  text = "";
+  basis: Basis | undefined;
+  peersDigest: string | undefined;
+  retries = 0;
+  damaged = false;
+  readonly artifacts: Map<string, Part[]> = new Map();
+  readonly timeline: TimelineEntry[] = [];
+  readonly questions: Map<string, AskedQuestion> = new Map();
+  readonly children: Map<string, Child> = new Map();
+  readonly requests: Map<string, BudgetRequest> = new Map();
+  readonly decisions: Map<string, BudgetDecision> = new Map();
+  readonly ledger: Ledger = new Ledger();
+  readonly #open: Question[] = [];
+  readonly #agents = new Set<string>();
+  readonly #warnings = new Set<string>();
+  #started = false;
+  #workingWhileParked = false;
+
+  constructor(identity: TaskIdentity, events: readonly LoggedEvent[] = []) {
+    this.identity = identity;
+    for (const event of events) this.apply(event);
+  }
+
+  /** Of several open questions, the oldest is put to the person first. */
+  get question(): Question | undefined {
+    return this.ending ? undefined : this.#open[0];
+  }
+
+  get state(): TaskState {
+    if (this.ending) return this.ending.state;
+    if (this.question) return "input-required";
+    return this.#started ? "working" : "submitted";
+  }
+
+  get summary(): TaskSummary {
+    const reply = this.ending?.reply;
+    const usage = this.ledger.usage;
+    return {
+      agent: this.identity.agent,
+      title: titleOf(this.submission?.message.parts ?? []),
+      question: this.question ?? null,
+      basis: reply?.basis ?? this.basis ?? null,
+      sources: reply?.sources ?? [],
+      agents: [...this.#agents],
+      review: reply?.review ?? "none",
+      verdicts: reply?.verdicts ?? [],
+      usage: this.children.size === 0 && !this.damaged ? usage : { ...usage, complete: false },
+      limits: this.submission?.limits ?? {},
+      models: [...this.ledger.models],
+      createdAt: new Date(this.createdAt).toISOString(),
+      durationMs: (this.ending ? this.changedAt : this.lastAt) - this.createdAt,
+      warnings: [...this.#warnings],
+      error: this.ending?.error ?? null,
+      attached: reply?.attached,
+    };
+  }
+
+  /** Returns the timeline entry that the event adds, if any. */
+  apply(event: LoggedEvent): TimelineEntry | undefined {
+    const before = this.state;
+    const wasDown = event.type === "attempt_started" && !this.#workingWhileParked;
+    if (before === "working" && !wasDown) this.workedMs += event.at - this.lastAt;
+    this.seq = event.seq;
+    this.lastAt = event.at;
+    this.createdAt ||= event.at;
+    const entry = event.type === "entry_relayed" ? this.#relay(event) : this.#own(this.#fold(event), event);
+    if (entry) this.#record(entry);
+    if (this.state !== before || this.changedAt === 0) this.changedAt = event.at;
+    return entry;
+  }
+
+  #fold(event: LoggedEvent): Activity | undefined {
+    switch (event.type) {
+      case "task_submitted":
+        this.submission = event;
+        return;
+      case "attempt_started": {
+        const first = !this.#started;
+        this.#started = true;
+        this.#workingWhileParked = false;
+        return first ? { type: "task_started" } : undefined;
+      }
+      case "attempt_parked":
+        this.#workingWhileParked = event.working;
+        return;
+      case "retry_scheduled":
+        this.retries += 1;
+        return;
+      case "peers_frozen":
+        this.peersDigest = event.digest;
+        return;
+      case "text_written":
+        this.text = event.replace ? event.text : this.text + event.text;
+        this.basis = event.basis ?? this.basis;
+        return;
+      case "artifact_added":
+        this.artifacts.set(event.name, event.parts);
+        return;
+      case "activity_reported":
+        this.#trackCall(event.activity);
+        return event.activity;
+      case "child_attached": {
+        const child = this.children.get(event.call);
+        if (child) child.taskId = event.taskId;
+        return;
+      }
+      case "question_asked": {
+        const { question, call, at } = event;
+        this.questions.set(question.id, { question, call, at, open: true });
+        this.#open.push(question);
+        return call ? undefined : { type: "question_asked", question };
+      }
+      case "question_answered":
+      case "question_withdrawn":
+        return this.#closeQuestion(event.id, event.type === "question_answered" ? event.message : undefined);
+      case "budget_held":
+        this.ledger.holds.set(event.id, { amount: event.amount, call: event.call });
+        return;
+      case "budget_requested":
+        this.requests.set(event.request.id, event.request);
+        return;
+      case "budget_decided":
+        this.requests.delete(event.decision.id);
+        this.decisions.set(event.decision.id, event.decision);
+        return;
+      case "task_ended":
+        this.ending = event;
+        return { type: "task_ended", state: event.state, error: event.error };
+      case "record_damaged":
+        this.damaged = true;
+        return { type: "warning", text: `Record ${event.seq} of task ${this.identity.id} is damaged and was skipped.` };
+      default:
+        return;
+    }
+  }
+
+  #trackCall(activity: Activity): void {
+    if (activity.type === "call_started")
+      this.children.set(activity.call, { peer: activity.peer, cursor: 0, workedMs: this.workedMs });
+    if (activity.type === "call_ended") this.children.delete(activity.call);
+  }
+
+  #closeQuestion(id: string, answer: Message | undefined): Activity | undefined {
+    const asked = this.questions.get(id);
+    if (!asked?.open) return;
+    Object.assign(asked, { open: false, answer });
+    this.#open.splice(this.#open.indexOf(asked.question), 1);
+    return answer && !asked.call ? { type: "question_answered", id } : undefined;
+  }
+
+  #own(activity: Activity | undefined, { seq, at }: LoggedEvent): TimelineEntry | undefined {
+    if (!activity) return;
+    const via = this.submission && callerData(this.submission.message).parent?.call;
+    return { seq, at, agent: this.identity.agent, task: this.identity.id, via, ...activity };
+  }
+
+  #relay({ call, entry, seq }: LoggedEvent & EventOf<"entry_relayed">): TimelineEntry {
+    const child = this.children.get(call);
+    if (child) child.cursor = entry.seq;
+    return { ...entry, seq };
+  }
+
+  #record(entry: TimelineEntry): void {
+    this.timeline.push(entry);
+    if (entry.type === "task_started") this.#agents.add(entry.agent);
+    else if (entry.type === "call_started") this.#agents.add(entry.peer);
+    else if (entry.type === "warning") this.#warnings.add(entry.text);
+    else if (entry.type === "call_ended") this.ledger.closeCall(entry.call, entry.metered);
+    else if (entry.type === "model_started") this.ledger.inFlight.add(entry.id);
+    else if (entry.type === "model_finished") {
+      this.ledger.settle(entry.id, entry);
+      this.requests.delete(entry.id);
+    }
+  }
+}

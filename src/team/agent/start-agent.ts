@@ -1,0 +1,144 @@
+import { cardOf } from "../../a2a/card.ts";
+import { needsApproval, withApprovals } from "../../access/approval.ts";
+import { createGate } from "../../access/gate.ts";
+import type { Agent } from "../../core/agent/agent.ts";
+import type { AgentDefinition } from "../../core/agent/define-agent.ts";
+import type { ModelChoice } from "../../core/model/model.ts";
+import { loadOptional, packageVersion } from "../../core/modules/installation.ts";
+import { jsonLogger, redactor } from "../../core/redaction/logger.ts";
+import { withTools } from "../../core/tools/with-tools.ts";
+import { priceOf } from "../../models/price.ts";
+import { openQueue } from "../../queue/open.ts";
+import { withReview } from "../../review/wrap.ts";
+import { sealsFor } from "../../runtime/outcomes.ts";
+import { Peers } from "../../runtime/peers.ts";
+import { Runtime } from "../../runtime/runtime.ts";
+import { createApp } from "../../server/app.ts";
+import { createEndpoint } from "../../server/endpoint.ts";
+import type { App } from "../../server/http-context.ts";
+import type { Restarts } from "../../server/operator-routes.ts";
+import { PushInbox } from "../../server/push-inbox.ts";
+import { TaskHandler } from "../../server/task-handler.ts";
+import { openStore } from "../../store/open.ts";
+import { TaskLog } from "../../store/task-log.ts";
+import { setVariables } from "../processes/process-variables.ts";
+import type { Share } from "../slices.ts";
+import { type AgentCode, agentCode, givenAgent } from "./agent-code.ts";
+import { keepRegistered } from "./heartbeat.ts";
+import { modelsOf } from "./models.ts";
+import { peerConnection } from "./peer-connection.ts";
+
+export interface StartOptions {
+  /** Resume every unfinished task. Otherwise only those that a request touches. */
+  resume: boolean;
+  writeLog(line: string): void;
+  /** The process is another program's, whose environment stays as it is. */
+  embedded?: boolean | undefined;
+  /** One record for all of the agent's replicas, which their supervisors keep up to date. */
+  restarts?: Restarts | undefined;
+  /** Stand in for the agent's code and its models, in tests. */
+  agent?: Agent | AgentDefinition | undefined;
+  models?: ModelChoice | undefined;
+}
+
+export interface RunningAgent {
+  app: App;
+  /** Whether this process has a task in hand, or one to take up. */
+  isBusy(): Promise<boolean>;
+  /**
+   * Running tasks get `drainMs` to finish, and the rest resume at the next start.
+   * `disconnect` runs after that, and before the store closes under any request.
+   */
+  stop(drainMs: number, disconnect?: () => Promise<void>): Promise<void>;
+}
+
+/** Wires one agent from its share of the team. It listens on no port: `app` is a fetch-style handler. */
+export async function startAgent(share: Share, options: StartOptions): Promise<RunningAgent> {
+  const stops: (() => void | Promise<void>)[] = [];
+  const stopAll = async (): Promise<void> => {
+    for (const stop of stops.splice(0).reverse()) await stop();
+  };
+  try {
+    const { app, runtime } = await wire(share, options, (stop) => stops.push(stop));
+    await runtime.start(options);
+    return {
+      app,
+      isBusy: () => runtime.isBusy(),
+      stop: (drainMs, disconnect) => runtime.stop(drainMs).then(disconnect).then(stopAll),
+    };
+  } catch (error) {
+    await stopAll();
+    throw error;
+  }
+}
+
+async function wire(
+  { slice, grant, review }: Share,
+  options: StartOptions,
+  onStop: (stop: () => void | Promise<void>) => void,
+): Promise<{ app: App; runtime: Runtime }> {
+  const { team, name, settings, shared, limits } = slice;
+  const { concurrency, rate, retries } = settings;
+  if (!options.embedded) onStop(setVariables(slice.env));
+  const redact = redactor(slice.secrets);
+  const logger = jsonLogger(name, redact, options.writeLog);
+  const location = { team, name, stateDir: slice.stateDir, store: shared.store };
+  const store = await openStore(location);
+  onStop(() => store.close());
+  const role: AgentCode = await (options.agent ? givenAgent(slice, options.agent) : agentCode(slice, store, logger));
+  onStop(() => role.close?.());
+
+  const { description, skills } = role.card ?? slice;
+  const models = options.models ?? modelsOf(slice);
+  const loop = {
+    needsApproval: (tool: string) => needsApproval(slice, tool),
+    contextTokens: models.models[0]?.contextTokens,
+  };
+  const agent: Agent = (task) => role.agent(withTools(task, loop));
+
+  const peers = new Peers(store.records);
+  const inbox = new PushInbox(slice.url, grant.privateKey);
+  for (const peer of slice.peers) {
+    peers.add(peerConnection({ slice, grant, records: store.records, inbox }, peer), peer.declared);
+  }
+  const queueRate = rate && { count: rate.count, perMs: rate.per };
+  // A team that was started for one request must not take others' tasks from a shared queue.
+  const queue = options.resume ? shared.queue : undefined;
+  const runtime = new Runtime({
+    ...{ name, skills, limits, concurrency, retries, peers, logger, redact },
+    agent: await withReview(withApprovals(agent, slice), { slice, grant, review, records: store.records }),
+    secrets: slice.secrets,
+    seals: sealsFor(slice.secrets),
+    variables: slice.env,
+    logPlace: slice.logPlace,
+    maxQueued: settings.max_queued,
+    checkpointed: role.checkpointed ?? false,
+    log: new TaskLog(store, { agent: name, redact, logger }),
+    queue: await openQueue({ ...location, queue, concurrency, rate: queueRate, leaseMs: shared.lease, logger }),
+    models,
+    revision: role.revision === 1 ? undefined : role.revision,
+    checkInput: role.checkInput,
+    priceOf: (model) => priceOf(slice.models.find((listed) => listed.name === model) ?? { name: model }),
+    parkAfterMs: settings.park_after,
+    leaseMs: shared.lease,
+    keep: { ageMs: shared.keep.age, count: shared.keep.count },
+  });
+
+  if (options.resume) onStop(keepRegistered(slice, logger));
+  const gate = createGate(slice, grant, logger);
+  const served = { version: packageVersion(), security: gate.security, grpcPort: settings.grpc_port };
+  const facts = { ...slice, ...redact({ description, skills }), ...served };
+  const card = cardOf({ ...facts, skills: facts.skills.filter((skill) => !skill.private) });
+  const extendedCard = cardOf(facts);
+  const handler = new TaskHandler(runtime);
+  const services = { slice, grant, gate, card, extendedCard, handler, runtime, peers, role, logger, onStop };
+  const endpoint = createEndpoint(services);
+  if (settings.grpc_port) {
+    const packages = "@grpc/grpc-js @bufbuild/protobuf";
+    const { serveGrpc } = await loadOptional("`grpc_port`", packages, () => import("../../server/grpc.ts"));
+    await serveGrpc(settings.grpc_port, services, endpoint);
+  }
+  const app = createApp({ ...services, restarts: options.restarts }, endpoint);
+  inbox.serve(app, runtime);
+  return { runtime, app };
+}

@@ -1,0 +1,118 @@
+import { release } from "node:os";
+import { readText, send } from "../../a2a/client/http.ts";
+import { clientAuthenticator, LOCAL } from "../../access/clients.ts";
+import { clientGrants } from "../../access/grant.ts";
+import { consoleToken, localToken, renewConsoleToken } from "../../access/local-token.ts";
+import { refusalLog } from "../../access/refusal.ts";
+import { systemNamesSocketOwners } from "../../access/socket-owner.ts";
+import { anonymousOf } from "../../config/access-settings.ts";
+import type { TeamFile } from "../../config/team-file.ts";
+import { edgesOf } from "../../config/topology.ts";
+import type { Skill } from "../../core/agent/agent.ts";
+import { sha256 } from "../../core/ids.ts";
+import { jsonLogger, redactor } from "../../core/redaction/logger.ts";
+import type { Caller } from "../../core/task/owner.ts";
+import { ROLES } from "../../roles/index.ts";
+import type { Member, MemberStatus, Outline } from "../../server/console/api.ts";
+import { createConsole } from "../../server/console/app.ts";
+import type { AgentAddress } from "../../server/console/relay.ts";
+import type { App } from "../../server/http-context.ts";
+import { uploadDocument } from "../agent/role-chores.ts";
+import { statusOf, trustAt } from "../client/operator.ts";
+import { requireAgent } from "../load.ts";
+import { describeAgent, directAddressOf, teamSecrets } from "../slices.ts";
+import type { RunningTeam } from "../start-team.ts";
+import { citedPdf } from "./console-sources.ts";
+
+function outlineOf({ agents, entry, settings }: TeamFile, caller: Caller): Outline {
+  const isShown = (skill: Skill): boolean => caller.person !== "anyone" || !skill.private;
+  return {
+    entry,
+    currency: settings.currency,
+    agents: [...agents].map(
+      ([name, agent]): Member => ({
+        ...describeAgent(name, agent),
+        skills: describeAgent(name, agent).skills.filter(isShown),
+        kind: agent.role ?? (agent.url ? "url" : "run"),
+        models: agent.url ? [] : (agent.model ?? settings.model ?? []).map((model) => model.name),
+        documents: !agent.elsewhere && !!ROLES[agent.role ?? ""]?.indexes,
+      }),
+    ),
+    edges: [...agents].flatMap(([from, agent]) =>
+      edgesOf(agent).map((edge, index) => ({ from, to: edge.agent, review: index >= agent.calls.length })),
+    ),
+  };
+}
+
+/** Where a card of any version gives an address, and the signature that covers them. */
+const NO_ADDRESS = { supportedInterfaces: [], url: undefined, additionalInterfaces: undefined, signatures: undefined };
+
+const CARD_TIMEOUT_MS = 3000;
+
+function cardAt({ url, ...trust }: AgentAddress): Promise<object | undefined> {
+  const signal = AbortSignal.timeout(CARD_TIMEOUT_MS);
+  return send(`${url}/.well-known/agent-card.json`, { method: "GET", headers: {}, ...trust, signal })
+    .then(async (response) => JSON.parse(await readText(response)))
+    .catch(() => undefined);
+}
+
+/** However many pages ask at once, the agents are asked once. */
+function shared<T>(read: () => Promise<T>): () => Promise<T> {
+  let reading: Promise<T> | undefined;
+  return () => {
+    reading ??= read().finally(() => {
+      reading = undefined;
+    });
+    return reading;
+  };
+}
+
+/** The console's address, with a token where the system cannot vouch for a browser. Under WSL that runs in Windows. */
+export function signInAddress(team: TeamFile, url: string): string {
+  const isVouchedFor = systemNamesSocketOwners() && !/microsoft/i.test(release());
+  return isVouchedFor || anonymousOf(team.settings) !== "local" ? url : `${url}/#token=${consoleToken(team)}`;
+}
+
+/** What `up` serves on the team's port. */
+export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam, privateKey: string): App {
+  const redact = redactor(teamSecrets(team));
+  const logger = jsonLogger("console", redact, (line) => process.stderr.write(line));
+  const { named, anonymous, localDigests } = clientGrants(team);
+  const ownToken = localToken(team);
+  if (anonymous === "local") localDigests.push(sha256(renewConsoleToken(team)));
+  // The entry agent counts what is relayed to it. Counting the page's own polling too would use the rate up.
+  const uncounted = named.map((client) => ({ ...client, rate: { ...client.rate, count: Infinity } }));
+
+  function reach(name: string): AgentAddress {
+    const url = directAddressOf({ ...requireAgent(team, name), port: hosts.get(name)?.port });
+    return { url, ...trustAt(team, name, url) };
+  }
+
+  async function status(name: string): Promise<MemberStatus> {
+    if (!hosts.has(name)) return { name, health: "external", restarts: 0 };
+    const { health, error, queue, details } = await statusOf(team, name, reach(name).url);
+    const { count = 0, last } = restarts.get(name) ?? {};
+    return { name, health, problem: error?.message, restarts: count, restartReason: last?.reason, queue, details };
+  }
+
+  async function card(name: string): Promise<object | undefined> {
+    const found = hosts.has(name) ? await cardAt(reach(name)) : undefined;
+    // A client is not told the address of an agent that it may not call.
+    return found && (requireAgent(team, name).expose ? found : { ...found, ...NO_ADDRESS });
+  }
+
+  return createConsole({
+    team: team.settings.name,
+    privateKey,
+    outline: (caller) => redact(outlineOf(team, caller)),
+    entry: { ...reach(team.entry), tokenFor: (caller) => (caller === LOCAL ? ownToken : undefined) },
+    takesTokens: named.some((client) => !client.common_name),
+    admitsLocal: anonymous === "local",
+    logger,
+    authenticate: clientAuthenticator({ named: uncounted, anonymous, localDigests }, refusalLog(logger)),
+    statuses: shared(() => Promise.all([...team.agents.keys()].map(status))),
+    card,
+    upload: (name, file) => uploadDocument(team, name, file),
+    citedPdf: (source, agents) => citedPdf(team, source, agents),
+  });
+}

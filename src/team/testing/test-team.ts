@@ -1,0 +1,93 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Agent } from "../../core/agent/agent.ts";
+import { type Content, type TaskFile, toContent } from "../../core/agent/content.ts";
+import type { AgentDefinition } from "../../core/agent/define-agent.ts";
+import type { TimelineEntry } from "../../core/task/extension.ts";
+import { fromParts } from "../../core/task/parts.ts";
+import { type RunResult, resultOf } from "../../core/task/result.ts";
+import { clientConnection, clientToken, request } from "../client/client.ts";
+import { loadTeam, requireAgent } from "../load.ts";
+import { startTeam } from "../start-team.ts";
+import { readRun } from "../state/runs.ts";
+import type { ScriptedModel } from "./scripted-model.ts";
+
+export interface TestTeamOptions {
+  /** One model for every agent, or one for each agent named. The others keep the file's. */
+  model?: ScriptedModel | Record<string, ScriptedModel>;
+  /** The variables that the team file sees, beside its `.env`. The process's own are hidden, keys included. */
+  env?: Record<string, string>;
+  /** Keeps the state here, so that a second team can resume it. By default it is temporary. */
+  stateDir?: string;
+}
+
+export interface AskOptions {
+  to?: string;
+  /** The client to ask as; by default, the first. */
+  as?: string;
+  skill?: string;
+  /** A run to answer, or whose conversation to go on with. */
+  continue?: string;
+}
+
+export interface TestTeam {
+  ask(input: string | Content, options?: AskOptions): Promise<RunResult>;
+  /** A run's files with their bytes. */
+  files(run: string): Promise<TaskFile[]>;
+  timeline(run: string): Promise<TimelineEntry[]>;
+  /** An agent's address, for an A2A client of your own; by default, the entry's. */
+  url(agent?: string): string;
+  /** Throws if a scripted reply went unused. */
+  stop(): Promise<void>;
+}
+
+function isModel(model: TestTeamOptions["model"]): model is ScriptedModel {
+  return typeof model?.complete === "function";
+}
+
+/** Runs a team file in this process, over real HTTP and SQLite, with `agents` standing in for those of their names. */
+export async function testTeam(
+  file: string,
+  agents: Record<string, Agent | AgentDefinition> = {},
+  { model, env = {}, stateDir }: TestTeamOptions = {},
+): Promise<TestTeam> {
+  const needs = (path: readonly PropertyKey[]): boolean =>
+    path[0] !== "agents" || !Object.hasOwn(agents, path[1] ?? "");
+  const loaded = await loadTeam(file, { environment: env, needs });
+  for (const name of Object.keys(agents)) requireAgent(loaded, name);
+  const team = { ...loaded, stateDir: stateDir ?? mkdtempSync(join(tmpdir(), "a2a-team-")) };
+  const running = await startTeam(team, {
+    ...{ processes: false, private: true, resume: true, echo: false, agents },
+    models(name) {
+      const scripted = isModel(model) ? model : model?.[name];
+      return scripted && { models: [scripted], optional: false, skipped: [] };
+    },
+  });
+  const url = (name = team.entry): string => running.addresses.get(name) ?? requireAgent(team, name).url ?? "";
+  let stopped: Promise<void> | undefined;
+
+  async function stop(): Promise<void> {
+    await running.stop();
+    if (!stateDir) rmSync(team.stateDir, { recursive: true, force: true });
+    const unused = (isModel(model) ? [model] : Object.values(model ?? {})).reduce((sum, { unused }) => sum + unused, 0);
+    if (unused > 0) throw new Error(`${unused} of the scripted model's replies went unused.`);
+  }
+
+  return {
+    url,
+    async ask(input, options = {}) {
+      const earlier = options.continue === undefined ? undefined : await readRun(team, options.continue);
+      const to = options.to ?? earlier?.agent ?? team.entry;
+      const connection = clientConnection(to, url(to), true, clientToken(team, options.as));
+      const asked = { content: toContent(input), after: earlier?.task, data: { skill: options.skill } };
+      return resultOf(await request(connection, asked));
+    },
+    files: async (run) => fromParts((await readRun(team, run, { files: true })).task.parts).files ?? [],
+    timeline: async (run) => (await readRun(team, run)).task.timeline,
+    stop() {
+      stopped ??= stop();
+      return stopped;
+    },
+  };
+}
