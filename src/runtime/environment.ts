@@ -5,7 +5,7 @@ import type { Limits } from "../core/task/extension.ts";
 import type { Queue } from "../queue/queue.ts";
 import type { Retention } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
-import type { Seals } from "./outcomes.ts";
+import type { Seals } from "./journal/outcomes.ts";
 import type { Peers } from "./peers.ts";
 
 /** Everything that one agent's runtime is given. */

@@ -2,7 +2,7 @@ import type { Connection } from "../a2a/client/connection.ts";
 import type { Peer } from "../core/agent/agent.ts";
 import { sha256 } from "../core/ids.ts";
 import type { Records } from "../store/store.ts";
-import type { Attempt } from "./attempt.ts";
+import type { Attempt } from "./attempt/attempt.ts";
 
 const SPACE = "peers";
 const FRESH_MS = 30_000;

@@ -6,7 +6,7 @@ import { isClient } from "../core/task/owner.ts";
 import { isEnded } from "../core/task/wire.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
-import { Recording } from "./recording.ts";
+import { Recording } from "./journal/recording.ts";
 
 export interface Predecessor {
   row: TaskRow;

@@ -9,12 +9,12 @@ import { isEnded, type Message } from "../core/task/wire.ts";
 import { type NewFile, referringParts } from "../store/files.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
+import { earlierTasks } from "./attempt/history.ts";
 import { Backlog } from "./backlog.ts";
 import type { Environment } from "./environment.ts";
-import { earlierTasks } from "./history.ts";
 import type { Presence } from "./presence.ts";
 import { alreadyRetried, latestTry, type Predecessor, predecessorOf } from "./retry.ts";
-import { Runner, type RunnerMode } from "./runner.ts";
+import { Scheduler, type SchedulerMode } from "./scheduler.ts";
 import { checkSkillData } from "./skills.ts";
 
 const MAX_PARTS = 5000;
@@ -29,30 +29,30 @@ const CANCELED: EventOf<"task_ended"> = {
 export class Runtime {
   readonly log: TaskLog;
   readonly #env: Environment;
-  readonly #runner: Runner;
+  readonly #scheduler: Scheduler;
   readonly #backlog: Backlog;
 
   constructor(env: Environment) {
     this.log = env.log;
     this.#env = env;
-    this.#runner = new Runner(env);
+    this.#scheduler = new Scheduler(env);
     this.#backlog = new Backlog(env.log.store, env.maxQueued, `agents.${env.name}.max_queued`);
   }
 
-  start(mode: RunnerMode): Promise<void> {
-    return this.#runner.start(mode);
+  start(mode: SchedulerMode): Promise<void> {
+    return this.#scheduler.start(mode);
   }
 
   get presence(): Presence {
-    return this.#runner.presence;
+    return this.#scheduler.presence;
   }
 
   isBusy(): Promise<boolean> {
-    return this.#runner.isBusy();
+    return this.#scheduler.isBusy();
   }
 
   stop(drainMs: number): Promise<void> {
-    return this.#runner.stop(drainMs);
+    return this.#scheduler.stop(drainMs);
   }
 
   /** Another owner's task does not exist. */
@@ -88,7 +88,7 @@ export class Runtime {
 
   /** The task's view. Asking for it also resumes a task whose process is gone. */
   attach(row: TaskRow): Promise<TaskView> {
-    this.#runner.wake(row);
+    this.#scheduler.wake(row);
     return this.log.view(row);
   }
 
@@ -96,7 +96,7 @@ export class Runtime {
   async cancel(id: string): Promise<boolean> {
     const change = { events: [CANCELED], set: { dueAt: Date.now() } };
     const row = await this.log.update(id, ({ state }) => (isEnded(state) ? undefined : change));
-    if (row) this.#runner.wake(row);
+    if (row) this.#scheduler.wake(row);
     return row !== undefined;
   }
 
@@ -140,7 +140,7 @@ export class Runtime {
     if (files.length > 0) await this.log.files.keep(id, files);
     const now = Date.now();
     if (data.withdrawn) events.push(CANCELED);
-    const created = await this.#runner.admit(
+    const created = await this.#scheduler.admit(
       {
         id,
         owner,

@@ -10,7 +10,7 @@ import { withTools } from "../../core/tools/with-tools.ts";
 import { priceOf } from "../../models/price.ts";
 import { openQueue } from "../../queue/open.ts";
 import { withReview } from "../../review/wrap.ts";
-import { sealsFor } from "../../runtime/outcomes.ts";
+import { sealsFor } from "../../runtime/journal/outcomes.ts";
 import { Peers } from "../../runtime/peers.ts";
 import { Runtime } from "../../runtime/runtime.ts";
 import { createApp } from "../../server/app.ts";

@@ -8,20 +8,20 @@ import { backoffMs, ignore, MAX_TIMER_MS, sleep } from "../core/waiting.ts";
 import type { Slots } from "../queue/slots.ts";
 import type { Cursor } from "../store/cursor.ts";
 import type { TaskRow } from "../store/store.ts";
-import { AnswerText } from "./answer-text.ts";
-import { Attempt } from "./attempt.ts";
-import { limitReached, settleCutOff } from "./budget.ts";
-import { Child } from "./child.ts";
-import { failureOf, replyFrom } from "./ending.ts";
+import { AnswerText } from "./attempt/answer-text.ts";
+import { Attempt } from "./attempt/attempt.ts";
+import { failureOf, replyFrom } from "./attempt/ending.ts";
+import { readTurns } from "./attempt/history.ts";
+import { type Branch, Pace } from "./attempt/pace.ts";
+import { type NextDue, Writer } from "./attempt/writer.ts";
 import type { Environment } from "./environment.ts";
-import { readTurns } from "./history.ts";
-import { Journal } from "./journal.ts";
-import { Outcomes } from "./outcomes.ts";
-import { type Branch, Pace } from "./pace.ts";
-import { Recording } from "./recording.ts";
+import { Journal } from "./journal/journal.ts";
+import { Outcomes } from "./journal/outcomes.ts";
+import { Recording } from "./journal/recording.ts";
+import { limitReached, settleCutOff } from "./operations/budget.ts";
+import { Child } from "./operations/child.ts";
+import { createTask } from "./operations/task.ts";
 import { checkSkillData } from "./skills.ts";
-import { createTask } from "./task.ts";
-import { type NextDue, Writer } from "./writer.ts";
 
 const MAX_CRASHES = 5;
 const CANCEL_RETRY_MS = 2000;
@@ -73,7 +73,7 @@ export class Execution {
       parkAfterMs: env.parkAfterMs,
       onYield,
       // A task that replays and then waits does not end processes, however many end under it.
-      onRest: () => writer.acquit(),
+      onRest: () => writer.resetCrashes(),
       onPark: (waits) => this.#park(waits),
     });
     this.#journal = new Journal({

@@ -1,11 +1,11 @@
 /** Asking the person before an effect may happen a second time. */
 
-import { TeamError } from "../core/errors.ts";
-import { derivedId } from "../core/ids.ts";
-import type { Outcome } from "../core/task/events.ts";
-import type { Attempt } from "./attempt.ts";
-import type { Branch, Pace } from "./pace.ts";
-import { approves, awaitAnswer } from "./questions.ts";
+import { TeamError } from "../../core/errors.ts";
+import { derivedId } from "../../core/ids.ts";
+import type { Outcome } from "../../core/task/events.ts";
+import type { Attempt } from "../attempt/attempt.ts";
+import type { Branch, Pace } from "../attempt/pace.ts";
+import { approves, awaitAnswer } from "../operations/questions.ts";
 import { failed } from "./recording.ts";
 
 const REASONS = {

@@ -1,11 +1,11 @@
-import type { Connection } from "../a2a/client/connection.ts";
-import { TeamError } from "../core/errors.ts";
-import type { CallerData, TimelineEntry } from "../core/task/extension.ts";
-import { previewParts, textOf } from "../core/task/parts.ts";
-import type { RemoteTask } from "../core/task/remote-task.ts";
-import type { Child as ChildRecord } from "../core/task/task-view.ts";
-import { type EndState, EXTENSION, isEnded, type Message } from "../core/task/wire.ts";
-import type { Attempt } from "./attempt.ts";
+import type { Connection } from "../../a2a/client/connection.ts";
+import { TeamError } from "../../core/errors.ts";
+import type { CallerData, TimelineEntry } from "../../core/task/extension.ts";
+import { previewParts, textOf } from "../../core/task/parts.ts";
+import type { RemoteTask } from "../../core/task/remote-task.ts";
+import type { Child as ChildRecord } from "../../core/task/task-view.ts";
+import { type EndState, EXTENSION, isEnded, type Message } from "../../core/task/wire.ts";
+import type { Attempt } from "../attempt/attempt.ts";
 
 const CANCEL_TIMEOUT_MS = 2000;
 /** Every ancestor stores what is relayed, so a foreign peer gets only so much room. */

@@ -1,7 +1,7 @@
-import { stableJson } from "../core/json.ts";
-import type { Earlier, EventOf, Outcome, TaskEvent } from "../core/task/events.ts";
-import type { Activity } from "../core/task/extension.ts";
-import { occurrence } from "./namesakes.ts";
+import { stableJson } from "../../core/json.ts";
+import type { Earlier, EventOf, Outcome, TaskEvent } from "../../core/task/events.ts";
+import type { Activity } from "../../core/task/extension.ts";
+import { occurrence } from "./ambiguity.ts";
 
 /** The kind of the note by which a task, and every task above it, learns that it has reached outside. */
 export const EFFECT = "effect";

@@ -4,9 +4,9 @@
  * whole budget and many together cannot exceed it.
  */
 
-import { errorInfo, hasCode, TeamError } from "../core/errors.ts";
-import type { CallTokens } from "../core/model/model.ts";
-import type { Spending } from "../core/task/events.ts";
+import { errorInfo, hasCode, TeamError } from "../../core/errors.ts";
+import type { CallTokens } from "../../core/model/model.ts";
+import type { Spending } from "../../core/task/events.ts";
 import {
   type BudgetDecision,
   type BudgetGrant,
@@ -15,10 +15,10 @@ import {
   LIMIT_NAMES,
   type LimitName,
   type Limits,
-} from "../core/task/extension.ts";
-import { addSpending, type Ledger } from "../core/task/ledger.ts";
-import type { TaskView } from "../core/task/task-view.ts";
-import type { Attempt } from "./attempt.ts";
+} from "../../core/task/extension.ts";
+import { addSpending, type Ledger } from "../../core/task/ledger.ts";
+import type { TaskView } from "../../core/task/task-view.ts";
+import type { Attempt } from "../attempt/attempt.ts";
 
 const UNITS: Record<LimitName, (max: number) => string> = {
   modelCalls: (max) => `${max} model call${max === 1 ? "" : "s"}`,

@@ -1,6 +1,6 @@
-import { TeamError } from "../core/errors.ts";
+import { TeamError } from "../../core/errors.ts";
+import { PendingWork } from "../scope.ts";
 import type { Recording } from "./recording.ts";
-import { PendingWork } from "./scope.ts";
 
 /** Looks are counted, and not time, so that a slow or frozen machine only makes them take longer. */
 const LOOK_MS = 100;

@@ -6,7 +6,7 @@ import type { Job } from "../queue/queue.ts";
 import { Slots } from "../queue/slots.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { Environment } from "./environment.ts";
-import { type Claim, Execution } from "./execution.ts";
+import { type Claim, Execution } from "./life.ts";
 import { Presence } from "./presence.ts";
 
 const SWEEP_MS = 1000;
@@ -17,7 +17,7 @@ const RELEASE_TIMEOUT_MS = 3000;
 /** After this many crashes a task runs apart from other such tasks, so that only the guilty one is blamed. */
 const SUSPECT_CRASHES = 1;
 
-export interface RunnerMode {
+export interface SchedulerMode {
   /** Resume every unfinished task. Otherwise only those that a request touches. */
   resume: boolean;
 }
@@ -27,7 +27,7 @@ function jobOf({ id, owner, priority, dueAt, lease }: TaskRow): Job {
 }
 
 /** Claims an agent's due tasks for this process and runs them. */
-export class Runner {
+export class Scheduler {
   readonly #env: Environment;
   readonly presence: Presence;
   readonly #slots: Slots;
@@ -54,7 +54,7 @@ export class Runner {
     return (await store.due(Date.now() + SWEEP_MS, heard, 1)).length > 0 || this.#running.size > 0;
   }
 
-  async start(mode: RunnerMode): Promise<void> {
+  async start(mode: SchedulerMode): Promise<void> {
     await this.presence.beat();
     await this.#env.queue.start({
       run: (job) => this.#work(job),
@@ -200,7 +200,7 @@ export class Runner {
     execution.start();
   }
 
-  async #keepUp({ resume }: RunnerMode): Promise<void> {
+  async #keepUp({ resume }: SchedulerMode): Promise<void> {
     const { log, logger, keep, leaseMs } = this.#env;
     const { signal } = this.#shutdown;
     const sweepMs = Math.min(SWEEP_MS, leaseMs / 5);

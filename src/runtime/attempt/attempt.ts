@@ -1,14 +1,14 @@
 import { setMaxListeners } from "node:events";
-import { TeamError } from "../core/errors.ts";
-import type { LoggedEvent, TaskEvent } from "../core/task/events.ts";
-import type { Activity } from "../core/task/extension.ts";
-import { personOf } from "../core/task/owner.ts";
-import type { ReadFile } from "../core/task/parts.ts";
-import type { TaskView } from "../core/task/task-view.ts";
-import type { Part } from "../core/task/wire.ts";
-import { abortable, backoffMs, sleep } from "../core/waiting.ts";
-import { type Files, referringParts } from "../store/files.ts";
-import type { Recording } from "./recording.ts";
+import { TeamError } from "../../core/errors.ts";
+import type { LoggedEvent, TaskEvent } from "../../core/task/events.ts";
+import type { Activity } from "../../core/task/extension.ts";
+import { personOf } from "../../core/task/owner.ts";
+import type { ReadFile } from "../../core/task/parts.ts";
+import type { TaskView } from "../../core/task/task-view.ts";
+import type { Part } from "../../core/task/wire.ts";
+import { abortable, backoffMs, sleep } from "../../core/waiting.ts";
+import { type Files, referringParts } from "../../store/files.ts";
+import type { Recording } from "../journal/recording.ts";
 import type { Writer } from "./writer.ts";
 
 const DROPPED: TeamError = new TeamError("attempt_dropped", "This attempt no longer runs the task.");

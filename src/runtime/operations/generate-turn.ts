@@ -1,9 +1,9 @@
-import { TeamError } from "../core/errors.ts";
-import type { Json } from "../core/json.ts";
-import type { CarriedOver, ChatMessage, Generation, Prompt } from "../core/model/model.ts";
-import { assistantMessage } from "../core/model/prompt.ts";
-import { parseWith, toAnswerSchema, toJsonSchema } from "../core/schema/standard-schema.ts";
-import { ignore } from "../core/waiting.ts";
+import { TeamError } from "../../core/errors.ts";
+import type { Json } from "../../core/json.ts";
+import type { CarriedOver, ChatMessage, Generation, Prompt } from "../../core/model/model.ts";
+import { assistantMessage } from "../../core/model/prompt.ts";
+import { parseWith, toAnswerSchema, toJsonSchema } from "../../core/schema/standard-schema.ts";
+import { ignore } from "../../core/waiting.ts";
 
 /** How often in a row a model is told that its tool call was broken. */
 const MAX_CORRECTIONS = 2;

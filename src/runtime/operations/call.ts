@@ -1,18 +1,25 @@
-import type { Connection, FollowOptions, RequestOptions } from "../a2a/client/connection.ts";
-import type { CallOptions } from "../core/agent/agent.ts";
-import { hasCode, TeamError } from "../core/errors.ts";
-import { derivedId } from "../core/ids.ts";
-import { type CallerData, callerData, PRIORITIES } from "../core/task/extension.ts";
-import { previewParts, restoreReply, type StoredReply, textOf } from "../core/task/parts.ts";
-import { ANSWER, type RemoteTask } from "../core/task/remote-task.ts";
-import { traceOf, traceparentFor } from "../core/task/trace.ts";
-import { EXTENSION, type FileRef, isEnded, type Message, type Part, type StreamResponse } from "../core/task/wire.ts";
-import { ignore } from "../core/waiting.ts";
-import type { TextStream } from "./answer-text.ts";
-import type { Attempt } from "./attempt.ts";
+import type { Connection, FollowOptions, RequestOptions } from "../../a2a/client/connection.ts";
+import type { CallOptions } from "../../core/agent/agent.ts";
+import { hasCode, TeamError } from "../../core/errors.ts";
+import { derivedId } from "../../core/ids.ts";
+import { type CallerData, callerData, PRIORITIES } from "../../core/task/extension.ts";
+import { previewParts, restoreReply, type StoredReply, textOf } from "../../core/task/parts.ts";
+import { ANSWER, type RemoteTask } from "../../core/task/remote-task.ts";
+import { traceOf, traceparentFor } from "../../core/task/trace.ts";
+import {
+  EXTENSION,
+  type FileRef,
+  isEnded,
+  type Message,
+  type Part,
+  type StreamResponse,
+} from "../../core/task/wire.ts";
+import { ignore } from "../../core/waiting.ts";
+import type { TextStream } from "../attempt/answer-text.ts";
+import type { Attempt } from "../attempt/attempt.ts";
+import type { Performance } from "../journal/journal.ts";
 import { decide, limitReached, limitsLeft } from "./budget.ts";
 import { Child } from "./child.ts";
-import type { Performance } from "./journal.ts";
 import { awaitAnswer } from "./questions.ts";
 
 export interface CallRequest extends Performance {

@@ -1,13 +1,13 @@
-import { hasCode, TeamError } from "../core/errors.ts";
-import { newId } from "../core/ids.ts";
-import type { Json, JsonObject } from "../core/json.ts";
-import type { CallTokens, Completion, Generation, Model, ModelChoice, Prompt } from "../core/model/model.ts";
-import { ModelError, withRetries } from "../core/model/model-error.ts";
-import { estimatePromptTokens } from "../core/model/prompt.ts";
-import { DEFAULT_MODELS, keyVariablesOf } from "../core/model/providers.ts";
-import { parseWith } from "../core/schema/standard-schema.ts";
-import type { TextStream } from "./answer-text.ts";
-import type { Attempt } from "./attempt.ts";
+import { hasCode, TeamError } from "../../core/errors.ts";
+import { newId } from "../../core/ids.ts";
+import type { Json, JsonObject } from "../../core/json.ts";
+import type { CallTokens, Completion, Generation, Model, ModelChoice, Prompt } from "../../core/model/model.ts";
+import { ModelError, withRetries } from "../../core/model/model-error.ts";
+import { estimatePromptTokens } from "../../core/model/prompt.ts";
+import { DEFAULT_MODELS, keyVariablesOf } from "../../core/model/providers.ts";
+import { parseWith } from "../../core/schema/standard-schema.ts";
+import type { TextStream } from "../attempt/answer-text.ts";
+import type { Attempt } from "../attempt/attempt.ts";
 import { costOf, reserve } from "./budget.ts";
 import { answerChunks, withoutThinking } from "./think-tags.ts";
 

@@ -1,15 +1,15 @@
-import { TeamError } from "../core/errors.ts";
-import { derivedId } from "../core/ids.ts";
-import type { Outcome } from "../core/task/events.ts";
-import { ignore } from "../core/waiting.ts";
-import type { Attempt } from "./attempt.ts";
-import { effectsLeft, mayRewordEffect, mixedUp } from "./namesakes.ts";
+import { TeamError } from "../../core/errors.ts";
+import { derivedId } from "../../core/ids.ts";
+import type { Outcome } from "../../core/task/events.ts";
+import { ignore } from "../../core/waiting.ts";
+import type { Attempt } from "../attempt/attempt.ts";
+import type { Branch, Pace } from "../attempt/pace.ts";
+import { enclosingStep } from "../scope.ts";
+import { effectsLeft, mayRewordEffect, mixedUp } from "./ambiguity.ts";
 import type { Outcomes } from "./outcomes.ts";
-import type { Branch, Pace } from "./pace.ts";
 import { EFFECT } from "./recording.ts";
 import { AlreadyDone, confirmRepeat, type Doubt } from "./repeat.ts";
 import { Replay } from "./replay.ts";
-import { enclosingStep } from "./scope.ts";
 
 /** What an operation is given while it is performed. */
 export interface Performance {

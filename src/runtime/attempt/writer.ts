@@ -1,10 +1,10 @@
-import type { Logger } from "../core/redaction/logger.ts";
-import type { TaskEvent } from "../core/task/events.ts";
-import { isEnded } from "../core/task/wire.ts";
-import { backoffMs, sleep } from "../core/waiting.ts";
-import type { NewFile } from "../store/files.ts";
-import type { TaskRow } from "../store/store.ts";
-import type { TaskLog } from "../store/task-log.ts";
+import type { Logger } from "../../core/redaction/logger.ts";
+import type { TaskEvent } from "../../core/task/events.ts";
+import { isEnded } from "../../core/task/wire.ts";
+import { backoffMs, sleep } from "../../core/waiting.ts";
+import type { NewFile } from "../../store/files.ts";
+import type { TaskRow } from "../../store/store.ts";
+import type { TaskLog } from "../../store/task-log.ts";
 
 /** How long an event that nobody is waiting for may wait to share a commit. */
 const GATHER_MS = 10;
@@ -47,7 +47,7 @@ export class Writer {
   #scheduled = false;
   #timer: NodeJS.Timeout | undefined;
   #soon: NodeJS.Immediate | undefined;
-  #acquitted = false;
+  #crashesReset = false;
   #outageSigns = 0;
   #textAt = -Infinity;
   /** When the last write that went through was sent. */
@@ -90,9 +90,9 @@ export class Writer {
   }
 
   /** Forgets the deaths that were counted against the task. */
-  acquit(): void {
+  resetCrashes(): void {
     if (this.#row.crashes === 0 || this.#release) return;
-    this.#acquitted = true;
+    this.#crashesReset = true;
     this.#schedule();
   }
 
@@ -171,7 +171,7 @@ export class Writer {
         events: isEnded(row.state) ? events.filter(isAccounting) : events,
         set: {
           lease: lease + 1,
-          ...(this.#acquitted && { crashes: 0 }),
+          ...(this.#crashesReset && { crashes: 0 }),
           ...(release && { holder: null, dueAt: release(row) }),
         },
       };

@@ -1,9 +1,9 @@
-import { isObject } from "../core/json.ts";
-import type { Question } from "../core/task/extension.ts";
-import { dataOf, textOf } from "../core/task/parts.ts";
-import type { Message } from "../core/task/wire.ts";
-import type { Attempt } from "./attempt.ts";
-import type { Branch } from "./pace.ts";
+import { isObject } from "../../core/json.ts";
+import type { Question } from "../../core/task/extension.ts";
+import { dataOf, textOf } from "../../core/task/parts.ts";
+import type { Message } from "../../core/task/wire.ts";
+import type { Attempt } from "../attempt/attempt.ts";
+import type { Branch } from "../attempt/pace.ts";
 
 interface AskOptions {
   branch: Branch;

@@ -1,5 +1,5 @@
-import type { Basis } from "../core/agent/content.ts";
-import { unfinishedSecret } from "../core/redaction/logger.ts";
+import type { Basis } from "../../core/agent/content.ts";
+import { unfinishedSecret } from "../../core/redaction/logger.ts";
 import type { Attempt } from "./attempt.ts";
 
 /** The text of one streamed `generate` or `call`. */

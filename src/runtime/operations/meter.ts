@@ -1,9 +1,9 @@
-import { newId } from "../core/ids.ts";
-import type { CallTokens, Price } from "../core/model/model.ts";
-import { estimateTokens } from "../core/model/prompt.ts";
-import type { Attempt } from "./attempt.ts";
+import { newId } from "../../core/ids.ts";
+import type { CallTokens, Price } from "../../core/model/model.ts";
+import { estimateTokens } from "../../core/model/prompt.ts";
+import type { Attempt } from "../attempt/attempt.ts";
+import type { Pace } from "../attempt/pace.ts";
 import { costOf, reserve } from "./budget.ts";
-import type { Pace } from "./pace.ts";
 
 /** The output of a call that is not ours to cap is guessed at, and corrected when its usage is known. */
 const GUESSED_OUTPUT_TOKENS = 1000;

@@ -1,7 +1,7 @@
 /** Where a new try cannot tell which operation of an earlier one it is asking for. */
 
-import { TeamError } from "../core/errors.ts";
-import type { Earlier } from "../core/task/events.ts";
+import { TeamError } from "../../core/errors.ts";
+import type { Earlier } from "../../core/task/events.ts";
 import type { Recording } from "./recording.ts";
 
 /** The key of another occurrence of the same operation. */

@@ -1,4 +1,4 @@
-import type { Slots } from "../queue/slots.ts";
+import type { Slots } from "../../queue/slots.ts";
 
 /** How long an attempt with nothing to do stays in memory, in case the answer comes at once. */
 const LINGER_MS = 1000;

@@ -1,13 +1,13 @@
 /** From what an agent's function returned or threw to how its task ends. */
 
-import type { Reply } from "../core/agent/content.ts";
-import { checkedReply, isReply } from "../core/agent/reply.ts";
-import { errorInfo, type TeamError } from "../core/errors.ts";
-import type { Ending } from "../core/task/events.ts";
-import { type StoredReply, storeReply, textOf } from "../core/task/parts.ts";
-import type { TaskView } from "../core/task/task-view.ts";
+import type { Reply } from "../../core/agent/content.ts";
+import { checkedReply, isReply } from "../../core/agent/reply.ts";
+import { errorInfo, type TeamError } from "../../core/errors.ts";
+import type { Ending } from "../../core/task/events.ts";
+import { type StoredReply, storeReply, textOf } from "../../core/task/parts.ts";
+import type { TaskView } from "../../core/task/task-view.ts";
+import { DECLINED } from "../operations/task.ts";
 import type { Attempt } from "./attempt.ts";
-import { DECLINED } from "./task.ts";
 
 /** A copy of the reply's known fields, which the agent can no longer change and which is sure to be JSON. */
 function stored(attempt: Attempt, reply: Reply, streamed: string): StoredReply {

@@ -1,10 +1,10 @@
-import { errorInfo, messageOf, TeamError } from "../core/errors.ts";
-import { derivedId } from "../core/ids.ts";
-import type { Redact } from "../core/redaction/logger.ts";
-import type { Outcome } from "../core/task/events.ts";
-import { restoreReply, storeReply, withBytes } from "../core/task/parts.ts";
-import { literal } from "../core/text/patterns.ts";
-import type { Attempt } from "./attempt.ts";
+import { errorInfo, messageOf, TeamError } from "../../core/errors.ts";
+import { derivedId } from "../../core/ids.ts";
+import type { Redact } from "../../core/redaction/logger.ts";
+import type { Outcome } from "../../core/task/events.ts";
+import { restoreReply, storeReply, withBytes } from "../../core/task/parts.ts";
+import { literal } from "../../core/text/patterns.ts";
+import type { Attempt } from "../attempt/attempt.ts";
 
 /** Reads JSON with each of these texts replaced by its counterpart, wherever it stands in a string. */
 function replacer(counterparts: ReadonlyMap<string, string>): (json: string) => unknown {

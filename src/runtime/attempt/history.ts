@@ -1,7 +1,7 @@
-import type { Turn } from "../core/agent/content.ts";
-import { fromParts, type ReadFile, restoreReply } from "../core/task/parts.ts";
-import { isEnded } from "../core/task/wire.ts";
-import type { TaskLog } from "../store/task-log.ts";
+import type { Turn } from "../../core/agent/content.ts";
+import { fromParts, type ReadFile, restoreReply } from "../../core/task/parts.ts";
+import { isEnded } from "../../core/task/wire.ts";
+import type { TaskLog } from "../../store/task-log.ts";
 
 const MAX_TURNS = 20;
 
