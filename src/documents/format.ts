@@ -1,4 +1,4 @@
-import { mediaTypeOf } from "../core/text/media-types.ts";
+import { extensionOf, mediaTypeOf } from "../core/text/media-types.ts";
 import { type DocumentFile, unreadable } from "./document.ts";
 
 const EXTENSIONS = {
@@ -20,13 +20,13 @@ const BY_EXTENSION = new Map(
 );
 
 const BY_MEDIA_TYPE = new Map([...BY_EXTENSION].reverse().map(([end, format]) => [mediaTypeOf(`.${end}`), format]));
-BY_MEDIA_TYPE.set("application/xhtml+xml", "html").delete(mediaTypeOf(""));
+BY_MEDIA_TYPE.delete(mediaTypeOf(""));
 
 export const MAX_FILE_BYTES: number = 100 * 2 ** 20;
 
 /** Throws for a file that no reader takes, before its bytes are needed. */
 export function formatOf({ name, mediaType = "" }: Omit<DocumentFile, "bytes">, size: number): Format {
-  const extension = /\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? "";
+  const extension = extensionOf(name);
   const type = mediaType.split(";")[0]?.trim().toLowerCase() ?? "";
   const format =
     BY_EXTENSION.get(extension) ?? BY_MEDIA_TYPE.get(type) ?? (type.startsWith("text/") ? "text" : undefined);

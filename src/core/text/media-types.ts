@@ -1,41 +1,29 @@
-const OFFICE = "application/vnd.openxmlformats-officedocument";
+import other from "mime/types/other.js";
+import standard from "mime/types/standard.js";
 
-const MEDIA_TYPES = new Map(
-  Object.entries({
-    txt: "text/plain",
-    md: "text/markdown",
-    csv: "text/csv",
-    tsv: "text/tab-separated-values",
-    html: "text/html",
-    htm: "text/html",
-    css: "text/css",
-    js: "text/javascript",
-    mjs: "text/javascript",
-    cjs: "text/javascript",
-    ts: "text/x-typescript",
-    py: "text/x-python",
-    java: "text/x-java",
-    json: "application/json",
-    yaml: "application/yaml",
-    yml: "application/yaml",
-    xml: "application/xml",
-    pdf: "application/pdf",
-    zip: "application/zip",
-    docx: `${OFFICE}.wordprocessingml.document`,
-    pptx: `${OFFICE}.presentationml.presentation`,
-    xlsx: `${OFFICE}.spreadsheetml.sheet`,
-    hwp: "application/x-hwp",
-    hwpx: "application/hwp+zip",
-    png: "image/png",
-    jpg: "image/jpeg",
-    jpeg: "image/jpeg",
-    gif: "image/gif",
-    svg: "image/svg+xml",
-  }),
-);
+/** What the registry lacks, or gives to another format: there, `.ts` is a video. */
+const CORRECTIONS = {
+  "text/x-typescript": ["ts", "mts", "cts", "tsx"],
+  "text/javascript": ["cjs"],
+  "text/x-python": ["py"],
+  "text/x-java": ["java"],
+  "text/x-rust": ["rs"],
+  "application/yaml": ["yaml", "yml"],
+  "application/x-hwp": ["hwp"],
+  "application/hwp+zip": ["hwpx"],
+};
+
+// The package's own lookup builds an index when it is imported, which every start would pay for.
+const TYPES = [CORRECTIONS, standard, other].flatMap((table) => Object.entries(table));
+
+/** In lower case and without its dot. Empty for a name that has none. */
+export function extensionOf(name: string): string {
+  return /\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? "";
+}
 
 export function mediaTypeOf(name: string): string {
-  return MEDIA_TYPES.get(/\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? "") ?? "application/octet-stream";
+  const extension = extensionOf(name);
+  return TYPES.find(([, extensions]) => extensions.includes(extension))?.[0] ?? "application/octet-stream";
 }
 
 /** The kinds that every provider's models can look at. */
