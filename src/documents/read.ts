@@ -1,10 +1,17 @@
 import { TeamError } from "../core/errors.ts";
 import { type Document, type DocumentFile, unreadable } from "./document.ts";
-import { formatOf } from "./format.ts";
-import { readText } from "./formats/text.ts";
+import { type Format, formatOf } from "./format.ts";
+import { decode } from "./formats/decode.ts";
+import { textBlocks } from "./formats/text.ts";
 import { readApart } from "./reader-pool.ts";
 
 const MAX_TEXT_CHARS = 50_000_000;
+
+async function readAs(format: Format, file: DocumentFile, signal?: AbortSignal): Promise<Document> {
+  if (format === "text") return { blocks: textBlocks(decode(file)) };
+  if (format === "markdown") return { blocks: (await import("./formats/markdown.ts")).markdownBlocks(decode(file)) };
+  return readApart({ format, file }, signal);
+}
 
 /**
  * The text of a file in any supported format, as blocks with their page, slide, or sheet and row.
@@ -14,8 +21,7 @@ export async function readDocument(file: DocumentFile, signal?: AbortSignal): Pr
   try {
     const format = formatOf(file, file.bytes.length);
     if (file.bytes.length === 0) throw unreadable("it is empty", "Save it again, or remove it.");
-    const document =
-      format === "text" || format === "markdown" ? readText(file, format) : await readApart({ format, file }, signal);
+    const document = await readAs(format, file, signal);
     const blocks = document.blocks
       .map((block) => ({ ...block, text: printable(block.text) }))
       .filter(({ text }) => text !== "");

@@ -114,6 +114,32 @@ test.for(["\n", "\r\n", "\r"])("Markdown with %j line ends", async (end) => {
   ]);
 });
 
+test("Markdown keeps its lists as written, and finds the code and tables inside them", async () => {
+  const page = [
+    "Steps",
+    "=====",
+    "1. Install",
+    "    ````",
+    "    ```",
+    "    ````",
+    "2. Start",
+    "3. Stop",
+    "---",
+    "Done.",
+  ];
+  const table = ["", "- Limits", "", "  Key | Value", "  --- | ---", "  mode | a \\| b"];
+  expect(await texts("a.md", [...page, ...table].join("\n"))).toEqual([
+    "Steps",
+    "1. Install",
+    "```",
+    "2. Start\n3. Stop",
+    "Done.",
+    "- Limits",
+    "Key | Value",
+    "Key: mode | Value: a | b",
+  ]);
+});
+
 test("the media type decides where the name does not", async () => {
   expect((await read("download", pdf([lines("Typed.")]), "application/pdf")).blocks).toHaveLength(1);
 });

@@ -1,9 +1,21 @@
-import { isUtf8 } from "node:buffer";
+/** Text has no zero byte. UTF-16 has one beside every Latin letter, and could otherwise pass for UTF-8. */
+export function isBinary(bytes: Uint8Array): boolean {
+  return bytes.includes(0);
+}
+
+/** Undefined for bytes that are not text in that charset. A byte order mark is dropped. */
+export function decodeText(bytes: Uint8Array, charset = "utf-8"): string | undefined {
+  try {
+    const text = new TextDecoder(charset, { fatal: true }).decode(bytes);
+    return text.includes("\0") ? undefined : text;
+  } catch {
+    return undefined;
+  }
+}
 
 /** The text of a file that must be UTF-8. The error says what it is instead. */
 export function utf8Text(bytes: Uint8Array): string {
-  // UTF-16 with no byte order mark can pass for UTF-8, but has a zero byte beside every Latin letter.
-  if (bytes.includes(0)) throw new Error("it is saved as UTF-16");
-  if (!isUtf8(bytes)) throw new Error("it is not saved as UTF-8");
-  return new TextDecoder().decode(bytes);
+  const text = decodeText(bytes);
+  if (text === undefined) throw new Error(isBinary(bytes) ? "it is saved as UTF-16" : "it is not saved as UTF-8");
+  return text;
 }

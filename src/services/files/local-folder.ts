@@ -4,6 +4,7 @@ import { type IsPrivate, type PrivatePlaces, privateFileTest, refuseSecrets } fr
 import type { TaskFile } from "../../core/agent/content.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
+import { isBinary } from "../../core/text/encoding.ts";
 import { mediaTypeOf } from "../../core/text/media-types.ts";
 import { type Entry, type FileStore, folded, nameOf, pathIn, walk } from "./file-store.ts";
 
@@ -111,7 +112,7 @@ export class LocalFolder implements FileStore {
   async #searchedText(entry: Entry): Promise<string> {
     if (entry.folder || (entry.size ?? 0) > MAX_SEARCHED_BYTES) return "";
     const bytes = (await this.read(entry).catch(() => undefined))?.bytes;
-    return !bytes || bytes.includes(0) || /\.pdf$/i.test(entry.path) ? "" : folded(bytes.toString());
+    return !bytes || isBinary(bytes) || /\.pdf$/i.test(entry.path) ? "" : folded(bytes.toString());
   }
 
   /** Checked at each use, since a link may have taken an entry's place after it was listed. */
