@@ -11,6 +11,7 @@ import {
   type ModelSettings,
   splitModelName,
 } from "../core/model/providers.ts";
+import { retryAfterMs } from "../core/retry.ts";
 
 const MAX_DETAIL_CHARS = 300;
 
@@ -76,11 +77,8 @@ function detailOf(error: ProviderError): string {
 }
 
 /** How long the provider asks us to wait. Gemini says it in the body. */
-function retryAfterMs({ responseHeaders = {}, responseBody = "" }: ProviderError): number | undefined {
-  const said = responseHeaders["retry-after"] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(responseBody)?.[1];
-  if (!said) return undefined;
-  const ms = /^[\d.]+$/.test(said) ? Number(said) * 1000 : Date.parse(said) - Date.now();
-  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
+function askedPauseMs({ responseHeaders = {}, responseBody = "" }: ProviderError): number | undefined {
+  return retryAfterMs(responseHeaders["retry-after"] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(responseBody)?.[1]);
 }
 
 type Charged = { tokens: CallTokens | undefined } | undefined;
@@ -124,7 +122,7 @@ export function failureOf({ name, url, key }: ModelSettings, thrown: unknown, ch
     status === undefined ? !UNSENT.test(error.name ?? "") : status >= 500 || [408, 409, 429].includes(status);
   if (!passes || UNSUPPORTED.test(detail))
     return refused("Check the model's name and `options`, and the prompt's settings.");
-  const retry = { afterMs: retryAfterMs(error) };
+  const retry = { afterMs: askedPauseMs(error) };
   if (!charged) {
     return new ModelError("model_unavailable", `${name} is not available: ${said}.`, {
       hint: "Check the model's address and the provider's status, or list a second model.",

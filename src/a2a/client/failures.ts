@@ -73,11 +73,6 @@ export function httpFailure(peer: string, status: number, contentType = ""): Tea
   });
 }
 
-export function retryAfterMs(header: string | undefined): number | undefined {
-  const ms = /^\d+(\.\d+)?$/.test(header ?? "") ? Number(header) * 1000 : Date.parse(header ?? "") - Date.now();
-  return ms > 0 ? ms : undefined;
-}
-
 export function timedOut(peer: string, timeoutMs: number, attempts: number): TeamError {
   const tries = attempts > 1 ? `, in any of ${attempts} attempts` : "";
   return new TeamError("peer_timeout", `${peer} did not finish within ${timeoutMs / 1000} s${tries}.`, {

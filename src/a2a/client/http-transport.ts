@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { createParser } from "eventsource-parser";
-import { httpFailure, isTurnedAway, misbehaved, retryAfterMs } from "./failures.ts";
+import { retryAfterMs } from "../../core/retry.ts";
+import { httpFailure, isTurnedAway, misbehaved } from "./failures.ts";
 import { type HttpRequest, parseJson, readChunks, readJson, type Sender } from "./http.ts";
 import { isStreaming, type OnResult, type Operation, type Transport } from "./transport.ts";
 

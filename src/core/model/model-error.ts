@@ -1,10 +1,9 @@
 import { TeamError, type TeamErrorOptions } from "../errors.ts";
-import { backoffMs, sleep } from "../waiting.ts";
+import { Retryable, retry } from "../retry.ts";
 import type { CallTokens } from "./model.ts";
 
-const DEFAULT_RETRIES = 2;
 /** A provider that asks for a longer wait is treated as unavailable, so that the next model gets its turn. */
-const MAX_RETRY_AFTER_MS = 60_000;
+const BACKOFF = { firstMs: 500, maxMs: 8000, maxRetryAfterMs: 60_000 };
 
 interface ModelErrorOptions extends TeamErrorOptions {
   /** The same request is worth sending again at once, or after the time that the provider named. */
@@ -31,19 +30,9 @@ export class ModelError extends TeamError {
 }
 
 /** Repeats a request to a model for as long as it fails in a way that passes. */
-export async function withRetries<T>(
-  request: () => Promise<T>,
-  signal: AbortSignal,
-  retries: number = DEFAULT_RETRIES,
-): Promise<T> {
-  for (let failures = 0; ; failures += 1) {
-    try {
-      return await request();
-    } catch (error) {
-      if (!(error instanceof ModelError) || !error.retry || failures >= retries) throw error;
-      const waitMs = error.retry.afterMs ?? backoffMs(failures, 500, 8000);
-      if (waitMs > MAX_RETRY_AFTER_MS) throw error;
-      await sleep(waitMs, signal);
-    }
-  }
+export function withRetries<T>(request: () => Promise<T>, signal: AbortSignal, retries = 2): Promise<T> {
+  const failed = (error: unknown): never => {
+    throw error instanceof ModelError && error.retry ? new Retryable(error, error.retry.afterMs) : error;
+  };
+  return retry(() => request().catch(failed), { ...BACKOFF, retries }, signal);
 }

@@ -5,7 +5,7 @@ import { TeamError } from "../../core/errors.ts";
 import { mediaTypeOf } from "../../core/text/media-types.ts";
 import { type Entry, type FileStore, pathIn } from "../files/file-store.ts";
 import type { Account, DriveAccess } from "./account.ts";
-import { patiently } from "./failures.ts";
+import { sendToDrive } from "./failures.ts";
 import { idInLink } from "./settings.ts";
 import { upload } from "./upload.ts";
 
@@ -132,7 +132,7 @@ export class DriveFolder implements FileStore {
 
   async #send<T>(request: (options: Options) => Promise<{ data: T }>, creates = false): Promise<T> {
     const options = { signal: this.#caller.signal, timeout: TIMEOUT_MS };
-    return (await patiently(() => request(options), { ...this.#caller, creates })).data;
+    return (await sendToDrive(() => request(options), { ...this.#caller, creates })).data;
   }
 
   async #get(fileId: string): Promise<DriveFile> {

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { messageOf, TeamError } from "../../core/errors.ts";
-import { backoffMs, sleep } from "../../core/waiting.ts";
+import { Retryable, retry } from "../../core/retry.ts";
 
-const RETRIES = 4;
+const RETRY = { retries: 4, firstMs: 500, maxMs: 8000 };
 const RATE_LIMITS = ["rateLimitExceeded", "userRateLimitExceeded"];
 
 const REMEDIES = new Map(
@@ -41,31 +41,30 @@ export function refusalOf(error: unknown): Refusal {
 }
 
 /** Sends a request until it is no longer refused for the moment. One that `creates` is repeated only after a rate limit. */
-export async function patiently<T>(
+export function sendToDrive<T>(
   request: (failures: number) => Promise<T>,
   { agent, signal, creates = false }: { agent: string; signal: AbortSignal; creates?: boolean },
 ): Promise<T> {
-  for (let failures = 0; ; failures += 1) {
-    try {
-      return await request(failures);
-    } catch (error) {
-      signal.throwIfAborted();
-      if (error instanceof TeamError) throw error;
-      const { status, reason, message } = refusalOf(error);
-      if (status === 401 || /invalid_(grant|client)|unauthorized_client/.test(message)) {
-        throw new TeamError("drive_sign_in_needed", `Google refused the credentials of ${agent}.`, {
-          hint: `Run a2a-team login ${agent} again, or replace the service account's key.`,
-        });
-      }
-      const limited = status === 429 || RATE_LIMITS.includes(reason);
-      const transient = limited || status === undefined || status >= 500;
-      if (failures >= RETRIES || !(creates ? limited : transient)) {
-        throw new TeamError(status === 404 ? "file_not_found" : "drive_failed", `Google Drive failed: ${message}`, {
-          hint: REMEDIES.get(reason) ?? (transient ? "Try again later." : undefined),
-          transient,
-        });
-      }
-      await sleep(backoffMs(failures, 500, 8000), signal);
+  function failed(error: unknown): never {
+    signal.throwIfAborted();
+    if (error instanceof TeamError) throw error;
+    const { status, reason, message } = refusalOf(error);
+    if (status === 401 || /invalid_(grant|client)|unauthorized_client/.test(message)) {
+      throw new TeamError("drive_sign_in_needed", `Google refused the credentials of ${agent}.`, {
+        hint: `Run a2a-team login ${agent} again, or replace the service account's key.`,
+      });
     }
+    const limited = status === 429 || RATE_LIMITS.includes(reason);
+    const transient = limited || status === undefined || status >= 500;
+    const failure = new TeamError(
+      status === 404 ? "file_not_found" : "drive_failed",
+      `Google Drive failed: ${message}`,
+      {
+        hint: REMEDIES.get(reason) ?? (transient ? "Try again later." : undefined),
+        transient,
+      },
+    );
+    throw (creates ? limited : transient) ? new Retryable(failure) : failure;
   }
+  return retry((failures) => request(failures).catch(failed), RETRY, signal);
 }

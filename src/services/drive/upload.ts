@@ -1,6 +1,6 @@
 import type { drive_v3 } from "@googleapis/drive";
 import type { OAuthClient } from "./account.ts";
-import { patiently, refusalOf } from "./failures.ts";
+import { refusalOf, sendToDrive } from "./failures.ts";
 
 const UPLOADS = "https://www.googleapis.com/upload/drive/v3/files";
 /** Drive takes multiples of 256 KB. */
@@ -63,7 +63,7 @@ export async function upload(
 
   let restarted = false;
   for (;;) {
-    const file = await patiently(
+    const file = await sendToDrive(
       (failures) =>
         advance(failures).catch((error: unknown) => {
           if (!session || restarted || refusalOf(error).status !== 404) throw error;

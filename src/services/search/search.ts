@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { messageOf, TeamError } from "../../core/errors.ts";
-import { backoffMs, sleep } from "../../core/waiting.ts";
+import { Retryable, retry, retryAfterMs } from "../../core/retry.ts";
 import type { Hit, Provider } from "./provider.ts";
 import { searxng } from "./searxng.ts";
 import type { SearchSettings } from "./settings.ts";
@@ -8,8 +8,7 @@ import { tavily } from "./tavily.ts";
 
 /** Tavily refuses a query of 400 characters or more. */
 const MAX_QUERY_CHARS = 399;
-const RETRIES = 2;
-const MAX_RETRY_AFTER_MS = 10_000;
+const RETRY = { retries: 2, firstMs: 250, maxMs: 2000, maxRetryAfterMs: 10_000 };
 
 const refusal = z.object({ detail: z.object({ error: z.string() }) });
 
@@ -32,20 +31,14 @@ function failed({ name }: Provider, why: string, transient: boolean, hint?: stri
 
 async function send(provider: Provider, query: string, timeoutMs: number, signal: AbortSignal): Promise<Hit[]> {
   const { url, init } = provider.request(query);
-  for (let failures = 0; ; failures += 1) {
-    const bounded = timeoutMs > 0 ? AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]) : signal;
-    const response = await fetch(url, { ...init, signal: bounded });
-    if (response.ok) return provider.hits(await response.json(), response.headers);
-    const { status, headers } = response;
-    const said = refusal.safeParse(await response.json().catch(() => undefined)).data?.detail.error;
-    const transient = status === 429 || status >= 500;
-    const waitMs = Number(headers.get("retry-after")) * 1000 || backoffMs(failures, 250, 2000);
-    if (!transient || failures >= RETRIES || waitMs > MAX_RETRY_AFTER_MS) {
-      const why = `HTTP ${status}${said ? `, ${said.slice(0, 200)}` : ""}`;
-      throw failed(provider, why, transient, provider.remedy(status));
-    }
-    await sleep(waitMs, signal);
-  }
+  const bounded = timeoutMs > 0 ? AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]) : signal;
+  const response = await fetch(url, { ...init, signal: bounded });
+  const { ok, status, headers } = response;
+  if (ok) return provider.hits(await response.json(), headers);
+  const said = refusal.safeParse(await response.json().catch(() => undefined)).data?.detail.error;
+  const why = `HTTP ${status}${said ? `, ${said.slice(0, 200)}` : ""}`;
+  const error = failed(provider, why, status === 429 || status >= 500, provider.remedy(status));
+  throw error.transient ? new Retryable(error, retryAfterMs(headers.get("retry-after"))) : error;
 }
 
 function causeOf(error: unknown): string {
@@ -58,7 +51,7 @@ function causeOf(error: unknown): string {
 export async function searchWeb(settings: SearchSettings, query: string, signal: AbortSignal): Promise<Hit[]> {
   const provider = settings.provider === "tavily" ? tavily(settings) : searxng(settings);
   try {
-    const hits = await send(provider, shortened(query), settings.timeout, signal);
+    const hits = await retry(() => send(provider, shortened(query), settings.timeout, signal), RETRY, signal);
     return hits.filter(({ url }) => /^https?:\/\//i.test(url) && URL.canParse(url)).slice(0, settings.max_results);
   } catch (error) {
     signal.throwIfAborted();
