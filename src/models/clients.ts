@@ -35,8 +35,10 @@ const OPENAI: Omit<Client, "model"> = {
 
 const ANTHROPIC_OUTPUT_TOKENS = 16_000;
 
+export const OLLAMA_URL = "http://127.0.0.1:11434";
+
 /** The address may be given with or without the API's own path. */
-function withPath(url: string | undefined, path: string): string | undefined {
+export function withPath(url: string | undefined, path: string): string | undefined {
   const base = url?.replace(/\/+$/, "");
   return base === undefined || base.endsWith(path) ? base : base + path;
 }
@@ -78,7 +80,7 @@ const FACTORIES: Record<Provider, Factory> = {
     // Its enforced schemas cannot say "any keys", and would leave such an object empty. It is held to JSON alone.
     return { model, defaults: { structuredOutputs: false } };
   },
-  async ollama(id, { key, url = "http://127.0.0.1:11434", context }, { fetch }) {
+  async ollama(id, { key, url = OLLAMA_URL, context }, { fetch }) {
     const { ollamaModel } = await import("./ollama.ts");
     return { model: ollamaModel(id, { url: `${withPath(url, "/api")}/chat`, key, context, fetch }) };
   },

@@ -1,80 +1,26 @@
-/** Each provider's embeddings are one POST. The AI SDK's clients lack Ollama, and trust the order of a batch. */
-
-import * as z from "zod";
 import { TeamError } from "../core/errors.ts";
 import { withRetries } from "../core/model/model-error.ts";
-import { type ModelSettings, PROVIDER_KEYS, type Provider, splitModelName } from "../core/model/providers.ts";
-import { ignore } from "../core/waiting.ts";
+import { type ModelSettings, PROVIDER_KEYS, splitModelName } from "../core/model/providers.ts";
 import type { Embedder } from "./embedder.ts";
-import { failureOf, httpFailure } from "./failures.ts";
+import { failureOf } from "./failures.ts";
 
 const TIMEOUT_MS = 60_000;
 
-const numbers = z.array(z.number()).min(1);
-
-interface Api {
-  base: string;
-  path(model: string): string;
-  body(model: string, texts: string[], kind: "question" | "passage"): object;
-  reply: z.ZodType<number[][]>;
-}
-
-const APIS: Record<Exclude<Provider, "anthropic">, Api> = {
-  openai: {
-    base: "https://api.openai.com/v1",
-    path: () => "/embeddings",
-    body: (model, input) => ({ model, input, encoding_format: "float" }),
-    reply: z
-      .object({ data: z.array(z.object({ index: z.number().default(0), embedding: numbers })) })
-      .transform(({ data }) => data.sort((a, b) => a.index - b.index).map(({ embedding }) => embedding)),
-  },
-  google: {
-    base: "https://generativelanguage.googleapis.com",
-    path: (model) => `/v1beta/models/${model}:batchEmbedContents`,
-    body: (model, texts, kind) => ({
-      requests: texts.map((text) => ({
-        model: `models/${model}`,
-        content: { parts: [{ text }] },
-        taskType: kind === "question" ? "RETRIEVAL_QUERY" : "RETRIEVAL_DOCUMENT",
-      })),
-    }),
-    reply: z
-      .object({ embeddings: z.array(z.object({ values: numbers })) })
-      .transform(({ embeddings }) => embeddings.map(({ values }) => values)),
-  },
-  ollama: {
-    base: "http://127.0.0.1:11434",
-    path: () => "/api/embed",
-    body: (model, input) => ({ model, input }),
-    reply: z.object({ embeddings: z.array(numbers) }).transform(({ embeddings }) => embeddings),
-  },
-};
-
 export function providerEmbedder(settings: ModelSettings): Embedder {
   const { name, url, key } = settings;
-  const { provider, model } = splitModelName(name);
-  const api = APIS[provider as keyof typeof APIS];
-  const headers: Record<string, string> = { "content-type": "application/json" };
-  if (key && provider === "google") headers["x-goog-api-key"] = key;
-  else if (key) headers.authorization = `Bearer ${key}`;
+  const { provider } = splitModelName(name);
 
-  async function post(body: object, signal: AbortSignal): Promise<unknown> {
-    const { providerFetch } = await import("./fetch.ts");
-    let failure: unknown;
+  async function request(values: string[], taskType: string, signal: AbortSignal): Promise<number[][]> {
+    const model = await (await import("./embedding-clients.ts")).embeddingClient(settings);
+    const abortSignal = AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]);
     try {
-      const response = await providerFetch((url ?? api.base).replace(/\/+$/, "") + api.path(model), {
-        method: "POST",
-        headers,
-        body: JSON.stringify(body),
-        signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
-      });
-      if (response.ok) return await response.json().catch(ignore);
-      failure = await httpFailure(response);
+      return (await model.doEmbed({ values, abortSignal, providerOptions: { google: { taskType } } })).embeddings;
     } catch (error) {
       signal.throwIfAborted();
-      failure = error;
+      // The server answered, but with something else.
+      if (error instanceof Object && "statusCode" in error && error.statusCode === 200) return [];
+      throw failureOf(settings, error);
     }
-    throw failureOf(settings, failure);
   }
 
   return {
@@ -87,9 +33,10 @@ export function providerEmbedder(settings: ModelSettings): Embedder {
           hint: "Set it in the environment, or in the .env beside the team file.",
         });
       }
-      const reply = await withRetries(() => post(api.body(model, texts, kind), signal), signal);
-      const vectors = api.reply.safeParse(reply).data;
-      if (vectors?.length === texts.length) return vectors.map((vector) => Float32Array.from(vector));
+      const taskType = kind === "question" ? "RETRIEVAL_QUERY" : "RETRIEVAL_DOCUMENT";
+      const vectors = await withRetries(() => request(texts, taskType, signal), signal);
+      if (vectors.length === texts.length && vectors.every(({ length }) => length > 0))
+        return vectors.map((vector) => Float32Array.from(vector));
       throw new TeamError("model_refused", `${name} did not answer with a vector for each text.`, {
         hint: "Check that it is an embedding model, and its `url`.",
       });

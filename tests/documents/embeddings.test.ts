@@ -22,11 +22,15 @@ async function embeddingServer() {
   const state = { texts: [] as string[], keys: new Set<unknown>(), status: 200 };
   const url = await localServer(async (request) => {
     const body: any = await request.json();
-    const texts: string[] = body.input ?? body.requests.map(({ content }: any) => content.parts[0].text);
+    const texts: string[] = body.input ?? (body.requests ?? [body]).map(({ content }: any) => content.parts[0].text);
     const vectors = texts.map(vectorOf);
     const replies: Record<string, object> = {
-      "/embeddings": { data: vectors.map((embedding, index) => ({ index, embedding })).reverse() },
+      "/embeddings": {
+        data: vectors.map((embedding, index) => ({ index, embedding })).reverse(),
+        usage: { total_tokens: 9 },
+      },
       "/v1beta/models/one:batchEmbedContents": { embeddings: vectors.map((values) => ({ values })) },
+      "/v1beta/models/one:embedContent": { embedding: { values: vectors[0] } },
       "/api/embed": { embeddings: vectors },
     };
     state.texts.push(...texts);
@@ -70,6 +74,13 @@ test("while the model is refused, words alone answer, with a warning", async () 
   const { text, warnings } = await ask("Where do visitors park?");
   expect(text).toBe(FILES["parking.txt"]);
   expect(warnings[0]).toContain("by their words alone");
+});
+
+test.for(["openai", "google", "ollama"])("a page where %s should answer with vectors is named", async (provider) => {
+  const url = await localServer(async () => new Response("<h1>Sign in</h1>"));
+  const embeddings = { name: `${provider}/one`, url };
+  const { ask } = await team({ docs: { role: "docs", folder: folder(FILES), embeddings } });
+  expect((await ask("Where do visitors park?")).warnings[0]).toContain("did not answer with a vector for each text");
 });
 
 const started = servers();
