@@ -7,11 +7,11 @@ import { TeamError } from "../core/errors.ts";
 import { sha256 } from "../core/ids.ts";
 import type { Json } from "../core/json.ts";
 import { withBytes } from "../core/task/parts.ts";
+import { literal } from "../core/text/patterns.ts";
 import { TOOL_STEPS } from "../core/tools/tool.ts";
 
 function matches(pattern: string, name: string): boolean {
-  const literals = pattern.split("*").map((literal) => literal.replace(/[^\w]/g, "\\$&"));
-  return new RegExp(`^${literals.join(".*")}$`, "is").test(name);
+  return new RegExp(`^${pattern.split("*").map(literal).join(".*")}$`, "is").test(name);
 }
 
 export function needsApproval({ settings }: Pick<Slice, "settings">, name: string): boolean {
