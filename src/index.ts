@@ -1,10 +1,20 @@
 export type { Agent, CallOptions, Peer, Skill, Step, StepOptions, Task } from "./core/agent/agent.ts";
 export type { Basis, Content, ReadableFile, Reply, Source, TaskFile, Turn, Verdict } from "./core/agent/content.ts";
-export { type AgentContext, type AgentDefinition, defineAgent, type Probe } from "./core/agent/define-agent.ts";
+export type { AgentContext, Download, Placement, PrivateFiles } from "./core/agent/context.ts";
+export {
+  type AgentDefinition,
+  type Documents,
+  defineAgent,
+  type IndexProgress,
+  type IndexReport,
+  type Probe,
+} from "./core/agent/define-agent.ts";
 export { handoff, handoffContext, handoffTargets } from "./core/agent/handoff.ts";
+export type { Sandbox } from "./core/agent/sandbox.ts";
 export { TeamError } from "./core/errors.ts";
 export type { Json } from "./core/json.ts";
 export type { ChatMessage, Generation, Prompt } from "./core/model/model.ts";
+export type { Problem } from "./core/schema/problem.ts";
 export type { RunResult } from "./core/task/result.ts";
 export { defineTool, type Tool, type ToolContext } from "./core/tools/tool.ts";
 export { type EmbeddedTeam, type EmbedOptions, embedTeam, type HandlerOptions } from "./team/embed/embed.ts";

@@ -2,7 +2,7 @@
 
 import { parseArgs } from "node:util";
 import * as z from "zod";
-import { positiveCount } from "../../src/config/values.ts";
+import { positiveCount } from "../../src/core/schema/values.ts";
 import { backendsNamed } from "../scale/processes.ts";
 import { chaos } from "./chaos.ts";
 

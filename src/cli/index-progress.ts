@@ -1,6 +1,6 @@
 import type { TeamFile } from "../config/team-file.ts";
-import type { IndexReport } from "../roles/role.ts";
-import { updateIndexes } from "../team/agent/role-chores.ts";
+import type { IndexReport } from "../core/agent/define-agent.ts";
+import { updateIndexes } from "../team/agent/documents.ts";
 import { oneLine, printable } from "./terminal.ts";
 
 const BAR_CELLS = 20;

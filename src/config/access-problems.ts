@@ -1,6 +1,6 @@
 /** Settings that would let in more than the file says, or fewer. */
 
-import type { Problem } from "./problems.ts";
+import type { Problem } from "../core/schema/problem.ts";
 import type { AgentSettings, TeamSettings } from "./schema.ts";
 import { isServed } from "./topology.ts";
 

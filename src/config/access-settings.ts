@@ -1,7 +1,7 @@
 /** Who may call a team, and how its agents are reached. */
 
 import * as z from "zod";
-import { httpUrl, positiveCount, rate } from "./values.ts";
+import { httpUrl, positiveCount, rate } from "../core/schema/values.ts";
 
 const file = z.string().min(1);
 const secret = z.string().min(1);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { count, duration, httpUrl, name } from "./values.ts";
+import { count, duration, httpUrl, name } from "../core/schema/values.ts";
 
 const details = z.strictObject({
   agent: name,

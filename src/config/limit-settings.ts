@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { amount, count, duration } from "../core/schema/values.ts";
 import type { LimitName, Limits } from "../core/task/extension.ts";
-import { amount, count, duration } from "./values.ts";
 
 export const limitSettings = z.strictObject({
   model_calls: count.optional(),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { keyVariablesOf, MODEL_MODULE, type ModelSettings, PROVIDER_KEYS } from "../core/model/providers.ts";
-import { amount, duration, httpUrl, oneOrMany, positiveCount } from "./values.ts";
+import { amount, duration, httpUrl, oneOrMany, positiveCount } from "../core/schema/values.ts";
 
 const PROVIDERS = Object.keys(PROVIDER_KEYS);
 

@@ -1,6 +1,6 @@
 /** Team files of one folder that have one `name`. They share its `.env`, and all that is kept under that name. */
 
-import type { Problem } from "./problems.ts";
+import type { Problem } from "../core/schema/problem.ts";
 import type { TeamFile } from "./team-file.ts";
 import { outlinesBeside } from "./team-outlines.ts";
 import { substitute } from "./variables.ts";

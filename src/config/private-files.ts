@@ -2,20 +2,14 @@
 
 import { existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import type { IsPrivate, PrivateFiles } from "../core/agent/context.ts";
 import { TeamError } from "../core/errors.ts";
+import type { Slice } from "./slice.ts";
 import { STATE_FOLDER } from "./state-folder.ts";
 import { looksLikeTeamFile, MAX_TEAM_FILE_BYTES, outlinesBeside } from "./team-outlines.ts";
 import { mapTexts, substitute, type Variables } from "./variables.ts";
 
-/** What a team and each of its slices know of these files. */
-export interface PrivatePlaces {
-  dir: string;
-  stateDir: string;
-  privateFiles: string[];
-}
-
-/** Takes a path with no link in it. */
-export type IsPrivate = (realPath: string, stats: Stats) => boolean;
+type Places = Pick<Slice, "dir" | "stateDir" | "privateFiles">;
 
 const ENV_FILE = /^\.env/i;
 const NAMES_A_SECRET = /key(?!word)|secret|cred(?!it)|token|pass(?!port|age|enger)|service.?account|env.?file/i;
@@ -85,8 +79,7 @@ function identityOf({ dev, ino, birthtimeMs }: Stats): string {
   return `${dev}:${ino}:${birthtimeMs}`;
 }
 
-/** Make one for each use, since an editor saves a file as a new one. */
-export function privateFileTest({ dir, stateDir, privateFiles }: PrivatePlaces): IsPrivate {
+function matcher({ dir, stateDir, privateFiles }: Places): IsPrivate {
   const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
   const identities = new Set(privateFiles.flatMap((path) => statOf(path) ?? []).map(identityOf));
   const home = real(dir);
@@ -100,9 +93,13 @@ export function privateFileTest({ dir, stateDir, privateFiles }: PrivatePlaces):
 }
 
 /** A file that would count as the team's own is not saved: it could never be read again, and might be run as a team. */
-export function refuseSecrets(name: string, bytes: Uint8Array): void {
+function refuse(name: string, bytes: Uint8Array): void {
   if (!holdsSecrets(name, () => bytes, bytes.length)) return;
   throw new TeamError("invalid_params", `${name} is a team file or a private key, and was not saved.`, {
     hint: "Keep such files out of folders that agents share.",
   });
+}
+
+export function privateFilesOf(places: Places): PrivateFiles {
+  return { paths: places.privateFiles, matcher: () => matcher(places), refuse };
 }

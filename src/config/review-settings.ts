@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { count, duration, oneOrMany, positiveCount } from "../core/schema/values.ts";
 import { edge } from "./edge-settings.ts";
-import { count, duration, oneOrMany, positiveCount } from "./values.ts";
 
 const SIZE = /^(\d+(?:\.\d+)?) ?([kmg])i?b$/i;
 const SIZE_HELP = "Expected a size with a unit, such as 500KB, 64MB or 2GB";
@@ -31,9 +31,6 @@ const sandbox = z
   .transform((value) => ({ isolated: value !== "none", ...(value === "none" ? sandboxLimits.parse({}) : value) }))
   .prefault({})
   .describe("The limits of generated code; `none` runs it with no isolation");
-
-/** `time` is in milliseconds, and sizes are in bytes. */
-export type SandboxSettings = z.output<typeof sandbox>;
 
 export const reviewTeamKeys = { sandbox };
 

@@ -1,7 +1,7 @@
 /** How much an agent takes on, and where its work is kept. */
 
 import * as z from "zod";
-import { count, duration, positiveCount, rate } from "./values.ts";
+import { count, duration, positiveCount, rate } from "../core/schema/values.ts";
 
 /**
  * An address, or undefined for the built-in choice, which an empty `${NAME:-}` also gives.

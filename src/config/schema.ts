@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Skill } from "../core/agent/agent.ts";
 import type { JsonObject } from "../core/json.ts";
+import { amount, count, duration, httpUrl, name, port, variableName } from "../core/schema/values.ts";
 import { accessAgentKeys, accessTeamKeys, foreignAccessKeys } from "./access-settings.ts";
 import { dropsRepeats, edge, origins } from "./edge-settings.ts";
 import { limitSettings } from "./limit-settings.ts";
@@ -9,7 +10,6 @@ import { reviewAgentKeys, reviewTeamKeys } from "./review-settings.ts";
 import { scaleAgentKeys, scaleTeamKeys } from "./scale-settings.ts";
 import { swarmAgentKeys } from "./swarm-settings.ts";
 import { telemetryTeamKeys } from "./telemetry-settings.ts";
-import { amount, count, duration, httpUrl, name, port, variableName } from "./values.ts";
 
 /** Each role's own keys, by the role's name. */
 export type RoleKeys = Record<string, z.ZodRawShape>;
@@ -94,6 +94,8 @@ export type AgentSettings = z.output<typeof anyAgent> & {
   /** It is one of an exported slice's `others`. */
   elsewhere?: boolean;
   direct?: boolean | undefined;
+  /** Its role lets it sign a verdict on whatever it is sent. */
+  reviews?: boolean;
 };
 
 export function elsewhere({ tls, ...known }: z.output<typeof otherAgent>): AgentSettings {

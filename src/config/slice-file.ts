@@ -29,7 +29,7 @@ function reviewedBelow({ agents }: TeamFile, name: string): Set<string> {
     }
     return found;
   };
-  const reviews = (member: string): boolean => !!agents.get(member)?.review || agents.get(member)?.role === "reviewer";
+  const reviews = (member: string): boolean => !!agents.get(member)?.review || !!agents.get(member)?.reviews;
   return new Set([...reach(name)].filter((member) => [...reach(member)].some(reviews)));
 }
 

@@ -1,4 +1,5 @@
-import type { Peer, Skill } from "../core/agent/agent.ts";
+import type { Peer } from "../core/agent/agent.ts";
+import type { Placement } from "../core/agent/context.ts";
 import type { ModelSettings } from "../core/model/providers.ts";
 import type { Limits } from "../core/task/extension.ts";
 import type { Edge } from "./edge-settings.ts";
@@ -9,9 +10,6 @@ export interface PeerSlice {
   edge: Edge;
   /** What the team file says of it, until its card is read. */
   declared: Peer;
-  role?: string | undefined;
-  /** Whether it has `review`. */
-  reviewed?: boolean;
   url: string;
   /** Whether it can prove that it holds the port of `url`. */
   provesPort?: boolean;
@@ -22,11 +20,8 @@ export interface PeerSlice {
 }
 
 /** All that one agent's process is told. It is plain JSON, and holds no other agent's secret. */
-export interface Slice {
+export interface Slice extends Placement {
   team: string;
-  name: string;
-  /** The folder that the file's paths are relative to. */
-  dir: string;
   stateDir: string;
   /** The paths of the files that it must never hand out. */
   privateFiles: string[];
@@ -34,8 +29,6 @@ export interface Slice {
   logPlace: string;
   /** The address at which others reach it, with no slash at its end. */
   url: string;
-  description: string;
-  skills: Skill[];
   settings: AgentSettings;
   /** The line of each of its options in the team file, by its path under `with`. Only its own code can check them. */
   optionPlaces: [path: string, place: string][];
@@ -44,8 +37,6 @@ export interface Slice {
   limits: Limits;
   models: ModelSettings[];
   peers: PeerSlice[];
-  /** The agents that `enabled_if` leaves out, whose names no other may register under. */
-  leftOut: string[];
   /** The variables that its own code may see. */
   env: Record<string, string>;
   /** Strings that must appear in nothing that goes out: each secret, in each of its encodings. */

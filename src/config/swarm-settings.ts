@@ -1,7 +1,7 @@
 /** Agents that join and leave a running team. */
 
 import * as z from "zod";
-import { duration, httpUrl } from "./values.ts";
+import { duration, httpUrl } from "../core/schema/values.ts";
 
 const MIN_TTL_MS = 500;
 const MAX_TTL_MS = 3_600_000;

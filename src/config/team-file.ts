@@ -4,11 +4,12 @@ import { isMap, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
+import { type Path, type Problem, suggest } from "../core/schema/problem.ts";
 import { utf8Text } from "../core/text/encoding.ts";
 import { accessProblems } from "./access-problems.ts";
 import { namesakesOf } from "./namesakes.ts";
 import { findPrivateFiles } from "./private-files.ts";
-import { locate, offsetOf, type Path, type Problem, parseInto, placeOf, suggest, teamFileError } from "./problems.ts";
+import { locate, offsetOf, parseInto, placeOf, teamFileError } from "./problems.ts";
 import {
   type AgentSettings,
   elsewhere,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { httpUrl } from "./values.ts";
+import { httpUrl } from "../core/schema/values.ts";
 
 export const telemetryTeamKeys = {
   tracing: z

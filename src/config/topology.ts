@@ -1,7 +1,7 @@
 /** Who is in a team, where each listens, and who may call whom. */
 
+import { type Problem, suggest } from "../core/schema/problem.ts";
 import type { Edge } from "./edge-settings.ts";
-import { type Problem, suggest } from "./problems.ts";
 import type { AgentSettings, TeamSettings } from "./schema.ts";
 
 type Agents = ReadonlyMap<string, AgentSettings>;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { isObject } from "../core/json.ts";
+import type { Path } from "../core/schema/problem.ts";
 import { readEnvFile } from "./env-file.ts";
-import type { Path } from "./problems.ts";
 
 export type Variables = Record<string, string | undefined>;
 

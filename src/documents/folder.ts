@@ -1,12 +1,12 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join, sep } from "node:path";
-import { type PrivatePlaces, privateFileTest } from "../config/private-files.ts";
+import type { PrivateFiles } from "../core/agent/context.ts";
 import { hasCode, TeamError } from "../core/errors.ts";
 
 export interface Folder {
   path: string;
-  /** The team whose own files are left out, without a word, since warnings go to every client. */
-  team: PrivatePlaces;
+  /** These are left out, without a word, since warnings go to every client. */
+  privateFiles: PrivateFiles;
 }
 
 export interface FolderFile {
@@ -34,7 +34,7 @@ export function causeOf(error: unknown): string {
 
 /** Every file under `folder`, by name. A link is followed to a file inside the folder, and nowhere else. */
 export async function listFolder(folder: Folder): Promise<Listing> {
-  const isPrivate = privateFileTest(folder.team);
+  const isPrivate = folder.privateFiles.matcher();
   const listing: Listing = { files: [], warnings: [] };
   async function visit(root: string, dir: string, prefix: string): Promise<void> {
     const entries = (await readdir(dir, { withFileTypes: true })).filter(({ name }) => !IGNORED.test(name));

@@ -27,9 +27,9 @@ function atOrBelow(agents: Agents, name: string): string[] {
 
 /** A reviewer that is asked directly vouches for its own answer. */
 export function policyOf(agents: Agents, name: string): Policy | undefined {
-  const { review, role } = agents.get(name) ?? {};
+  const { review, reviews } = agents.get(name) ?? {};
   if (review) return { by: review.by.map((edge) => edge.agent), rule: review.rule, reworks: review.reworks };
-  return role === "reviewer" ? { by: [name], rule: "all", reworks: 0 } : undefined;
+  return reviews ? { by: [name], rule: "all", reworks: 0 } : undefined;
 }
 
 /** Undefined for an agent that neither reviews nor has review at or below it. */

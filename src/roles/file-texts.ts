@@ -1,9 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import type { Slice } from "../config/slice.ts";
 import type { Task } from "../core/agent/agent.ts";
 import type { TaskFile } from "../core/agent/content.ts";
+import type { AgentContext } from "../core/agent/context.ts";
 import { TeamError } from "../core/errors.ts";
-import { download } from "./download.ts";
 
 export type FileText = { name: string; text: string; cut: boolean; problem?: string };
 
@@ -13,10 +12,15 @@ function plainText({ name, bytes }: TaskFile): string | undefined {
   return plain ? new TextDecoder().decode(bytes) : undefined;
 }
 
-async function extract(file: TaskFile, { shared }: Slice, maxChars: number, signal: AbortSignal): Promise<FileText> {
+async function extract(
+  file: TaskFile,
+  { download }: AgentContext,
+  maxChars: number,
+  signal: AbortSignal,
+): Promise<FileText> {
   const { name, mediaType, url = "" } = file;
   try {
-    const bytes = file.bytes ?? (await download(url, shared.allow_private, signal)).bytes;
+    const bytes = file.bytes ?? (await download(url, { signal })).bytes;
     const { readDocument } = await import("../documents/read.ts");
     const text =
       plainText({ ...file, bytes }) ??
@@ -31,7 +35,7 @@ async function extract(file: TaskFile, { shared }: Slice, maxChars: number, sign
 /** The text of each file, within `maxChars` in all. Short files stay whole, and long ones share the rest. */
 export async function textsOf(
   task: Task,
-  slice: Slice,
+  context: AgentContext,
   files: readonly TaskFile[],
   maxChars: number,
 ): Promise<FileText[]> {
@@ -39,7 +43,7 @@ export async function textsOf(
   for (const file of files) {
     const { name } = file;
     const text = plainText(file);
-    const read = () => task.step(`read the text of ${name}`, ({ signal }) => extract(file, slice, maxChars, signal));
+    const read = () => task.step(`read the text of ${name}`, ({ signal }) => extract(file, context, maxChars, signal));
     texts.push(text === undefined ? { ...(await read()) } : { name, text, cut: false });
   }
   let left = maxChars;

@@ -1,10 +1,14 @@
+import type { AgentDefinition } from "../core/agent/define-agent.ts";
 import { assistant } from "./assistant/role.ts";
 import { docs } from "./docs/role.ts";
 import { files } from "./files/role.ts";
 import { orchestrator } from "./orchestrator/role.ts";
 import { report } from "./report/role.ts";
 import { reviewer } from "./reviewer/role.ts";
-import type { Role } from "./role.ts";
 import { web } from "./web/role.ts";
 
-export const ROLES: Record<string, Role> = { orchestrator, assistant, reviewer, docs, web, files, report };
+/** Every command loads these, so each imports its code only inside `open` and `probe`. */
+export const ROLES: Record<string, AgentDefinition> = { orchestrator, assistant, reviewer, docs, web, files, report };
+
+/** A team file that gives an agent one of these roles lets it sign a verdict on whatever it is sent. */
+export const REVIEWING_ROLES: readonly string[] = ["reviewer"];

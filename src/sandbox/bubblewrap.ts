@@ -4,9 +4,9 @@ import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statfsSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import type { SandboxSettings } from "../config/review-settings.ts";
+import type { Limit, SandboxSettings } from "../core/agent/sandbox.ts";
 import { TeamError } from "../core/errors.ts";
-import type { Confinement, Launch, Limit } from "./job.ts";
+import type { Confinement, Launch } from "./job.ts";
 
 const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib64", "/lib32", "/etc/alternatives", "/etc/ld.so.cache"];
 const INPUT = "/sandbox/input";

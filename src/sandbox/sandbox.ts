@@ -1,22 +1,15 @@
 import { mkdir, mkdtemp, realpath, rm, utimes, writeFile } from "node:fs/promises";
 import { availableParallelism, homedir, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import type { SandboxSettings } from "../config/review-settings.ts";
-import type { Slice } from "../config/slice.ts";
+import type { Job, JobResult, Sandbox, SandboxFile, SandboxSettings } from "../core/agent/sandbox.ts";
 import { TeamError } from "../core/errors.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { layoutProblem, relativeName } from "./file-names.ts";
-import type { Confinement, Job, JobResult, Launch, SandboxFile } from "./job.ts";
+import type { Confinement, Launch } from "./job.ts";
 import { supervise } from "./supervise.ts";
 
 const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];
 const LONG_AGO = new Date("2000-01-01");
-
-export interface Sandbox {
-  readonly settings: SandboxSettings;
-  /** Throws `sandbox_unavailable` when nothing could be run, and `files_invalid` for files that it cannot hold. */
-  run(job: Job): Promise<JobResult>;
-}
 
 let freeTurns = availableParallelism();
 const waiting: (() => void)[] = [];
@@ -66,17 +59,13 @@ async function launchOf(confinement: Confinement): Promise<Launch> {
 }
 
 /** The sandbox of a team, under its `sandbox` key. */
-export function sandboxOf({
-  shared,
-  dir,
-  stateDir,
-}: Pick<Slice, "dir" | "stateDir"> & { shared: { sandbox: SandboxSettings } }): Sandbox {
-  const extra = shared.sandbox.read.map((path) => resolve(dir, path.replace(/^~(?=\/|$)/, homedir())));
+export function sandboxOf(limits: SandboxSettings, { dir, stateDir }: { dir: string; stateDir: string }): Sandbox {
+  const extra = limits.read.map((path) => resolve(dir, path.replace(/^~(?=\/|$)/, homedir())));
 
   async function run(job: Job): Promise<JobResult> {
     job.signal?.throwIfAborted();
-    const { files = [], toolchains = [], timeMs = shared.sandbox.time } = job;
-    const settings = { ...shared.sandbox, time: timeMs };
+    const { files = [], toolchains = [], timeMs = limits.time } = job;
+    const settings = { ...limits, time: timeMs };
     const scratch = await realpath(await mkdtemp(join(tmpdir(), "a2a-sandbox-")));
     try {
       await layOut(join(scratch, "input"), files, settings);
@@ -102,5 +91,5 @@ export function sandboxOf({
     }
   }
 
-  return { settings: shared.sandbox, run: (job) => inTurn(() => run(job)) };
+  return { settings: limits, run: (job) => inTurn(() => run(job)) };
 }

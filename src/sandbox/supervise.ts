@@ -2,9 +2,9 @@
 
 import { spawn } from "node:child_process";
 import type { Readable } from "node:stream";
-import type { SandboxSettings } from "../config/review-settings.ts";
+import type { Job, JobResult, Limit, SandboxFile, SandboxSettings } from "../core/agent/sandbox.ts";
 import { messageOf, TeamError } from "../core/errors.ts";
-import type { Job, JobResult, Launch, Limit, SandboxFile } from "./job.ts";
+import type { Launch } from "./job.ts";
 
 const MEASURE_EVERY_MS = 50;
 const SETUP_MS = 60_000;

@@ -4,8 +4,8 @@ import { execFile } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import type { Toolchain } from "../core/agent/sandbox.ts";
 import { TeamError } from "../core/errors.ts";
-import type { Toolchain } from "./job.ts";
 
 const ASK_PYTHON = `
 import sys

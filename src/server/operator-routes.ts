@@ -44,7 +44,7 @@ export interface AgentStatus extends Omit<Health, "status"> {
   restarts: Restarts | undefined;
   /** Absent while the store cannot be read. */
   queue: Record<"waiting" | "active" | "delayed" | "asking" | "completed" | "failed", number> | undefined;
-  /** What the role has to say, such as the state of a document index. */
+  /** What the agent's code has to say, such as the state of a document index. */
   details: Json;
 }
 
@@ -67,7 +67,7 @@ export function proofRoute(app: App, privateKey: string): void {
 }
 
 /** Health for anyone, and figures for the operator's credential, which opens no task. */
-export function operatorRoutes(app: App, { slice, grant, gate, runtime, role, restarts }: AgentServices): void {
+export function operatorRoutes(app: App, { slice, grant, gate, runtime, hooks, restarts }: AgentServices): void {
   const identity = { team: slice.team, agent: slice.name, instance: instanceOf(slice.stateDir) };
   const storeError = (): Promise<ErrorInfo | undefined> =>
     promptly(runtime.presence.checkStore()).then(
@@ -86,7 +86,7 @@ export function operatorRoutes(app: App, { slice, grant, gate, runtime, role, re
   app.get("/operator/probes", async (c) => {
     await gate.admitOperator(evidenceOf(c));
     const failed = (error: unknown): Probe[] => [{ subject: "probe", ok: false, detail: messageOf(error) }];
-    return Response.json(redactor(slice.secrets)((await role.probe?.().catch(failed)) ?? []));
+    return Response.json(redactor(slice.secrets)(await hooks.probe().catch(failed)));
   });
 
   app.get("/operator/status", async (c) => {
@@ -94,7 +94,7 @@ export function operatorRoutes(app: App, { slice, grant, gate, runtime, role, re
     const [error, queue, details] = await Promise.all([
       storeError(),
       promptly(queueOf(runtime.log.store)).catch(() => undefined),
-      promptly(Promise.resolve(role.status?.())).catch(() => undefined),
+      promptly(hooks.status()).catch(() => undefined),
     ]);
     const status: AgentStatus = { ...identity, pid: process.pid, error, restarts, queue, details: details ?? null };
     return Response.json(status);

@@ -9,8 +9,8 @@ import type { Connection, Contexts } from "../a2a/client/connection.ts";
 import { resolveAllowed } from "../access/outbound.ts";
 import { bearer } from "../access/peer-credentials.ts";
 import type { Slice } from "../config/slice.ts";
-import { name as agentName, httpUrl } from "../config/values.ts";
 import { messageOf, TeamError } from "../core/errors.ts";
+import { name as agentName, httpUrl } from "../core/schema/values.ts";
 import type { Peers } from "../runtime/peers.ts";
 import type { Records } from "../store/store.ts";
 

@@ -2,12 +2,20 @@ import type { Handler } from "../a2a/handler.ts";
 import type { Gate } from "../access/gate.ts";
 import type { AccessGrant } from "../access/grant.ts";
 import type { Slice } from "../config/slice.ts";
+import type { Documents, Probe } from "../core/agent/define-agent.ts";
+import type { Json } from "../core/json.ts";
 import type { Logger } from "../core/redaction/logger.ts";
 import type { AgentCard } from "../core/task/wire.ts";
-import type { RoleInstance } from "../roles/role.ts";
 import type { Peers } from "../runtime/peers.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { Restarts } from "./operator-routes.ts";
+
+/** What an agent's own code tells the operator. */
+export interface AgentHooks {
+  probe(): Promise<Probe[]>;
+  status(): Promise<Json>;
+  documents: Documents | undefined;
+}
 
 /** What one agent's routes are built from. */
 export interface AgentServices {
@@ -20,7 +28,7 @@ export interface AgentServices {
   handler: Handler;
   runtime: Runtime;
   peers: Peers;
-  role: RoleInstance;
+  hooks: AgentHooks;
   logger: Logger;
   /** Absent for an agent that no supervisor watches. */
   restarts?: Restarts | undefined;

@@ -13,8 +13,7 @@ import {
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { stringify } from "yaml";
 import { keyPath, OPERATOR, privateKeyOf, publicKeyOf } from "../access/keys.ts";
-import { privateFileTest } from "../config/private-files.ts";
-import type { Path } from "../config/problems.ts";
+import { privateFilesOf } from "../config/private-files.ts";
 import { secretIn } from "../config/secrets.ts";
 import { sliceFile } from "../config/slice-file.ts";
 import { makeStateFolder, stateDirOf } from "../config/state-folder.ts";
@@ -23,6 +22,7 @@ import { edgesOf, isServed } from "../config/topology.ts";
 import { mapTexts, substitute } from "../config/variables.ts";
 import { TeamError } from "../core/errors.ts";
 import { keyVariablesOf } from "../core/model/providers.ts";
+import type { Path } from "../core/schema/problem.ts";
 import { requireAgent } from "./load.ts";
 import { addressOf, describeAgent, provesPort } from "./slices.ts";
 
@@ -121,7 +121,7 @@ export function exportSlice(team: TeamFile, name: string, dir: string, force: bo
   }
 
   const warnings = unreachable(team, name);
-  const isPrivate = privateFileTest(team);
+  const isPrivate = privateFilesOf(team).matcher();
   const isSecret = (path: string): boolean => existsSync(path) && isPrivate(realpathSync.native(path), statSync(path));
   const mayCopy = (path: string): boolean =>
     !NEVER_COPIED.test(basename(path)) && !isSecret(path) && path !== resolve(dir);

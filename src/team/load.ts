@@ -1,25 +1,44 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import type * as z from "zod";
 import { sharedRunsProblems } from "../config/namesakes.ts";
-import { type Problem, suggest } from "../config/problems.ts";
 import type { AgentSettings, RoleKeys } from "../config/schema.ts";
 import { type ReadOptions, readTeamFile, type TeamFile } from "../config/team-file.ts";
 import { edgesOf } from "../config/topology.ts";
+import type { Placement } from "../core/agent/context.ts";
+import type { AgentDefinition } from "../core/agent/define-agent.ts";
 import { TeamError } from "../core/errors.ts";
 import { MODEL_MODULE } from "../core/model/providers.ts";
 import { findModule } from "../core/modules/import-module.ts";
+import { type Problem, suggest } from "../core/schema/problem.ts";
 import { priceOf } from "../models/price.ts";
-import { ROLES } from "../roles/index.ts";
+import { REVIEWING_ROLES, ROLES } from "../roles/index.ts";
 
-export const ROLE_KEYS: RoleKeys = Object.fromEntries(Object.entries(ROLES).map(([name, role]) => [name, role.keys]));
+/** A role's options stand in the agent's entry itself, so they are part of the team file's schema. */
+export const ROLE_KEYS: RoleKeys = Object.fromEntries(
+  Object.entries(ROLES).map(([name, { options }]) => [name, (options as z.ZodObject).shape]),
+);
+
+export function roleOf({ role = "" }: Pick<AgentSettings, "role">): AgentDefinition | undefined {
+  return ROLES[role];
+}
+
+export function placementOf(team: TeamFile, name: string): Placement {
+  const calls = requireAgent(team, name).calls.map(({ agent }) => {
+    const { review, role } = requireAgent(team, agent);
+    return { name: agent, reviewed: !!review, role };
+  });
+  return { name, dir: team.dir, calls, leftOut: team.leftOut };
+}
 
 /** Reads a team file and finds every fault that can be found without starting anything. */
 export async function loadTeam(file: string, options: Omit<ReadOptions, "roles"> = {}): Promise<TeamFile> {
   const team = readTeamFile(file, { ...options, roles: ROLE_KEYS });
   const problems: Problem[] = [];
   for (const [name, agent] of team.agents) {
+    agent.reviews = REVIEWING_ROLES.includes(agent.role ?? "");
     if (agent.elsewhere || options.needs?.(["agents", name]) === false) continue;
-    const own: Problem[] = ROLES[agent.role ?? ""]?.problems?.(agent, team, name) ?? [];
+    const own: Problem[] = roleOf(agent)?.validate?.(agent, placementOf(team, name)) ?? [];
     if (agent.run && !(await findModule(team.dir, agent.run))) {
       own.push({
         path: ["run"],

@@ -8,12 +8,12 @@ import { logPathOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { edgesOf, isServed } from "../config/topology.ts";
 import { substitute, type Variables } from "../config/variables.ts";
-import type { Peer } from "../core/agent/agent.ts";
+import type { Peer, Skill } from "../core/agent/agent.ts";
+import { toJsonSchema } from "../core/schema/standard-schema.ts";
 import { tightest } from "../core/task/extension.ts";
 import { bracketedHost } from "../core/urls/hosts.ts";
 import { type ReviewGrant, reviewGrant } from "../review/grant.ts";
-import { ROLES } from "../roles/index.ts";
-import { requireAgent } from "./load.ts";
+import { placementOf, requireAgent, roleOf } from "./load.ts";
 
 /** All that an agent's process is handed. */
 export interface Share {
@@ -53,13 +53,17 @@ export function configuredAddresses(team: TeamFile): Map<string, string> {
   );
 }
 
-/** An agent as the team file describes it. */
-export function describeAgent(name: string, agent: AgentSettings): Peer {
-  const role = ROLES[agent.role ?? ""];
-  const description = agent.description ?? role?.description ?? name;
-  // A role's stock skills would blur a specialist's own description.
-  const stock = agent.description && agent.role === "assistant" ? undefined : role?.skills;
-  return { name, description, skills: agent.skills ?? stock ?? [{ id: name, name, description, tags: [name] }] };
+/** The team file's words come first. A definition's schemas go on every skill that has none of its own. */
+export function describeAgent(name: string, agent: AgentSettings, definition = roleOf(agent)): Peer {
+  const { skills: declared, input, output } = definition ?? {};
+  const description = agent.description ?? definition?.description ?? name;
+  const schemas = {
+    ...(input && { input: toJsonSchema(input, "The agent's input") }),
+    ...(output && { output: toJsonSchema(output, "The agent's output", "output") }),
+  };
+  const skills = agent.skills ?? (typeof declared === "function" ? declared(agent.description) : declared);
+  const whole = (skill: Pick<Skill, "id">): Skill => ({ name: skill.id, description, tags: [], ...schemas, ...skill });
+  return { name, description, skills: (skills ?? [{ id: name, tags: [name] }]).map(whole) };
 }
 
 /** The peer through which the process that fronts a `url:` agent reaches the agent itself. */
@@ -71,7 +75,7 @@ function peersOf(team: TeamFile, name: string, addresses: Addresses): PeerSlice[
   const own = requireAgent(team, name);
   const peers = edgesOf(own).map((edge): PeerSlice => {
     const peer = requireAgent(team, edge.agent);
-    const known = { edge, declared: describeAgent(edge.agent, peer), role: peer.role, reviewed: !!peer.review };
+    const known = { edge, declared: describeAgent(edge.agent, peer) };
     const served = addresses.get(edge.agent);
     if (!served) return { ...known, url: peer.url ?? "", foreign: peer };
     return { ...known, url: served, provesPort: provesPort(peer, served), ca: peer.tls?.ca };
@@ -94,22 +98,18 @@ function optionPlacesOf(team: TeamFile, name: string): Slice["optionPlaces"] {
 export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Slice {
   const settings = requireAgent(team, name);
   const { clients, model, limits, ...shared } = team.settings;
-  const { description, skills } = describeAgent(name, settings);
-  const variables = [...settings.env, ...(ROLES[settings.role ?? ""]?.variables?.(settings) ?? [])];
+  const variables = [...settings.env, ...(roleOf(settings)?.variables?.(settings) ?? [])];
   const declared = variables.flatMap((variable) => {
     const value = team.variables[variable];
     return value === undefined ? [] : [[variable, value] as const];
   });
   const slice = {
     team: shared.name,
-    name,
-    dir: team.dir,
+    ...placementOf(team, name),
     stateDir: team.stateDir,
     privateFiles: team.privateFiles,
     logPlace: logPathOf(team, name),
     url: addresses.get(name) ?? "",
-    description,
-    skills,
     settings,
     optionPlaces: optionPlacesOf(team, name),
     shared,
@@ -119,7 +119,6 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
     ),
     models: (settings.url ? [] : (settings.model ?? model ?? [])).map((listed) => withKey(listed, team.variables)),
     peers: peersOf(team, name, addresses),
-    leftOut: team.leftOut,
     env: Object.fromEntries(declared),
   };
   return { ...slice, secrets: secretsIn([slice, variablesUsed(team, slice)], settings.plain) };

@@ -7,7 +7,7 @@ import type { AgentDefinition } from "../core/agent/define-agent.ts";
 import type { ModelChoice } from "../core/model/model.ts";
 import type { Address } from "../server/listen.ts";
 import type { Restarts } from "../server/operator-routes.ts";
-import { dataDirOf } from "./agent/agent-code.ts";
+import { dataDirOf } from "./agent/agent-context.ts";
 import { logWriter } from "./agent/agent-log.ts";
 import type { StartOptions } from "./agent/start-agent.ts";
 import { prepareCredentials } from "./credentials.ts";

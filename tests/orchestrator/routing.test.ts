@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
+import type { AgentSettings } from "../../src/config/schema.ts";
 import type { Peer } from "../../src/index.ts";
-import { ROLES } from "../../src/roles/index.ts";
 import { router } from "../../src/roles/orchestrator/routing.ts";
+import { describeAgent } from "../../src/team/slices.ts";
 import { team } from "../support/teams.ts";
 import { lead, names, notes } from "./workers.ts";
 
@@ -11,9 +12,7 @@ function peer(name: string, description: string, tags: string[] = [name], exampl
 
 describe("in an office", () => {
   const roles = ["docs", "web", "files", "report"];
-  const stock = roles.map(
-    (name): Peer => ({ name, description: ROLES[name]?.description ?? "", skills: ROLES[name]?.skills ?? [] }),
-  );
+  const stock = roles.map((role) => describeAgent(role, { role } as AgentSettings));
   const peers = [
     ...stock,
     peer("coder", "Writes Python code with tests", ["python", "code"]),

@@ -84,11 +84,13 @@ for (const kind of ["sqlite", "postgres"]) {
 }
 
 // office/ is a team of built-in roles, in which 0.1.0 wrote a report and asked whether to save it.
-test("a run of the built-in roles that 0.1.0 left waiting goes on", async () => {
+test("a run of the built-in roles that 0.1.0 left waiting ends with agent_changed, and saves nothing", async () => {
   const dir = folder({ "files/notes.md": "# Notes" });
   cpSync("tests/release/office", dir, { recursive: true });
   const team = await testTeam(join(dir, "team.yaml"), {}, { stateDir: join(dir, "sqlite") });
   onTestFinished(() => team.stop());
-  expect((await team.ask("yes", { continue: "01a2c26d-6981-7789-8021-38378de740fa" })).state).toBe("completed");
-  expect(readFileSync(join(dir, "files/research-report-annual-leave.md"), "utf8")).toContain("Annual leave");
+  expect((await team.ask("yes", { continue: "01a2c26d-6981-7789-8021-38378de740fa" })).error?.code).toBe(
+    "agent_changed",
+  );
+  expect(readdirSync(join(dir, "files"))).toEqual(["notes.md"]);
 });

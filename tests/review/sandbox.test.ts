@@ -12,11 +12,7 @@ import { folder, teamFile } from "../support/teams.ts";
 import { missing } from "../support/tools.ts";
 
 function sandbox(settings: unknown = { time: "60s" }, dir = folder()) {
-  return sandboxOf({
-    dir,
-    stateDir: join(dir, ".a2a-team"),
-    shared: { sandbox: reviewTeamKeys.sandbox.parse(settings) },
-  });
+  return sandboxOf(reviewTeamKeys.sandbox.parse(settings), { dir, stateDir: join(dir, ".a2a-team") });
 }
 
 const shell = (script: string) => ({ command: ["sh", "-c", script] });

@@ -1,6 +1,6 @@
 import type { TeamSettings } from "../../config/schema.ts";
-import { duration } from "../../config/values.ts";
 import { TeamError } from "../../core/errors.ts";
+import { duration } from "../../core/schema/values.ts";
 import type { CallerData, Priority } from "../../core/task/extension.ts";
 import { personOf } from "../../core/task/owner.ts";
 import type { RemoteTask } from "../../core/task/remote-task.ts";

@@ -5,11 +5,11 @@ import { type AgentSettings, teamJsonSchema } from "../../config/schema.ts";
 import { stateRootOf } from "../../config/state-folder.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { callersOf, edgesOf, isServed } from "../../config/topology.ts";
+import type { Probe } from "../../core/agent/define-agent.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
-import type { Probe } from "../../roles/role.ts";
 import { listen } from "../../server/listen.ts";
+import { probeRole } from "../../team/agent/documents.ts";
 import { modelProber } from "../../team/agent/probe-models.ts";
-import { probeRole } from "../../team/agent/role-chores.ts";
 import { clientConnection, clientToken, request } from "../../team/client/client.ts";
 import { isUp, probesOf } from "../../team/client/operator.ts";
 import { loadTeam, ROLE_KEYS } from "../../team/load.ts";
@@ -37,7 +37,7 @@ export async function check(options: TeamOption & { examples?: boolean; schema?:
   const probeModels = modelProber();
   for (const name of team.agents.keys()) {
     const slice = sliceOf(team, name, configuredAddresses(team));
-    for (const probe of [...(await probeModels(slice)), ...(await probeRole(team, name))])
+    for (const probe of [...(await probeModels(slice)), ...(await probeRole(slice))])
       report({ ...probe, subject: `${name}: ${probe.subject}` });
   }
   await trial(team, !!options.examples, report);

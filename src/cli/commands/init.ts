@@ -1,11 +1,11 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { suggest } from "../../config/problems.ts";
 import { teamJsonSchema } from "../../config/schema.ts";
 import { readVariables, type Variables } from "../../config/variables.ts";
 import { TeamError } from "../../core/errors.ts";
 import { DEFAULT_MODELS, keyVariablesOf } from "../../core/model/providers.ts";
 import { packagePath } from "../../core/modules/installation.ts";
+import { suggest } from "../../core/schema/problem.ts";
 import { ROLE_KEYS } from "../../team/load.ts";
 import type { TeamOption } from "../program.ts";
 import { layOut } from "../template.ts";

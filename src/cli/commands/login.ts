@@ -1,7 +1,7 @@
 import { TeamError } from "../../core/errors.ts";
 import { driveSettings } from "../../services/drive/settings.ts";
 import { signIn } from "../../services/drive/sign-in.ts";
-import { dataDirOf } from "../../team/agent/agent-code.ts";
+import { dataDirOf } from "../../team/agent/agent-context.ts";
 import { requireAgent } from "../../team/load.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";

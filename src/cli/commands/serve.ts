@@ -1,8 +1,8 @@
 import { serverTls } from "../../access/tls.ts";
-import type { Path } from "../../config/problems.ts";
 import { isServed } from "../../config/topology.ts";
 import { TeamError } from "../../core/errors.ts";
-import { dataDirOf } from "../../team/agent/agent-code.ts";
+import type { Path } from "../../core/schema/problem.ts";
+import { dataDirOf } from "../../team/agent/agent-context.ts";
 import { logWriter } from "../../team/agent/agent-log.ts";
 import { startAgent } from "../../team/agent/start-agent.ts";
 import { prepareCredentials } from "../../team/credentials.ts";

@@ -1,7 +1,9 @@
 import type { Json } from "../json.ts";
+import type { Problem } from "../schema/problem.ts";
 import type { InputOf, OutputOf, Schema, WithData } from "../schema/schema.ts";
 import type { Skill, Task } from "./agent.ts";
-import type { Reply } from "./content.ts";
+import type { Reply, TaskFile } from "./content.ts";
+import type { AgentContext, Placement } from "./context.ts";
 
 /** What `check` found on this machine. */
 export interface Probe {
@@ -11,15 +13,30 @@ export interface Probe {
   detail: string;
 }
 
-/** Where an agent stands in its team. */
-export interface AgentContext {
-  name: string;
-  /** The team file's folder, to which paths in options are relative. */
-  dir: string;
-  /** A folder of the agent's own inside the team's state. It may not exist yet. */
-  dataDir: string;
-  env: Task["env"];
+export interface IndexProgress {
+  done: number;
+  total: number;
+  file: string;
 }
+
+export interface IndexReport {
+  files: number;
+  changed: number;
+  /** Each file that could not be read, with the cause. */
+  warnings: string[];
+}
+
+/** The documents that an agent answers every client from. */
+export interface Documents {
+  /** Brings the index up to date. */
+  index(onProgress: (progress: IndexProgress) => void): Promise<IndexReport>;
+  /** Takes a file that is uploaded in the console. */
+  add(file: TaskFile): Promise<void>;
+  /** The file that a source names, for the console to show. */
+  read(name: string): Promise<Uint8Array | undefined>;
+}
+
+type Skills = (Pick<Skill, "id"> & Partial<Skill>)[];
 
 type Returned<Output> = [Output] extends [Schema]
   ? Omit<Partial<Reply>, "data"> & { data: InputOf<Output> }
@@ -33,22 +50,28 @@ type TaskWith<Input> = [Input] extends [Schema]
 interface Definition<Options, Input, Output, Resources> {
   /** For its card, unless the team file has one. */
   description?: string;
-  skills?: (Pick<Skill, "id"> & Partial<Skill>)[];
+  /** For its card, unless the team file has them. A function is given the team file's `description`. */
+  skills?: Skills | ((description: string | undefined) => Skills | undefined);
   /** The schema of the team file's `with`. */
   options?: Options;
+  /** Mistakes in the options that their schema cannot see, such as a missing file. */
+  validate?(options: OutputOf<Options>, placement: Placement): Problem[];
+  /** The environment variables that these options make it read. */
+  variables?(options: OutputOf<Options>): readonly string[];
   /** The schema of `task.input.data`. A request that misses it is refused before a task is made. */
   input?: Input;
   /** The schema of the reply's `data`. */
   output?: Output;
   /** Raise it when the agent's steps change. Unfinished tasks of another revision then end with `agent_changed`. */
   revision?: number;
-  /** Runs once in each of the agent's processes. What it gives goes to `run`, `status` and `close`. */
+  /** Runs once in each of the agent's processes. What it gives goes to `run`, `status`, `documents` and `close`. */
   open?(options: OutputOf<Options>, context: AgentContext): Resources | Promise<Resources>;
   close?(resources: Resources): unknown;
-  /** What `check` says of it. */
-  probe?(options: OutputOf<Options>, resources: Resources): Probe[] | Promise<Probe[]>;
+  /** What `check` says of it. It needs no `open`, so it can say why that would fail. */
+  probe?(options: OutputOf<Options>, context: AgentContext): Probe[] | Promise<Probe[]>;
   /** What the console shows of it. */
   status?(resources: Resources): Json | Promise<Json>;
+  documents?(resources: Resources): Documents;
   run(task: TaskWith<Input>, options: OutputOf<Options>, resources: Resources): Promise<Returned<Output>>;
 }
 

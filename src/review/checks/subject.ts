@@ -1,7 +1,7 @@
 /** The work under review, sorted by language. */
 
+import type { SandboxFile } from "../../core/agent/sandbox.ts";
 import { TeamError } from "../../core/errors.ts";
-import type { SandboxFile } from "../../sandbox/job.ts";
 import { LANGUAGES, OTHER_CODE } from "../languages/index.ts";
 import type { Language, Tools, Workbench } from "../languages/language.ts";
 import { type CheckResult, type Finding, outcomeOf } from "../report.ts";

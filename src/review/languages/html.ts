@@ -1,5 +1,5 @@
 import { type ConfigData, HtmlValidate, StaticConfigLoader } from "html-validate/browser";
-import type { SandboxFile } from "../../sandbox/job.ts";
+import type { SandboxFile } from "../../core/agent/sandbox.ts";
 import type { Finding } from "../report.ts";
 import { sourceText, type Tools, type Workbench } from "./language.ts";
 import { scriptSyntax } from "./script-outline.ts";

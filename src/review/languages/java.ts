@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
+import type { JobResult, SandboxFile, Toolchain } from "../../core/agent/sandbox.ts";
 import { TeamError } from "../../core/errors.ts";
-import type { JobResult, SandboxFile, Toolchain } from "../../sandbox/job.ts";
 import { java } from "../../sandbox/toolchains.ts";
 import type { Finding } from "../report.ts";
 import { isTestFile, withoutStrayChecks } from "../test-files.ts";

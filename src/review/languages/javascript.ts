@@ -2,7 +2,7 @@
 
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import type { SandboxFile, Toolchain } from "../../sandbox/job.ts";
+import type { SandboxFile, Toolchain } from "../../core/agent/sandbox.ts";
 import { node } from "../../sandbox/toolchains.ts";
 import { isTestFile, withoutStrayChecks } from "../test-files.ts";
 import { once, runner, runOn, sourceText, TOOL_FOLDER, type Tools, type Workbench } from "./language.ts";

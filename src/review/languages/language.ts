@@ -1,8 +1,7 @@
 import { readFile } from "node:fs/promises";
+import type { Job, JobResult, Sandbox, SandboxFile } from "../../core/agent/sandbox.ts";
 import { TeamError } from "../../core/errors.ts";
 import { packagePath } from "../../core/modules/installation.ts";
-import type { Job, JobResult, SandboxFile } from "../../sandbox/job.ts";
-import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { clipped, type Finding } from "../report.ts";
 import type { TestRun } from "./test-run.ts";
 

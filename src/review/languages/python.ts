@@ -1,5 +1,5 @@
 import type { Diagnostic, Workspace } from "@astral-sh/ruff-wasm-nodejs";
-import type { Job, SandboxFile } from "../../sandbox/job.ts";
+import type { Job, SandboxFile } from "../../core/agent/sandbox.ts";
 import { python } from "../../sandbox/toolchains.ts";
 import type { Finding } from "../report.ts";
 import { isTestFile, withoutStrayChecks } from "../test-files.ts";

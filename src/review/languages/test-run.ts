@@ -1,8 +1,8 @@
 /** What a runner's report proves. An exit code or a printed "OK" proves nothing. */
 
 import * as z from "zod";
+import type { JobResult } from "../../core/agent/sandbox.ts";
 import { TeamError } from "../../core/errors.ts";
-import type { JobResult } from "../../sandbox/job.ts";
 import type { Finding } from "../report.ts";
 import { written } from "./language.ts";
 

@@ -3,9 +3,9 @@
 import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import type { SandboxFile, Toolchain } from "../../core/agent/sandbox.ts";
 import { TeamError } from "../../core/errors.ts";
 import { packagePath } from "../../core/modules/installation.ts";
-import type { SandboxFile, Toolchain } from "../../sandbox/job.ts";
 import type { Finding } from "../report.ts";
 import { compileOn, TOOL_FOLDER, toolFailed, type Workbench } from "./language.ts";
 

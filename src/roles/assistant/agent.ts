@@ -1,6 +1,6 @@
-import type { Slice } from "../../config/slice.ts";
 import type { Agent, Task } from "../../core/agent/agent.ts";
 import type { Reply } from "../../core/agent/content.ts";
+import type { AgentContext } from "../../core/agent/context.ts";
 import { TeamError } from "../../core/errors.ts";
 import type { Generation } from "../../core/model/model.ts";
 import { handedSources } from "../findings.ts";
@@ -24,12 +24,12 @@ function replyOf(task: Task, { text, truncated, model }: Generation, session: Se
   return { ...cited, files, basis: basisOf(cited.sources) };
 }
 
-export function assistantAgent(instruction: string | undefined, toolbox: Toolbox, slice: Slice): Agent {
+export function assistantAgent(instruction: string | undefined, toolbox: Toolbox, context: AgentContext): Agent {
   return async (task) => {
     const workspace = await Workspace.open(task);
     const session: Session = {
       task,
-      slice,
+      context,
       workspace,
       references: new References(handedSources(task)),
       informed: false,

@@ -1,9 +1,8 @@
-import type { Slice } from "../../config/slice.ts";
+import type { AgentContext } from "../../core/agent/context.ts";
+import type { Probe } from "../../core/agent/define-agent.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
-import { sandboxOf } from "../../sandbox/sandbox.ts";
 import { python } from "../../sandbox/toolchains.ts";
 import { McpConnection } from "../../services/mcp/connection.ts";
-import type { Probe } from "../role.ts";
 import type { AssistantOptions } from "./role.ts";
 
 const PATIENCE_MS = 60_000;
@@ -24,9 +23,9 @@ async function toolNames(server: McpConnection): Promise<string> {
   }
 }
 
-async function runPython(slice: Slice): Promise<string> {
+async function runPython(context: AgentContext): Promise<string> {
   const toolchain = await python();
-  const { exitCode, output } = await sandboxOf(slice).run({
+  const { exitCode, output } = await context.sandbox.run({
     command: [toolchain.executable, "-c", "pass"],
     toolchains: [toolchain],
   });
@@ -34,9 +33,12 @@ async function runPython(slice: Slice): Promise<string> {
   return `Python ${toolchain.version}`;
 }
 
-export function probeTools({ mcp, tools }: AssistantOptions, slice: Slice): Promise<Probe[]> {
+export function probeTools({ mcp, tools }: AssistantOptions, context: AgentContext): Promise<Probe[]> {
   const servers = Object.entries(mcp).map(([name, settings]) =>
-    probe(`MCP server ${name}`, () => toolNames(new McpConnection(name, settings, slice.dir))),
+    probe(`MCP server ${name}`, () => toolNames(new McpConnection(name, settings, context.dir))),
   );
-  return Promise.all([...servers, ...(tools.includes("run_code") ? [probe("run_code", () => runPython(slice))] : [])]);
+  return Promise.all([
+    ...servers,
+    ...(tools.includes("run_code") ? [probe("run_code", () => runPython(context))] : []),
+  ]);
 }

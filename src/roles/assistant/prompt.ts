@@ -47,11 +47,11 @@ function isShown(file: TaskFile): boolean {
 }
 
 /** The files that the model has not already seen itself write. */
-async function fileBlocks({ task, slice, workspace }: Session, history: readonly ChatMessage[]): Promise<string[]> {
+async function fileBlocks({ task, context, workspace }: Session, history: readonly ChatMessage[]): Promise<string[]> {
   const last = history.at(-1)?.text ?? "";
   const texts = await textsOf(
     task,
-    slice,
+    context,
     workspace.files.filter((file) => !isShown(file)),
     MAX_FILES_CHARS,
   );

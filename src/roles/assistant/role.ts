@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
-import { type Problem, suggest } from "../../config/problems.ts";
-import { name } from "../../config/values.ts";
+import { defineAgent } from "../../core/agent/define-agent.ts";
+import { type Problem, suggest } from "../../core/schema/problem.ts";
+import { name } from "../../core/schema/values.ts";
 import { mcpServer } from "../../services/mcp/settings.ts";
 import { searchSettings } from "../../services/search/settings.ts";
-import { defineRole } from "../role.ts";
 
 const BUILT_IN = ["web_search", "run_code", "handoff", "peers"];
 
@@ -25,13 +25,16 @@ const keys = {
 
 export type AssistantOptions = z.output<z.ZodObject<typeof keys>>;
 
-export const assistant = defineRole({
+export const assistant = defineAgent({
   description: "Answers questions and writes text with a language model",
-  skills: [
-    { id: "assist", name: "Assist", description: "Explains, writes, translates and summarises", tags: ["write"] },
-  ],
-  keys,
-  problems({ tools, search }, { dir }) {
+  // The stock skill would blur a specialist's own description.
+  skills: (description) =>
+    description
+      ? undefined
+      : [{ id: "assist", name: "Assist", description: "Explains, writes, translates and summarises", tags: ["write"] }],
+  revision: 2,
+  options: z.object(keys),
+  validate({ tools, search }, { dir }) {
     const problems = tools.flatMap((tool, index): Problem[] => {
       if (isModule(tool) ? existsSync(resolve(dir, tool)) : BUILT_IN.includes(tool)) return [];
       const message = isModule(tool)
@@ -48,11 +51,13 @@ export const assistant = defineRole({
     }
     return problems;
   },
-  async create(options, { slice }) {
+  async open(options, context) {
     const { assistantAgent } = await import("./agent.ts");
     const { openToolbox } = await import("./toolbox.ts");
-    const toolbox = await openToolbox(options, slice);
-    return { agent: assistantAgent(options.instruction, toolbox, slice), close: toolbox.close };
+    const toolbox = await openToolbox(options, context);
+    return { agent: assistantAgent(options.instruction, toolbox, context), close: toolbox.close };
   },
-  probe: async (options, { slice }) => (await import("./probe.ts")).probeTools(options, slice),
+  probe: async (options, context) => (await import("./probe.ts")).probeTools(options, context),
+  close: ({ close }) => close(),
+  run: (task, _options, { agent }) => agent(task),
 });

@@ -1,4 +1,4 @@
-import type { Slice } from "../../config/slice.ts";
+import type { AgentContext } from "../../core/agent/context.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import type { McpConnection } from "../../services/mcp/connection.ts";
 import { type AssistantOptions, isModule } from "./role.ts";
@@ -21,9 +21,9 @@ async function connections(mcp: AssistantOptions["mcp"], dir: string): Promise<M
   return Object.entries(mcp).map(([name, settings]) => new McpConnection(name, settings, dir));
 }
 
-export async function openToolbox({ tools, search, mcp }: AssistantOptions, slice: Slice): Promise<Toolbox> {
-  const own = (await Promise.all(tools.filter(isModule).map((path) => moduleTools(slice.dir, path)))).flat();
-  const servers = await connections(mcp, slice.dir);
+export async function openToolbox({ tools, search, mcp }: AssistantOptions, context: AgentContext): Promise<Toolbox> {
+  const own = (await Promise.all(tools.filter(isModule).map((path) => moduleTools(context.dir, path)))).flat();
+  const servers = await connections(mcp, context.dir);
   return {
     async toolsFor(session) {
       const builtIn = [

@@ -1,6 +1,6 @@
-import type { Allowed } from "../../access/outbound.ts";
 import type { Agent, Task } from "../../core/agent/agent.ts";
 import type { Reply, TaskFile } from "../../core/agent/content.ts";
+import type { Download } from "../../core/agent/context.ts";
 import { TeamError } from "../../core/errors.ts";
 import { languageOf } from "../../core/text/language.ts";
 import type { Scope } from "../../documents/index/document-index.ts";
@@ -27,7 +27,7 @@ function warnOfFolder(task: Task, warnings: string[]): void {
 interface Job {
   task: Task;
   library: Library;
-  allowed: Allowed;
+  download: Download;
   words: (typeof WORDS)["en"];
 }
 
@@ -35,10 +35,10 @@ async function isWanted({ task }: Job, { certainty, files }: Effect, question: s
   return certainty === "ordered" || task.approve(question, { files });
 }
 
-async function take({ task, library, allowed, words }: Job, scope: Scope, files: TaskFile[]): Promise<string[]> {
+async function take({ task, library, download, words }: Job, scope: Scope, files: TaskFile[]): Promise<string[]> {
   task.progress(words.reading);
   const { names, warnings } = await task.step("read", ({ signal }) =>
-    takeFiles(library, scope, files, allowed, signal),
+    takeFiles(library, scope, files, download, signal),
   );
   if (names.length === 0) throw new TeamError("document_unreadable", warnings.join("\n"));
   for (const warning of warnings) task.warn(warning);
@@ -89,12 +89,12 @@ async function forget(job: Job, scopes: Scope[]): Promise<Reply | undefined> {
   return { text, attached: { stored: text } };
 }
 
-export function docsAgent(library: Library, allowed: Allowed, instruction: string | undefined): Agent {
+export function docsAgent(library: Library, download: Download, instruction: string | undefined): Agent {
   return async (task) => {
     const { text } = task.input;
     const files = storable(task.input.files ?? []);
     const words = WORDS[languageOf(text)];
-    const job = { task, library, allowed, words };
+    const job = { task, library, download, words };
     const scope = conversationScope(task);
     const scopes: [Scope, Scope] = [scope, personScope(task)];
     let attached: string[] = [];

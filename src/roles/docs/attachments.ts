@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
-import type { Allowed } from "../../access/outbound.ts";
 import type { Task } from "../../core/agent/agent.ts";
 import type { TaskFile } from "../../core/agent/content.ts";
+import type { Download } from "../../core/agent/context.ts";
 import { TeamError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
 import type { DocumentFile } from "../../documents/document.ts";
@@ -41,9 +41,8 @@ export async function removeCopies(index: DocumentIndex, paths: readonly string[
   await index.removeByDigest(read.flatMap((file) => (file.status === "fulfilled" ? [digestOf(file.value)] : [])));
 }
 
-async function fetched(name: string, url: string, allowed: Allowed, signal: AbortSignal): Promise<DocumentFile> {
-  const { download } = await import("../download.ts");
-  return { name, ...(await download(url, allowed, signal, DOWNLOAD_LIMITS)) };
+async function fetched(name: string, url: string, download: Download, signal: AbortSignal): Promise<DocumentFile> {
+  return { name, ...(await download(url, { signal, ...DOWNLOAD_LIMITS })) };
 }
 
 /** The files under names that can be stored, and that differ. */
@@ -75,13 +74,13 @@ export async function takeFiles(
   library: Library,
   scope: Scope,
   files: TaskFile[],
-  allowed: Allowed,
+  download: Download,
   signal: AbortSignal,
 ): Promise<Taken> {
   const taken: Taken = { names: [], warnings: [] };
   for (const { name, bytes, url = "", mediaType } of files) {
     try {
-      const file = bytes ? { name, bytes, mediaType } : await fetched(name, url, allowed, signal);
+      const file = bytes ? { name, bytes, mediaType } : await fetched(name, url, download, signal);
       const omitted = await library.add(scope, file, signal);
       taken.names.push(name);
       if (omitted) taken.warnings.push(omitted);

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { httpUrl } from "../../config/values.ts";
 import { type ModelSettings, PROVIDER_KEYS, splitModelName } from "../../core/model/providers.ts";
+import { httpUrl } from "../../core/schema/values.ts";
 
 export const PROVIDED = /^(openai|google|ollama)\/./;
 

@@ -1,14 +1,15 @@
 import { resolve } from "node:path";
+import type { AgentContext } from "../../core/agent/context.ts";
+import type { Probe } from "../../core/agent/define-agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import { listFolder } from "../../documents/folder.ts";
 import { problemOf } from "../../documents/indexing.ts";
-import type { Probe, RoleContext } from "../role.ts";
 import type { Options } from "./options.ts";
 
-export async function probe({ folder }: Options, { slice }: RoleContext): Promise<Probe[]> {
+export async function probe({ folder }: Options, { dir, privateFiles }: AgentContext): Promise<Probe[]> {
   if (folder === undefined) return [];
   try {
-    const { files } = await listFolder({ path: resolve(slice.dir, folder), team: slice });
+    const { files } = await listFolder({ path: resolve(dir, folder), privateFiles });
     return [{ subject: folder, ok: true, detail: `${files.length} files` }];
   } catch (error) {
     if (!(error instanceof TeamError)) throw error;

@@ -1,7 +1,8 @@
-import { defineRole } from "../role.ts";
+import * as z from "zod";
+import { defineAgent } from "../../core/agent/define-agent.ts";
 import { keys, keyVariables } from "./options.ts";
 
-export const docs = defineRole({
+export const docs = defineAgent({
   description: "Answers from the team's documents and from attached files, with file and page",
   skills: [
     {
@@ -18,9 +19,13 @@ export const docs = defineRole({
       tags: ["index", "색인", "인덱싱"],
     },
   ],
-  keys,
-  indexes: true,
+  revision: 2,
+  options: z.object(keys),
   variables: keyVariables,
-  create: async (options, context) => (await import("./instance.ts")).docsInstance(options, context),
+  open: async (options, context) => (await import("./open.ts")).openDocs(options, context),
+  close: ({ close }) => close(),
   probe: async (options, context) => (await import("./probe.ts")).probe(options, context),
+  status: ({ status }) => status(),
+  documents: ({ documents }) => documents,
+  run: (task, _options, { agent }) => agent(task),
 });

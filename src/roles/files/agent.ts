@@ -1,6 +1,6 @@
-import type { Slice } from "../../config/slice.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import type { Reply } from "../../core/agent/content.ts";
+import type { AgentContext } from "../../core/agent/context.ts";
 import { isObject } from "../../core/json.ts";
 import { languageOf } from "../../core/text/language.ts";
 import type { Entry } from "../../services/files/file-store.ts";
@@ -49,24 +49,24 @@ async function placeMeant({ task, words }: Job, action: Command["action"]): Prom
 }
 
 /** A peer that reads documents answers the question. With none, the attachments' text is all there is to give. */
-async function readAttachments({ task, slice }: Job): Promise<Reply> {
+async function readAttachments({ task, context }: Job): Promise<Reply> {
   const { text, files = [] } = task.input;
   const reader = task.peers.find(({ skills }) => skills.some(({ id }) => id === "documents"));
   if (reader) return task.call(reader.name, { text, files });
-  const texts = (await textsOf(task, slice, files, MAX_SHOWN_CHARS)).filter((file) => file.text);
+  const texts = (await textsOf(task, context, files, MAX_SHOWN_CHARS)).filter((file) => file.text);
   const sources = texts.map(({ name }) => ({ file: name }));
   return { text: texts.map((file) => file.text).join("\n\n"), sources, basis: texts.length > 0 ? "documents" : "none" };
 }
 
 const ACTIONS = { list, search, read: fetchFiles, index: indexFiles, upload: saveFiles, attachment: readAttachments };
 
-export function filesAgent(open: OpenStore, slice: Slice, inDrive: boolean): Agent {
+export function filesAgent(open: OpenStore, context: AgentContext, inDrive: boolean): Agent {
   return async (task) => {
     const command = await commandOf(task);
     const { action, target } = command;
     const job: Job = {
       task,
-      slice,
+      context,
       command,
       inDrive,
       words: WORDING[languageOf(instructionOf(task))],

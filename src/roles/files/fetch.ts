@@ -77,10 +77,10 @@ export async function indexFiles(job: Job, target: string): Promise<Reply> {
 
 /** A single file comes with its text. */
 export async function fetchFiles(job: Job, target: string): Promise<Reply> {
-  const { task, slice, words } = job;
+  const { task, context, words } = job;
   const { start, files } = await fetchAll(job, target);
   if (files.length === 0) return { text: words.empty };
-  const [read] = start.folder ? [] : await textsOf(task, slice, files, MAX_SHOWN_CHARS);
+  const [read] = start.folder ? [] : await textsOf(task, context, files, MAX_SHOWN_CHARS);
   if (read?.text) return { text: read.text, files, basis: "documents", sources: [{ file: read.name, url: start.url }] };
   return { text: [words.fetched(files.length), ...files.map(({ name }) => `- ${shownPath(name)}`)].join("\n"), files };
 }

@@ -1,5 +1,5 @@
-import type { Slice } from "../../config/slice.ts";
 import type { Task } from "../../core/agent/agent.ts";
+import type { AgentContext } from "../../core/agent/context.ts";
 import type { Json } from "../../core/json.ts";
 import type { FileStore } from "../../services/files/file-store.ts";
 import type { Command } from "./command.ts";
@@ -7,7 +7,7 @@ import type { Wording } from "./phrases.ts";
 
 export interface Job {
   task: Task;
-  slice: Slice;
+  context: AgentContext;
   command: Command;
   inDrive: boolean;
   words: Wording;

@@ -1,18 +1,21 @@
 import { resolve } from "node:path";
+import type { AgentContext } from "../../core/agent/context.ts";
 import { hasCode } from "../../core/errors.ts";
 import { type Account, openAccount } from "../../services/drive/account.ts";
 import { DriveFolder } from "../../services/drive/drive-folder.ts";
 import type { FileStore } from "../../services/files/file-store.ts";
 import { LocalFolder } from "../../services/files/local-folder.ts";
-import type { RoleContext } from "../role.ts";
 import type { FilesOptions } from "./role.ts";
 
 /** Gives a view of the store for one step. */
 export type OpenStore = (signal: AbortSignal) => Promise<FileStore>;
 
-export function storeOpener({ folder = "", drive }: FilesOptions, { slice, dataDir }: RoleContext): OpenStore {
-  if (!drive) return async (signal) => new LocalFolder(resolve(slice.dir, folder), slice, signal);
-  const access = { agent: slice.name, settings: drive, dir: slice.dir, dataDir };
+export function storeOpener(
+  { folder = "", drive }: FilesOptions,
+  { name, dir, dataDir, privateFiles }: AgentContext,
+): OpenStore {
+  if (!drive) return async (signal) => new LocalFolder(resolve(dir, folder), privateFiles, signal);
+  const access = { agent: name, settings: drive, dir, dataDir };
   let account: Account | undefined;
   return async (signal) => {
     account ??= await openAccount(access);

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { defineAgent } from "../../core/agent/define-agent.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
 import { driveSettings } from "../../services/drive/settings.ts";
-import { defineRole } from "../role.ts";
 
 const keys = {
   folder: z.string().min(1).optional().describe("A folder on this machine"),
@@ -10,7 +10,7 @@ const keys = {
 
 export type FilesOptions = z.output<z.ZodObject<typeof keys>>;
 
-export const files = defineRole({
+export const files = defineAgent({
   description: "Lists, finds, fetches and saves the files of a folder or drive",
   skills: [
     {
@@ -42,13 +42,14 @@ export const files = defineRole({
       examples: ["Save a file", "Upload a file", "파일을 저장해 줘"],
     },
   ],
-  keys,
-  problems: ({ folder, drive }) =>
+  revision: 2,
+  options: z.object(keys),
+  validate: ({ folder, drive }) =>
     Boolean(folder) === Boolean(drive) ? [{ path: [], message: "A files agent needs either `folder` or `drive`" }] : [],
-  async create(options, context) {
+  async open(options, context) {
     const { filesAgent } = await import("./agent.ts");
     const { storeOpener } = await import("./open.ts");
-    return { agent: filesAgent(storeOpener(options, context), context.slice, Boolean(options.drive)) };
+    return filesAgent(storeOpener(options, context), context, Boolean(options.drive));
   },
   async probe(options, context) {
     if (!options.drive) return [];
@@ -62,4 +63,5 @@ export const files = defineRole({
       return [{ subject: "Google Drive", ok: false, detail }];
     }
   },
+  run: (task, _options, agent) => agent(task),
 });

@@ -1,10 +1,8 @@
-import { needsApproval } from "../../access/approval.ts";
 import { type Reply, type Source, sourceLabel, type TaskFile } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { type Entry, type FileStore, pathIn } from "../../services/files/file-store.ts";
 import { withDistinctNames } from "../distinct-names.ts";
-import { download } from "../download.ts";
 import { citedText, findingsOf } from "../findings.ts";
 import { basisOf, References } from "../references.ts";
 import type { Job } from "./job.ts";
@@ -30,7 +28,7 @@ async function filesToSave(
 async function loaded(job: Job, file: TaskFile): Promise<Loaded> {
   if (file.bytes) return { ...file, bytes: file.bytes };
   const base64 = await job.task.step(`download ${file.name}`, async ({ signal }) =>
-    (await download(file.url ?? "", job.slice.shared.allow_private, signal)).bytes.toString("base64"),
+    (await job.context.download(file.url ?? "", { signal })).bytes.toString("base64"),
   );
   return { ...file, bytes: Buffer.from(base64, "base64") };
 }
@@ -81,7 +79,7 @@ async function saveOne(job: Job, steps: readonly string[], file: Loaded) {
     return { path, existing, same: existing && (await store.holds(existing, file.bytes)) };
   });
   if (same) return { path, outcome: "unchanged" as const, url: existing?.url };
-  if (existing || needsApproval(job.slice, "upload")) {
+  if (existing || job.context.needsApproval("upload")) {
     const details = { path, size: file.bytes.length, sha256: sha256(file.bytes) };
     if (!(await job.task.approve(`${existing ? "overwrite" : "upload"} ${path}`, details)))
       return { path, outcome: "declined" as const };
@@ -119,7 +117,8 @@ export async function saveFiles(job: Job, target: string): Promise<Reply> {
   const lines = results.map(({ outcome, path, url }) =>
     [`${job.words[outcome]}:`, shownPath(path), url].filter(Boolean).join(" "),
   );
-  if (results.some(({ outcome }) => outcome !== "declined")) lines.push(job.words.readers(job.slice.name, job.inDrive));
+  if (results.some(({ outcome }) => outcome !== "declined"))
+    lines.push(job.words.readers(job.context.name, job.inDrive));
   const stored = lines.join("\n\n");
   return {
     text: [written, stored].filter(Boolean).join("\n\n"),

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { count, name, positiveCount } from "../../config/values.ts";
+import { count, name, positiveCount } from "../../core/schema/values.ts";
 
 const step = z
   .strictObject({

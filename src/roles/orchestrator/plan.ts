@@ -1,7 +1,7 @@
 /** What a plan is, and what makes one sound. */
 
-import { type Problem, suggest } from "../../config/problems.ts";
 import type { TaskFile } from "../../core/agent/content.ts";
+import { type Problem, suggest } from "../../core/schema/problem.ts";
 
 export interface Step {
   id: string;

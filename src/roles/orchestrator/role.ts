@@ -1,26 +1,28 @@
-import { type Problem, suggest } from "../../config/problems.ts";
-import { defineRole } from "../role.ts";
+import * as z from "zod";
+import { defineAgent } from "../../core/agent/define-agent.ts";
+import { type Problem, suggest } from "../../core/schema/problem.ts";
 import { keys } from "./options.ts";
 import { planFaults } from "./plan.ts";
 
-export const orchestrator = defineRole({
+export const orchestrator = defineAgent({
   description: "Plans each request and hands its parts to the agents whose cards fit them",
   skills: [{ id: "delegate", name: "Delegate", description: "Finds the right agents for a request", tags: ["route"] }],
-  keys,
-  async create(options, { slice }) {
+  revision: 2,
+  options: z.object(keys),
+  async open(options, { calls }) {
     const { orchestratorAgent } = await import("./agent.ts");
-    const roles = new Map(slice.peers.map(({ edge, role }) => [edge.agent, role]));
-    const reviewed = new Set(slice.peers.filter((peer) => peer.reviewed).map(({ edge }) => edge.agent));
-    return { agent: orchestratorAgent({ ...options, roles, reviewed }) };
+    const roles = new Map(calls.map(({ name, role }) => [name, role]));
+    const reviewed = new Set(calls.filter((peer) => peer.reviewed).map(({ name }) => name));
+    return orchestratorAgent({ ...options, roles, reviewed });
   },
-  problems({ fallback, steps, dispatch, combine, quorum }, team, name) {
-    const peers = team.agents.get(name)?.calls.map((edge) => edge.agent) ?? [];
+  validate({ fallback, steps, dispatch, combine, quorum }, { calls, leftOut }) {
+    const peers = calls.map(({ name }) => name);
     const problems: Problem[] = planFaults(steps ?? [], peers).map(({ path, message }) => ({
       path: ["steps", ...path],
       message,
     }));
     for (const [index, agent] of fallback.entries()) {
-      if (peers.includes(agent) || team.leftOut.includes(agent)) continue;
+      if (peers.includes(agent) || leftOut.includes(agent)) continue;
       problems.push({ path: ["fallback", index], message: `"${agent}" is not in calls. ${suggest(agent, peers)}` });
     }
     const refuse = (key: string, message: string): number => problems.push({ path: [key], message });
@@ -30,4 +32,5 @@ export const orchestrator = defineRole({
     else if (quorum && quorum > peers.length) refuse("quorum", `Only ${peers.length} in calls can vote`);
     return problems;
   },
+  run: (task, _options, agent) => agent(task),
 });

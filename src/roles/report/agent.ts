@@ -1,6 +1,6 @@
-import type { Slice } from "../../config/slice.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { type Source, sourceLabel } from "../../core/agent/content.ts";
+import type { AgentContext } from "../../core/agent/context.ts";
 import { languageOf } from "../../core/text/language.ts";
 import { basisOf } from "../references.ts";
 import { arrange, write } from "./compose.ts";
@@ -36,16 +36,16 @@ function fileNameOf(title: string): string {
   return `${words.replace(/^-|-$/g, "") || "report"}.md`;
 }
 
-export function reportAgent(options: ReportOptions, slice: Slice): Agent {
+export function reportAgent(options: ReportOptions, context: AgentContext): Agent {
   return async (task) => {
-    const material = await materialOf(task, slice);
+    const material = await materialOf(task, context);
     const { request, findings, gaps } = material;
     const language = languageOf(typeof task.attached.request === "string" ? task.attached.request : request);
     const nothing = { text: [TEXT[language].nothing, ...gaps].join("\n"), basis: "none" as const };
     // Where looking found nothing, or no attachment could be read, a model's own knowledge must not stand in.
     if (findings.length === 0 && (gaps.length > 0 || task.input.files?.length)) return nothing;
 
-    const template = await templateFor(task, { request, language, dir: slice.dir }, options);
+    const template = await templateFor(task, { request, language, dir: context.dir }, options);
     const date = await task.step("read the date", async () => new Date().toLocaleDateString("sv"));
     const job = { material, template, language, date, instruction: options.instruction };
     const body = (await write(task, job)) ?? (findings.length > 0 ? arrange(task, job) : undefined);

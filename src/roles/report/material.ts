@@ -1,5 +1,5 @@
-import type { Slice } from "../../config/slice.ts";
 import type { Task } from "../../core/agent/agent.ts";
+import type { AgentContext } from "../../core/agent/context.ts";
 import { hasCode, TeamError } from "../../core/errors.ts";
 import { textsOf } from "../file-texts.ts";
 import { type Finding, findingsOf, instructionOf } from "../findings.ts";
@@ -51,7 +51,7 @@ function lastReport({ history, input }: Task, topic: string | undefined): (Findi
 }
 
 /** Earlier steps' findings, attachments, and notes in the request itself. With none of these, what its peers know. */
-export async function materialOf(task: Task, slice: Slice): Promise<Material> {
+export async function materialOf(task: Task, context: AgentContext): Promise<Material> {
   const instruction = instructionOf(task).replace(/\r\n?/g, "\n").trim();
   const handed = findingsOf(task);
   const {
@@ -64,7 +64,7 @@ export async function materialOf(task: Task, slice: Slice): Promise<Material> {
   const before = [...handed, ...(earlier ? [earlier] : [])];
   const known = new Set([earlier?.file, ...before.flatMap(({ sources }) => sources.map(({ file }) => file))]);
   const files = (task.input.files ?? []).filter(({ name }) => !known.has(name));
-  const attached = (await textsOf(task, slice, files, MAX_FILES_CHARS)).map(({ name, text }) => ({
+  const attached = (await textsOf(task, context, files, MAX_FILES_CHARS)).map(({ name, text }) => ({
     text: text.replace(/\r\n?/g, "\n").normalize(),
     sources: [{ file: name }],
   }));

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
-import { type Problem, suggest } from "../../config/problems.ts";
-import { defineRole } from "../role.ts";
+import { defineAgent } from "../../core/agent/define-agent.ts";
+import { type Problem, suggest } from "../../core/schema/problem.ts";
 import { KINDS } from "./kinds.ts";
 
 const keys = {
@@ -16,7 +16,7 @@ const keys = {
 
 export type ReportOptions = z.output<z.ZodObject<typeof keys>>;
 
-export const report = defineRole({
+export const report = defineAgent({
   description: "Turns findings or notes into a report, as a Markdown file with numbered references",
   skills: [
     {
@@ -39,10 +39,11 @@ export const report = defineRole({
       ],
     },
   ],
-  keys,
-  problems({ templates, template }, team) {
+  revision: 2,
+  options: z.object(keys),
+  validate({ templates, template }, { dir }) {
     const problems = Object.entries(templates).flatMap(([name, path]): Problem[] =>
-      existsSync(resolve(team.dir, path))
+      existsSync(resolve(dir, path))
         ? []
         : [{ path: ["templates", name], message: `There is no file ${path} beside the team file` }],
     );
@@ -53,8 +54,9 @@ export const report = defineRole({
       { path: ["template"], message: `There is no template "${template}". ${suggest(template, known)}` },
     ];
   },
-  async create(options, { slice }) {
+  async open(options, context) {
     const { reportAgent } = await import("./agent.ts");
-    return { agent: reportAgent(options, slice) };
+    return reportAgent(options, context);
   },
+  run: (task, _options, agent) => agent(task),
 });

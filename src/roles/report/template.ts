@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import { suggest } from "../../config/problems.ts";
 import type { Task } from "../../core/agent/agent.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
+import { suggest } from "../../core/schema/problem.ts";
 import type { Language } from "../../core/text/language.ts";
 import { KINDS } from "./kinds.ts";
 import type { ReportOptions } from "./role.ts";

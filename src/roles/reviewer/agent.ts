@@ -2,11 +2,11 @@ import type { Agent, Task } from "../../core/agent/agent.ts";
 import { command, strength, tests } from "../../review/checks/executed.ts";
 import { docstrings, lint, syntax } from "../../review/checks/static.ts";
 import { orUnchecked, type Result, result, type Subject, subjectOf } from "../../review/checks/subject.ts";
+import type { Workbench } from "../../review/languages/language.ts";
 import { TOOL_FOLDER } from "../../review/languages/language.ts";
 import { bounded, type CheckResult } from "../../review/report.ts";
 import type { Brief } from "../../review/sign.ts";
 import { layoutProblem, relativeName } from "../../sandbox/file-names.ts";
-import type { Equipment } from "./equipment.ts";
 import type { ReviewerOptions } from "./options.ts";
 import { requirements, rubric } from "./reading.ts";
 
@@ -72,6 +72,8 @@ async function runChecks(
   }
   return done;
 }
+
+export type Equipment = Pick<Workbench, "sandbox" | "classpath">;
 
 export function reviewerAgent(options: ReviewerOptions, equipment: Equipment): Agent {
   const rubrics = options.checks.flatMap((check) => {

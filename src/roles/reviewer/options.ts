@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { duration, oneOrMany } from "../../config/values.ts";
+import { duration, oneOrMany } from "../../core/schema/values.ts";
 
 const CHECK_HELP =
   'Expected syntax, lint, docstrings, tests, strength, rubric, { rubric: "..." } or { command: "..." }';

@@ -1,7 +1,15 @@
-import { defineRole } from "../role.ts";
-import { reviewerKeys } from "./options.ts";
+import { resolve } from "node:path";
+import * as z from "zod";
+import type { AgentContext } from "../../core/agent/context.ts";
+import { defineAgent } from "../../core/agent/define-agent.ts";
+import type { Equipment } from "./agent.ts";
+import { type ReviewerOptions, reviewerKeys } from "./options.ts";
 
-export const reviewer = defineRole({
+function equipmentOf({ classpath = [] }: ReviewerOptions, { sandbox, dir }: AgentContext): Equipment {
+  return { sandbox, classpath: classpath.map((jar) => resolve(dir, jar)) };
+}
+
+export const reviewer = defineAgent({
   description: "Checks attached code and runs its tests in a sandbox",
   skills: [
     {
@@ -11,21 +19,15 @@ export const reviewer = defineRole({
       tags: ["review", "check", "lint", "리뷰", "검토"],
     },
   ],
-  keys: reviewerKeys,
-  async create(options, { slice }) {
-    const [{ reviewerAgent }, { equipmentOf }] = await Promise.all([import("./agent.ts"), import("./equipment.ts")]);
-    return { agent: reviewerAgent(options, equipmentOf(options, slice)) };
-  },
-  async probe(options, { slice }) {
+  revision: 2,
+  options: z.object(reviewerKeys),
+  open: async (options, context) => (await import("./agent.ts")).reviewerAgent(options, equipmentOf(options, context)),
+  async probe(options, context) {
     if (options.checks.every((check) => check === "rubric" || (typeof check === "object" && "rubric" in check)))
       return [];
-    const [{ probe }, { equipmentOf }] = await Promise.all([
-      import("../../review/checks/probe.ts"),
-      import("./equipment.ts"),
-    ]);
-    return probe(
-      equipmentOf(options, slice),
-      options.checks.filter((check) => typeof check === "string"),
-    );
+    const { probe } = await import("../../review/checks/probe.ts");
+    const named = options.checks.filter((check) => typeof check === "string");
+    return probe(equipmentOf(options, context), named);
   },
+  run: (task, _options, agent) => agent(task),
 });

@@ -1,9 +1,8 @@
-import type { Allowed } from "../../access/outbound.ts";
 import type { Task } from "../../core/agent/agent.ts";
+import type { Download } from "../../core/agent/context.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { searchWeb } from "../../services/search/search.ts";
 import type { SearchSettings } from "../../services/search/settings.ts";
-import { download } from "../download.ts";
 import { bestPassages } from "./passages.ts";
 
 const PASSAGES_OF_A_PAGE = 5;
@@ -13,7 +12,7 @@ export interface WebOptions {
   search: SearchSettings;
   pages: number;
   confirm: boolean;
-  allowed: Allowed;
+  download: Download;
 }
 
 export interface Found {
@@ -49,9 +48,9 @@ export async function searchAll(
   return { found: (await Promise.all(searches)).flat(), failure };
 }
 
-async function passagesAt(url: string, query: string, allowed: Allowed, signal: AbortSignal): Promise<string[]> {
+async function passagesAt(url: string, query: string, download: Download, signal: AbortSignal): Promise<string[]> {
   const { readDocument } = await import("../../documents/read.ts");
-  const { blocks } = await readDocument({ name: "The page", ...(await download(url, allowed, signal)) }, signal);
+  const { blocks } = await readDocument({ name: "The page", ...(await download(url, { signal })) }, signal);
   // A heading repeats a question's words without answering it, so it is joined to what follows.
   const text = blocks.map((block) => `${block.text}${block.level ? ": " : "\0"}`).join("");
   return bestPassages(query, text.slice(0, MAX_PAGE_CHARS).split("\0"), PASSAGES_OF_A_PAGE);
@@ -61,7 +60,7 @@ async function passagesAt(url: string, query: string, allowed: Allowed, signal: 
 export async function readPages(
   task: Task,
   found: readonly Found[],
-  { pages: count, allowed }: WebOptions,
+  { pages: count, download }: WebOptions,
 ): Promise<boolean> {
   const unread = found.flatMap(({ query, pages }) =>
     pages.slice(0, count).flatMap((page) => (page.read ? [] : { query, page })),
@@ -71,7 +70,7 @@ export async function readPages(
       page.read = true;
       try {
         const passages = await task.step(`read ${page.url}`, ({ signal }) =>
-          passagesAt(page.url, query, allowed, signal),
+          passagesAt(page.url, query, download, signal),
         );
         page.passages = [...new Set([...page.passages, ...passages])];
         return true;

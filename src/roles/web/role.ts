@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { count } from "../../config/values.ts";
+import { defineAgent } from "../../core/agent/define-agent.ts";
+import { count } from "../../core/schema/values.ts";
 import { searchSettings } from "../../services/search/settings.ts";
-import { defineRole } from "../role.ts";
 
-export const web = defineRole({
+export const web = defineAgent({
   description: "Searches the web for news and public facts, and gives the addresses of its sources",
   skills: [
     {
@@ -14,13 +14,15 @@ export const web = defineRole({
       examples: ["Search the web for the latest news on electric cars", "인터넷에서 전기차 최신 뉴스를 검색해 줘"],
     },
   ],
-  keys: {
+  revision: 2,
+  options: z.object({
     search: searchSettings,
     pages: count.default(3).describe("How many of the top pages are read when their excerpts are not enough"),
     confirm: z.boolean().default(true).describe("Asks the person before a search that they did not ask for"),
-  },
-  async create({ search, pages, confirm }, { slice }) {
+  }),
+  async open(options, { download }) {
     const { webAgent } = await import("./agent.ts");
-    return { agent: webAgent({ search, pages, confirm, allowed: slice.shared.allow_private }) };
+    return webAgent({ ...options, download });
   },
+  run: (task, _options, agent) => agent(task),
 });

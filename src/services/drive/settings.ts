@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { httpUrl } from "../../config/values.ts";
+import { httpUrl } from "../../core/schema/values.ts";
 
 /** The id in the address of a Drive folder or file, or of a Google document. */
 export function idInLink(url: string): string | undefined {

@@ -1,7 +1,7 @@
 import { lstat, mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
-import { type IsPrivate, type PrivatePlaces, privateFileTest, refuseSecrets } from "../../config/private-files.ts";
 import type { TaskFile } from "../../core/agent/content.ts";
+import type { IsPrivate, PrivateFiles } from "../../core/agent/context.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import { isBinary } from "../../core/text/encoding.ts";
@@ -25,12 +25,14 @@ async function naming<T>(path: string, work: () => Promise<T>): Promise<T> {
 /** A folder on this machine. Hidden files and the team's own count as outside it. An entry's id is its real path. */
 export class LocalFolder implements FileStore {
   readonly #dir: string;
+  readonly #privateFiles: PrivateFiles;
   readonly #isPrivate: IsPrivate;
   readonly #signal: AbortSignal;
 
-  constructor(dir: string, team: PrivatePlaces, signal: AbortSignal) {
+  constructor(dir: string, privateFiles: PrivateFiles, signal: AbortSignal) {
     this.#dir = dir;
-    this.#isPrivate = privateFileTest(team);
+    this.#privateFiles = privateFiles;
+    this.#isPrivate = privateFiles.matcher();
     this.#signal = signal;
   }
 
@@ -95,7 +97,7 @@ export class LocalFolder implements FileStore {
       const place = replacing
         ? await this.#inside(replacing.id, path)
         : join(await this.#inside(parent.id, parent.path), name);
-      refuseSecrets(basename(place), bytes);
+      this.#privateFiles.refuse(basename(place), bytes);
       const draft = join(dirname(place), `.${newId()}.part`);
       try {
         await writeFile(draft, bytes, { flush: true, mode: replacing && (await lstat(place)).mode });

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { duration, httpUrl } from "../../config/values.ts";
+import { duration, httpUrl } from "../../core/schema/values.ts";
 
 const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { amount, duration, httpUrl, positiveCount } from "../../config/values.ts";
+import { amount, duration, httpUrl, positiveCount } from "../../core/schema/values.ts";
 
 const shared = {
   max_results: positiveCount.refine((count) => count <= 20, "Expected at most 20").default(5),

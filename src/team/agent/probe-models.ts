@@ -1,9 +1,9 @@
 import type { Slice } from "../../config/slice.ts";
+import type { Probe } from "../../core/agent/define-agent.ts";
 import { stableJson } from "../../core/json.ts";
 import { MODEL_MODULE } from "../../core/model/providers.ts";
 import { redactor } from "../../core/redaction/logger.ts";
 import { modelProblem } from "../../models/probe.ts";
-import type { Probe } from "../../roles/role.ts";
 import { inheritedVariables } from "../processes/supervisor.ts";
 import { modelsOf } from "./models.ts";
 

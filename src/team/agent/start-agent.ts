@@ -22,10 +22,11 @@ import { TaskHandler } from "../../server/task-handler.ts";
 import { openStore } from "../../store/open.ts";
 import { TaskLog } from "../../store/task-log.ts";
 import { setVariables } from "../processes/process-variables.ts";
-import type { Share } from "../slices.ts";
-import { type AgentCode, agentCode, givenAgent } from "./agent-code.ts";
+import { describeAgent, type Share } from "../slices.ts";
+import { codeOf, definitionOf } from "./definition.ts";
 import { keepRegistered } from "./heartbeat.ts";
 import { modelsOf } from "./models.ts";
+import { openAgent } from "./open-agent.ts";
 import { peerConnection } from "./peer-connection.ts";
 
 export interface StartOptions {
@@ -85,16 +86,23 @@ async function wire(
   const location = { team, name, stateDir: slice.stateDir, store: shared.store };
   const store = await openStore(location);
   onStop(() => store.close());
-  const role: AgentCode = await (options.agent ? givenAgent(slice, options.agent) : agentCode(slice, store, logger));
-  onStop(() => role.close?.());
+  const definition = await definitionOf(options.agent ?? (await codeOf(slice)), slice, store.records);
+  // A bare function that stands in for an agent keeps that agent's card, and has no use for its options.
+  const isBare = typeof options.agent === "function";
+  const opened = await openAgent(
+    definition,
+    isBare ? { ...slice, settings: { ...settings, with: undefined } } : slice,
+    logger,
+  );
+  onStop(opened.close);
 
-  const { description, skills } = role.card ?? slice;
+  const { description, skills } = describeAgent(name, settings, isBare ? undefined : definition);
   const models = options.models ?? modelsOf(slice);
   const loop = {
     needsApproval: (tool: string) => needsApproval(slice, tool),
     contextTokens: models.models[0]?.contextTokens,
   };
-  const agent: Agent = (task) => role.agent(withTools(task, loop));
+  const agent: Agent = (task) => opened.run(withTools(task, loop));
 
   const peers = new Peers(store.records);
   const inbox = new PushInbox(slice.url, grant.privateKey);
@@ -112,12 +120,12 @@ async function wire(
     variables: slice.env,
     logPlace: slice.logPlace,
     maxQueued: settings.max_queued,
-    checkpointed: role.checkpointed ?? false,
+    checkpointed: definition.checkpointed ?? false,
     log: new TaskLog(store, { agent: name, redact, logger }),
     queue: await openQueue({ ...location, queue, concurrency, rate: queueRate, leaseMs: shared.lease, logger }),
     models,
-    revision: role.revision === 1 ? undefined : role.revision,
-    checkInput: role.checkInput,
+    revision: definition.revision === 1 ? undefined : definition.revision,
+    checkInput: opened.checkInput,
     priceOf: (model) => priceOf(slice.models.find((listed) => listed.name === model) ?? { name: model }),
     parkAfterMs: settings.park_after,
     leaseMs: shared.lease,
@@ -131,7 +139,7 @@ async function wire(
   const card = cardOf({ ...facts, skills: facts.skills.filter((skill) => !skill.private) });
   const extendedCard = cardOf(facts);
   const handler = new TaskHandler(runtime);
-  const services = { slice, grant, gate, card, extendedCard, handler, runtime, peers, role, logger, onStop };
+  const services = { slice, grant, gate, card, extendedCard, handler, runtime, peers, hooks: opened, logger, onStop };
   const endpoint = createEndpoint(services);
   if (settings.grpc_port) {
     const packages = "@grpc/grpc-js @bufbuild/protobuf";

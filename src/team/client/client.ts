@@ -3,11 +3,11 @@ import type { Connection, ConnectionSettings, FollowOptions } from "../../a2a/cl
 import { localToken } from "../../access/local-token.ts";
 import { bearer } from "../../access/peer-credentials.ts";
 import { anonymousOf } from "../../config/access-settings.ts";
-import { suggest } from "../../config/problems.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import type { Content } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
+import { suggest } from "../../core/schema/problem.ts";
 import type { CallerData } from "../../core/task/extension.ts";
 import { toParts } from "../../core/task/parts.ts";
 import type { RemoteTask } from "../../core/task/remote-task.ts";

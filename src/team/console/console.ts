@@ -9,20 +9,19 @@ import { anonymousOf } from "../../config/access-settings.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { edgesOf } from "../../config/topology.ts";
 import type { Skill } from "../../core/agent/agent.ts";
+import { TeamError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { jsonLogger, redactor } from "../../core/redaction/logger.ts";
 import type { Caller } from "../../core/task/owner.ts";
-import { ROLES } from "../../roles/index.ts";
 import type { Member, MemberStatus, Outline } from "../../server/console/api.ts";
 import { createConsole } from "../../server/console/app.ts";
 import type { AgentAddress } from "../../server/console/relay.ts";
 import type { App } from "../../server/http-context.ts";
-import { uploadDocument } from "../agent/role-chores.ts";
+import { withDocuments } from "../agent/documents.ts";
 import { statusOf, trustAt } from "../client/operator.ts";
-import { requireAgent } from "../load.ts";
+import { requireAgent, roleOf } from "../load.ts";
 import { describeAgent, directAddressOf, teamSecrets } from "../slices.ts";
 import type { RunningTeam } from "../start-team.ts";
-import { citedPdf } from "./console-sources.ts";
 
 function outlineOf({ agents, entry, settings }: TeamFile, caller: Caller): Outline {
   const isShown = (skill: Skill): boolean => caller.person !== "anyone" || !skill.private;
@@ -35,7 +34,7 @@ function outlineOf({ agents, entry, settings }: TeamFile, caller: Caller): Outli
         skills: describeAgent(name, agent).skills.filter(isShown),
         kind: agent.role ?? (agent.url ? "url" : "run"),
         models: agent.url ? [] : (agent.model ?? settings.model ?? []).map((model) => model.name),
-        documents: !agent.elsewhere && !!ROLES[agent.role ?? ""]?.indexes,
+        documents: !agent.elsewhere && !!roleOf(agent)?.documents,
       }),
     ),
     edges: [...agents].flatMap(([from, agent]) =>
@@ -112,7 +111,18 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam, pri
     authenticate: clientAuthenticator({ named: uncounted, anonymous, localDigests }, refusalLog(logger)),
     statuses: shared(() => Promise.all([...team.agents.keys()].map(status))),
     card,
-    upload: (name, file) => uploadDocument(team, name, file),
-    citedPdf: (source, agents) => citedPdf(team, source, agents),
+    async upload(name, file) {
+      if (team.agents.has(name) && (await withDocuments(team, name, ({ add }) => add(file).then(() => true)))) return;
+      throw new TeamError("invalid_params", `${name} keeps no documents.`, {
+        hint: "Name an agent whose role is docs.",
+      });
+    },
+    async citedPdf({ file = "" }, agents) {
+      for (const name of /\.pdf$/i.test(file) ? agents.filter((agent) => team.agents.has(agent)) : []) {
+        const bytes = await withDocuments(team, name, ({ read }) => read(file));
+        if (bytes) return new Uint8Array(bytes);
+      }
+      return undefined;
+    },
   });
 }

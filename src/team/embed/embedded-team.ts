@@ -1,6 +1,6 @@
-import type { Path } from "../../config/problems.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { errorInfo, messageOf, TeamError } from "../../core/errors.ts";
+import type { Path } from "../../core/schema/problem.ts";
 import { sleep } from "../../core/waiting.ts";
 import { loadTeam, requireAgent } from "../load.ts";
 import { type RunningTeam, startTeam } from "../start-team.ts";

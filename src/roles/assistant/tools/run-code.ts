@@ -1,6 +1,5 @@
 import { defineTool, type Tool } from "../../../core/tools/tool.ts";
 import { relativeName } from "../../../sandbox/file-names.ts";
-import { sandboxOf } from "../../../sandbox/sandbox.ts";
 import { node, python } from "../../../sandbox/toolchains.ts";
 import type { Session } from "./tool.ts";
 
@@ -12,12 +11,12 @@ function programOf(language: unknown, code: string): { name: string; find: typeo
   return { name: /\brequire\(/.test(code) ? "__run__.cjs" : "__run__.mjs", find: node };
 }
 
-export function runCodeTool({ slice, workspace }: Session): Tool {
+export function runCodeTool({ context, workspace }: Session): Tool {
   async function execute(language: unknown, code: string, signal: AbortSignal) {
     const { name, find } = programOf(language, code);
     const toolchain = await find();
     const given = workspace.files.flatMap(({ name, bytes }) => (bytes && relativeName(name) ? { name, bytes } : []));
-    const { exitCode, output, stopped, files } = await sandboxOf(slice).run({
+    const { exitCode, output, stopped, files } = await context.sandbox.run({
       command: [toolchain.executable, name],
       files: [...given, { name, bytes: Buffer.from(code) }],
       toolchains: [toolchain],

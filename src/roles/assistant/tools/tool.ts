@@ -1,13 +1,13 @@
-import type { Slice } from "../../../config/slice.ts";
 import type { Task } from "../../../core/agent/agent.ts";
 import type { Reply } from "../../../core/agent/content.ts";
+import type { AgentContext } from "../../../core/agent/context.ts";
 import type { References } from "../../references.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** What the tools of one task share. It is rebuilt from the journal's results on a replay. */
 export interface Session {
   task: Task;
-  slice: Slice;
+  context: AgentContext;
   workspace: Workspace;
   references: References;
   /** The model was given more than the request, so the answer is not from it alone. */

@@ -1,20 +1,22 @@
-import { link, readFile, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import { refuseSecrets } from "../../config/private-files.ts";
+import { link, readFile, realpath, rm, stat, writeFile } from "node:fs/promises";
+import { join, resolve, sep } from "node:path";
 import type { TaskFile } from "../../core/agent/content.ts";
 import { hasCode, TeamError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
-import { causeOf, IGNORED } from "../../documents/folder.ts";
+import { causeOf, type Folder, IGNORED } from "../../documents/folder.ts";
 import { readDocument } from "../../documents/read.ts";
 
 /** Puts a readable file into the folder, whole or not at all, and never over a different one. */
-export async function saveDocument(folder: string, { name, bytes = new Uint8Array() }: TaskFile): Promise<void> {
+export async function saveDocument(
+  { path: folder, privateFiles }: Folder,
+  { name, bytes = new Uint8Array() }: TaskFile,
+): Promise<void> {
   if (/[\\/\p{Cc}]/u.test(name) || IGNORED.test(name)) {
     throw new TeamError("invalid_params", `${JSON.stringify(name)} cannot be the name of a document.`, {
       hint: "Give a plain file name, without folders or a leading dot.",
     });
   }
-  refuseSecrets(name, bytes);
+  privateFiles.refuse(name, bytes);
   await readDocument({ name, bytes }).catch((error: unknown) => {
     throw error instanceof TeamError ? new TeamError("invalid_params", error.message, { hint: error.hint }) : error;
   });
@@ -34,4 +36,16 @@ export async function saveDocument(folder: string, { name, bytes = new Uint8Arra
   } finally {
     await rm(draft, { force: true });
   }
+}
+
+/** A source is an agent's claim, so it opens nothing outside the folder, and none of the team's own files. */
+export async function loadDocument({ path: folder, privateFiles }: Folder, name: string): Promise<Buffer | undefined> {
+  try {
+    const top = await realpath(folder);
+    const path = await realpath(resolve(top, name));
+    if (path.startsWith(top + sep) && !privateFiles.matcher()(path, await stat(path))) return await readFile(path);
+  } catch {
+    // The file may be in another agent's folder, or have been an attachment.
+  }
+  return undefined;
 }

@@ -1,14 +1,12 @@
-import { type Allowed, guardedFetch } from "../access/outbound.ts";
+import type { Download } from "../core/agent/context.ts";
 import { messageOf, TeamError } from "../core/errors.ts";
-
-const PAGE_LIMITS = { timeoutMs: 15_000, maxBytes: 10 * 2 ** 20 };
+import { type Allowed, guardedFetch } from "./outbound.ts";
 
 /** What is at an address that a caller or a search result gave. Throws a TeamError that names the cause. */
 export async function download(
   url: string,
   allowed: Allowed,
-  signal: AbortSignal,
-  { timeoutMs, maxBytes } = PAGE_LIMITS,
+  { signal, timeoutMs = 15_000, maxBytes = 10 * 2 ** 20 }: Parameters<Download>[1],
 ): Promise<{ bytes: Buffer; mediaType: string }> {
   try {
     if (!/^https?:/i.test(url)) throw new Error("it is not an http or https address");

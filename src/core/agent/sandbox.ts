@@ -1,0 +1,51 @@
+export interface SandboxFile {
+  /** Relative to the working folder, with forward slashes. */
+  name: string;
+  bytes: Uint8Array;
+}
+
+/** What a program needs from this machine in order to run in the sandbox. */
+export interface Toolchain {
+  executable: string;
+  version: string;
+  /** Made readable inside, at the same paths. */
+  read: string[];
+  env: Record<string, string>;
+}
+
+export interface Job {
+  command: string[];
+  /** Copied into the working folder. */
+  files?: readonly SandboxFile[];
+  /** Each is readable, and on the PATH. */
+  toolchains?: readonly Toolchain[];
+  /** Hands back the files that the command made or changed. */
+  collect?: boolean;
+  /** In place of the team's time limit. */
+  timeMs?: number;
+  signal?: AbortSignal;
+}
+
+export type Limit = "time" | "memory" | "processes" | "disk" | "output";
+
+export interface JobResult {
+  /** Null when the command was stopped. */
+  exitCode: number | null;
+  /** Standard output and standard error, in the order written. */
+  output: string;
+  /** The limit that stopped the command, with a sentence that says so. */
+  stopped?: { limit: Limit; message: string };
+  files: SandboxFile[];
+}
+
+/** The team file's `sandbox`. `time` is in milliseconds, and sizes are in bytes. */
+export interface SandboxSettings extends Record<Limit, number> {
+  isolated: boolean;
+  read: string[];
+}
+
+export interface Sandbox {
+  readonly settings: SandboxSettings;
+  /** Throws `sandbox_unavailable` when nothing could be run, and `files_invalid` for files that it cannot hold. */
+  run(job: Job): Promise<JobResult>;
+}

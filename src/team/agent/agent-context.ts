@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import { needsApproval } from "../../access/approval.ts";
+import { privateFilesOf } from "../../config/private-files.ts";
+import type { Slice } from "../../config/slice.ts";
+import type { AgentContext } from "../../core/agent/context.ts";
+import type { Logger } from "../../core/redaction/logger.ts";
+import { sandboxOf } from "../../sandbox/sandbox.ts";
+
+export function dataDirOf({ stateDir, name }: Pick<Slice, "stateDir" | "name">): string {
+  return join(stateDir, "agents", name);
+}
+
+/** All of its slice that an agent's code gets, be it a role or a user's own. */
+export function contextOf(slice: Slice, log: Logger): AgentContext {
+  const { team, name, dir, calls, leftOut, env, shared } = slice;
+  return {
+    ...{ team, name, dir, calls, leftOut, env, log },
+    dataDir: dataDirOf(slice),
+    cacheDir: join(slice.stateDir, "models"),
+    databaseUrl: shared.store,
+    keepMs: shared.keep.age,
+    sandbox: sandboxOf(shared.sandbox, slice),
+    download: async (url, options) =>
+      (await import("../../access/download.ts")).download(url, shared.allow_private, options),
+    privateFiles: privateFilesOf(slice),
+    needsApproval: (action) => needsApproval(slice, action),
+  };
+}

@@ -1,0 +1,56 @@
+import type { Slice } from "../../config/slice.ts";
+import type { Agent } from "../../core/agent/agent.ts";
+import type { AgentDefinition } from "../../core/agent/define-agent.ts";
+import { TeamError } from "../../core/errors.ts";
+import { isObject } from "../../core/json.ts";
+import type { Logger } from "../../core/redaction/logger.ts";
+import type { Schema } from "../../core/schema/schema.ts";
+import { parseWith } from "../../core/schema/standard-schema.ts";
+import type { AgentHooks } from "../../server/services.ts";
+import { contextOf } from "./agent-context.ts";
+import { optionsOf } from "./agent-options.ts";
+
+export interface OpenAgent extends AgentHooks {
+  run: Agent;
+  /** Throws if a request's data cannot be taken. */
+  checkInput: ((data: unknown) => Promise<unknown>) | undefined;
+  close(): Promise<void>;
+}
+
+async function parsed(side: "input" | "output", schema: Schema, data: unknown): Promise<unknown> {
+  const { value, problem } = await parseWith(schema, data);
+  if (!problem) return value;
+  throw new TeamError(
+    `skill_${side}_invalid`,
+    `The ${side} is not valid: ${data === undefined ? "there is no data" : problem}`,
+    {
+      hint:
+        side === "input"
+          ? "Send data that fits the schema on the agent's card, as with `ask --data JSON`."
+          : "Return `data` that fits the agent's `output`.",
+    },
+  );
+}
+
+/** Binds a definition to its options and its resources. */
+export async function openAgent(definition: AgentDefinition, slice: Slice, log: Logger): Promise<OpenAgent> {
+  const { input, output } = definition;
+  const options = await optionsOf(definition, slice);
+  const context = contextOf(slice, log);
+  const resources = await definition.open?.(options, context);
+  return {
+    async run(task) {
+      // The task is this run's own copy, which its tools' flows are given too.
+      if (input) Object.assign(task, { input: { ...task.input, data: await parsed("input", input, task.input.data) } });
+      const returned = await definition.run(task, options, resources);
+      if (!output) return returned as Awaited<ReturnType<Agent>>;
+      const reply = isObject(returned) ? returned : {};
+      return { text: "", ...reply, data: (await parsed("output", output, reply.data)) as never };
+    },
+    checkInput: input && ((data) => parsed("input", input, data)),
+    probe: async () => (await definition.probe?.(options, context)) ?? [],
+    status: async () => (await definition.status?.(resources)) ?? null,
+    documents: definition.documents?.(resources),
+    close: async () => void (await definition.close?.(resources)),
+  };
+}
