@@ -6,9 +6,9 @@ import {
   listRequest,
   newWebhookRequest,
   parseParams,
+  type SendRequest,
   sendRequest,
   taskRequest,
-  type Webhook,
   webhookListRequest,
   webhookRequest,
 } from "./requests.ts";
@@ -21,7 +21,13 @@ type Unary<Result> = Operation<{ result: Result }>;
 type Streaming = Operation<{ updates: UpdateStream }>;
 
 /** The webhook is checked first, so that a message with a bad one starts no task. */
-async function withWebhook({ webhooks }: Endpoint, webhook: Webhook, context: RequestContext): Promise<RequestContext> {
+async function withWebhook(
+  { webhooks }: Endpoint,
+  request: SendRequest,
+  context: RequestContext,
+): Promise<RequestContext> {
+  const webhook = request.configuration?.taskPushNotificationConfig;
+  if (!webhook) return context;
   await webhooks.check(webhook, context);
   return {
     ...context,
@@ -43,15 +49,11 @@ export function findWebhook(webhooks: readonly TaskWebhook[], id: string | undef
 export const OPERATIONS = {
   async SendMessage(endpoint, params, context) {
     const request = parseParams(sendRequest, params);
-    const webhook = request.configuration?.taskPushNotificationConfig;
-    const hooked = webhook ? await withWebhook(endpoint, webhook, context) : context;
-    return { result: await endpoint.tasks.send(request, hooked) };
+    return { result: await endpoint.tasks.send(request, await withWebhook(endpoint, request, context)) };
   },
   async SendStreamingMessage(endpoint, params, context) {
     const request = parseParams(sendRequest, params);
-    const webhook = request.configuration?.taskPushNotificationConfig;
-    const hooked = webhook ? await withWebhook(endpoint, webhook, context) : context;
-    return { updates: await endpoint.tasks.stream(request, hooked) };
+    return { updates: await endpoint.tasks.stream(request, await withWebhook(endpoint, request, context)) };
   },
   async SubscribeToTask({ tasks }, params, context) {
     return { updates: await tasks.subscribe(parseParams(taskRequest, params), context) };

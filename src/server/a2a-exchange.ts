@@ -1,6 +1,7 @@
 /** What the two HTTP bindings of A2A read from a request, and the headers that both answer with. */
 
 import type { RequestContext } from "../a2a/handler.ts";
+import type { Outcome } from "../a2a/operations.ts";
 import { type FileSource, jsonPieces } from "../a2a/outgoing-json.ts";
 import { protocolErrorOf } from "../a2a/protocol-errors.ts";
 import type { Evidence } from "../access/clients.ts";
@@ -8,7 +9,9 @@ import { hasCode, TeamError } from "../core/errors.ts";
 import type { Caller } from "../core/task/owner.ts";
 import { EXTENSION } from "../core/task/wire.ts";
 import { readJson } from "./body.ts";
+import { eventStream } from "./event-stream.ts";
 import { type HttpContext, onDisconnect } from "./http-context.ts";
+import type { AgentServices } from "./services.ts";
 
 export function askedVersion(c: HttpContext, evidence: Evidence): string | undefined {
   return evidence.header("a2a-version") ?? c.req.query("A2A-Version") ?? c.req.query("a2a-version");
@@ -30,7 +33,7 @@ export function readBody(c: HttpContext): Promise<unknown> {
 }
 
 /** An answer, whose files are read only as fast as the caller takes them. */
-export function jsonResponse(value: unknown, files: FileSource, headers: Record<string, string>): Response {
+function jsonResponse(value: unknown, files: FileSource, headers: Record<string, string>): Response {
   const json = jsonPieces(value, files);
   if (typeof json === "string") return new Response(json, { headers });
   const body = new ReadableStream<Uint8Array>({
@@ -43,8 +46,20 @@ export function jsonResponse(value: unknown, files: FileSource, headers: Record<
   return new Response(body, { headers });
 }
 
-/** Tells a caller that asked for our extension that it is in use. */
-export function confirmExtension(response: Response, evidence: Evidence): Response {
+/** One JSON value or a stream of them, each as `frame` wraps it. */
+export function respond(
+  answer: Outcome,
+  { logger, runtime }: AgentServices,
+  evidence: Evidence,
+  headers: Record<string, string>,
+  frame = (value: unknown): unknown => value,
+): Response {
+  const { files } = runtime.log;
+  const response =
+    "result" in answer
+      ? jsonResponse(frame(answer.result), files, headers)
+      : eventStream(answer.updates, frame, { logger, files });
+  // Tells a caller that asked for our extension that it is in use.
   for (const name of ["a2a-extensions", "x-a2a-extensions"]) {
     if (evidence.header(name)?.includes(EXTENSION)) response.headers.set(name, EXTENSION);
   }

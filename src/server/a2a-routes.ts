@@ -4,16 +4,8 @@ import { dispatch, idOf, parseEnvelope, type RpcId } from "../a2a/json-rpc.ts";
 import { protocolErrorOf, rpcErrorOf } from "../a2a/protocol-errors.ts";
 import { versionOf } from "../a2a/version.ts";
 import { derivedId } from "../core/ids.ts";
-import {
-  askedVersion,
-  confirmExtension,
-  jsonResponse,
-  readBody,
-  refusalHeaders,
-  requestContext,
-} from "./a2a-exchange.ts";
+import { askedVersion, readBody, refusalHeaders, requestContext, respond } from "./a2a-exchange.ts";
 import { closeIfUnread } from "./body.ts";
-import { eventStream } from "./event-stream.ts";
 import { type App, evidenceOf, type HttpContext, publicError } from "./http-context.ts";
 import type { AgentServices } from "./services.ts";
 
@@ -37,31 +29,22 @@ export function a2aRoutes(app: App, services: AgentServices, endpoint: Endpoint)
   app.all("/rest/*", async (c) => (await import("./rest-routes.ts")).answerRest(c, services, endpoint));
 }
 
-async function answerRpc(
-  c: HttpContext,
-  { gate, logger, runtime }: AgentServices,
-  endpoint: Endpoint,
-): Promise<Response> {
+async function answerRpc(c: HttpContext, services: AgentServices, endpoint: Endpoint): Promise<Response> {
   let id: RpcId = null;
   let isOld = false;
   try {
     const evidence = evidenceOf(c);
-    const caller = await gate.admit(evidence);
+    const caller = await services.gate.admit(evidence);
     const body = await readBody(c);
     id = idOf(body);
     const request = parseEnvelope(body);
     isOld = request.method.includes("/");
     const version = versionOf(askedVersion(c, evidence));
-    const outcome = await dispatch(endpoint, request, version, requestContext(c, evidence, caller));
+    const answer = await dispatch(endpoint, request, version, requestContext(c, evidence, caller));
     const frame = (result: unknown): object => ({ jsonrpc: "2.0", id, result });
-    const { files } = runtime.log;
-    const response =
-      "result" in outcome
-        ? jsonResponse(frame(outcome.result), files, { "content-type": "application/json" })
-        : eventStream(outcome.updates, frame, { logger, files });
-    return confirmExtension(response, evidence);
+    return respond(answer, services, evidence, { "content-type": "application/json" }, frame);
   } catch (thrown) {
-    const error = publicError(thrown, logger);
+    const error = publicError(thrown, services.logger);
     closeIfUnread(c);
     const { rpc, http } = protocolErrorOf(error);
     // JSON-RPC's own errors travel in a 200; ours are about the HTTP request itself.

@@ -4,16 +4,8 @@ import { OPERATIONS, type Outcome } from "../a2a/operations.ts";
 import { protocolErrorOf, restErrorOf, rpcErrorOf } from "../a2a/protocol-errors.ts";
 import { type RestCall, restCall } from "../a2a/rest.ts";
 import { unsupportedVersion, versionOf } from "../a2a/version.ts";
-import {
-  askedVersion,
-  confirmExtension,
-  jsonResponse,
-  readBody,
-  refusalHeaders,
-  requestContext,
-} from "./a2a-exchange.ts";
+import { askedVersion, readBody, refusalHeaders, requestContext, respond } from "./a2a-exchange.ts";
 import { closeIfUnread } from "./body.ts";
-import { eventStream } from "./event-stream.ts";
 import { evidenceOf, type HttpContext, publicError } from "./http-context.ts";
 import type { AgentServices } from "./services.ts";
 
@@ -36,11 +28,7 @@ function perform(
   return performUnversioned(endpoint, operation, params, context);
 }
 
-export async function answerRest(
-  c: HttpContext,
-  { gate, logger, runtime }: AgentServices,
-  endpoint: Endpoint,
-): Promise<Response> {
+export async function answerRest(c: HttpContext, services: AgentServices, endpoint: Endpoint): Promise<Response> {
   const { method, path: pathname } = c.req;
   const { searchParams } = new URL(c.req.url);
   const isOld = PREFIX.exec(pathname)?.[1] !== undefined;
@@ -48,19 +36,14 @@ export async function answerRest(
   const knowsType = ["accept", "content-type"].some((name) => evidence.header(name)?.includes(A2A_JSON));
   const headers = { "content-type": knowsType ? A2A_JSON : "application/json", "cache-control": "no-store" };
   try {
-    const context = requestContext(c, evidence, await gate.admit(evidence));
+    const context = requestContext(c, evidence, await services.gate.admit(evidence));
     // The path says all that a cancel or a subscription needs, and clients send those with a body or with none.
     const body = method === "POST" && !/(cancel|subscribe)\/?$/.test(pathname) ? await readBody(c) : {};
     const call = restCall(method, pathname.replace(PREFIX, ""), searchParams, body);
-    const outcome = await perform(endpoint, call, { isOld, asked: askedVersion(c, evidence) }, context);
-    const { files } = runtime.log;
-    const response =
-      "result" in outcome
-        ? jsonResponse(outcome.result, files, headers)
-        : eventStream(outcome.updates, (update) => update, { logger, files });
-    return confirmExtension(response, evidence);
+    const answer = await perform(endpoint, call, { isOld, asked: askedVersion(c, evidence) }, context);
+    return respond(answer, services, evidence, headers);
   } catch (thrown) {
-    const error = publicError(thrown, logger);
+    const error = publicError(thrown, services.logger);
     closeIfUnread(c);
     return new Response(JSON.stringify(isOld ? rpcErrorOf(error, true) : restErrorOf(error)), {
       status: protocolErrorOf(error).http,

@@ -3,12 +3,9 @@ import { isObject } from "../../core/json.ts";
 import { fromRpcError } from "../protocol-errors.ts";
 import { httpFailure, isBusy, misbehaved, quoted } from "./failures.ts";
 import type { Binding } from "./http-transport.ts";
-import type { Operation } from "./transport.ts";
+import type { Operation, Target } from "./transport.ts";
 
-interface Options {
-  peer: string;
-  url: URL;
-  headers: Record<string, string>;
+interface Options extends Target {
   /** The operation as the peer's version says it. */
   translate?(operation: Operation): { method: string; params: object };
 }

@@ -25,6 +25,16 @@ export interface Exchange {
   turnedAway?: boolean | undefined;
 }
 
+/** Where a binding sends its requests. */
+export interface Target {
+  peer: string;
+  url: URL;
+  headers: Record<string, string>;
+  /** The peer speaks a version before 1.0. */
+  legacy?: boolean;
+  tenant?: string | undefined;
+}
+
 /** Returns true to stop reading. */
 export type OnResult<Result> = (result: Result) => boolean;
 

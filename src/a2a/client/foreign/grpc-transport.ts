@@ -10,14 +10,9 @@ import { bareHost, bracketedHost } from "../../../core/urls/hosts.ts";
 import { Silence, tooLarge } from "../failures.ts";
 import { type Passage, serverNameOf, type TlsOptions } from "../http.ts";
 import { refusal } from "../json-rpc-binding.ts";
-import type { Exchange, Operation, Transport } from "../transport.ts";
+import type { Exchange, Operation, Target, Transport } from "../transport.ts";
 
-interface Options {
-  peer: string;
-  url: URL;
-  headers: Record<string, string>;
-  legacy: boolean;
-  tenant: string | undefined;
+interface Options extends Target {
   maxBytes: number;
   passage(url: URL, exchange: Exchange): Promise<Passage>;
 }

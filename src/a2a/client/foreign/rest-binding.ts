@@ -2,15 +2,7 @@ import { isObject } from "../../../core/json.ts";
 import { writeSendParams } from "../../legacy/params.ts";
 import type { Binding } from "../http-transport.ts";
 import { refusal } from "../json-rpc-binding.ts";
-import type { Operation } from "../transport.ts";
-
-interface Options {
-  peer: string;
-  url: URL;
-  headers: Record<string, string>;
-  legacy: boolean;
-  tenant: string | undefined;
-}
+import type { Operation, Target } from "../transport.ts";
 
 const RPC_CODES = new Map<unknown, number>([
   ["TASK_NOT_FOUND", -32001],
@@ -20,14 +12,14 @@ const RPC_CODES = new Map<unknown, number>([
   ["INVALID_PARAMS", -32602],
 ]);
 
-function pathOf({ method, params }: Operation, legacy: boolean): string {
+function pathOf({ method, params }: Operation, legacy = false): string {
   if (method === "GetExtendedAgentCard") return legacy ? "card" : "extendedAgentCard";
   if ("message" in params) return method === "SendMessage" ? "message:send" : "message:stream";
   const action = method === "GetTask" ? "" : method === "CancelTask" ? ":cancel" : ":subscribe";
   return `tasks/${encodeURIComponent(params.id ?? "")}${action}`;
 }
 
-export function restBinding({ peer, url: base, headers, legacy, tenant }: Options): Binding {
+export function restBinding({ peer, url: base, headers, legacy, tenant }: Target): Binding {
   const prefix = legacy ? "/v1" : tenant ? `/${encodeURIComponent(tenant)}` : "";
   return (operation) => {
     const { method, params } = operation;
