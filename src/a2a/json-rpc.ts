@@ -3,7 +3,7 @@
 import { TeamError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
 import type { Endpoint, RequestContext } from "./handler.ts";
-import { isOperation, OPERATIONS, type Outcome } from "./operations.ts";
+import { isOperation, OPERATIONS, type OperationResult } from "./operations.ts";
 import type { Version } from "./version.ts";
 
 export type RpcId = string | number | null;
@@ -36,7 +36,7 @@ export async function dispatch(
   { method, params }: RpcRequest,
   version: Version | undefined,
   context: RequestContext,
-): Promise<Outcome> {
+): Promise<OperationResult> {
   if (version === "1.0" && isOperation(method)) return OPERATIONS[method](endpoint, params, context);
   const { dispatchOld } = await import("./legacy/dispatch.ts");
   return dispatchOld(endpoint, method, params, version, context);

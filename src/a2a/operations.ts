@@ -14,7 +14,7 @@ import {
 } from "./requests.ts";
 
 /** What a transport sends: one JSON value, or batches of them. */
-export type Outcome = { result: unknown } | { updates: AsyncGenerator<unknown[], void, void> };
+export type OperationResult = { result: unknown } | { updates: AsyncGenerator<unknown[], void, void> };
 
 type Operation<Result> = (endpoint: Endpoint, params: unknown, context: RequestContext) => Promise<Result>;
 type Unary<Result> = Operation<{ result: Result }>;

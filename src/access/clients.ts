@@ -7,7 +7,7 @@ import { RateLimit } from "./rate-limit.ts";
 import { type LogRefusal, unauthenticated } from "./refusal.ts";
 
 /** What a request shows of who sent it, whatever its transport. */
-export interface Evidence {
+export interface RequestCredentials {
   header(name: string): string | undefined;
   /** Whether the system says that the connection comes from this process's own account, on this machine. */
   isOwnAccount(): Promise<boolean>;
@@ -24,8 +24,8 @@ const ANYONE: Caller = { kind: "client", name: "anyone", person: "anyone" };
 const PROXY_HEADERS = ["forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via"];
 const LOOPBACK_HOST = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])(:\d+)?$/i;
 
-export function bearerOf(evidence: Evidence): string | undefined {
-  return /^Bearer +(\S.*)$/i.exec(evidence.header("authorization") ?? "")?.[1];
+export function bearerOf(credentials: RequestCredentials): string | undefined {
+  return /^Bearer +(\S.*)$/i.exec(credentials.header("authorization") ?? "")?.[1];
 }
 
 /** Half of a surrogate pair is stored as U+FFFD, which would make one person of several. */
@@ -34,18 +34,18 @@ function isName(name: unknown): name is string {
 }
 
 /** A browser sends a request to loopback, or with a client certificate, for whichever page asks it to. */
-function isFromOtherPage(evidence: Evidence): boolean {
-  const origin = evidence.header("origin");
-  return origin !== undefined && origin.replace(/^https?:\/\//, "") !== evidence.header("host");
+function isFromOtherPage(credentials: RequestCredentials): boolean {
+  const origin = credentials.header("origin");
+  return origin !== undefined && origin.replace(/^https?:\/\//, "") !== credentials.header("host");
 }
 
-async function localCaller(evidence: Evidence): Promise<Caller> {
-  if (PROXY_HEADERS.some((name) => evidence.header(name) !== undefined) || !(await evidence.isOwnAccount())) {
+async function localCaller(credentials: RequestCredentials): Promise<Caller> {
+  if (PROXY_HEADERS.some((name) => credentials.header(name) !== undefined) || !(await credentials.isOwnAccount())) {
     throw new TeamError("unauthenticated", "Only the account that started the team gets in without a client's token.", {
       hint: "If that is you, send the file `token` of the team's state folder as `Authorization: Bearer`. For others, add `clients` to the team file.",
     });
   }
-  if (LOOPBACK_HOST.test(evidence.header("host") ?? "") && !isFromOtherPage(evidence)) return LOCAL;
+  if (LOOPBACK_HOST.test(credentials.header("host") ?? "") && !isFromOtherPage(credentials)) return LOCAL;
   throw new TeamError("forbidden", "Without `clients`, only programs on this machine may call, and no web page.", {
     hint: "Call it as localhost, or add `clients` to the team file.",
   });
@@ -64,7 +64,7 @@ function signedInCaller(given: unknown): Caller {
 export function clientAuthenticator(
   { named, anonymous, localDigests }: Admission,
   logRefusal: LogRefusal,
-): (evidence: Evidence) => Promise<Caller> {
+): (credentials: RequestCredentials) => Promise<Caller> {
   const byDigest = new Map(named.map((client) => [client.tokenDigest, client]));
   const byCommonName = new Map(named.flatMap((client) => (client.common_name ? [[client.common_name, client]] : [])));
   const issuers = named.flatMap((client) => (client.oidc ? [{ client, verify: oidcVerifier(client.oidc) }] : []));
@@ -94,13 +94,13 @@ export function clientAuthenticator(
     throw unauthenticated();
   }
 
-  return async (evidence) => {
-    if (evidence.signedIn) return signedInCaller(evidence.signedIn);
-    const secret = bearerOf(evidence) ?? evidence.header("x-api-key");
+  return async (credentials) => {
+    if (credentials.signedIn) return signedInCaller(credentials.signedIn);
+    const secret = bearerOf(credentials) ?? credentials.header("x-api-key");
     if (secret !== undefined) return bySecret(secret);
-    const certified = byCommonName.size > 0 && byCommonName.get(evidence.commonName?.() ?? "");
-    if (certified && !isFromOtherPage(evidence)) return admitted(certified);
-    if (anonymous === "local") return localCaller(evidence);
+    const certified = byCommonName.size > 0 && byCommonName.get(credentials.commonName?.() ?? "");
+    if (certified && !isFromOtherPage(credentials)) return admitted(certified);
+    if (anonymous === "local") return localCaller(credentials);
     if (anonymous === "anyone") return ANYONE;
     throw unauthenticated();
   };

@@ -4,7 +4,7 @@ import { sha256 } from "../core/ids.ts";
 import type { Logger } from "../core/redaction/logger.ts";
 import type { Caller } from "../core/task/owner.ts";
 import { audienceOf, tokenVerifier } from "./agent-token.ts";
-import { bearerOf, clientAuthenticator, type Evidence } from "./clients.ts";
+import { bearerOf, clientAuthenticator, type RequestCredentials } from "./clients.ts";
 import type { AccessGrant } from "./grant.ts";
 import { KEEPER, OPERATOR, publicHalf } from "./keys.ts";
 import { refusalLog, unauthenticated } from "./refusal.ts";
@@ -13,12 +13,12 @@ import { type Security, securityOf } from "./security-schemes.ts";
 /** Decides who gets in to one agent. Each method throws `unauthenticated` or `forbidden`. */
 export interface Gate {
   readonly security: Security;
-  admit(evidence: Evidence): Promise<Caller>;
-  admitOperator(evidence: Evidence): Promise<void>;
+  admit(credentials: RequestCredentials): Promise<Caller>;
+  admitOperator(credentials: RequestCredentials): Promise<void>;
   /** Whoever has the `metrics` token. Where there is none, the account that started the team, if it is let in at all. */
-  admitToMetrics(evidence: Evidence): Promise<void>;
+  admitToMetrics(credentials: RequestCredentials): Promise<void>;
   /** Whether the request bears the one token that this setting names. */
-  bears(evidence: Evidence, token: string, setting: string): boolean;
+  bears(credentials: RequestCredentials, token: string, setting: string): boolean;
 }
 
 export function createGate({ team, name, settings, shared }: Slice, grant: AccessGrant, logger: Logger): Gate {
@@ -31,8 +31,8 @@ export function createGate({ team, name, settings, shared }: Slice, grant: Acces
   const clientOf = clientAuthenticator(admission, logRefusal);
   const localOf = clientAuthenticator({ ...grant.clients, named: [] }, logRefusal);
 
-  function bears(evidence: Evidence, token: string, setting: string): boolean {
-    const given = bearerOf(evidence);
+  function bears(credentials: RequestCredentials, token: string, setting: string): boolean {
+    const given = bearerOf(credentials);
     if (given === undefined) return false;
     if (sha256(given) === sha256(token)) return true;
     logRefusal(`It is not ${setting}.`);
@@ -41,23 +41,23 @@ export function createGate({ team, name, settings, shared }: Slice, grant: Acces
 
   return {
     security: securityOf(grant.clients, settings),
-    async admit(evidence) {
-      const bearer = bearerOf(evidence);
+    async admit(credentials) {
+      const bearer = bearerOf(credentials);
       const agent = bearer?.startsWith("eyJ") ? await agentOf(bearer) : undefined;
       if (agent) return agent;
-      const client = await clientOf(evidence);
+      const client = await clientOf(credentials);
       if (settings.expose) return client;
       throw new TeamError("forbidden", `Clients may not call ${name}.`, {
         hint: `Ask the team's entry agent, or set agents.${name}.expose to true.`,
       });
     },
-    async admitOperator(evidence) {
-      if (!(await operatorOf(bearerOf(evidence) ?? ""))) throw unauthenticated();
+    async admitOperator(credentials) {
+      if (!(await operatorOf(bearerOf(credentials) ?? ""))) throw unauthenticated();
     },
-    async admitToMetrics(evidence) {
+    async admitToMetrics(credentials) {
       const token = shared.metrics?.token;
-      if (!token && grant.clients.anonymous === "local") await localOf(evidence);
-      else if (!token || !bears(evidence, token, "metrics.token")) throw unauthenticated();
+      if (!token && grant.clients.anonymous === "local") await localOf(credentials);
+      else if (!token || !bears(credentials, token, "metrics.token")) throw unauthenticated();
     },
     bears,
   };

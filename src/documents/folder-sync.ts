@@ -3,7 +3,7 @@ import { TeamError } from "../core/errors.ts";
 import { causeOf, type Folder, type FolderFile, listFolder } from "./folder.ts";
 import { formatOf } from "./format.ts";
 import { type DocumentIndex, type Entry, SHARED } from "./index/document-index.ts";
-import { digestOf, problemOf, putDocument, RECIPE, tryReading } from "./indexing.ts";
+import { digestOf, INDEX_VERSION, problemOf, putDocument, tryReading } from "./indexing.ts";
 import { READERS } from "./reader-pool.ts";
 
 export type OnProgress = (progress: { done: number; total: number; file: string }) => void;
@@ -59,7 +59,7 @@ export function folderSync(
     // The index is read first, so that a file which another process adds meanwhile is not taken for a deleted one.
     const entries = new Map((await index.entries(SHARED)).map((entry) => [entry.name, entry]));
     const listing = await listFolder(folder);
-    const files = listing.files.map((file) => ({ ...file, stamp: `${RECIPE}:${file.stamp}` }));
+    const files = listing.files.map((file) => ({ ...file, stamp: `${INDEX_VERSION}:${file.stamp}` }));
     const problems = new Map(files.map(({ name }) => [name, entries.get(name)?.problem]));
     const changed = [...entries.keys()].filter((name) => !problems.has(name));
     for (const name of changed) await index.remove(SHARED, name);

@@ -9,12 +9,12 @@ import { readDocument } from "./read.ts";
 import { termsOf } from "./terms.ts";
 
 /** Raised when readers, passages or terms change, so that what an earlier version indexed is read again. */
-export const RECIPE = 1;
+export const INDEX_VERSION = 1;
 
 const KEY_CHARS = 24;
 
 export function digestOf(bytes: Uint8Array): string {
-  return `${RECIPE}:${sha256(bytes)}`;
+  return `${INDEX_VERSION}:${sha256(bytes)}`;
 }
 
 export function problemOf({ message, hint }: TeamError): string {

@@ -3,14 +3,14 @@ import { type Document, type DocumentFile, unreadable } from "./document.ts";
 import { type Format, formatOf } from "./format.ts";
 import { decode } from "./formats/decode.ts";
 import { textBlocks } from "./formats/text.ts";
-import { readApart } from "./reader-pool.ts";
+import { readInSubprocess } from "./reader-pool.ts";
 
 const MAX_TEXT_CHARS = 50_000_000;
 
 async function readAs(format: Format, file: DocumentFile, signal?: AbortSignal): Promise<Document> {
   if (format === "text") return { blocks: textBlocks(decode(file)) };
   if (format === "markdown") return { blocks: (await import("./formats/markdown.ts")).markdownBlocks(decode(file)) };
-  return readApart({ format, file }, signal);
+  return readInSubprocess({ format, file }, signal);
 }
 
 /**

@@ -77,7 +77,7 @@ async function exchange(request: ReadRequest, timeLimitMs: number, signal?: Abor
   }
 }
 
-export async function readApart(
+export async function readInSubprocess(
   request: ReadRequest,
   signal?: AbortSignal,
   timeLimitMs: number = TIME_LIMIT_MS,

@@ -3,13 +3,13 @@ import { getPath, tryDecodeURI } from "hono/utils/url";
 import type { Endpoint } from "../a2a/handler.ts";
 import { protocolErrorOf } from "../a2a/protocol-errors.ts";
 import { errorInfo } from "../core/errors.ts";
-import { a2aRoutes } from "./a2a-routes.ts";
-import { type App, publicError } from "./http-context.ts";
-import { metricsRoutes } from "./metrics.ts";
+import { a2aRoutes } from "./a2a/routes.ts";
+import { type App, publicError } from "./http/context.ts";
 import { operatorRoutes } from "./operator-routes.ts";
 import { registryRoutes } from "./registry-routes.ts";
 import type { AgentServices } from "./services.ts";
-import { exportTraces } from "./tracing.ts";
+import { metricsRoutes } from "./telemetry/metrics.ts";
+import { exportTraces } from "./telemetry/tracing.ts";
 
 /** A proxy may keep the path of `publicUrl` or take it off, so every route is served under it and at the root. */
 function mountedAt(publicUrl: string | undefined): App {

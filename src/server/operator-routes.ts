@@ -8,7 +8,7 @@ import { redactor } from "../core/redaction/logger.ts";
 import type { TaskState } from "../core/task/wire.ts";
 import { abortable } from "../core/waiting.ts";
 import type { Store } from "../store/store.ts";
-import { type App, evidenceOf } from "./http-context.ts";
+import { type App, credentialsOf } from "./http/context.ts";
 import type { AgentServices } from "./services.ts";
 
 /** Less than the time for which `status` and `ask` wait for an answer. */
@@ -84,13 +84,13 @@ export function operatorRoutes(app: App, { slice, grant, gate, runtime, hooks, r
   proofRoute(app, grant.privateKey);
 
   app.get("/operator/probes", async (c) => {
-    await gate.admitOperator(evidenceOf(c));
+    await gate.admitOperator(credentialsOf(c));
     const failed = (error: unknown): Probe[] => [{ subject: "probe", ok: false, detail: messageOf(error) }];
     return Response.json(redactor(slice.secrets)(await hooks.probe().catch(failed)));
   });
 
   app.get("/operator/status", async (c) => {
-    await gate.admitOperator(evidenceOf(c));
+    await gate.admitOperator(credentialsOf(c));
     const [error, queue, details] = await Promise.all([
       storeError(),
       promptly(queueOf(runtime.log.store)).catch(() => undefined),

@@ -1,6 +1,6 @@
 import { TeamError } from "../core/errors.ts";
-import { readJson } from "./body.ts";
-import { type App, evidenceOf } from "./http-context.ts";
+import { readJson } from "./http/body.ts";
+import { type App, credentialsOf } from "./http/context.ts";
 import type { AgentServices } from "./services.ts";
 
 /** Where agents register, on an agent that has a `registry`. Its token opens nothing else. */
@@ -13,7 +13,7 @@ export function registryRoutes(app: App, { slice, gate, peers, runtime }: AgentS
   peers.refresh = async () => (await registry).refresh();
 
   app.use("/registry/*", async (c, next) => {
-    if (gate.bears(evidenceOf(c), settings.token, "registry.token")) return next();
+    if (gate.bears(credentialsOf(c), settings.token, "registry.token")) return next();
     throw new TeamError("unauthenticated", "The request does not have the registry's token.", {
       hint: `Send agents.${slice.name}.registry.token as \`Authorization: Bearer\`.`,
     });

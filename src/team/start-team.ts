@@ -5,7 +5,7 @@ import { isServed } from "../config/topology.ts";
 import type { Agent } from "../core/agent/agent.ts";
 import type { AgentDefinition } from "../core/agent/define-agent.ts";
 import type { ModelChoice } from "../core/model/model.ts";
-import type { Address } from "../server/listen.ts";
+import type { Address } from "../server/http/listen.ts";
 import type { Restarts } from "../server/operator-routes.ts";
 import { dataDirOf } from "./agent/agent-context.ts";
 import { logWriter } from "./agent/agent-log.ts";

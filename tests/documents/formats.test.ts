@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { readDocument } from "../../src/documents/read.ts";
-import { readApart } from "../../src/documents/reader-pool.ts";
+import { readInSubprocess } from "../../src/documents/reader-pool.ts";
 import { missingPackage } from "../support/tools.ts";
 import { docx, hwpx, lines, PICTURE, type Placed, pdf, pptx, xlsx } from "./files.ts";
 
@@ -179,6 +179,6 @@ test.for([
 test("a reader that runs out of time costs only its file", async () => {
   const request = (pages: number) =>
     ({ format: "pdf", file: { name: "a.pdf", bytes: pdf(Array(pages).fill(lines("Typed."))) } }) as const;
-  await expect(readApart(request(2000), undefined, 1)).rejects.toThrow("to read");
-  expect((await readApart(request(1))).blocks).toHaveLength(1);
+  await expect(readInSubprocess(request(2000), undefined, 1)).rejects.toThrow("to read");
+  expect((await readInSubprocess(request(1))).blocks).toHaveLength(1);
 });

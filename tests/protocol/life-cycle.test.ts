@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import type { Agent } from "../../src/index.ts";
-import { eventStream, HEARTBEAT_MS } from "../../src/server/event-stream.ts";
+import { eventStream, HEARTBEAT_MS } from "../../src/server/a2a/event-stream.ts";
 import { folder, rpc, team, userMessage } from "../support/teams.ts";
 import { all, call, eventsOf, latch, post } from "./wire.ts";
 

@@ -7,7 +7,7 @@ import type { Connection, ConnectionSettings, FollowOptions, RequestOptions, Sta
 import { inDoubt, unreachable } from "./failures.ts";
 import { Follower } from "./follower.ts";
 import { memberLink } from "./member-link.ts";
-import { persist, SILENCE_MS } from "./patience.ts";
+import { SILENCE_MS, withTimeoutAndRetries } from "./retries.ts";
 import type { Link, Operation } from "./transport.ts";
 
 export function connect(settings: ConnectionSettings): Connection {
@@ -40,16 +40,20 @@ class PeerConnection implements Connection {
 
   async follow(start: Start, options: FollowOptions): Promise<RemoteTask> {
     const follower = new Follower(await this.#link(), this.#settings, start, options);
-    return persist(this.#settings, options, (attempt) => follower.attempt(attempt)).catch((error: unknown) => {
-      const isKnown = this.member || !follower.mayHaveStarted || options.signal.aborted;
-      throw isKnown || !(error instanceof TeamError) ? error : inDoubt(this.name, error);
-    });
+    return withTimeoutAndRetries(this.#settings, options, (attempt) => follower.attempt(attempt)).catch(
+      (error: unknown) => {
+        const isKnown = this.member || !follower.mayHaveStarted || options.signal.aborted;
+        throw isKnown || !(error instanceof TeamError) ? error : inDoubt(this.name, error);
+      },
+    );
   }
 
   async dropsRepeats(options: RequestOptions): Promise<boolean> {
     const link = await this.#link();
-    const offer = persist(this.#settings, options, async ({ exchange }) => link.offer(exchange));
-    return offer.then(
+    const capabilities = withTimeoutAndRetries(this.#settings, options, async ({ exchange }) =>
+      link.capabilities(exchange),
+    );
+    return capabilities.then(
       ({ dropsRepeats }) => dropsRepeats,
       () => false,
     );
@@ -82,7 +86,7 @@ class PeerConnection implements Connection {
 
   async #once(operation: Operation, options: RequestOptions): Promise<RemoteTask> {
     const link = await this.#link();
-    return persist(this.#settings, options, async ({ exchange }) => {
+    return withTimeoutAndRetries(this.#settings, options, async ({ exchange }) => {
       let task: RemoteTask | undefined;
       await link.request(operation, exchange, (update) => {
         task = new RemoteTask(update);

@@ -3,7 +3,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 
-export class Silence extends Error {
+export class IdleTimeout extends Error {
   constructor(silenceMs: number) {
     super(`it sent nothing for ${silenceMs / 1000} s`);
   }
@@ -17,7 +17,7 @@ export function quoted(text: unknown): string {
   return line.length > QUOTED_CHARS ? `${line.slice(0, QUOTED_CHARS)}…` : line;
 }
 
-export function misbehaved(peer: string, how: string): TeamError {
+export function protocolViolation(peer: string, how: string): TeamError {
   return new TeamError("peer_error", `${peer} ${how}.`, { hint: `This breaks A2A. Tell whoever runs ${peer}.` });
 }
 

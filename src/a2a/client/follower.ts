@@ -3,10 +3,10 @@ import { callerData } from "../../core/task/extension.ts";
 import { RemoteTask } from "../../core/task/remote-task.ts";
 import type { Message, StreamResponse } from "../../core/task/wire.ts";
 import type { ConnectionSettings, Delivery, FollowOptions, Start } from "./connection.ts";
-import { beganNothing, misbehaved, Silence } from "./failures.ts";
-import type { Attempt } from "./patience.ts";
-import { Rhythm } from "./rhythm.ts";
-import { isStreaming, type Link, type Offer, type Operation } from "./transport.ts";
+import { beganNothing, IdleTimeout, protocolViolation } from "./failures.ts";
+import { PollTimer } from "./poll-timer.ts";
+import type { Attempt } from "./retries.ts";
+import { type Capabilities, isStreaming, type Link, type Operation } from "./transport.ts";
 import { watchedStream } from "./watched-stream.ts";
 
 /** How long a foreign task may go on showing the question that was just answered, before it counts as asked again. */
@@ -21,7 +21,7 @@ export class Follower {
   readonly #link: Link;
   readonly #settings: ConnectionSettings;
   readonly #options: FollowOptions;
-  readonly #rhythm = new Rhythm();
+  readonly #pollTimer = new PollTimer();
   /** Until the peer acknowledges it. */
   #message: Message | undefined;
   #taskId: string | undefined;
@@ -46,17 +46,18 @@ export class Follower {
   }
 
   async attempt(attempt: Attempt): Promise<RemoteTask> {
-    const offer = await this.#link.offer(attempt.exchange);
-    this.#delivery ??= this.#choose(offer);
+    const capabilities = await this.#link.capabilities(attempt.exchange);
+    this.#delivery ??= this.#choose(capabilities);
     const { inbox } = this.#settings;
     const { waiter } = this.#options;
-    const stop = this.#delivery === "push" && waiter ? inbox?.listen(waiter, () => this.#rhythm.notice()) : undefined;
+    const stop =
+      this.#delivery === "push" && waiter ? inbox?.listen(waiter, () => this.#pollTimer.notice()) : undefined;
     try {
-      if (this.#message) await this.#deliver(this.#message, attempt, offer);
+      if (this.#message) await this.#deliver(this.#message, attempt, capabilities);
       else if (!this.#done) await this.#look(attempt);
       while (!this.#done) {
         if (attempt.overdue) throw new Error("the time is up");
-        await this.#rhythm.pause(this.#delivery === "push", attempt.exchange.signal);
+        await this.#pollTimer.pause(this.#delivery === "push", attempt.exchange.signal);
         await this.#look(attempt);
       }
       await this.#complete(attempt);
@@ -72,7 +73,7 @@ export class Follower {
   }
 
   /** Without a stream, polling is best: it learns the task's id at once, so the task can be canceled and found again. */
-  #choose({ streaming, push }: Offer): Delivery {
+  #choose({ streaming, push }: Capabilities): Delivery {
     const { name, delivery = streaming ? "stream" : "poll" } = this.#settings;
     if ((delivery !== "stream" || streaming) && (delivery !== "push" || push)) return delivery;
     throw new TeamError("delivery_unsupported", `${name}'s card does not offer delivery by ${delivery}.`, {
@@ -81,7 +82,7 @@ export class Follower {
   }
 
   /** A message that may have arrived is sent again only to a peer that drops repeats. */
-  async #deliver(message: Message, attempt: Attempt, { dropsRepeats }: Offer): Promise<void> {
+  async #deliver(message: Message, attempt: Attempt, { dropsRepeats }: Capabilities): Promise<void> {
     try {
       await this.#send(message, attempt);
       this.mayHaveStarted = true;
@@ -112,7 +113,7 @@ export class Follower {
       await this.#request({ method, params: { message, configuration } }, attempt);
     } catch (error) {
       // A blocking request has no heartbeat, so a member's silence may be work or a freeze. Polling tells which.
-      const outwaited = delivery === "wait" && error instanceof Silence;
+      const outwaited = delivery === "wait" && error instanceof IdleTimeout;
       const misadvertised = delivery === "stream" && !chosen && !member && hasCode(error, ...NOT_OFFERED);
       const unpushed = delivery === "push" && hasCode(error, "address_not_allowed");
       if (!this.#message || !(outwaited || misadvertised || unpushed)) throw error;
@@ -121,7 +122,7 @@ export class Follower {
       return this.#send(message, attempt);
     }
     if (this.#message) throw new Error("its stream ended before it said anything");
-    if (!this.#taskId && !this.#task.settled) throw misbehaved(name, "began a task and gave it no id");
+    if (!this.#taskId && !this.#task.settled) throw protocolViolation(name, "began a task and gave it no id");
     if (delivery === "wait") this.#answered = undefined;
   }
 
@@ -182,7 +183,7 @@ export class Follower {
       return this.#done;
     };
     // A slow foreign peer that is sent a message again may do the work twice.
-    exchange.patient = !member && operation.method !== "GetTask";
+    exchange.mayIdle = !member && operation.method !== "GetTask";
     if (member || !streaming) await this.#link.request(operation, exchange, onUpdate);
     else
       await watchedStream(this.#link, operation, exchange, () => (this.#message ? undefined : this.#taskId), onUpdate);
@@ -192,13 +193,14 @@ export class Follower {
   #apply(update: StreamResponse): void {
     const task = this.#task;
     const id = taskIdOf(update);
-    if (id && this.#taskId && id !== this.#taskId) throw misbehaved(this.#settings.name, "answered about another task");
+    if (id && this.#taskId && id !== this.#taskId)
+      throw protocolViolation(this.#settings.name, "answered about another task");
     this.#taskId ||= id;
     // A poll that finds nothing new is not news, so the caller's task can park.
     const snapshot = "task" in update && this.#delivery !== "stream" ? JSON.stringify(update) : "";
     if (snapshot && snapshot === this.#lastSnapshot) return;
     this.#lastSnapshot = snapshot;
-    if (this.#delivery !== "stream") this.#rhythm.changed();
+    if (this.#delivery !== "stream") this.#pollTimer.changed();
     task.apply(update);
     if (this.#answered && ("statusUpdate" in update || task.question?.id !== this.#answered.id)) {
       this.#answered = undefined;

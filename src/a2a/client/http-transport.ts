@@ -1,17 +1,17 @@
 import type { IncomingMessage } from "node:http";
 import { createParser } from "eventsource-parser";
 import { retryAfterMs } from "../../core/retry.ts";
-import { httpFailure, isTurnedAway, misbehaved } from "./failures.ts";
+import { httpFailure, isTurnedAway, protocolViolation } from "./failures.ts";
 import { type HttpRequest, parseJson, readChunks, readJson, type Sender } from "./http.ts";
 import { isStreaming, type OnResult, type Operation, type Transport } from "./transport.ts";
 
 /** An operation as JSON-RPC or REST puts it. */
-export interface Bound extends HttpRequest {
+export interface BoundRequest extends HttpRequest {
   /** The result in a body or an event, or undefined if there is none. Throws the error that it holds. */
   unwrap(json: unknown, status: number): unknown;
 }
 
-export type Binding = (operation: Operation) => Bound;
+export type Binding = (operation: Operation) => BoundRequest;
 
 interface Options {
   peer: string;
@@ -35,7 +35,7 @@ export function httpTransport(binding: Binding, options: Options): Transport<unk
     if (status < 300 && /text\/event-stream/i.test(headers["content-type"] ?? "")) {
       return readEvents(response, options, (data) => {
         const result = request.unwrap(parseJson(data), status);
-        if (result === undefined) throw misbehaved(peer, "sent a stream event with no A2A result");
+        if (result === undefined) throw protocolViolation(peer, "sent a stream event with no A2A result");
         return onResult(result);
       });
     }

@@ -1,7 +1,7 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import { bareHost } from "../../core/urls/hosts.ts";
-import { Silence, tooLarge } from "./failures.ts";
+import { IdleTimeout, tooLarge } from "./failures.ts";
 import { ProvingAgent } from "./proving-agent.ts";
 import type { Exchange } from "./transport.ts";
 
@@ -20,7 +20,7 @@ export interface HttpRequest {
 }
 
 /** How one origin is reached. */
-export interface Passage {
+export interface OriginAccess {
   credentials: Record<string, string>;
   tls: TlsOptions | undefined;
   /** The very address that was checked, so that a second look-up cannot give another. */
@@ -34,10 +34,10 @@ export type Sender = (request: HttpRequest, exchange: Exchange) => Promise<Incom
 const plain = new ProvingAgent({ keepAlive: true });
 const plainOnce = new ProvingAgent();
 
-interface SendOptions extends Omit<HttpRequest, "url">, Partial<Omit<Passage, "credentials">> {
+interface SendOptions extends Omit<HttpRequest, "url">, Partial<Omit<OriginAccess, "credentials">> {
   signal: AbortSignal;
   /** Ends the request when no byte moves for so long. */
-  silence?: Pick<Exchange, "silenceMs" | "patient">;
+  silence?: Pick<Exchange, "silenceMs" | "mayIdle">;
 }
 
 /** The name that TLS sends to the server, which is none for an IP address. */
@@ -54,7 +54,7 @@ export async function send(target: string | URL, options: SendOptions): Promise<
   const pinned = address && { hostname: address, servername: serverNameOf(url) };
   const agent = https?.globalAgent ?? plain;
   // A kept connection that the peer has just closed fails like one that broke after the message had arrived.
-  const pool = silence?.patient ? !https && plainOnce : agent;
+  const pool = silence?.mayIdle ? !https && plainOnce : agent;
   const challenge = portKeys && { keys: portKeys, signal };
   const settings = {
     method,
@@ -74,12 +74,12 @@ export async function send(target: string | URL, options: SendOptions): Promise<
     request.on("error", reject).end(body);
     if (!silence) return;
     const onSilence = (): void => {
-      if (silence.patient) return;
-      (response ?? request).destroy(new Silence(silence.silenceMs));
+      if (silence.mayIdle) return;
+      (response ?? request).destroy(new IdleTimeout(silence.silenceMs));
       // Idle connections may lead to the same frozen process.
       for (const idle of Object.values(agent.freeSockets).flat()) idle?.destroy();
     };
-    // The request's own event comes only once, and a patient request may fall silent again later.
+    // The request's own event comes only once, and a request that is allowed to idle may fall silent again later.
     request.once("socket", (socket) => {
       socket.on("timeout", onSilence);
       request.once("close", () => socket.off("timeout", onSilence));
@@ -90,11 +90,11 @@ export async function send(target: string | URL, options: SendOptions): Promise<
 export function sendToPeer(
   { url, method, headers: own, body }: HttpRequest,
   exchange: Exchange,
-  { credentials, ...passage }: Passage,
+  { credentials, ...access }: OriginAccess,
 ): Promise<IncomingMessage> {
   const { signal, traceparent } = exchange;
   const headers = { ...credentials, ...own, ...(traceparent && { traceparent }) };
-  return send(url, { method, headers, body, signal, ...passage, silence: exchange });
+  return send(url, { method, headers, body, signal, ...access, silence: exchange });
 }
 
 /** For an answer from one of our own processes, whose size needs no bound. */

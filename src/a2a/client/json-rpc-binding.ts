@@ -1,7 +1,7 @@
 import { TeamError } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
 import { fromRpcError } from "../protocol-errors.ts";
-import { httpFailure, isBusy, misbehaved, quoted } from "./failures.ts";
+import { httpFailure, isBusy, protocolViolation, quoted } from "./failures.ts";
 import type { Binding } from "./http-transport.ts";
 import type { Operation, Target } from "./transport.ts";
 
@@ -27,7 +27,8 @@ export function jsonRpcBinding({ peer, url, headers, translate = (operation) => 
           throw refusal(peer, status, json.error.code, json.error.message, json.error.data);
         }
         if (!isObject(json.result)) return undefined;
-        if (String(json.id ?? id) !== String(id)) throw misbehaved(peer, "answered under the id of another request");
+        if (String(json.id ?? id) !== String(id))
+          throw protocolViolation(peer, "answered under the id of another request");
         return json.result;
       },
     };

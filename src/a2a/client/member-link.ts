@@ -9,7 +9,7 @@ import { httpTransport } from "./http-transport.ts";
 import { jsonRpcBinding } from "./json-rpc-binding.ts";
 import type { Link } from "./transport.ts";
 
-const OFFER = { streaming: true, push: true, dropsRepeats: true };
+const CAPABILITIES = { streaming: true, push: true, dropsRepeats: true };
 const HEADERS = { "a2a-version": "1.0", "a2a-extensions": EXTENSION };
 
 /** One of the team's own agents: A2A 1.0 over JSON-RPC, with nothing to discover, translate or distrust. */
@@ -19,7 +19,7 @@ export function memberLink({ name: peer, url, tls, portKeys, verifyCard }: Conne
   const options = { peer, send: sender, maxBytes: Infinity };
   const transport = httpTransport(jsonRpcBinding({ peer, url: new URL(url), headers: HEADERS }), options);
   return {
-    offer: () => OFFER,
+    capabilities: () => CAPABILITIES,
     request(operation, exchange, onUpdate) {
       const isBare = operation.method === "GetTask" || operation.method === "CancelTask";
       return transport(operation, exchange, (result) =>

@@ -7,7 +7,7 @@ import type { Duplex } from "node:stream";
 import { newId } from "../../core/ids.ts";
 import { ignore } from "../../core/waiting.ts";
 import { addressProofTest, PROOF_PATH } from "../address-proof.ts";
-import { Silence } from "./failures.ts";
+import { IdleTimeout } from "./failures.ts";
 
 const MAX_PROOF_CHARS = 1000;
 
@@ -40,7 +40,7 @@ async function demandProof(
   const asking = request({ host, port, path: `${PROOF_PATH}/${nonce}`, headers, createConnection: () => socket });
   // An error that comes during the answer shows where that is read.
   asking.on("error", ignore);
-  const onSilence = (): void => void asking.destroy(new Silence(timeout ?? 0));
+  const onSilence = (): void => void asking.destroy(new IdleTimeout(timeout ?? 0));
   const onAbort = (): void => void asking.destroy(signal.reason);
   socket.once("timeout", onSilence);
   signal.addEventListener("abort", onAbort);

@@ -18,7 +18,7 @@ export interface Exchange {
   signal: AbortSignal;
   silenceMs: number;
   /** Silence is no reason to give up this request. */
-  patient?: boolean;
+  mayIdle?: boolean;
   /** Set when the peer says how long to stay away. */
   retryAfterMs?: number | undefined;
   /** Set when the last answer shows that its request was turned away before any work. */
@@ -45,7 +45,7 @@ export type Transport<Result = StreamResponse> = (
   onResult: OnResult<Result>,
 ) => Promise<void>;
 
-export interface Offer {
+export interface Capabilities {
   streaming: boolean;
   push: boolean;
   dropsRepeats: boolean;
@@ -54,6 +54,6 @@ export interface Offer {
 /** A peer in 1.0 terms, whatever it speaks. */
 export interface Link {
   request: Transport;
-  offer(exchange: Exchange): Offer | Promise<Offer>;
+  capabilities(exchange: Exchange): Capabilities | Promise<Capabilities>;
   describe(exchange: Exchange): Promise<Omit<Peer, "name">>;
 }

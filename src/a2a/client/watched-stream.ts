@@ -22,7 +22,7 @@ export async function watchedStream(
   let failure: unknown;
   const look = async (): Promise<void> => {
     const id = taskId();
-    const beside = { ...exchange, signal, patient: false };
+    const beside = { ...exchange, signal, mayIdle: false };
     if (id) await link.request({ method: "GetTask", params: { id } }, beside, onSnapshot).catch(ignore);
     if (!signal.aborted) timer.refresh();
   };

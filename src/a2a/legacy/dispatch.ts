@@ -2,7 +2,7 @@
 
 import { TeamError } from "../../core/errors.ts";
 import type { Dialect, Endpoint, RequestContext } from "../handler.ts";
-import { findWebhook, isOperation, OPERATIONS, type OperationName, type Outcome } from "../operations.ts";
+import { findWebhook, isOperation, OPERATIONS, type OperationName, type OperationResult } from "../operations.ts";
 import type { Version } from "../version.ts";
 import { sendNamed, taskNamed } from "./named-tasks.ts";
 import { OLD_METHODS, readPushConfig, readSendParams, writePushConfig } from "./params.ts";
@@ -26,7 +26,7 @@ export async function dispatchOld(
   params: unknown,
   version: Version | undefined,
   context: RequestContext,
-): Promise<Outcome> {
+): Promise<OperationResult> {
   if (version === undefined && isOperation(method)) return performUnversioned(endpoint, method, params, context);
   const [in03, in01] = version === "1.0" ? [] : [operationOf("0.3", method), operationOf("0.1", method)];
   const given = fieldsOf(params);
@@ -51,7 +51,7 @@ export function performUnversioned(
   operation: OperationName,
   params: unknown,
   context: RequestContext,
-): Promise<Outcome> {
+): Promise<OperationResult> {
   return OPERATIONS[operation](endpoint, isSend(operation) ? readSendParams(params, "1.0") : params, context);
 }
 
@@ -65,7 +65,7 @@ export async function performOld(
   operation: OperationName,
   params: Fields,
   context: RequestContext & { dialect: Dialect },
-): Promise<Outcome> {
+): Promise<OperationResult> {
   const { shape, taskName } = context.dialect;
   const isRest = shape === "0.3-rest";
   const perform = <Name extends OperationName>(name: Name, given: unknown) =>

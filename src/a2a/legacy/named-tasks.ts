@@ -7,7 +7,7 @@ import { derivedId } from "../../core/ids.ts";
 import { ownerOf } from "../../core/task/owner.ts";
 import { isEnded, type Message, stateOf } from "../../core/task/wire.ts";
 import type { Endpoint, RequestContext } from "../handler.ts";
-import { OPERATIONS, type Outcome } from "../operations.ts";
+import { OPERATIONS, type OperationResult } from "../operations.ts";
 import { parseParams, taskRequest } from "../requests.ts";
 import { readSendParams } from "./params.ts";
 import { type Fields, renamed } from "./shape.ts";
@@ -61,7 +61,7 @@ export async function sendNamed(
   operation: "SendMessage" | "SendStreamingMessage",
   params: Fields,
   given: RequestContext,
-): Promise<Outcome> {
+): Promise<OperationResult> {
   const { id: name, historyLength } = parseParams(taskRequest, params);
   const { message, configuration } = readSendParams(params, "0.1");
   const request = { message: { ...message, ...(await idsFor(endpoint, name, message, given)) }, configuration };

@@ -7,7 +7,7 @@ import type { TeamFile } from "../../config/team-file.ts";
 import { callersOf, edgesOf, isServed } from "../../config/topology.ts";
 import type { Probe } from "../../core/agent/define-agent.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
-import { listen } from "../../server/listen.ts";
+import { listen } from "../../server/http/listen.ts";
 import { probeRole } from "../../team/agent/documents.ts";
 import { modelProber } from "../../team/agent/probe-models.ts";
 import { clientConnection, clientToken, request } from "../../team/client/client.ts";

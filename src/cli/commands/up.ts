@@ -8,7 +8,7 @@ import type { TeamFile } from "../../config/team-file.ts";
 import { type ErrorInfo, errorInfo, TeamError } from "../../core/errors.ts";
 import { packagePath } from "../../core/modules/installation.ts";
 import { ignore } from "../../core/waiting.ts";
-import { listen } from "../../server/listen.ts";
+import { listen } from "../../server/http/listen.ts";
 import { consoleApp, signInAddress } from "../../team/console/console.ts";
 import { requireAgent } from "../../team/load.ts";
 import { stopRequested, surviveStrayErrors } from "../../team/processes/process-life.ts";

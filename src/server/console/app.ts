@@ -1,12 +1,12 @@
 import { Hono } from "hono";
 import { protocolErrorOf } from "../../a2a/protocol-errors.ts";
-import type { Evidence } from "../../access/clients.ts";
+import type { RequestCredentials } from "../../access/clients.ts";
 import type { Source, TaskFile } from "../../core/agent/content.ts";
 import { errorInfo, hasCode, TeamError } from "../../core/errors.ts";
 import type { Logger } from "../../core/redaction/logger.ts";
 import type { Caller } from "../../core/task/owner.ts";
 import { mediaTypeOf } from "../../core/text/media-types.ts";
-import { type App, evidenceOf, type HttpContext, publicError } from "../http-context.ts";
+import { type App, credentialsOf, type HttpContext, publicError } from "../http/context.ts";
 import { proofRoute } from "../operator-routes.ts";
 import type { MemberStatus, Outline, Visitor } from "./api.ts";
 import { pageRoutes } from "./page.ts";
@@ -22,7 +22,7 @@ export interface ConsoleServices {
   admitsLocal: boolean;
   entry: Entry;
   logger: Logger;
-  authenticate(evidence: Evidence): Promise<Caller>;
+  authenticate(credentials: RequestCredentials): Promise<Caller>;
   statuses(): Promise<MemberStatus[]>;
   card(agent: string): Promise<object | undefined>;
   upload(agent: string, file: TaskFile): Promise<void>;
@@ -36,7 +36,7 @@ export function createConsole(services: ConsoleServices): App {
   const app: App = new Hono();
   // A certificate proves nothing beyond its own connection, so the entry agent could not be shown it.
   const clientOf = (c: HttpContext): Promise<Caller> =>
-    services.authenticate({ ...evidenceOf(c), commonName: undefined });
+    services.authenticate({ ...credentialsOf(c), commonName: undefined });
 
   app.get("/health", (c) => c.json({ status: "ok", team, pid: process.pid }));
   proofRoute(app, services.privateKey);

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
 import { getMimeType } from "hono/utils/mime";
 import { packagePath } from "../../core/modules/installation.ts";
-import type { App, HttpContext } from "../http-context.ts";
+import type { App, HttpContext } from "../http/context.ts";
 
 /** Should text from a document or a model ever reach the page as markup, it can still neither run nor call out. */
 const POLICY = [

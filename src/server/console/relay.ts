@@ -1,16 +1,16 @@
 /** Passes A2A requests on to the entry agent with the person's own credentials, so that it decides what is theirs. */
 
 import type { IncomingMessage } from "node:http";
-import { type Passage, readText, send } from "../../a2a/client/http.ts";
+import { type OriginAccess, readText, send } from "../../a2a/client/http.ts";
 import { idOf } from "../../a2a/json-rpc.ts";
 import { fromRpcError, rpcErrorOf } from "../../a2a/protocol-errors.ts";
 import { TeamError } from "../../core/errors.ts";
 import type { Caller } from "../../core/task/owner.ts";
 import { RemoteTask } from "../../core/task/remote-task.ts";
-import { readJson } from "../body.ts";
-import { type HttpContext, onDisconnect } from "../http-context.ts";
+import { readJson } from "../http/body.ts";
+import { type HttpContext, onDisconnect } from "../http/context.ts";
 
-export interface AgentAddress extends Pick<Passage, "tls" | "portKeys"> {
+export interface AgentAddress extends Pick<OriginAccess, "tls" | "portKeys"> {
   url: string;
 }
 

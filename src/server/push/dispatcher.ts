@@ -6,11 +6,11 @@ import type { Post } from "./post.ts";
 const FIRST_SWEEP_MS = 200;
 const SWEEP_MS = 3000;
 
-/** Keeps one courier, among all of an agent's processes, at work on each delivery. */
+/** Keeps one sender, among all of an agent's processes, at work on each delivery. */
 export class Dispatcher {
   readonly #services: AgentServices;
   readonly #outbox: Outbox;
-  readonly #couriers = new Map<string, { recall: AbortController; done: Promise<void> }>();
+  readonly #senders = new Map<string, { stop: AbortController; done: Promise<void> }>();
   readonly #stopping = new AbortController();
   readonly #sweeping: Promise<void>;
   #post: Post | undefined;
@@ -28,7 +28,7 @@ export class Dispatcher {
   }
 
   async drop(id: string): Promise<void> {
-    this.#couriers.get(id)?.recall.abort();
+    this.#senders.get(id)?.stop.abort();
     await this.#outbox.finish(id);
   }
 
@@ -36,27 +36,27 @@ export class Dispatcher {
   async stop(): Promise<void> {
     this.#stopping.abort();
     await this.#sweeping;
-    for (const { recall } of this.#couriers.values()) recall.abort();
-    await Promise.all([...this.#couriers.values()].map(({ done }) => done));
+    for (const { stop } of this.#senders.values()) stop.abort();
+    await Promise.all([...this.#senders.values()].map(({ done }) => done));
   }
 
   #send(id: string): void {
-    if (this.#couriers.has(id) || this.#stopping.signal.aborted) return;
-    const recall = new AbortController();
-    const done = this.#deliver(id, recall.signal)
+    if (this.#senders.has(id) || this.#stopping.signal.aborted) return;
+    const stop = new AbortController();
+    const done = this.#deliver(id, stop.signal)
       .catch((error: unknown) => {
-        if (!recall.signal.aborted) this.#services.logger("warn", "A push delivery will start again.", { error });
+        if (!stop.signal.aborted) this.#services.logger("warn", "A push delivery will start again.", { error });
       })
-      .finally(() => this.#couriers.delete(id));
-    this.#couriers.set(id, { recall, done });
+      .finally(() => this.#senders.delete(id));
+    this.#senders.set(id, { stop, done });
   }
 
   async #deliver(id: string, signal: AbortSignal): Promise<void> {
-    const [{ Courier }, { poster }] = await Promise.all([import("./courier.ts"), import("./post.ts")]);
+    const [{ PushSender }, { poster }] = await Promise.all([import("./sender.ts"), import("./post.ts")]);
     this.#post ??= poster(this.#services.slice.shared.allow_private);
     const delivery = await this.#outbox.delivery(id);
     if (delivery)
-      await new Courier(delivery, { ...this.#services, outbox: this.#outbox, post: this.#post, signal }).run();
+      await new PushSender(delivery, { ...this.#services, outbox: this.#outbox, post: this.#post, signal }).run();
   }
 
   async #keepSweeping(): Promise<void> {
@@ -73,16 +73,16 @@ export class Dispatcher {
   /** Of the live processes, the one with the least id takes over from those that are gone. */
   async #sweep(): Promise<void> {
     const { presence } = this.#services.runtime;
-    const surplus = new Map(this.#couriers);
+    const surplus = new Map(this.#senders);
     const deliveries = await this.#outbox.deliveries();
     const live = deliveries.some(({ holder }) => holder !== presence.id) ? await presence.live() : [];
-    const isHeir = live.every((id) => id >= presence.id);
+    const takesOver = live.every((id) => id >= presence.id);
     for (const delivery of deliveries) {
       if (delivery.holder === presence.id) {
         surplus.delete(delivery.id);
         this.#send(delivery.id);
-      } else if (isHeir && !live.includes(delivery.holder)) await this.take(delivery);
+      } else if (takesOver && !live.includes(delivery.holder)) await this.take(delivery);
     }
-    for (const { recall } of surplus.values()) recall.abort();
+    for (const { stop } of surplus.values()) stop.abort();
   }
 }

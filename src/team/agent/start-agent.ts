@@ -13,12 +13,12 @@ import { withReview } from "../../review/wrap.ts";
 import { sealsFor } from "../../runtime/journal/outcomes.ts";
 import { Peers } from "../../runtime/peers.ts";
 import { Runtime } from "../../runtime/runtime.ts";
+import { createEndpoint } from "../../server/a2a/endpoint.ts";
+import { TaskHandler } from "../../server/a2a/task-handler.ts";
 import { createApp } from "../../server/app.ts";
-import { createEndpoint } from "../../server/endpoint.ts";
-import type { App } from "../../server/http-context.ts";
+import type { App } from "../../server/http/context.ts";
 import type { Restarts } from "../../server/operator-routes.ts";
-import { PushInbox } from "../../server/push-inbox.ts";
-import { TaskHandler } from "../../server/task-handler.ts";
+import { PushInbox } from "../../server/push/inbox.ts";
 import { openStore } from "../../store/open.ts";
 import { TaskLog } from "../../store/task-log.ts";
 import { setVariables } from "../processes/process-variables.ts";
@@ -143,7 +143,7 @@ async function wire(
   const endpoint = createEndpoint(services);
   if (settings.grpc_port) {
     const packages = "@grpc/grpc-js @bufbuild/protobuf";
-    const { serveGrpc } = await loadOptional("`grpc_port`", packages, () => import("../../server/grpc.ts"));
+    const { serveGrpc } = await loadOptional("`grpc_port`", packages, () => import("../../server/a2a/grpc.ts"));
     await serveGrpc(settings.grpc_port, services, endpoint);
   }
   const app = createApp({ ...services, restarts: options.restarts }, endpoint);

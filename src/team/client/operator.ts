@@ -1,6 +1,6 @@
 /** Looks at a team's agents from outside. */
 
-import { type Passage, readText, send } from "../../a2a/client/http.ts";
+import { type OriginAccess, readText, send } from "../../a2a/client/http.ts";
 import { audienceOf, tokenSigner } from "../../access/agent-token.ts";
 import { earlierKeysOf, hasKey, isExported, KEEPER, OPERATOR, privateKeyOf, storedKeysOf } from "../../access/keys.ts";
 import { bearer } from "../../access/peer-credentials.ts";
@@ -29,7 +29,7 @@ const KEYS_DIFFER: ErrorInfo = {
 export type AgentState = { health: "up" | "unavailable" | "unresponsive" | "down" } & Partial<AgentStatus>;
 
 /** How whoever answers at this address is known to be the agent: by its certificate, or by its key. */
-export function trustAt(team: TeamFile, name: string, address: string): Pick<Passage, "tls" | "portKeys"> {
+export function trustAt(team: TeamFile, name: string, address: string): Pick<OriginAccess, "tls" | "portKeys"> {
   const agent = requireAgent(team, name);
   const tls = trustOf(team.dir, agent);
   if (!provesPort(agent, address)) return { tls };

@@ -16,7 +16,7 @@ import type { Caller } from "../../core/task/owner.ts";
 import type { Member, MemberStatus, Outline } from "../../server/console/api.ts";
 import { createConsole } from "../../server/console/app.ts";
 import type { AgentAddress } from "../../server/console/relay.ts";
-import type { App } from "../../server/http-context.ts";
+import type { App } from "../../server/http/context.ts";
 import { withDocuments } from "../agent/documents.ts";
 import { statusOf, trustAt } from "../client/operator.ts";
 import { requireAgent, roleOf } from "../load.ts";

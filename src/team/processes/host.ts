@@ -1,4 +1,4 @@
-import { type Address, listen } from "../../server/listen.ts";
+import { type Address, listen } from "../../server/http/listen.ts";
 import { type RunningAgent, type StartOptions, startAgent } from "../agent/start-agent.ts";
 import type { Share } from "../slices.ts";
 

@@ -1,7 +1,7 @@
 /** What a supervisor and an agent's process say to each other. Secrets travel here, never in arguments. */
 
 import type { ErrorInfo } from "../../core/errors.ts";
-import type { Address } from "../../server/listen.ts";
+import type { Address } from "../../server/http/listen.ts";
 import type { Restarts } from "../../server/operator-routes.ts";
 import type { Share } from "../slices.ts";
 

@@ -1,7 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import cluster from "node:cluster";
 import { packagePath } from "../../core/modules/installation.ts";
-import type { Address } from "../../server/listen.ts";
+import type { Address } from "../../server/http/listen.ts";
 import { allOrFirstError, type Host } from "./host.ts";
 import { hostInChild, type Launch, type SupervisorOptions } from "./supervisor.ts";
 

@@ -5,7 +5,7 @@ import { TeamError } from "../../core/errors.ts";
 import { packagePath } from "../../core/modules/installation.ts";
 import { isLogLine, jsonLogger, type Redact, redactor } from "../../core/redaction/logger.ts";
 import { backoffMs, ignore, sleep } from "../../core/waiting.ts";
-import type { Address } from "../../server/listen.ts";
+import type { Address } from "../../server/http/listen.ts";
 import type { RestartReason, Restarts } from "../../server/operator-routes.ts";
 import type { StartOptions } from "../agent/start-agent.ts";
 import type { Share } from "../slices.ts";

@@ -4,16 +4,16 @@ import { OLD_METHODS, writeSendParams } from "../../legacy/params.ts";
 import { httpTransport } from "../http-transport.ts";
 import { jsonRpcBinding } from "../json-rpc-binding.ts";
 import type { Operation, Transport } from "../transport.ts";
-import type { Border } from "./border.ts";
+import type { OriginPolicy } from "./origin-policy.ts";
 import { readReply } from "./replies.ts";
 import { restBinding } from "./rest-binding.ts";
 import type { Route } from "./routes.ts";
 
 const MAX_ANSWER_BYTES = 64_000_000;
 
-interface Party {
+interface PeerContext {
   peer: string;
-  border: Border;
+  origins: OriginPolicy;
   extended: boolean;
 }
 
@@ -24,7 +24,7 @@ function rpcCall({ version, tenant }: Route, { method, params }: Operation): { m
 }
 
 /** Gives results as the peer wrote them. */
-export function rawTransport(route: Route, { peer, border, extended }: Party): Transport<unknown> {
+export function rawTransport(route: Route, { peer, origins, extended }: PeerContext): Transport<unknown> {
   const { url, binding, version, tenant } = route;
   const legacy = version !== "1.0";
   const headers = {
@@ -40,14 +40,14 @@ export function rawTransport(route: Route, { peer, border, extended }: Party): T
         "@grpc/grpc-js @bufbuild/protobuf",
         load,
       );
-      return grpcTransport({ ...options, passage: border.passage.bind(border) })(...request);
+      return grpcTransport({ ...options, accessTo: origins.accessTo.bind(origins) })(...request);
     };
   }
   const bound =
     binding === "JSONRPC"
       ? jsonRpcBinding({ ...options, translate: (operation) => rpcCall(route, operation) })
       : restBinding(options);
-  return httpTransport(bound, { ...options, send: border.send.bind(border) });
+  return httpTransport(bound, { ...options, send: origins.send.bind(origins) });
 }
 
 /** 0.1 has no message ids, and one made from the content would make two questions in the same words one. */
@@ -59,14 +59,14 @@ function withoutMessageId(update: StreamResponse): StreamResponse {
 }
 
 /** Speaks 1.0 to its user, and the route's version and binding to the peer. */
-export function transportFor(route: Route, party: Party): Transport {
+export function transportFor(route: Route, context: PeerContext): Transport {
   const { binding, version } = route;
-  const transport = rawTransport(route, party);
+  const transport = rawTransport(route, context);
   // The SDK's gRPC client gives 1.0 objects for either version.
   const shape = binding === "GRPC" ? "1.0" : binding === "HTTP+JSON" && version === "0.3" ? "0.3-rest" : version;
   return (operation, exchange, onUpdate) =>
     transport(operation, exchange, (json) => {
-      const update = readReply(party.peer, json, shape, party.extended);
+      const update = readReply(context.peer, json, shape, context.extended);
       return onUpdate(version === "0.1" ? withoutMessageId(update) : update);
     });
 }

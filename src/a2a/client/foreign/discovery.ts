@@ -9,9 +9,9 @@ import { readCard } from "../../legacy/cards.ts";
 import type { ConnectionSettings } from "../connection.ts";
 import { httpFailure } from "../failures.ts";
 import { readJson } from "../http.ts";
-import type { Exchange, Offer } from "../transport.ts";
-import type { Border } from "./border.ts";
-import { tidy } from "./replies.ts";
+import type { Capabilities, Exchange } from "../transport.ts";
+import type { OriginPolicy } from "./origin-policy.ts";
+import { withoutNulls } from "./replies.ts";
 import { type Route, routesOf } from "./routes.ts";
 
 const MAX_CARD_BYTES = 1_000_000;
@@ -19,7 +19,7 @@ const WELL_KNOWN = ["agent-card.json", "agent.json"];
 
 export interface Discovered {
   peer: Omit<Peer, "name">;
-  offer: Omit<Offer, "dropsRepeats">;
+  capabilities: Omit<Capabilities, "dropsRepeats">;
   /** The card declares our extension. */
   extended: boolean;
   /** There is a fuller card for those with credentials. */
@@ -110,18 +110,22 @@ function leadsTo(home: URL, { supportedInterfaces }: z.output<typeof cardShape>)
 }
 
 export function describeCard(peer: string, json: unknown): Omit<Peer, "name"> {
-  const card = cardShape.parse(readCard(tidy(peer, json)));
+  const card = cardShape.parse(readCard(withoutNulls(peer, json)));
   return { description: card.description || card.name, skills: skillsOf(card as unknown as AgentCard) };
 }
 
 /** Finds the card at the agent's address, wherever servers put it, and reads it whatever its version. */
-export async function discover(settings: ConnectionSettings, border: Border, exchange: Exchange): Promise<Discovered> {
+export async function discover(
+  settings: ConnectionSettings,
+  origins: OriginPolicy,
+  exchange: Exchange,
+): Promise<Discovered> {
   const { name: peer, verifyCard } = settings;
   const home = new URL(settings.url);
   let refused: TeamError | undefined;
   for (const { url, shared } of placesOf(home)) {
     const headers = { accept: "application/json", "a2a-version": "1.0" };
-    const response = await border.send({ url, method: "GET", headers }, exchange);
+    const response = await origins.send({ url, method: "GET", headers }, exchange);
     const { statusCode = 0, headers: received } = response;
     if (statusCode !== 200 || /html|event-stream/i.test(received["content-type"] ?? "")) {
       response.destroy();
@@ -133,16 +137,16 @@ export async function discover(settings: ConnectionSettings, border: Border, exc
     }
     const json = await readJson(response, { peer, maxBytes: MAX_CARD_BYTES });
     if (!isCard(json)) continue;
-    const card = cardShape.parse(readCard(tidy(peer, json)));
+    const card = cardShape.parse(readCard(withoutNulls(peer, json)));
     if (shared && !leadsTo(home, card)) continue;
     await verifyCard?.(json);
     const { streaming, pushNotifications: push, extendedAgentCard, extensions } = card.capabilities;
     return {
       peer: describeCard(peer, json),
       hasFullerCard: extendedAgentCard,
-      offer: { streaming, push },
+      capabilities: { streaming, push },
       extended: extensions.some(({ uri }) => uri === EXTENSION),
-      routes: routesOf(peer, card.supportedInterfaces, response.from, border),
+      routes: routesOf(peer, card.supportedInterfaces, response.from, origins),
     };
   }
   throw (

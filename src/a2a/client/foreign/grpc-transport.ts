@@ -7,14 +7,14 @@ import { LegacyGrpcTransport } from "@a2a-js/sdk/compat/v0_3/client/grpc";
 import { type ChannelCredentials, type Client, credentials, status } from "@grpc/grpc-js";
 import { isObject } from "../../../core/json.ts";
 import { bareHost, bracketedHost } from "../../../core/urls/hosts.ts";
-import { Silence, tooLarge } from "../failures.ts";
-import { type Passage, serverNameOf, type TlsOptions } from "../http.ts";
+import { IdleTimeout, tooLarge } from "../failures.ts";
+import { type OriginAccess, serverNameOf, type TlsOptions } from "../http.ts";
 import { refusal } from "../json-rpc-binding.ts";
 import type { Exchange, Operation, Target, Transport } from "../transport.ts";
 
 interface Options extends Target {
   maxBytes: number;
-  passage(url: URL, exchange: Exchange): Promise<Passage>;
+  accessTo(url: URL, exchange: Exchange): Promise<OriginAccess>;
 }
 
 type SdkTransport = Awaited<ReturnType<GrpcTransportFactory["create"]>>;
@@ -36,12 +36,12 @@ const STATUSES = new Map<unknown, [number, number]>([
 export function grpcTransport(options: Options): Transport<unknown> {
   const { peer, url, maxBytes, tenant = "" } = options;
   return async (operation, exchange, onResult) => {
-    const passage = await options.passage(url, exchange);
-    const { sdk, client } = await open(options, passage);
+    const access = await options.accessTo(url, exchange);
+    const { sdk, client } = await open(options, access);
     const silent = new AbortController();
-    const timer = setTimeout(() => exchange.patient || silent.abort(), exchange.silenceMs);
+    const timer = setTimeout(() => exchange.mayIdle || silent.abort(), exchange.silenceMs);
     const { traceparent } = exchange;
-    const serviceParameters = { ...passage.credentials, ...options.headers, ...(traceparent && { traceparent }) };
+    const serviceParameters = { ...access.credentials, ...options.headers, ...(traceparent && { traceparent }) };
     const signal = AbortSignal.any([exchange.signal, silent.signal]);
     let bytes = 0;
     try {
@@ -52,7 +52,7 @@ export function grpcTransport(options: Options): Transport<unknown> {
         if (onResult(result)) return;
       }
     } catch (error) {
-      throw silent.signal.aborted ? new Silence(exchange.silenceMs) : failureOf(error, options);
+      throw silent.signal.aborted ? new IdleTimeout(exchange.silenceMs) : failureOf(error, options);
     } finally {
       clearTimeout(timer);
       client.close();
@@ -63,7 +63,7 @@ export function grpcTransport(options: Options): Transport<unknown> {
 /** Channels to one address share their connection, so one for each request costs little and leaves nothing open. */
 async function open(
   { url, legacy, maxBytes }: Options,
-  { tls, address }: Passage,
+  { tls, address }: OriginAccess,
 ): Promise<{ sdk: SdkTransport; client: Client }> {
   const secure = url.protocol === "https:";
   const host = address === undefined ? url.hostname : bracketedHost(address);

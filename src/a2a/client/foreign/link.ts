@@ -5,10 +5,10 @@ import type { Message, StreamResponse } from "../../../core/task/wire.ts";
 import { ignore } from "../../../core/waiting.ts";
 import type { ConnectionSettings } from "../connection.ts";
 import { NOBODY_THERE } from "../failures.ts";
-import type { Exchange, Link, Offer, OnResult, Operation } from "../transport.ts";
-import { Border } from "./border.ts";
+import type { Capabilities, Exchange, Link, OnResult, Operation } from "../transport.ts";
 import { rawTransport, transportFor } from "./dialects.ts";
 import { type Discovered, describeCard, discover } from "./discovery.ts";
+import { OriginPolicy } from "./origin-policy.ts";
 import type { Route } from "./routes.ts";
 
 const CARD_FRESH_MS = 5 * 60_000;
@@ -24,13 +24,13 @@ function endpointOf({ url, binding, version }: Route): string {
 /** Anyone's agent. Its card says how it might be reached, and the first route that answers is kept. */
 export class ForeignLink implements Link {
   readonly #settings: ConnectionSettings;
-  readonly #border: Border;
+  readonly #origins: OriginPolicy;
   #known: (Discovered & { at: number }) | undefined;
   #proven: string | undefined;
 
   constructor(settings: ConnectionSettings) {
     this.#settings = settings;
-    this.#border = new Border(settings);
+    this.#origins = new OriginPolicy(settings);
   }
 
   async describe(exchange: Exchange): Promise<Omit<Peer, "name">> {
@@ -39,7 +39,7 @@ export class ForeignLink implements Link {
     const [route] = routes;
     let fullest = peer;
     if (route && hasFullerCard && (Object.keys(exchange.credentials).length > 0 || tls?.cert)) {
-      const transport = rawTransport(route, { peer: name, border: this.#border, extended });
+      const transport = rawTransport(route, { peer: name, origins: this.#origins, extended });
       await transport({ method: "GetExtendedAgentCard", params: {} }, exchange, (json) => {
         fullest = describeCard(name, json);
         return true;
@@ -48,9 +48,9 @@ export class ForeignLink implements Link {
     return fullest;
   }
 
-  async offer(exchange: Exchange): Promise<Offer> {
-    const { offer, extended } = await this.#card(exchange);
-    return { ...offer, dropsRepeats: this.#settings.dropsRepeats ?? extended };
+  async capabilities(exchange: Exchange): Promise<Capabilities> {
+    const { capabilities, extended } = await this.#card(exchange);
+    return { ...capabilities, dropsRepeats: this.#settings.dropsRepeats ?? extended };
   }
 
   async request(operation: Operation, exchange: Exchange, onUpdate: OnResult<StreamResponse>): Promise<void> {
@@ -89,7 +89,7 @@ export class ForeignLink implements Link {
 
   async #discover(exchange: Exchange): Promise<Discovered> {
     try {
-      const found = await discover(this.#settings, this.#border, exchange);
+      const found = await discover(this.#settings, this.#origins, exchange);
       this.#known = { ...found, at: Date.now() };
       return found;
     } catch (error) {
@@ -108,7 +108,7 @@ export class ForeignLink implements Link {
     exchange: Exchange,
     onUpdate: OnResult<StreamResponse>,
   ): Promise<void> {
-    const party = { peer: this.#settings.name, border: this.#border, extended };
+    const context = { peer: this.#settings.name, origins: this.#origins, extended };
     const proven = routes.filter((route) => JSON.stringify(route) === this.#proven);
     // On a proven route, a missing method for a task means only that the peer lacks it.
     const isCertain = proven.length > 0 && "id" in operation.params;
@@ -118,7 +118,7 @@ export class ForeignLink implements Link {
       if (ruledOut.has(endpointOf(route))) continue;
       let answered = false;
       try {
-        return await transportFor(route, party)(operation, exchange, (update) => {
+        return await transportFor(route, context)(operation, exchange, (update) => {
           if (!answered) this.#proven = JSON.stringify(route);
           answered = true;
           return onUpdate(update);

@@ -5,23 +5,26 @@ import { isObject, type Json } from "../../../core/json.ts";
 import { EXTENSION, type Metadata, type Part, type StreamResponse, type WireState } from "../../../core/task/wire.ts";
 import type { Shape } from "../../legacy/shape.ts";
 import { readEvent } from "../../legacy/tasks.ts";
-import { misbehaved, quoted } from "../failures.ts";
+import { protocolViolation, quoted } from "../failures.ts";
 import { taskData } from "./task-data.ts";
 
 const MAX_DEPTH = 100;
 const MAX_ID_CHARS = 1024;
 
 /** Drops the nulls that many servers write for absent fields, except inside what is the peer's own data. */
-export function tidy(peer: string, json: unknown, depth = 0, verbatim = false): unknown {
-  if (depth > MAX_DEPTH) throw misbehaved(peer, `sent JSON that nests more than ${MAX_DEPTH} deep`);
-  if (Array.isArray(json)) return json.map((item) => tidy(peer, item, depth + 1, verbatim));
+export function withoutNulls(peer: string, json: unknown, depth = 0, verbatim = false): unknown {
+  if (depth > MAX_DEPTH) throw protocolViolation(peer, `sent JSON that nests more than ${MAX_DEPTH} deep`);
+  if (Array.isArray(json)) return json.map((item) => withoutNulls(peer, item, depth + 1, verbatim));
   if (!isObject(json)) return json;
   const isBareNull = json.data === null && !("text" in json || "file" in json || "raw" in json || "url" in json);
   const kept = Object.entries(json).filter(
     ([key, value]) => verbatim || value !== null || (key === "data" && isBareNull),
   );
   return Object.fromEntries(
-    kept.map(([key, value]) => [key, tidy(peer, value, depth + 1, verbatim || key === "data" || key === "metadata")]),
+    kept.map(([key, value]) => [
+      key,
+      withoutNulls(peer, value, depth + 1, verbatim || key === "data" || key === "metadata"),
+    ]),
   );
 }
 
@@ -68,10 +71,10 @@ const PLAIN = replyShape(false);
 const EXTENDED = replyShape(true);
 
 export function readReply(peer: string, json: unknown, shape: Shape, extended: boolean): StreamResponse {
-  const event = readEvent(tidy(peer, json), shape);
-  if (!event) throw misbehaved(peer, "answered with neither a task, a message nor an update");
+  const event = readEvent(withoutNulls(peer, json), shape);
+  if (!event) throw protocolViolation(peer, "answered with neither a task, a message nor an update");
   const parsed = (extended ? EXTENDED : PLAIN).safeParse(event);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
-  throw misbehaved(peer, `sent a malformed answer (${quoted(`${issue?.path.join(".")}: ${issue?.message}`)})`);
+  throw protocolViolation(peer, `sent a malformed answer (${quoted(`${issue?.path.join(".")}: ${issue?.message}`)})`);
 }

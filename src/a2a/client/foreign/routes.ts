@@ -1,7 +1,7 @@
 import { TeamError } from "../../../core/errors.ts";
 import type { AgentInterface } from "../../../core/task/wire.ts";
 import { quoted } from "../failures.ts";
-import type { Border } from "./border.ts";
+import type { OriginPolicy } from "./origin-policy.ts";
 
 const VERSIONS = ["1.0", "0.3", "0.1"] as const;
 const MAX_INTERFACES = 12;
@@ -34,13 +34,13 @@ function versionOf(stated: string): Route["version"] | undefined {
  * Where an interface may really be. A server in a container or behind a proxy seldom knows its public address,
  * so one that served its own well-known card is also tried where that card was found.
  */
-function addressesOf(stated: string, binding: Route["binding"], found: URL, border: Border): URL[] {
+function addressesOf(stated: string, binding: Route["binding"], found: URL, origins: OriginPolicy): URL[] {
   const absolute = binding === "GRPC" && !stated.includes("://") ? `${found.protocol}//${stated}` : stated;
   const text = absolute.replace(/^grpc(s?):/, "http$1:");
   if (!URL.canParse(text, found.href)) return [];
   const named = new URL(text, found);
   if (!/^https?:$/.test(named.protocol)) return [];
-  if (border.trusts(named)) return [named];
+  if (origins.trusts(named)) return [named];
   if (ITSELF.test(named.hostname)) named.hostname = found.hostname;
   const mount = /^(.*)\/\.well-known\//.exec(found.pathname)?.[1];
   if (binding === "GRPC" || mount === undefined) return [named];
@@ -55,12 +55,17 @@ function rankOf({ version, binding }: Route): number {
 }
 
 /** The routes to try, best first. Within a rank, the card's own order holds. */
-export function routesOf(peer: string, interfaces: readonly AgentInterface[], found: URL, border: Border): Route[] {
+export function routesOf(
+  peer: string,
+  interfaces: readonly AgentInterface[],
+  found: URL,
+  origins: OriginPolicy,
+): Route[] {
   const stated = interfaces.slice(0, MAX_INTERFACES).flatMap(({ url, protocolBinding, protocolVersion, tenant }) => {
     const binding = BINDINGS.get(protocolBinding.toUpperCase().replace(/[^A-Z]/g, ""));
     const version = versionOf(protocolVersion);
     if (!binding || !version || (version === "0.1" && binding !== "JSONRPC")) return [];
-    const addresses = addressesOf(url, binding, found, border);
+    const addresses = addressesOf(url, binding, found, origins);
     return addresses.map((address): Route => ({ url: address, binding, version, tenant: tenant || undefined }));
   });
   if (stated.length === 0) throw nothingInCommon(peer, interfaces);

@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import type { ServerTls } from "../access/tls.ts";
-import { hasCode, messageOf, TeamError } from "../core/errors.ts";
-import type { App } from "./http-context.ts";
+import type { ServerTls } from "../../access/tls.ts";
+import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
+import type { App } from "./context.ts";
 
 export interface Address {
   host: string;

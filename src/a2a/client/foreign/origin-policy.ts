@@ -2,15 +2,15 @@ import type { IncomingMessage } from "node:http";
 import { TeamError } from "../../../core/errors.ts";
 import { abortable } from "../../../core/waiting.ts";
 import type { ConnectionSettings } from "../connection.ts";
-import { misbehaved } from "../failures.ts";
-import { type HttpRequest, type Passage, sendToPeer } from "../http.ts";
+import { protocolViolation } from "../failures.ts";
+import { type HttpRequest, type OriginAccess, sendToPeer } from "../http.ts";
 import type { Exchange } from "../transport.ts";
 
 const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
 /** Decides where a foreign peer's card and redirects may lead, and what goes along. */
-export class Border {
+export class OriginPolicy {
   readonly #settings: ConnectionSettings;
   readonly #home: URL;
   readonly #trusted: Set<string>;
@@ -26,7 +26,7 @@ export class Border {
   }
 
   /** Only an origin that the team file names gets the credentials and the client certificate. */
-  async passage(url: URL, { credentials, signal }: Exchange): Promise<Passage> {
+  async accessTo(url: URL, { credentials, signal }: Exchange): Promise<OriginAccess> {
     const { name, tls, portKeys, resolve } = this.#settings;
     if (this.trusts(url)) return { credentials, tls, portKeys };
     const bare = { credentials: {}, tls: { ca: tls?.ca } };
@@ -49,7 +49,7 @@ export class Border {
     const { name } = this.#settings;
     let { url } = request;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects += 1) {
-      const response = await sendToPeer({ ...request, url }, exchange, await this.passage(url, exchange));
+      const response = await sendToPeer({ ...request, url }, exchange, await this.accessTo(url, exchange));
       const { statusCode = 0, headers } = response;
       if (statusCode === 401 && !this.trusts(url)) {
         response.destroy();
@@ -59,9 +59,10 @@ export class Border {
       }
       if (!REDIRECTS.includes(statusCode) || !headers.location) return Object.assign(response, { from: url });
       response.destroy();
-      if (!URL.canParse(headers.location, url.href)) throw misbehaved(name, "redirects to what is not an address");
+      if (!URL.canParse(headers.location, url.href))
+        throw protocolViolation(name, "redirects to what is not an address");
       url = new URL(headers.location, url);
     }
-    throw misbehaved(name, `redirects more than ${MAX_REDIRECTS} times`);
+    throw protocolViolation(name, `redirects more than ${MAX_REDIRECTS} times`);
   }
 }

@@ -1,5 +1,5 @@
-import { type FileSource, jsonPieces } from "../a2a/outgoing-json.ts";
-import type { Logger } from "../core/redaction/logger.ts";
+import { type FileSource, jsonPieces } from "../../a2a/outgoing-json.ts";
+import type { Logger } from "../../core/redaction/logger.ts";
 
 const encoder = new TextEncoder();
 

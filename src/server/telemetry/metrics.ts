@@ -1,5 +1,5 @@
-import { type App, evidenceOf } from "./http-context.ts";
-import type { AgentServices } from "./services.ts";
+import { type App, credentialsOf } from "../http/context.ts";
+import type { AgentServices } from "../services.ts";
 
 const DURATION_BUCKETS_S = [0.01, 0.1, 0.5, 1, 5, 15, 60, 300, 1800, Infinity];
 
@@ -67,7 +67,7 @@ export function metricsRoutes(app: App, { slice, gate, runtime }: AgentServices)
   });
 
   app.get("/metrics", async (c) => {
-    await gate.admitToMetrics(evidenceOf(c));
+    await gate.admitToMetrics(credentialsOf(c));
     const by = (label: string, counts: Iterable<[string, number]>, rest: Labels = {}): Sample[] =>
       [...counts].map(([key, value]) => ["", { [label]: key, ...rest }, value]);
     const upTo = (most: number): number =>

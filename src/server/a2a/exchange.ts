@@ -1,24 +1,28 @@
 /** What the two HTTP bindings of A2A read from a request, and the headers that both answer with. */
 
-import type { RequestContext } from "../a2a/handler.ts";
-import type { Outcome } from "../a2a/operations.ts";
-import { type FileSource, jsonPieces } from "../a2a/outgoing-json.ts";
-import { protocolErrorOf } from "../a2a/protocol-errors.ts";
-import type { Evidence } from "../access/clients.ts";
-import { hasCode, TeamError } from "../core/errors.ts";
-import type { Caller } from "../core/task/owner.ts";
-import { EXTENSION } from "../core/task/wire.ts";
-import { readJson } from "./body.ts";
+import type { RequestContext } from "../../a2a/handler.ts";
+import type { OperationResult } from "../../a2a/operations.ts";
+import { type FileSource, jsonPieces } from "../../a2a/outgoing-json.ts";
+import { protocolErrorOf } from "../../a2a/protocol-errors.ts";
+import type { RequestCredentials } from "../../access/clients.ts";
+import { hasCode, TeamError } from "../../core/errors.ts";
+import type { Caller } from "../../core/task/owner.ts";
+import { EXTENSION } from "../../core/task/wire.ts";
+import { readJson } from "../http/body.ts";
+import { type HttpContext, onDisconnect } from "../http/context.ts";
+import type { AgentServices } from "../services.ts";
 import { eventStream } from "./event-stream.ts";
-import { type HttpContext, onDisconnect } from "./http-context.ts";
-import type { AgentServices } from "./services.ts";
 
-export function askedVersion(c: HttpContext, evidence: Evidence): string | undefined {
-  return evidence.header("a2a-version") ?? c.req.query("A2A-Version") ?? c.req.query("a2a-version");
+export function askedVersion(c: HttpContext, credentials: RequestCredentials): string | undefined {
+  return credentials.header("a2a-version") ?? c.req.query("A2A-Version") ?? c.req.query("a2a-version");
 }
 
-export function requestContext(c: HttpContext, evidence: Evidence, caller: Caller): RequestContext {
-  return { caller, traceparent: evidence.header("traceparent"), onDisconnect: (listener) => onDisconnect(c, listener) };
+export function requestContext(c: HttpContext, credentials: RequestCredentials, caller: Caller): RequestContext {
+  return {
+    caller,
+    traceparent: credentials.header("traceparent"),
+    onDisconnect: (listener) => onDisconnect(c, listener),
+  };
 }
 
 /** JSON is taken under any content type, since `curl -d` and `fetch` both label it wrongly by default. */
@@ -48,9 +52,9 @@ function jsonResponse(value: unknown, files: FileSource, headers: Record<string,
 
 /** One JSON value or a stream of them, each as `frame` wraps it. */
 export function respond(
-  answer: Outcome,
+  answer: OperationResult,
   { logger, runtime }: AgentServices,
-  evidence: Evidence,
+  credentials: RequestCredentials,
   headers: Record<string, string>,
   frame = (value: unknown): unknown => value,
 ): Response {
@@ -61,7 +65,7 @@ export function respond(
       : eventStream(answer.updates, frame, { logger, files });
   // Tells a caller that asked for our extension that it is in use.
   for (const name of ["a2a-extensions", "x-a2a-extensions"]) {
-    if (evidence.header(name)?.includes(EXTENSION)) response.headers.set(name, EXTENSION);
+    if (credentials.header(name)?.includes(EXTENSION)) response.headers.set(name, EXTENSION);
   }
   return response;
 }

@@ -2,19 +2,19 @@ import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import { createServer as createTlsServer } from "node:tls";
 import { Server, ServerCredentials, type ServerDuplexStream } from "@grpc/grpc-js";
-import type { Endpoint } from "../a2a/handler.ts";
-import { OPERATIONS } from "../a2a/operations.ts";
-import { withFiles } from "../a2a/outgoing-json.ts";
-import { GRPC_METHODS, type GrpcMethod, grpcStatusOf } from "../a2a/protobuf.ts";
-import { unsupportedVersion, versionOf } from "../a2a/version.ts";
-import type { Evidence } from "../access/clients.ts";
-import { isFromOwnAccount } from "../access/socket-owner.ts";
-import { serverTls } from "../access/tls.ts";
-import { hasCode, messageOf, TeamError } from "../core/errors.ts";
-import { checkShape, MAX_BODY_BYTES } from "./body.ts";
+import type { Endpoint } from "../../a2a/handler.ts";
+import { OPERATIONS } from "../../a2a/operations.ts";
+import { withFiles } from "../../a2a/outgoing-json.ts";
+import { GRPC_METHODS, type GrpcMethod, grpcStatusOf } from "../../a2a/protobuf.ts";
+import { unsupportedVersion, versionOf } from "../../a2a/version.ts";
+import type { RequestCredentials } from "../../access/clients.ts";
+import { isFromOwnAccount } from "../../access/socket-owner.ts";
+import { serverTls } from "../../access/tls.ts";
+import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
+import { checkShape, MAX_BODY_BYTES } from "../http/body.ts";
+import { publicError } from "../http/context.ts";
+import type { AgentServices } from "../services.ts";
 import { HEARTBEAT_MS } from "./event-stream.ts";
-import { publicError } from "./http-context.ts";
-import type { AgentServices } from "./services.ts";
 
 type Call = ServerDuplexStream<Buffer, Buffer>;
 
@@ -31,7 +31,7 @@ function track(connections: Connections, socket: Socket): void {
   });
 }
 
-function evidenceOf(call: Call, connections: Connections): Evidence {
+function credentialsOf(call: Call, connections: Connections): RequestCredentials {
   const sockets = [...(connections.get(call.getPeer().replace(/[[\]]/g, "")) ?? [])];
   return {
     // The library shows a certificate only if it has verified it.
@@ -43,7 +43,7 @@ function evidenceOf(call: Call, connections: Connections): Evidence {
 
 async function answer(
   call: Call,
-  evidence: Evidence,
+  credentials: RequestCredentials,
   method: GrpcMethod,
   { gate, runtime }: AgentServices,
   endpoint: Endpoint,
@@ -51,14 +51,14 @@ async function answer(
   const gone = new AbortController();
   const { signal } = gone;
   call.once("cancelled", () => gone.abort());
-  const caller = await gate.admit(evidence);
-  const version = versionOf(evidence.header("a2a-version")) ?? "1.0";
+  const caller = await gate.admit(credentials);
+  const version = versionOf(credentials.header("a2a-version")) ?? "1.0";
   if (version !== "1.0") throw unsupportedVersion(version, "1.0");
   const params = method.decode((await call.iterator({ destroyOnReturn: false }).next()).value);
   checkShape(JSON.stringify(params));
   const outcome = await OPERATIONS[method.operation](endpoint, params, {
     caller,
-    traceparent: evidence.header("traceparent"),
+    traceparent: credentials.header("traceparent"),
     onDisconnect: (listener) => (signal.aborted ? listener() : signal.addEventListener("abort", listener)),
   });
   for await (const batch of "updates" in outcome ? outcome.updates : [[outcome.result]]) {
@@ -77,7 +77,7 @@ function grpcServer(services: AgentServices, endpoint: Endpoint, connections: Co
   const bytes = (given: Buffer): Buffer => given;
   for (const method of GRPC_METHODS) {
     const handle = (call: Call): void => {
-      answer(call, evidenceOf(call, connections), method, services, endpoint).catch((error: unknown) => {
+      answer(call, credentialsOf(call, connections), method, services, endpoint).catch((error: unknown) => {
         if (!call.cancelled) call.emit("error", grpcStatusOf(publicError(error, services.logger)));
       });
     };

@@ -1,12 +1,12 @@
 /** An ended task's log as OpenTelemetry spans in OTLP's JSON form, with the GenAI attributes. */
 
-import { derivedId } from "../core/ids.ts";
-import type { LoggedEvent } from "../core/task/events.ts";
-import { callerData, type TimelineEntry } from "../core/task/extension.ts";
-import { textOf } from "../core/task/parts.ts";
-import type { TaskView } from "../core/task/task-view.ts";
-import { spanIdOf, traceOf } from "../core/task/trace.ts";
-import type { Part } from "../core/task/wire.ts";
+import { derivedId } from "../../core/ids.ts";
+import type { LoggedEvent } from "../../core/task/events.ts";
+import { callerData, type TimelineEntry } from "../../core/task/extension.ts";
+import { textOf } from "../../core/task/parts.ts";
+import type { TaskView } from "../../core/task/task-view.ts";
+import { spanIdOf, traceOf } from "../../core/task/trace.ts";
+import type { Part } from "../../core/task/wire.ts";
 
 const KINDS = { internal: 1, server: 2, client: 3, consumer: 5 };
 const STATUS_ERROR = 2;

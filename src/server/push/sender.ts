@@ -10,20 +10,24 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 300_000;
 const GIVE_UP_MS = 24 * 3_600_000;
 
-type Means = Pick<AgentServices, "slice" | "runtime" | "logger"> & { outbox: Outbox; post: Post; signal: AbortSignal };
+type Dependencies = Pick<AgentServices, "slice" | "runtime" | "logger"> & {
+  outbox: Outbox;
+  post: Post;
+  signal: AbortSignal;
+};
 
 /** Follows one task's log for one webhook. It sends a notification only once the one before it has been taken. */
-export class Courier {
-  readonly #means: Means;
+export class PushSender {
+  readonly #deps: Dependencies;
   #delivery: Delivery;
 
-  constructor(delivery: Delivery, means: Means) {
+  constructor(delivery: Delivery, deps: Dependencies) {
     this.#delivery = delivery;
-    this.#means = means;
+    this.#deps = deps;
   }
 
   async run(): Promise<void> {
-    const { runtime, outbox, signal } = this.#means;
+    const { runtime, outbox, signal } = this.#deps;
     const { id, taskId, opened, seq } = this.#delivery;
     const subscription = await this.#subscription();
     if (!subscription || signal.aborted) return;
@@ -50,7 +54,7 @@ export class Courier {
   }
 
   async #viewAt(seq: number): Promise<TaskView> {
-    const { runtime, slice } = this.#means;
+    const { runtime, slice } = this.#deps;
     const { taskId: id } = this.#delivery;
     const contextId = (await runtime.log.store.get(id))?.contextId ?? "";
     const events = (await runtime.log.events(id)).filter((event) => event.seq <= seq);
@@ -59,7 +63,7 @@ export class Courier {
 
   /** Undefined once the webhook is deleted or replaced, or another process has taken the delivery over. */
   async #subscription(): Promise<Subscription | undefined> {
-    const { outbox, runtime } = this.#means;
+    const { outbox, runtime } = this.#deps;
     const { id, taskId, webhookId } = this.#delivery;
     const [subscription, stored] = await Promise.all([outbox.subscription(taskId, webhookId), outbox.delivery(id)]);
     if (subscription?.delivery === id) return stored?.holder === runtime.presence.id ? subscription : undefined;
@@ -67,13 +71,13 @@ export class Courier {
     return undefined;
   }
 
-  /** Sends what the event `seq` makes, and moves past it. False means that this courier's work is over. */
+  /** Sends what the event `seq` makes, and moves past it. False means that this sender's work is over. */
   async #send(seq: number, bodies: object[]): Promise<boolean> {
     for (const [index, body] of bodies.entries()) {
       if (
-        !(await this.#insist(
+        !(await this.#sendWithRetries(
           `${this.#delivery.taskId}.${seq}.${index}`,
-          await withFiles(body, this.#means.runtime.log.files),
+          await withFiles(body, this.#deps.runtime.log.files),
         ))
       )
         return false;
@@ -81,8 +85,8 @@ export class Courier {
     return bodies.length === 0 || this.#record({ seq, opened: true, failingSince: undefined });
   }
 
-  async #insist(id: string, body: object): Promise<boolean> {
-    const { post, outbox, logger, signal } = this.#means;
+  async #sendWithRetries(id: string, body: object): Promise<boolean> {
+    const { post, outbox, logger, signal } = this.#deps;
     for (let failures = 0; ; failures++) {
       const subscription = await this.#subscription();
       if (!subscription) return false;
@@ -114,7 +118,7 @@ export class Courier {
   async #record(change: Partial<Delivery>): Promise<boolean> {
     if (!(await this.#subscription())) return false;
     this.#delivery = { ...this.#delivery, ...change };
-    await this.#means.outbox.save(this.#delivery);
+    await this.#deps.outbox.save(this.#delivery);
     return true;
   }
 }

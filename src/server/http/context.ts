@@ -3,17 +3,17 @@
 import type { TLSSocket } from "node:tls";
 import type { HttpBindings } from "@hono/node-server";
 import type { Context, Hono } from "hono";
-import type { Evidence } from "../access/clients.ts";
-import { isFromOwnAccount } from "../access/socket-owner.ts";
-import { TeamError } from "../core/errors.ts";
-import type { Logger } from "../core/redaction/logger.ts";
+import type { RequestCredentials } from "../../access/clients.ts";
+import { isFromOwnAccount } from "../../access/socket-owner.ts";
+import { TeamError } from "../../core/errors.ts";
+import type { Logger } from "../../core/redaction/logger.ts";
 
-type Env = { Bindings: Partial<HttpBindings> & Pick<Evidence, "signedIn"> };
+type Env = { Bindings: Partial<HttpBindings> & Pick<RequestCredentials, "signedIn"> };
 
 export type App = Hono<Env>;
 export type HttpContext = Context<Env>;
 
-export function evidenceOf(c: HttpContext): Evidence {
+export function credentialsOf(c: HttpContext): RequestCredentials {
   const incoming = c.env?.incoming;
   return {
     // Node has parsed the headers already, and building a Headers object from them is slow.

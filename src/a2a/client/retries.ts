@@ -25,7 +25,7 @@ export interface Attempt {
 }
 
 /** Repeats `attempt` while it fails for passing reasons, within the edge's timeout and retries. */
-export async function persist<T>(
+export async function withTimeoutAndRetries<T>(
   settings: ConnectionSettings,
   { signal, person, elapsedMs = 0 }: RequestOptions & { elapsedMs?: number },
   attempt: (attempt: Attempt) => Promise<T>,

@@ -1,14 +1,14 @@
-import type { Endpoint } from "../a2a/handler.ts";
-import type { AgentCard } from "../core/task/wire.ts";
-import { StoredWebhooks } from "./push/webhooks.ts";
-import type { AgentServices } from "./services.ts";
+import type { Endpoint } from "../../a2a/handler.ts";
+import type { AgentCard } from "../../core/task/wire.ts";
+import { StoredWebhooks } from "../push/webhooks.ts";
+import type { AgentServices } from "../services.ts";
 
 const TASK_NAMES = "task-names";
 
 /** Signing comes last, since a signature covers the card as it is served. */
 async function publish(card: AgentCard, old: boolean, { slice, grant }: AgentServices): Promise<AgentCard> {
-  const json = old ? (await import("../a2a/legacy/cards.ts")).writeCard(card) : card;
-  return (await import("../a2a/card-signature.ts")).signCard(json, slice.name, grant.privateKey);
+  const json = old ? (await import("../../a2a/legacy/cards.ts")).writeCard(card) : card;
+  return (await import("../../a2a/card-signature.ts")).signCard(json, slice.name, grant.privateKey);
 }
 
 export function createEndpoint(services: AgentServices): Endpoint {

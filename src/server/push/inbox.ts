@@ -1,9 +1,9 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { EventEmitter } from "node:events";
-import type { Inbox, Waiter } from "../a2a/client/connection.ts";
-import { isEnded } from "../core/task/wire.ts";
-import type { Runtime } from "../runtime/runtime.ts";
-import type { App } from "./http-context.ts";
+import type { Inbox, Waiter } from "../../a2a/client/connection.ts";
+import { isEnded } from "../../core/task/wire.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import type { App } from "../http/context.ts";
 
 /**
  * Where peers called with `delivery: push` say that a task has changed. A notification only wakes the call, which then

@@ -1,10 +1,10 @@
-import type { Handler, RequestContext, TaskPage, UpdateStream } from "../a2a/handler.ts";
-import type { ListRequest, SendRequest, TaskRequest } from "../a2a/requests.ts";
-import { applyEvent, directReplyOf, snapshotOf } from "../a2a/snapshot.ts";
-import { TeamError } from "../core/errors.ts";
-import { callerData, extensionOf } from "../core/task/extension.ts";
-import { type Caller, ownerOf } from "../core/task/owner.ts";
-import type { TaskView } from "../core/task/task-view.ts";
+import type { Handler, RequestContext, TaskPage, UpdateStream } from "../../a2a/handler.ts";
+import type { ListRequest, SendRequest, TaskRequest } from "../../a2a/requests.ts";
+import { applyEvent, directReplyOf, snapshotOf } from "../../a2a/snapshot.ts";
+import { TeamError } from "../../core/errors.ts";
+import { callerData, extensionOf } from "../../core/task/extension.ts";
+import { type Caller, ownerOf } from "../../core/task/owner.ts";
+import type { TaskView } from "../../core/task/task-view.ts";
 import {
   EXTENSION,
   isEnded,
@@ -13,10 +13,10 @@ import {
   type StreamResponse,
   stateOf,
   type WireTask,
-} from "../core/task/wire.ts";
-import type { Runtime } from "../runtime/runtime.ts";
-import type { Cursor } from "../store/cursor.ts";
-import type { TaskQuery } from "../store/store.ts";
+} from "../../core/task/wire.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import type { Cursor } from "../../store/cursor.ts";
+import type { TaskQuery } from "../../store/store.ts";
 
 /** How long a cancel waits for its descendants' accounts, so that its answer has the whole usage. */
 const SETTLE_MS = 1500;

@@ -1,7 +1,7 @@
-import { redactor } from "../core/redaction/logger.ts";
-import { withinOrigin } from "../core/urls/within-origin.ts";
-import type { TaskRow } from "../store/store.ts";
-import type { AgentServices } from "./services.ts";
+import { redactor } from "../../core/redaction/logger.ts";
+import { withinOrigin } from "../../core/urls/within-origin.ts";
+import type { TaskRow } from "../../store/store.ts";
+import type { AgentServices } from "../services.ts";
 import { otlpAttributes, type Shown, spansOf } from "./spans.ts";
 
 const BATCH_MS = 500;

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { TeamError } from "../core/errors.ts";
-import type { HttpContext } from "./http-context.ts";
+import { TeamError } from "../../core/errors.ts";
+import type { HttpContext } from "./context.ts";
 import { type Outline, outlineOf } from "./large-json.ts";
 
 export const MAX_BODY_BYTES = 64_000_000;

@@ -6,7 +6,7 @@ const SLOWEST_MS = 2000;
 const UNNOTIFIED_MS = 5000;
 
 /** When to look at a task again: soon while it keeps changing, seldom while it does not, and at once on a notice. */
-export class Rhythm {
+export class PollTimer {
   #intervalMs = FIRST_MS;
   #noticed = false;
   #wake: () => void = ignore;
