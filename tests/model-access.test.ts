@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { cli } from "./support/cli.ts";
 import { modelServer } from "./support/model-server.ts";
-import { providerServer } from "./support/provider-servers.ts";
+import { providerServer } from "./support/providers/server.ts";
 import { folder, freePorts, team, teamFile } from "./support/teams.ts";
 
 const helper = { role: "assistant" };

@@ -7,7 +7,7 @@ import type { Agent, Prompt } from "../src/index.ts";
 import { scriptedModel } from "../src/testing.ts";
 import { localServer } from "./support/local-server.ts";
 import { modelServer } from "./support/model-server.ts";
-import { eventStream } from "./support/provider-servers.ts";
+import { eventStream } from "./support/providers/server.ts";
 import { team } from "./support/teams.ts";
 
 const schema = { type: "object", properties: { city: { type: "string" } }, required: ["city"] };

@@ -1,13 +1,7 @@
 import { describe, expect, test } from "vitest";
 import type { Agent, Prompt } from "../src/index.ts";
-import {
-  eventStream,
-  PROVIDERS,
-  type ProviderName,
-  providerServer,
-  type Turn,
-  USAGE,
-} from "./support/provider-servers.ts";
+import { type Turn, USAGE } from "./support/providers/api.ts";
+import { eventStream, PROVIDERS, type ProviderName, providerServer } from "./support/providers/server.ts";
 import { folder, team } from "./support/teams.ts";
 
 const ORDER = {
