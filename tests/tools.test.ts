@@ -1,5 +1,8 @@
+import { join } from "node:path";
+import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, test } from "vitest";
 import * as z from "zod";
+import { promptsIn } from "../src/core/task/prompt-log.ts";
 import { type Agent, defineTool, type Prompt, TeamError, type Tool } from "../src/index.ts";
 import { scriptedModel } from "../src/testing.ts";
 import { folder, team } from "./support/teams.ts";
@@ -169,4 +172,37 @@ test("an assistant takes a module's tools and its peers, and cites what a peer f
   });
   expect(resultsIn(model.prompts[1]!)).toEqual(["A-1 is late", expect.stringContaining("18 days [1], given 0")]);
   expect(model.prompts[0]?.messages?.[0]).toMatchObject({ files: [{ name: "scan.png" }] });
+});
+
+test("each call's messages are on record, each stored once and with no secret, across a restart", async () => {
+  const solo = {
+    code: using(
+      tool("look", () => "the key is hunter2-hunter2"),
+      tool("send", () => "sent"),
+    ),
+    approve: ["send"],
+    env: ["KEY"],
+  };
+  const options = { stateDir: folder(), env: { KEY: "hunter2-hunter2" } };
+  const before = await team({ solo }, {}, { ...options, model: scriptedModel([calls(["look"]), calls(["send"])]) });
+  const { run } = await before.ask("go");
+  await before.stop();
+  const after = await team({ solo }, {}, { ...options, model: scriptedModel(["done"]) });
+  await after.ask("yes", { continue: run });
+  await after.stop();
+
+  const db = new DatabaseSync(join(options.stateDir, "agents/solo/tasks.db"));
+  const events = db
+    .prepare("SELECT events FROM commits ORDER BY place")
+    .all()
+    .flatMap((commit) => JSON.parse(String(commit.events)));
+  db.close();
+  const prompts = [...promptsIn(events).values()];
+  expect(prompts.map((entries) => entries.map(({ role }) => role).join())).toEqual([
+    "tools,user",
+    "tools,user,assistant,tool",
+    "tools,user,assistant,tool,assistant,tool",
+  ]);
+  expect(prompts[2]?.[3]).toMatchObject({ text: "the key is [secret]" });
+  expect(events.flatMap(({ added = [] }) => added)).toHaveLength(6);
 });

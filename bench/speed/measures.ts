@@ -10,6 +10,7 @@ import { barChart } from "./chart.ts";
 import { interleaved, medianMs, ratio, report } from "./figures.ts";
 import { files } from "./files.ts";
 import { call, connection, echo, flood, stream, streamChunks } from "./load.ts";
+import { loop } from "./loop.ts";
 import { CLI, other, ours, relayTo, type Subject, scratchDir } from "./subjects.ts";
 
 const ROUNDS = 5;
@@ -215,4 +216,5 @@ export const MEASURES: Record<string, () => Promise<void>> = {
   install,
   stored,
   files,
+  loop,
 };

@@ -1,4 +1,4 @@
-import { publicKeyOf, publicKeysOf } from "../access/keys.ts";
+import { publicKeysOf } from "../access/keys.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { callersOf } from "../config/topology.ts";
 
@@ -13,8 +13,8 @@ export interface ReviewGrant {
   reviewers: Record<string, string[]>;
   /** The peers with review at or below them. */
   peers: string[];
-  /** For a reviewer, the public keys of the agents that may assign the work that it is sent. */
-  assigners: Record<string, string>;
+  /** The public keys of the agents that may assign the work that it is sent. Work may outlast a rotation. */
+  assigners: Record<string, string[]>;
 }
 
 type Agents = TeamFile["agents"];
@@ -41,8 +41,8 @@ export function reviewGrant(team: TeamFile, name: string): ReviewGrant | undefin
       const policy = policyOf(agents, member);
       return policy ? [[member, policy]] : [];
     });
-  const keysOf = (names: string[]): Record<string, string> =>
-    Object.fromEntries([...new Set(names)].map((member) => [member, publicKeyOf(team, member)]));
+  const keysOf = (names: string[]): Record<string, string[]> =>
+    Object.fromEntries([...new Set(names)].map((member) => [member, publicKeysOf(team, member)]));
 
   const policies = policiesFrom(name);
   const workers = [...agents].flatMap(([member, { review }]) =>
@@ -52,10 +52,8 @@ export function reviewGrant(team: TeamFile, name: string): ReviewGrant | undefin
   const peers = agents.get(name)?.calls.map((edge) => edge.agent) ?? [];
   return {
     policies: Object.fromEntries(policies),
-    reviewers: Object.fromEntries(
-      policies.flatMap(([, { by }]) => by.map((member) => [member, publicKeysOf(team, member)])),
-    ),
+    reviewers: keysOf(policies.flatMap(([, { by }]) => by)),
     peers: peers.filter((peer) => policiesFrom(peer).length > 0),
-    assigners: keysOf(workers.flatMap((worker) => [worker, ...callersOf(agents, worker)])),
+    assigners: keysOf([...workers, ...[name, ...workers].flatMap((member) => callersOf(agents, member))]),
   };
 }

@@ -17,8 +17,8 @@ function decode(segment: string): unknown {
 /** One kind of signed statement. Its type is signed too, so that no other kind can stand in for it. */
 export interface Statement<Claims> {
   sign(claims: Claims, signer: string, privateKey: string): string;
-  /** Undefined unless `jws` is such a statement, signed with the key that `keyOf` gives for its claims. */
-  open(jws: unknown, keyOf: (claims: Claims) => string | undefined): Claims | undefined;
+  /** Undefined unless `jws` is such a statement, signed with a key that `keysOf` gives for its claims. */
+  open(jws: unknown, keysOf: (claims: Claims) => readonly string[] | undefined): Claims | undefined;
 }
 
 export function statement<Claims>(type: string, schema: z.ZodType<Claims>): Statement<Claims> {
@@ -27,14 +27,14 @@ export function statement<Claims>(type: string, schema: z.ZodType<Claims>): Stat
       const signed = `${encode({ alg: "EdDSA", typ: type, kid: signer })}.${encode(claims)}`;
       return `${signed}.${sign(null, Buffer.from(signed), privateKey).toString("base64url")}`;
     },
-    open(jws, keyOf) {
+    open(jws, keysOf) {
       const [, header = "", payload = "", text = ""] = /^([\w-]+)\.([\w-]+)\.([\w-]+)$/.exec(String(jws)) ?? [];
       try {
         const claims = schema.parse(decode(payload));
         const signature = Buffer.from(text, "base64url");
         const intact = (decode(header) as { typ?: string }).typ === type && signature.toString("base64url") === text;
         const signed = Buffer.from(`${header}.${payload}`);
-        return intact && verify(null, signed, keyOf(claims) ?? "", signature) ? claims : undefined;
+        return intact && keysOf(claims)?.some((key) => verify(null, signed, key, signature)) ? claims : undefined;
       } catch {
         return undefined;
       }

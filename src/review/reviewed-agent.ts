@@ -20,7 +20,7 @@ import { asReceived, digestWork } from "./work.ts";
 /** A person has no key, so an agent that a person asks writes the assignment itself. */
 function assignmentOf(task: Task, { slice, grant, review }: ReviewContext): { claims: Assignment; jws: string } {
   const { name } = slice;
-  const received = assignments.open(task.attached.assignment, ({ by }) => named(grant.callers, by));
+  const received = assignments.open(task.attached.assignment, ({ by }) => named(review.assigners, by));
   if (received?.to === name) return { claims: received, jws: String(task.attached.assignment) };
   const parties = { by: name, to: name, nonce: derivedId(task.id), trail: [], policy: named(review.policies, name) };
   const claims = assign(parties, task.input, requirementsIn(task.attached));

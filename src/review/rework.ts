@@ -153,9 +153,9 @@ export class ReworkLoop {
     const { task, assignment } = this.#job;
     const given = task.input.files ?? [];
     const request = { text: task.input.text, data: task.input.data, files: given.length };
-    const attached = { submission: { assignment, request, requirements: requirementsIn(task.attached) } };
+    const hints = { submission: { assignment, request, requirements: requirementsIn(task.attached) } };
     try {
-      const reply = await task.call(reviewer, { text, data, files: [...files, ...given] }, { attached });
+      const reply = await task.call(reviewer, { text, data, files: [...files, ...given] }, { hints });
       if (reply.verdicts.length === 0) throw invalid(`${reviewer} answered without a verdict`);
       const verdict = openVerdict(
         reply.verdicts[0],

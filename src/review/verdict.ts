@@ -63,7 +63,7 @@ export function openVerdict(
   const { jws, reviewer, worker, outcome, round, checks } = isObject(given) ? given : ({} as Record<string, unknown>);
   const name = JSON.stringify(String(reviewer).slice(0, 64));
   const [opened] = keysOf(String(reviewer)).flatMap((key) => {
-    const claims = verdicts.open(jws, () => key);
+    const claims = verdicts.open(jws, () => [key]);
     return claims ? [{ claims, key }] : [];
   });
   if (!opened) throw invalid(`the verdict of ${name} is unsigned, edited, or signed with another key`);

@@ -45,10 +45,11 @@ export class VerifiedCalls {
     const fresh = assign(parties, request, requirementsIn(options.attached));
     // Under a key the input may differ in a replay, while the peer works on the first.
     const assigned = options.key ? await this.#task.step(`keep ${nonce}`, async () => fresh) : fresh;
-    const attached = { ...options.attached, assignment: assignments.sign(assigned, slice.name, grant.privateKey) };
+    // A hint, since the signature differs in a replay once the key has been replaced.
+    const hints = { ...options.hints, assignment: assignments.sign(assigned, slice.name, grant.privateKey) };
     let reply: Reply;
     try {
-      reply = await this.#task.call(peer, request, { ...options, attached });
+      reply = await this.#task.call(peer, request, { ...options, hints });
     } catch (error) {
       if (!(error instanceof TeamError) || !error.partial) throw error;
       throw Object.assign(error, { partial: this.#verify(error.partial, assigned, false) });

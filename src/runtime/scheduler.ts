@@ -5,8 +5,9 @@ import { backoffMs, ignore, sleep } from "../core/waiting.ts";
 import type { Job } from "../queue/queue.ts";
 import { Slots } from "../queue/slots.ts";
 import type { TaskRow } from "../store/store.ts";
+import { Attempt, type Claim } from "./attempt/attempt.ts";
 import type { Environment } from "./environment.ts";
-import { type Claim, Execution } from "./life.ts";
+import { runAttempt } from "./life.ts";
 import { Presence } from "./presence.ts";
 
 const SWEEP_MS = 1000;
@@ -33,7 +34,7 @@ export class Scheduler {
   readonly #slots: Slots;
   readonly #suspects = new Slots(1);
   /** Tasks that this process runs, or is about to. */
-  readonly #running = new Map<string, { execution?: Execution | undefined }>();
+  readonly #running = new Map<string, { attempt?: Attempt | undefined }>();
   readonly #stopping = new AbortController();
   readonly #shutdown = new AbortController();
   /** The other processes that were alive at the last sweep. */
@@ -118,7 +119,7 @@ export class Scheduler {
     this.#stopping.abort();
     const queueClosed = this.#env.queue.close().catch(ignore);
     await this.#idle(drainMs);
-    for (const { execution } of this.#running.values()) execution?.interrupt();
+    for (const { attempt } of this.#running.values()) attempt?.exit({ kind: "hand_back" });
     await this.#idle(RELEASE_TIMEOUT_MS);
     this.#shutdown.abort();
     await Promise.all([queueClosed, this.#upkeep]);
@@ -185,19 +186,22 @@ export class Scheduler {
     });
   }
 
-  async #execute(row: TaskRow, events: readonly LoggedEvent[], claim: Claim): Promise<void> {
-    const seat: { execution?: Execution | undefined } = {};
+  async #execute(
+    row: TaskRow,
+    events: readonly LoggedEvent[],
+    claim: Pick<Claim, "at" | "slots" | "onYield">,
+  ): Promise<void> {
+    const seat: { attempt?: Attempt | undefined } = {};
     this.#running.set(row.id, seat);
     const view = await this.#env.log.view(row, events);
-    const execution = new Execution(this.#env, { row, events, view }, claim, this.#shutdown.signal);
-    seat.execution = execution;
-    void execution.done.then((left) => {
+    const attempt = new Attempt(this.#env, { ...claim, row, events, view, shutdown: this.#shutdown.signal });
+    seat.attempt = attempt;
+    void runAttempt(this.#env, attempt).then(() => {
       // A Map's outgrown tables keep their entries until a full collection, and would keep the whole attempt.
-      seat.execution = undefined;
+      seat.attempt = undefined;
       this.#running.delete(row.id);
-      if (left.holder === null) this.wake(left);
+      if (attempt.writer.row.holder === null) this.wake(attempt.writer.row);
     });
-    execution.start();
   }
 
   async #keepUp({ resume }: SchedulerMode): Promise<void> {

@@ -4,8 +4,10 @@ import { AsyncLocalStorage, createHook } from "node:async_hooks";
 
 interface Scope {
   /** The step that the code is inside of. */
-  step?: { name: string; journal: object; fail(error: unknown): void };
-  pending?: PendingWork;
+  step?: { name: string; journal: object };
+  /** Fails the step or the task that the code belongs to. */
+  fail?: ((error: unknown) => void) | undefined;
+  pending?: PendingWork | undefined;
 }
 
 const scope = new AsyncLocalStorage<Scope>();
@@ -18,13 +20,20 @@ export function enclosingStep(journal: object): string | undefined {
 
 export function inStep<T>(journal: object, name: string, run: () => Promise<T>): Promise<T> {
   return new Promise((resolve, fail) => {
-    scope.run({ step: { name, journal, fail } }, async () => run()).then(resolve, fail);
+    scope.run({ step: { name, journal }, fail }, async () => run()).then(resolve, fail);
   });
 }
 
-/** An exception that no code catches fails the step whose timer or callback threw it, if that step still runs. */
-export function failEnclosingStep(error: unknown): void {
-  scope.getStore()?.step?.fail(error);
+/** Runs a task's function. Gives what ends the scope, so that a socket which outlives the task does not keep it. */
+export function inTask(own: Pick<Scope, "fail" | "pending">, run: () => void): () => void {
+  own.pending?.watch();
+  scope.run(own, run);
+  return () => Object.assign(own, { fail: undefined, pending: undefined });
+}
+
+/** An exception that no code catches fails the step or the task whose timer or callback threw it, if that still runs. */
+export function failThrower(error: unknown): void {
+  scope.getStore()?.fail?.(error);
 }
 
 type Resource = { hasRef?(): boolean };
@@ -52,10 +61,9 @@ const hook = createHook({
 export class PendingWork {
   readonly resources: Map<number, Resource> = new Map();
 
-  run<T>(work: () => T): T {
+  watch(): void {
     watching.add(this);
     hook.enable();
-    return scope.run({ pending: this }, work);
   }
 
   get isEmpty(): boolean {

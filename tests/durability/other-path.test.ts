@@ -77,7 +77,8 @@ describe("a charge that was refunded", () => {
       }
       return "paid";
     };
-    return { entries, result: await (await team({ solo: { code, retries: 1 } })).ask("go") };
+    const running = await team({ solo: { code, retries: 1 } });
+    return { running, entries, result: await running.ask("go") };
   }
 
   test("is made anew, under a new key, if the refund says what it undoes", async () => {
@@ -85,8 +86,29 @@ describe("a charge that was refunded", () => {
     expect([result.text, result.warnings, entries()]).toEqual(["paid", [], ["+10", "-10", "+10"]]);
   });
 
-  test("is otherwise not passed over in silence", async () => {
-    expect((await ordering({})).result.warnings).toEqual([expect.stringContaining('step "refund"')]);
+  test("otherwise counts as made only once the person says that it stands", async () => {
+    const { running, result, entries } = await ordering({});
+    expect(result.question?.text).toMatch(/^Does the step "charge" still stand\?.*step "refund"/);
+    expect((await running.ask("no", { continue: result.run })).error?.code).toBe("effect_undone");
+    const again = await retry(running, result.run);
+    expect((await running.ask("yes", { continue: again.run })).text).toBe("paid");
+    expect(entries()).toEqual(["+10", "-10"]);
+  });
+
+  test("is not suspected behind a step that says it undoes nothing", async () => {
+    expect((await ordering({ undoes: false })).result.text).toBe("paid");
+  });
+
+  test("is not suspected behind a `finally`", async () => {
+    const { post, entries } = ledger();
+    const stock = failsOnce();
+    const code: Agent = async (task) => {
+      await post(task, "charge", "+10");
+      await task.step("stock", stock).finally(() => post(task, "log", "tried"));
+      return "paid";
+    };
+    const { text } = await (await team({ solo: { code, retries: 1 } })).ask("go");
+    expect([text, entries()]).toEqual(["paid", ["+10", "tried"]]);
   });
 
   test("must be named rightly", async () => {

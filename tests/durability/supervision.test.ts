@@ -102,6 +102,7 @@ const STRAY = `
   export default async (task) => {
     if (task.input.text === "stray") return void throwLater(new Error("stray " + task.env.DB_PASS)) ?? "done";
     if (task.input.text === "alone") for (const error of [circle, 1n, null, undefined, new Error("stray")]) throwLater(error);
+    if (task.input.text === "awaited") await new Promise(() => throwLater(new Error("before resolve")));
     await task.step("long", () => until(5));
     return "survived";
   };`;
@@ -124,4 +125,11 @@ test("under `ask`, the process outlives whatever is thrown from a timer", async 
   const { dir, log } = await teamOf(STRAY, { solo: {} });
   expect((await cli(dir, ["ask", "alone", "--json"])).json).toMatchObject({ state: "completed", text: "survived" });
   expect(log("solo").match(/nothing could catch it/g)).toHaveLength(5);
+});
+
+test("a task that awaits a timer of its own fails when that throws", async () => {
+  const { dir, log } = await teamOf(STRAY, { solo: {} });
+  const { run, error } = (await cli(dir, ["ask", "awaited", "--json"])).json;
+  expect(error.code).toBe("agent_error");
+  expect(log("solo")).toMatch(new RegExp(`${run}.*before resolve`));
 });

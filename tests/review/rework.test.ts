@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import type { Agent, RunResult, Task } from "../../src/index.ts";
 import { clientConnection, request } from "../../src/team/client/client.ts";
 import { scriptedModel } from "../../src/testing.ts";
-import { team } from "../support/teams.ts";
+import { folder, team } from "../support/teams.ts";
 import { missing } from "../support/tools.ts";
 import { ADD, critic, files, TEST, WRONG } from "./files.ts";
 
@@ -152,4 +152,23 @@ describe.skipIf(missing("bwrap") || missing("python3"))("with the reviewer role"
     ]);
     expect(error?.message).toContain("2. Is documented: It has no docstring.");
   });
+});
+
+test("a reviewed run that waits goes on after every key has been replaced", async () => {
+  const code: Agent = async (task) => ({
+    text: "",
+    files: files({ "add.py": task.history.length > 0 ? (await task.ask("What should it be?")).text : WRONG }),
+  });
+  const stateDir = folder();
+  const under = (secret: string) =>
+    team(
+      { manager, coder: { code, review: { by: "critic" } }, critic },
+      {},
+      { stateDir, env: { A2A_TEAM_SECRET: secret.repeat(32) } },
+    );
+  const before = await under("a");
+  const { run } = await before.ask("Add");
+  await before.stop();
+  const result = await (await under("b")).ask(ADD, { continue: run });
+  expect([result.error, result.review, outcomes(result)]).toEqual([null, "passed", ["rejected", "passed"]]);
 });

@@ -55,8 +55,11 @@ export interface StepOptions {
   idempotent?: boolean;
   /** Tells steps of one name apart, as an item's id does in a loop. */
   key?: string;
-  /** The name of an earlier step with the same `key` that this one takes back. A new try does that step anew. */
-  undoes?: string;
+  /**
+   * The name of an earlier step with the same `key` that this one takes back. A new try does that step anew.
+   * False says that a step which follows a failure, such as a notice, takes nothing back.
+   */
+  undoes?: string | false;
 }
 
 export type PeerReply = Reply & { verdicts: Verdict[] };

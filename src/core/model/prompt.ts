@@ -1,4 +1,4 @@
-import { sha256 } from "../ids.ts";
+import { derivedId, sha256 } from "../ids.ts";
 import type { AssistantMessage, ChatMessage, Generation, Prompt, PromptFile } from "./model.ts";
 
 /** Tokenizers average about four bytes of English, or one Hangul syllable, to a token. */
@@ -15,27 +15,42 @@ export function assistantMessage({ text, toolCalls, providerData, invalidToolCal
   return { role: "assistant", text, toolCalls, providerData, invalidToolCalls };
 }
 
-/** A copy of the prompt in which `change` has rewritten each list of files. */
-function mapFiles(prompt: Pick<Prompt, "messages" | "files">, change: (files: PromptFile[]) => unknown): object {
-  const changed = (holder: Pick<Prompt, "files"> | ChatMessage): object =>
-    "files" in holder && holder.files ? { ...holder, files: change(holder.files) } : holder;
-  return { ...changed(prompt), messages: prompt.messages?.map(changed) };
+/** The tool loop freezes its messages and sends them all at every turn, so that each need be worked on only once. */
+export function oncePerMessage<T>(work: (message: ChatMessage) => T): (message: ChatMessage) => T {
+  const known = new WeakMap<ChatMessage, T>();
+  return (message) => {
+    const result = known.get(message) ?? work(message);
+    if (Object.isFrozen(message)) known.set(message, result);
+    return result;
+  };
 }
 
-export function estimatePromptTokens(prompt: Pick<Prompt, "messages" | "files">): number {
-  let pictures = 0;
-  const words = mapFiles(prompt, (files) => {
-    pictures += files.length;
-  });
-  return estimateTokens(JSON.stringify(words)) + pictures * PICTURE_TOKENS;
+function tokensOf({ files, ...words }: { files?: PromptFile[]; text?: string; messages?: undefined }): number {
+  return estimateTokens(JSON.stringify(words)) + (files?.length ?? 0) * PICTURE_TOKENS;
 }
 
-/** What names a prompt in the journal: all that its author wrote, with a digest for each file. */
+const tokensOfMessage = oncePerMessage(tokensOf);
+
+export function estimatePromptTokens({ messages = [], ...rest }: Pick<Prompt, "messages" | "files">): number {
+  return messages.reduce((sum, message) => sum + tokensOfMessage(message), tokensOf(rest));
+}
+
+function withDigests<Holder extends object>(holder: Holder & { files?: PromptFile[] }): object {
+  const files = holder.files?.map(({ name, url, bytes }) => [name, url, bytes && sha256(bytes)]);
+  return files ? { ...holder, files } : holder;
+}
+
+/** All that its author wrote, with a digest for each file. */
+function messageIdentity(message: ChatMessage): object {
+  if (message.role !== "assistant") return withDigests(message);
+  return { ...message, providerData: undefined, invalidToolCalls: undefined };
+}
+
+export const messageDigest: (message: ChatMessage) => string = oncePerMessage((message) =>
+  derivedId(messageIdentity(message)),
+);
+
+/** What names a prompt in the journal. */
 export function promptIdentity(prompt: Prompt): object {
-  const messages = prompt.messages?.map((message) =>
-    message.role === "assistant" ? { ...message, providerData: undefined, invalidToolCalls: undefined } : message,
-  );
-  return mapFiles({ ...prompt, messages }, (files) =>
-    files.map(({ name, url, bytes }) => [name, url, bytes && sha256(bytes)]),
-  );
+  return { ...withDigests(prompt), messages: prompt.messages?.map(messageIdentity) };
 }

@@ -2,6 +2,7 @@ import type { Basis } from "../agent/content.ts";
 import type { ErrorInfo } from "../errors.ts";
 import type { Activity, BudgetDecision, BudgetRequest, Limits, Question, TimelineEntry } from "./extension.ts";
 import type { StoredReply } from "./parts.ts";
+import type { PromptEntry } from "./prompt-log.ts";
 import type { EndState, Message, Part } from "./wire.ts";
 
 export type Outcome = { value?: unknown; error?: ErrorInfo; partial?: StoredReply; thrown?: Thrown };
@@ -27,6 +28,8 @@ export type Earlier = {
   /** It reached outside, or a peer that it called did. */
   effect?: boolean;
   after?: string;
+  /** It began after a failure, and so may have taken an effect back. */
+  afterFailure?: boolean;
   /** How often it has been undone. Each time it gets a new idempotency key. */
   round?: number;
 };
@@ -49,10 +52,12 @@ export type TaskEvent =
    * `follows` is the number of the result in direct answer to which the function asked for it. A step also has a
    * digest of the label that it came `after`, and the key of the step that it `undoes`.
    */
-  | { type: "operation_started"; key: string; label: string; follows?: number; after?: string; undoes?: string }
+  | { type: "operation_started"; key: string; label: string; follows?: number; after?: string; undoes?: string | false }
   | { type: "operation_finished"; key: string; outcome: Outcome }
   | ({ type: "operation_inherited" } & Earlier)
   | { type: "retry_scheduled" }
+  /** Each span runs from one place to before another, among all the entries that the task has added so far. */
+  | { type: "prompt_recorded"; id: string; added: { digest: string; entry: PromptEntry }[]; spans: [number, number][] }
   | { type: "child_attached"; call: string; key: string; taskId: string }
   | { type: "budget_held"; id: string; amount: Spending; call?: string }
   | { type: "budget_requested"; request: BudgetRequest }

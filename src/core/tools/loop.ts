@@ -1,8 +1,15 @@
 import type { Task } from "../agent/agent.ts";
 import { hasCode, TeamError } from "../errors.ts";
+import { derivedId } from "../ids.ts";
 import type { AgentPrompt, ChatMessage, Generation } from "../model/model.ts";
-import { assistantMessage, estimatePromptTokens, estimateTokens, PICTURE_TOKENS } from "../model/prompt.ts";
-import { toJsonSchema } from "../schema/standard-schema.ts";
+import {
+  assistantMessage,
+  estimatePromptTokens,
+  estimateTokens,
+  messageDigest,
+  PICTURE_TOKENS,
+} from "../model/prompt.ts";
+import { toAnswerSchema, toJsonSchema } from "../schema/standard-schema.ts";
 import { clipped } from "./results.ts";
 import { ToolRunner } from "./runner.ts";
 import { isRunnable, type Tool } from "./tool.ts";
@@ -38,7 +45,7 @@ function shorten(messages: ChatMessage[], excessTokens: number): boolean {
     const text = `${clipped(message.text, SHORTENED_CHARS)}\n[Shortened to fit. Call the tool again if you need the rest.]`;
     left -=
       Math.max(1, estimateTokens(message.text) - estimateTokens(text)) + (message.files?.length ?? 0) * PICTURE_TOKENS;
-    messages[index] = { role: "tool", toolCallId: message.toolCallId, text };
+    messages[index] = Object.freeze({ role: "tool", toolCallId: message.toolCallId, text });
   }
   return left < excessTokens;
 }
@@ -77,17 +84,26 @@ export async function toolLoop(task: Task, given: AgentPrompt, settings: LoopSet
     description,
     input: toJsonSchema(input, `The input of ${name}`),
   }));
-  const messages = [...(prompt.messages ?? [])];
-  if (text !== undefined || files) messages.push({ role: "user", text: text ?? "", files });
+  const messages: ChatMessage[] = [];
+  // Each turn is named in the journal by the name of the last and what is new, so that naming it costs no more later.
+  let digest = derivedId(prompt.system, offered, prompt.schema && toAnswerSchema(prompt.schema));
+  const add = (message: ChatMessage): void => {
+    const frozen = Object.freeze({ ...message });
+    messages.push(frozen);
+    digest = derivedId(digest, messageDigest(frozen));
+  };
+  for (const message of prompt.messages ?? []) add(message);
+  if (text !== undefined || files) add({ role: "user", text: text ?? "", files });
   for (let turns = 0; turns < MAX_TURNS; turns += 1) {
-    const reply = await turn(task, { ...prompt, messages, tools: offered, key: key && `${key} ${turns}` }, settings);
+    const name = key ? `${key} ${turns}` : `turn ${turns + 1}, ${digest.slice(0, 16)}`;
+    const reply = await turn(task, { ...prompt, messages, tools: offered, key: name }, settings);
     const results = await Promise.all(
       reply.toolCalls.map(
         async (call): Promise<ChatMessage> => ({ role: "tool", toolCallId: call.id, ...(await runner.run(call)) }),
       ),
     );
     if (results.length === 0 || runner.finished) return { ...reply, toolsCalled: runner.ranAny };
-    messages.push(assistantMessage(reply), ...results);
+    for (const message of [assistantMessage(reply), ...results]) add(message);
   }
   throw new TeamError("tool_loop", `The model was still calling tools after ${MAX_TURNS} turns.`, {
     hint: "Ask for less at once.",

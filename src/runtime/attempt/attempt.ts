@@ -1,17 +1,50 @@
 import { setMaxListeners } from "node:events";
 import { TeamError } from "../../core/errors.ts";
-import type { LoggedEvent, TaskEvent } from "../../core/task/events.ts";
+import type { Ending, EventOf, LoggedEvent, TaskEvent } from "../../core/task/events.ts";
 import type { Activity } from "../../core/task/extension.ts";
 import { personOf } from "../../core/task/owner.ts";
 import type { ReadFile } from "../../core/task/parts.ts";
+import { PromptLog } from "../../core/task/prompt-log.ts";
 import type { TaskView } from "../../core/task/task-view.ts";
 import type { Part } from "../../core/task/wire.ts";
 import { abortable, backoffMs, sleep } from "../../core/waiting.ts";
+import type { Slots } from "../../queue/slots.ts";
 import { type Files, referringParts } from "../../store/files.ts";
-import type { Recording } from "../journal/recording.ts";
-import type { Writer } from "./writer.ts";
+import type { TaskRow } from "../../store/store.ts";
+import type { Environment } from "../environment.ts";
+import { Recording } from "../journal/recording.ts";
+import { type Branch, Pace } from "./pace.ts";
+import { Writer } from "./writer.ts";
 
 const DROPPED: TeamError = new TeamError("attempt_dropped", "This attempt no longer runs the task.");
+const FINISHED: TeamError = new TeamError("task_ended", "The task has ended.");
+
+/** A task that this process has just taken. */
+export interface Claim {
+  row: TaskRow;
+  events: readonly LoggedEvent[];
+  view: TaskView;
+  /** When it was sent to the store. */
+  at: number;
+  /** The attempt starts with one of these taken. */
+  slots: Slots;
+  onYield(): void;
+  /** Aborts when the process gives up waiting for its store. */
+  shutdown: AbortSignal;
+}
+
+/** Why an attempt lets go of its task. */
+export type Exit =
+  /** Without an ending, someone else has ended the task. */
+  | { kind: "end"; ending?: Ending; error?: TeamError }
+  | { kind: "fail"; error: TeamError }
+  | { kind: "retry"; error: TeamError }
+  | { kind: "park"; waits: readonly Branch[] }
+  | { kind: "hand_back" };
+
+function errorOf(exit: Exit): TeamError | undefined {
+  return "error" in exit ? exit.error : undefined;
+}
 
 /**
  * One run of an agent's function, as its parts share it. Its view has the attempt's own events
@@ -20,43 +53,83 @@ const DROPPED: TeamError = new TeamError("attempt_dropped", "This attempt no lon
 export class Attempt {
   readonly view: TaskView;
   readonly recording: Recording;
+  readonly prompts: PromptLog;
   readonly writer: Writer;
+  readonly pace: Pace;
+  readonly exited: Promise<Exit>;
   /** The limit that refused a model call or a hop. It fails the task even if the agent catches it. */
   exhausted: TeamError | undefined;
   readonly #files: Files;
   readonly #watchers = new Set<() => void>();
-  #controller: AbortController | undefined;
-  #stopReason: TeamError | undefined;
+  readonly #onExit: ((exit: Exit) => void)[] = [];
+  #exit: Exit | undefined;
+  #signal: AbortSignal | undefined;
+  #agentSignal: AbortSignal | undefined;
 
-  constructor(view: TaskView, recording: Recording, writer: Writer, files: Files) {
-    this.recording = recording;
-    this.#files = files;
+  constructor(env: Environment, { row, events, view, at, slots, onYield, shutdown }: Claim) {
+    const { log, logger, leaseMs, parkAfterMs } = env;
+    const onLost = (): void => this.exit({ kind: "hand_back" });
+    this.#files = log.files;
     this.view = view;
-    this.writer = writer;
+    this.recording = new Recording(events);
+    this.prompts = new PromptLog(events);
+    this.writer = new Writer(row, { log, logger, leaseMs, claimedAt: at, shutdown, onLost });
+    this.pace = new Pace({
+      ...{ slots, parkAfterMs, onYield, person: this.person },
+      // A task that replays and then waits does not end processes, however many end under it.
+      onRest: () => this.writer.resetCrashes(),
+      onPark: (waits) => this.exit({ kind: "park", waits }),
+    });
+    this.exited = new Promise((resolve) => this.onExit(resolve));
+  }
+
+  get submission(): EventOf<"task_submitted"> {
+    if (!this.view.submission) throw new Error("A task with no submission is failed before it runs.");
+    return this.view.submission;
   }
 
   get stopped(): boolean {
-    return this.#stopReason !== undefined;
+    return this.#exit !== undefined;
   }
 
-  /** Aborts when the attempt stops, for whatever reason. Made on first use, since most tasks never ask. */
+  /** Stops all parts of the attempt at once. Only the first call counts. */
+  exit(exit: Exit): void {
+    if (this.#exit) return;
+    this.#exit = exit;
+    for (const listener of this.#onExit.splice(0)) listener(exit);
+    this.pace.close();
+  }
+
+  onExit(listener: (exit: Exit) => void): void {
+    if (this.#exit) listener(this.#exit);
+    else this.#onExit.push(listener);
+  }
+
+  /** Aborts at any exit. Both signals are made on first use, since most tasks never ask. */
   get signal(): AbortSignal {
-    if (!this.#controller) {
-      this.#controller = new AbortController();
-      setMaxListeners(0, this.#controller.signal);
-      if (this.#stopReason) this.#controller.abort(this.#stopReason);
-    }
-    return this.#controller.signal;
+    this.#signal ??= this.#signalFor((exit) => errorOf(exit) ?? DROPPED);
+    return this.#signal;
+  }
+
+  /** `task.signal`. A pause must not throw into the agent, so parking leaves it alone. */
+  get agentSignal(): AbortSignal {
+    this.#agentSignal ??= this.#signalFor((exit) => (exit.kind === "park" ? undefined : (errorOf(exit) ?? FINISHED)));
+    return this.#agentSignal;
+  }
+
+  #signalFor(reasonOf: (exit: Exit) => TeamError | undefined): AbortSignal {
+    const controller = new AbortController();
+    setMaxListeners(0, controller.signal);
+    this.onExit((exit) => {
+      const reason = reasonOf(exit);
+      if (reason) controller.abort(reason);
+    });
+    return controller.signal;
   }
 
   /** The person on whose behalf the task runs. */
   get person(): string {
     return personOf(this.writer.row.owner);
-  }
-
-  stop(reason: TeamError = DROPPED): void {
-    this.#stopReason ??= reason;
-    this.#controller?.abort(reason);
   }
 
   append(event: TaskEvent): void {
@@ -95,7 +168,7 @@ export class Attempt {
   /** Resolves once all that was appended is durable, and throws if the attempt has stopped meanwhile. */
   async commit(): Promise<void> {
     await this.writer.committed();
-    if (this.#stopReason) throw this.#stopReason;
+    if (this.#exit) throw errorOf(this.#exit) ?? DROPPED;
   }
 
   /** Waits until `read` finds what it looks for in the view. */

@@ -3,10 +3,12 @@ import { derivedId } from "../../core/ids.ts";
 import type { Outcome } from "../../core/task/events.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { Attempt } from "../attempt/attempt.ts";
-import type { Branch, Pace } from "../attempt/pace.ts";
-import { enclosingStep } from "../scope.ts";
+import type { Branch } from "../attempt/pace.ts";
+import type { Environment } from "../environment.ts";
+import { enclosingStep, inTask } from "../scope.ts";
 import { effectsLeft, mayRewordEffect, mixedUp } from "./ambiguity.ts";
-import type { Outcomes } from "./outcomes.ts";
+import { confirmNothingUndone } from "./compensation.ts";
+import { Outcomes } from "./outcomes.ts";
 import { EFFECT } from "./recording.ts";
 import { AlreadyDone, confirmRepeat, type Doubt } from "./repeat.ts";
 import { Replay } from "./replay.ts";
@@ -31,8 +33,10 @@ export interface Operation<Stored, Result = Stored> {
   identity: unknown;
   /** A step's key, which is part of its name in the journal and is not shown. */
   suffix?: string | undefined;
-  /** The name of the step that it takes back. */
-  undoes?: string | undefined;
+  /** The identity under which 0.1.0 recorded it, where that differs. */
+  formerIdentity?: unknown;
+  /** The name of the step that it takes back, or false if it is known to take none back. */
+  undoes?: string | false | undefined;
   perform(performance: Performance): Promise<Stored>;
   /** Runs at the moment that the result is handed to the agent, first time and replay alike. */
   restore(stored: Stored): Result | Promise<Result>;
@@ -44,22 +48,13 @@ interface Request {
   /** The number of the result in direct answer to which the function asked for it. */
   follows: number | undefined;
   after: string | undefined;
-  undoes: string | undefined;
+  undoes: string | false | undefined;
   operation: Operation<unknown>;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
 
-interface JournalOptions {
-  attempt: Attempt;
-  pace: Pace;
-  outcomes: Outcomes;
-  /** False for an agent with checkpoints of its own, which does not repeat its whole path. */
-  ordered: boolean;
-  onDiverged(error: TeamError): void;
-}
-
-type Named = Pick<Operation<unknown>, "kind" | "name" | "identity" | "suffix">;
+type Named = Pick<Operation<unknown>, "kind" | "name" | "identity" | "formerIdentity" | "suffix">;
 
 function baseOf({ kind, name, suffix, identity }: Named): string {
   return derivedId(kind, suffix === undefined ? name : `${name} ${suffix}`, identity);
@@ -73,7 +68,10 @@ const REPLAYING: Branch = { waits: false };
  * finished, and only then does anything new start.
  */
 export class Journal {
-  readonly #options: JournalOptions;
+  readonly #attempt: Attempt;
+  readonly #outcomes: Outcomes;
+  /** False for an agent with checkpoints of its own, which does not repeat its whole path. */
+  readonly #ordered: boolean;
   readonly #occurrences = new Map<string, number>();
   /** Asked for by the function and not yet handed a result. */
   readonly #requests = new Map<string, Request>();
@@ -89,18 +87,21 @@ export class Journal {
   #busy = false;
   #pumping = false;
   #onReplayed: (() => void) | undefined;
+  #onIdle: (() => void) | undefined;
 
-  constructor(options: JournalOptions) {
-    const { attempt, pace, ordered, onDiverged } = options;
+  constructor(env: Environment, attempt: Attempt) {
     const { recording } = attempt;
-    this.#options = options;
-    if (!ordered || recording.started.size === 0) return;
+    this.#attempt = attempt;
+    this.#outcomes = new Outcomes(attempt, env);
+    this.#ordered = !env.checkpointed;
+    attempt.onExit((exit) => this.#close(exit.kind === "fail" || exit.kind === "end" ? exit.error : undefined));
+    if (!this.#ordered || recording.started.size === 0) return;
     this.#results = new Map(recording.finished);
     this.#replay = new Replay(recording, {
-      onDiverged,
+      onDiverged: (error) => attempt.exit({ kind: "fail", error }),
       onSuspected: (text) => attempt.report({ type: "warning", text }),
     });
-    pace.enter(REPLAYING);
+    attempt.pace.enter(REPLAYING);
   }
 
   get replaying(): boolean {
@@ -114,15 +115,26 @@ export class Journal {
 
   /** Runs the agent's function, and resolves once it has returned and has taken all that is recorded. */
   async follow<T>(run: () => Promise<T>): Promise<T> {
-    const returned = await (this.#replay ? this.#replay.pending.run(run) : run());
+    const attempt = this.#attempt;
+    const returned = await new Promise<T>((resolve, reject) => {
+      // An operation under way is not cut off for a stray exception, and the function may still get to its end.
+      const fail = (error: unknown): void => {
+        this.#onIdle ??= () => reject(error);
+        this.#pump();
+      };
+      attempt.onExit(
+        inTask({ fail, pending: this.#replay?.pending }, () => void (async () => run())().then(resolve, reject)),
+      );
+    });
     if (this.replaying) {
       await new Promise<void>((resolve) => {
         this.#onReplayed = resolve;
         this.#pump();
       });
     }
-    const { attempt, ordered } = this.#options;
-    for (const { label } of ordered && !attempt.stopped ? effectsLeft(attempt.recording) : []) {
+    if (!this.#ordered || attempt.stopped || !attempt.recording.followsEarlierTry) return returned;
+    await confirmNothingUndone(attempt);
+    for (const { label } of effectsLeft(attempt.recording)) {
       attempt.report({
         type: "warning",
         text: `An earlier try made the ${label}, and this one did not. Its effect stands.`,
@@ -132,7 +144,7 @@ export class Journal {
   }
 
   run<Stored, Result>(operation: Operation<Stored, Result>): Promise<Result> {
-    const { attempt, ordered } = this.#options;
+    const attempt = this.#attempt;
     const { recording } = attempt;
     const step = enclosingStep(this);
     if (step !== undefined) return Promise.reject(nested(operation.kind, step));
@@ -144,16 +156,17 @@ export class Journal {
       const follows = this.#justHanded ? this.#handed : undefined;
       // Beside other branches, and after work of its own, nothing says which result led here.
       const isLed = this.#justHanded || this.#requests.size === 0;
-      const after = ordered && isLed && operation.kind === "step" ? derivedId(this.#lastHanded).slice(0, 8) : undefined;
+      const after =
+        this.#ordered && isLed && operation.kind === "step" ? derivedId(this.#lastHanded).slice(0, 8) : undefined;
       const confusion = recording.followsEarlierTry && mixedUp(recording, key, after);
-      if (confusion) return this.#options.onDiverged(confusion);
+      if (confusion) return attempt.exit({ kind: "fail", error: confusion });
       const request = { key, label, follows, after, undoes, operation, resolve, reject } as Request;
       const recorded = recording.finished.get(key);
       this.#requests.set(key, request);
       this.#replay?.visit(key);
       if (!recorded && !this.#replay && !recording.followsEarlierTry) return void this.#start(request);
       if (!recorded) this.#held.add(request);
-      else if (!ordered) this.#results.set(key, recorded);
+      else if (!this.#ordered) this.#results.set(key, recorded);
       this.#pump();
     });
     // The loser of a race is often never awaited, and its failure must not end the process.
@@ -162,14 +175,14 @@ export class Journal {
   }
 
   /** With a reason, rejects what the function still awaits. Without one, those promises stay pending. */
-  close(reason?: TeamError): void {
+  #close(reason: TeamError | undefined): void {
     this.#replay?.close();
     if (reason) for (const request of this.#requests.values()) request.reject(reason);
     this.#requests.clear();
   }
 
-  #undoneBy({ undoes, ...named }: Named & Pick<Operation<unknown>, "undoes">): string | undefined {
-    if (undoes === undefined) return undefined;
+  #undoneBy({ undoes, ...named }: Named & Pick<Operation<unknown>, "undoes">): string | false | undefined {
+    if (typeof undoes !== "string") return undoes;
     const base = baseOf({ ...named, name: undoes });
     const latest = this.#occurrences.get(base);
     if (latest) return `${base}#${latest}`;
@@ -179,7 +192,9 @@ export class Journal {
   }
 
   #keyOf(operation: Named): string {
-    const base = baseOf(operation);
+    const { started, earlier } = this.#attempt.recording;
+    const former = operation.formerIdentity && baseOf({ ...operation, identity: operation.formerIdentity });
+    const base = former && (started.has(`${former}#1`) || earlier.has(`${former}#1`)) ? `${former}` : baseOf(operation);
     const occurrence = (this.#occurrences.get(base) ?? 0) + 1;
     this.#occurrences.set(base, occurrence);
     return `${base}#${occurrence}`;
@@ -192,7 +207,7 @@ export class Journal {
       this.#pumping = false;
       this.#justHanded = false;
       this.#replay?.moved();
-      if (!this.#options.attempt.stopped && !this.#busy) this.#advance();
+      if (!this.#attempt.stopped && !this.#busy) this.#advance();
     });
   }
 
@@ -205,6 +220,7 @@ export class Journal {
       if (this.#replay?.hasVisitedAll) this.#endReplay();
       if (this.#startHeld()) return;
     }
+    if (this.#requests.size === 0) this.#onIdle?.();
     const returned = this.#onReplayed !== undefined;
     if (returned || this.#requests.size > 0) {
       this.#replay?.watch({ waiting: [...this.#requests.values()], handed: this.#handed, returned });
@@ -213,7 +229,7 @@ export class Journal {
 
   /** Reuses the earliest result that is asked for, and tells that it does. With none, starts all that may start. */
   #startHeld(): boolean {
-    const { recording } = this.#options.attempt;
+    const { recording } = this.#attempt;
     const ready = [...this.#held].filter(({ key }) => !this.#replay || recording.started.has(key));
     const [reused] = ready
       .flatMap((request) => {
@@ -227,7 +243,7 @@ export class Journal {
   }
 
   #alone(work: Promise<void>): void {
-    const { pace } = this.#options;
+    const { pace } = this.#attempt;
     const branch = { waits: false };
     this.#busy = true;
     pace.enter(branch);
@@ -241,19 +257,18 @@ export class Journal {
   #endReplay(): void {
     this.#replay?.close();
     this.#replay = undefined;
-    this.#options.pace.leave(REPLAYING);
+    this.#attempt.pace.leave(REPLAYING);
   }
 
   async #handOver({ key, label, operation, resolve, reject }: Request, outcome: Outcome): Promise<void> {
-    const { attempt, outcomes } = this.#options;
     let settle: () => void;
     try {
-      const result = await operation.restore(await outcomes.open(outcome));
+      const result = await operation.restore(await this.#outcomes.open(outcome));
       settle = () => resolve(result);
     } catch (error) {
       settle = () => reject(error);
     }
-    if (attempt.stopped) return;
+    if (this.#attempt.stopped) return;
     this.#results.delete(key);
     this.#requests.delete(key);
     this.#handed += 1;
@@ -263,8 +278,8 @@ export class Journal {
   }
 
   async #start(request: Request, reused?: Outcome): Promise<void> {
-    const { attempt, pace, outcomes, ordered } = this.#options;
-    const { recording } = attempt;
+    const attempt = this.#attempt;
+    const { recording, pace } = attempt;
     const { key, label, follows, after, undoes, operation } = request;
     const branch: Branch = { waits: operation.kind !== "step" && operation.kind !== "generate" };
     const mayHaveHappened = recording.started.has(key) || recording.mayHaveHappened(key);
@@ -279,16 +294,16 @@ export class Journal {
       if (!branch.waits) await pace.resume();
       // A process that wakes from a freeze must not repeat what its successor has finished.
       if (!(await attempt.writer.holds()) || attempt.stopped) return;
-      const mayBeReworded = ordered && mayRewordEffect(recording, key);
+      const mayBeReworded = this.#ordered && mayRewordEffect(recording, key);
       const performance: Performance = {
         ...{ key, branch, mayHaveHappened, mayBeReworded },
         confirmRepeat: (doubt = mayBeReworded ? "reworded" : "unknown") =>
-          confirmRepeat(attempt, pace, { key, label, branch }, doubt),
+          confirmRepeat(attempt, { key, label, branch }, doubt),
         noteEffect: () => this.#noteEffect(request),
       };
-      outcome ??= outcomes.ofValue(await operation.perform(performance));
+      outcome ??= this.#outcomes.ofValue(await operation.perform(performance));
     } catch (error) {
-      outcome = error instanceof AlreadyDone ? error.outcome : outcomes.ofFailure(error);
+      outcome = error instanceof AlreadyDone ? error.outcome : this.#outcomes.ofFailure(error);
     }
     if (attempt.stopped) return;
     const finishing: Branch = { waits: false };
@@ -305,7 +320,7 @@ export class Journal {
   }
 
   #noteEffect({ key, label }: Request): void {
-    const { attempt } = this.#options;
+    const attempt = this.#attempt;
     if (attempt.stopped || attempt.recording.effects.has(key)) return;
     attempt.append({ type: "activity_reported", activity: { type: "note", kind: EFFECT, data: label }, key });
   }

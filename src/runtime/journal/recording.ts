@@ -37,6 +37,8 @@ export class Recording {
   earlier: Map<string, Earlier & { place: number }> = new Map();
   readonly #children = new Map<string, string>();
   readonly #keysOfCalls = new Map<string, string>();
+  readonly #afterFailure = new Set<string>();
+  #hasFailure = false;
   /** This try has been told something, by a model, a peer or a person, that the earlier one was not. */
   hasNews = false;
 
@@ -51,9 +53,11 @@ export class Recording {
   apply(event: TaskEvent): void {
     if (event.type === "operation_started") {
       if (!this.started.has(event.key)) this.started.set(event.key, event);
+      if (this.#hasFailure && event.undoes === undefined) this.#afterFailure.add(event.key);
       this.starts.set(event.key, (this.starts.get(event.key) ?? 0) + 1);
     } else if (event.type === "operation_finished") {
       this.finished.set(event.key, event.outcome);
+      this.#hasFailure ||= failed(event.outcome);
       this.hasNews ||= this.followsEarlierTry && !this.#isStep(event.key) && this.#differs(event.key);
     } else if (event.type === "operation_inherited") {
       this.earlier.set(event.key, { ...event, place: this.earlier.size });
@@ -118,6 +122,8 @@ export class Recording {
     this.started.clear();
     this.finished.clear();
     this.effects.clear();
+    this.#afterFailure.clear();
+    this.#hasFailure = false;
     this.hasNews = false;
   }
 
@@ -126,21 +132,19 @@ export class Recording {
     const keys = new Set([...this.finished.keys(), ...this.earlier.keys(), ...this.started.keys()]);
     const undone = this.#undone();
     return [...keys].map((key): Earlier => {
-      const { effect, after, round, outcome: had, inDoubt: doubted } = this.earlier.get(key) ?? {};
-      if (undone.has(key)) return { key, label: this.#labelOf(key), round: (round ?? 0) + 1 };
-      const earlier = this.finished.has(key) ? undefined : this.earlier.get(key);
-      const known = {
-        key,
-        label: this.#labelOf(key),
-        childTask: this.#childOf(key),
-        round,
-        effect: this.effects.has(key) || effect,
-        after: had || doubted ? after : this.started.get(key)?.after,
-      };
-      const outcome = this.finished.get(key) ?? (this.isOutdated(key) ? undefined : earlier?.outcome);
-      if (outcome && !isRedone(outcome)) return { ...known, outcome, askAgain: earlier?.askAgain };
-      const inDoubt = this.started.has(key) || earlier?.outcome ? isInDoubt(outcome) : earlier?.inDoubt;
-      return { ...known, inDoubt };
+      const earlier: Partial<Earlier> = this.earlier.get(key) ?? {};
+      const { round } = earlier;
+      const label = this.#labelOf(key);
+      if (undone.has(key)) return { key, label, round: (round ?? 0) + 1 };
+      const effect = this.effects.has(key) || earlier.effect;
+      const after = earlier.outcome || earlier.inDoubt ? earlier.after : this.started.get(key)?.after;
+      const known = { key, label, childTask: this.#childOf(key), round, effect, after };
+      const own = this.finished.get(key);
+      const outcome = own ?? (this.isOutdated(key) ? undefined : earlier.outcome);
+      if (!outcome || isRedone(outcome))
+        return { ...known, inDoubt: this.started.has(key) || earlier.outcome ? isInDoubt(outcome) : earlier.inDoubt };
+      if (!own) return { ...known, outcome, askAgain: earlier.askAgain, afterFailure: earlier.afterFailure };
+      return { ...known, outcome, afterFailure: this.#afterFailure.has(key) && (effect || this.#isStep(key)) };
     });
   }
 

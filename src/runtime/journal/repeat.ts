@@ -4,7 +4,7 @@ import { TeamError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
 import type { Outcome } from "../../core/task/events.ts";
 import type { Attempt } from "../attempt/attempt.ts";
-import type { Branch, Pace } from "../attempt/pace.ts";
+import type { Branch } from "../attempt/pace.ts";
 import { approves, awaitAnswer } from "../operations/questions.ts";
 import { failed } from "./recording.ts";
 
@@ -30,11 +30,10 @@ export class AlreadyDone extends Error {
 /** Each start has a question of its own, so one yes covers one repeat. */
 export async function confirmRepeat(
   attempt: Attempt,
-  pace: Pace,
   { key, label, branch }: { key: string; label: string; branch: Branch },
   doubt: Doubt,
 ): Promise<void> {
-  const { recording, view } = attempt;
+  const { recording, view, pace } = attempt;
   const { waits } = branch;
   const id = derivedId(view.identity.id, key, recording.starts.get(key));
   const earlier = recording.earlier.get(key)?.outcome;

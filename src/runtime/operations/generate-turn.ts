@@ -31,7 +31,7 @@ export function turnGenerator(callModel: CallModel): (input: string | Prompt) =>
   // A program may build its messages from `text` and `toolCalls` alone, so the rest of each reply is kept by its calls.
   const carried = new Map<string, CarriedOver>();
   const whole = (message: ChatMessage): ChatMessage => {
-    if (message.role !== "assistant") return message;
+    if (message.role !== "assistant" || "providerData" in message) return message;
     const known = message.toolCalls?.map((call) => carried.get(JSON.stringify([call.id, call.name]))).find(Boolean);
     return known ? { ...known, ...message } : message;
   };

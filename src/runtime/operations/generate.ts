@@ -83,6 +83,7 @@ async function complete(
   try {
     const grant = await reserve(attempt, { id, promptTokens, outputTokens: wanted ?? DEFAULT_OUTPUT_TOKENS, price });
     cappedBy = grant.cappedBy;
+    attempt.append(attempt.prompts.record(id, prompt));
     attempt.report({ type: "model_started", id, model: model.name });
     await attempt.commit();
     completion = await model.complete(

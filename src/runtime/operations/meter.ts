@@ -2,7 +2,6 @@ import { newId } from "../../core/ids.ts";
 import type { CallTokens, Price } from "../../core/model/model.ts";
 import { estimateTokens } from "../../core/model/prompt.ts";
 import type { Attempt } from "../attempt/attempt.ts";
-import type { Pace } from "../attempt/pace.ts";
 import { costOf, reserve } from "./budget.ts";
 
 /** The output of a call that is not ours to cap is guessed at, and corrected when its usage is known. */
@@ -11,9 +10,9 @@ const GUESSED_OUTPUT_TOKENS = 1000;
 /** Reserves a model call that the agent makes with a client of its own. The result settles it. */
 export async function meter(
   attempt: Attempt,
-  pace: Pace,
   { model, prompt, price }: { model: string; prompt: string; price: Price | undefined },
 ): Promise<(tokens?: CallTokens) => void> {
+  const { pace } = attempt;
   const id = newId();
   const branch = { waits: false };
   const finish = (charged: boolean, tokens?: CallTokens): void => {

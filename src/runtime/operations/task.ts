@@ -4,8 +4,7 @@ import { TeamError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
 import { stableJson } from "../../core/json.ts";
 import type { Generation, Prompt } from "../../core/model/model.ts";
-import { promptIdentity } from "../../core/model/prompt.ts";
-import type { Redact } from "../../core/redaction/logger.ts";
+import { oncePerMessage, promptIdentity } from "../../core/model/prompt.ts";
 import { type Activity, callerData, type Question } from "../../core/task/extension.ts";
 import { personOf } from "../../core/task/owner.ts";
 import { fromParts, restoreReply, toParts, whenRead, withBytes } from "../../core/task/parts.ts";
@@ -13,7 +12,6 @@ import { ANSWER } from "../../core/task/remote-task.ts";
 import type { Message } from "../../core/task/wire.ts";
 import type { AnswerText } from "../attempt/answer-text.ts";
 import type { Attempt } from "../attempt/attempt.ts";
-import type { Pace } from "../attempt/pace.ts";
 import type { Environment } from "../environment.ts";
 import type { Journal, Performance } from "../journal/journal.ts";
 import { inStep } from "../scope.ts";
@@ -29,13 +27,10 @@ export interface TaskParts {
   env: Environment;
   attempt: Attempt;
   journal: Journal;
-  pace: Pace;
   answer: AnswerText;
-  message: Message;
   input: Task["input"];
   history: Turn[];
   peers: Peer[];
-  signal(): AbortSignal;
 }
 
 /** The runtime passes values through, and leaves their types to the signatures that an agent sees. */
@@ -45,7 +40,7 @@ type UntypedTask = Omit<Task, "signal" | "call" | "generate" | "step"> & {
   step(name: string, run: (step: Step) => Promise<unknown>, options?: StepOptions): Promise<unknown>;
 };
 
-const SIGNAL = Symbol("signal");
+const ATTEMPT = Symbol("attempt");
 
 /**
  * Most tasks never ask for their signal, which is slow to make. All share this getter, since V8 keeps one that is
@@ -53,19 +48,23 @@ const SIGNAL = Symbol("signal");
  */
 const LAZY_SIGNAL = {
   enumerable: true,
-  get(this: { [SIGNAL]: TaskParts["signal"] }): AbortSignal {
-    return this[SIGNAL]();
+  get(this: { [ATTEMPT]: Attempt }): AbortSignal {
+    return this[ATTEMPT].agentSignal;
   },
 };
 
 /** The `Task` that an agent is handed: a plain object, so that a wrapper can spread it. */
 export function createTask(parts: TaskParts): Task {
-  const { env, attempt, journal, answer, message } = parts;
+  const { env, attempt, journal, answer } = parts;
+  const { message, origin = attempt.view.identity.id } = attempt.submission;
   const { id, contextId } = attempt.view.identity;
   const { owner } = attempt.writer.row;
   const { skill, attached = {} } = callerData(message);
-  const origin = attempt.view.submission?.origin ?? id;
   const report = reporter(attempt);
+  // A tool's result goes out to the provider unseen by the agent's author. What the person said goes as it is.
+  const outgoing = oncePerMessage((said) =>
+    said.role === "tool" ? Object.freeze({ ...said, text: env.redact(said.text) }) : said,
+  );
 
   function question(asked: Omit<Question, "id">, { key, branch }: Performance): Promise<Message> {
     return awaitAnswer(attempt, { id: derivedId(id, key), ...asked }, { branch });
@@ -78,6 +77,8 @@ export function createTask(parts: TaskParts): Task {
       kind: "call",
       name,
       identity: options.key ?? [sent, options.skill, options.attached],
+      formerIdentity:
+        options.key ?? (options.hints && [sent, options.skill, { ...options.attached, ...options.hints }]),
       async perform(performance) {
         const peer = env.peers.connection(name);
         if (peer)
@@ -137,17 +138,22 @@ export function createTask(parts: TaskParts): Task {
         name: key ?? "",
         identity: key ?? promptIdentity(prompt),
         perform: () =>
-          generate(attempt, env.models, { prompt: withoutSecretsFromTools(prompt, env.redact), schema }, () => {
-            stream = open();
-            return stream;
-          }),
+          generate(
+            attempt,
+            env.models,
+            { prompt: { ...prompt, messages: prompt.messages?.map(outgoing) }, schema },
+            () => {
+              stream = open();
+              return stream;
+            },
+          ),
         restore(generation: Generation) {
           (stream ?? open())?.set(generation.text);
           return generation;
         },
       });
     }),
-    meter: async (model, prompt) => meter(attempt, parts.pace, { model, prompt, price: await env.priceOf(model) }),
+    meter: async (model, prompt) => meter(attempt, { model, prompt, price: await env.priceOf(model) }),
     ask: (text, options) =>
       journal.run({
         kind: "ask",
@@ -189,17 +195,7 @@ export function createTask(parts: TaskParts): Task {
         restore: (value) => value,
       }),
   };
-  return Object.defineProperty(
-    Object.defineProperty(task, SIGNAL, { value: parts.signal }),
-    "signal",
-    LAZY_SIGNAL,
-  ) as Task;
-}
-
-/** A tool's result goes out to the provider unseen by the agent's author. What the person said goes as it is. */
-function withoutSecretsFromTools(prompt: Prompt, redact: Redact): Prompt {
-  const messages = prompt.messages?.map((said) => (said.role === "tool" ? { ...said, text: redact(said.text) } : said));
-  return messages ? { ...prompt, messages } : prompt;
+  return Object.defineProperty(Object.defineProperty(task, ATTEMPT, { value: attempt }), "signal", LAZY_SIGNAL) as Task;
 }
 
 function keyMissing(reasons: readonly string[]): TeamError {

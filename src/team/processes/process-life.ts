@@ -1,7 +1,7 @@
 import type { Slice } from "../../config/slice.ts";
 import { jsonLogger, redactor } from "../../core/redaction/logger.ts";
 import { ignore } from "../../core/waiting.ts";
-import { failEnclosingStep } from "../../runtime/scope.ts";
+import { failThrower } from "../../runtime/scope.ts";
 
 /** How long running tasks get to finish when a process is told to end. */
 export const DRAIN_MS = 8000;
@@ -18,7 +18,7 @@ export function surviveStrayErrors(
   process.on("unhandledRejection", (error) => logger("error", "A promise was rejected and never awaited.", { error }));
   process.on("uncaughtException", (error) => {
     logger("error", "An exception was thrown where nothing could catch it, such as in a timer.", { error });
-    failEnclosingStep(error);
+    failThrower(error);
   });
   // Logging that standard error has closed would fail in the same way, without end.
   process.stderr.on("error", ignore);

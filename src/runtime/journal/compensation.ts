@@ -1,0 +1,35 @@
+/** A new try that succeeds may have counted on an effect that the failed try took back, as a refund does a charge. */
+
+import { TeamError } from "../../core/errors.ts";
+import { derivedId } from "../../core/ids.ts";
+import type { Attempt } from "../attempt/attempt.ts";
+import type { Branch } from "../attempt/pace.ts";
+import { approves, awaitAnswer } from "../operations/questions.ts";
+import type { Recording } from "./recording.ts";
+
+/** What followed a failure and was not asked for again, as a `finally` would be, and the last effect before it. */
+function suspects({ earlier, started }: Recording): { cleanup: string; effect: string } | undefined {
+  let effect: string | undefined;
+  for (const { key, label = "", outcome, afterFailure, effect: reachedOut } of earlier.values()) {
+    if (started.has(key) && outcome && reachedOut) effect = label;
+    else if (effect && afterFailure && !started.has(key)) return { cleanup: label, effect };
+  }
+  return undefined;
+}
+
+/** The runtime cannot see what a step does, so the person says whether the result holds. Throws if it does not. */
+export async function confirmNothingUndone(attempt: Attempt): Promise<void> {
+  const { cleanup, effect } = suspects(attempt.recording) ?? {};
+  if (!cleanup) return;
+  const facts = `An earlier try failed and then made the ${cleanup}. This try counted the ${effect} before it as done.`;
+  const text = `Does the ${effect} still stand? ${facts}`;
+  const id = derivedId(attempt.view.identity.id, text, attempt.view.retries);
+  const branch: Branch = { waits: true };
+  attempt.pace.enter(branch);
+  const answer = await awaitAnswer(attempt, { id, kind: "approval", text }, { branch });
+  attempt.pace.leave(branch);
+  if (approves(answer)) return;
+  throw new TeamError("effect_undone", `${facts} The person says that it no longer stands.`, {
+    hint: `Make it again on the other side, then retry the run and say yes. With \`undoes\` on the ${cleanup}, a new try does that by itself.`,
+  });
+}
