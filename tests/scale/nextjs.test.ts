@@ -6,6 +6,7 @@ import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { lines, pdf } from "../documents/files.ts";
 import { accessibilityFaults, noBrowser, visit } from "../support/browser.ts";
+import { npmEnvironment } from "../support/npm.ts";
 import { sparePort } from "../support/services.ts";
 import { folder, rpc, userMessage } from "../support/teams.ts";
 import { noPostgres, servers } from "./backends.ts";
@@ -49,7 +50,7 @@ test.skipIf(noPostgres || noBrowser)(
     const next = join(cwd, "node_modules/next/dist/bin/next");
     const secret = crypto.randomUUID();
     const base = { ...process.env, NODE_ENV: "production" };
-    await run("npm", ["install", "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd });
+    await run("npm", ["install", "--ignore-scripts"], { cwd, env: npmEnvironment });
     await run(process.execPath, [next, "build"], { cwd, env: base }).catch((error) =>
       expect.fail(error.stdout + error),
     );
