@@ -7,11 +7,10 @@ import { dirname, join } from "node:path";
 import { build } from "rolldown";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
-const outside = Object.keys({
-  ...manifest.dependencies,
-  ...manifest.optionalDependencies,
-  ...manifest.peerDependencies,
-});
+// zod is installed for users' agents. Our own use of it is bundled, which loads faster than its many files.
+const outside = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
+  (name) => name !== "zod",
+);
 
 /** A source file named `*-process.ts` is the entry point of a subprocess, and becomes dist/NAME-process.js. */
 const subprocesses = readdirSync("src", { recursive: true })

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import * as z from "zod";
@@ -132,9 +132,6 @@ test("`run` may name an installed package, and a function takes no `with`", asyn
 test("the tools template is short, passes its own test, and does not compile with a misspelt field", async () => {
   const dir = folder({ "package.json": '{"type":"module"}' });
   await cli(dir, ["init", "tools"]);
-  mkdirSync(join(dir, "node_modules"));
-  for (const name of ["zod", "@types"]) symlinkSync(resolve("node_modules", name), join(dir, "node_modules", name));
-  symlinkSync(resolve("."), join(dir, "node_modules/a2a-team"));
   expect(spawnSync(process.execPath, ["--test"], { cwd: dir, encoding: "utf8" })).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/pass 1/),

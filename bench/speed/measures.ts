@@ -202,7 +202,7 @@ async function install(): Promise<void> {
       execFileSync("du", ["-sB1", ...flags, join(dir, "node_modules")], { encoding: "utf8" }),
       10,
     );
-    ratio(label, bytes / 1e6, "under 160");
+    ratio(label, bytes / 1e6, "under 100");
   }
 }
 

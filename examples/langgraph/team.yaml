@@ -1,5 +1,6 @@
 # A LangGraph planner that fans out to three agents and hands their findings to a fourth
 # Try: a2a-team ask "Plan two days in Busan"
+# It needs: npm install @langchain/langgraph@1.7 @langchain/core@1.5
 version: 1
 name: langgraph
 port: 7480

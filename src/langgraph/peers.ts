@@ -1,7 +1,12 @@
 import type { RunnableConfig } from "@langchain/core/runnables";
-import { type StructuredToolInterface, tool } from "@langchain/core/tools";
+import type { StructuredToolInterface } from "@langchain/core/tools";
 import type { Content, Reply } from "../core/agent/content.ts";
+import { loadOptional } from "../core/modules/installation.ts";
+import { LANGGRAPH_PACKAGES } from "../core/modules/langgraph-packages.ts";
 import { taskOf } from "./node-task.ts";
+
+// A static import would fail before it could say what to install.
+const { tool } = await loadOptional("a2a-team/langgraph", LANGGRAPH_PACKAGES, () => import("@langchain/core/tools"));
 
 export interface PeerNodeOptions<State, Update> {
   /** What to send, given the graph's state. */

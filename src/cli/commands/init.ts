@@ -9,6 +9,7 @@ import { suggest } from "../../core/schema/problem.ts";
 import { ROLE_KEYS } from "../../team/load.ts";
 import type { TeamOption } from "../program.ts";
 import { layOut } from "../template.ts";
+import { providePackages } from "../template-packages.ts";
 import { print, printTable } from "../terminal.ts";
 
 const DEFAULT_TEMPLATE = "office";
@@ -66,13 +67,13 @@ export async function init(
       ? `\nModels: ${models.join(", ")}.`
       : "\nNo model key was found, so the team runs without a model.",
   );
-  for (const note of layout.notes) print(note);
+  for (const note of [...layout.notes, ...providePackages(packagePath("examples", name), dir)]) print(note);
   print(`Try: ${layout.command}`);
 }
 
-/** Keys and secrets must not be committed. */
+/** Keys, secrets and installed packages must not be committed. */
 function ignoreInGit(path: string): void {
   const present = existsSync(path) ? readFileSync(path, "utf8") : "";
-  const missing = [".a2a-team/", ".env"].filter((line) => !present.split(/\r?\n/).includes(line));
+  const missing = [".a2a-team/", ".env", "node_modules/"].filter((line) => !present.split(/\r?\n/).includes(line));
   if (missing.length > 0) appendFileSync(path, `${/[^\n]$/.test(present) ? "\n" : ""}${missing.join("\n")}\n`);
 }

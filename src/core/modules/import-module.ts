@@ -1,9 +1,10 @@
 /** A team's own modules, which may be TypeScript and need no build. */
 
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { packagePath } from "./installation.ts";
+import { findPackage, packagePath } from "./installation.ts";
+import { borrowLangGraph, LANGGRAPH, missingLangGraph } from "./langgraph-packages.ts";
 
 /** The file that a team file means: one beside it, or else the entry point of a package that is installed there. */
 export async function findModule(dir: string, named: string): Promise<string | undefined> {
@@ -16,13 +17,21 @@ export async function findModule(dir: string, named: string): Promise<string | u
 }
 
 export async function importModule(path: string): Promise<Record<string, unknown>> {
-  if (!/\.[cm]?tsx?$/.test(path)) return import(pathToFileURL(path).href);
+  if (findPackage(LANGGRAPH, dirname(path)) && !findPackage(LANGGRAPH)) borrowLangGraph(path);
+  try {
+    return await (/\.[cm]?tsx?$/.test(path) ? importTypeScript(path) : import(pathToFileURL(path).href));
+  } catch (error) {
+    throw missingLangGraph(basename(path), error) ?? error;
+  }
+}
+
+async function importTypeScript(path: string): Promise<Record<string, unknown>> {
   const { createJiti } = await import("jiti");
   // The aliases let a team's TypeScript import this package wherever the command is installed.
   const alias = { "a2a-team/langgraph": packagePath("dist/langgraph.js"), "a2a-team": packagePath("dist/index.js") };
   const [theirs, ours] = [createJiti(path), createJiti(packagePath("package.json"))];
-  // A folder that lacks what the templates import gets the copies that came with this package.
-  const lent = ["@langchain/langgraph", "zod"].flatMap((name) => {
+  // A folder that lacks what the templates import gets the copies that are installed beside this package.
+  const lent = [LANGGRAPH, "zod"].flatMap((name) => {
     const url = !theirs.esmResolve(name, { try: true }) && ours.esmResolve(name, { try: true });
     return url ? [[name, fileURLToPath(url)]] : [];
   });

@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { hasCode, TeamError } from "../errors.ts";
 
 const require: NodeJS.Require = createRequire(import.meta.url);
@@ -11,6 +12,14 @@ export function packagePath(...segments: string[]): string {
 
 export function packageVersion(): string {
   return (require("a2a-team/package.json") as { version: string }).version;
+}
+
+/** The folder of the package that an import of `name` finds from `dir`. */
+export function findPackage(name: string, dir: string = packagePath()): string | undefined {
+  const found = resolve(dir, "node_modules", name);
+  if (existsSync(found)) return found;
+  const parent = resolve(dir, "..");
+  return parent === resolve(dir) ? undefined : findPackage(name, parent);
 }
 
 /** Loads code that needs optional packages, and names them when they are missing. */

@@ -1,5 +1,7 @@
-import type { Diagnostic, Workspace } from "@astral-sh/ruff-wasm-nodejs";
+import { createRequire } from "node:module";
+import type * as Ruff from "@astral-sh/ruff-wasm-nodejs";
 import type { Job, SandboxFile } from "../../core/agent/sandbox.ts";
+import { packagePath } from "../../core/modules/installation.ts";
 import { python } from "../../sandbox/toolchains.ts";
 import type { Finding } from "../report.ts";
 import { isTestFile, withoutStrayChecks } from "../test-files.ts";
@@ -21,15 +23,17 @@ import { testRunOf } from "./test-run.ts";
 /** Rules about faults, and none about taste. */
 const RUFF_RULES = ["E9", "F", "E722", "B006"];
 
-const ruff = once(async (): Promise<Workspace> => {
-  const { Workspace, PositionEncoding } = (await import("@astral-sh/ruff-wasm-nodejs")).default;
+const ruff = once(async (): Promise<Ruff.Workspace> => {
+  const { Workspace, PositionEncoding }: typeof Ruff = createRequire(import.meta.url)(
+    packagePath("dist/review/ruff.cjs"),
+  );
   return new Workspace({ "target-version": "py313", lint: { select: RUFF_RULES } }, PositionEncoding.Utf16);
 });
 
 async function lint(sources: readonly SandboxFile[]): Promise<Finding[]> {
   const workspace = await ruff();
   return sources.flatMap((source) =>
-    (workspace.check(sourceText(source)) as Diagnostic[])
+    (workspace.check(sourceText(source)) as Ruff.Diagnostic[])
       // Ruff is not told the file's name, and a package's `__init__.py` imports in order to export.
       .filter(({ code }) => !(code === "F401" && source.name.endsWith("__init__.py")))
       .map(({ code, message, start_location }) => ({

@@ -1,7 +1,7 @@
 import type { Slice } from "../../config/slice.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { type AgentDefinition, defineAgent, isAgentDefinition } from "../../core/agent/define-agent.ts";
-import { messageOf, TeamError } from "../../core/errors.ts";
+import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
 import { findModule, importModule } from "../../core/modules/import-module.ts";
 import type { Graph } from "../../langgraph/graph-agent.ts";
@@ -17,6 +17,7 @@ export async function codeOf({ settings, name, dir }: Slice): Promise<unknown> {
   try {
     return (await importModule((await findModule(dir, file)) ?? file)).default;
   } catch (error) {
+    if (hasCode(error, "package_missing")) throw error;
     throw new TeamError("agent_invalid", `${file} (agents.${name}.run) cannot be loaded: ${messageOf(error).trim()}`, {
       hint: "Correct the module, or install what it imports.",
     });

@@ -1,11 +1,12 @@
 import { resolve } from "node:path";
-import { messageOf, TeamError } from "../../../core/errors.ts";
+import { hasCode, messageOf, TeamError } from "../../../core/errors.ts";
 import { importModule } from "../../../core/modules/import-module.ts";
 import { isRunnable, type Tool } from "../../../core/tools/tool.ts";
 
 /** Every tool that a module exports, alone or in a list. */
 export async function moduleTools(dir: string, path: string): Promise<Tool[]> {
   const exported = await importModule(resolve(dir, path)).catch((error: unknown) => {
+    if (hasCode(error, "package_missing")) throw error;
     throw new TeamError("agent_invalid", `${path} (in \`tools\`) cannot be loaded: ${messageOf(error).trim()}`, {
       hint: "Correct the module, or install what it imports.",
     });
