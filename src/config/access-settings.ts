@@ -1,9 +1,8 @@
 /** Who may call a team, and how its agents are reached. */
 
 import * as z from "zod";
-import { httpUrl, positiveCount, rate } from "../core/schema/values.ts";
+import { filePath, httpUrl, positiveCount, rate } from "../core/schema/values.ts";
 
-const file = z.string().min(1);
 const secret = z.string().min(1);
 
 function howMany(value: object, keys: string[]): number {
@@ -68,13 +67,13 @@ export const accessAgentKeys = {
   public_url: httpUrl.optional(),
   tls: z
     .strictObject({
-      cert: file,
-      key: file,
-      ca: file.optional().describe("The authority that its callers trust, unless the system does"),
-      client_ca: file.optional().describe("The authority that signs clients' certificates"),
+      cert: filePath,
+      key: filePath,
+      ca: filePath.optional().describe("The authority that its callers trust, unless the system does"),
+      client_ca: filePath.optional().describe("The authority that signs clients' certificates"),
     })
     .optional(),
-  retired_keys: z.array(file).default([]).describe("Public keys that it once had, whose verdicts stay valid"),
+  retired_keys: z.array(filePath).default([]).describe("Public keys that it once had, whose verdicts stay valid"),
   approve: z.array(z.string().min(1)).default([]).describe("Tools, steps and peers that need the person's approval"),
   max_queued: positiveCount
     .default(10_000)
@@ -99,9 +98,9 @@ const auth = z
         audience: z.string().optional(),
       })
       .optional(),
-    cert: file.optional(),
-    key: file.optional(),
-    ca: file.optional().describe("The authority that signed the agent's certificate, unless the system trusts it"),
+    cert: filePath.optional(),
+    key: filePath.optional(),
+    ca: filePath.optional().describe("The authority that signed the agent's certificate, unless the system trusts it"),
   })
   .refine((value) => howMany(value, ["token", "oauth"]) < 2, "Give token or oauth, not both")
   .refine((value) => howMany(value, ["cert", "key"]) !== 1, "A client certificate needs both cert and key");
@@ -111,5 +110,5 @@ export type ForeignAuth = z.output<typeof auth>;
 /** How a `url:` agent is called. */
 export const foreignAccessKeys = {
   auth: auth.optional(),
-  signed_by: file.optional().describe("The public key, as PEM or JWK, that must have signed its card"),
+  signed_by: filePath.optional().describe("The public key, as PEM or JWK, that must have signed its card"),
 };

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Skill } from "../core/agent/agent.ts";
 import type { JsonObject } from "../core/json.ts";
-import { amount, count, duration, httpUrl, name, port, variableName } from "../core/schema/values.ts";
+import { amount, count, duration, filePath, httpUrl, name, port, variableName } from "../core/schema/values.ts";
 import { accessAgentKeys, accessTeamKeys, foreignAccessKeys } from "./access-settings.ts";
 import { dropsRepeats, edge, origins } from "./edge-settings.ts";
 import { limitSettings } from "./limit-settings.ts";
@@ -54,7 +54,7 @@ const ownAgentKeys = {
 };
 
 export const runAgent = z.strictObject({
-  run: z.string().min(1).describe("A module beside the team file, or an installed package"),
+  run: filePath.describe("A module beside the team file, or an installed package"),
   with: z.record(z.string(), z.unknown()).optional().describe("The agent's own options"),
   ...ownAgentKeys,
 });
@@ -78,7 +78,7 @@ const otherAgent = z.strictObject({
   enabled_if: agentKeys.enabled_if,
   public_url: agentKeys.public_url,
   direct: z.boolean().optional().describe("No proxy stands before it, so it must prove that it holds its port"),
-  tls: z.strictObject({ ca: z.string() }).optional(),
+  tls: z.strictObject({ ca: filePath }).optional(),
   calls: ownAgentKeys.calls,
   review: agentKeys.review,
 });

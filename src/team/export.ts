@@ -14,16 +14,21 @@ import { basename, dirname, isAbsolute, join, relative, resolve } from "node:pat
 import { stringify } from "yaml";
 import { keyPath, OPERATOR, privateKeyOf, publicKeyOf } from "../access/keys.ts";
 import { privateFilesOf } from "../config/private-files.ts";
+import { type AgentSettings, teamJsonSchema } from "../config/schema.ts";
 import { secretIn } from "../config/secrets.ts";
 import { sliceFile } from "../config/slice-file.ts";
 import { makeStateFolder, stateDirOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { edgesOf, isServed } from "../config/topology.ts";
 import { mapTexts, substitute } from "../config/variables.ts";
-import { TeamError } from "../core/errors.ts";
+import { isAgentDefinition } from "../core/agent/define-agent.ts";
+import { messageOf, TeamError } from "../core/errors.ts";
+import type { JsonObject } from "../core/json.ts";
 import { keyVariablesOf } from "../core/model/providers.ts";
-import type { Path } from "../core/schema/problem.ts";
-import { requireAgent } from "./load.ts";
+import { isPathAt } from "../core/schema/path-format.ts";
+import { toJsonSchema } from "../core/schema/standard-schema.ts";
+import { codeOf } from "./agent/definition.ts";
+import { ROLE_KEYS, requireAgent } from "./load.ts";
 import { addressOf, describeAgent, provesPort } from "./slices.ts";
 
 export interface Exported {
@@ -34,19 +39,24 @@ export interface Exported {
   warnings: string[];
 }
 
-const PATH_KEYS = /^(run|folder|templates?|cert|key|key_file|ca|client_ca|signed_by|retired_keys)$/;
 const NEVER_COPIED = /^(\.git|node_modules)$/;
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"']+)["']/g;
 
-function keyOf(path: Path): string {
-  return String(path.findLast((step) => typeof step === "string"));
+/** The schema of the options that the agent's module takes. Undefined if it declares none. */
+async function optionsSchema(
+  { dir }: TeamFile,
+  name: string,
+  settings: AgentSettings,
+): Promise<JsonObject | undefined> {
+  const code = settings.with && (await codeOf({ settings, name, dir }));
+  return isAgentDefinition(code) && code.options ? toJsonSchema(code.options, "The agent's options") : undefined;
 }
 
-/** The file or folder that a setting names, if it names one. */
-function namedPath(team: TeamFile, text: string, path: Path): string | undefined {
+/** The file or folder that a setting names: one that its schema marks as a path, or any that starts with `./`. */
+function namedPath(team: TeamFile, text: string, isMarked: boolean): string | undefined {
   const given = String(substitute(text, team.variables, () => {}));
   const found = resolve(team.dir, given);
-  const isPath = PATH_KEYS.test(keyOf(path)) || /^\.\.?\//.test(given);
+  const isPath = isMarked || /^\.\.?\//.test(given);
   return isPath && given !== "" && !isAbsolute(given) && existsSync(found) ? found : undefined;
 }
 
@@ -76,7 +86,7 @@ function providerVariables(team: TeamFile, name: string): string[] {
   return usual.flatMap((listed) => keyVariablesOf(listed.name).slice(0, 1));
 }
 
-export function exportSlice(team: TeamFile, name: string, dir: string, force: boolean): Exported {
+export async function exportSlice(team: TeamFile, name: string, dir: string, force: boolean): Promise<Exported> {
   const own = requireAgent(team, name);
   if (!isServed(own)) {
     throw new TeamError("usage", `${name} does not run from this team file.`, {
@@ -93,10 +103,17 @@ export function exportSlice(team: TeamFile, name: string, dir: string, force: bo
     const { description, skills } = describeAgent(other, agent);
     return { public_url: addressOf(agent), direct: provesPort(agent, addressOf(agent)), description, skills };
   });
+  const schema = teamJsonSchema(ROLE_KEYS) as JsonObject;
+  const warnings = unreachable(team, name);
+  // A module may need the other machine's variables in order to load.
+  const options = await optionsSchema(team, name, own).catch((error: unknown) => {
+    warnings.push(`Of the files that its options name, only those that start with ./ are copied. ${messageOf(error)}`);
+  });
   const slice = mapTexts(draft, (text, path) => {
-    const named = namedPath(team, text, path);
+    const isOption = options && path[0] === "agents" && path[2] === "with";
+    const named = namedPath(team, text, isOption ? isPathAt(options, path.slice(3)) : isPathAt(schema, path));
     for (const file of named ? withImports(named) : []) paths.add(file);
-    if (named || !secretIn(text, keyOf(path))) return text;
+    if (named || !secretIn(text, String(path.findLast((step) => typeof step === "string")))) return text;
     // A secret that is written in the file itself, or as a default, becomes a variable too.
     const bare = text.replace(/(\$\{\w+):-[^}]*\}/g, "$1}");
     return bare.includes("${") ? bare : `\${${path.join("_").replace(/\W/g, "_").toUpperCase()}}`;
@@ -120,7 +137,6 @@ export function exportSlice(team: TeamFile, name: string, dir: string, force: bo
     write(keyPath(stateDir, `${other}.pub`), publicKeyOf(team, other));
   }
 
-  const warnings = unreachable(team, name);
   const isPrivate = privateFilesOf(team).matcher();
   const isSecret = (path: string): boolean => existsSync(path) && isPrivate(realpathSync.native(path), statSync(path));
   const mayCopy = (path: string): boolean =>

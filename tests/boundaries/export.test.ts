@@ -1,7 +1,7 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { stringify } from "yaml";
 import { certificate } from "../support/certificates.ts";
@@ -62,6 +62,42 @@ test("a slice holds the agent's own files and key, the names of secrets, and no 
   await Promise.all(["lead", "worker", "critic"].map((name) => running(join(out, name), ["serve", name], env)));
   const { json } = await cli(join(out, "lead"), ["ask", "go", "--json"], env);
   expect(json).toMatchObject({ text: "done", verdicts: [{ reviewer: "critic", verified: true }] });
+});
+
+test("a slice has the files that its schemas call paths, and no file that another setting happens to name", async () => {
+  const quote = `import { defineAgent } from ${JSON.stringify(resolve("dist/index.js"))};
+    import { z } from ${JSON.stringify(resolve("node_modules/zod/index.js"))};
+    const path = z.string().meta({ format: "path" });
+    const options = z.object({ prices: z.array(z.object({ list: path.optional() })), folder: z.string() });
+    export default defineAgent({ options, run: async () => "ok" });`;
+  const agents = {
+    quote: { run: "quote.mjs", with: { prices: [{ list: "prices.csv" }], folder: "payroll" } },
+    writer: { role: "report", templates: { memo: "memo.md" }, instruction: "prices.csv" },
+    critic: { role: "reviewer", classpath: "lib/checks.jar" },
+    cloud: { role: "files", drive: { key_file: "drive.json", folder: "payroll" } },
+  };
+  const dir = folder({
+    "team.yaml": teamFile(agents),
+    "quote.mjs": quote,
+    "prices.csv": "lamp,35",
+    "payroll/may.csv": "kim,900",
+    "memo.md": "# {{title}}",
+    "lib/checks.jar": "PK",
+    "drive.json": "{}",
+  });
+  const exported = Object.keys(agents).map(async (name) => {
+    const out = folder();
+    const { code, stderr } = await cli(dir, ["export", name, out]);
+    expect(code, stderr).toBe(0);
+    const copied = Object.keys(filesIn(out)).filter((file) => !/^(\.|team\.yaml)/.test(file));
+    return [...copied.sort(), ...(/secret: (.*)/.exec(stderr)?.slice(1) ?? [])];
+  });
+  expect(await Promise.all(exported)).toEqual([
+    ["prices.csv", "quote.mjs"],
+    ["memo.md"],
+    ["lib/checks.jar"],
+    ["drive.json"],
+  ]);
 });
 
 const mayIsolate = spawnSync("unshare", ["--net", "--mount", "ip", "link"]).status === 0;

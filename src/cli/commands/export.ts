@@ -5,7 +5,7 @@ import { print, tell, warn } from "../terminal.ts";
 
 export async function exportAgent(name: string, dir: string, options: TeamOption & { force?: boolean }): Promise<void> {
   const team = await openTeam(options.team, { needs: () => false });
-  const { files, variables, secretFiles, warnings } = exportSlice(team, name, dir, !!options.force);
+  const { files, variables, secretFiles, warnings } = await exportSlice(team, name, dir, !!options.force);
   for (const warning of [...team.warnings, ...warnings]) warn(warning);
   for (const file of files) print(file);
   if (variables.length > 0) tell(`Set there, in the environment or in .env: ${variables.join(", ")}`);

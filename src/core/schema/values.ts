@@ -36,6 +36,9 @@ export const name = z
   .string()
   .regex(/^[\p{L}\p{N}][\p{L}\p{N}_-]{0,62}$/u, "Expected a name of letters, digits, - and _");
 
+/** A file or folder, relative to the team file. `export` copies what such a setting names. */
+export const filePath = z.string().min(1).meta({ format: "path" });
+
 export const variableName = z.string().regex(/^[A-Za-z_]\w*$/, "Expected the name of an environment variable");
 
 /** `${NAME}` passes, since commands that need no secrets leave unset variables as they are written. */

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import * as z from "zod";
 import { defineAgent } from "../../core/agent/define-agent.ts";
 import { type Problem, suggest } from "../../core/schema/problem.ts";
-import { name } from "../../core/schema/values.ts";
+import { filePath, name } from "../../core/schema/values.ts";
 import { mcpServer } from "../../services/mcp/settings.ts";
 import { searchSettings } from "../../services/search/settings.ts";
 
@@ -16,7 +16,7 @@ export function isModule(tool: string): boolean {
 const keys = {
   instruction: z.string().optional(),
   tools: z
-    .array(z.string())
+    .array(filePath)
     .default([])
     .describe(`${BUILT_IN.join(", ")}, or the path of a module that exports tools`),
   search: searchSettings.optional().describe("The service behind web_search"),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type ModelSettings, PROVIDER_KEYS, splitModelName } from "../../core/model/providers.ts";
-import { httpUrl } from "../../core/schema/values.ts";
+import { filePath, httpUrl } from "../../core/schema/values.ts";
 
 export const PROVIDED = /^(openai|google|ollama)\/./;
 
@@ -10,7 +10,7 @@ const HELP =
 const modelName = z.string().regex(/^(?!anthropic\/)(.+[\\/].+|\/.+)$/, HELP);
 
 export const keys = {
-  folder: z.string().min(1).optional().describe("The documents that every client may ask about"),
+  folder: filePath.optional().describe("The documents that every client may ask about"),
   instruction: z.string().optional().describe("Added to what the model is told about writing answers"),
   embeddings: z
     .union([

@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { defineAgent } from "../../core/agent/define-agent.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
+import { filePath } from "../../core/schema/values.ts";
 import { driveSettings } from "../../services/drive/settings.ts";
 
 const keys = {
-  folder: z.string().min(1).optional().describe("A folder on this machine"),
+  folder: filePath.optional().describe("A folder on this machine"),
   drive: driveSettings.optional().describe("A folder in Google Drive"),
 };
 

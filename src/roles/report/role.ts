@@ -3,13 +3,11 @@ import { resolve } from "node:path";
 import * as z from "zod";
 import { defineAgent } from "../../core/agent/define-agent.ts";
 import { type Problem, suggest } from "../../core/schema/problem.ts";
+import { filePath } from "../../core/schema/values.ts";
 import { KINDS } from "./kinds.ts";
 
 const keys = {
-  templates: z
-    .record(z.string().trim().min(1), z.string())
-    .default({})
-    .describe("Your own Markdown templates, by name"),
+  templates: z.record(z.string().trim().min(1), filePath).default({}).describe("Your own Markdown templates, by name"),
   template: z.string().default("research-report").describe("For a request that names none"),
   instruction: z.string().optional(),
 };

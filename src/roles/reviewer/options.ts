@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { duration, oneOrMany } from "../../core/schema/values.ts";
+import { duration, filePath, oneOrMany } from "../../core/schema/values.ts";
 
 const CHECK_HELP =
   'Expected syntax, lint, docstrings, tests, strength, rubric, { rubric: "..." } or { command: "..." }';
@@ -16,7 +16,7 @@ const check = z.union(
 export const reviewerKeys = {
   checks: z.array(check).min(1).max(40).default(["syntax", "tests", "strength"]),
   require_tests: z.boolean().default(true).describe("Rejects code that comes without tests"),
-  classpath: oneOrMany(z.string().min(1)).optional().describe("Jars for Java, such as JUnit's"),
+  classpath: oneOrMany(filePath).optional().describe("Jars for Java, such as JUnit's"),
 };
 
 export type ReviewerOptions = z.output<z.ZodObject<typeof reviewerKeys>>;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { httpUrl } from "../../core/schema/values.ts";
+import { filePath, httpUrl } from "../../core/schema/values.ts";
 
 /** The id in the address of a Drive folder or file, or of a Google document. */
 export function idInLink(url: string): string | undefined {
@@ -7,7 +7,7 @@ export function idInLink(url: string): string | undefined {
 }
 
 export const driveSettings = z.strictObject({
-  key_file: z.string().min(1).describe("The JSON file of an OAuth desktop client, or of a service account's key"),
+  key_file: filePath.describe("The JSON file of an OAuth desktop client, or of a service account's key"),
   folder: z.string().min(1).default("root").describe("The id or address of the folder or shared drive to work in"),
   url: httpUrl.optional().describe("In place of Google's own addresses"),
 });

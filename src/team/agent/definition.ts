@@ -10,7 +10,7 @@ import { roleOf } from "../load.ts";
 import { originOf } from "../slices.ts";
 
 /** An agent's role, what its module exports, or a relay to its address. */
-export async function codeOf({ settings, name, dir }: Slice): Promise<unknown> {
+export async function codeOf({ settings, name, dir }: Pick<Slice, "settings" | "name" | "dir">): Promise<unknown> {
   const { run: file } = settings;
   const relay: Agent = (task) => task.call(originOf(name), task.input, { skill: task.skill, stream: true });
   if (!file) return roleOf(settings) ?? relay;
