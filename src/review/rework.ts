@@ -4,6 +4,7 @@ import type { Agent, Task } from "../core/agent/agent.ts";
 import type { Reply } from "../core/agent/content.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { withReaders } from "../core/task/parts.ts";
+import { isBinary } from "../core/text/encoding.ts";
 import { relativeName } from "../sandbox/file-names.ts";
 import { requirementsIn } from "./assignment.ts";
 import { named, type ReviewContext } from "./context.ts";
@@ -135,7 +136,7 @@ export class ReworkLoop {
     const { task, policy } = this.#job;
     const files = (draft.files ?? []).slice(0, NOTED_FILES).map(({ name, bytes = new Uint8Array() }) => ({
       name,
-      text: bytes.includes(0) ? "" : new TextDecoder().decode(bytes.subarray(0, NOTED_CHARS)),
+      text: isBinary(bytes) ? "" : new TextDecoder().decode(bytes.subarray(0, NOTED_CHARS)),
     }));
     task.note("draft", { round, files });
     const asked = policy.by.filter((reviewer) => !this.#failures.has(reviewer));

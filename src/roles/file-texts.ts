@@ -1,15 +1,14 @@
-import { isUtf8 } from "node:buffer";
 import type { Task } from "../core/agent/agent.ts";
 import type { TaskFile } from "../core/agent/content.ts";
 import type { AgentContext } from "../core/agent/context.ts";
 import { TeamError } from "../core/errors.ts";
+import { decodeText } from "../core/text/encoding.ts";
 
 export type FileText = { name: string; text: string; cut: boolean; problem?: string };
 
 /** Code and markup are given as they are written, since a reader would drop their indentation and tags. */
 function plainText({ name, bytes }: TaskFile): string | undefined {
-  const plain = bytes && !/\.pdf$/i.test(name) && !bytes.includes(0) && isUtf8(bytes);
-  return plain ? new TextDecoder().decode(bytes) : undefined;
+  return bytes && !/\.pdf$/i.test(name) ? decodeText(bytes) : undefined;
 }
 
 async function extract(

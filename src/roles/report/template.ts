@@ -4,6 +4,7 @@ import type { Task } from "../../core/agent/agent.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
 import { suggest } from "../../core/schema/problem.ts";
+import { utf8Text } from "../../core/text/encoding.ts";
 import type { Language } from "../../core/text/language.ts";
 import { KINDS } from "./kinds.ts";
 import type { ReportOptions } from "./role.ts";
@@ -35,8 +36,7 @@ function nameFor({ input }: Task, request: string, { templates, template }: Repo
 
 async function readTemplate(dir: string, path: string): Promise<string> {
   try {
-    return new TextDecoder("utf-8", { fatal: true })
-      .decode(await readFile(resolve(dir, path)))
+    return utf8Text(await readFile(resolve(dir, path)))
       .replace(/\r\n?/g, "\n")
       .normalize();
   } catch (error) {

@@ -4,6 +4,7 @@ import * as z from "zod";
 import type { Task } from "../../core/agent/agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
+import { isBinary } from "../../core/text/encoding.ts";
 import { type Result, result } from "../../review/checks/subject.ts";
 import { type CheckResult, checkText, clipped } from "../../review/report.ts";
 import type { Brief } from "../../review/sign.ts";
@@ -29,7 +30,7 @@ const answers = z.object({ items: z.array(z.object({ number: z.int(), met: z.boo
 
 function workOf({ input: { text, data, files = [] } }: Task): object {
   const contentOf = (bytes?: Uint8Array): string =>
-    bytes && !bytes.includes(0) ? new TextDecoder().decode(bytes) : "(not text)";
+    bytes && !isBinary(bytes) ? new TextDecoder().decode(bytes) : "(not text)";
   return { text, data, files: files.map(({ name, bytes }) => ({ name, content: contentOf(bytes) })) };
 }
 
