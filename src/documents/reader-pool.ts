@@ -4,7 +4,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { type ErrorInfo, TeamError } from "../core/errors.ts";
 import { packagePath } from "../core/modules/installation.ts";
-import { abortable } from "../core/waiting.ts";
+import { abortable, concurrencyLimit } from "../core/waiting.ts";
 import { type Document, type DocumentFile, unreadable } from "./document.ts";
 import type { Format } from "./format.ts";
 
@@ -21,8 +21,7 @@ const MEMORY_LIMIT_MB = 1024;
 const IDLE_MS = 5000;
 
 const idle = new Map<ChildProcess, NodeJS.Timeout>();
-const waiting: (() => void)[] = [];
-let busy = 0;
+const inTurn = concurrencyLimit(READERS);
 
 function take(): ChildProcess {
   for (const [child, timer] of idle) {
@@ -82,15 +81,7 @@ export async function readInSubprocess(
   signal?: AbortSignal,
   timeLimitMs: number = TIME_LIMIT_MS,
 ): Promise<Document> {
-  if (busy < READERS) busy += 1;
-  else await new Promise<void>((resolve) => waiting.push(resolve));
-  try {
-    const reply = await exchange(request, timeLimitMs, signal);
-    if ("error" in reply) throw TeamError.from(reply.error);
-    return reply.document;
-  } finally {
-    const next = waiting.shift();
-    if (next) next();
-    else busy -= 1;
-  }
+  const reply = await inTurn(() => exchange(request, timeLimitMs, signal));
+  if ("error" in reply) throw TeamError.from(reply.error);
+  return reply.document;
 }

@@ -3,6 +3,7 @@ import { availableParallelism, homedir, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { Job, JobResult, Sandbox, SandboxFile, SandboxSettings } from "../core/agent/sandbox.ts";
 import { TeamError } from "../core/errors.ts";
+import { concurrencyLimit } from "../core/waiting.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { layoutProblem, relativeName } from "./file-names.ts";
 import type { Confinement, Launch } from "./job.ts";
@@ -11,21 +12,8 @@ import { supervise } from "./supervise.ts";
 const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];
 const LONG_AGO = new Date("2000-01-01");
 
-let freeTurns = availableParallelism();
-const waiting: (() => void)[] = [];
-
 /** The time limit is by the clock, so jobs take turns rather than slow each other into it. */
-async function inTurn<T>(run: () => Promise<T>): Promise<T> {
-  if (freeTurns > 0) freeTurns -= 1;
-  else await new Promise<void>((resume) => waiting.push(resume));
-  try {
-    return await run();
-  } finally {
-    const next = waiting.shift();
-    if (next) next();
-    else freeTurns += 1;
-  }
-}
+const inTurn = concurrencyLimit(availableParallelism());
 
 async function layOut(folder: string, files: readonly SandboxFile[], { disk }: SandboxSettings): Promise<void> {
   const problem = layoutProblem(files.map(({ name }) => name));
