@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { cli } from "./support/cli.ts";
+import { folder, freePorts, teamFile } from "./support/teams.ts";
+
+test("an attachment's media type comes from its extension, and .ts is TypeScript", async () => {
+  const types = {
+    "photo.WEBP": "image/webp",
+    "main.ts": "text/x-typescript",
+    "meeting.ics": "text/calendar",
+    "규정.hwpx": "application/hwp+zip",
+    json: "application/octet-stream",
+  };
+  const dir = folder({
+    ...types,
+    "team.yaml": teamFile({ echo: { run: "./echo.mjs" } }, { port: await freePorts() }),
+    "echo.mjs": "export default async (task) => task.input.files.map((file) => file.mediaType).join();",
+  });
+  const { json } = await cli(dir, ["ask", "Look", "--json", ...Object.keys(types).flatMap((name) => ["--file", name])]);
+  expect(json.text).toBe(Object.values(types).join());
+});
