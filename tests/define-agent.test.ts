@@ -1,9 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { type Agent, defineAgent } from "../src/index.ts";
+import { up } from "./console/console.ts";
 import { cli } from "./support/cli.ts";
 import { folder, rpc, team, teamFile, userMessage } from "./support/teams.ts";
 
@@ -85,6 +87,56 @@ test("a task of another revision ends with agent_changed, and `retry` starts it 
   const message = userMessage("go", { metadata: { "urn:a2a-team:v1": { retryOf: run } } });
   expect((await rpc(url(), "SendMessage", { message })).result.task.artifacts[0].parts[0].text).toBe("made by 2");
   expect([keys.length, new Set(keys).size]).toEqual([2, 1]);
+});
+
+test("the context guards downloads, tells the team's own files, and knows what needs approval", async () => {
+  const code = defineAgent({
+    open: (_options, context) => context,
+    async run({ signal }, _options, { dir, download, privateFiles, needsApproval }) {
+      const isPrivate = (name: string) =>
+        privateFiles.matcher()(realpathSync(join(dir, name)), statSync(join(dir, name)));
+      const fetched = await download(`${running.url()}/health`, { signal }).catch((error) => error.code);
+      return JSON.stringify([fetched, ["team.yaml", "a.md"].map(isPrivate), ["pay rent", "read"].map(needsApproval)]);
+    },
+  });
+  const running = await team({ solo: { code, approve: ["pay *"] } }, {}, { files: { "a.md": "A" } });
+  expect(JSON.parse((await running.ask("go")).text)).toEqual(["address_not_allowed", [true, false], [true, false]]);
+});
+
+test("`validate` and `variables` stop the start, with the line", async () => {
+  const code = defineAgent({
+    options: z.object({ boss: z.string() }),
+    validate: ({ boss }, { calls }) =>
+      calls.some(({ name }) => name === boss) ? [] : [{ path: ["boss"], message: "It is not in calls" }],
+    variables: () => ["LEDGER_URL"],
+    run: async () => "ok",
+  });
+  await expect(team({ solo: { code, with: { boss: "chief" } } })).rejects.toThrow(
+    /team\.yaml:\d+:\d+: agents\.solo\.with\.boss: It is not in calls\n.*It reads LEDGER_URL/,
+  );
+  const solo = { code, with: { boss: "chief" }, calls: ["chief"], env: ["LEDGER_URL"] };
+  expect((await (await team({ solo, chief: async () => "" })).ask("go")).text).toBe("ok");
+});
+
+const SHELF = `import { defineAgent } from ${JSON.stringify(pathToFileURL("dist/index.js").href)};
+export default defineAgent({
+  open: () => new Map(),
+  documents: (held) => ({
+    index: async () => ({ files: 7, changed: 2, warnings: [] }),
+    add: async ({ name, bytes }) => void held.set(name, bytes),
+    read: async (name) => held.get(name),
+  }),
+  run: async (_task, _options, held) => ({ text: "See it.", sources: [...held.keys()].map((file) => ({ file })) }),
+});`;
+
+test("`index` and the console use a module's `documents`", async () => {
+  const { dir, url, port } = await up({ shelf: { run: "./shelf.mjs" } }, { files: { "shelf.mjs": SHELF } });
+  expect((await cli(dir, ["index"])).stdout).toBe("shelf: 7 files, 2 changed\n");
+  expect(await (await fetch(`${url}/api/status`)).json()).toMatchObject([{ documents: true }]);
+  await fetch(`${url}/api/agents/shelf/documents?name=a.pdf`, { method: "PUT", body: "%PDF" });
+  const { task } = (await rpc(`${url}/a2a`, "SendMessage", { message: userMessage("hi") })).result;
+  expect(await (await fetch(`${url}/api/runs/${task.id}/sources/0`)).text()).toBe("%PDF");
+  expect((await fetch(`http://127.0.0.1:${port + 1}/operator/documents?name=a.pdf`)).status).toBe(401);
 });
 
 const PROBED = `import { defineAgent } from "a2a-team";

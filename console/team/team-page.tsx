@@ -17,7 +17,7 @@ export function TeamPage({ admin }: { admin: boolean }): ReactNode {
   const members = (error ? [] : (data ?? [])).flatMap((status) =>
     agents.filter(({ name }) => name === status.name).map((member) => ({ member, status })),
   );
-  const libraries = members.filter(({ member }) => member.documents);
+  const libraries = members.filter(({ status }) => status.documents);
   return (
     <main className="relative min-h-0 grow overflow-y-auto">
       <div className="mx-auto grid max-w-7xl grid-cols-1 gap-7 p-4 sm:p-6 [&_section>div>h2]:text-[15px] [&_section>div>h2]:text-base-content">

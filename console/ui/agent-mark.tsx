@@ -2,18 +2,17 @@ import { BookOpen, Braces, ChartColumn, Folder, Globe, Link2, Network, ShieldChe
 import type { CSSProperties, ReactNode } from "react";
 import { useTeam } from "../shell/team.ts";
 
-const ICONS = new Map(
-  Object.entries({
-    orchestrator: Network,
-    assistant: Sparkles,
-    reviewer: ShieldCheck,
-    docs: BookOpen,
-    web: Globe,
-    files: Folder,
-    report: ChartColumn,
-    run: Braces,
-  }),
-);
+/** By the id of a skill on the agent's card. The first that fits counts. */
+const SKILL_ICONS = Object.entries({
+  delegate: Network,
+  review: ShieldCheck,
+  documents: BookOpen,
+  upload: Folder,
+  search: Globe,
+  report: ChartColumn,
+});
+
+const KIND_ICONS = new Map(Object.entries({ run: Braces, url: Link2 }));
 
 /** Red is left out, since it means failure. */
 const HUES = [282, 240, 165, 65, 330, 200, 130, 305];
@@ -26,7 +25,9 @@ export function useAgentColour(): (name: string) => CSSProperties {
 }
 
 export function AgentMark({ name, small }: { name: string; small?: boolean }): ReactNode {
-  const Icon = ICONS.get(useTeam().agents.find((agent) => agent.name === name)?.kind ?? "") ?? Link2;
+  const { skills = [], kind = "url" } = useTeam().agents.find((agent) => agent.name === name) ?? {};
+  const bySkill = SKILL_ICONS.find(([skill]) => skills.some(({ id }) => id === skill))?.[1];
+  const Icon = bySkill ?? KIND_ICONS.get(kind) ?? Sparkles;
   return (
     <span
       style={useAgentColour()(name)}

@@ -1,16 +1,16 @@
 import type { TeamFile } from "../config/team-file.ts";
 import type { IndexReport } from "../core/agent/define-agent.ts";
-import { updateIndexes } from "../team/agent/documents.ts";
+import { updateIndexes } from "../team/agent/local-hooks.ts";
 import { oneLine, printable } from "./terminal.ts";
 
 const BAR_CELLS = 20;
 const CLEAR_LINE = "\r\u001b[K";
 
 /** Brings the indexes up to date, with a progress bar on a terminal. */
-export async function indexWithProgress(team: TeamFile): Promise<Map<string, IndexReport>> {
+export async function indexWithProgress(team: TeamFile, { modules = false } = {}): Promise<Map<string, IndexReport>> {
   const { stderr } = process;
   try {
-    return await updateIndexes(team, (agent, { done, total, file }) => {
+    return await updateIndexes(team, { modules }, (agent, { done, total, file }) => {
       const bar = "█".repeat(Math.round((BAR_CELLS * done) / Math.max(total, 1))).padEnd(BAR_CELLS, "░");
       if (stderr.isTTY) stderr.write(`${CLEAR_LINE}${agent} ${bar} ${done}/${total} ${printable(oneLine(file, 20))}`);
     });

@@ -3,6 +3,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { parse } from "yaml";
+import { roleOf } from "../team/load.ts";
 
 export interface Layout {
   teamFile: string;
@@ -53,7 +54,7 @@ export function layOut(source: string, teamPath: string): Layout {
     if (entry.isDirectory() && isInUse(join(dir, name), samples)) {
       if (users.length > 0) {
         notes.push(`${join(dir, name)} exists, so the team uses it as it is, with no samples.`);
-        if (users.some(({ role }) => role === "docs")) {
+        if (users.some((agent) => roleOf(agent)?.documents)) {
           teamFile = teamFile.replace(TRY, "# Try: a2a-team index");
           notes.push("Once `index` has read your documents, `ask` answers from them.");
         }

@@ -55,9 +55,12 @@ async function judge(
 }
 
 function claimsOf(assignment: Assignment, work: Content, checks: CheckResult[], { slice }: ReviewContext): Unplaced {
-  const { checks: listed, require_tests, run } = slice.settings as Record<string, unknown>;
+  const { checks: listed, require_tests, run, with: options } = slice.settings as Record<string, unknown>;
   const { sandbox } = slice.shared;
-  const settings = { digest: digestOf({ checks: listed, require_tests, run, sandbox }), sandboxed: sandbox.isolated };
+  const settings = {
+    digest: digestOf({ checks: listed, require_tests, run, options, sandbox }),
+    sandboxed: sandbox.isolated,
+  };
   const facts = { reviewer: slice.name, assignment, work: digestWork(work), settings };
   return { version: 1, ...facts, outcome: outcomeOf(checks), checks };
 }

@@ -1,14 +1,16 @@
 import { createPrivateKey } from "node:crypto";
 import { PROOF_PATH, proveAddress } from "../a2a/address-proof.ts";
 import { instanceOf } from "../config/state-folder.ts";
-import type { Probe } from "../core/agent/define-agent.ts";
+import type { Documents, Probe } from "../core/agent/define-agent.ts";
 import { type ErrorInfo, errorInfo, messageOf, TeamError } from "../core/errors.ts";
 import type { Json } from "../core/json.ts";
 import { redactor } from "../core/redaction/logger.ts";
 import type { TaskState } from "../core/task/wire.ts";
+import { mediaTypeOf } from "../core/text/media-types.ts";
 import { abortable } from "../core/waiting.ts";
 import type { Store } from "../store/store.ts";
-import { type App, credentialsOf } from "./http/context.ts";
+import { type App, credentialsOf, type HttpContext } from "./http/context.ts";
+import { readBytes } from "./http/read-bytes.ts";
 import type { AgentServices } from "./services.ts";
 
 /** Less than the time for which `status` and `ask` wait for an answer. */
@@ -46,6 +48,9 @@ export interface AgentStatus extends Omit<Health, "status"> {
   queue: Record<"waiting" | "active" | "delayed" | "asking" | "completed" | "failed", number> | undefined;
   /** What the agent's code has to say, such as the state of a document index. */
   details: Json;
+  revision: number;
+  /** It has documents, to which the operator may add. */
+  documents: boolean;
 }
 
 /** Gives up on a store that is silent, as a frozen server or a cut network is. */
@@ -61,12 +66,16 @@ async function queueOf(store: Store): Promise<AgentStatus["queue"]> {
   return { ...(await store.load(Date.now())), ...ended };
 }
 
+export function keepsNoDocuments(agent: string): TeamError {
+  return new TeamError("invalid_params", `${agent} keeps no documents.`, { hint: "Name an agent whose role is docs." });
+}
+
 export function proofRoute(app: App, privateKey: string): void {
   const key = createPrivateKey(privateKey);
   app.get(`${PROOF_PATH}/:nonce`, (c) => c.text(proveAddress(c.req.param("nonce"), c.env?.incoming?.socket, key)));
 }
 
-/** Health for anyone, and figures for the operator's credential, which opens no task. */
+/** Health for anyone, and figures and shared documents for the operator's credential, which opens no task. */
 export function operatorRoutes(app: App, { slice, grant, gate, runtime, hooks, restarts }: AgentServices): void {
   const identity = { team: slice.team, agent: slice.name, instance: instanceOf(slice.stateDir) };
   const storeError = (): Promise<ErrorInfo | undefined> =>
@@ -89,6 +98,25 @@ export function operatorRoutes(app: App, { slice, grant, gate, runtime, hooks, r
     return Response.json(redactor(slice.secrets)(await hooks.probe().catch(failed)));
   });
 
+  async function documentsFor(c: HttpContext): Promise<Documents> {
+    await gate.admitOperator(credentialsOf(c));
+    if (hooks.documents) return hooks.documents;
+    throw keepsNoDocuments(slice.name);
+  }
+
+  app.get("/operator/documents", async (c) => {
+    const name = c.req.query("name") ?? "";
+    const bytes = await (await documentsFor(c)).read(name);
+    if (bytes) return c.body(new Uint8Array(bytes));
+    throw new TeamError("invalid_params", `There is no document ${name}.`, { hint: "Give the `file` of a source." });
+  });
+
+  app.post("/operator/documents", async (c) => {
+    const name = c.req.query("name") ?? "";
+    await (await documentsFor(c)).add({ name, mediaType: mediaTypeOf(name), bytes: await readBytes(c) });
+    return c.json({});
+  });
+
   app.get("/operator/status", async (c) => {
     await gate.admitOperator(credentialsOf(c));
     const [error, queue, details] = await Promise.all([
@@ -96,7 +124,8 @@ export function operatorRoutes(app: App, { slice, grant, gate, runtime, hooks, r
       promptly(queueOf(runtime.log.store)).catch(() => undefined),
       promptly(hooks.status()).catch(() => undefined),
     ]);
-    const status: AgentStatus = { ...identity, pid: process.pid, error, restarts, queue, details: details ?? null };
+    const code = { details: details ?? null, revision: hooks.revision, documents: !!hooks.documents };
+    const status: AgentStatus = { ...identity, pid: process.pid, error, restarts, queue, ...code };
     return Response.json(status);
   });
 }

@@ -23,6 +23,11 @@ export function roleOf({ role = "" }: Pick<AgentSettings, "role">): AgentDefinit
   return ROLES[role];
 }
 
+export function roleOptions(agent: AgentSettings): object {
+  const keys = ROLE_KEYS[agent.role ?? ""] ?? {};
+  return Object.fromEntries(Object.entries(agent).filter(([key]) => key in keys));
+}
+
 export function placementOf(team: TeamFile, name: string): Placement {
   const calls = requireAgent(team, name).calls.map(({ agent }) => {
     const { review, role } = requireAgent(team, agent);
@@ -38,7 +43,7 @@ export async function loadTeam(file: string, options: Omit<ReadOptions, "roles">
   for (const [name, agent] of team.agents) {
     agent.reviews = REVIEWING_ROLES.includes(agent.role ?? "");
     if (agent.elsewhere || options.needs?.(["agents", name]) === false) continue;
-    const own: Problem[] = roleOf(agent)?.validate?.(agent, placementOf(team, name)) ?? [];
+    const own: Problem[] = roleOf(agent)?.validate?.(roleOptions(agent), placementOf(team, name)) ?? [];
     if (agent.run && !(await findModule(team.dir, agent.run))) {
       own.push({
         path: ["run"],

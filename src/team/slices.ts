@@ -13,7 +13,7 @@ import { toJsonSchema } from "../core/schema/standard-schema.ts";
 import { tightest } from "../core/task/extension.ts";
 import { bracketedHost } from "../core/urls/hosts.ts";
 import { type ReviewGrant, reviewGrant } from "../review/grant.ts";
-import { placementOf, requireAgent, roleOf } from "./load.ts";
+import { placementOf, requireAgent, roleOf, roleOptions } from "./load.ts";
 
 /** All that an agent's process is handed. */
 export interface Share {
@@ -98,7 +98,7 @@ function optionPlacesOf(team: TeamFile, name: string): Slice["optionPlaces"] {
 export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Slice {
   const settings = requireAgent(team, name);
   const { clients, model, limits, ...shared } = team.settings;
-  const variables = [...settings.env, ...(roleOf(settings)?.variables?.(settings) ?? [])];
+  const variables = [...settings.env, ...(roleOf(settings)?.variables?.(roleOptions(settings)) ?? [])];
   const declared = variables.flatMap((variable) => {
     const value = team.variables[variable];
     return value === undefined ? [] : [[variable, value] as const];

@@ -1,6 +1,7 @@
 // Each folder of stores/ is a team with the state that one release left, and the results that it gave at the time.
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import pg from "pg";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { resultOf } from "../../src/core/task/result.ts";
@@ -10,7 +11,8 @@ import { loadTeam } from "../../src/team/load.ts";
 import { readRun } from "../../src/team/state/runs.ts";
 import { testTeam } from "../../src/testing.ts";
 import { noPostgres, servers } from "../scale/backends.ts";
-import { folder, rpc, userMessage } from "../support/teams.ts";
+import { cli } from "../support/cli.ts";
+import { folder, freePorts, rpc, teamFile, userMessage } from "../support/teams.ts";
 
 const STORES = "tests/release/stores";
 const started = servers();
@@ -84,13 +86,71 @@ for (const kind of ["sqlite", "postgres"]) {
 }
 
 // office/ is a team of built-in roles, in which 0.1.0 wrote a report and asked whether to save it.
-test("a run of the built-in roles that 0.1.0 left waiting ends with agent_changed, and saves nothing", async () => {
-  const dir = folder({ "files/notes.md": "# Notes" });
-  cpSync("tests/release/office", dir, { recursive: true });
-  const team = await testTeam(join(dir, "team.yaml"), {}, { stateDir: join(dir, "sqlite") });
-  onTestFinished(() => team.stop());
-  expect((await team.ask("yes", { continue: "01a2c26d-6981-7789-8021-38378de740fa" })).error?.code).toBe(
-    "agent_changed",
-  );
+test("`check` names a run of the roles that 0.1.0 left waiting; it ends with agent_changed, and `retry` does it", async () => {
+  const run = "01a2c26d-6981-7789-8021-38378de740fa";
+  const [port, written] = [await freePorts(), readFileSync("tests/release/office/team.yaml", "utf8")];
+  const dir = folder({
+    "files/notes.md": "# Notes",
+    "docs/leave.md": "Annual leave is 15 days.",
+    "team.yaml": `port: ${port}\n${written.replace("role: docs", "role: docs, folder: ./docs")}`,
+  });
+  cpSync("tests/release/office/sqlite", join(dir, ".a2a-team"), { recursive: true });
+  const stored = () => readFileSync(join(dir, ".a2a-team/agents/lead/tasks.db"));
+  const before = stored();
+  const checked = await cli(dir, ["check"]);
+  expect(checked.stdout.match(/^[\da-f-]{36} .*/gm)).toEqual([expect.stringMatching(`^${run} +lead, files +\\S`)]);
+  expect([checked.code, stored().equals(before)]).toEqual([0, true]);
+
+  const ended = await cli(dir, ["ask", "--json", "--continue", run, "yes"]);
+  expect(ended.json.error.code).toBe("agent_changed");
   expect(readdirSync(join(dir, "files"))).toEqual(["notes.md"]);
+  expect((await cli(dir, ["check"])).stdout).not.toContain("agent_changed");
+  expect((await cli(dir, ["retry", "--json", run])).json).toMatchObject({ state: "input-required" });
+});
+
+test.skipIf(noPostgres)(
+  "`check` names the run of an inner agent whose revision was raised, and migrates no schema",
+  async () => {
+    const release = join(STORES, "0.1.0");
+    const store = await restoredPostgres(release);
+    const defined = `import { defineAgent } from ${JSON.stringify(pathToFileURL("dist/index.js").href)};`;
+    const agents = {
+      desk: { run: "./desk.mjs", calls: ["clerk"] },
+      clerk: { run: "./clerk.mjs" },
+      added: { role: "docs" },
+    };
+    const dir = folder({
+      "team.yaml": teamFile(agents, { name: "fixture", store, port: await freePorts() }),
+      "desk.mjs": "export default async () => '';",
+      "clerk.mjs": `${defined} export default defineAgent({ revision: 2, run: async () => "" });`,
+    });
+    const { approval } = JSON.parse(readFileSync(join(release, "postgres.json"), "utf8"));
+    const { stdout } = await cli(dir, ["check"]);
+    expect(stdout.match(/^[\da-f-]{36} .*/gm)).toEqual([expect.stringMatching(`^${approval.run} +clerk `)]);
+    const client = new pg.Client(store);
+    await client.connect();
+    const { rows } = await client
+      .query('SELECT version FROM "a2a:fixture:clerk".migrations')
+      .finally(() => client.end());
+    expect(rows).toEqual([{ version: 1 }]);
+  },
+);
+
+// In review/, 0.1.0 rejected a first draft, and the writer asked a question in the second round.
+test("a run that 0.1.0 left waiting under review resumes with nothing repeated", async () => {
+  const [run, stateDir] = ["01a2c2c2-da7a-7be0-a4d8-fc6df3899d58", folder()];
+  cpSync("tests/release/review/sqlite", stateDir, { recursive: true });
+  const env = { A2A_TEAM_SECRET: "fixture-".repeat(4) };
+  const team = await testTeam("tests/release/review/team.yaml", {}, { stateDir, env });
+  onTestFinished(() => team.stop());
+  const done = await team.ask("1", { continue: run });
+  expect(done).toMatchObject({ state: "completed", review: "passed" });
+  expect(done.verdicts.map(({ outcome, verified }) => [outcome, verified])).toEqual([
+    ["rejected", true],
+    ["passed", true],
+  ]);
+  const timeline = await team.timeline(run);
+  const called = timeline.flatMap((entry) => (entry.type === "call_started" ? entry.peer : []));
+  expect(called).toEqual(["writer", "critic", "critic"]);
+  expect(timeline.filter((entry) => entry.type === "progress" && /^[\da-f-]{36}$/.test(entry.text))).toHaveLength(2);
 });

@@ -34,7 +34,8 @@ export type Sender = (request: HttpRequest, exchange: Exchange) => Promise<Incom
 const plain = new ProvingAgent({ keepAlive: true });
 const plainOnce = new ProvingAgent();
 
-interface SendOptions extends Omit<HttpRequest, "url">, Partial<Omit<OriginAccess, "credentials">> {
+interface SendOptions extends Omit<HttpRequest, "url" | "body">, Partial<Omit<OriginAccess, "credentials">> {
+  body?: string | Uint8Array | undefined;
   signal: AbortSignal;
   /** Ends the request when no byte moves for so long. */
   silence?: Pick<Exchange, "silenceMs" | "mayIdle">;

@@ -8,16 +8,17 @@ import { callersOf, edgesOf, isServed } from "../../config/topology.ts";
 import type { Probe } from "../../core/agent/define-agent.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
 import { listen } from "../../server/http/listen.ts";
-import { probeRole } from "../../team/agent/documents.ts";
+import { probeRole } from "../../team/agent/local-hooks.ts";
 import { modelProber } from "../../team/agent/probe-models.ts";
 import { clientConnection, clientToken, request } from "../../team/client/client.ts";
-import { isUp, probesOf } from "../../team/client/operator.ts";
-import { loadTeam, ROLE_KEYS } from "../../team/load.ts";
+import { isUp, probesOf, statusOf } from "../../team/client/operator.ts";
+import { loadTeam, ROLE_KEYS, roleOf } from "../../team/load.ts";
 import { addressOf, configuredAddresses, describeAgent, sliceOf } from "../../team/slices.ts";
 import { startTeam } from "../../team/start-team.ts";
+import { outdatedRuns } from "../../team/state/outdated-runs.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
-import { paint, print, printJson, printTable, warn } from "../terminal.ts";
+import { oneLine, paint, print, printJson, printTable, warn } from "../terminal.ts";
 import { runningUp } from "../up-record.ts";
 
 export async function check(options: TeamOption & { examples?: boolean; schema?: boolean }): Promise<void> {
@@ -40,7 +41,7 @@ export async function check(options: TeamOption & { examples?: boolean; schema?:
     for (const probe of [...(await probeModels(slice)), ...(await probeRole(slice))])
       report({ ...probe, subject: `${name}: ${probe.subject}` });
   }
-  await trial(team, !!options.examples, report);
+  await printOutdated(team, await trial(team, !!options.examples, report));
   if (failures === 0) return print(`${options.team} is valid.`);
   print(`${options.team} is not ready: ${failures} ${failures === 1 ? "check" : "checks"} failed.`);
   process.exitCode = ports.some((probe) => !probe.ok) ? 2 : 1;
@@ -81,14 +82,36 @@ async function probePorts(team: TeamFile): Promise<Probe[]> {
   return busy.length > 0 ? busy : [{ subject: "ports", ok: true, detail: "free" }];
 }
 
+/** They do not fail the check, since the team can start all the same. */
+async function printOutdated(team: TeamFile, ofModules: ReadonlyMap<string, number>): Promise<void> {
+  const revisions = new Map(ofModules);
+  for (const [name, agent] of team.agents)
+    if (isServed(agent) && !agent.run) revisions.set(name, roleOf(agent)?.revision ?? 1);
+  const runs = await outdatedRuns(team, revisions).catch((error: unknown) => {
+    warn(`Unfinished runs could not be looked at: ${messageOf(error)}`);
+    return [];
+  });
+  if (runs.length === 0) return;
+  print("\nThese unfinished runs would end with agent_changed, since an agent has another revision now:");
+  printTable(
+    ["RUN", "CHANGED", "REQUEST"],
+    runs.map(({ id, agents, title }) => [id, [...agents].join(", "), oneLine(title, 60)]),
+  );
+  print("Finish them first with the version that began them, or start each afresh later with `a2a-team retry RUN`.\n");
+}
+
 function hasOwnCode(agent: AgentSettings): boolean {
   return !!agent.run || ("tools" in agent && /[./]/.test(String(agent.tools)));
 }
 
-/** Starts a scratch copy of the team, which shows that every module loads, and sends each example if asked to. */
-async function trial(team: TeamFile, examples: boolean, report: (probe: Probe) => void): Promise<void> {
+/**
+ * Starts a scratch copy of the team, which shows that every module loads, and sends each example if asked to.
+ * Gives the revision of each module.
+ */
+async function trial(team: TeamFile, examples: boolean, report: (probe: Probe) => void): Promise<Map<string, number>> {
+  const revisions = new Map<string, number>();
   const agents = new Map([...team.agents].map(([name, agent]) => [name, { ...agent, expose: isServed(agent) }]));
-  if (!examples && ![...agents.values()].some(hasOwnCode)) return;
+  if (!examples && ![...agents.values()].some(hasOwnCode)) return revisions;
   const stateDir = mkdtempSync(join(tmpdir(), "a2a-team-check-"));
   const settings = { ...team.settings, clients: undefined, anonymous: undefined, store: undefined, queue: undefined };
   const scratch = { ...team, agents, settings, stateDir };
@@ -97,8 +120,11 @@ async function trial(team: TeamFile, examples: boolean, report: (probe: Probe) =
   try {
     const running = await startTeam(scratch, { processes: true, private: true, resume: false, echo: false });
     for (const [name, url] of running.addresses) {
-      for (const probe of agents.get(name)?.run ? await probesOf(scratch, name, url) : [])
+      if (!agents.get(name)?.run) continue;
+      for (const probe of await probesOf(scratch, name, url))
         report({ ...probe, subject: `${name}: ${probe.subject}` });
+      const { revision } = await statusOf(scratch, name, url);
+      if (revision !== undefined) revisions.set(name, revision);
     }
     for (const [name, agent] of examples ? agents : []) {
       const url = running.addresses.get(name);
@@ -111,6 +137,7 @@ async function trial(team: TeamFile, examples: boolean, report: (probe: Probe) =
       }
     }
     await running.stop();
+    return revisions;
   } catch (error) {
     isNamed = error instanceof TeamError && !!error.hint?.includes(stateDir);
     throw error;

@@ -32,6 +32,8 @@ export async function answerFrom(task: Task, findings: Findings, instruction: st
       request: task.input.text,
     }),
     stream: true,
+    // The team file may change the instruction while the task waits.
+    key: "answer",
   });
   const { text, sources } = checkCitations(
     written?.text ?? "",

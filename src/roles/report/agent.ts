@@ -45,10 +45,12 @@ export function reportAgent(options: ReportOptions, context: AgentContext): Agen
     // Where looking found nothing, or no attachment could be read, a model's own knowledge must not stand in.
     if (findings.length === 0 && (gaps.length > 0 || task.input.files?.length)) return nothing;
 
-    const template = await templateFor(task, { request, language, dir: context.dir }, options);
+    const template = await task.step("choose the template", () =>
+      templateFor(task, { request, language, dir: context.dir }, options),
+    );
     const date = await task.step("read the date", async () => new Date().toLocaleDateString("sv"));
-    const job = { material, template, language, date, instruction: options.instruction };
-    const body = (await write(task, job)) ?? (findings.length > 0 ? arrange(task, job) : undefined);
+    const commission = { material, template, language, date, instruction: options.instruction };
+    const body = (await write(task, commission)) ?? (findings.length > 0 ? arrange(task, commission) : undefined);
     if (!body) return nothing;
 
     const { text, sources } = body;

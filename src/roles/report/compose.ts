@@ -20,7 +20,7 @@ const FINDINGS = { en: "## Findings", ko: "## 조사 결과" };
 
 const OWN_REFERENCES = /^#{1,6} +(references|sources|참고 ?(자료|문헌)|출처) *\n(?:(?!#).*(?:\n|$))*/im;
 
-export interface Job {
+export interface Commission {
   material: Material;
   template: Template;
   language: Language;
@@ -34,7 +34,7 @@ export interface Body {
 }
 
 /** Puts the findings under the template's headings, and writes nothing of its own. */
-export function arrange(task: Task, { material, template, date, language }: Job): Body {
+export function arrange(task: Task, { material, template, date, language }: Commission): Body {
   if (material.revises) {
     throw new TeamError("no_model", "Revising a report needs a model, and there is none.", {
       hint: "Set `model` in the team file, or ask for a new report.",
@@ -66,7 +66,10 @@ export function arrange(task: Task, { material, template, date, language }: Job)
 }
 
 /** Undefined with no model. */
-export async function write(task: Task, { material, template, date, instruction }: Job): Promise<Body | undefined> {
+export async function write(
+  task: Task,
+  { material, template, date, instruction }: Commission,
+): Promise<Body | undefined> {
   const references = new References();
   const findings = material.findings.map((finding) => citedText(finding, references));
   const sources = references.sources.map((source, index) => `[${index + 1}] ${sourceLabel(source)}`);
@@ -81,6 +84,8 @@ export async function write(task: Task, { material, template, date, instruction 
       request: instructionOf(task),
     }),
     stream: true,
+    // The team file may change the instruction while the task waits.
+    key: "report",
   });
   if (!written?.text.trim()) return undefined;
   if (written.truncated)

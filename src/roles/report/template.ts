@@ -55,7 +55,7 @@ export async function templateFor(
   const path = new Map(Object.entries(options.templates)).get(name);
   const kind = new Map(Object.entries(KINDS)).get(name);
   const label = kind?.name[language] ?? name;
-  if (path) return { label, text: await task.step(`read the template ${name}`, () => readTemplate(dir, path)) };
+  if (path) return { label, text: await readTemplate(dir, path) };
   if (!kind) {
     const hint = suggest(name, [...Object.keys(KINDS), ...Object.keys(options.templates)]);
     throw new TeamError("invalid_params", `There is no template "${name}".`, { hint });

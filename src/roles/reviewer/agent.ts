@@ -1,4 +1,5 @@
 import type { Agent, Task } from "../../core/agent/agent.ts";
+import { stableJson } from "../../core/json.ts";
 import { command, strength, tests } from "../../review/checks/executed.ts";
 import { docstrings, lint, syntax } from "../../review/checks/static.ts";
 import { orUnchecked, type Result, result, type Subject, subjectOf } from "../../review/checks/subject.ts";
@@ -75,27 +76,36 @@ async function runChecks(
 
 export type Equipment = Pick<Workbench, "sandbox" | "classpath">;
 
-export function reviewerAgent(options: ReviewerOptions, equipment: Equipment): Agent {
+async function review(task: Task, options: ReviewerOptions, equipment: Equipment): Promise<CheckResult[]> {
   const rubrics = options.checks.flatMap((check) => {
     if (check === "rubric") return [""];
     return typeof check === "object" && "rubric" in check ? [check.rubric] : [];
   });
+  const brief = task.attached as Brief;
+  const problem = unfit(task);
+  const checks = problem ? [{ name: "files", ...problem }] : await runChecks(task, brief, options, equipment);
+  for (const criteria of rubrics) {
+    const hasFailed = checks.some(({ outcome, method }) => outcome === "rejected" && method !== "read");
+    const found = hasFailed ? result("skipped", "A check that ran has failed.") : await rubric(task, brief, criteria);
+    checks.push({ name: "rubric", method: "read", ...found });
+  }
+  if (brief.requirements.length > 0) {
+    checks.push({ name: "requirements", method: "read", ...(await requirements(task, brief, checks)) });
+  }
+  if (checks.every(({ outcome }) => outcome === "skipped")) {
+    const hint = "Add `rubric` to the reviewer's checks, or a { command } of your own.";
+    checks.push({ name: "files", ...result("unchecked", "None of the checks applies to this work."), hint });
+  }
+  return checks;
+}
+
+export function reviewerAgent(options: ReviewerOptions, equipment: Equipment): Agent {
   return async (task) => {
-    const brief = task.attached as Brief;
-    const problem = unfit(task);
-    const checks = problem ? [{ name: "files", ...problem }] : await runChecks(task, brief, options, equipment);
-    for (const criteria of rubrics) {
-      const hasFailed = checks.some(({ outcome, method }) => outcome === "rejected" && method !== "read");
-      const found = hasFailed ? result("skipped", "A check that ran has failed.") : await rubric(task, brief, criteria);
-      checks.push({ name: "rubric", method: "read", ...found });
+    // A resumed task follows its record to the end. The verdict names today's settings, so it is reached under them.
+    for (;;) {
+      const recorded = await task.step("read the settings", async () => options);
+      const checks = await review(task, recorded, equipment);
+      if (stableJson(recorded) === stableJson(options)) return { text: "", data: { checks } };
     }
-    if (brief.requirements.length > 0) {
-      checks.push({ name: "requirements", method: "read", ...(await requirements(task, brief, checks)) });
-    }
-    if (checks.every(({ outcome }) => outcome === "skipped")) {
-      const hint = "Add `rubric` to the reviewer's checks, or a { command } of your own.";
-      checks.push({ name: "files", ...result("unchecked", "None of the checks applies to this work."), hint });
-    }
-    return { text: "", data: { checks } };
   };
 }

@@ -17,8 +17,6 @@ export interface Member extends Peer {
   /** A role's name, `run` for the team's own code, or `url` for someone else's agent. */
   kind: string;
   models: string[];
-  /** It has a folder of documents, to which an admin may add. */
-  documents: boolean;
 }
 
 export interface Outline {
@@ -39,4 +37,6 @@ export interface MemberStatus {
   restartReason?: "ended" | "unresponsive" | undefined;
   queue?: Record<"waiting" | "active" | "delayed" | "asking" | "completed" | "failed", number> | undefined;
   details?: Json | undefined;
+  /** It has documents, to which an admin may add. */
+  documents?: boolean | undefined;
 }

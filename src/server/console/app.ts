@@ -5,12 +5,11 @@ import type { Source, TaskFile } from "../../core/agent/content.ts";
 import { errorInfo, hasCode, TeamError } from "../../core/errors.ts";
 import type { Logger } from "../../core/redaction/logger.ts";
 import type { Caller } from "../../core/task/owner.ts";
-import { mediaTypeOf } from "../../core/text/media-types.ts";
 import { type App, credentialsOf, type HttpContext, publicError } from "../http/context.ts";
+import { readBytes } from "../http/read-bytes.ts";
 import { proofRoute } from "../operator-routes.ts";
 import type { MemberStatus, Outline, Visitor } from "./api.ts";
 import { pageRoutes } from "./page.ts";
-import { readBytes } from "./read-bytes.ts";
 import { type Entry, readRun, relay } from "./relay.ts";
 
 export interface ConsoleServices {
@@ -25,7 +24,7 @@ export interface ConsoleServices {
   authenticate(credentials: RequestCredentials): Promise<Caller>;
   statuses(): Promise<MemberStatus[]>;
   card(agent: string): Promise<object | undefined>;
-  upload(agent: string, file: TaskFile): Promise<void>;
+  upload(agent: string, file: Pick<TaskFile, "name" | "bytes">): Promise<void>;
   /** The PDF that a source names, if it is in the folder of one of these agents. */
   citedPdf(source: Source, agents: readonly string[]): Promise<Uint8Array<ArrayBuffer> | undefined>;
 }
@@ -84,7 +83,7 @@ export function createConsole(services: ConsoleServices): App {
       });
     }
     const name = c.req.query("name") ?? "";
-    await services.upload(c.req.param("agent"), { name, mediaType: mediaTypeOf(name), bytes: await readBytes(c) });
+    await services.upload(c.req.param("agent"), { name, bytes: await readBytes(c) });
     return c.json({ name });
   });
 

@@ -45,11 +45,11 @@ export class Database implements Queries {
     this.#pool.on("error", ignore);
   }
 
-  /** Applies the migrations that the schema lacks. */
-  static async open(url: string, name: string, migrations: Migrations): Promise<Database> {
+  /** Applies the migrations that the schema lacks. With none, it leaves the schema as it is. */
+  static async open(url: string, name: string, migrations?: Migrations): Promise<Database> {
     const db = new Database(await connectionTo(url, "store"), name);
     try {
-      await db.#migrate(migrations(db.schema));
+      if (migrations) await db.#migrate(migrations(db.schema));
       return db;
     } catch (error) {
       await db.close();

@@ -17,16 +17,24 @@ export class Database {
   readonly #statements = new Map<string, StatementSyncInstance>();
 
   /** Applies the migrations that the file lacks. Migration n is the entry at index n - 1. */
-  constructor(path: string, migrations: readonly Migration[], options: { extension?: string } = {}) {
+  constructor(
+    path: string,
+    migrations: readonly Migration[],
+    options: { extension?: string; readOnly?: boolean } = {},
+  ) {
     try {
       if (path !== ":memory:") mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      this.#db = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS, allowExtension: !!options.extension });
+      this.#db = new DatabaseSync(path, {
+        timeout: BUSY_TIMEOUT_MS,
+        allowExtension: !!options.extension,
+        readOnly: !!options.readOnly,
+      });
       if (options.extension) {
         this.#db.enableLoadExtension(true);
         this.#db.loadExtension(options.extension);
         this.#db.enableLoadExtension(false);
       }
-      this.#migrate(path, migrations);
+      if (!options.readOnly) this.#migrate(path, migrations);
     } catch (error) {
       if (error instanceof TeamError) throw error;
       throw new TeamError("store_unreadable", `${path} cannot be opened: ${messageOf(error)}.`, {

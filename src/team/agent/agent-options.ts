@@ -6,7 +6,7 @@ import { isObject } from "../../core/json.ts";
 import { type Problem, suggest } from "../../core/schema/problem.ts";
 import type { Schema } from "../../core/schema/schema.ts";
 import { issuesOf, toJsonSchema } from "../../core/schema/standard-schema.ts";
-import { roleOf } from "../load.ts";
+import { roleOf, roleOptions } from "../load.ts";
 
 /** Most schemas drop a key that they do not know, and a misspelt option would then silently keep its default. */
 function unknownKeys(schema: Schema, given: object): Problem[] {
@@ -30,7 +30,7 @@ function optionsError({ name, optionPlaces }: Slice, issues: readonly Problem[])
 /** A role's options are its entry's own keys, which were checked with the file. Any other agent's are under `with`. */
 export async function optionsOf(definition: AgentDefinition, slice: Slice): Promise<unknown> {
   const { settings } = slice;
-  if (definition === roleOf(settings)) return settings;
+  if (definition === roleOf(settings)) return roleOptions(settings);
   const { options: schema } = definition;
   const refuse = (problems: readonly Problem[]): void => {
     if (problems.length > 0) throw optionsError(slice, problems);

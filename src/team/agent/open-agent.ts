@@ -34,7 +34,7 @@ async function parsed(side: "input" | "output", schema: Schema, data: unknown): 
 
 /** Binds a definition to its options and its resources. */
 export async function openAgent(definition: AgentDefinition, slice: Slice, log: Logger): Promise<OpenAgent> {
-  const { input, output } = definition;
+  const { input, output, revision = 1 } = definition;
   const options = await optionsOf(definition, slice);
   const context = contextOf(slice, log);
   const resources = await definition.open?.(options, context);
@@ -47,6 +47,7 @@ export async function openAgent(definition: AgentDefinition, slice: Slice, log: 
       const reply = isObject(returned) ? returned : {};
       return { text: "", ...reply, data: (await parsed("output", output, reply.data)) as never };
     },
+    revision,
     checkInput: input && ((data) => parsed("input", input, data)),
     probe: async () => (await definition.probe?.(options, context)) ?? [],
     status: async () => (await definition.status?.(resources)) ?? null,

@@ -4,19 +4,8 @@ import { stableJson } from "../../core/json.ts";
 import { MODEL_MODULE } from "../../core/model/providers.ts";
 import { redactor } from "../../core/redaction/logger.ts";
 import { modelProblem } from "../../models/probe.ts";
-import { inheritedVariables } from "../processes/supervisor.ts";
+import { withVariablesOf } from "./local-hooks.ts";
 import { modelsOf } from "./models.ts";
-
-/** A module must find only the variables that its agent's process will have. */
-async function withVariablesOf<T>({ env }: Slice, work: () => Promise<T>): Promise<T> {
-  const own = process.env;
-  process.env = { ...inheritedVariables(), ...env };
-  try {
-    return await work();
-  } finally {
-    process.env = own;
-  }
-}
 
 /** Probes one agent's models at a time. A model that several agents share is called once. */
 export function modelProber(): (slice: Slice) => Promise<Probe[]> {

@@ -124,7 +124,7 @@ async function wire(
     log: new TaskLog(store, { agent: name, redact, logger }),
     queue: await openQueue({ ...location, queue, concurrency, rate: queueRate, leaseMs: shared.lease, logger }),
     models,
-    revision: definition.revision === 1 ? undefined : definition.revision,
+    revision: opened.revision === 1 ? undefined : opened.revision,
     checkInput: opened.checkInput,
     priceOf: (model) => priceOf(slice.models.find((listed) => listed.name === model) ?? { name: model }),
     parkAfterMs: settings.park_after,

@@ -7,8 +7,9 @@ import { bearer } from "../../access/peer-credentials.ts";
 import { trustOf } from "../../access/tls.ts";
 import { instanceOf, isCopyOf } from "../../config/state-folder.ts";
 import type { TeamFile } from "../../config/team-file.ts";
+import type { TaskFile } from "../../core/agent/content.ts";
 import type { Probe } from "../../core/agent/define-agent.ts";
-import type { ErrorInfo } from "../../core/errors.ts";
+import { type ErrorInfo, TeamError } from "../../core/errors.ts";
 import type { AgentStatus, Health } from "../../server/operator-routes.ts";
 import { requireAgent } from "../load.ts";
 import { provesPort } from "../slices.ts";
@@ -16,6 +17,9 @@ import { provesPort } from "../slices.ts";
 const TIMEOUT_MS = 5000;
 
 const PROBE_TIMEOUT_MS = 60_000;
+
+/** Adding a document takes as long as indexing it. */
+const DOCUMENT_TIMEOUT_MS = 600_000;
 
 const KEYS_DIFFER: ErrorInfo = {
   code: "keys_differ",
@@ -81,6 +85,25 @@ export async function probesOf(team: TeamFile, name: string, address: string): P
   return Array.isArray(probes)
     ? probes
     : [{ subject: "probe", ok: false, detail: "It gave no list of findings within a minute." }];
+}
+
+/** Reads one of an agent's documents or, with `bytes`, adds one. Throws what the agent refuses it with. */
+export async function documentAt(
+  team: TeamFile,
+  name: string,
+  address: string,
+  { name: file, bytes }: Pick<TaskFile, "name" | "bytes">,
+): Promise<Buffer<ArrayBuffer>> {
+  const response = await send(`${address}/operator/documents?${new URLSearchParams({ name: file })}`, {
+    ...{ method: bytes ? "POST" : "GET", body: bytes, signal: AbortSignal.timeout(DOCUMENT_TIMEOUT_MS) },
+    ...{ headers: bearer(await operatorToken(team, name)), ...trustAt(team, name, address) },
+  }).catch((cause: unknown) => {
+    throw new TeamError("unavailable", `${name} does not answer.`, { hint: "Try again once it is up.", cause });
+  });
+  const body = Buffer.concat(await response.toArray());
+  if (response.statusCode === 200) return body;
+  const { error }: { error: ErrorInfo } = JSON.parse(String(body));
+  throw new TeamError(error.code, error.message, { hint: error.hint });
 }
 
 export async function statusOf(team: TeamFile, name: string, address: string): Promise<AgentState> {

@@ -9,7 +9,6 @@ import { anonymousOf } from "../../config/access-settings.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { edgesOf } from "../../config/topology.ts";
 import type { Skill } from "../../core/agent/agent.ts";
-import { TeamError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { jsonLogger, redactor } from "../../core/redaction/logger.ts";
 import type { Caller } from "../../core/task/owner.ts";
@@ -17,9 +16,9 @@ import type { Member, MemberStatus, Outline } from "../../server/console/api.ts"
 import { createConsole } from "../../server/console/app.ts";
 import type { AgentAddress } from "../../server/console/relay.ts";
 import type { App } from "../../server/http/context.ts";
-import { withDocuments } from "../agent/documents.ts";
-import { statusOf, trustAt } from "../client/operator.ts";
-import { requireAgent, roleOf } from "../load.ts";
+import { keepsNoDocuments } from "../../server/operator-routes.ts";
+import { documentAt, statusOf, trustAt } from "../client/operator.ts";
+import { requireAgent } from "../load.ts";
 import { describeAgent, directAddressOf, teamSecrets } from "../slices.ts";
 import type { RunningTeam } from "../start-team.ts";
 
@@ -34,7 +33,6 @@ function outlineOf({ agents, entry, settings }: TeamFile, caller: Caller): Outli
         skills: describeAgent(name, agent).skills.filter(isShown),
         kind: agent.role ?? (agent.url ? "url" : "run"),
         models: agent.url ? [] : (agent.model ?? settings.model ?? []).map((model) => model.name),
-        documents: !agent.elsewhere && !!roleOf(agent)?.documents,
       }),
     ),
     edges: [...agents].flatMap(([from, agent]) =>
@@ -89,9 +87,18 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam, pri
 
   async function status(name: string): Promise<MemberStatus> {
     if (!hosts.has(name)) return { name, health: "external", restarts: 0 };
-    const { health, error, queue, details } = await statusOf(team, name, reach(name).url);
+    const { health, error, queue, details, documents } = await statusOf(team, name, reach(name).url);
     const { count = 0, last } = restarts.get(name) ?? {};
-    return { name, health, problem: error?.message, restarts: count, restartReason: last?.reason, queue, details };
+    return {
+      name,
+      health,
+      problem: error?.message,
+      restarts: count,
+      restartReason: last?.reason,
+      queue,
+      details,
+      documents,
+    };
   }
 
   async function card(name: string): Promise<object | undefined> {
@@ -112,15 +119,15 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam, pri
     statuses: shared(() => Promise.all([...team.agents.keys()].map(status))),
     card,
     async upload(name, file) {
-      if (team.agents.has(name) && (await withDocuments(team, name, ({ add }) => add(file).then(() => true)))) return;
-      throw new TeamError("invalid_params", `${name} keeps no documents.`, {
-        hint: "Name an agent whose role is docs.",
-      });
+      if (!hosts.has(name)) throw keepsNoDocuments(name);
+      await documentAt(team, name, reach(name).url, file);
     },
     async citedPdf({ file = "" }, agents) {
-      for (const name of /\.pdf$/i.test(file) ? agents.filter((agent) => team.agents.has(agent)) : []) {
-        const bytes = await withDocuments(team, name, ({ read }) => read(file));
-        if (bytes) return new Uint8Array(bytes);
+      if (!/\.pdf$/i.test(file)) return undefined;
+      for (const name of agents.filter((agent) => hosts.has(agent))) {
+        // Most agents have no documents, and the file may have been an attachment.
+        const bytes = await documentAt(team, name, reach(name).url, { name: file }).catch(() => undefined);
+        if (bytes) return bytes;
       }
       return undefined;
     },

@@ -1,6 +1,6 @@
 import { TeamError } from "../../core/errors.ts";
-import { MAX_BODY_BYTES } from "../http/body.ts";
-import type { HttpContext } from "../http/context.ts";
+import { MAX_BODY_BYTES } from "./body.ts";
+import type { HttpContext } from "./context.ts";
 
 export async function readBytes(c: HttpContext): Promise<Buffer> {
   if (Number(c.req.header("content-length")) <= MAX_BODY_BYTES) return Buffer.from(await c.req.arrayBuffer());

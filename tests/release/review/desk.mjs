@@ -1,0 +1,1 @@
+export default (task) => task.call("writer", task.input);
