@@ -14,7 +14,7 @@ const CORRECTIONS = {
 };
 
 // The package's own lookup builds an index when it is imported, which every start would pay for.
-const TYPES = [CORRECTIONS, standard, other].flatMap((table) => Object.entries(table));
+let types: [type: string, extensions: string[]][] | undefined;
 
 /** In lower case and without its dot. Empty for a name that has none. */
 export function extensionOf(name: string): string {
@@ -23,7 +23,8 @@ export function extensionOf(name: string): string {
 
 export function mediaTypeOf(name: string): string {
   const extension = extensionOf(name);
-  return TYPES.find(([, extensions]) => extensions.includes(extension))?.[0] ?? "application/octet-stream";
+  types ??= [CORRECTIONS, standard, other].flatMap((table) => Object.entries(table));
+  return types.find(([, extensions]) => extensions.includes(extension))?.[0] ?? "application/octet-stream";
 }
 
 /** The kinds that every provider's models can look at. */
