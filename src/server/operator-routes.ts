@@ -54,7 +54,7 @@ export interface AgentStatus extends Omit<Health, "status"> {
 }
 
 /** Gives up on a store that is silent, as a frozen server or a cut network is. */
-function promptly<T>(work: Promise<T>): Promise<T> {
+function withStoreTimeout<T>(work: Promise<T>): Promise<T> {
   return abortable(work, AbortSignal.timeout(STORE_TIMEOUT_MS));
 }
 
@@ -79,7 +79,7 @@ export function proofRoute(app: App, privateKey: string): void {
 export function operatorRoutes(app: App, { slice, grant, gate, runtime, hooks, restarts }: AgentServices): void {
   const identity = { team: slice.team, agent: slice.name, instance: instanceOf(slice.stateDir) };
   const storeError = (): Promise<ErrorInfo | undefined> =>
-    promptly(runtime.presence.checkStore()).then(
+    withStoreTimeout(runtime.presence.checkStore()).then(
       () => undefined,
       (error: unknown) => (error instanceof TeamError ? errorInfo(error) : STORE_SILENT),
     );
@@ -121,8 +121,8 @@ export function operatorRoutes(app: App, { slice, grant, gate, runtime, hooks, r
     await gate.admitOperator(credentialsOf(c));
     const [error, queue, details] = await Promise.all([
       storeError(),
-      promptly(queueOf(runtime.log.store)).catch(() => undefined),
-      promptly(hooks.status()).catch(() => undefined),
+      withStoreTimeout(queueOf(runtime.log.store)).catch(() => undefined),
+      withStoreTimeout(hooks.status()).catch(() => undefined),
     ]);
     const code = { details: details ?? null, revision: hooks.revision, documents: !!hooks.documents };
     const status: AgentStatus = { ...identity, pid: process.pid, error, restarts, queue, ...code };

@@ -15,7 +15,7 @@ import {
   signInPath,
 } from "./account.ts";
 
-const PATIENCE_MS = 10 * 60_000;
+const SIGN_IN_TIMEOUT_MS = 10 * 60_000;
 
 type ChallengeMethod = NonNullable<Parameters<OAuthClient["generateAuthUrl"]>[0]>["code_challenge_method"];
 
@@ -50,7 +50,7 @@ export async function signIn(access: DriveAccess, show: (url: string) => void): 
       code_challenge_method: "S256" as ChallengeMethod,
     });
     show(redirected(consent, access.settings.url));
-    const query = await abortable(returnTo(server, state), AbortSignal.timeout(PATIENCE_MS));
+    const query = await abortable(returnTo(server, state), AbortSignal.timeout(SIGN_IN_TIMEOUT_MS));
     const code = query.get("code");
     if (!code) throw new Error(query.get("error") ?? "Google gave no code");
     const { tokens } = await client.getToken({ code, codeVerifier, redirect_uri });
