@@ -1,15 +1,41 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
+
+const files = ["src", "tests"]
+  .flatMap((dir) =>
+    readdirSync(dir, { recursive: true, encoding: "utf8" }).map((path) => `${dir}/${path.replaceAll("\\", "/")}`),
+  )
+  .filter((path) => path.endsWith(".test.ts") && !path.startsWith("tests/model/"));
+
+/** A file that mocks something, or that has a browser to close, needs a process of its own. */
+const isolated = files.filter((path) => /\bvi\.|support\/browser\.ts/.test(readFileSync(path, "utf8")));
+
+/** These take a minute or more, and one that started last would leave the other workers idle. */
+const LONGEST = /\/(install|cuts|nextjs|supervision|checks)\.test\.ts$/;
+
+class LongestFirst extends BaseSequencer {
+  override async sort(specifications: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => (LONGEST.test(moduleId) ? 0 : 1);
+    return (await super.sort(specifications)).sort((first, second) => rank(first) - rank(second));
+  }
+}
 
 export default defineConfig({
   test: {
-    include: ["src/**/*.test.ts", "tests/**/*.test.ts"],
-    exclude: ["tests/model/**"],
+    projects: [
+      { extends: true, test: { name: "isolated", include: isolated } },
+      // Loading the source costs about a second, which these files pay once for each worker.
+      { extends: true, test: { name: "shared", include: files, exclude: isolated, isolate: false } },
+    ],
+    sequence: { sequencer: LongestFirst },
     setupFiles: ["tests/support/offline.ts"],
     // These bound a hang. No test asserts a speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000, interval: 50 } },
-    maxWorkers: 3,
+    // Many tests wait for a lease or a timeout, so two cores keep four workers busy.
+    maxWorkers: 4,
     // The validation suite for LangGraph checkpointers calls `describe` and `it` as globals.
     globals: true,
   },

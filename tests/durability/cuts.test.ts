@@ -12,7 +12,10 @@ import { folder, teamFile } from "../support/teams.ts";
 const BUILT = resolve(".a2a-team", "scenario");
 
 beforeAll(async () => {
-  const outside = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+  // As in the package, zod is bundled, which each of the many processes loads faster.
+  const outside = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
+    (name) => name !== "zod",
+  );
   await build({
     input: "tests/durability/scenario.ts",
     platform: "node",
@@ -24,9 +27,8 @@ beforeAll(async () => {
 afterAll(() => rmSync(BUILT, { recursive: true }));
 
 function scenario(...args: (string | number)[]): Promise<{ killed: boolean; stdout: string; stderr: string }> {
-  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
   return new Promise((done) => {
-    execFile(process.execPath, [join(BUILT, "scenario.js"), ...args.map(String)], { env }, (error, stdout, stderr) =>
+    execFile(process.execPath, [join(BUILT, "scenario.js"), ...args.map(String)], (error, stdout, stderr) =>
       done({ killed: error?.signal === "SIGKILL", stdout, stderr }),
     );
   });
