@@ -1,3 +1,5 @@
+import { splitCitations } from "../../src/core/text/citations.ts";
+
 interface Node {
   type: string;
   value?: string;
@@ -5,11 +7,8 @@ interface Node {
   data?: object;
 }
 
-const CITATION = /(\[\d{1,3}(?:, ?\d{1,3})*\])/;
-
 function cited(text: string, sourceCount: number): Node[] {
-  return text.split(CITATION).flatMap((value, index): Node[] => {
-    const numbers = index % 2 === 1 ? value.slice(1, -1).split(",").map(Number) : [];
+  return splitCitations(text).flatMap(({ text: value, numbers = [] }): Node[] => {
     if (numbers.length === 0 || numbers.some((number) => number < 1 || number > sourceCount)) {
       return [{ type: "text", value }];
     }

@@ -1,15 +1,6 @@
 import type { Basis, Source } from "../core/agent/content.ts";
 import { stableJson } from "../core/json.ts";
-
-/** Code is matched too, so that `items[1]` in it is passed over. */
-const CITATION = /```[\s\S]*?```|`[^`\n]*`|( ?)\[(\d{1,3}(?: ?[,;–-] ?\d{1,3})*)\](?!\()/g;
-
-function numbersIn(list: string): number[] {
-  return list.split(/[,;]/).flatMap((item) => {
-    const [from = 0, to = from] = item.split(/[–-]/).map(Number);
-    return Array.from({ length: to - from + 1 }, (_, step) => from + step);
-  });
-}
+import { renumberCitations } from "../core/text/citations.ts";
 
 /** Sources, each numbered once from 1 in the order in which they are added. */
 export class References {
@@ -31,12 +22,7 @@ export class References {
 
   /** Rewrites a text that cites `sources` so that it cites these references. A citation of nothing is dropped. */
   adopt(text: string, sources: readonly Source[]): string {
-    return text.replace(CITATION, (code: string, space: string, list: string | undefined) => {
-      if (list === undefined) return code;
-      const cited = numbersIn(list).flatMap((number) => sources[number - 1] ?? []);
-      const numbers = new Set(cited.map((source) => this.add(source)));
-      return numbers.size > 0 ? `${space}[${[...numbers].join(", ")}]` : "";
-    });
+    return renumberCitations(text, sources, (source) => this.add(source));
   }
 }
 

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import type { Limit, SandboxSettings } from "../core/agent/sandbox.ts";
 import { TeamError } from "../core/errors.ts";
-import type { Confinement, Launch } from "./job.ts";
+import type { Confinement, Launch } from "./backend.ts";
 
 const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib64", "/lib32", "/etc/alternatives", "/etc/ld.so.cache"];
 const INPUT = "/sandbox/input";

@@ -1,12 +1,12 @@
 import { mkdir, mkdtemp, realpath, rm, utimes, writeFile } from "node:fs/promises";
 import { availableParallelism, homedir, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import type { Job, JobResult, Sandbox, SandboxFile, SandboxSettings } from "../core/agent/sandbox.ts";
+import type { Sandbox, SandboxFile, SandboxJob, SandboxResult, SandboxSettings } from "../core/agent/sandbox.ts";
 import { TeamError } from "../core/errors.ts";
 import { concurrencyLimit } from "../core/waiting.ts";
+import type { Confinement, Launch } from "./backend.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { layoutProblem, relativeName } from "./file-names.ts";
-import type { Confinement, Launch } from "./job.ts";
 import { supervise } from "./supervise.ts";
 
 const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -50,7 +50,7 @@ async function launchOf(confinement: Confinement): Promise<Launch> {
 export function sandboxOf(limits: SandboxSettings, { dir, stateDir }: { dir: string; stateDir: string }): Sandbox {
   const extra = limits.read.map((path) => resolve(dir, path.replace(/^~(?=\/|$)/, homedir())));
 
-  async function run(job: Job): Promise<JobResult> {
+  async function run(job: SandboxJob): Promise<SandboxResult> {
     job.signal?.throwIfAborted();
     const { files = [], toolchains = [], timeMs = limits.time } = job;
     const settings = { ...limits, time: timeMs };

@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { wrapCommandWithSandboxMacOS } from "@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js";
-import type { Confinement } from "./job.ts";
+import type { Confinement } from "./backend.ts";
 
 const PERSONAL = ["/Users", "/Volumes", "/private/tmp", "/private/var/folders", "/private/var/root"];
 

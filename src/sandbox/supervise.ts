@@ -2,9 +2,9 @@
 
 import { spawn } from "node:child_process";
 import type { Readable } from "node:stream";
-import type { Job, JobResult, Limit, SandboxFile, SandboxSettings } from "../core/agent/sandbox.ts";
+import type { Limit, SandboxFile, SandboxJob, SandboxResult, SandboxSettings } from "../core/agent/sandbox.ts";
 import { messageOf, TeamError } from "../core/errors.ts";
-import type { Launch } from "./job.ts";
+import type { Launch } from "./backend.ts";
 
 const MEASURE_EVERY_MS = 50;
 const SETUP_MS = 60_000;
@@ -71,10 +71,10 @@ function unavailable(cause: string): TeamError {
 
 export async function supervise(
   launch: Launch,
-  job: Job,
+  job: SandboxJob,
   settings: SandboxSettings,
   env: Record<string, string>,
-): Promise<JobResult> {
+): Promise<SandboxResult> {
   const script = ["/bin/sh", "-c", LAUNCHER, "sandbox", launch.input, launch.work, job.collect ? "yes" : ""];
   const [program = "", ...args] = [...launch.prefix, ...script, ...job.command];
   const child = spawn(program, args, {

@@ -13,7 +13,7 @@ export interface Toolchain {
   env: Record<string, string>;
 }
 
-export interface Job {
+export interface SandboxJob {
   command: string[];
   /** Copied into the working folder. */
   files?: readonly SandboxFile[];
@@ -28,7 +28,7 @@ export interface Job {
 
 export type Limit = "time" | "memory" | "processes" | "disk" | "output";
 
-export interface JobResult {
+export interface SandboxResult {
   /** Null when the command was stopped. */
   exitCode: number | null;
   /** Standard output and standard error, in the order written. */
@@ -47,5 +47,5 @@ export interface SandboxSettings extends Record<Limit, number> {
 export interface Sandbox {
   readonly settings: SandboxSettings;
   /** Throws `sandbox_unavailable` when nothing could be run, and `files_invalid` for files that it cannot hold. */
-  run(job: Job): Promise<JobResult>;
+  run(job: SandboxJob): Promise<SandboxResult>;
 }

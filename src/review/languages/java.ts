@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { JobResult, SandboxFile, Toolchain } from "../../core/agent/sandbox.ts";
+import type { SandboxFile, SandboxResult, Toolchain } from "../../core/agent/sandbox.ts";
 import { TeamError } from "../../core/errors.ts";
 import { java } from "../../sandbox/toolchains.ts";
 import type { Finding } from "../report.ts";
@@ -40,7 +40,7 @@ function classpathOf({ classpath }: Workbench, code: string): string[] {
   });
 }
 
-function diagnostics({ output }: JobResult, kind: "error" | "warning"): Finding[] {
+function diagnostics({ output }: SandboxResult, kind: "error" | "warning"): Finding[] {
   const blocks = output.split(/^(?=\S.*\.java:\d+: |\d+ (?:error|warning)s?$|Note: )/m);
   return blocks.flatMap((block) => {
     const [, file, line, said, message = ""] = /^(?:\.\/)?(.+?):(\d+): (error|warning): (.*)/s.exec(block) ?? [];

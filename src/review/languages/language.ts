@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import type { Job, JobResult, Sandbox, SandboxFile } from "../../core/agent/sandbox.ts";
+import type { Sandbox, SandboxFile, SandboxJob, SandboxResult } from "../../core/agent/sandbox.ts";
 import { TeamError } from "../../core/errors.ts";
 import { packagePath } from "../../core/modules/installation.ts";
 import { clipped, type Finding } from "../report.ts";
@@ -63,24 +63,24 @@ export async function runner(name: string): Promise<SandboxFile> {
 }
 
 /** Runs a command among the workbench's files and those of the job. */
-export function runOn({ sandbox, files, signal }: Workbench, job: Job): Promise<JobResult> {
+export function runOn({ sandbox, files, signal }: Workbench, job: SandboxJob): Promise<SandboxResult> {
   return sandbox.run({ ...job, files: [...files, ...(job.files ?? [])], signal });
 }
 
-export function toolFailed(tool: string, { stopped, output }: JobResult): TeamError {
+export function toolFailed(tool: string, { stopped, output }: SandboxResult): TeamError {
   return new TeamError("tool_failed", `${tool} did not finish. ${stopped?.message ?? clipped(output.trim(), 600)}`, {
     hint: "Run `a2a-team check`, and raise the limits under `sandbox` if one was reached.",
   });
 }
 
-export async function compileOn(bench: Workbench, tool: string, job: Job): Promise<JobResult> {
+export async function compileOn(bench: Workbench, tool: string, job: SandboxJob): Promise<SandboxResult> {
   const result = await runOn(bench, { ...job, timeMs: Math.max(COMPILE_MS, bench.sandbox.settings.time) });
   if (result.stopped) throw toolFailed(tool, result);
   return result;
 }
 
 /** The text of a file that a runner wrote. */
-export function written({ files }: JobResult, name: string): string | undefined {
+export function written({ files }: SandboxResult, name: string): string | undefined {
   const file = files.find((made) => made.name === `${TOOL_FOLDER}/${name}`);
   return file && sourceText(file);
 }

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type * as Ruff from "@astral-sh/ruff-wasm-nodejs";
-import type { Job, SandboxFile } from "../../core/agent/sandbox.ts";
+import type { SandboxFile, SandboxJob } from "../../core/agent/sandbox.ts";
 import { packagePath } from "../../core/modules/installation.ts";
 import { python } from "../../sandbox/toolchains.ts";
 import type { Finding } from "../report.ts";
@@ -47,7 +47,7 @@ async function lint(sources: readonly SandboxFile[]): Promise<Finding[]> {
 type Parsed = Outline & { error?: Finding; framework?: "unittest" | "pytest" | "script" | null };
 
 export function pythonTools(bench: Workbench, sources: readonly SandboxFile[]): Tools {
-  async function job(script: string, args: string[]): Promise<Job> {
+  async function job(script: string, args: string[]): Promise<SandboxJob> {
     const files = await Promise.all([script, "python_tests.py"].map(runner));
     const command = ["python3", `${TOOL_FOLDER}/${script}`, ...args];
     return { command, files, toolchains: [await python()], collect: true };

@@ -1,7 +1,7 @@
 /** What a runner's report proves. An exit code or a printed "OK" proves nothing. */
 
 import * as z from "zod";
-import type { JobResult } from "../../core/agent/sandbox.ts";
+import type { SandboxResult } from "../../core/agent/sandbox.ts";
 import { TeamError } from "../../core/errors.ts";
 import type { Finding } from "../report.ts";
 import { written } from "./language.ts";
@@ -36,7 +36,7 @@ function parseLine(line: string): z.infer<typeof reportLine>[] {
 }
 
 /** `runs` is the number of processes, each of which must have recorded its end. */
-export function testRunOf(result: JobResult, runs = 1): TestRun {
+export function testRunOf(result: SandboxResult, runs = 1): TestRun {
   const { stopped, exitCode, output } = result;
   const lines = (written(result, "report.jsonl") ?? "").split("\n").flatMap(parseLine);
   if (lines[0] && "missing" in lines[0]) {

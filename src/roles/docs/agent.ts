@@ -24,18 +24,19 @@ function warnOfFolder(task: Task, warnings: string[]): void {
   if (more > 0) task.warn(`${more} more files cannot be read. \`a2a-team index\` names them.`);
 }
 
-interface Job {
+/** What the steps of one task share. */
+interface Session {
   task: Task;
   library: Library;
   download: Download;
   words: (typeof WORDS)["en"];
 }
 
-async function isWanted({ task }: Job, { certainty, files }: Effect, question: string): Promise<boolean> {
+async function isWanted({ task }: Session, { certainty, files }: Effect, question: string): Promise<boolean> {
   return certainty === "ordered" || task.approve(question, { files });
 }
 
-async function take({ task, library, download, words }: Job, scope: Scope, files: TaskFile[]): Promise<string[]> {
+async function take({ task, library, download, words }: Session, scope: Scope, files: TaskFile[]): Promise<string[]> {
   task.progress(words.reading);
   const { names, warnings } = await task.step("read", ({ signal }) =>
     takeFiles(library, scope, files, download, signal),
@@ -50,8 +51,8 @@ function stored(text: string, names: string[]): Reply {
 }
 
 /** A kept file is replaced only if the person says so. Otherwise the new one is kept beside it. */
-async function keep(job: Job, files: TaskFile[]): Promise<Reply> {
-  const { task, library, words } = job;
+async function keep(session: Session, files: TaskFile[]): Promise<Reply> {
+  const { task, library, words } = session;
   const scope = personScope(task);
   const { held, clashing } = await task.step("compare", () => clashesIn(library.index, scope, files));
   const replaces = clashing.length === 0 || (await task.approve(words.replace(clashing), { files: clashing }));
@@ -61,13 +62,13 @@ async function keep(job: Job, files: TaskFile[]): Promise<Reply> {
     files.filter(({ name }) => beside.has(name)),
     [...held, ...others.map(({ name }) => name)],
   );
-  const names = await take(job, scope, [...others, ...renamed]);
+  const names = await take(session, scope, [...others, ...renamed]);
   return stored(`${words.indexed(names)} ${words.keptForYou}`, names);
 }
 
 /** Removes those of the asker's own files that the message means. Undefined if it means none. */
-async function forget(job: Job, scopes: Scope[]): Promise<Reply | undefined> {
-  const { task, library, words } = job;
+async function forget(session: Session, scopes: Scope[]): Promise<Reply | undefined> {
+  const { task, library, words } = session;
   const order = orderOf(task);
   const held = await task.step("list", async () => {
     const entries = await Promise.all(scopes.map((scope) => library.index.entries(scope)));
@@ -79,7 +80,7 @@ async function forget(job: Job, scopes: Scope[]): Promise<Reply | undefined> {
   const unknown = held.length === 0 && nameToForget(order);
   if (unknown) return { text: words.notHeld(unknown) };
   const effect = await toForget(task, held);
-  if (!effect || !(await isWanted(job, effect, words.forget(effect.files)))) return undefined;
+  if (!effect || !(await isWanted(session, effect, words.forget(effect.files)))) return undefined;
   await task.step("forget", async () => {
     for (const scope of scopes) for (const name of effect.files) await library.index.remove(scope, name);
     await library.index.pruneVectors();
@@ -94,7 +95,7 @@ export function docsAgent(library: Library, download: Download, instruction: str
     const { text } = task.input;
     const files = storable(task.input.files ?? []);
     const words = WORDS[languageOf(text)];
-    const job = { task, library, download, words };
+    const session = { task, library, download, words };
     const scope = conversationScope(task);
     const scopes: [Scope, Scope] = [scope, personScope(task)];
     let attached: string[] = [];
@@ -104,15 +105,15 @@ export function docsAgent(library: Library, download: Download, instruction: str
         task,
         files.map(({ name }) => name),
       );
-      if (effect && (await isWanted(job, effect, words.keep(effect.files)))) {
+      if (effect && (await isWanted(session, effect, words.keep(effect.files)))) {
         const chosen = new Set(effect.files);
         return keep(
-          job,
+          session,
           files.filter(({ name }) => chosen.has(name)),
         );
       }
       const { clashing } = await task.step("compare", () => clashesIn(library.index, scope, files));
-      attached = await take(job, scope, files);
+      attached = await take(session, scope, files);
       if (clashing.length > 0) task.warn(words.replaced(clashing));
       if (text.trim() === "") return stored(`${words.indexed(attached)} ${words.keptHere}`, attached);
     } else if (task.skill === "index" || text.trim() === "") {
@@ -121,7 +122,7 @@ export function docsAgent(library: Library, download: Download, instruction: str
         hint,
       });
     } else {
-      const forgotten = await forget(job, scopes);
+      const forgotten = await forget(session, scopes);
       if (forgotten) return forgotten;
     }
 

@@ -1,8 +1,8 @@
 import type { Task } from "../../core/agent/agent.ts";
-import { type Reply, sourceLabel } from "../../core/agent/content.ts";
+import { type Reply, type Source, sourceLabel } from "../../core/agent/content.ts";
+import { renumberCitations } from "../../core/text/citations.ts";
 import { languageOf } from "../../core/text/language.ts";
 import { generateIfAble } from "../optional-model.ts";
-import { checkCitations } from "./citations.ts";
 import type { Findings } from "./findings.ts";
 import { WORDS } from "./words.ts";
 
@@ -35,10 +35,10 @@ export async function answerFrom(task: Task, findings: Findings, instruction: st
     // The team file may change the instruction while the task waits.
     key: "answer",
   });
-  const { text, sources } = checkCitations(
-    written?.text ?? "",
-    passages.map(({ source }) => source),
-  );
+  const sources: Source[] = [];
+  const offered = passages.map(({ source }) => source);
+  const numberOf = (source: Source): number => sources.indexOf(source) + 1 || sources.push(source);
+  const text = renumberCitations(written?.text ?? "", offered, numberOf).trim();
   if (text === "") {
     if (kind === "lead") return nothing;
     if (kind === "summary") task.warn(words.opening);

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { setImmediate } from "node:timers/promises";
 import type { Task } from "../../core/agent/agent.ts";
 import type { TaskFile } from "../../core/agent/content.ts";
 import type { Download } from "../../core/agent/context.ts";
@@ -79,6 +80,8 @@ export async function takeFiles(
 ): Promise<Taken> {
   const taken: Taken = { names: [], warnings: [] };
   for (const { name, bytes, url = "", mediaType } of files) {
+    // Text is read and stored without any wait, and thousands of files would hold up every other request.
+    await setImmediate();
     try {
       const file = bytes ? { name, bytes, mediaType } : await fetched(name, url, download, signal);
       const omitted = await library.add(scope, file, signal);

@@ -9,38 +9,40 @@ import { instructionOf } from "../findings.ts";
 import { namesNoFile, refersToFolder } from "../wording/files.ts";
 import { type Command, commandOf } from "./command.ts";
 import { fetchFiles, indexFiles, MAX_SHOWN_CHARS } from "./fetch.ts";
-import type { Job } from "./job.ts";
 import { locate } from "./locate.ts";
 import type { OpenStore } from "./open.ts";
 import { entryLine, WORDING } from "./phrases.ts";
 import { saveFiles } from "./save.ts";
+import type { Session } from "./session.ts";
 
 const MAX_LISTED = 500;
 const MAX_FOUND = 50;
 
-function listing({ words }: Job, entries: readonly Entry[], limit: number, folder?: string): Reply {
+function listing({ words }: Session, entries: readonly Entry[], limit: number, folder?: string): Reply {
   const shown = entries.slice(0, limit);
   const lines = [...shown.map(entryLine), ...(entries.length > limit ? ["", words.more(limit)] : [])];
   return { text: lines.join("\n") || words.empty, data: { folder, entries: shown.map(({ id, ...entry }) => entry) } };
 }
 
-async function list(job: Job, target: string): Promise<Reply> {
-  const { path, entries } = await job.step("list the folder", async (store) => {
+async function list(session: Session, target: string): Promise<Reply> {
+  const { path, entries } = await session.step("list the folder", async (store) => {
     const start = await locate(store, target);
     return { path: start.path, entries: (start.folder ? await store.list(start) : [start]).slice(0, MAX_LISTED + 1) };
   });
-  return listing(job, entries, MAX_LISTED, path);
+  return listing(session, entries, MAX_LISTED, path);
 }
 
-async function search(job: Job, target: string): Promise<Reply> {
+async function search(session: Session, target: string): Promise<Reply> {
   const words = target.split(/\s+/).filter(Boolean);
-  if (words.length === 0) return list(job, "");
-  const entries = await job.step("search the files", (store) => store.search(words, MAX_FOUND + 1));
-  return entries.length > 0 ? listing(job, entries, MAX_FOUND) : { text: job.words.noMatch(target), basis: "none" };
+  if (words.length === 0) return list(session, "");
+  const entries = await session.step("search the files", (store) => store.search(words, MAX_FOUND + 1));
+  return entries.length > 0
+    ? listing(session, entries, MAX_FOUND)
+    : { text: session.words.noMatch(target), basis: "none" };
 }
 
 /** For a request that names nothing. "That folder" is the one that was listed last, and else the top one. */
-async function placeMeant({ task, words }: Job, action: Command["action"]): Promise<string> {
+async function placeMeant({ task, words }: Session, action: Command["action"]): Promise<string> {
   const request = instructionOf(task);
   const data = task.history.at(-1)?.reply?.data;
   if (refersToFolder(request) && isObject(data) && typeof data.folder === "string") return data.folder;
@@ -49,7 +51,7 @@ async function placeMeant({ task, words }: Job, action: Command["action"]): Prom
 }
 
 /** A peer that reads documents answers the question. With none, the attachments' text is all there is to give. */
-async function readAttachments({ task, context }: Job): Promise<Reply> {
+async function readAttachments({ task, context }: Session): Promise<Reply> {
   const { text, files = [] } = task.input;
   const reader = task.peers.find(({ skills }) => skills.some(({ id }) => id === "documents"));
   if (reader) return task.call(reader.name, { text, files });
@@ -64,7 +66,7 @@ export function filesAgent(open: OpenStore, context: AgentContext, inDrive: bool
   return async (task) => {
     const command = await commandOf(task);
     const { action, target } = command;
-    const job: Job = {
+    const session: Session = {
       task,
       context,
       command,
@@ -72,6 +74,6 @@ export function filesAgent(open: OpenStore, context: AgentContext, inDrive: bool
       words: WORDING[languageOf(instructionOf(task))],
       step: (name, run) => task.step(name, async ({ signal }) => run(await open(signal))),
     };
-    return ACTIONS[action](job, target.trim() || (await placeMeant(job, action)));
+    return ACTIONS[action](session, target.trim() || (await placeMeant(session, action)));
   };
 }

@@ -4,9 +4,9 @@ import { type Entry, type FileStore, walk } from "../../services/files/file-stor
 import { withDistinctNames } from "../distinct-names.ts";
 import { textsOf } from "../file-texts.ts";
 import { instructionOf } from "../findings.ts";
-import type { Job } from "./job.ts";
 import { locate } from "./locate.ts";
 import { shownPath } from "./phrases.ts";
+import type { Session } from "./session.ts";
 
 /** The files travel on in one message, and are kept in the journal. */
 const MAX_FILES = 200;
@@ -36,15 +36,15 @@ async function filesAt(store: FileStore, target: string): Promise<{ start: Entry
 }
 
 /** A file, or every file below a folder. One that cannot be fetched is named, and the rest still go out. */
-async function fetchAll(job: Job, target: string): Promise<{ start: Entry; files: TaskFile[] }> {
-  const { task } = job;
-  const { start, entries } = await job.step("find the files", (store) => filesAt(store, target));
+async function fetchAll(session: Session, target: string): Promise<{ start: Entry; files: TaskFile[] }> {
+  const { task } = session;
+  const { start, entries } = await session.step("find the files", (store) => filesAt(store, target));
   const files: TaskFile[] = [];
   let total = 0;
   let failure: unknown;
   for (const entry of entries) {
     try {
-      const { name, mediaType, base64 } = await job.step(`fetch ${entry.path}`, async (store) => {
+      const { name, mediaType, base64 } = await session.step(`fetch ${entry.path}`, async (store) => {
         const { bytes, ...file } = await store.read(entry);
         return { ...file, base64: Buffer.from(bytes).toString("base64") };
       });
@@ -65,20 +65,20 @@ async function fetchAll(job: Job, target: string): Promise<{ start: Entry; files
 }
 
 /** The files go to a peer that indexes, so that this needs no planner. With no such peer they are only fetched. */
-export async function indexFiles(job: Job, target: string): Promise<Reply> {
-  const { task, words, command } = job;
+export async function indexFiles(session: Session, target: string): Promise<Reply> {
+  const { task, words, command } = session;
   const indexer = task.peers.find(({ skills }) => skills.some(({ id }) => id === "index"));
-  if (!indexer) return fetchFiles(job, target);
+  if (!indexer) return fetchFiles(session, target);
   if (command.confirm && !(await task.approve(words.confirmIndex(target || "/")))) return { text: words.notIndexed };
-  const { files } = await fetchAll(job, target);
+  const { files } = await fetchAll(session, target);
   if (files.length === 0) return { text: words.empty };
   return task.call(indexer.name, { text: instructionOf(task), files }, { skill: "index" });
 }
 
 /** A single file comes with its text. */
-export async function fetchFiles(job: Job, target: string): Promise<Reply> {
-  const { task, context, words } = job;
-  const { start, files } = await fetchAll(job, target);
+export async function fetchFiles(session: Session, target: string): Promise<Reply> {
+  const { task, context, words } = session;
+  const { start, files } = await fetchAll(session, target);
   if (files.length === 0) return { text: words.empty };
   const [read] = start.folder ? [] : await textsOf(task, context, files, MAX_SHOWN_CHARS);
   if (read?.text) return { text: read.text, files, basis: "documents", sources: [{ file: read.name, url: start.url }] };

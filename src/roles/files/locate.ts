@@ -25,7 +25,7 @@ function single(entries: readonly Entry[], name: string): Entry | undefined {
 }
 
 export async function childOf(store: FileStore, folder: Entry, name: string): Promise<Entry | undefined> {
-  const alike = (await store.list(folder)).filter((entry) => folded(nameOf(entry)) === folded(name));
+  const alike = (await store.list(folder, name)).filter((entry) => folded(nameOf(entry)) === folded(name));
   const exact = alike.filter((entry) => nameOf(entry) === name);
   return single(exact.length > 0 ? exact : alike, name);
 }

@@ -5,15 +5,15 @@ import { type Entry, type FileStore, pathIn } from "../../services/files/file-st
 import { withDistinctNames } from "../distinct-names.ts";
 import { citedText, findingsOf } from "../findings.ts";
 import { basisOf, References } from "../references.ts";
-import type { Job } from "./job.ts";
 import { childOf, isLink, locate, stepsOf } from "./locate.ts";
 import { shownPath } from "./phrases.ts";
+import type { Session } from "./session.ts";
 
 type Loaded = TaskFile & { bytes: Uint8Array };
 
 /** The attachments, or else what earlier steps wrote, as one Markdown file. With neither, the person is asked. */
 async function filesToSave(
-  { task, words, command }: Job,
+  { task, words, command }: Session,
   written: string,
   sources: readonly Source[],
 ): Promise<TaskFile[]> {
@@ -25,10 +25,10 @@ async function filesToSave(
   return written ? [{ name: "notes.md", mediaType: "text/markdown", bytes: Buffer.from(`${text}\n`) }] : [];
 }
 
-async function loaded(job: Job, file: TaskFile): Promise<Loaded> {
+async function loaded(session: Session, file: TaskFile): Promise<Loaded> {
   if (file.bytes) return { ...file, bytes: file.bytes };
-  const base64 = await job.task.step(`download ${file.name}`, async ({ signal }) =>
-    (await job.context.download(file.url ?? "", { signal })).bytes.toString("base64"),
+  const base64 = await session.task.step(`download ${file.name}`, async ({ signal }) =>
+    (await session.context.download(file.url ?? "", { signal })).bytes.toString("base64"),
   );
   return { ...file, bytes: Buffer.from(base64, "base64") };
 }
@@ -72,33 +72,35 @@ async function write(
   return store.write(folder, { ...file, name: steps.at(-1) ?? "" }, existing);
 }
 
-async function saveOne(job: Job, steps: readonly string[], file: Loaded) {
-  const { path, existing, same } = await job.step(`look for ${steps.join("/")}`, async (store) => {
+async function saveOne(session: Session, steps: readonly string[], file: Loaded) {
+  const { path, existing, same } = await session.step(`look for ${steps.join("/")}`, async (store) => {
     const { folder, missing, existing } = await follow(store, steps);
     const path = existing?.path ?? pathIn(folder, missing.join("/"));
     return { path, existing, same: existing && (await store.holds(existing, file.bytes)) };
   });
   if (same) return { path, outcome: "unchanged" as const, url: existing?.url };
-  if (existing || job.context.needsApproval("upload")) {
+  if (existing || session.context.needsApproval("upload")) {
     const details = { path, size: file.bytes.length, sha256: sha256(file.bytes) };
-    if (!(await job.task.approve(`${existing ? "overwrite" : "upload"} ${path}`, details)))
+    if (!(await session.task.approve(`${existing ? "overwrite" : "upload"} ${path}`, details)))
       return { path, outcome: "declined" as const };
   }
-  const { url } = await job.step(`save ${path}`, (store) => write(store, steps, file, existing));
+  const { url } = await session.step(`save ${path}`, (store) => write(store, steps, file, existing));
   return { path, outcome: "saved" as const, url };
 }
 
 /** `target` is a folder, or a name with an extension when there is one file. */
-export async function saveFiles(job: Job, target: string): Promise<Reply> {
-  const findings = findingsOf(job.task).filter(({ basis }) => basis !== "none");
+export async function saveFiles(session: Session, target: string): Promise<Reply> {
+  const findings = findingsOf(session.task).filter(({ basis }) => basis !== "none");
   const references = new References();
   const written = findings.map((finding) => citedText(finding, references)).join("\n\n");
   const { sources } = references;
-  const files = await filesToSave(job, written, sources);
-  if (files.length === 0) return { text: job.words.nothingToSave, basis: "none" };
+  const files = await filesToSave(session, written, sources);
+  if (files.length === 0) return { text: session.words.nothingToSave, basis: "none" };
   // As a plan's last step, this reply is all that the person gets, so it carries the work that was to be saved.
   const work = findings.length > 0 && { files, sources, basis: basisOf(sources) };
-  const place = isLink(target) ? (await job.step("find the folder", (store) => locate(store, target))).path : target;
+  const place = isLink(target)
+    ? (await session.step("find the folder", (store) => locate(store, target))).path
+    : target;
   const renames = files.length === 1 && /\.[a-z]\w{0,4}$/i.test(place);
   // Every name is checked before the first file is written.
   const planned = files.map((file) => ({
@@ -106,19 +108,22 @@ export async function saveFiles(job: Job, target: string): Promise<Reply> {
     steps: [...stepsOf(place), ...(renames ? [] : stepsOf(file.name.replace(/^[./]*$/, "file")))],
   }));
   const paths = planned.map(({ steps }) => steps.join("/"));
-  if (job.command.confirm && !(await job.task.approve(job.words.confirmSave(paths.join(", ")), { paths }))) {
+  if (
+    session.command.confirm &&
+    !(await session.task.approve(session.words.confirmSave(paths.join(", ")), { paths }))
+  ) {
     return {
-      text: [written, `${job.words.declined}: ${paths.map(shownPath).join(", ")}`].filter(Boolean).join("\n\n"),
+      text: [written, `${session.words.declined}: ${paths.map(shownPath).join(", ")}`].filter(Boolean).join("\n\n"),
       ...work,
     };
   }
   const results = [];
-  for (const { file, steps } of planned) results.push(await saveOne(job, steps, await loaded(job, file)));
+  for (const { file, steps } of planned) results.push(await saveOne(session, steps, await loaded(session, file)));
   const lines = results.map(({ outcome, path, url }) =>
-    [`${job.words[outcome]}:`, shownPath(path), url].filter(Boolean).join(" "),
+    [`${session.words[outcome]}:`, shownPath(path), url].filter(Boolean).join(" "),
   );
   if (results.some(({ outcome }) => outcome !== "declined"))
-    lines.push(job.words.readers(job.context.name, job.inDrive));
+    lines.push(session.words.readers(session.context.name, session.inDrive));
   const stored = lines.join("\n\n");
   return {
     text: [written, stored].filter(Boolean).join("\n\n"),

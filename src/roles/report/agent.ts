@@ -49,8 +49,8 @@ export function reportAgent(options: ReportOptions, context: AgentContext): Agen
       templateFor(task, { request, language, dir: context.dir }, options),
     );
     const date = await task.step("read the date", async () => new Date().toLocaleDateString("sv"));
-    const commission = { material, template, language, date, instruction: options.instruction };
-    const body = (await write(task, commission)) ?? (findings.length > 0 ? arrange(task, commission) : undefined);
+    const input = { material, template, language, date, instruction: options.instruction };
+    const body = (await write(task, input)) ?? (findings.length > 0 ? arrange(task, input) : undefined);
     if (!body) return nothing;
 
     const { text, sources } = body;

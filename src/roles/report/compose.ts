@@ -5,9 +5,9 @@ import type { Language } from "../../core/text/language.ts";
 import { citedText, instructionOf } from "../findings.ts";
 import { generateIfAble } from "../optional-model.ts";
 import { References, withCited } from "../references.ts";
+import { sortNotes } from "../wording/notes.ts";
 import { fill, slotsOf } from "./fill.ts";
 import type { Material } from "./material.ts";
-import { sortNotes } from "./notes.ts";
 import type { Template } from "./template.ts";
 
 const SYSTEM = `Write a report in Markdown by filling in the template. Keep its headings and its fixed text, and replace each {{slot}} with what it describes. Write in the language of the request.
@@ -20,7 +20,7 @@ const FINDINGS = { en: "## Findings", ko: "## 조사 결과" };
 
 const OWN_REFERENCES = /^#{1,6} +(references|sources|참고 ?(자료|문헌)|출처) *\n(?:(?!#).*(?:\n|$))*/im;
 
-export interface Commission {
+export interface ReportInput {
   material: Material;
   template: Template;
   language: Language;
@@ -34,7 +34,7 @@ export interface Body {
 }
 
 /** Puts the findings under the template's headings, and writes nothing of its own. */
-export function arrange(task: Task, { material, template, date, language }: Commission): Body {
+export function arrange(task: Task, { material, template, date, language }: ReportInput): Body {
   if (material.revises) {
     throw new TeamError("no_model", "Revising a report needs a model, and there is none.", {
       hint: "Set `model` in the team file, or ask for a new report.",
@@ -68,7 +68,7 @@ export function arrange(task: Task, { material, template, date, language }: Comm
 /** Undefined with no model. */
 export async function write(
   task: Task,
-  { material, template, date, instruction }: Commission,
+  { material, template, date, instruction }: ReportInput,
 ): Promise<Body | undefined> {
   const references = new References();
   const findings = material.findings.map((finding) => citedText(finding, references));

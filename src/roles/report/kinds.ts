@@ -4,8 +4,6 @@ type Words = Record<Language, string>;
 
 export interface Kind {
   name: Words;
-  /** What a request for it says. */
-  asked: RegExp;
   sections: [heading: Words, slot: string][];
 }
 
@@ -15,7 +13,6 @@ const GAPS: Kind["sections"][number] = [{ en: "Not found", ko: "확인하지 못
 export const KINDS: Record<string, Kind> = {
   "meeting-minutes": {
     name: { en: "Meeting minutes", ko: "회의록" },
-    asked: /\b(meeting|the|up|write|take) minutes\b|\bminutes (of|for|from)\b|회의록|의사록/i,
     sections: [
       [{ en: "Attendees", ko: "참석자" }, "attendees"],
       [{ en: "Agenda", ko: "안건" }, "agenda"],
@@ -26,7 +23,6 @@ export const KINDS: Record<string, Kind> = {
   },
   "technical-report": {
     name: { en: "Technical report", ko: "기술 보고서" },
-    asked: /\btech(nical)? (report|write-?up)|기술 ?(보고서|리포트|문서)/i,
     sections: [
       SUMMARY,
       [{ en: "Problem", ko: "문제 정의" }, "the problem and its constraints"],
@@ -38,7 +34,6 @@ export const KINDS: Record<string, Kind> = {
   },
   "research-report": {
     name: { en: "Research report", ko: "조사 보고서" },
-    asked: /\bresearch (report|paper)|(조사|연구|리서치) ?(보고서|리포트)/i,
     sections: [
       SUMMARY,
       [{ en: "Background", ko: "배경" }, "the question, and why it matters"],
@@ -50,8 +45,6 @@ export const KINDS: Record<string, Kind> = {
   },
   "executive-summary": {
     name: { en: "Executive summary", ko: "요약 보고서" },
-    asked:
-      /\b(exec(utive)? summary|summary report|one-pager|briefing)|(요약|경영|임원|경영진) ?(보고서?|리포트|요약)|요약본/i,
     sections: [
       [{ en: "Bottom line", ko: "핵심 결론" }, "the conclusion, in two sentences"],
       [{ en: "Key points", ko: "주요 내용" }, "findings"],

@@ -6,6 +6,7 @@ import { isObject } from "../../core/json.ts";
 import { suggest } from "../../core/schema/problem.ts";
 import { utf8Text } from "../../core/text/encoding.ts";
 import type { Language } from "../../core/text/language.ts";
+import { templateAskedFor } from "../wording/report-kinds.ts";
 import { KINDS } from "./kinds.ts";
 import type { ReportOptions } from "./role.ts";
 
@@ -14,24 +15,6 @@ export interface Template {
   label: string;
   /** Markdown with `{{slots}}`. */
   text: string;
-}
-
-const spaced = (text: string): string =>
-  ` ${text
-    .normalize()
-    .toLowerCase()
-    .replace(/[\s\p{P}]+/gu, " ")} `;
-
-/** The name in the request's data, or else the first that its words mention. Of the user's own, the longest. */
-function nameFor({ input }: Task, request: string, { templates, template }: ReportOptions): string {
-  if (isObject(input.data) && typeof input.data.template === "string") return input.data.template;
-  const mentions = (name: string): boolean =>
-    spaced(request).includes(/\p{sc=Hangul}$/u.test(name) ? spaced(name).trimEnd() : spaced(name));
-  const [own] = Object.keys(templates)
-    .filter(mentions)
-    .sort((a, b) => b.length - a.length);
-  const places = Object.entries(KINDS).map(([name, { asked }]) => ({ name, at: request.search(asked) }));
-  return own ?? places.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at)[0]?.name ?? template;
 }
 
 async function readTemplate(dir: string, path: string): Promise<string> {
@@ -51,7 +34,9 @@ export async function templateFor(
   { request, language, dir }: { request: string; language: Language; dir: string },
   options: ReportOptions,
 ): Promise<Template> {
-  const name = nameFor(task, request, options);
+  const { data } = task.input;
+  const named = isObject(data) && typeof data.template === "string" ? data.template : undefined;
+  const name = named ?? templateAskedFor(request, Object.keys(options.templates)) ?? options.template;
   const path = new Map(Object.entries(options.templates)).get(name);
   const kind = new Map(Object.entries(KINDS)).get(name);
   const label = kind?.name[language] ?? name;

@@ -14,7 +14,8 @@ export type Entry = {
 /** A tree of files. Nothing outside its top folder is ever an entry. Failures are TeamErrors. */
 export interface FileStore {
   top(): Promise<Entry>;
-  list(folder: Entry): Promise<Entry[]>;
+  /** With `name`, it may leave out the entries whose folded name is another. */
+  list(folder: Entry, name?: string): Promise<Entry[]>;
   /** At most `limit` entries that have every word in their name or text. */
   search(words: readonly string[], limit: number): Promise<Entry[]>;
   /** The entry behind one of the store's own web addresses. */

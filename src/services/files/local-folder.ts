@@ -43,12 +43,15 @@ export class LocalFolder implements FileStore {
     });
   }
 
-  list(folder: Entry): Promise<Entry[]> {
+  list(folder: Entry, only?: string): Promise<Entry[]> {
+    const wanted = only && folded(only);
     this.#signal.throwIfAborted();
     return naming(folder.path, async () => {
       const top = await realpath(this.#dir);
       const dir = await this.#inside(folder.id, folder.path, top);
-      const names = (await readdir(dir)).filter((name) => !name.startsWith(".")).sort();
+      const names = (await readdir(dir))
+        .filter((name) => !name.startsWith(".") && (!wanted || folded(name) === wanted))
+        .sort();
       const found = await Promise.allSettled(
         names.map((name) => this.#entry(join(dir, name), pathIn(folder, name), top)),
       );

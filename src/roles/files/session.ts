@@ -5,7 +5,8 @@ import type { FileStore } from "../../services/files/file-store.ts";
 import type { Command } from "./command.ts";
 import type { Wording } from "./phrases.ts";
 
-export interface Job {
+/** What the steps of one task share. */
+export interface Session {
   task: Task;
   context: AgentContext;
   command: Command;
