@@ -1,4 +1,14 @@
-export type { Agent, CallOptions, Peer, Skill, Step, StepOptions, Task } from "./core/agent/agent.ts";
+export type {
+  Agent,
+  CallOptions,
+  Peer,
+  Skill,
+  Step,
+  StepOptions,
+  Task,
+  Timeout,
+  WaitOptions,
+} from "./core/agent/agent.ts";
 export type { Basis, Content, ReadableFile, Reply, Source, TaskFile, Turn, Verdict } from "./core/agent/content.ts";
 export type { AgentContext, Download, Placement, PrivateFiles } from "./core/agent/context.ts";
 export {

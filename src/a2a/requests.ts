@@ -38,7 +38,8 @@ const callerData = z.object({
   attached: metadata.optional(),
   retryOf: id.optional(),
   question: id.optional(),
-  parent: z.object({ run: id, call: id, depth: count }).optional(),
+  parent: z.object({ run: id, call: id, depth: count, task: id.optional() }).optional(),
+  leaving: count.optional(),
   traceparent: id.optional(),
   decision: z
     .object({

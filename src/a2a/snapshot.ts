@@ -98,7 +98,7 @@ export function directReplyOf(view: TaskView): Message {
 /** Applies an event to the view, and returns what a subscriber is told of it, given the answer's text that it has. */
 export function applyEvent(view: TaskView, event: LoggedEvent, streamed: string = view.text): StreamResponse[] {
   const { id: taskId, contextId } = view.identity;
-  const { state, question } = view;
+  const { state, question, waiting } = view;
   const entry = view.apply(event);
   const { seq } = event;
   const artifact = (name: string, parts: Part[], rest: object): StreamResponse => ({
@@ -110,7 +110,7 @@ export function applyEvent(view: TaskView, event: LoggedEvent, streamed: string 
   }
   if (event.type === "artifact_added") return [artifact(event.name, outgoingParts(event.parts), { lastChunk: true })];
 
-  const changed = view.state !== state || view.question !== question;
+  const changed = view.state !== state || view.question !== question || view.waiting !== waiting;
   const requests = event.type === "budget_requested" ? [event.request] : undefined;
   if (!changed && !entry && !requests) return [];
   const summary = changed || view.ending ? view.summary : undefined;

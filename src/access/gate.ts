@@ -9,12 +9,15 @@ import type { AccessGrant } from "./grant.ts";
 import { KEEPER, OPERATOR, publicHalf } from "./keys.ts";
 import { refusalLog, unauthenticated } from "./refusal.ts";
 import { type Security, securityOf } from "./security-schemes.ts";
+import { wakeAudienceOf } from "./wake.ts";
 
 /** Decides who gets in to one agent. Each method throws `unauthenticated` or `forbidden`. */
 export interface Gate {
   readonly security: Security;
   admit(credentials: RequestCredentials): Promise<Caller>;
   admitOperator(credentials: RequestCredentials): Promise<void>;
+  /** An agent that this one calls, to say that it has news. */
+  admitWaker(credentials: RequestCredentials): Promise<void>;
   /** Whoever has the `metrics` token. Where there is none, the account that started the team, if it is let in at all. */
   admitToMetrics(credentials: RequestCredentials): Promise<void>;
   /** Whether the request bears the one token that this setting names. */
@@ -27,6 +30,7 @@ export function createGate({ team, name, settings, shared }: Slice, grant: Acces
   const agentOf = tokenVerifier(grant.callers, audience, logRefusal);
   const operators = { [OPERATOR]: grant.operatorKey, [KEEPER]: publicHalf(grant.privateKey) };
   const operatorOf = tokenVerifier(operators, audience, logRefusal);
+  const wakerOf = tokenVerifier(grant.callees, wakeAudienceOf(team, name), logRefusal);
   const admission = settings.expose ? grant.clients : { ...grant.clients, anonymous: undefined };
   const clientOf = clientAuthenticator(admission, logRefusal);
   const localOf = clientAuthenticator({ ...grant.clients, named: [] }, logRefusal);
@@ -53,6 +57,9 @@ export function createGate({ team, name, settings, shared }: Slice, grant: Acces
     },
     async admitOperator(credentials) {
       if (!(await operatorOf(bearerOf(credentials) ?? ""))) throw unauthenticated();
+    },
+    async admitWaker(credentials) {
+      if (!(await wakerOf(bearerOf(credentials) ?? ""))) throw unauthenticated();
     },
     async admitToMetrics(credentials) {
       const token = shared.metrics?.token;

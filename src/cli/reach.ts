@@ -10,7 +10,7 @@ import { clientConnection, clientToken } from "../team/client/client.ts";
 import { isUp, trustAt } from "../team/client/operator.ts";
 import { loadTeam, requireAgent } from "../team/load.ts";
 import { addressOf, directAddressOf } from "../team/slices.ts";
-import { startTeam } from "../team/start-team.ts";
+import { type RunningTeam, startTeam } from "../team/start-team.ts";
 import type { TeamOption } from "./program.ts";
 import { warn } from "./terminal.ts";
 
@@ -64,14 +64,26 @@ function isLocal({ settings }: TeamFile, as = "local"): boolean {
   return as === "local" && anonymousOf(settings) === "local";
 }
 
-/** The running agent, or else one of a private team that shares the stores and resumes nothing by itself. */
 export async function reach(team: TeamFile, name: string, credentials: Credentials): Promise<Reach> {
-  const agent = requireAgent(team, name);
-  if (!agent.expose) {
+  if (!requireAgent(team, name).expose) {
     throw new TeamError("usage", `Clients may not call ${name}.`, {
       hint: `Ask ${team.entry}, or set agents.${name}.expose to true.`,
     });
   }
+  const { url, token, running } = await locate(team, name, credentials);
+  return {
+    connection: clientConnection(name, url, true, token, { ...trustAt(team, name, url), onRetry }),
+    close: async () => running?.stop(),
+  };
+}
+
+/** The running agent, or else one of a private team that shares the stores and resumes nothing by itself. */
+export async function locate(
+  team: TeamFile,
+  name: string,
+  credentials: Credentials,
+): Promise<{ url: string; token: string | undefined; running: RunningTeam | undefined }> {
+  const agent = requireAgent(team, name);
   const given = givenToken(team, name, credentials);
   const token = (): string | undefined => given ?? clientToken(team, credentials.as);
   // A client that has no token fails here, before anything starts.
@@ -81,11 +93,7 @@ export async function reach(team: TeamFile, name: string, credentials: Credentia
   const running = (await isUp(team, name, address))
     ? undefined
     : await startTeam(team, { processes: true, private: true, resume: false, echo: false });
-  const url = running?.addresses.get(name) ?? address;
-  return {
-    connection: clientConnection(name, url, true, token(), { ...trustAt(team, name, url), onRetry }),
-    close: async () => running?.stop(),
-  };
+  return { url: running?.addresses.get(name) ?? address, token: token(), running };
 }
 
 /** The agent of the team file that runs at this address, if there is a file and such an agent. */

@@ -2,7 +2,7 @@
 
 import type { TeamSettings } from "../config/schema.ts";
 import { type Basis, sourceLabel } from "../core/agent/content.ts";
-import type { TimelineEntry, Usage } from "../core/task/extension.ts";
+import type { TimelineEntry, Usage, Waiting } from "../core/task/extension.ts";
 import type { RemoteTask } from "../core/task/remote-task.ts";
 import { type RunResult, resultOf } from "../core/task/result.ts";
 import { BADGES, type Language } from "../core/text/language.ts";
@@ -45,6 +45,11 @@ export function activityText(entry: TimelineEntry): string | undefined {
   return undefined;
 }
 
+export function waitingText({ kind, name, until }: Waiting): string {
+  const what = { sleep: "asleep", event: `for the event ${name}`, approval: `for an approval of ${name}` }[kind];
+  return until ? `${what}, until ${until}` : what;
+}
+
 export function printAnswer({ basis, text }: RunResult, language: Language): void {
   if (basis && text) print(badge(basis, language));
   if (text) print(text);
@@ -53,7 +58,7 @@ export function printAnswer({ basis, text }: RunResult, language: Language): voi
 /** All that follows the answer's text. */
 export function printDetails(task: RemoteTask, { currency, language }: Presentation): void {
   const result = resultOf(task);
-  const { sources, files, verdicts, usage, question, error, data } = result;
+  const { sources, files, verdicts, usage, question, waiting, error, data } = result;
   if (data !== null && !result.text) print(JSON.stringify(data, undefined, 2));
   if (sources.length > 0) print("\n", paint("bold", language === "ko" ? "출처" : "Sources"));
   for (const [index, source] of sources.entries()) print(`[${index + 1}] ${sourceLabel(source)}`);
@@ -66,7 +71,12 @@ export function printDetails(task: RemoteTask, { currency, language }: Presentat
   if (question) {
     print(paint("bold", question.kind === "approval" ? "Approve? " : "Question: "), question.text);
     if (question.details !== undefined) print(JSON.stringify(question.details, undefined, 2));
+    if (question.until) tell(`It is open until ${question.until}.`);
     tell(`Answer with: a2a-team ask --continue ${result.run} ${question.kind === "approval" ? "yes" : '"..."'}`);
+  }
+  if (waiting) {
+    print(paint("bold", "Waiting: "), waitingText(waiting));
+    tell(`It goes on while the team is up. Look at it with: a2a-team show ${result.run}`);
   }
   if (error) tell(errorText(error, process.stderr));
   const reworks = task.timeline.filter((entry) => entry.type === "note" && entry.kind === "rework").length;
@@ -81,8 +91,8 @@ export function printDetails(task: RemoteTask, { currency, language }: Presentat
   tell("\n", paint("dim", [...figures, ...(result.run ? [`run ${result.run}`] : [])].join(" · "), process.stderr));
 }
 
-export function exitCodeOf({ state, review }: RunResult): number {
-  if (state === "input-required") return 3;
+export function exitCodeOf({ state, review, waiting }: RunResult): number {
+  if (state === "input-required" || waiting) return 3;
   if (state !== "completed" || review === "rejected") return 1;
   return review === "unchecked" ? 4 : 0;
 }

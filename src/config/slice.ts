@@ -37,6 +37,8 @@ export interface Slice extends Placement {
   limits: Limits;
   models: ModelSettings[];
   peers: PeerSlice[];
+  /** The agents that may call it, as far as their addresses are known. It can only wake them. */
+  callers: ({ name: string } & Pick<PeerSlice, "url" | "ca" | "provesPort">)[];
   /** The variables that its own code may see. */
   env: Record<string, string>;
   /** Strings that must appear in nothing that goes out: each secret, in each of its encodings. */

@@ -30,8 +30,9 @@ export function taskOf({ configurable }: RunnableConfig): Task {
       const prompt = typeof input === "string" ? { text: input, key: undefined } : input;
       return task.generate({ ...prompt, key: keyed(prompt.key ?? prompt) });
     },
-    ask: (question, options) => task.ask(question, { key: keyed(options?.key ?? question) }),
-    approve: (action, details, options) => task.approve(action, details, { key: keyed(options?.key) }),
+    ask: (question, options) => task.ask(question, { ...options, key: keyed(options?.key ?? question) }),
+    approve: (action, details, options) => task.approve(action, details, { ...options, key: keyed(options?.key) }),
+    sleep: (time, options) => task.sleep(time, { key: keyed(options?.key) }),
     step: (name: string, run: (step: Step) => Promise<never>, options?: StepOptions) =>
       task.step(name, run, { ...options, key: options?.key === undefined ? keyed() : keyed(options.key) }),
   });

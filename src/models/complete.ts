@@ -17,6 +17,8 @@ import { portableSchema } from "./tool-schema.ts";
 
 /** A model that has shown that it is at work may then think for this long without a word. */
 const MIN_THINKING_MS = 120_000;
+/** Made once, since an abort with no reason builds an exception and its stack. */
+const FINISHED = new DOMException("The request is over.", "AbortError");
 const CLAUDE_FIELD_NAMES = /^[\w.-]{1,64}$/;
 
 /** How a prompt is put to a provider. */
@@ -159,7 +161,7 @@ async function send(
     });
   } finally {
     clearTimeout(timer);
-    request.abort();
+    request.abort(FINISHED);
   }
   return completionOf(settings, reply, warnings);
 }

@@ -5,6 +5,7 @@ import type { Limits } from "../core/task/extension.ts";
 import type { Queue } from "../queue/queue.ts";
 import type { Retention } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
+import type { Clock } from "./clock.ts";
 import type { Seals } from "./journal/outcomes.ts";
 import type { Peers } from "./peers.ts";
 
@@ -21,6 +22,9 @@ export interface Environment {
   log: TaskLog;
   queue: Queue;
   peers: Peers;
+  /** Wakes a task of the calling agent of that name. */
+  callers: ReadonlyMap<string, (task: string) => Promise<void>>;
+  clock: Clock;
   models: ModelChoice;
   /** For a model that the agent calls with a client of its own. */
   priceOf(model: string): Promise<Price | undefined>;

@@ -17,11 +17,11 @@ import { isEnded } from "../core/task/wire.ts";
 import { backoffMs } from "../core/waiting.ts";
 import { AnswerText } from "./attempt/answer-text.ts";
 import type { Attempt, Exit } from "./attempt/attempt.ts";
+import { wakeCaller } from "./attempt/caller.ts";
 import { failureOf, obstacleOf, replyFrom } from "./attempt/ending.ts";
 import { readTurns } from "./attempt/history.ts";
-import type { Branch } from "./attempt/pace.ts";
-import { hearCallers, timeLeftMs, watchTime } from "./attempt/watchers.ts";
-import type { NextDue } from "./attempt/writer.ts";
+import { park } from "./attempt/parking.ts";
+import { hearCallers, watchTime } from "./attempt/watchers.ts";
 import type { Environment } from "./environment.ts";
 import { Journal } from "./journal/journal.ts";
 import { settleCutOff } from "./operations/budget.ts";
@@ -29,7 +29,8 @@ import { Child } from "./operations/child.ts";
 import { createTask } from "./operations/task.ts";
 import { checkSkillData } from "./skills.ts";
 
-const CANCEL_RETRY_MS = 2000;
+/** Between tries to reach a child or a caller that is down. */
+const RETRY_MS = { first: 2000, last: 60_000 };
 const CANCEL_GIVE_UP_MS = 60 * 60_000;
 
 /** Resolves once the task has been let go of. */
@@ -45,7 +46,16 @@ export async function runAttempt(env: Environment, attempt: Attempt): Promise<vo
     watchTime(attempt, () => journal.suspicion);
     void runAgent(env, attempt, journal).then((exit) => attempt.exit(exit));
   }
-  await attempt.writer.release(await settle(env, attempt, await attempt.exited));
+  const exit = await attempt.exited;
+  const { heardSeq, caller } = attempt;
+  let dueAt = await settle(env, attempt, exit);
+  if (caller.awaySince !== undefined) {
+    // The caller is woken only for what is committed, so an ending leaves that to one more attempt.
+    if (attempt.view.ending && !isEnded(attempt.writer.row.state)) dueAt = Date.now();
+    else if (!(await wakeCaller(env, attempt))) dueAt = Math.min(dueAt, Date.now() + retryMs(attempt));
+  }
+  // An answer, a cancel or a caller's leave may have been committed since the attempt last looked.
+  await attempt.writer.release((foreignSeq) => (foreignSeq > heardSeq ? Date.now() : dueAt < Infinity ? dueAt : null));
 }
 
 async function runAgent(env: Environment, attempt: Attempt, journal: Journal): Promise<Exit> {
@@ -73,8 +83,8 @@ async function runAgent(env: Environment, attempt: Attempt, journal: Journal): P
   }
 }
 
-/** Records how the attempt ended, and says when the task next needs a process. */
-function settle(env: Environment, attempt: Attempt, exit: Exit): NextDue | Promise<NextDue> {
+/** Records how the attempt ended, and gives the time at which the task next needs a process. */
+function settle(env: Environment, attempt: Attempt, exit: Exit): number | Promise<number> {
   switch (exit.kind) {
     case "end":
       return end(env, attempt, exit.ending);
@@ -85,12 +95,12 @@ function settle(env: Environment, attempt: Attempt, exit: Exit): NextDue | Promi
     case "park":
       return park(env, attempt, exit.waits);
     case "hand_back":
-      return () => Date.now();
+      return Date.now();
   }
 }
 
-/** Without `ending`, the task has already ended, and only its children and its accounts are left. */
-async function end(env: Environment, attempt: Attempt, ending: Ending | undefined): Promise<NextDue> {
+/** Without `ending`, the task has already ended, and only its children, its caller and its accounts are left. */
+async function end(env: Environment, attempt: Attempt, ending: Ending | undefined): Promise<number> {
   const { view } = attempt;
   settleCutOff(attempt);
   const hopeless = view.ending && Date.now() - view.changedAt > CANCEL_GIVE_UP_MS;
@@ -100,23 +110,19 @@ async function end(env: Environment, attempt: Attempt, ending: Ending | undefine
     ),
   );
   if (ending) attempt.append({ type: "task_ended", ...ending });
-  return () => (view.children.size > 0 ? Date.now() + CANCEL_RETRY_MS : null);
+  return view.children.size > 0 ? Date.now() + RETRY_MS.first : Infinity;
 }
 
-function retry(attempt: Attempt, error: TeamError): NextDue {
+function retry(attempt: Attempt, error: TeamError): number {
   const dueAt = Date.now() + Math.ceil(backoffMs(attempt.view.retries, 1000, 60_000));
   attempt.report({ type: "progress", text: `Will try again: ${error.message}` });
   attempt.append({ type: "retry_scheduled" });
-  return () => dueAt;
+  return dueAt;
 }
 
-function park(env: Environment, attempt: Attempt, waits: readonly Branch[]): NextDue {
-  const questions = waits.flatMap(({ question }) => question ?? []);
-  const onPeers = questions.length < waits.length;
-  const wakeAt = onPeers ? Math.ceil(Date.now() + Math.min(env.parkAfterMs / 8, timeLeftMs(attempt.view))) : null;
-  attempt.append({ type: "attempt_parked", working: onPeers });
-  // An answer or a cancel may have been committed since the attempt last looked.
-  return (row) => (!isEnded(row.state) && questions.every((id) => row.questions.includes(id)) ? wakeAt : Date.now());
+/** A caller that has long been away is tried less often. */
+function retryMs({ caller }: Attempt): number {
+  return Math.ceil(Math.min(RETRY_MS.last, Math.max(RETRY_MS.first, (Date.now() - caller.newsAt) / 4)));
 }
 
 /** An exception may hold anything, so its text goes to the log and never to the caller. */

@@ -8,7 +8,8 @@ import type { TaskView } from "../core/task/task-view.ts";
 import { isEnded, type Message } from "../core/task/wire.ts";
 import { type NewFile, referringParts } from "../store/files.ts";
 import type { TaskRow } from "../store/store.ts";
-import type { TaskLog } from "../store/task-log.ts";
+import type { Change, TaskLog } from "../store/task-log.ts";
+import { isNews, wakerOf } from "./attempt/caller.ts";
 import { earlierTasks } from "./attempt/history.ts";
 import { Backlog } from "./backlog.ts";
 import type { Environment } from "./environment.ts";
@@ -78,8 +79,9 @@ export class Runtime {
         hint: "Send the task's own contextId, or none.",
       });
     }
-    const { decision } = callerData(message);
-    if (decision) {
+    const { decision, leaving } = callerData(message);
+    if (leaving !== undefined) await this.#letCallerLeave(row, leaving);
+    else if (decision) {
       const events: TaskEvent[] = [{ type: "budget_decided", decision }];
       await this.log.update(row.id, ({ state }) => (isEnded(state) ? undefined : { events }));
     } else await this.#answer(row, message);
@@ -92,12 +94,33 @@ export class Runtime {
     return this.log.view(row);
   }
 
+  /** Has a task look again at what it waits for, in whichever process. */
+  async wake(id: string): Promise<void> {
+    const woken: ReturnType<Change> = { events: [{ type: "task_woken" }], set: { dueAt: Date.now() } };
+    const row = await this.log.update(id, ({ state }) => (isEnded(state) || state === "submitted" ? undefined : woken));
+    if (row) this.#scheduler.wake(row);
+  }
+
   /** Whether this call canceled the task. Whoever runs it next cancels its children. */
   async cancel(id: string): Promise<boolean> {
     const change = { events: [CANCELED], set: { dueAt: Date.now() } };
     const row = await this.log.update(id, ({ state }) => (isEnded(state) ? undefined : change));
     if (row) this.#scheduler.wake(row);
     return row !== undefined;
+  }
+
+  /** Takes on the duty to wake the caller, unless there is news that it has not heard. */
+  async #letCallerLeave(row: TaskRow, heardSeq: number): Promise<void> {
+    const events = await this.log.events(row.id);
+    const [submitted] = events;
+    const parent = submitted?.type === "task_submitted" ? callerData(submitted.message).parent : undefined;
+    if (!wakerOf(this.#env, row.owner, parent?.task)) {
+      throw new TeamError("unsupported_operation", `${this.#env.name} has no address at which to wake its caller.`);
+    }
+    const isQuiet = !isEnded(row.state) && !events.some((event) => event.seq > heardSeq && isNews(event));
+    const leave: Change = ({ seq }) => (seq === events.at(-1)?.seq ? { events: [{ type: "caller_left" }] } : undefined);
+    if (!isQuiet || !(await this.log.update(row.id, leave)))
+      throw new TeamError("not_waiting", `Task ${row.id} has news.`);
   }
 
   async #admit(owner: string, message: Message): Promise<TaskView> {
@@ -185,22 +208,30 @@ export class Runtime {
     const files: NewFile[] = [];
     const message = { ...given, parts: referringParts(given.parts, files) };
     const named = callerData(message).question;
-    const isRepeat = async (): Promise<boolean> =>
+    const isRepeat = (events: readonly TaskEvent[]): boolean =>
       message.messageId === messageId ||
-      (await this.log.events(id)).some(
-        (event) => event.type === "question_answered" && event.message.messageId === message.messageId,
+      events.some((event) => event.type === "question_answered" && event.message.messageId === message.messageId);
+    const past = await this.log.events(id);
+    if (isRepeat(past)) return;
+    // A question is closed from its deadline on, though no process may have been up to withdraw it.
+    const now = this.#env.clock.now();
+    const isLate = (question: string): boolean =>
+      past.some(
+        (event) =>
+          event.type === "question_asked" &&
+          event.question.id === question &&
+          Date.parse(event.question.until ?? "") <= now,
       );
-    if (await isRepeat()) return;
     if (files.length > 0 && asking.questions.length === 0) throw refusal(id, asking, named);
     if (files.length > 0) await this.log.files.keep(id, files);
     let found: TaskRow | undefined;
     const answered = await this.log.update(id, (row) => {
       found = row;
       const question = named ?? row.questions[0];
-      if (question === undefined || !row.questions.includes(question)) return undefined;
+      if (question === undefined || !row.questions.includes(question) || isLate(question)) return undefined;
       return { events: [{ type: "question_answered", id: question, message }], set: { dueAt: Date.now() } };
     });
-    if (!answered && !(await isRepeat())) throw refusal(id, found, named);
+    if (!answered && !isRepeat(await this.log.events(id))) throw refusal(id, found, named ?? found?.questions[0]);
   }
 }
 
@@ -209,6 +240,6 @@ function refusal(id: string, row: TaskRow | undefined, question: string | undefi
   if (!row || isEnded(row.state)) return new TeamError("task_ended", `Task ${id} has ended.`, { hint });
   if (question === undefined) return new TeamError("not_waiting", `Task ${id} is not waiting for input.`, { hint });
   return new TeamError("question_closed", `Question ${question} is not open.`, {
-    hint: "Get the task to see what it is asking now.",
+    hint: "It has been answered, or has timed out. Get the task to see what it is asking now.",
   });
 }

@@ -6,6 +6,7 @@ import type { Job } from "../queue/queue.ts";
 import { Slots } from "../queue/slots.ts";
 import type { TaskRow } from "../store/store.ts";
 import { Attempt, type Claim } from "./attempt/attempt.ts";
+import type { Schedule } from "./clock.ts";
 import type { Environment } from "./environment.ts";
 import { runAttempt } from "./life.ts";
 import { Presence } from "./presence.ts";
@@ -13,6 +14,8 @@ import { Presence } from "./presence.ts";
 const SWEEP_MS = 1000;
 /** For each owner and priority. */
 const SWEEP_LIMIT = 1000;
+/** A task that is due later than this is left to a sweep, so that it takes no memory until then. */
+const QUEUE_AHEAD_MS = 60_000;
 const PRUNE_MS = 60_000;
 const RELEASE_TIMEOUT_MS = 3000;
 /** After this many crashes a task runs apart from other such tasks, so that only the guilty one is blamed. */
@@ -48,11 +51,11 @@ export class Scheduler {
   }
 
   /** Whether this process has a task in hand, or one is due that no other is known to have. */
-  async isBusy(): Promise<boolean> {
+  async isBusy(aheadMs: number = SWEEP_MS): Promise<boolean> {
     const { store } = this.#env.log;
     if (this.#running.size > 0) return true;
     const heard = (await store.holders()).filter(({ expiresAt }) => expiresAt > Date.now()).map(({ id }) => id);
-    return (await store.due(Date.now() + SWEEP_MS, heard, 1)).length > 0 || this.#running.size > 0;
+    return (await store.due(Date.now() + aheadMs, heard, 1)).length > 0 || this.#running.size > 0;
   }
 
   async start(mode: SchedulerMode): Promise<void> {
@@ -65,6 +68,22 @@ export class Scheduler {
       },
     });
     this.#upkeep = this.#keepUp(mode);
+    this.#env.clock.track?.(this.#schedule());
+  }
+
+  #schedule(): Schedule {
+    const { log } = this.#env;
+    const waiting = (): Promise<TaskRow[]> => log.store.due(Number.MAX_SAFE_INTEGER, [], Number.MAX_SAFE_INTEGER);
+    return {
+      isBusy: () => this.isBusy(0),
+      nextDueInMs: async () => Math.min(...(await waiting()).map(({ dueAt }) => dueAt ?? Infinity)) - Date.now(),
+      jumped: async (ms) => {
+        for (const { id } of await waiting()) {
+          const row = await log.update(id, ({ dueAt }) => ({ set: { dueAt: dueAt && dueAt - ms } }));
+          if (row) this.wake(row);
+        }
+      },
+    };
   }
 
   /** Stores a new task. When a slot is free, the same commit also claims it. */
@@ -106,8 +125,9 @@ export class Scheduler {
     // A job that finds nothing to claim would still count against the agent's rate.
     if (holder !== null && this.#others.includes(holder)) return;
     if (dueAt === null || this.#running.has(id) || this.#stopping.signal.aborted) return;
+    if (row.state !== "submitted" && dueAt > Date.now() + QUEUE_AHEAD_MS) return;
     const job = jobOf(row);
-    // An ended task has only its children to cancel, who spend for as long as it waits in line.
+    // An ended task has only its caller to wake and its children to cancel, who spend for as long as it waits in line.
     const taken = isEnded(state) && dueAt <= Date.now() ? this.#work(job) : this.#env.queue.add(job);
     taken.catch((error: unknown) => {
       this.#env.logger("warn", "A task could not be queued; the next sweep will.", { task: id, error });

@@ -2,9 +2,10 @@ import { Hono } from "hono";
 import { getPath, tryDecodeURI } from "hono/utils/url";
 import type { Endpoint } from "../a2a/handler.ts";
 import { protocolErrorOf } from "../a2a/protocol-errors.ts";
+import { WAKE_PATH } from "../access/wake.ts";
 import { errorInfo } from "../core/errors.ts";
 import { a2aRoutes } from "./a2a/routes.ts";
-import { type App, publicError } from "./http/context.ts";
+import { type App, credentialsOf, publicError } from "./http/context.ts";
 import { operatorRoutes } from "./operator-routes.ts";
 import { registryRoutes } from "./registry-routes.ts";
 import type { AgentServices } from "./services.ts";
@@ -33,6 +34,11 @@ export function createApp(services: AgentServices, endpoint: Endpoint): App {
   const app = mountedAt(services.slice.settings.public_url);
   a2aRoutes(app, services, endpoint);
   operatorRoutes(app, services);
+  app.post(`${WAKE_PATH}/:task`, async (c) => {
+    await services.gate.admitWaker(credentialsOf(c));
+    await services.runtime.wake(c.req.param("task"));
+    return c.body(null, 204);
+  });
   registryRoutes(app, services);
   metricsRoutes(app, services);
   exportTraces(services);

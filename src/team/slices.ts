@@ -6,7 +6,7 @@ import { secretsIn } from "../config/secrets.ts";
 import type { PeerSlice, Slice } from "../config/slice.ts";
 import { logPathOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
-import { edgesOf, isServed } from "../config/topology.ts";
+import { callersOf, edgesOf, isServed } from "../config/topology.ts";
 import { substitute, type Variables } from "../config/variables.ts";
 import type { Peer, Skill } from "../core/agent/agent.ts";
 import { toJsonSchema } from "../core/schema/standard-schema.ts";
@@ -119,6 +119,10 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
     ),
     models: (settings.url ? [] : (settings.model ?? model ?? [])).map((listed) => withKey(listed, team.variables)),
     peers: peersOf(team, name, addresses),
+    callers: callersOf(team.agents, name).flatMap((caller) => {
+      const [agent, url] = [requireAgent(team, caller), addresses.get(caller)];
+      return url ? { name: caller, url, provesPort: provesPort(agent, url), ca: agent.tls?.ca } : [];
+    }),
     env: Object.fromEntries(declared),
   };
   return { ...slice, secrets: secretsIn([slice, variablesUsed(team, slice)], settings.plain) };

@@ -5,6 +5,7 @@ import { isServed } from "../config/topology.ts";
 import type { Agent } from "../core/agent/agent.ts";
 import type { AgentDefinition } from "../core/agent/define-agent.ts";
 import type { ModelChoice } from "../core/model/model.ts";
+import type { Clock } from "../runtime/clock.ts";
 import type { Address } from "../server/http/listen.ts";
 import type { Restarts } from "../server/operator-routes.ts";
 import { dataDirOf } from "./agent/agent-context.ts";
@@ -29,6 +30,7 @@ export interface TeamOptions {
   /** Stand-ins for tests, which need `processes: false`. */
   agents?: Record<string, Agent | AgentDefinition> | undefined;
   models?: ((agent: string) => ModelChoice | undefined) | undefined;
+  clock?: Clock | undefined;
 }
 
 export interface RunningTeam {
@@ -74,6 +76,7 @@ export async function startTeam(team: TeamFile, options: TeamOptions): Promise<R
             logPlace: logPathOf(team, name),
             agent: options.agents?.[name],
             models: options.models?.(name),
+            clock: options.clock,
           },
         );
         hosts.set(name, host);

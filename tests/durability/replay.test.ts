@@ -19,7 +19,8 @@ async function acrossRestart(before: Agent, after: Agent = before) {
   return { ...(await second.ask("answer", { continue: run })), timeline: await second.timeline(run) };
 }
 
-const storeOf = (stateDir: string) => new Database(join(stateDir, "agents/solo/tasks.db"), MIGRATIONS);
+const storeOf = (stateDir: string, agent = "solo") =>
+  new Database(join(stateDir, "agents", agent, "tasks.db"), MIGRATIONS);
 
 describe("replay", () => {
   test("a recorded error is thrown again without running its step, and progress is not repeated", async () => {
@@ -144,22 +145,29 @@ describe("waiting", () => {
     expect([seen, tasks.length]).toEqual([["finally"], 2]);
   });
 
-  test("a long wait for a peer is parked, wakes by itself, and re-attaches", async () => {
+  test("a long wait for a peer is parked, and the peer wakes it", async () => {
     let attempts = 0;
     let childRuns = 0;
+    const stateDir = folder();
     const lead: Agent = (task) => {
       attempts += 1;
       return task.call("slow", "x");
     };
-    const { ask } = await team({
-      lead: { code: lead, calls: ["slow"], park_after: "100ms" },
-      async slow() {
-        childRuns += 1;
-        while (attempts < 2) await sleep(20);
-        return "done";
+    const { ask } = await team(
+      {
+        lead: { code: lead, calls: ["slow"], park_after: "100ms" },
+        async slow() {
+          childRuns += 1;
+          const db = storeOf(stateDir, "lead");
+          while (db.get<any>("SELECT holder FROM tasks").holder) await sleep(20);
+          db.close();
+          return "done";
+        },
       },
-    });
-    expect([(await ask("go")).text, childRuns]).toEqual(["done", 1]);
+      {},
+      { stateDir },
+    );
+    expect([(await ask("go")).text, childRuns, attempts]).toEqual(["done", 1, 2]);
   });
 
   test("a task that waits gives up its slot, and takes it back before it goes on", async () => {

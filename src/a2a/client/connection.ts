@@ -68,6 +68,8 @@ export interface FollowOptions extends RequestOptions {
   waiter?: Waiter;
   /** How much of the timeout was used before this process took the call up. */
   elapsedMs?: number;
+  /** When to stop following a task that has not ended. By default, when it asks for input. */
+  until?(task: RemoteTask): boolean;
   /** Called when the call goes on otherwise than the edge says. */
   onWarning?(text: string): void;
   /** Called after each update is applied to `task`. */

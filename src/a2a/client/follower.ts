@@ -1,7 +1,7 @@
 import { hasCode, TeamError } from "../../core/errors.ts";
 import { callerData } from "../../core/task/extension.ts";
 import { RemoteTask } from "../../core/task/remote-task.ts";
-import type { Message, StreamResponse } from "../../core/task/wire.ts";
+import { isEnded, type Message, type StreamResponse } from "../../core/task/wire.ts";
 import type { ConnectionSettings, Delivery, FollowOptions, Start } from "./connection.ts";
 import { beganNothing, IdleTimeout, protocolViolation } from "./failures.ts";
 import { PollTimer } from "./poll-timer.ts";
@@ -69,7 +69,9 @@ export class Follower {
 
   get #done(): boolean {
     const answered = this.#answered;
-    return this.#task.settled && !(answered && Date.now() < answered.staleUntil);
+    const { until = (task: RemoteTask): boolean => task.settled } = this.#options;
+    const hasArrived = isEnded(this.#task.state) || until(this.#task);
+    return hasArrived && !(answered && Date.now() < answered.staleUntil);
   }
 
   /** Without a stream, polling is best: it learns the task's id at once, so the task can be canceled and found again. */
@@ -130,7 +132,7 @@ export class Follower {
     const streams = this.#delivery === "stream" && !attempt.overdue && !this.#answered;
     // Only our own streams are sure to begin with the task as it stands.
     if (!streams || !this.#settings.member) await this.#get(attempt);
-    if (!streams || this.#task.settled) return;
+    if (!streams || (this.#task.settled && !this.#settings.member)) return;
     try {
       await this.#request({ method: "SubscribeToTask", params: { id: this.#taskId ?? "" } }, attempt);
     } catch (error) {

@@ -62,6 +62,15 @@ export interface StepOptions {
   undoes?: string | false;
 }
 
+/** A duration, such as "30s", "2h" or "3d", or a moment. */
+export type Timeout = string | Date;
+
+export interface WaitOptions {
+  /** Names the wait in the journal. */
+  key?: string;
+  timeout?: Timeout;
+}
+
 export type PeerReply = Reply & { verdicts: Verdict[] };
 
 /** A call as the layers under the agent's code make it. `withTools` adds the typing of its data. */
@@ -116,9 +125,12 @@ export interface Task {
    * request, which it may refuse, and call what it gives with the usage afterwards. It is not journalled.
    */
   meter(model: string, prompt: string): Promise<(usage?: CallTokens) => void>;
-  /** Makes the run input-required, all the way up to the person. */
-  ask(question: string, options?: { key?: string }): Promise<Content>;
-  approve(action: string, details?: Json, options?: { key?: string }): Promise<boolean>;
+  /** Makes the run input-required, all the way up to the person. Throws `no_answer` at the timeout. */
+  ask(question: string, options?: WaitOptions): Promise<Content>;
+  /** False at the timeout. */
+  approve(action: string, details?: Json, options?: WaitOptions): Promise<boolean>;
+  /** Waits with no slot and no memory held. The time does not count toward `limits.time`. */
+  sleep(time: Timeout, options?: Pick<WaitOptions, "key">): Promise<void>;
   step<T extends Json>(name: string, run: (step: Step) => Promise<T>, options?: StepOptions): Promise<T>;
   step<T>(name: string, run: (step: Step) => Promise<T>, options?: StepOptions): Promise<Jsonified<T>>;
 }

@@ -19,7 +19,9 @@ export function assistantMessage({ text, toolCalls, providerData, invalidToolCal
 export function oncePerMessage<T>(work: (message: ChatMessage) => T): (message: ChatMessage) => T {
   const known = new WeakMap<ChatMessage, T>();
   return (message) => {
-    const result = known.get(message) ?? work(message);
+    const earlier = known.get(message);
+    if (earlier !== undefined) return earlier;
+    const result = work(message);
     if (Object.isFrozen(message)) known.set(message, result);
     return result;
   };

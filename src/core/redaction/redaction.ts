@@ -27,7 +27,7 @@ const STRUCTURE = new Set([
     "after",
     "undoes",
   ],
-  ...["taskId", "contextId", "messageId", "referenceTaskIds", "extensions", "traceparent", "time"],
+  ...["taskId", "contextId", "messageId", "referenceTaskIds", "extensions", "traceparent", "time", "until"],
   ...["agent", "peer", "reviewer", "worker", "entry", "from", "to", "skill", "model", "models", "setting", "cappedBy"],
   ...["type", "state", "role", "basis", "review", "outcome", "method", "priority", "level", "mediaType"],
   ...["digest", "jws", "raw"],

@@ -1,6 +1,7 @@
 /** The kinds of value that settings share. */
 
 import * as z from "zod";
+import { DURATION, DURATION_HELP, durationMs } from "./duration.ts";
 
 /** `${NAME}` always gives text, so a number may come as text. */
 function numeric<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>, z.input<Schema> | string> {
@@ -14,17 +15,10 @@ export const positiveCount = numeric(z.int().min(1));
 export const amount = numeric(z.number().min(0));
 export const port = numeric(z.int().min(1).max(65_535));
 
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-const DURATION = /^(?:0|(\d+(?:\.\d+)?) ?(ms|s|m|h|d))$/;
-const DURATION_HELP = "Expected a duration with a unit, such as 500ms, 30s, 10m, 2h or 7d";
-
 /** Parses to milliseconds. */
 export const duration = z
   .union([z.string().regex(DURATION, DURATION_HELP), z.literal(0)], DURATION_HELP)
-  .transform((text) => {
-    const [, number = "0", unit = "ms"] = DURATION.exec(String(text)) ?? [];
-    return Math.round(Number(number) * (UNIT_MS[unit] ?? 1));
-  });
+  .transform((text) => durationMs(text) ?? 0);
 
 export const rate = z.strictObject({
   count: positiveCount,

@@ -1,6 +1,6 @@
 import type { Basis } from "../agent/content.ts";
 import type { ErrorInfo } from "../errors.ts";
-import type { Activity, BudgetDecision, BudgetRequest, Limits, Question, TimelineEntry } from "./extension.ts";
+import type { Activity, BudgetDecision, BudgetRequest, Limits, Question, TimelineEntry, Waiting } from "./extension.ts";
 import type { StoredReply } from "./parts.ts";
 import type { PromptEntry } from "./prompt-log.ts";
 import type { EndState, Message, Part } from "./wire.ts";
@@ -30,6 +30,8 @@ export type Earlier = {
   after?: string;
   /** It began after a failure, and so may have taken an effect back. */
   afterFailure?: boolean;
+  /** When its wait was to end, had it not been cut off. */
+  deadline?: number;
   /** How often it has been undone. Each time it gets a new idempotency key. */
   round?: number;
 };
@@ -39,6 +41,12 @@ export type TaskEvent =
   | { type: "task_submitted"; message: Message; limits: Limits; earlier?: string[]; origin?: string; revision?: number }
   | { type: "attempt_started" }
   | { type: "attempt_parked"; working: boolean }
+  | { type: "waiting_changed"; waiting: Waiting | null }
+  /** From outside: something that the task may be waiting for has happened. */
+  | { type: "task_woken" }
+  | { type: "caller_left" }
+  | { type: "caller_woken"; since: number }
+  | { type: "deadline_set"; key: string; deadline: number }
   | { type: "peers_frozen"; digest: string }
   | { type: "text_written"; text: string; replace?: boolean; basis?: Basis }
   | { type: "artifact_added"; name: string; parts: Part[] }

@@ -15,7 +15,11 @@ export type LimitName = (typeof LIMIT_NAMES)[number];
 /** Each bound comes with the setting that raises it. An absent one does not apply. */
 export type Limits = { [Name in LimitName]?: { max: number; setting: string } };
 
-export type Question = { id: string; kind: "input" | "approval"; text: string; details?: Json };
+/** `until` is when it times out, in ISO 8601. */
+export type Question = { id: string; kind: "input" | "approval"; text: string; details?: Json; until?: string };
+
+/** What a run waits for, other than its own person. Without `until`, the wait has no end of its own. */
+export type Waiting = { kind: "sleep" | "event" | "approval"; name?: string; until?: string };
 
 export type Usage = TokenCount & {
   modelCalls: number;
@@ -81,7 +85,9 @@ export type CallerData = {
   /** The id of the question that this message answers. */
   question?: string;
   /** Set by a calling runtime, which then answers budget requests. It and those below are an agent's alone. */
-  parent?: { run: string; call: string; depth: number };
+  parent?: { run: string; call: string; depth: number; task?: string };
+  /** The caller leaves memory, having heard the events up to this one, and asks to be woken. */
+  leaving?: number;
   /** A W3C `traceparent`. */
   traceparent?: string;
   decision?: BudgetDecision;
@@ -94,6 +100,7 @@ export type TaskSummary = {
   /** The start of the request, so that a list needs neither the history nor its attachments. */
   title: string;
   question: Question | null;
+  waiting: Waiting | null;
   basis: Basis | null;
   sources: Source[];
   agents: string[];

@@ -19,3 +19,7 @@ export function isClient(owner: string): boolean {
 export function personOf(owner: string): string {
   return owner.replace(/^(client|agent:[^:]*):/, "");
 }
+
+export function callingAgentOf(owner: string): string | undefined {
+  return /^agent:([^:]*):/.exec(owner)?.[1];
+}

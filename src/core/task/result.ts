@@ -1,7 +1,7 @@
 import type { Basis, ReviewState, Source, Verdict } from "../agent/content.ts";
 import type { ErrorInfo } from "../errors.ts";
 import type { Json } from "../json.ts";
-import type { Question, Usage } from "./extension.ts";
+import type { Question, Usage, Waiting } from "./extension.ts";
 import { dataOf, describeFile, isFile } from "./parts.ts";
 import type { RemoteTask } from "./remote-task.ts";
 import type { Part, TaskState } from "./wire.ts";
@@ -12,6 +12,8 @@ export interface RunResult {
   conversation: string;
   state: TaskState;
   question: Question | null;
+  /** While the run sleeps, or waits for an event or for someone else. */
+  waiting: Waiting | null;
   text: string;
   data: Json;
   basis: Basis | null;
@@ -41,6 +43,7 @@ export function resultOf(task: RemoteTask): RunResult {
     conversation: task.contextId,
     state: task.state,
     question: task.question,
+    waiting: data.waiting ?? null,
     text: task.text,
     data: dataOf(parts) ?? null,
     basis: data.basis ?? null,

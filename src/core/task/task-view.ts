@@ -8,6 +8,7 @@ import {
   type Question,
   type TaskSummary,
   type TimelineEntry,
+  type Waiting,
 } from "./extension.ts";
 import { Ledger } from "./ledger.ts";
 import { titleOf } from "./parts.ts";
@@ -47,13 +48,16 @@ export class TaskView {
   lastAt = 0;
   /** When the state last changed. */
   changedAt = 0;
-  /** Time spent working: not queued, not waiting for a person, and not down. */
+  /** Time spent working: not queued, not asleep, not waiting for a person or an event, and not down. */
   workedMs = 0;
   submission: EventOf<"task_submitted"> | undefined;
   ending: Ending | undefined;
   text = "";
   basis: Basis | undefined;
   peersDigest: string | undefined;
+  waiting: Waiting | null = null;
+  /** How often it has been woken from outside. */
+  wakes = 0;
   retries = 0;
   damaged = false;
   readonly artifacts: Map<string, Part[]> = new Map();
@@ -92,6 +96,7 @@ export class TaskView {
       agent: this.identity.agent,
       title: titleOf(this.submission?.message.parts ?? []),
       question: this.question ?? null,
+      waiting: this.waiting,
       basis: reply?.basis ?? this.basis ?? null,
       sources: reply?.sources ?? [],
       agents: [...this.#agents],
@@ -112,7 +117,7 @@ export class TaskView {
   apply(event: LoggedEvent): TimelineEntry | undefined {
     const before = this.state;
     const wasDown = event.type === "attempt_started" && !this.#workingWhileParked;
-    if (before === "working" && !wasDown) this.workedMs += event.at - this.lastAt;
+    if (before === "working" && !this.waiting && !wasDown) this.workedMs += event.at - this.lastAt;
     this.seq = event.seq;
     this.lastAt = event.at;
     this.createdAt ||= event.at;
@@ -131,12 +136,20 @@ export class TaskView {
         const first = !this.#started;
         this.#started = true;
         this.#workingWhileParked = false;
+        this.waiting = null;
         return first ? { type: "task_started" } : undefined;
       }
       case "attempt_parked":
         this.#workingWhileParked = event.working;
         return;
+      case "waiting_changed":
+        this.waiting = this.ending ? null : event.waiting;
+        return;
+      case "task_woken":
+        this.wakes += 1;
+        return;
       case "retry_scheduled":
+        this.waiting = null;
         this.retries += 1;
         return;
       case "peers_frozen":
@@ -178,6 +191,7 @@ export class TaskView {
         return;
       case "task_ended":
         this.ending = event;
+        this.waiting = null;
         return { type: "task_ended", state: event.state, error: event.error };
       case "record_damaged":
         this.damaged = true;
@@ -197,6 +211,7 @@ export class TaskView {
     const asked = this.questions.get(id);
     if (!asked?.open) return;
     Object.assign(asked, { open: false, answer });
+    if (answer) this.waiting = null;
     this.#open.splice(this.#open.indexOf(asked.question), 1);
     return answer && !asked.call ? { type: "question_answered", id } : undefined;
   }

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { TeamError } from "../../core/errors.ts";
+import { stableJson } from "../../core/json.ts";
 import type { Ending, EventOf, LoggedEvent, TaskEvent } from "../../core/task/events.ts";
 import type { Activity } from "../../core/task/extension.ts";
 import { personOf } from "../../core/task/owner.ts";
@@ -11,8 +12,10 @@ import { abortable, backoffMs, sleep } from "../../core/waiting.ts";
 import type { Slots } from "../../queue/slots.ts";
 import { type Files, referringParts } from "../../store/files.ts";
 import type { TaskRow } from "../../store/store.ts";
+import type { Clock } from "../clock.ts";
 import type { Environment } from "../environment.ts";
 import { Recording } from "../journal/recording.ts";
+import { CallerState } from "./caller.ts";
 import { type Branch, Pace } from "./pace.ts";
 import { Writer } from "./writer.ts";
 
@@ -56,9 +59,13 @@ export class Attempt {
   readonly prompts: PromptLog;
   readonly writer: Writer;
   readonly pace: Pace;
+  readonly clock: Clock;
+  readonly caller: CallerState;
   readonly exited: Promise<Exit>;
   /** The limit that refused a model call or a hop. It fails the task even if the agent catches it. */
   exhausted: TeamError | undefined;
+  /** The number of the last committed event that it has heard of. */
+  heardSeq: number;
   readonly #files: Files;
   readonly #watchers = new Set<() => void>();
   readonly #onExit: ((exit: Exit) => void)[] = [];
@@ -67,15 +74,22 @@ export class Attempt {
   #agentSignal: AbortSignal | undefined;
 
   constructor(env: Environment, { row, events, view, at, slots, onYield, shutdown }: Claim) {
-    const { log, logger, leaseMs, parkAfterMs } = env;
+    const { log, logger, leaseMs, parkAfterMs, clock } = env;
     const onLost = (): void => this.exit({ kind: "hand_back" });
     this.#files = log.files;
     this.view = view;
+    this.heardSeq = view.seq;
+    this.clock = clock;
+    this.caller = new CallerState(events);
     this.recording = new Recording(events);
     this.prompts = new PromptLog(events);
     this.writer = new Writer(row, { log, logger, leaseMs, claimedAt: at, shutdown, onLost });
     this.pace = new Pace({
-      ...{ slots, parkAfterMs, onYield, person: this.person },
+      ...{ slots, clock, parkAfterMs, onYield, person: this.person },
+      onWaiting: (waiting) => {
+        if (waiting !== view.waiting && stableJson(waiting) !== stableJson(view.waiting))
+          this.append({ type: "waiting_changed", waiting });
+      },
       // A task that replays and then waits does not end processes, however many end under it.
       onRest: () => this.writer.resetCrashes(),
       onPark: (waits) => this.exit({ kind: "park", waits }),

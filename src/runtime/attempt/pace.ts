@@ -1,29 +1,50 @@
+import type { Waiting } from "../../core/task/extension.ts";
 import type { Slots } from "../../queue/slots.ts";
+import type { Clock } from "../clock.ts";
 
-/** How long an attempt with nothing to do stays in memory, in case the answer comes at once. */
+/** How long an attempt that waits for a person or a peer stays in memory, in case the answer comes at once. */
 const LINGER_MS = 1000;
 /** A task that resumes goes before every task of its person that has not begun. */
 const RESUME_PRIORITY = -1;
 
 /** What one branch of an agent's function is doing. */
 export interface Branch {
-  /** It waits for a peer or a person, and so needs no slot. */
+  /** It waits for a peer, a person, a time or an event, and so needs no slot. */
   waits: boolean;
-  /** The question that it waits on. */
-  question?: string | undefined;
+  /** It waits for the person's answer. */
+  asks?: boolean;
+  /** It sleeps, or waits for an event or for someone else, here or at its peer. */
+  waiting?: Waiting | null | undefined;
+  /** When, by the clock, it goes on by itself. */
+  deadline?: number | undefined;
   /** When its peer was last heard. Absent while the call must stay in memory. */
   quietSince?: number | undefined;
+  /** Asks its peer to wake the task when there is news. */
+  leave?(): Promise<"will_wake" | "has_news" | "cannot_wake">;
 }
 
 interface PaceOptions {
   slots: Slots;
   person: string;
+  clock: Clock;
   parkAfterMs: number;
   /** The slot was given up. */
   onYield(): void;
+  /** Told often, and not only of changes. */
+  onWaiting(waiting: Waiting | null): void;
   /** The function has done nothing but wait for a while. */
   onRest(): void;
   onPark(branches: Branch[]): void;
+}
+
+function endOf({ until }: Waiting): number {
+  return until ? Date.parse(until) : Number.MAX_VALUE;
+}
+
+/** The wait that ends first, if no branch has work to do. */
+function waitingOf(branches: readonly Branch[]): Waiting | null {
+  if (!branches.every(({ waits, asks, waiting }) => waits && (asks || waiting))) return null;
+  return branches.flatMap(({ waiting }) => waiting ?? []).sort((a, b) => endOf(a) - endOf(b))[0] ?? null;
 }
 
 /** Gives up an attempt's slot while every branch waits, and asks to park it when the wait grows long. */
@@ -33,6 +54,7 @@ export class Pace {
   /** Settled while the attempt has its slot, pending while it queues for one. */
   #slot: Promise<void> | undefined = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
+  #reviewing = false;
   #closed = false;
 
   constructor(options: PaceOptions) {
@@ -59,11 +81,16 @@ export class Pace {
   /** Looks again after a turn, by which the function has started whatever it starts next. */
   review(): void {
     clearTimeout(this.#timer);
+    if (this.#reviewing) return;
+    this.#reviewing = true;
     setImmediate(() => {
-      clearTimeout(this.#timer);
+      this.#reviewing = false;
+      if (this.#closed) return;
+      const waiting = waitingOf([...this.#branches]);
+      this.#options.onWaiting(waiting);
       if (!this.#idle) return;
       this.#yield();
-      this.#timer = setTimeout(() => this.#considerParking(), LINGER_MS);
+      this.#linger(waiting ? this.#options.clock.lingerMs : LINGER_MS);
     });
   }
 
@@ -83,13 +110,16 @@ export class Pace {
     this.#options.onYield();
   }
 
-  #considerParking(): void {
-    if (!this.#idle) return;
-    this.#options.onRest();
-    const quietBefore = Date.now() - this.#options.parkAfterMs;
-    const branches = [...this.#branches];
-    if (branches.every(({ question, quietSince = Infinity }) => question || quietSince <= quietBefore)) {
-      this.#options.onPark(branches);
-    } else this.#timer = setTimeout(() => this.#considerParking(), LINGER_MS);
+  #linger(ms: number): void {
+    const { clock, parkAfterMs, onRest, onPark } = this.#options;
+    const mayPark = ({ asks, waiting, deadline = Infinity, quietSince = Infinity }: Branch): boolean =>
+      deadline > clock.now() + ms && (asks || !!waiting || quietSince <= Date.now() - parkAfterMs);
+    this.#timer = setTimeout(() => {
+      if (!this.#idle) return;
+      onRest();
+      const branches = [...this.#branches];
+      if (branches.every(mayPark)) onPark(branches);
+      else this.#linger(ms);
+    }, ms);
   }
 }

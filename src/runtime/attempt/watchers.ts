@@ -1,32 +1,46 @@
 /** What runs beside an agent's function, and may end its attempt. */
 
 import { TeamError } from "../../core/errors.ts";
+import type { TaskEvent } from "../../core/task/events.ts";
 import type { TaskView } from "../../core/task/task-view.ts";
 import { MAX_TIMER_MS, sleep } from "../../core/waiting.ts";
 import type { Environment } from "../environment.ts";
 import { limitReached } from "../operations/budget.ts";
 import type { Attempt } from "./attempt.ts";
+import { keepWakingCaller } from "./caller.ts";
 
-/** Hears what callers commit: answers, budget decisions and cancellation. */
-export async function hearCallers({ log }: Environment, attempt: Attempt): Promise<void> {
-  const cursor = log.follow(attempt.view.identity.id, attempt.view.seq);
+/** What others commit to a task, and what the attempt commits as they do, to settle a race with them. */
+const FROM_OUTSIDE = new Set<TaskEvent["type"]>([
+  "question_answered",
+  "question_withdrawn",
+  "budget_decided",
+  "task_woken",
+  "task_ended",
+]);
+
+/** Follows the task's committed events. */
+export async function hearCallers(env: Environment, attempt: Attempt): Promise<void> {
+  let waking: Promise<void> | undefined;
+  const cursor = env.log.follow(attempt.view.identity.id, attempt.view.seq);
   attempt.onExit(() => cursor.close());
   while (!attempt.stopped) {
+    if (attempt.caller.newsAt) waking = (waking ?? Promise.resolve()).then(() => keepWakingCaller(env, attempt));
     const events = await cursor.next().catch(() => {
       attempt.writer.noteOutage();
       return sleep(200).then(() => []);
     });
     for (const event of attempt.stopped ? [] : events) {
-      if (event.type === "question_answered" || event.type === "budget_decided") attempt.see(event);
-      if (event.type !== "task_ended") continue;
-      attempt.see(event);
-      attempt.exit({ kind: "end", error: new TeamError("canceled", "The task was canceled.") });
+      attempt.heardSeq = event.seq;
+      attempt.caller.apply(event);
+      if (FROM_OUTSIDE.has(event.type)) attempt.see(event);
+      if (event.type === "task_ended")
+        attempt.exit({ kind: "end", error: new TeamError("canceled", "The task was canceled.") });
     }
   }
 }
 
-export function timeLeftMs({ submission, workedMs, state, lastAt }: TaskView): number {
-  const worked = workedMs + (state === "working" ? Date.now() - lastAt : 0);
+export function timeLeftMs({ submission, workedMs, state, waiting, lastAt }: TaskView): number {
+  const worked = workedMs + (state === "working" && !waiting ? Date.now() - lastAt : 0);
   return (submission?.limits.timeMs?.max ?? Infinity) - worked;
 }
 

@@ -11,6 +11,7 @@ const GATHER_MS = 10;
 const BOOKKEEPING = new Set<TaskEvent["type"]>([
   "peers_frozen",
   "operation_started",
+  "deadline_set",
   "child_attached",
   "entry_relayed",
 ]);
@@ -18,11 +19,11 @@ const BOOKKEEPING = new Set<TaskEvent["type"]>([
 /** An ended task still records what it and its descendants spent, and nothing else. */
 function isAccounting(event: TaskEvent): boolean {
   if (event.type === "activity_reported") return ["call_ended", "model_finished"].includes(event.activity.type);
-  return event.type === "entry_relayed" || event.type === "child_attached";
+  return event.type === "entry_relayed" || event.type === "child_attached" || event.type === "caller_woken";
 }
 
-/** When the task next needs a process, given its row at the moment that the attempt lets go. */
-export type NextDue = (row: TaskRow) => number | null;
+/** When the task next needs a process, given the number of the last event that someone else has committed. */
+export type NextDue = (foreignSeq: number) => number | null;
 
 interface WriterOptions {
   log: TaskLog;
@@ -49,6 +50,7 @@ export class Writer {
   #soon: NodeJS.Immediate | undefined;
   #crashesReset = false;
   #outageSigns = 0;
+  #foreignSeq = 0;
   #textAt = -Infinity;
   /** When the last write that went through was sent. */
   #confirmedAt: number;
@@ -161,18 +163,19 @@ export class Writer {
 
   /** Each write raises the lease, so a retry can tell whether a commit whose reply was lost went through. */
   async #write(events: readonly TaskEvent[], release: NextDue | undefined): Promise<boolean> {
-    const { id, lease, holder } = this.#row;
+    const { id, lease, holder, seq } = this.#row;
     const sentAt = Date.now();
     let found: TaskRow | undefined;
     const written = await this.#options.log.update(id, (row) => {
       found = row;
       if (row.lease !== lease) return undefined;
+      if (row.seq > seq) this.#foreignSeq = row.seq;
       return {
         events: isEnded(row.state) ? events.filter(isAccounting) : events,
         set: {
           lease: lease + 1,
           ...(this.#crashesReset && { crashes: 0 }),
-          ...(release && { holder: null, dueAt: release(row) }),
+          ...(release && { holder: null, dueAt: release(this.#foreignSeq) }),
         },
       };
     });

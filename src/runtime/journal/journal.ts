@@ -27,7 +27,7 @@ export interface Performance {
 }
 
 export interface Operation<Stored, Result = Stored> {
-  kind: "step" | "call" | "generate" | "ask" | "approve";
+  kind: "step" | "call" | "generate" | "ask" | "approve" | "sleep";
   name: string;
   /** Its input, or the key that stands for it. */
   identity: unknown;
@@ -152,7 +152,9 @@ export class Journal {
     const result = new Promise<Result>((resolve, reject) => {
       const undoes = this.#undoneBy(operation);
       const key = this.#keyOf(operation);
-      const label = `${operation.kind} ${JSON.stringify(operation.name.slice(0, 60))}`;
+      const label = operation.name
+        ? `${operation.kind} ${JSON.stringify(operation.name.slice(0, 60))}`
+        : operation.kind;
       const follows = this.#justHanded ? this.#handed : undefined;
       // Beside other branches, and after work of its own, nothing says which result led here.
       const isLed = this.#justHanded || this.#requests.size === 0;

@@ -33,6 +33,8 @@ export class Recording {
   readonly starts: Map<string, number> = new Map();
   /** Those that have reached outside, in this try. */
   readonly effects: Set<string> = new Set();
+  /** When each wait that has not finished is to end, whichever try began it. */
+  readonly deadlines: Map<string, number> = new Map();
   /** What earlier tries left. Those with an outcome are in the order in which they finished. */
   earlier: Map<string, Earlier & { place: number }> = new Map();
   readonly #children = new Map<string, string>();
@@ -57,10 +59,14 @@ export class Recording {
       this.starts.set(event.key, (this.starts.get(event.key) ?? 0) + 1);
     } else if (event.type === "operation_finished") {
       this.finished.set(event.key, event.outcome);
+      this.deadlines.delete(event.key);
       this.#hasFailure ||= failed(event.outcome);
       this.hasNews ||= this.followsEarlierTry && !this.#isStep(event.key) && this.#differs(event.key);
     } else if (event.type === "operation_inherited") {
       this.earlier.set(event.key, { ...event, place: this.earlier.size });
+      if (event.deadline !== undefined) this.deadlines.set(event.key, event.deadline);
+    } else if (event.type === "deadline_set") {
+      this.deadlines.set(event.key, event.deadline);
     } else if (event.type === "activity_reported" && event.activity.type === "call_started" && event.key) {
       this.#keysOfCalls.set(event.activity.call, event.key);
       if (!this.#childOf(event.key)) this.#children.set(event.key, event.activity.call);
@@ -138,7 +144,15 @@ export class Recording {
       if (undone.has(key)) return { key, label, round: (round ?? 0) + 1 };
       const effect = this.effects.has(key) || earlier.effect;
       const after = earlier.outcome || earlier.inDoubt ? earlier.after : this.started.get(key)?.after;
-      const known = { key, label, childTask: this.#childOf(key), round, effect, after };
+      const known = {
+        key,
+        label,
+        childTask: this.#childOf(key),
+        round,
+        effect,
+        after,
+        deadline: this.deadlines.get(key),
+      };
       const own = this.finished.get(key);
       const outcome = own ?? (this.isOutdated(key) ? undefined : earlier.outcome);
       if (!outcome || isRedone(outcome))

@@ -40,7 +40,6 @@ export async function confirmRepeat(
   const done = earlier && !failed(earlier) ? earlier : undefined;
   const text = `Repeat ${label}? ${REASONS[done ? "done" : doubt]}`;
   branch.waits = true;
-  pace.review();
   const answer = await awaitAnswer(attempt, { id, kind: "approval", text }, { branch });
   branch.waits = waits;
   if (!approves(answer)) {

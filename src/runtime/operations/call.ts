@@ -1,8 +1,8 @@
 import type { Connection, FollowOptions, RequestOptions } from "../../a2a/client/connection.ts";
 import type { CallOptions } from "../../core/agent/agent.ts";
 import { hasCode, TeamError } from "../../core/errors.ts";
-import { derivedId } from "../../core/ids.ts";
-import { type CallerData, callerData, PRIORITIES } from "../../core/task/extension.ts";
+import { derivedId, newId } from "../../core/ids.ts";
+import { type CallerData, callerData, PRIORITIES, type Question } from "../../core/task/extension.ts";
 import { previewParts, restoreReply, type StoredReply, textOf } from "../../core/task/parts.ts";
 import { ANSWER, type RemoteTask } from "../../core/task/remote-task.ts";
 import { traceOf, traceparentFor } from "../../core/task/trace.ts";
@@ -17,10 +17,13 @@ import {
 import { ignore } from "../../core/waiting.ts";
 import type { TextStream } from "../attempt/answer-text.ts";
 import type { Attempt } from "../attempt/attempt.ts";
+import type { Branch } from "../attempt/pace.ts";
 import type { Performance } from "../journal/journal.ts";
 import { decide, limitReached, limitsLeft } from "./budget.ts";
 import { Child } from "./child.ts";
 import { awaitAnswer } from "./questions.ts";
+
+const LEAVE_TIMEOUT_MS = 2000;
 
 export interface CallRequest extends Performance {
   peer: Connection;
@@ -38,6 +41,8 @@ export class Call {
   readonly #child: Child;
   readonly #signal: AbortSignal;
   readonly #deciding = new Set<string>();
+  /** The child as it was last heard of. */
+  #remote: RemoteTask | undefined;
 
   constructor(attempt: Attempt, request: CallRequest) {
     const { key, peer, options } = request;
@@ -45,6 +50,7 @@ export class Call {
     this.#request = request;
     this.#id = derivedId(attempt.view.identity.id, key, attempt.recording.tries.get(key) ?? 0);
     this.#child = new Child(attempt, this.#id, peer);
+    request.branch.leave = () => this.#leave();
     this.#signal = options.signal ? AbortSignal.any([attempt.signal, options.signal]) : attempt.signal;
   }
 
@@ -112,7 +118,7 @@ export class Call {
       this.#attempt.exhausted ??= limitReached("depth", depthLimit);
       throw this.#attempt.exhausted;
     }
-    const parent = { run: own.parent?.run ?? view.identity.id, call: this.#id, depth };
+    const parent = { run: own.parent?.run ?? view.identity.id, call: this.#id, depth, task: view.identity.id };
     const data: CallerData = {
       skill: options.skill,
       attached: options.hints ? { ...options.attached, ...options.hints } : options.attached,
@@ -157,10 +163,16 @@ export class Call {
       // A foreign agent may ask again under the same id, which must not get the earlier answer.
       let repeats = 0;
       while (view.questions.has(derivedId(this.#id, question.id, repeats))) repeats += 1;
-      const id = derivedId(this.#id, question.id, resumed ? Math.max(0, repeats - 1) : repeats);
+      const last = view.questions.get(derivedId(this.#id, question.id, repeats - 1));
+      const id = derivedId(this.#id, question.id, resumed && (last?.open || last?.answer) ? repeats - 1 : repeats);
       resumed = false;
       this.#child.withdrawQuestions(id);
-      const answer = await awaitAnswer(attempt, { ...question, id }, { branch, call: this.#id, signal: this.#signal });
+      const answer = await this.#relayQuestion(remote, { ...question, id }, options);
+      if (!answer) {
+        remote = await peer.follow({ taskId: remote.id }, options);
+        continue;
+      }
+      branch.waiting = null;
       const metadata = { [EXTENSION]: { question: question.id } satisfies CallerData };
       const ids = { messageId: id, taskId: remote.id, contextId: remote.contextId };
       const message: Message = { ...ids, role: "ROLE_USER", parts: await this.#withBytes(answer.parts), metadata };
@@ -173,6 +185,44 @@ export class Call {
       }
     }
     return remote;
+  }
+
+  /**
+   * Goes on following a member meanwhile, whose other branches may need budget, and whose question may time out.
+   * Gives undefined if the child has moved on without an answer.
+   */
+  async #relayQuestion(remote: RemoteTask, question: Question, options: FollowOptions): Promise<Message | undefined> {
+    const { peer, branch } = this.#request;
+    const theirs = remote.question?.id;
+    const answered = new AbortController();
+    const watch = { ...options, signal: AbortSignal.any([this.#signal, answered.signal]) };
+    // A child that is down meanwhile fails nothing: it is looked for again with the answer.
+    if (peer.member) {
+      peer
+        .follow({ taskId: remote.id }, { ...watch, until: (task) => task.id !== "" && task.question?.id !== theirs })
+        .then(() => answered.signal.aborted || this.#attempt.stopped || this.#child.withdrawQuestions(), ignore);
+    }
+    try {
+      return await awaitAnswer(this.#attempt, question, { branch, call: this.#id, signal: this.#signal });
+    } finally {
+      answered.abort(null);
+    }
+  }
+
+  async #leave(): ReturnType<NonNullable<Branch["leave"]>> {
+    const { peer, branch } = this.#request;
+    const { id: taskId, data } = this.#remote ?? {};
+    // A stranger that has asked a question has no news until it gets the answer.
+    if (!peer.member && branch.asks) return "will_wake";
+    if (!peer.member || !taskId) return "cannot_wake";
+    const metadata = { [EXTENSION]: { leaving: data?.seq ?? 0 } satisfies CallerData };
+    const message: Message = { messageId: newId(), taskId, role: "ROLE_USER", parts: [{ text: "" }], metadata };
+    try {
+      await peer.post(message, { signal: AbortSignal.timeout(LEAVE_TIMEOUT_MS), person: this.#attempt.person });
+      return "will_wake";
+    } catch (error) {
+      return hasCode(error, "not_waiting") ? "has_news" : "cannot_wake";
+    }
   }
 
   async #withBytes(parts: readonly Part[]): Promise<Part[]> {
@@ -190,11 +240,18 @@ export class Call {
     if (remote.id && attempt.view.children.get(this.#id)?.taskId !== remote.id) {
       attempt.append({ type: "child_attached", call: this.#id, key, taskId: remote.id });
     }
+    this.#remote = remote;
     this.#child.relay(remote);
+    if (peer.mayPark && (branch.asks || (branch.waiting ?? null) !== (remote.data.waiting ?? null))) {
+      branch.waiting = remote.data.waiting ?? null;
+      attempt.pace.review();
+    }
     // The first sight of the child after a wake-up is not news of it.
     if (remote.id && peer.mayPark)
       branch.quietSince = branch.quietSince === undefined ? attempt.view.timeline.at(-1)?.at : Date.now();
     if (stream && !("statusUpdate" in update)) relayText(stream, remote, update);
+    // A question that was relayed before the task parked may have timed out since.
+    if (peer.member && !remote.question) this.#child.withdrawQuestions();
     if (!isEnded(remote.state)) this.#answerRequests(remote);
   };
 

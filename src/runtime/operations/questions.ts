@@ -4,6 +4,7 @@ import { dataOf, textOf } from "../../core/task/parts.ts";
 import type { Message } from "../../core/task/wire.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
+import { untilDeadline } from "./waits.ts";
 
 interface AskOptions {
   branch: Branch;
@@ -12,23 +13,38 @@ interface AskOptions {
   signal?: AbortSignal;
 }
 
-/** Puts a question to the task's owner, unless an earlier attempt already has, and waits for the answer. */
-export async function awaitAnswer(attempt: Attempt, question: Question, options: AskOptions): Promise<Message> {
+/**
+ * Puts a question to the task's owner, unless an earlier attempt already has, and waits for the answer.
+ * Gives undefined once the question has been withdrawn, as it is at the branch's deadline.
+ */
+export async function awaitAnswer(
+  attempt: Attempt,
+  question: Question,
+  options: AskOptions,
+): Promise<Message | undefined> {
   const { branch, call, signal } = options;
+  const { id } = question;
   const { questions } = attempt.view;
-  if (!questions.has(question.id)) attempt.append({ type: "question_asked", question, call });
-  branch.question = question.id;
+  if (!questions.has(id)) attempt.append({ type: "question_asked", question, call });
+  const closed = (): true | undefined => !questions.get(id)?.open || undefined;
+  branch.asks = true;
+  attempt.pace.review();
   try {
-    return await attempt.until(() => questions.get(question.id)?.answer, signal);
+    if (await untilDeadline(attempt, branch.deadline, closed, signal)) return questions.get(id)?.answer;
+    // An answer may be committed at this very moment, so this goes past the view, and the first in the log counts.
+    attempt.writer.append({ type: "question_withdrawn", id });
+    await attempt.until(closed, signal);
+    return questions.get(id)?.answer;
   } finally {
-    branch.question = undefined;
+    branch.asks = false;
   }
 }
 
 const YES = /^(y|yes|ok|okay|approve|approved|true|예|네|응|승인|승인합니다|좋아|좋아요)[.!]?$/i;
 
 /** Only a plain yes approves; whatever else is said declines. */
-export function approves({ parts }: Message): boolean {
+export function approves(answer: Message | undefined): boolean {
+  const parts = answer?.parts ?? [];
   const data = dataOf(parts);
   return isObject(data) && "approved" in data ? data.approved === true : YES.test(textOf(parts).trim().normalize());
 }

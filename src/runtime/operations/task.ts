@@ -1,4 +1,13 @@
-import type { CallOptions, Peer, PeerReply, Step, StepOptions, Task, UntypedCall } from "../../core/agent/agent.ts";
+import type {
+  CallOptions,
+  Peer,
+  PeerReply,
+  Step,
+  StepOptions,
+  Task,
+  Timeout,
+  UntypedCall,
+} from "../../core/agent/agent.ts";
 import { type Content, type Turn, toContent } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
@@ -10,6 +19,7 @@ import { personOf } from "../../core/task/owner.ts";
 import { fromParts, restoreReply, toParts, whenRead, withBytes } from "../../core/task/parts.ts";
 import { ANSWER } from "../../core/task/remote-task.ts";
 import type { Message } from "../../core/task/wire.ts";
+import { ignore } from "../../core/waiting.ts";
 import type { AnswerText } from "../attempt/answer-text.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Environment } from "../environment.ts";
@@ -20,6 +30,7 @@ import { generate, noModel } from "./generate.ts";
 import { turnGenerator } from "./generate-turn.ts";
 import { meter } from "./meter.ts";
 import { approves, awaitAnswer } from "./questions.ts";
+import { setDeadline, sleepUntil } from "./waits.ts";
 
 export const DECLINED = "declined";
 
@@ -66,8 +77,21 @@ export function createTask(parts: TaskParts): Task {
     said.role === "tool" ? Object.freeze({ ...said, text: env.redact(said.text) }) : said,
   );
 
-  function question(asked: Omit<Question, "id">, { key, branch }: Performance): Promise<Message> {
-    return awaitAnswer(attempt, { id: derivedId(id, key), ...asked }, { branch });
+  /** Gives undefined at the timeout. */
+  function question(
+    asked: Omit<Question, "id">,
+    timeout: Timeout | undefined,
+    performance: Performance,
+  ): Promise<Message | undefined> {
+    const { key, branch } = performance;
+    // A question that timed out is asked anew in a new try.
+    const tries = attempt.recording.tries.get(key);
+    const until = setDeadline(attempt, performance, timeout);
+    return awaitAnswer(
+      attempt,
+      { id: tries ? derivedId(id, key, tries) : derivedId(id, key), ...asked, ...until },
+      { branch },
+    );
   }
 
   function call(name: string, content: Content, options: CallOptions): Promise<PeerReply> {
@@ -154,22 +178,31 @@ export function createTask(parts: TaskParts): Task {
       });
     }),
     meter: async (model, prompt) => meter(attempt, { model, prompt, price: await env.priceOf(model) }),
-    ask: (text, options) =>
+    ask: (text, { key, timeout } = {}) =>
       journal.run({
-        kind: "ask",
-        name: options?.key ?? text,
-        identity: null,
-        perform: async (performance) => (await question({ kind: "input", text }, performance)).parts,
+        ...{ kind: "ask", name: key ?? text, identity: null },
+        async perform(performance) {
+          const answer = await question({ kind: "input", text }, timeout, performance);
+          if (answer) return answer.parts;
+          throw new TeamError("no_answer", `Nobody answered in time: ${text}`, {
+            hint: "Catch `no_answer` to go on without an answer, or retry the run to be asked again.",
+          });
+        },
         restore: (stored) => withBytes(fromParts(stored, attempt.read)),
       }),
-    approve: (action, details, options) =>
+    approve: (action, details, { key, timeout } = {}) =>
       journal.run({
-        kind: "approve",
-        name: action,
-        identity: [details, options?.key],
+        ...{ kind: "approve", name: action, identity: [details, key] },
         perform: async (performance) =>
-          approves(await question({ kind: "approval", text: action, details }, performance)),
+          approves(await question({ kind: "approval", text: action, details }, timeout, performance)),
         restore: (approved) => approved,
+      }),
+    // Its time is no part of its name, so a task that sleeps keeps its deadline when the code names another.
+    sleep: (time, { key = "" } = {}) =>
+      journal.run({
+        ...{ kind: "sleep", name: key, identity: null },
+        perform: (performance) => sleepUntil(attempt, performance, time),
+        restore: ignore,
       }),
     step: (name, run, { idempotent = true, key: suffix, undoes } = {}) =>
       journal.run({

@@ -1,7 +1,6 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { EventEmitter } from "node:events";
 import type { Inbox, Waiter } from "../../a2a/client/connection.ts";
-import { isEnded } from "../../core/task/wire.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { App } from "../http/context.ts";
 
@@ -40,16 +39,8 @@ export class PushInbox implements Inbox {
       if (got.length !== wanted.length || !timingSafeEqual(got, wanted)) {
         return c.body(null, 401, { "www-authenticate": "Bearer" });
       }
-      if (!this.#waiting.emit(waiter.call)) await wakeParked(runtime, waiter.task);
+      if (!this.#waiting.emit(waiter.call)) await runtime.wake(waiter.task);
       return c.body(null, 204);
     });
   }
-}
-
-async function wakeParked(runtime: Runtime, task: string): Promise<void> {
-  const woken = await runtime.log.update(task, ({ state, holder, dueAt }) => {
-    const isParked = !isEnded(state) && holder === null && dueAt !== null && dueAt > Date.now();
-    return isParked ? { set: { dueAt: Date.now() } } : undefined;
-  });
-  if (woken) await runtime.attach(woken);
 }

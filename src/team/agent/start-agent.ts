@@ -1,6 +1,7 @@
 import { cardOf } from "../../a2a/card.ts";
 import { needsApproval, withApprovals } from "../../access/approval.ts";
 import { createGate } from "../../access/gate.ts";
+import { callerWakers } from "../../access/wake.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import type { AgentDefinition } from "../../core/agent/define-agent.ts";
 import type { ModelChoice } from "../../core/model/model.ts";
@@ -10,6 +11,7 @@ import { withTools } from "../../core/tools/with-tools.ts";
 import { priceOf } from "../../models/price.ts";
 import { openQueue } from "../../queue/open.ts";
 import { withReview } from "../../review/wrap.ts";
+import { type Clock, SYSTEM_CLOCK } from "../../runtime/clock.ts";
 import { sealsFor } from "../../runtime/journal/outcomes.ts";
 import { Peers } from "../../runtime/peers.ts";
 import { Runtime } from "../../runtime/runtime.ts";
@@ -40,6 +42,7 @@ export interface StartOptions {
   /** Stand in for the agent's code and its models, in tests. */
   agent?: Agent | AgentDefinition | undefined;
   models?: ModelChoice | undefined;
+  clock?: Clock | undefined;
 }
 
 export interface RunningAgent {
@@ -127,6 +130,8 @@ async function wire(
     revision: opened.revision === 1 ? undefined : opened.revision,
     checkInput: opened.checkInput,
     priceOf: (model) => priceOf(slice.models.find((listed) => listed.name === model) ?? { name: model }),
+    callers: callerWakers(slice, grant),
+    clock: options.clock ?? SYSTEM_CLOCK,
     parkAfterMs: settings.park_after,
     leaseMs: shared.lease,
     keep: { ageMs: shared.keep.age, count: shared.keep.count },

@@ -14,6 +14,8 @@ import type { RemoteTask } from "../../core/task/remote-task.ts";
 import { EXTENSION, type Message } from "../../core/task/wire.ts";
 import { guardedResolver } from "../agent/peer-connection.ts";
 
+const LONG_WAIT_MS = 60_000;
+
 export interface Request {
   content: Content;
   /** A run to answer if it waits, and otherwise one whose conversation this goes on with. */
@@ -72,14 +74,24 @@ function messageFor({ content, after, data }: Request): Message {
   };
 }
 
-/** Sends a person's request, and follows it until it ends or asks for input. */
+/** Whether the run needs its person, or will not go on for so long that nobody would stay for it. */
+export function isAtRest({ settled, data: { waiting } }: RemoteTask, now: number = Date.now()): boolean {
+  return settled || (!!waiting && (!waiting.until || Date.parse(waiting.until) > now + LONG_WAIT_MS));
+}
+
+/** Sends a person's request, and follows it until it is at rest. */
 export async function request(
   connection: Connection,
   asked: Request,
   options: Partial<FollowOptions> = {},
 ): Promise<RemoteTask> {
   const start = { message: messageFor(asked), answers: asked.after?.question?.id };
-  const task = await connection.follow(start, { person: "", signal: new AbortController().signal, ...options });
+  const task = await connection.follow(start, {
+    person: "",
+    until: isAtRest,
+    signal: new AbortController().signal,
+    ...options,
+  });
   // Without its team's keys, what a stranger says of a review is only its word.
   if (!connection.member && task.data.review === "passed") task.data.review = "none";
   if (!connection.member) task.data.verdicts &&= task.data.verdicts.map((verdict) => ({ ...verdict, verified: false }));

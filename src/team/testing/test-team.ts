@@ -4,14 +4,17 @@ import { join } from "node:path";
 import type { Agent } from "../../core/agent/agent.ts";
 import { type Content, type TaskFile, toContent } from "../../core/agent/content.ts";
 import type { AgentDefinition } from "../../core/agent/define-agent.ts";
+import { TeamError } from "../../core/errors.ts";
+import { DURATION_HELP, durationMs } from "../../core/schema/duration.ts";
 import type { TimelineEntry } from "../../core/task/extension.ts";
 import { fromParts } from "../../core/task/parts.ts";
 import { type RunResult, resultOf } from "../../core/task/result.ts";
-import { clientConnection, clientToken, request } from "../client/client.ts";
+import { clientConnection, clientToken, isAtRest, request } from "../client/client.ts";
 import { loadTeam, requireAgent } from "../load.ts";
 import { startTeam } from "../start-team.ts";
 import { readRun } from "../state/runs.ts";
 import type { ScriptedModel } from "./scripted-model.ts";
+import { TestClock } from "./test-clock.ts";
 
 export interface TestTeamOptions {
   /** One model for every agent, or one for each agent named. The others keep the file's. */
@@ -33,6 +36,10 @@ export interface AskOptions {
 
 export interface TestTeam {
   ask(input: string | Content, options?: AskOptions): Promise<RunResult>;
+  /** A run as it stands now. */
+  result(run: string): Promise<RunResult>;
+  /** Moves the clock ahead by a duration, such as "3d", and resolves once all that fell due has been done. */
+  advance(duration: string): Promise<void>;
   /** A run's files with their bytes. */
   files(run: string): Promise<TaskFile[]>;
   timeline(run: string): Promise<TimelineEntry[]>;
@@ -57,8 +64,9 @@ export async function testTeam(
   const loaded = await loadTeam(file, { environment: env, needs });
   for (const name of Object.keys(agents)) requireAgent(loaded, name);
   const team = { ...loaded, stateDir: stateDir ?? mkdtempSync(join(tmpdir(), "a2a-team-")) };
+  const clock = new TestClock();
   const running = await startTeam(team, {
-    ...{ processes: false, private: true, resume: true, echo: false, agents },
+    ...{ processes: false, private: true, resume: true, echo: false, agents, clock },
     models(name) {
       const scripted = isModel(model) ? model : model?.[name];
       return scripted && { models: [scripted], optional: false, skipped: [] };
@@ -81,7 +89,14 @@ export async function testTeam(
       const to = options.to ?? earlier?.agent ?? team.entry;
       const connection = clientConnection(to, url(to), true, clientToken(team, options.as));
       const asked = { content: toContent(input), after: earlier?.task, data: { skill: options.skill } };
-      return resultOf(await request(connection, asked));
+      return resultOf(await request(connection, asked, { until: (task) => isAtRest(task, clock.now()) }));
+    },
+    result: async (run) => resultOf((await readRun(team, run)).task),
+    async advance(time) {
+      const ms = durationMs(time);
+      if (ms === undefined)
+        throw new TeamError("usage", `advance was given ${JSON.stringify(time)}.`, { hint: `${DURATION_HELP}.` });
+      await clock.advance(ms);
     },
     files: async (run) => fromParts((await readRun(team, run, { files: true })).task.parts).files ?? [],
     timeline: async (run) => (await readRun(team, run)).task.timeline,

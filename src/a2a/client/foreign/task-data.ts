@@ -7,7 +7,13 @@ const amount = z.number().min(0);
 const texts = z.array(text);
 const tokens = z.object({ inputTokens: amount, outputTokens: amount });
 const error = z.object({ code: text, message: text, hint: text.optional(), transient: z.boolean().optional() });
-const question = z.looseObject({ id: text, kind: z.enum(["input", "approval"]), text });
+const question = z.object({
+  id: text,
+  kind: z.enum(["input", "approval"]),
+  text,
+  details: z.unknown().optional(),
+  until: z.iso.datetime().optional(),
+});
 const state = z.enum(Object.keys(WIRE_STATES) as TaskState[]).refine(isEnded);
 const parts = z.array(z.looseObject({ text: text.optional() }));
 
@@ -61,6 +67,13 @@ export const taskData: z.ZodType<object> = z
     ...summary,
     seq: amount,
     question: question.nullable(),
+    waiting: z
+      .object({
+        kind: z.enum(["sleep", "event", "approval"]),
+        name: text.optional(),
+        until: z.iso.datetime().optional(),
+      })
+      .nullable(),
     error: error.nullable(),
     sources: z.array(source),
     verdicts: z.array(z.looseObject({ reviewer: text, outcome: text, checks: z.array(z.looseObject({})) })),

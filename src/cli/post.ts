@@ -1,0 +1,51 @@
+/** For commands that hand something to an agent over plain HTTP, whether or not the team is up. */
+
+import { readText, send } from "../a2a/client/http.ts";
+import { bearer } from "../access/peer-credentials.ts";
+import type { TeamFile } from "../config/team-file.ts";
+import { TeamError } from "../core/errors.ts";
+import { sleep } from "../core/waiting.ts";
+import { statusOf, trustAt } from "../team/client/operator.ts";
+import type { RunningTeam } from "../team/start-team.ts";
+import { type Credentials, locate } from "./reach.ts";
+
+const TIMEOUT_MS = 30_000;
+const LOOK_MS = 200;
+
+interface Posting {
+  path: string;
+  body: unknown;
+  headers?: Record<string, string>;
+}
+
+/** Looks twice, since work may pass to an agent that was just looked at. */
+async function untilAtRest(team: TeamFile, { hosts, addresses }: RunningTeam): Promise<void> {
+  for (let quietLooks = 0; quietLooks < 2; ) {
+    await sleep(LOOK_MS);
+    const states = await Promise.all([...hosts.keys()].map((name) => statusOf(team, name, addresses.get(name) ?? "")));
+    quietLooks = states.some(({ queue }) => queue?.active) ? 0 : quietLooks + 1;
+  }
+}
+
+/** Gives the answer's JSON, or throws its error. A team that is down is started for it, and does the work that follows. */
+export async function post<Answer>(
+  team: TeamFile,
+  name: string,
+  credentials: Credentials,
+  { path, body, headers }: Posting,
+): Promise<Answer> {
+  const { url, token, running } = await locate(team, name, credentials);
+  try {
+    const response = await send(url + path, {
+      ...{ method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout(TIMEOUT_MS) },
+      headers: { "content-type": "application/json", ...bearer(token), ...headers },
+      ...trustAt(team, name, url),
+    });
+    const answer = JSON.parse(await readText(response));
+    if ((response.statusCode ?? 500) >= 400) throw TeamError.from(answer.error);
+    if (running) await untilAtRest(team, running);
+    return answer;
+  } finally {
+    await running?.stop();
+  }
+}
