@@ -92,6 +92,10 @@ export interface Task {
   readonly attached: JsonObject;
   /** Earlier turns of this conversation, whose files are read only when `read` is called. */
   readonly history: readonly Turn[];
+  /** Reads the turns before those of `history`, as far as the team still keeps them. */
+  olderTurns(): Promise<Turn[]>;
+  /** Whether `generate` has a model to try. */
+  readonly hasModel: boolean;
   /** The variables that the team file lists under the agent's `env`. */
   readonly env: Readonly<Record<string, string>>;
   /** The cards of the agents that this one may call. */

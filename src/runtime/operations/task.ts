@@ -22,6 +22,7 @@ import type { Message } from "../../core/task/wire.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { AnswerText } from "../attempt/answer-text.ts";
 import type { Attempt } from "../attempt/attempt.ts";
+import { olderTurns } from "../attempt/older-turns.ts";
 import type { Environment } from "../environment.ts";
 import type { Journal, Performance } from "../journal/journal.ts";
 import { inStep } from "../scope.ts";
@@ -97,12 +98,15 @@ export function createTask(parts: TaskParts): Task {
   function call(name: string, content: Content, options: CallOptions): Promise<PeerReply> {
     const sent = toParts(content);
     const stream = options.stream ? answer.stream() : undefined;
+    // 0.1.0 had the other hints in `attached`, and did not have this one.
+    const { searchConsent, ...formerHints } = options.hints ?? {};
     return journal.run({
       kind: "call",
       name,
       identity: options.key ?? [sent, options.skill, options.attached],
       formerIdentity:
-        options.key ?? (options.hints && [sent, options.skill, { ...options.attached, ...options.hints }]),
+        options.key ??
+        (Object.keys(formerHints).length > 0 && [sent, options.skill, { ...options.attached, ...formerHints }]),
       async perform(performance) {
         const peer = env.peers.connection(name);
         if (peer)
@@ -129,6 +133,8 @@ export function createTask(parts: TaskParts): Task {
     skill,
     attached,
     history: parts.history,
+    olderTurns: () => olderTurns(env.log, attempt),
+    hasModel: env.models.models.length > 0,
     peers: parts.peers,
     env: env.variables,
     progress: (text) => report({ type: "progress", text: String(text) }),
