@@ -52,7 +52,7 @@ test("a three-hop run is one connected trace, with no text in it", async () => {
   );
   expect(chat.attributes).toContainEqual({ key: "gen_ai.usage.output_tokens", value: { intValue: 3 } });
   expect(spans.filter((span) => span.name.startsWith("queue"))).toHaveLength(4);
-  expect(spans.filter((span) => span.name === "step")).toHaveLength(2);
+  expect(spans.filter((span) => span.name === "step")).toHaveLength(3);
   expect(JSON.stringify(spans)).not.toContain("private");
 });
 

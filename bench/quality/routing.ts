@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Peer } from "../../src/index.ts";
-import { router } from "../../src/roles/orchestrator/routing.ts";
+import { router } from "../../src/roles/orchestrator/no-model/routing.ts";
 
 const EXAMPLES = 5;
 const TARGET = 0.88;
@@ -32,7 +32,8 @@ export async function routing(dataDir: string): Promise<void> {
     }),
   );
   const domainOf = new Map(domains.flatMap(([domain, intents]) => intents.map((intent) => [intent, domain])));
-  const route = router({ fallback: [], roles: new Map() });
-  const right = val.filter(([text, intent]) => route(peers, text).agent === domainOf.get(intent)).length / val.length;
+  const route = router();
+  const right =
+    val.filter(([text, intent]) => route(peers, text).peer?.name === domainOf.get(intent)).length / val.length;
   console.log(`Routing CLINC150 by cards: ${right.toFixed(3)} of ${val.length} validation queries (target ${TARGET})`);
 }

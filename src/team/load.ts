@@ -30,8 +30,8 @@ export function roleOptions(agent: AgentSettings): object {
 
 export function placementOf(team: TeamFile, name: string): Placement {
   const calls = requireAgent(team, name).calls.map(({ agent }) => {
-    const { review, role } = requireAgent(team, agent);
-    return { name: agent, reviewed: !!review, role };
+    const { review } = requireAgent(team, agent);
+    return { name: agent, reviewed: !!review };
   });
   return { name, dir: team.dir, calls, leftOut: team.leftOut };
 }

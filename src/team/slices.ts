@@ -13,6 +13,7 @@ import { toJsonSchema } from "../core/schema/standard-schema.ts";
 import { tightest } from "../core/task/extension.ts";
 import { bracketedHost } from "../core/urls/hosts.ts";
 import { type ReviewGrant, reviewGrant } from "../review/grant.ts";
+import { keepingAbilities } from "../roles/abilities.ts";
 import { placementOf, requireAgent, roleOf, roleOptions } from "./load.ts";
 
 /** All that an agent's process is handed. */
@@ -61,7 +62,10 @@ export function describeAgent(name: string, agent: AgentSettings, definition = r
     ...(input && { input: toJsonSchema(input, "The agent's input") }),
     ...(output && { output: toJsonSchema(output, "The agent's output", "output") }),
   };
-  const skills = agent.skills ?? (typeof declared === "function" ? declared(agent.description) : declared);
+  const skills = keepingAbilities(
+    agent.skills,
+    typeof declared === "function" ? declared(agent.description) : declared,
+  );
   const whole = (skill: Pick<Skill, "id">): Skill => ({ name: skill.id, description, tags: [], ...schemas, ...skill });
   return { name, description, skills: (skills ?? [{ id: name, tags: [name] }]).map(whole) };
 }

@@ -89,3 +89,32 @@ test("an empty answer is a failure", async () => {
   const { running } = await assistant(() => "");
   expect((await running.ask("hello")).error?.code).toBe("output_invalid");
 });
+
+test("an attachment of turn 1 is still before the model in turn 23", async () => {
+  const { server, running } = await assistant(() => "Noted.");
+  const { run } = await running.ask({ text: "My lease", files: [attached("lease.txt", "The rent is 950 euros.")] });
+  for (let turn = 2; turn <= 23; turn += 1) await running.ask(`Turn ${turn}`, { continue: run });
+  const { messages } = server.requests.at(-1);
+  expect([messages.length, messages[1].content]).toEqual([46, "My lease"]);
+  expect(messages.at(-1).content).toContain("950 euros");
+}, 60_000);
+
+test("what does not fit is named, and the model can read it", async () => {
+  const read = (input: object) => ({ name: "read_conversation_file", input });
+  const toolCalls = [
+    read({ name: "lease.txt", find: "deposit" }),
+    read({ name: "turn-1/lease.txt" }),
+    read({ name: "earlier-turns.txt" }),
+  ];
+  const { server, running } = await assistant((_, turn) => (turn === 3 ? { toolCalls } : "Noted."));
+  const filler = "word ".repeat(30_000);
+  const first = { text: "The code is 4711", files: [attached("lease.txt", "The rent is 950 euros.")] };
+  const next = { continue: (await running.ask(first)).run };
+  await running.ask({ text: filler, files: [attached("lease.txt", `${filler}The deposit is 500 euros.`)] }, next);
+  const { warnings } = await running.ask("Rent, deposit and code?", next);
+  expect(warnings).toEqual([expect.stringContaining("conversation is long"), expect.stringContaining("lease.txt")]);
+  expect(server.requests[2].messages.at(-1).content).toMatch(/"earlier-turns.txt".*"turn-1\/lease.txt"/s);
+  expect(server.requests[3].messages.slice(-3).map(({ content }: any) => content)).toEqual(
+    ["500 euros", "950 euros", "4711"].map((fact) => expect.stringContaining(fact)),
+  );
+});

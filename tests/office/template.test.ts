@@ -61,6 +61,7 @@ function officeModel(steps: object[], command: object) {
     [/^You answer from documents/, "Staff get 18 days [1]."],
     [/web sources/, "The law sets 15 days [1]."],
     [/^Write a report/, "# Annual leave\n\n## Findings\n\nWe give 18 days [1], and the law asks for 15 [2]."],
+    [/^Say what a person/, JSON.stringify({ search: "asked" })],
     [/^Decide what/, JSON.stringify({ action: "keep" })],
     [/^Turn the request into one action/, JSON.stringify(command)],
   ];

@@ -13,6 +13,7 @@ import { tavilyError, tavilyServer } from "./tavily-server.ts";
 
 const notes = { command: process.execPath, args: [fileURLToPath(new URL("notes-server.mjs", import.meta.url))] };
 const call = (name: string, input: object = {}) => ({ toolCalls: [{ name, input }] });
+const ASKED = JSON.stringify({ search: "asked" });
 
 /** An assistant whose model gives these answers, and then the last one for ever. */
 async function assistant(settings: object, answers: Answer[]) {
@@ -124,7 +125,8 @@ test("a tool call that the token limit cut short is not run", async () => {
 
 test("a repeating model is stopped with the reason, and the budget holds", async () => {
   const { search, queries } = await tavilyServer(() => []);
-  const again = [call("web_search", { query: "x" })];
+  const once = call("web_search", { query: "x" });
+  const again = [once, ASKED, once];
   const { running } = await assistant({ tools: ["web_search"], search }, again);
   expect((await running.ask("go")).error).toMatchObject({
     code: "tool_loop",
@@ -168,6 +170,7 @@ test("web_search gives the cited pages as sources, and its failure is not 'nothi
   );
   const answers = [
     call("web_search", { query: "bad" }),
+    ASKED,
     call("web_search", { query: "good" }),
     "It is b [2], not c [9].",
   ];

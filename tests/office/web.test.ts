@@ -113,18 +113,23 @@ test("a model answers with citations, and gets the pages when the excerpts fail 
     hit("one", "Seoul Tower: height and hours"),
     hit("two", "Seoul Tower height"),
   ]);
-  const model = scriptedModel(["NOT_FOUND", "It is 236 m [2] [7].", "NOT_FOUND", "NOT_FOUND"]);
+  const model = scriptedModel([
+    ...[{ data: { queries: ["Seoul Tower height"] } }, "NOT_FOUND", "It is 236 m [2] [7]."],
+    ...[{ data: { queries: ["Seoul Tower hours"] } }, "NOT_FOUND", "NOT_FOUND"],
+    { data: { queries: [], forbidden: true } },
+  ]);
   const running = await web(search, { model });
   expect(await running.ask("Seoul Tower height")).toMatchObject({
     text: "It is 236 m [1].",
     sources: [{ title: "two" }],
   });
-  expect(model.prompts.map(({ text }) => text?.includes("236 metres"))).toEqual([false, true]);
+  expect(model.prompts.map(({ text }) => text?.includes("236 metres"))).toEqual([false, false, true]);
   expect(visits).toHaveLength(2);
   expect(await running.ask("Seoul Tower hours")).toMatchObject({
     basis: "none",
     text: "The web search found nothing on this.",
   });
+  expect((await running.ask("Nicht im Netz suchen: Seoul Tower")).text).toContain("not searched");
 });
 
 test("SearXNG: no score is used, its commands are not obeyed, and it fails only when every engine does", async () => {

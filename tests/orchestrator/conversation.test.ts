@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { type Agent, TeamError } from "../../src/index.ts";
 import { scriptedModel, testTeam } from "../../src/testing.ts";
 import { folder, team, teamFile } from "../support/teams.ts";
-import { card, file, lead, names, spy } from "./workers.ts";
+import { card, file, lead, names, plan, spy } from "./workers.ts";
 
 const nothing = { text: "Not here.", basis: "none" as const };
 const found = { text: "15 days", basis: "documents" as const };
@@ -139,4 +139,33 @@ test("a revision goes to the same worker with the earlier files, after a restart
   } finally {
     await after.stop();
   }
+});
+
+test("with a model, no wording decides what is small talk or a revision", async () => {
+  const [a, b] = [spy({ text: "Done", files: [file("mail.py")] }), spy("Hi")];
+  const model = scriptedModel([
+    { data: { steps: [], pleasantry: "greeting" } },
+    plan(["x", "a"]),
+    { data: { standsAlone: true } },
+    plan(["x", "b"]),
+  ]);
+  const office = await team({ lead: lead(["a", "b"]), a, b }, {}, { model });
+  const greeted = await office.ask("Guten Morgen");
+  expect(greeted).toMatchObject({ agents: ["lead"], text: expect.stringContaining("Hello!") });
+  expect((await office.ask("Hello", { continue: greeted.run })).text).toBe("Done");
+  await office.ask("now allow plus signs", { continue: greeted.run });
+  expect(b.tasks.map(({ input }) => input.files)).toEqual([undefined]);
+});
+
+test("an earlier attachment goes to another agent only when the request needs it", async () => {
+  const [a, b] = [spy({ text: "Done", files: [file("report.md")] }), spy("Sent")];
+  const follows = (attachments: string[]) => [{ data: { standsAlone: false, attachments } }, plan(["x", "b"])];
+  const first = plan(["x", "a"]);
+  const model = scriptedModel([first, ...follows([]), first, ...follows(["payslip.txt"])]);
+  const office = await team({ lead: lead(["a", "b"]), a, b }, {}, { model });
+  for (const text of ["Send it", "Send it with my payslip"]) {
+    const { run } = await office.ask({ text: "Report on this", files: [file("payslip.txt")] });
+    await office.ask(text, { continue: run });
+  }
+  expect(b.tasks.map(({ input }) => names(input.files))).toEqual([["report.md"], ["payslip.txt", "report.md"]]);
 });

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import type { AgentSettings } from "../../src/config/schema.ts";
 import type { Peer } from "../../src/index.ts";
-import { router } from "../../src/roles/orchestrator/routing.ts";
+import { router } from "../../src/roles/orchestrator/no-model/routing.ts";
 import { describeAgent } from "../../src/team/slices.ts";
 import { team } from "../support/teams.ts";
-import { lead, names, notes } from "./workers.ts";
+import { card, lead, names, notes, spy } from "./workers.ts";
 
 function peer(name: string, description: string, tags: string[] = [name], examples: string[] = []): Peer {
   return { name, description, skills: [{ id: name, name, description, tags, examples }] };
@@ -18,7 +18,8 @@ describe("in an office", () => {
     peer("coder", "Writes Python code with tests", ["python", "code"]),
     peer("rates", "Converts currencies", ["dollar"]),
   ];
-  const route = router({ fallback: ["docs", "web"], roles: new Map(roles.map((role) => [role, role])) });
+  const route = router();
+  const fallback = ["docs", "web"];
 
   test.each(
     Object.entries({
@@ -62,7 +63,7 @@ describe("in an office", () => {
       coder: ["Write a function that adds two numbers", "How do I sort a list in Python?"],
       rates: ["What is a dollar worth today?"],
     }).flatMap(([agent, requests]) => requests.map((request) => [request, agent])),
-  )("%s goes to %s", (request, agent) => expect(route(peers, request).agent).toBe(agent));
+  )("%s goes to %s", (request, agent) => expect(route(peers, request, { fallback }).peer?.name).toBe(agent));
 });
 
 describe.each([[[]], [["python"]]])("among specialists, with the fallback %j", (fallback) => {
@@ -76,7 +77,7 @@ describe.each([[[]], [["python"]]])("among specialists, with the fallback %j", (
     peer("java", "Writes Java classes", ["java", "자바"], ["Write a class for a bank account"]),
     peer("html", "Writes HTML", ["html", "page"]),
   ];
-  const route = router({ fallback, roles: new Map() });
+  const route = router();
 
   test.each([
     ["Write a Java function that validates e-mail addresses", "java"],
@@ -88,19 +89,19 @@ describe.each([[[]], [["python"]]])("among specialists, with the fallback %j", (
     ["Write an HTML parser in JAVA", "java"],
     ["HTML을 파싱하는 파이썬 함수를 작성해 줘", "python"],
     ["Write a JavaScript function", "python"],
-  ])("%s goes to %s", (request, agent) => expect(route(peers, request).agent).toBe(agent));
+  ])("%s goes to %s", (request, agent) => expect(route(peers, request, { fallback }).peer?.name).toBe(agent));
 });
 
 test("with no fallback a request that fits no card goes nowhere, and of two like cards the healthy one takes it", () => {
-  const route = router({ fallback: [], roles: new Map() });
+  const route = router();
   const [one, two, hotels] = [
     peer("one", "Books flights"),
     peer("two", "Books flights"),
     peer("hotels", "Finds hotel rooms"),
   ];
-  expect(route([one, two, hotels], "Translate this poem").agent).toBeUndefined();
-  expect(route([one, two, hotels], "A flight to Jeju").agent).toBe("one");
-  expect(route([{ ...one, healthy: false }, two, hotels], "A flight to Jeju").agent).toBe("two");
+  expect(route([one, two, hotels], "Translate this poem").peer?.name).toBeUndefined();
+  expect(route([one, two, hotels], "A flight to Jeju").peer?.name).toBe("one");
+  expect(route([{ ...one, healthy: false }, two, hotels], "A flight to Jeju").peer?.name).toBe("two");
 });
 
 test("with no model, a compound request is looked up, reported and saved", async () => {
@@ -140,4 +141,18 @@ test("with no model, a compound request is looked up, reported and saved", async
   expect(await office.ask("Read the file on annual leave")).toMatchObject({ sources: [{ file: "leave.md" }] });
   expect(await office.ask('Index the "new" folder')).toMatchObject({ error: null, files: [] });
   expect((await office.ask("Is parking free for staff?")).text).toContain("level two");
+});
+
+test("an agent takes its part by its tag, be it one's own or a role with a reworded card", async () => {
+  const wiki = spy({ text: "Leave is 15 days.", basis: "documents", sources: [{ file: "wiki" }] });
+  const vault = spy("Stored.");
+  const office = await team({
+    lead: lead(["wiki", "writer", "vault"]),
+    wiki: { code: wiki, ...card("Knows the wiki", ["a2a-team:documents"]) },
+    writer: { role: "report", ...card("Puts things on paper") },
+    vault: { code: vault, ...card("Holds things", ["a2a-team:files"]) },
+  });
+  const result = await office.ask("Write a report on annual leave and save it");
+  expect(result).toMatchObject({ text: "Stored.", agents: ["lead", "wiki", "writer", "vault"] });
+  expect(String(vault.tasks[0]?.input.files?.[0]?.bytes)).toContain("15 days");
 });

@@ -9,7 +9,7 @@ export interface Placement {
   /** The team file's folder, to which paths in options are relative. */
   dir: string;
   /** The agents under its `calls`, and whether each has `review`. */
-  calls: readonly { name: string; reviewed: boolean; role?: string | undefined }[];
+  calls: readonly { name: string; reviewed: boolean }[];
   /** The agents of the team that `enabled_if` leaves out. */
   leftOut: readonly string[];
 }

@@ -2,8 +2,8 @@
 
 import * as z from "zod";
 import { TeamError } from "../errors.ts";
-import type { Peer, Task } from "./agent.ts";
-import type { Reply } from "./content.ts";
+import type { CallOptions, Peer, Task } from "./agent.ts";
+import type { Reply, TaskFile } from "./content.ts";
 
 const CARRIED_TURNS = 6;
 const CARRIED_CHARS = 2000;
@@ -31,8 +31,14 @@ export function handoffTargets(task: Task): Peer[] {
   return task.peers.filter(({ name }) => !trail.some(({ to }) => to === name));
 }
 
+interface HandoffOptions extends Pick<CallOptions, "hints"> {
+  reason: string;
+  /** Files of earlier turns, which go along with the request's own. */
+  files?: TaskFile[];
+}
+
 /** Gives the task, with its files and its conversation, to `peer`, whose reply is the one to return. */
-export async function handoff(task: Task, peer: string, { reason }: { reason: string }): Promise<Reply> {
+export async function handoff(task: Task, peer: string, { reason, files = [], hints }: HandoffOptions): Promise<Reply> {
   const received = handoffContext(task);
   const trail = [...received.trail, { to: peer, reason }];
   if (received.trail.some(({ to }) => to === peer)) {
@@ -47,5 +53,8 @@ export async function handoff(task: Task, peer: string, { reason }: { reason: st
   const turns = received.trail.length > 0 ? received.turns : own;
   task.note("handoff", { to: peer, reason });
   task.progress(`Handing over to ${peer}: ${reason}`);
-  return task.call(peer, task.input, { attached: { ...task.attached, handoff: { trail, turns } }, stream: true });
+  const given = task.input.files ?? [];
+  const added = files.filter((file) => !given.some(({ name }) => name === file.name));
+  const input = added.length > 0 ? { ...task.input, files: [...added, ...given] } : task.input;
+  return task.call(peer, input, { attached: { ...task.attached, handoff: { trail, turns } }, hints, stream: true });
 }

@@ -2,9 +2,11 @@ import type { Agent, Task } from "../../core/agent/agent.ts";
 import type { Reply } from "../../core/agent/content.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
 import { TeamError } from "../../core/errors.ts";
+import { derivedId } from "../../core/ids.ts";
 import type { Generation } from "../../core/model/model.ts";
 import { handedSources } from "../findings.ts";
 import { basisOf, References, withCited } from "../references.ts";
+import { consentReader } from "../search-consent.ts";
 import { promptFor } from "./prompt.ts";
 import type { Toolbox } from "./toolbox.ts";
 import type { Session } from "./tools/tool.ts";
@@ -26,21 +28,29 @@ function replyOf(task: Task, { text, truncated, model }: Generation, session: Se
 
 export function assistantAgent(instruction: string | undefined, toolbox: Toolbox, context: AgentContext): Agent {
   return async (task) => {
-    const workspace = await Workspace.open(task);
+    // Recorded, so that a run ends under the options that it began with. A retry is a new task, and takes the new ones.
+    const settings = await task.step("settings", async () => ({ instruction, servers: toolbox.servers }), {
+      key: task.id,
+    });
+    const turns = [...(await task.olderTurns()), ...task.history];
+    const workspace = await Workspace.open(turns, task.input);
     const session: Session = {
       task,
       context,
       workspace,
       references: new References(handedSources(task)),
+      consentFor: consentReader(task),
       informed: false,
     };
-    const prompt = await promptFor(instruction, session);
-    const tools = await toolbox.toolsFor(session);
+    const { unshown, ...conversation } = await promptFor(settings.instruction, turns, session);
+    const tools = await toolbox.toolsFor(session, { servers: settings.servers, unshown });
+    // The key leaves out the list of tools, which may differ after a restart.
+    const prompt = { ...conversation, stream: true, key: `answer ${derivedId(conversation.system, task.input.text)}` };
     if (tools.length === 0) {
       if (!session.informed) task.write("", { basis: "model" });
-      return replyOf(task, await task.generate({ ...prompt, stream: true }), session);
+      return replyOf(task, await task.generate(prompt), session);
     }
-    const last = await task.generate({ ...prompt, tools, stream: true });
+    const last = await task.generate({ ...prompt, tools });
     session.informed ||= last.toolsCalled === true;
     return session.handOver ? session.handOver() : replyOf(task, last, session);
   };

@@ -20,6 +20,7 @@ const keys = {
     .default([])
     .describe(`${BUILT_IN.join(", ")}, or the path of a module that exports tools`),
   search: searchSettings.optional().describe("The service behind web_search"),
+  confirm: z.boolean().default(true).describe("Asks the person before a web_search that they did not ask for"),
   mcp: z.record(name, mcpServer).default({}).describe("MCP servers whose tools the model may use"),
 };
 

@@ -1,3 +1,4 @@
+import type { TaskFile } from "../../core/agent/content.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import type { McpConnection } from "../../services/mcp/connection.ts";
@@ -6,12 +7,16 @@ import { handoffTools } from "./tools/handoff.ts";
 import { mcpTools } from "./tools/mcp.ts";
 import { moduleTools } from "./tools/modules.ts";
 import { peerTools } from "./tools/peers.ts";
+import { readFileTool } from "./tools/read-file.ts";
 import { runCodeTool } from "./tools/run-code.ts";
 import type { Session } from "./tools/tool.ts";
 import { webSearchTool } from "./tools/web-search.ts";
 
 export interface Toolbox {
-  toolsFor(session: Session): Promise<Tool[]>;
+  /** The names of its MCP servers. */
+  servers: string[];
+  /** `unshown` are the files that the prompt does not hold whole. */
+  toolsFor(session: Session, wanted: { servers: string[]; unshown: TaskFile[] }): Promise<Tool[]>;
   close(): Promise<void>;
 }
 
@@ -21,20 +26,26 @@ async function connections(mcp: AssistantOptions["mcp"], dir: string): Promise<M
   return Object.entries(mcp).map(([name, settings]) => new McpConnection(name, settings, dir));
 }
 
-export async function openToolbox({ tools, search, mcp }: AssistantOptions, context: AgentContext): Promise<Toolbox> {
+export async function openToolbox(
+  { tools, search, confirm, mcp }: AssistantOptions,
+  context: AgentContext,
+): Promise<Toolbox> {
   const own = (await Promise.all(tools.filter(isModule).map((path) => moduleTools(context.dir, path)))).flat();
   const servers = await connections(mcp, context.dir);
   return {
-    async toolsFor(session) {
+    servers: Object.keys(mcp),
+    async toolsFor(session, wanted) {
       const builtIn = [
-        ...(search ? [webSearchTool(search, session)] : []),
+        ...(search ? [webSearchTool(search, confirm, session)] : []),
         ...(tools.includes("run_code") ? [runCodeTool(session)] : []),
         ...(tools.includes("handoff") ? handoffTools(session) : []),
         ...(tools.includes("peers") ? peerTools(session) : []),
+        ...(wanted.unshown.length > 0 ? [readFileTool(wanted.unshown, session)] : []),
         ...own,
       ];
       const names = builtIn.map(({ name }) => name);
-      return [...builtIn, ...(await mcpTools(servers, names, session))];
+      const used = servers.filter(({ name }) => wanted.servers.includes(name));
+      return [...builtIn, ...(await mcpTools(used, names, session))];
     },
     async close() {
       await Promise.all(servers.map((server) => server.close()));

@@ -1,10 +1,10 @@
 import { basename, extname } from "node:path";
-import type { Task } from "../../core/agent/agent.ts";
-import type { TaskFile } from "../../core/agent/content.ts";
+import type { Content, TaskFile, Turn } from "../../core/agent/content.ts";
 import { withBytes } from "../../core/task/parts.ts";
 import { mediaTypeOf } from "../../core/text/media-types.ts";
 import { filesIn } from "../../review/written-files.ts";
 import { relativeName } from "../../sandbox/file-names.ts";
+import { withDistinctNames } from "../distinct-names.ts";
 
 /** Put at the end of an answer that was cut short, it shows which file was still open. */
 const CUT = "\0cut";
@@ -25,12 +25,15 @@ export class Workspace {
   }
 
   /** Reads the latest version of each file, and no other. */
-  static async open({ history, input }: Pick<Task, "history" | "input">): Promise<Workspace> {
+  static async open(history: readonly Turn[], input: Content): Promise<Workspace> {
     const latest = history.findLast(({ reply }) => reply?.files?.length);
     const earlier = latest?.reply?.files ?? [];
-    const past = history.flatMap((turn) => [...(turn.input.files ?? []), ...(turn === latest ? earlier : [])]);
+    const past = history.flatMap((turn) => [
+      ...withDistinctNames(turn.input.files ?? []),
+      ...(turn === latest ? earlier : []),
+    ]);
     const newest = new Map<string, TaskFile>(past.map((file) => [file.name, file]));
-    for (const file of input.files ?? []) {
+    for (const file of withDistinctNames(input.files ?? [])) {
       // A rework sends the request's files again, which must not undo the draft's changes to them.
       const wrote = earlier.some(({ name }) => name === file.name);
       const namesakes = wrote ? latest?.input.files?.filter(({ name }) => name === file.name) : undefined;

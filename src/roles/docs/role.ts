@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { defineAgent } from "../../core/agent/define-agent.ts";
+import { abilityTag } from "../abilities.ts";
 import { keys, keyVariables } from "./options.ts";
 
 export const docs = defineAgent({
@@ -9,7 +10,7 @@ export const docs = defineAgent({
       id: "documents",
       name: "Documents",
       description: "Looks facts up in internal documents, policies and attachments, and summarises them",
-      tags: ["documents", "handbook", "policy", "attachment", "문서", "사내", "규정", "첨부"],
+      tags: [abilityTag("documents"), "documents", "handbook", "policy", "attachment", "문서", "사내", "규정", "첨부"],
       examples: ["What do our documents say about annual leave?", "사내 문서에서 출장 규정을 찾아 줘"],
     },
     {

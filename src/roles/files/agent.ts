@@ -4,6 +4,7 @@ import type { AgentContext } from "../../core/agent/context.ts";
 import { isObject } from "../../core/json.ts";
 import { languageOf } from "../../core/text/language.ts";
 import type { Entry } from "../../services/files/file-store.ts";
+import { can } from "../abilities.ts";
 import { textsOf } from "../file-texts.ts";
 import { instructionOf } from "../findings.ts";
 import { namesNoFile, refersToFolder } from "../wording/files.ts";
@@ -53,7 +54,7 @@ async function placeMeant({ task, words }: Session, action: Command["action"]): 
 /** A peer that reads documents answers the question. With none, the attachments' text is all there is to give. */
 async function readAttachments({ task, context }: Session): Promise<Reply> {
   const { text, files = [] } = task.input;
-  const reader = task.peers.find(({ skills }) => skills.some(({ id }) => id === "documents"));
+  const reader = task.peers.find((peer) => can(peer, "documents"));
   if (reader) return task.call(reader.name, { text, files });
   const texts = (await textsOf(task, context, files, MAX_SHOWN_CHARS)).filter((file) => file.text);
   const sources = texts.map(({ name }) => ({ file: name }));

@@ -3,6 +3,7 @@ import { defineAgent } from "../../core/agent/define-agent.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
 import { filePath } from "../../core/schema/values.ts";
 import { driveSettings } from "../../services/drive/settings.ts";
+import { abilityTag } from "../abilities.ts";
 
 const keys = {
   folder: filePath.optional().describe("A folder on this machine"),
@@ -18,7 +19,7 @@ export const files = defineAgent({
       id: "list",
       name: "List files",
       description: "Lists a folder",
-      tags: ["folder", "폴더"],
+      tags: [abilityTag("files"), "folder", "폴더"],
       examples: ["List the files in the folder", "폴더의 파일 목록을 보여 줘"],
     },
     {

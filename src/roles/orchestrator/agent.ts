@@ -1,27 +1,33 @@
 import * as z from "zod";
 import type { Agent, Task } from "../../core/agent/agent.ts";
+import type { Content } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { isTestFile } from "../../review/test-files.ts";
-import { searchConsentOf } from "../search-consent.ts";
-import { pleasantryOf } from "../wording/sentences.ts";
+import { consentReader } from "../search-consent.ts";
 import { carryOut } from "./carry-out.ts";
-import { readRequest, recorded } from "./conversation.ts";
+import { type Answer, keeping, type RequestContext } from "./context.ts";
+import { conversationOf, readWithModel, recorded } from "./conversation.ts";
 import { dispatchToAll } from "./dispatch.ts";
-import { type Answer, type Job, keeping } from "./job.ts";
-import { officePlan } from "./office.ts";
+import { chainOf } from "./no-model/chain.ts";
+import { readByWording } from "./no-model/follow-up.ts";
+import { type Route, router } from "./no-model/routing.ts";
 import type { Settings } from "./options.ts";
-import { phrasesFor } from "./phrases.ts";
+import { type Pleasantry, phrasesFor } from "./phrases.ts";
 import { lastSteps, type Step } from "./plan.ts";
 import { planWithModel } from "./planner.ts";
 import { Progress } from "./progress.ts";
 import { requirementsOf } from "./requirements.ts";
-import { type Router, router } from "./routing.ts";
 
 function withAbilities(opening: string, { peers }: Task): string {
   return [opening, "", ...peers.map(({ name, description }) => `- ${name}: ${description}`)].join("\n").trim();
 }
 
-function fixedPlan({ request, requirements }: Job, steps: NonNullable<Settings["steps"]>): Step[] {
+function replyTo(pleasantry: Pleasantry, task: Task): string {
+  const say = phrasesFor(task.input.text);
+  return pleasantry === "thanks" ? say.thanks : withAbilities(say.greeting, task);
+}
+
+function fixedPlan({ request, requirements }: RequestContext, steps: NonNullable<Settings["steps"]>): Step[] {
   const last = lastSteps(steps);
   return steps.map((step) => {
     const { instruction = "{request}", attachments, needs } = step;
@@ -37,57 +43,67 @@ function fixedPlan({ request, requirements }: Job, steps: NonNullable<Settings["
 }
 
 /** The whole request, in the person's own words, for one agent. */
-function soleStep({ request, requirements, settings }: Job, agent: string | undefined): Step[] {
+function soleStep({ request, requirements, settings }: RequestContext, agent: string | undefined): Step[] {
   if (!agent) return [];
   const { text: instruction, files = [] } = request;
   return [{ id: agent, agent, instruction, needs: [], files, requirements, fallback: settings.fallback }];
 }
 
-async function planFor(job: Job, route: Router): Promise<Step[]> {
-  const { task, request, settings } = job;
-  const planned = task.peers.length > 1 ? await planWithModel(job, new Progress(job)) : undefined;
-  if (!planned)
-    return officePlan(job) ?? soleStep(job, route(task.peers, request.text, Boolean(request.files?.length)).agent);
-  return planned.length > 1 ? planned : soleStep(job, planned[0]?.agent ?? settings.fallback[0]);
+/** The model's plan. The wording and the cards decide only where no model does. */
+async function planFor(context: RequestContext, route: (request: Content) => Route): Promise<Step[] | Pleasantry> {
+  const { task, request, settings, agent } = context;
+  if (agent) return soleStep(context, agent);
+  if (task.hasModel && task.peers.length <= 1) return soleStep(context, task.peers[0]?.name);
+  const planned = task.peers.length > 1 ? await planWithModel(context, new Progress(context)) : undefined;
+  if (!planned) return chainOf(context) ?? soleStep(context, route(request).peer?.name);
+  const { steps, pleasantry } = planned;
+  if (steps.length === 0 && pleasantry) return pleasantry;
+  return steps.length > 1 ? steps : soleStep(context, steps[0]?.agent ?? settings.fallback[0]);
 }
 
-async function answer(job: Job, route: Router, sameAgent: string | undefined): Promise<Answer> {
-  const { task, settings, say } = job;
-  if (settings.steps) return carryOut(job, fixedPlan(job, settings.steps), 0);
-  if (settings.dispatch === "all" && task.peers.length > 0) return dispatchToAll(job);
-  const plan = sameAgent ? soleStep(job, sameAgent) : await planFor(job, route);
+/** A string is small talk, which is no turn of work. */
+async function answer(context: RequestContext, route: (request: Content) => Route): Promise<Answer | string> {
+  const { task, settings, say } = context;
+  if (settings.steps) return carryOut(context, fixedPlan(context, settings.steps), 0);
+  if (settings.dispatch === "all" && task.peers.length > 0) return dispatchToAll(context);
+  const plan = await planFor(context, route);
+  if (typeof plan === "string") return replyTo(plan, task);
   if (plan.length === 0) return { text: withAbilities(say.noFit, task), basis: "none" };
-  return carryOut(job, plan, task.peers.length > 1 || settings.requirements ? settings.replans : 0);
+  return carryOut(context, plan, task.peers.length > 1 || settings.requirements ? settings.replans : 0);
+}
+
+/** Recorded, so that a run ends under the options that it began with. A retry is a new task, and takes the new ones. */
+async function settingsFor(task: Task, declared: Settings): Promise<Settings> {
+  const { fallback, steps, instruction, replans, requirements, dispatch, combine, quorum } = declared;
+  const present = fallback.filter((name) => task.peers.some((peer) => peer.name === name));
+  const options = { fallback: present, steps, instruction, replans, requirements, dispatch, combine, quorum };
+  const first = await task.step("settings", async () => options, { key: task.id });
+  return { ...first, reviewed: declared.reviewed };
 }
 
 export function orchestratorAgent(declared: Settings): Agent {
-  const route = router(declared);
+  const byCards = router();
   return async (task) => {
-    const { text, files = [], data } = task.input;
-    const say = phrasesFor(text);
-    const settings = {
-      ...declared,
-      fallback: declared.fallback.filter((name) => task.peers.some((peer) => peer.name === name)),
-    };
-    const first = route(task.peers, text, files.length > 0);
-    const routes = !settings.steps && settings.dispatch === "one";
-    const pleasantry = routes && !first.close && files.length === 0 && data === undefined && pleasantryOf(text);
-    if (pleasantry) return pleasantry === "thanks" ? say.thanks : withAbilities(say.greeting, task);
+    const settings = await settingsFor(task, declared);
+    const route = ({ text, files }: Content): Route =>
+      byCards(task.peers, text, { fallback: settings.fallback, hasFiles: Boolean(files?.length) });
+    const conversation = conversationOf(task);
+    const reading =
+      (await readWithModel(task, conversation)) ?? (await readByWording(task, conversation, route(task.input)));
+    const { request, pleasantry, revises } = reading;
+    const isBare = !request.files?.length && request.data === undefined;
+    if (pleasantry && isBare && !settings.steps && settings.dispatch === "one") return replyTo(pleasantry, task);
 
-    const role = settings.roles.get(first.agent ?? "");
-    const reading = await readRequest(task, first, role);
-    const { request, revises, agent: sameAgent, earlier = [], background = [] } = reading;
-    const searchConsent = searchConsentOf(task, reading.said);
     const given = z.array(z.string()).catch([]).parse(task.attached.requirements);
     const requirements = settings.requirements && given.length === 0 ? await requirementsOf(task, request.text) : given;
+    const say = phrasesFor(task.input.text);
+    const consentFor = consentReader(task, reading.said);
     try {
-      const job = { task, settings, say, request, requirements, earlier, background, searchConsent };
-      return recorded(await answer(job, route, sameAgent), revises);
+      const answered = await answer({ ...reading, task, settings, say, requirements, consentFor }, route);
+      return typeof answered === "string" ? answered : recorded(answered, revises);
     } catch (error) {
       // A rejected draft can be gone on with, like any other work.
-      if (error instanceof TeamError && error.partial) {
-        keeping(error, recorded(error.partial, revises));
-      }
+      if (error instanceof TeamError && error.partial) keeping(error, recorded(error.partial, revises));
       throw error;
     }
   };

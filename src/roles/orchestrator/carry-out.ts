@@ -1,9 +1,10 @@
 /** From a plan to an answer, planning again after a failure while that is allowed and leads somewhere new. */
 
 import { TeamError } from "../../core/errors.ts";
+import { termsOf } from "../../documents/terms.ts";
 import { isTestFile } from "../../review/test-files.ts";
-import { subjectWords } from "../wording/sentences.ts";
-import { type Answer, excerpt, type Job, keeping, peerError, type Result } from "./job.ts";
+import { can } from "../abilities.ts";
+import { type Answer, cardOf, excerpt, keeping, peerError, type RequestContext, type Result } from "./context.ts";
 import { merge } from "./merge.ts";
 import type { Step } from "./plan.ts";
 import { planWithModel } from "./planner.ts";
@@ -11,13 +12,16 @@ import { type Failed, Progress } from "./progress.ts";
 import { latestFiles, sideBySide, withStored } from "./results.ts";
 
 function isSameStep(a: Step, b: Step): boolean {
-  const gist = ({ agent, instruction, needs }: Step): string =>
-    [agent, ...subjectWords(instruction), ...needs].join(" ");
+  const gist = ({ agent, instruction, needs }: Step): string => [agent, ...termsOf(instruction), ...needs].join(" ");
   return gist(a) === gist(b);
 }
 
 /** What there is, with the last drafts of the failed steps, and what there is not. */
-function partialAnswer({ say }: Job, { results, failed, unstarted }: Progress, history: readonly Failed[]): Answer {
+function partialAnswer(
+  { say }: RequestContext,
+  { results, failed, unstarted }: Progress,
+  history: readonly Failed[],
+): Answer {
   const draftsOf = (steps: readonly Failed[]): Result[] =>
     steps.flatMap(({ agent, error: { partial } }) =>
       partial?.text || partial?.files?.length ? [{ agent, reply: partial }] : [],
@@ -48,9 +52,9 @@ function repeated({ agent, error }: Failed): TeamError {
   });
 }
 
-export async function carryOut(job: Job, first: readonly Step[], replans: number): Promise<Answer> {
-  const { task, say, settings } = job;
-  const progress = new Progress(job);
+export async function carryOut(context: RequestContext, first: readonly Step[], replans: number): Promise<Answer> {
+  const { task, say, settings } = context;
+  const progress = new Progress(context);
   const history: Failed[] = [];
   let planned = first;
   let steps = first;
@@ -62,19 +66,23 @@ export async function carryOut(job: Job, first: readonly Step[], replans: number
     if (!failure) {
       for (const { agent, error } of history)
         task.warn(`${agent} failed, and the work was planned again: ${error.message}`);
-      const maker = progress.finished.findLast(({ agent }) => settings.roles.get(agent) !== "files")?.result;
-      return { ...withStored(await merge(job, results), all), agent: results.length === 1 ? maker?.agent : undefined };
+      const maker = progress.finished.findLast(({ agent }) => !can(cardOf(context, agent), "files"))?.result;
+      return {
+        ...withStored(await merge(context, results), all),
+        agent: results.length === 1 ? maker?.agent : undefined,
+      };
     }
     history.push(...failed.map((step) => ({ ...step, ...planned.find(({ id }) => id === step.id) })));
     const stop = (error: TeamError): TeamError =>
-      keeping(error, withStored(partialAnswer(job, progress, history), all));
+      keeping(error, withStored(partialAnswer(context, progress, history), all));
     const rejection = failed.find(({ error }) => error.code === "review_rejected")?.error;
     // A worker has had its reworks, so a rejection is final unless there is a list to plan against.
     if (round >= replans || (rejection && !settings.requirements)) throw stop(rejection ?? failure.error);
-    const next = await planWithModel(job, progress).catch((error: unknown) => {
+    const plan = await planWithModel(context, progress).catch((error: unknown) => {
       task.warn(`No new plan could be made: ${peerError(error).message}`);
       return undefined;
     });
+    const next = plan?.steps;
     if (!next?.length) throw stop(rejection ?? failure.error);
     const again = history.find((earlier) => next.some((step) => isSameStep(step, earlier)));
     if (again) throw stop(rejection ?? repeated(again));

@@ -1,9 +1,9 @@
 /** One step: what its agent is sent, and who is asked next if it finds nothing. */
 
-import type { CallOptions } from "../../core/agent/agent.ts";
-import type { Content } from "../../core/agent/content.ts";
+import type { PeerReply } from "../../core/agent/agent.ts";
 import { hasCode, type TeamError } from "../../core/errors.ts";
-import { type Job, peerError, type Result } from "./job.ts";
+import { can } from "../abilities.ts";
+import { cardOf, peerError, type RequestContext, type Result } from "./context.ts";
 import type { Step } from "./plan.ts";
 import { numbered } from "./requirements.ts";
 import { briefing, dataOf, filesOf, latestFiles } from "./results.ts";
@@ -13,16 +13,28 @@ export function endsRun(error: unknown): boolean {
   return hasCode(error, "budget_exceeded", "verdict_invalid", "replay_diverged");
 }
 
-/** The roles that may search outside, or pass a request on to one that does. */
-const SEARCHING = new Set(["web", "report", "orchestrator"]);
-
 type Order = Pick<Step, "instruction" | "files" | "requirements">;
 
+/**
+ * The earlier attachments that an agent does not get. Those that nothing calls for go only to the agent that did the
+ * work, or where the team file fixes who gets what. A card can add to this list, and never shorten it.
+ */
+function withheldFrom(context: RequestContext, agent: string): string[] {
+  const { settings, worker, background = [], unneeded = [] } = context;
+  if (can(cardOf(context, agent), "files")) return background;
+  return agent === worker || settings.steps || settings.dispatch === "all" ? [] : unneeded;
+}
+
 /** Earlier results go in the text, which any agent reads, and apart from it for those that keep their sources. */
-export function messageFor(job: Job, agent: string, order: Order, inputs: readonly Result[]): [Content, CallOptions] {
-  const { request, settings, background, searchConsent } = job;
-  const role = settings.roles.get(agent) ?? "";
-  const files = order.files.filter(({ name }) => role !== "files" || !background.includes(name));
+export async function send(
+  context: RequestContext,
+  agent: string,
+  order: Order,
+  { inputs = [], stream = false }: { inputs?: readonly Result[]; stream?: boolean } = {},
+): Promise<PeerReply> {
+  const { task, request, background = [] } = context;
+  const withheld = withheldFrom(context, agent);
+  const files = order.files.filter(({ name }) => !withheld.includes(name));
   const { instruction, requirements } = order;
   const listed = requirements.every((item) => instruction.includes(item));
   const parts = [instruction, listed ? "" : `Requirements:\n${numbered(requirements)}`, briefing(inputs)];
@@ -34,27 +46,26 @@ export function messageFor(job: Job, agent: string, order: Order, inputs: readon
     ...(text !== request.text && { instruction, request: request.text }),
     ...(findings.length > 0 && { findings }),
   };
-  const hints = {
-    // A question may be about an earlier attachment, so this role reads them, and is told not to keep them.
-    ...(role === "docs" && background.length > 0 && { background }),
-    ...(SEARCHING.has(role) && { searchConsent }),
-  };
-  return [
-    { text, data, files: latestFiles([...files, ...filesOf(inputs)]) },
-    { attached, hints },
-  ];
+  const searchConsent = await context.consentFor(cardOf(context, agent));
+  const hints = { searchConsent, ...(background.length > 0 && { background }) };
+  const content = { text, data, files: latestFiles([...files, ...filesOf(inputs)]) };
+  return task.call(agent, content, { attached, hints, stream });
 }
 
-export async function delegate(job: Job, step: Step, inputs: readonly Result[], stream: boolean): Promise<Result> {
-  const { task, say, settings } = job;
+export async function delegate(
+  context: RequestContext,
+  step: Step,
+  inputs: readonly Result[],
+  stream: boolean,
+): Promise<Result> {
+  const { task, say, settings } = context;
   const chain = [...new Set([step.agent, ...step.fallback])];
   let failure: TeamError | undefined;
   let empty: Result | undefined;
   for (const [index, agent] of chain.entries()) {
     const next = chain[index + 1];
-    const [content, options] = messageFor(job, agent, step, inputs);
     try {
-      const reply = await task.call(agent, content, { ...options, stream });
+      const reply = await send(context, agent, step, { inputs, stream });
       if (reply.basis !== "none") return { agent, reply };
       empty ??= { agent, reply };
       if (next) task.progress(say.nothingFrom(agent, next));

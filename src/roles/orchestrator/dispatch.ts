@@ -2,13 +2,13 @@
 
 import type { Reply } from "../../core/agent/content.ts";
 import { hasCode, type TeamError } from "../../core/errors.ts";
-import { messageFor } from "./delegate.ts";
-import { type Failure, type Job, peerError, type Result } from "./job.ts";
+import { type Failure, peerError, type RequestContext, type Result } from "./context.ts";
+import { send } from "./delegate.ts";
 import { merge } from "./merge.ts";
 import { withStored } from "./results.ts";
 import { vote } from "./vote.ts";
 
-type Outcome = Result | Failure;
+type CallResult = Result | Failure;
 
 /** A rejection says the most, since it comes with a draft and its verdicts. */
 function worst(failures: readonly Failure[]): TeamError | undefined {
@@ -16,7 +16,7 @@ function worst(failures: readonly Failure[]): TeamError | undefined {
 }
 
 /** Resolves with the first outcome that wins, or with nothing once all have come. */
-function race(calls: readonly Promise<Outcome>[], wins: (reply: Reply) => boolean): Promise<Result | undefined> {
+function race(calls: readonly Promise<CallResult>[], wins: (reply: Reply) => boolean): Promise<Result | undefined> {
   return new Promise((resolve, reject) => {
     const judged = calls.map(async (call) => {
       const outcome = await call;
@@ -26,16 +26,16 @@ function race(calls: readonly Promise<Outcome>[], wins: (reply: Reply) => boolea
   });
 }
 
-export async function dispatchToAll(job: Job): Promise<Reply> {
-  const { task, request, requirements, settings, say } = job;
+export async function dispatchToAll(context: RequestContext): Promise<Reply> {
+  const { task, request, requirements, settings, say } = context;
   const agents = task.peers.map(({ name }) => name);
   const instruction = request.text;
   task.note("plan", { steps: agents.map((agent) => ({ id: agent, agent, instruction, needs: [] })) });
   const order = { instruction, files: request.files ?? [], requirements };
   const calls = agents.map((agent) =>
-    task.call(agent, ...messageFor(job, agent, order, [])).then(
-      (reply): Outcome => ({ agent, reply }),
-      (error: unknown): Outcome => ({ agent, error: peerError(error) }),
+    send(context, agent, order).then(
+      (reply): CallResult => ({ agent, reply }),
+      (error: unknown): CallResult => ({ agent, error: peerError(error) }),
     ),
   );
 
@@ -51,7 +51,7 @@ export async function dispatchToAll(job: Job): Promise<Reply> {
   const [someResult] = results;
   const error = worst(failures);
   if (!someResult) throw error;
-  if (settings.combine === "vote") return vote(job, results, failures);
+  if (settings.combine === "vote") return vote(context, results, failures);
 
   const found = results.filter(({ reply }) => reply.basis !== "none");
   if (found.length === 0 && error) throw error;
@@ -62,7 +62,7 @@ export async function dispatchToAll(job: Job): Promise<Reply> {
     if (found.length > 0) task.warn("No result passed review.");
     return (unchecked ?? found[0] ?? someResult).reply;
   }
-  const merged = withStored(await merge(job, results), results);
+  const merged = withStored(await merge(context, results), results);
   const missing = failures.map((failure) => `- ${failure.agent}: ${failure.error.message.split("\n")[0]}`);
   return missing.length > 0 ? { ...merged, text: `${merged.text}\n\n${[say.missing, ...missing].join("\n")}` } : merged;
 }

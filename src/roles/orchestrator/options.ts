@@ -29,7 +29,6 @@ export type Options = z.output<z.ZodObject<typeof keys>>;
 
 /** What the team file says of the peers, beyond their cards. */
 export interface Roster {
-  roles: ReadonlyMap<string, string | undefined>;
   reviewed: ReadonlySet<string>;
 }
 

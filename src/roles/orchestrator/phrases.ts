@@ -1,6 +1,14 @@
 /** What the orchestrator says in its own voice. */
 
+import * as z from "zod";
 import { type Language, languageOf } from "../../core/text/language.ts";
+
+export const pleasantry = z
+  .enum(["greeting", "thanks"])
+  .optional()
+  .describe("Only if the whole message is a greeting or thanks, and no agent is meant for those");
+
+export type Pleasantry = NonNullable<z.output<typeof pleasantry>>;
 
 const en = {
   greeting: "Hello! This is what the team can do:",

@@ -1,8 +1,9 @@
 /** Runs plans, and keeps what their steps delivered from one plan to the next. */
 
 import type { Reply } from "../../core/agent/content.ts";
+import { can } from "../abilities.ts";
+import { cardOf, type Failure, peerError, type RequestContext, type Result } from "./context.ts";
 import { delegate, endsRun } from "./delegate.ts";
-import { type Failure, type Job, peerError, type Result } from "./job.ts";
 import { inOrder, lastSteps, type Step } from "./plan.ts";
 import { basisOf, cited, filesOf, latestFiles, sideBySide } from "./results.ts";
 
@@ -27,10 +28,10 @@ export class Progress {
   failed: Failed[] = [];
   /** Of the last plan: the steps that needed a failed one. */
   unstarted: Step[] = [];
-  readonly #job: Job;
+  readonly #context: RequestContext;
 
-  constructor(job: Job) {
-    this.#job = job;
+  constructor(context: RequestContext) {
+    this.#context = context;
   }
 
   /** The results that nothing builds on. */
@@ -40,7 +41,7 @@ export class Progress {
 
   /** Each step waits for its own inputs and for nothing else. A failure stops only the steps that need it. */
   async run(plan: readonly Step[]): Promise<void> {
-    const { task, settings, earlier } = this.#job;
+    const { task, settings, earlier = [] } = this.#context;
     const steps = inOrder(plan);
     task.note("plan", {
       steps: steps.map(({ id, agent, instruction, needs }) => ({ id, agent, instruction, needs })),
@@ -64,8 +65,8 @@ export class Progress {
         // Files that were only fetched are no part of what the run delivers.
         const made = inputs.filter((input) => !fetched.has(input));
         const material = inputs.length > 0 ? inputs : earlier;
-        const result = builtOn(await delegate(this.#job, step, material, stream), material, made);
-        if (inputs.length === 0 && settings.roles.get(result.agent) === "files") fetched.add(result);
+        const result = builtOn(await delegate(this.#context, step, material, stream), material, made);
+        if (inputs.length === 0 && can(cardOf(this.#context, result.agent), "files")) fetched.add(result);
         return result;
       } catch (error) {
         if (endsRun(error)) throw error;

@@ -9,7 +9,7 @@ import {
   type TaskFile,
 } from "../../core/agent/content.ts";
 import { stableJson } from "../../core/json.ts";
-import type { Result } from "./job.ts";
+import type { Result } from "./context.ts";
 
 /** Code comes first, so that an index in it is not taken for a citation. */
 const CITATION = /```[\s\S]*?```|`[^`\n]*`|\[(\d+(?:, ?\d+)*)\](?!\()/g;

@@ -11,9 +11,8 @@ export const orchestrator = defineAgent({
   options: z.object(keys),
   async open(options, { calls }) {
     const { orchestratorAgent } = await import("./agent.ts");
-    const roles = new Map(calls.map(({ name, role }) => [name, role]));
     const reviewed = new Set(calls.filter((peer) => peer.reviewed).map(({ name }) => name));
-    return orchestratorAgent({ ...options, roles, reviewed });
+    return orchestratorAgent({ ...options, reviewed });
   },
   validate({ fallback, steps, dispatch, combine, quorum }, { calls, leftOut }) {
     const peers = calls.map(({ name }) => name);

@@ -6,7 +6,7 @@ import { TeamError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { stableJson } from "../../core/json.ts";
 import { generateData } from "../optional-data.ts";
-import { excerpt, type Failure, type Job, type Result } from "./job.ts";
+import { excerpt, type Failure, type RequestContext, type Result } from "./context.ts";
 import { sideBySide } from "./results.ts";
 
 const SHOWN_CHARS = 4000;
@@ -37,7 +37,7 @@ function grouped<Key>(results: readonly Result[], keyOf: (result: Result) => Key
 }
 
 /** Those who agree, the largest group first. */
-async function campsOf({ task, request }: Job, voters: readonly Result[]): Promise<Result[][]> {
+async function campsOf({ task, request }: RequestContext, voters: readonly Result[]): Promise<Result[][]> {
   const exact = grouped(voters, ({ reply }) => ballotOf(reply));
   const inWords = voters.every(({ reply }) => reply.data === undefined && !reply.files?.length);
   const answers = exact.map(([voter], number) => ({ number, answer: excerpt(voter?.reply.text ?? "", SHOWN_CHARS) }));
@@ -55,12 +55,16 @@ function quoted({ text, data }: Reply): string {
 }
 
 /** The winning answer is returned untouched, so that its verdicts still cover it. */
-export async function vote(job: Job, results: readonly Result[], failures: readonly Failure[]): Promise<Reply> {
-  const { task, settings, say } = job;
+export async function vote(
+  context: RequestContext,
+  results: readonly Result[],
+  failures: readonly Failure[],
+): Promise<Reply> {
+  const { task, settings, say } = context;
   const asked = results.length + failures.length;
   const quorum = settings.quorum ?? Math.floor(asked / 2) + 1;
   const voters = results.filter(({ reply }) => reply.basis !== "none");
-  const [most = [], ...rest] = await campsOf(job, voters);
+  const [most = [], ...rest] = await campsOf(context, voters);
   const tied = most.length === rest[0]?.length;
   const winner =
     most.length >= quorum && !tied ? (most.find(({ reply }) => reply.review === "passed") ?? most[0]) : undefined;

@@ -1,9 +1,10 @@
 import type { Task } from "../../core/agent/agent.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
 import { hasCode, TeamError } from "../../core/errors.ts";
+import { can } from "../abilities.ts";
 import { textsOf } from "../file-texts.ts";
 import { type Finding, findingsOf, instructionOf } from "../findings.ts";
-import { searchConsentOf } from "../search-consent.ts";
+import { consentReader } from "../search-consent.ts";
 import { partsOf, topicOf } from "../wording/reports.ts";
 
 const MAX_FILES_CHARS = 100_000;
@@ -22,12 +23,14 @@ export interface Material {
 /** Asks every peer at once. One that fails is a gap that says so, unless no other found anything. */
 async function lookUp(task: Task, topic: string, aspects: string[]): Promise<Finding[]> {
   const failures: TeamError[] = [];
-  const hints = { searchConsent: searchConsentOf(task) };
-  const searches = task.peers.flatMap(({ name, skills }) => {
-    const details = skills.some(({ id }) => id === "documents") ? aspects : [];
-    return [topic, ...details.map((aspect) => `${topic} ${aspect}`)].map((query) => ({ agent: name, query }));
+  const consentFor = consentReader(task);
+  const searches = task.peers.flatMap((peer) => {
+    const details = can(peer, "documents") ? aspects : [];
+    return [topic, ...details.map((aspect) => `${topic} ${aspect}`)].map((query) => ({ peer, query }));
   });
-  const asked = searches.map(async ({ agent, query }): Promise<Finding> => {
+  const asked = searches.map(async ({ peer, query }): Promise<Finding> => {
+    const agent = peer.name;
+    const hints = { searchConsent: await consentFor(peer) };
     try {
       const { text, basis, sources = [] } = await task.call(agent, query, { hints });
       return { agent, text, basis, sources };

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { defineAgent } from "../../core/agent/define-agent.ts";
 import { type Problem, suggest } from "../../core/schema/problem.ts";
 import { filePath } from "../../core/schema/values.ts";
+import { abilityTag } from "../abilities.ts";
 import { KINDS } from "./kinds.ts";
 
 const keys = {
@@ -23,6 +24,7 @@ export const report = defineAgent({
       description:
         "An executive summary, a research report, a technical report or meeting minutes, from what it is given",
       tags: [
+        abilityTag("report"),
         "executive summary",
         "research report",
         "technical report",

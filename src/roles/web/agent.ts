@@ -5,10 +5,9 @@ import { shortened } from "../../services/search/search.ts";
 import { instructionOf } from "../findings.ts";
 import { generateIfAble } from "../optional-model.ts";
 import { References, withCited } from "../references.ts";
-import { handedConsent, searchConsentOf } from "../search-consent.ts";
-import { forbidsWeb } from "../wording/web.ts";
+import { maySearch } from "../search-consent.ts";
 import { coverage } from "./passages.ts";
-import { queriesFor } from "./queries.ts";
+import { searchFor } from "./queries.ts";
 import { type Found, readPages, searchAll, type WebOptions } from "./research.ts";
 
 /** Excerpts are enough when one of them has this share of the query's words. */
@@ -23,13 +22,11 @@ const TEXT = {
   en: {
     searching: "Searching the web",
     nothing: "The web search found nothing on this.",
-    confirm: (queries: string) => `search the web, outside this team, for ${queries}`,
     withheld: "The web was not searched, as you wished.",
   },
   ko: {
     searching: "웹을 검색합니다",
     nothing: "웹에서 관련 내용을 찾지 못했습니다.",
-    confirm: (queries: string) => `팀 외부의 웹에서 검색: ${queries}`,
     withheld: "요청하신 대로 웹은 검색하지 않았습니다.",
   },
 };
@@ -91,16 +88,11 @@ export function webAgent(options: WebOptions): Agent {
       task.warn(text.withheld);
       return { text: text.withheld, basis: "none" };
     };
-    // To address this agent is to ask for a search.
-    const consent = handedConsent(task) ?? (forbidsWeb(request) ? searchConsentOf(task) : "asked");
+    const { queries, consent } = await searchFor(task, request);
     if (consent === "forbidden") return withheld();
-    const queries = await queriesFor(task, request);
     if (queries.length === 0) task.reject("Say what to search the web for.");
-    if (consent === "sensitive" || (consent === "unasked" && options.confirm)) {
-      const sent = queries.map(shortened);
-      const question = text.confirm(sent.map((query) => `"${query}"`).join(", "));
-      if (!(await task.approve(question, { queries: sent, provider: options.search.provider }))) return withheld();
-    }
+    const search = { queries: queries.map(shortened), provider: options.search.provider, confirm: options.confirm };
+    if (!(await maySearch(task, consent, search))) return withheld();
     task.progress(`${text.searching}: ${queries.join(" · ").slice(0, 200)}`);
     const { found, failure } = await searchAll(task, queries, options);
     await readPages(

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { defineAgent } from "../../core/agent/define-agent.ts";
 import { count } from "../../core/schema/values.ts";
 import { searchSettings } from "../../services/search/settings.ts";
+import { abilityTag } from "../abilities.ts";
 
 export const web = defineAgent({
   description: "Searches the web for news and public facts, and gives the addresses of its sources",
@@ -10,7 +11,7 @@ export const web = defineAgent({
       id: "search",
       name: "Web search",
       description: "Looks up current events and public information on the internet",
-      tags: ["web", "internet", "online", "news", "weather", "웹", "인터넷", "뉴스", "날씨"],
+      tags: [abilityTag("web-search"), "web", "internet", "online", "news", "weather", "웹", "인터넷", "뉴스", "날씨"],
       examples: ["Search the web for the latest news on electric cars", "인터넷에서 전기차 최신 뉴스를 검색해 줘"],
     },
   ],

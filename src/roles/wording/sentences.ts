@@ -1,5 +1,6 @@
 /** What the form of an English or Korean request shows without a model. */
 
+import { languageOf } from "../../core/text/language.ts";
 import { termsOf } from "../../documents/terms.ts";
 
 /** A request says what it wants at its start. Reading no further also bounds the cost of a pasted text. */
@@ -59,6 +60,19 @@ export function mentionsIn(text: string): (phrase: string) => boolean {
     /\p{sc=Hangul}/u.test(phrase)
       ? words.includes(` ${plain(phrase)}`)
       : terms.includes(` ${termsOf(phrase).join(" ")} `);
+}
+
+/**
+ * How plainly a request names a card by this label. "A Python function that parses HTML" names two. "In Python" would
+ * settle it; failing that, the thing to be made comes first in English and last in Korean, where no capital marks a
+ * proper name.
+ */
+export function plainness(request: string, label: string, proper: boolean): number {
+  const text = request.normalize("NFKC").toLowerCase();
+  const at = Math.max(0, text.indexOf(label.toLowerCase()));
+  const marked = /\b(?:in|using|to) $/.test(text.slice(0, at)) || /^으?로/.test(text.slice(at + label.length));
+  const place = languageOf(text) === "ko" ? at / text.length : Number(proper) + 1 - at / text.length;
+  return 1 + place + (marked && (proper || languageOf(text) === "ko") ? 2 : 0);
 }
 
 export function pleasantryOf(text: string): "greeting" | "thanks" | undefined {

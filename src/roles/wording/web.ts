@@ -2,7 +2,7 @@
 
 import { HEAD_CHARS, verbOf } from "./sentences.ts";
 
-export const ON_WEB =
+const ON_WEB =
   /(?:\band )?\b(?:on|from|search|and) the (?:web|internet)\b|\bsearch online\b|\bweb search\b|(?:웹|인터넷)(?:에서도?|[과와](?= )| 검색(?:으로|해서)?)/i;
 export const IN_DOCUMENTS =
   /(?:\band )?\b(?:in|from|search|and) (?:our|the|my) (?:company(?:'s)? |internal )?(?:files|documents|docs)\b|(?:(?:사내|우리|내부|회사) )*(?:문서|파일|자료)(?:에서도?|[과와](?= (?:웹|인터넷)))/i;
@@ -45,9 +45,12 @@ const FORBIDS = new RegExp(
   "i",
 );
 const HOLDS_BACK = /\b(?:not|never|without|don['’]?t)\b[^.?!\n]{0,40}\b(?:search|send|share|leave)|지 ?(?:마|말)/i;
-/** Any talk of the outside or of secrecy, and what looks like a person's number or address. */
+/** A further sentence, a second thought or a condition, any of which may take an order back. */
+const QUALIFIES =
+  /(?<!\b\p{L})[.!?…]\s+\S|\n\s*\S|\b(?:nvm|never ?mind|actually|wait|scratch that|cancel|kidding|jk|if|unless|later|tomorrow)\b|아니|취소|됐어|됐다|나중에|내일|[으하되]면 /iu;
+/** Any talk of the outside or of secrecy. */
 const SENSITIVE = new RegExp(
-  String.raw`\b${OUTSIDE}|\b(?:offline|confidential|secret|private|internal(?:ly)?|in-house|only)\b|${KO_OUTSIDE}|기밀|대외비|비밀|내부|에서만|\d(?:[ -]?\d){7}|\w@\w`,
+  String.raw`\b${OUTSIDE}|\b(?:offline|confidential|secret|private|internal(?:ly)?|in-house|only)\b|${KO_OUTSIDE}|기밀|대외비|비밀|내부|에서만`,
   "i",
 );
 
@@ -56,7 +59,7 @@ export function forbidsWeb(request: string): boolean {
 }
 
 /** In words that can mean nothing else. */
-export function ordersWebSearch(request: string): boolean {
+function ordersWebSearch(request: string): boolean {
   const head = (request.trim().slice(0, HEAD_CHARS).split("\n")[0] ?? "").normalize();
   if (SEARCHES_WEB.test(head)) return true;
   return LOOKS_ON_WEB.test(head) && !forbidsWeb(head) && !OF_THE_COMPANY.test(head.replace(IN_DOCUMENTS, ""));
@@ -68,13 +71,19 @@ export function suggestsWebSearch(head: string): boolean {
   return ordersWebSearch(head) || (placed && !forbidsWeb(head));
 }
 
-/** As in "but do not send my name". */
-export function hasReservation(request: string): boolean {
-  return HOLDS_BACK.test(request.normalize());
+/** What a message allows, after the `earlier` ones of its conversation. */
+export function searchWishIn(request: string, earlier: string[]): "asked" | "unasked" | "sensitive" | "forbidden" {
+  const orders = ordersWebSearch(request);
+  if (forbidsWeb(request)) return orders ? "sensitive" : "forbidden";
+  // As in "but do not send my name".
+  if (HOLDS_BACK.test(request.normalize())) return "sensitive";
+  if (orders) return QUALIFIES.test(request.trim().normalize()) ? "sensitive" : "asked";
+  return SENSITIVE.test(request.normalize()) || earlier.some(forbidsWeb) ? "sensitive" : "unasked";
 }
 
-export function isSensitive(request: string): boolean {
-  return SENSITIVE.test(request.normalize()) || hasReservation(request);
+/** Where a clause says to look. */
+export function placesIn(clause: string): { documents: boolean; web: boolean } {
+  return { documents: IN_DOCUMENTS.test(clause), web: ON_WEB.test(clause) };
 }
 
 /** What one clause of a compound request looks for, without the words that say where. */

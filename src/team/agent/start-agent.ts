@@ -11,6 +11,7 @@ import { withTools } from "../../core/tools/with-tools.ts";
 import { priceOf } from "../../models/price.ts";
 import { openQueue } from "../../queue/open.ts";
 import { withReview } from "../../review/wrap.ts";
+import { passingSearchConsent } from "../../roles/search-consent.ts";
 import { type Clock, SYSTEM_CLOCK } from "../../runtime/clock.ts";
 import { sealsFor } from "../../runtime/journal/outcomes.ts";
 import { Peers } from "../../runtime/peers.ts";
@@ -115,9 +116,10 @@ async function wire(
   const queueRate = rate && { count: rate.count, perMs: rate.per };
   // A team that was started for one request must not take others' tasks from a shared queue.
   const queue = options.resume ? shared.queue : undefined;
+  const reviewed = await withReview(withApprovals(agent, slice), { slice, grant, review, records: store.records });
   const runtime = new Runtime({
     ...{ name, skills, limits, concurrency, retries, peers, logger, redact },
-    agent: await withReview(withApprovals(agent, slice), { slice, grant, review, records: store.records }),
+    agent: passingSearchConsent(reviewed),
     secrets: slice.secrets,
     seals: sealsFor(slice.secrets),
     variables: slice.env,

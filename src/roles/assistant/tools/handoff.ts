@@ -1,12 +1,19 @@
+import * as z from "zod";
 import { handoff, handoffTargets } from "../../../core/agent/handoff.ts";
 import { defineTool, type Tool } from "../../../core/tools/tool.ts";
 import { type Session, toolName } from "./tool.ts";
 
+const INPUT = z.object({
+  reason: z.string().default("").describe("Why it is better suited"),
+  files: z.array(z.string()).default([]).describe("The names of the files of earlier turns that it needs"),
+});
+
 /** The choice is only noted here, and acted on once the other calls of the same turn have ended. */
 export function handoffTools(session: Session): Tool[] {
-  const { task } = session;
+  const { task, workspace, consentFor } = session;
   const taken = new Set<string>();
-  return handoffTargets(task).map(({ name: peer, description }) => {
+  return handoffTargets(task).map((card) => {
+    const { name: peer, description } = card;
     const name = toolName(`handoff_to_${peer}`, taken);
     taken.add(name);
     return defineTool({
@@ -14,9 +21,11 @@ export function handoffTools(session: Session): Tool[] {
       final: true,
       aliases: ["handoff", `handoff_to_${peer}`],
       description: `Hands the whole request to ${peer}, who then answers in your place. ${peer}: ${description}`,
-      input: { type: "object", properties: { reason: { type: "string", description: "Why it is better suited" } } },
-      async flow({ reason = "" }) {
-        session.handOver ??= () => handoff(task, peer, { reason: String(reason) });
+      input: INPUT,
+      async flow({ reason, files }) {
+        const earlier = workspace.files.filter((file) => files.includes(file.name));
+        const searchConsent = await consentFor(card);
+        session.handOver ??= () => handoff(task, peer, { reason, files: earlier, hints: { searchConsent } });
         return "Handed over.";
       },
     });

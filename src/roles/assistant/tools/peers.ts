@@ -13,9 +13,10 @@ const INPUT = {
 };
 
 /** Each agent that this one may call, as a tool whose result returns to the model. */
-export function peerTools({ task: { peers }, workspace, references }: Session): Tool[] {
+export function peerTools({ task: { peers }, workspace, references, consentFor }: Session): Tool[] {
   const taken = new Set<string>();
-  return peers.map(({ name: peer, description, skills }) => {
+  return peers.map((card) => {
+    const { name: peer, description, skills } = card;
     const name = toolName(`ask_${peer}`, taken);
     taken.add(name);
     const schemas = skills.flatMap(({ input }) => (input ? ` Its data: ${JSON.stringify(input)}` : []));
@@ -28,8 +29,9 @@ export function peerTools({ task: { peers }, workspace, references }: Session): 
         const files = workspace.files.filter((file) => names.includes(file.name));
         const absent = names.find((given) => !files.some((file) => file.name === given));
         if (absent) return `Error: there is no file ${absent}.`;
+        const hints = { searchConsent: await consentFor(card) };
         const reply = await task
-          .call(peer, { text: String(request), data, files })
+          .call(peer, { text: String(request), data, files }, { hints })
           .catch((error: unknown) => (hasCode(error, "declined") ? messageOf(error) : Promise.reject(error)));
         if (typeof reply === "string") return `${peer} declined: ${reply}`;
         const numbers = (reply.sources ?? []).map((source) => references.add(source));

@@ -2,6 +2,7 @@ import type { Task } from "../../../core/agent/agent.ts";
 import type { Reply } from "../../../core/agent/content.ts";
 import type { AgentContext } from "../../../core/agent/context.ts";
 import type { References } from "../../references.ts";
+import type { ConsentFor } from "../../search-consent.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** What the tools of one task share. It is rebuilt from the journal's results on a replay. */
@@ -10,6 +11,7 @@ export interface Session {
   context: AgentContext;
   workspace: Workspace;
   references: References;
+  consentFor: ConsentFor;
   /** The model was given more than the request, so the answer is not from it alone. */
   informed: boolean;
   /** Set once the model has chosen a peer to take over. */

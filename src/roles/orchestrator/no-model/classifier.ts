@@ -3,7 +3,7 @@
  * weighs a word by its rarity; this also learns whether the word tells the cards apart.
  */
 
-import { termsOf } from "../../documents/terms.ts";
+import { termsOf } from "../../../documents/terms.ts";
 
 const GRAM_LETTERS = 4;
 /** A word has several pieces, which together would drown its stem. */

@@ -1,9 +1,9 @@
 /** How well each peer's card fits a request. */
 
-import type { Peer } from "../../core/agent/agent.ts";
-import { languageOf } from "../../core/text/language.ts";
-import { termsOf } from "../../documents/terms.ts";
-import { mentionsIn, subjectWords } from "../wording/sentences.ts";
+import type { Peer } from "../../../core/agent/agent.ts";
+import { termsOf } from "../../../documents/terms.ts";
+import { isAbilityTag } from "../../abilities.ts";
+import { mentionsIn, plainness, subjectWords } from "../../wording/sentences.ts";
 import { classifier } from "./classifier.ts";
 
 /** A request says what it wants near its start, and pasted material after that only misleads. */
@@ -27,6 +27,12 @@ export interface Fit {
   mentions(phrase: string): boolean;
 }
 
+/** An ability's tag is a name for programs, and says nothing of a request's words. */
+function inWords(peer: Peer): Peer {
+  const skills = peer.skills.map((skill) => ({ ...skill, tags: skill.tags.filter((tag) => !isAbilityTag(tag)) }));
+  return { ...peer, skills };
+}
+
 function topicsOf({ description, skills }: Peer): string[][] {
   const topics = skills.map((skill) => [skill.name, skill.description, ...skill.tags, ...(skill.examples ?? [])]);
   return [[description], ...topics].map((sentences) => [...new Set(sentences)]);
@@ -37,18 +43,6 @@ function properNames({ name, description, skills }: Peer): string[] {
   const labelled = mentionsIn([name, ...skills.flatMap((skill) => skill.tags)].join(" "));
   const sentences = [description, ...skills.map((skill) => skill.description)];
   return sentences.flatMap((sentence) => sentence.match(/(?<=[\p{L},] )\p{Lu}\p{L}+/gu) ?? []).filter(labelled);
-}
-
-/**
- * "A Python function that parses HTML" names two cards. "In Python" would settle it; failing that, the thing
- * to be made comes first in English and last in Korean, where no capital marks a proper name.
- */
-function plainness(request: string, label: string, proper: boolean): number {
-  const text = request.normalize("NFKC").toLowerCase();
-  const at = Math.max(0, text.indexOf(label.toLowerCase()));
-  const marked = /\b(?:in|using|to) $/.test(text.slice(0, at)) || /^으?로/.test(text.slice(at + label.length));
-  const place = languageOf(text) === "ko" ? at / text.length : Number(proper) + 1 - at / text.length;
-  return 1 + place + (marked && (proper || languageOf(text) === "ko") ? 2 : 0);
 }
 
 function reader(peers: readonly Peer[]): (request: string) => Omit<Fit, "peer">[] {
@@ -92,7 +86,7 @@ export function cardRanker(): (peers: readonly Peer[], request: string) => Fit[]
   let kept: { cards: string; read: ReturnType<typeof reader> } | undefined;
   return (peers, request) => {
     const cards = JSON.stringify(peers.map(({ healthy, ...card }) => card));
-    if (kept?.cards !== cards) kept = { cards, read: reader(peers) };
+    if (kept?.cards !== cards) kept = { cards, read: reader(peers.map(inWords)) };
     const readings = kept.read(request.slice(0, READ_CHARS));
     const fits = peers.flatMap((peer, index) => (readings[index] ? [{ peer, ...readings[index] }] : []));
     const ranked = fits.toSorted((a, b) => b.naming - a.naming || b.score - a.score);

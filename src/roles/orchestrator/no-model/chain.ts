@@ -1,35 +1,24 @@
-/**
- * What the office roles are asked for, in so many words, and the plans that follow with no model. Their cards
- * cannot decide this, since file, report and internet are also what company rules are about.
- */
+/** The plans of several steps that need no model. */
 
-import { certaintyOf } from "../wording/effects.ts";
-import { fetchingFor, isAboutFolder } from "../wording/files.ts";
-import { clausesOf, ordersReport, partsOf, subjectOf } from "../wording/reports.ts";
-import { HEAD_CHARS, ordersMaking, subjectWords } from "../wording/sentences.ts";
-import { forbidsWeb, IN_DOCUMENTS, ON_WEB, queryOf, suggestsWebSearch } from "../wording/web.ts";
-import type { Job } from "./job.ts";
-import type { Step } from "./plan.ts";
-
-const ASKS_FOR: Record<string, (head: string, hasFiles: boolean) => boolean> = {
-  report: ordersReport,
-  web: suggestsWebSearch,
-  files: isAboutFolder,
-};
-
-/** Undefined for a role that is not one of these. */
-export function asksFor(role: string | undefined, request: string, hasFiles = false): boolean | undefined {
-  return ASKS_FOR[role ?? ""]?.(partsOf(request.trim().slice(0, HEAD_CHARS).normalize()).head, hasFiles);
-}
+import { type Ability, can } from "../../abilities.ts";
+import { abilitiesAskedFor } from "../../wording/abilities.ts";
+import { certaintyOf } from "../../wording/effects.ts";
+import { fetchingFor } from "../../wording/files.ts";
+import { clausesOf, ordersReport, partsOf, subjectOf } from "../../wording/reports.ts";
+import { HEAD_CHARS, ordersMaking, subjectWords } from "../../wording/sentences.ts";
+import { forbidsWeb, placesIn, queryOf } from "../../wording/web.ts";
+import { cardOf, type RequestContext } from "../context.ts";
+import type { Step } from "../plan.ts";
 
 /** Looking up, reporting and saving, in that order, or indexing a folder. Undefined for any other request. */
-export function officePlan({ task, settings, say, request, requirements }: Job): Step[] | undefined {
+export function chainOf(context: RequestContext): Step[] | undefined {
+  const { task, settings, say, request, requirements } = context;
   const text = request.text.trim().normalize();
   const { head, notes, aspects } = partsOf(text);
   if (head.length > HEAD_CHARS) return undefined;
-  const peerFor = (role: string): string | undefined =>
-    [...settings.fallback, ...task.peers.map(({ name }) => name)].find((name) => settings.roles.get(name) === role);
-  const [docs, web, report, files] = ["docs", "web", "report", "files"].map(peerFor);
+  const peerFor = (ability: Ability): string | undefined =>
+    [...settings.fallback, ...task.peers.map(({ name }) => name)].find((name) => can(cardOf(context, name), ability));
+  const [docs, web, report, files] = (["documents", "web-search", "report", "files"] as const).map(peerFor);
   const attachments = request.files ?? [];
   const steps: Step[] = [];
   const add = (id: string, agent: string, instruction: string, rest: Partial<Step> = {}): void => {
@@ -62,12 +51,11 @@ export function officePlan({ task, settings, say, request, requirements }: Job):
   const hasMaterial = notes !== "" || attachments.length > 0 || request.data !== undefined;
   const sought = lookup ?? (hasMaterial ? undefined : subjectOf(reporting ?? ""));
   if (sought && subjectWords(sought).length > 0) {
-    const named = [IN_DOCUMENTS.test(sought) && docs, ON_WEB.test(sought) && !forbidsWeb(text) && web].filter(
-      (agent) => typeof agent === "string",
-    );
-    if (!web && asksFor("web", sought)) task.warn(say.noWeb);
-    const usual =
-      lookup && asksFor("files", lookup, attachments.length > 0) ? files : (settings.fallback[0] ?? docs ?? web);
+    const places = placesIn(sought);
+    const asked = abilitiesAskedFor(sought, attachments.length > 0);
+    const named = [places.documents && docs, places.web && !forbidsWeb(text) && web].flatMap((agent) => agent || []);
+    if (!web && asked.includes("web-search")) task.warn(say.noWeb);
+    const usual = lookup && asked.includes("files") ? files : (settings.fallback[0] ?? docs ?? web);
     if (named.length > 0) for (const agent of named) add(`search-${agent}`, agent, queryOf(sought), { needs: [] });
     else if (usual) add("search", usual, usual === files ? sought : queryOf(sought), { fallback: settings.fallback });
     for (const [index, aspect] of aspects.entries())

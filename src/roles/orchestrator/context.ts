@@ -1,0 +1,68 @@
+import type { Peer, Task } from "../../core/agent/agent.ts";
+import type { Content, Reply } from "../../core/agent/content.ts";
+import { TeamError } from "../../core/errors.ts";
+import type { ConsentFor } from "../search-consent.ts";
+import type { Settings } from "./options.ts";
+import type { Phrases, Pleasantry } from "./phrases.ts";
+
+/** A message, made to stand alone. */
+export interface Reading {
+  request: Content;
+  /** The person's answer, where they were asked to say it again. */
+  said?: Content;
+  pleasantry?: Pleasantry | undefined;
+  /** It goes on with earlier work, whose files it now carries. */
+  revises?: boolean;
+  /** Who did the work that it follows. */
+  worker?: string | undefined;
+  /** Who gets it, where that needs no plan. */
+  agent?: string | undefined;
+  /** The last answer, where the request is to do something with it. */
+  earlier?: Result[];
+  /** The files that it carries only because its conversation has seen them. They are never to be stored. */
+  background?: string[];
+  /** Those of the background that nothing says it needs. */
+  unneeded?: string[];
+}
+
+/** One request, with all that handling it takes. */
+export interface RequestContext extends Reading {
+  task: Task;
+  settings: Settings;
+  say: Phrases;
+  requirements: string[];
+  consentFor: ConsentFor;
+}
+
+export function cardOf({ task }: RequestContext, agent: string): Peer | undefined {
+  return task.peers.find(({ name }) => name === agent);
+}
+
+/** What one agent delivered. */
+export interface Result {
+  agent: string;
+  reply: Reply;
+}
+
+/** `agent` is the one whose work it is, if it is one's. */
+export type Answer = Reply & { agent?: string | undefined };
+
+export interface Failure {
+  agent: string;
+  error: TeamError;
+}
+
+/** A peer's failure, as a value. Anything else is a fault of this agent, and is thrown on. */
+export function peerError(error: unknown): TeamError {
+  if (error instanceof TeamError) return error;
+  throw error;
+}
+
+/** The error stays the same object, by which `retry` knows the call to make again. */
+export function keeping(error: TeamError, partial: Answer): TeamError {
+  return Object.assign(error, { partial });
+}
+
+export function excerpt(text: string, chars: number): string {
+  return text.length > chars ? `${text.slice(0, chars).replace(/\p{Cs}$/u, "")}…` : text;
+}
