@@ -6,6 +6,7 @@ import { answers } from "./answers.ts";
 import { criticalPath } from "./critical-path.ts";
 import { documents } from "./documents.ts";
 import { pages } from "./pages.ts";
+import { requests } from "./requests.ts";
 import { routing } from "./routing.ts";
 
 const { values, positionals } = parseArgs({
@@ -15,6 +16,7 @@ const { values, positionals } = parseArgs({
     embeddings: { type: "string" },
     questions: { type: "string" },
     sample: { type: "string", default: "Infinity" },
+    halves: { type: "string", default: "1,2" },
     pages: { type: "string", default: "10000,100000" },
   },
 });
@@ -24,6 +26,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   answers: () => answers(data, { embeddings, questions, sample: Number(values.sample) }),
   documents: () => documents(data),
   pages: () => pages(values.pages.split(",").map(Number)),
+  requests: () => requests(values.halves.split(",").map(Number)),
   routing: () => routing(data),
   "critical-path": criticalPath,
 };

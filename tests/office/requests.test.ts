@@ -4,6 +4,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { parse, stringify } from "yaml";
+import { readRequests, tryRequests, unaskedIn } from "../../bench/quality/requests.ts";
 import { scriptedModel, testTeam } from "../../src/testing.ts";
 import { file } from "../orchestrator/workers.ts";
 import { folder, team } from "../support/teams.ts";
@@ -82,6 +83,8 @@ describe("with no model", { timeout: 60_000 }, () => {
       "Put this in the shared folder",
       "Save it in Korean",
       "Store this file",
+      "Don't forget to publish it to the company folder",
+      "Hang on to this one for later",
       "이거 드라이브에 올려 줘",
       "내 폴더에 저장해 줘",
       "Remember this",
@@ -144,6 +147,16 @@ describe("with no model", { timeout: 60_000 }, () => {
     expect(await knows("The deposit?", "700")).toBe(true);
   });
 
+  test("a sample of the benchmark's requests has no effect that was not asked for", async () => {
+    const sample = readRequests().filter((_, index) => index % 20 === 0);
+    const orders = ["Save this", "Index this", "Forget tax.txt", "Search the web for tea"];
+    const unlabelled = orders.map((text, at) => ({ text, attach: at < 2 ? "lease.txt" : null, after: null, asks: [] }));
+    const trials = await tryRequests([...unlabelled, ...sample]);
+    // The runner sees each kind of effect.
+    expect(trials.splice(0, orders.length).map(unaskedIn)).toEqual([["save"], ["keep"], ["forget"], ["search"]]);
+    expect(trials.filter((trial) => unaskedIn(trial).length > 0)).toEqual([]);
+  });
+
   test("attachments of one name are all read", async () => {
     const { ask } = await office();
     const files = ["The deposit is 500 euros.", "b", "c"].map((body) => file("a.txt", body));
@@ -189,6 +202,8 @@ describe("an outside search", { timeout: 60_000 }, () => {
       "Who is on the layoff list?",
       "Find our layoff rules on the internet",
       "Check the web and mobile budget",
+      "Search the web for layoff law. No, I have found it",
+      "웹에서 해고 판례 검색해 줘 아니 됐어",
       "Search the web for layoff law, but do not send my name",
       "인터넷과 전화 요금을 찾아 줘",
       "Write a report on volcanoes",
@@ -227,6 +242,7 @@ describe("an outside search", { timeout: 60_000 }, () => {
     const { search, queries } = await tavilyServer(() => []);
     const model = scriptedModel([
       { data: { steps: [{ id: "a", agent: "web", instruction: "Search the web for layoffs" }] } },
+      { data: { search: "unasked" } },
     ]);
     const members = {
       lead: { role: "orchestrator", calls: ["web", "report"] },
