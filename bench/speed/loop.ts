@@ -1,35 +1,21 @@
 /** What a step of the tool loop costs: one model call, and one tool call with a result of 2 kB. */
 
-import { randomUUID } from "node:crypto";
 import { join, resolve } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { median, ratio, report } from "./figures.ts";
-import { ours, type Subject, scratchDir } from "./subjects.ts";
+import { ours, scratchDir, send } from "./subjects.ts";
 
 const WARM_UP = 10;
 const RUNS = 10;
-
-/** The process's CPU time at each of a run's 200 model calls. The model is a module, so no request is serialised. */
-async function run({ port }: Subject): Promise<number[]> {
-  const message = { messageId: randomUUID(), role: "ROLE_USER", parts: [{ text: "Read the book" }] };
-  const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "SendMessage", params: { message } });
-  const response = await fetch(`http://127.0.0.1:${port}/`, {
-    method: "POST",
-    headers: { "a2a-version": "1.0" },
-    body,
-  });
-  const answer = await response.json();
-  if (!answer.result?.task.artifacts) throw new Error(JSON.stringify(answer).slice(0, 1000));
-  return JSON.parse(answer.result.task.artifacts[0].parts[0].text);
-}
 
 export async function loop(): Promise<void> {
   const dir = scratchDir();
   const servers = resolve("bench/speed/servers");
   const agent = { run: join(servers, "looping.mjs"), model: join(servers, "looping-model.mjs") };
   const subject = await ours(dir, agent, { limits: { model_calls: 0, tokens: 0 } });
+  // The answer is the CPU time at each of 200 model calls. The model is a module, so no request is serialised.
   const runs: number[][] = [];
-  for (let index = 0; index < WARM_UP + RUNS; index += 1) runs.push(await run(subject));
+  for (let index = 0; index < WARM_UP + RUNS; index += 1) runs.push(JSON.parse(await send(subject, "Read the book")));
   await subject.stop();
   const around = (step: number): number[] =>
     runs.slice(WARM_UP).map((cpuMs) => ((cpuMs[step + 4] ?? 0) - (cpuMs[step - 6] ?? 0)) / 10);

@@ -100,3 +100,18 @@ export function other(kind: "bare" | "sdk" | "sdk-sqlite"): Promise<Subject> {
   const script = join(SERVERS, kind === "bare" ? "bare.mjs" : "sdk.mjs");
   return launch(port, scratchDir(), [script, String(port), ...(kind === "sdk-sqlite" ? ["tasks.db"] : [])]);
 }
+
+/** Sends a text, and gives that of the answer. */
+export async function send({ port }: Subject, text: string, configuration: object = {}): Promise<string> {
+  const message = { messageId: crypto.randomUUID(), role: "ROLE_USER", parts: [{ text }] };
+  const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "SendMessage", params: { message, configuration } });
+  const response = await fetch(`http://127.0.0.1:${port}/`, {
+    method: "POST",
+    headers: { "a2a-version": "1.0" },
+    body,
+  });
+  const answer = await response.json();
+  if (!answer.result || answer.result.task.status.state === "TASK_STATE_FAILED")
+    throw new Error(JSON.stringify(answer).slice(0, 1000));
+  return answer.result.task.artifacts[0]?.parts[0].text ?? "";
+}

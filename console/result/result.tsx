@@ -86,7 +86,8 @@ function Standing({ run, result: { state, basis, review, files, text } }: Props)
 
 function Body({ run, result }: Props): ReactNode {
   const t = useText();
-  const { state, question, text, data, sources, files, warnings, error } = result;
+  const { state, question, waiting, text, data, sources, files, warnings, error } = result;
+  const locale = language.useValue();
   const [cited, setCited] = useState<number>();
   const noted = useMemo(() => notedVerdicts(run.timeline), [run.timeline]);
   const verdicts = result.verdicts.length > 0 ? result.verdicts : noted;
@@ -101,7 +102,13 @@ function Body({ run, result }: Props): ReactNode {
       {state === "canceled" && <p className="text-muted">{t.canceledHint}</p>}
       {text && <Markdown text={text} sourceCount={sources.length} onCite={setCited} />}
       {!text && data !== null && <JsonCode value={data} />}
-      {(state === "working" || state === "submitted") && <Loading label={t.working} />}
+      {waiting && (
+        <p className="text-muted">
+          {t.waitingFor[waiting.kind](waiting.name ?? "")}
+          {waiting.until && ` ${t.waitingUntil(new Date(waiting.until).toLocaleString(locale))}`}
+        </p>
+      )}
+      {!waiting && (state === "working" || state === "submitted") && <Loading label={t.working} />}
       {state === "completed" && !text && data === null && files.length === 0 && (
         <p className="text-muted">{t.emptyAnswer}</p>
       )}

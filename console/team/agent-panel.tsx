@@ -16,7 +16,7 @@ const TONES = {
   down: "text-error",
   external: "text-muted",
 };
-const COUNTS = ["waiting", "active", "delayed", "asking", "completed", "failed"] as const;
+const COUNTS = ["waiting", "active", "delayed", "sleeping", "asking", "completed", "failed"] as const;
 
 export function AgentPanel({ member, status }: { member: Member; status: MemberStatus }): ReactNode {
   const t = useText();

@@ -45,7 +45,7 @@ export interface AgentStatus extends Omit<Health, "status"> {
   pid: number;
   restarts: Restarts | undefined;
   /** Absent while the store cannot be read. */
-  queue: Record<"waiting" | "active" | "delayed" | "asking" | "completed" | "failed", number> | undefined;
+  queue: Record<"waiting" | "active" | "delayed" | "sleeping" | "asking" | "completed" | "failed", number> | undefined;
   /** What the agent's code has to say, such as the state of a document index. */
   details: Json;
   revision: number;
@@ -63,7 +63,9 @@ async function queueOf(store: Store): Promise<AgentStatus["queue"]> {
   const total = (wanted: TaskState): number =>
     counts.reduce((sum, { state, count }) => sum + (state === wanted ? count : 0), 0);
   const ended = { asking: total("input-required"), completed: total("completed"), failed: total("failed") };
-  return { ...(await store.load(Date.now())), ...ended };
+  const load = await store.load(Date.now());
+  const sleeping = Math.max(0, total("submitted") + total("working") - load.active - load.waiting - load.delayed);
+  return { ...load, sleeping, ...ended };
 }
 
 export function keepsNoDocuments(agent: string): TeamError {

@@ -1,13 +1,28 @@
+/** SQL for either store. Neither query reads the rows of tasks that sleep, however many there are. */
+
 import { PRIORITIES } from "../core/task/extension.ts";
 
-/**
- * SQL, for either store, that lists each owner who has work to come, with each priority. It steps from one owner
- * to the next in the index, so that no owner's pile is read to find another's.
- */
-export function linesOf(tasks: string): string {
-  const first = `SELECT min(owner) FROM ${tasks} WHERE due_at IS NOT NULL`;
-  const priorities = PRIORITIES.map((_, rank) => `SELECT ${rank} AS rank`).join(" UNION ALL ");
-  return `WITH RECURSIVE owners (name) AS (
-      SELECT (${first}) UNION ALL SELECT (${first} AND owner > name) FROM owners WHERE name IS NOT NULL
-    ) SELECT name, rank FROM owners CROSS JOIN (${priorities}) AS ranks`;
+const RANKS = PRIORITIES.map((_, rank) => rank).join(", ");
+
+/** Each owner and priority that has work due by `time`, so that one owner's pile cannot crowd out another's task. */
+export function linesOf(tasks: string, time: string): string {
+  return `SELECT DISTINCT owner AS name, priority AS rank FROM ${tasks} WHERE due_at <= ${time}`;
+}
+
+interface LoadQuery {
+  /** The tables, each with the index that it is to be read by, where the store needs telling. */
+  due: string;
+  submitted: string;
+  counts: string;
+  /** Placeholders. */
+  time: string;
+  owner: string | undefined;
+}
+
+export function loadOf({ due, submitted, counts, time, owner }: LoadQuery): string {
+  const owners = owner ?? `SELECT owner FROM ${counts} WHERE state = 'submitted'`;
+  return `SELECT CAST(count(holder) AS integer) AS active, CAST(count(*) - count(holder) AS integer) AS waiting,
+    (SELECT CAST(count(*) AS integer) FROM ${submitted} WHERE owner IN (${owners}) AND state = 'submitted' AND due_at > ${time}) AS delayed
+    FROM ${due} WHERE due_at <= ${time} AND state IN ('submitted', 'working')
+    ${owner ? `AND owner = ${owner} AND priority IN (${RANKS})` : ""}`;
 }

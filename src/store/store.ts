@@ -18,7 +18,7 @@ export interface TaskRow {
   updatedAt: number;
   /** The number of the last event. */
   seq: number;
-  /** When the task next needs a process; null while it waits for a person, and once all is done. */
+  /** When the task next needs a process; null while only something from outside can end its wait, and once all is done. */
   dueAt: number | null;
   /** The process that runs it. */
   holder: string | null;
@@ -128,7 +128,7 @@ export interface Store {
   counts(): Promise<TaskCount[]>;
   /** Tasks due by `time` that none of these processes holds: the first `limit` of each owner and priority. */
   due(time: number, liveHolders: readonly string[], limit: number): Promise<TaskRow[]>;
-  /** Of the tasks that have not ended and wait for no person: those held, those due by `time`, and the rest. */
+  /** The unfinished tasks that are held, those due by `time`, and those that are to begin later. None of them sleeps. */
   load(time: number, owner?: string): Promise<{ active: number; waiting: number; delayed: number }>;
   /** Removes a batch of ended tasks, but none whose conversation goes on, and what only they used. Returns how many. */
   prune(retention: Retention): Promise<number>;

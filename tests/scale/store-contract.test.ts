@@ -154,10 +154,12 @@ describe.for(["SQLite", "Postgres"])("a store on %s", (kind) => {
       { dueAt: 5, holder: "dead", state: "working" },
       { dueAt: 5, holder: "live", state: "working" },
       { dueAt: 11 },
+      { dueAt: 12, state: "working" },
       { dueAt: null, state: "input-required" },
     );
     expect(idsOf(await store.due(10, ["live"], 9))).toEqual([high, orphan, low]);
     expect(await store.load(10)).toEqual({ active: 2, waiting: 2, delayed: 1 });
+    expect(await store.load(10, (await store.get(low!))?.owner)).toEqual({ active: 2, waiting: 2, delayed: 1 });
   });
 
   test("prunes ended tasks with their records, and spares an open conversation", async () => {

@@ -4,7 +4,7 @@ import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { printJson, printTable, tell, warn } from "../terminal.ts";
 
-const FIGURES = ["waiting", "active", "delayed", "asking", "completed", "failed"] as const;
+const FIGURES = ["waiting", "active", "delayed", "sleeping", "asking", "completed", "failed"] as const;
 const REASONS = { ended: "had ended", unresponsive: "had stopped answering" };
 
 export async function status(options: TeamOption & { json?: boolean }): Promise<void> {

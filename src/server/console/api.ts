@@ -35,7 +35,7 @@ export interface MemberStatus {
   restarts: number;
   /** What was wrong with the process that was last replaced. */
   restartReason?: "ended" | "unresponsive" | undefined;
-  queue?: Record<"waiting" | "active" | "delayed" | "asking" | "completed" | "failed", number> | undefined;
+  queue?: Record<"waiting" | "active" | "delayed" | "sleeping" | "asking" | "completed" | "failed", number> | undefined;
   details?: Json | undefined;
   /** It has documents, to which an admin may add. */
   documents?: boolean | undefined;

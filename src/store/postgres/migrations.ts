@@ -95,6 +95,7 @@ export const MIGRATIONS: Migrations = (schema) => [
     `);
     await moveFilesOut(db);
   },
+  `CREATE INDEX ON ${schema}.tasks (due_at, owner, priority) WHERE due_at IS NOT NULL`,
 ];
 
 async function moveFilesOut(db: Queries): Promise<void> {

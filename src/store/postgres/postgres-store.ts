@@ -1,5 +1,5 @@
 import type { LoggedEvent } from "../../core/task/events.ts";
-import { linesOf } from "../due.ts";
+import { linesOf, loadOf } from "../due.ts";
 import {
   ABANDONED_LINK_MS,
   type Commit,
@@ -107,7 +107,7 @@ export class PostgresStore implements Store {
 
   async due(time: number, liveHolders: readonly string[], limit: number): Promise<TaskRow[]> {
     const tasks = `${this.#schema}.tasks`;
-    const sql = `SELECT ${PACKED} FROM (${linesOf(tasks)}) AS lines, LATERAL (
+    const sql = `SELECT ${PACKED} FROM (${linesOf(tasks, "$1")}) AS lines, LATERAL (
       SELECT * FROM ${tasks} WHERE owner = name AND priority = rank AND due_at <= $1
         AND (holder IS NULL OR holder != ALL($2)) ORDER BY due_at LIMIT $3
       ) AS due ORDER BY priority, due_at, num`;
@@ -115,11 +115,9 @@ export class PostgresStore implements Store {
   }
 
   async load(time: number, owner?: string): ReturnType<Store["load"]> {
-    const [whose, ...named] = owner === undefined ? [""] : ["AND owner = $2", toText(owner)];
-    const sql = `SELECT count(holder)::integer AS active,
-        count(*) FILTER (WHERE holder IS NULL AND due_at <= $1)::integer AS waiting,
-        count(*) FILTER (WHERE holder IS NULL AND due_at > $1)::integer AS delayed
-      FROM ${this.#schema}.tasks WHERE due_at IS NOT NULL AND state IN ('submitted', 'working') ${whose}`;
+    const named = owner === undefined ? [] : [toText(owner)];
+    const [tasks, counts] = [`${this.#schema}.tasks`, `${this.#schema}.counts`];
+    const sql = loadOf({ due: tasks, submitted: tasks, counts, time: "$1", owner: named[0] && "$2" });
     return { active: 0, waiting: 0, delayed: 0, ...(await this.#db.query<object>(sql, [time, ...named]))[0] };
   }
 

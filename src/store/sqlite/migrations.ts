@@ -87,6 +87,7 @@ export const MIGRATIONS: readonly Migration[] = [
     `);
     moveFilesOut(db);
   },
+  "CREATE INDEX tasks_by_time ON tasks (due_at, owner, priority) WHERE due_at IS NOT NULL",
 ];
 
 function moveFilesOut(db: Database): void {

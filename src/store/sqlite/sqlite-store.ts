@@ -1,6 +1,6 @@
 import type { LoggedEvent } from "../../core/task/events.ts";
 import { isEnded } from "../../core/task/wire.ts";
-import { linesOf } from "../due.ts";
+import { linesOf, loadOf } from "../due.ts";
 import {
   ABANDONED_LINK_MS,
   type Commit,
@@ -115,19 +115,21 @@ export class SqliteStore implements Store {
   }
 
   async due(time: number, liveHolders: readonly string[], limit: number): Promise<TaskRow[]> {
-    const sql = `JOIN (${linesOf("tasks")}) ON num IN (
+    const sql = `JOIN (${linesOf("tasks INDEXED BY tasks_by_time", "?")}) ON num IN (
       SELECT num FROM tasks INDEXED BY tasks_due WHERE owner = name AND priority = rank AND due_at <= ?
         AND (holder IS NULL OR holder NOT IN (SELECT value FROM json_each(?))) ORDER BY due_at LIMIT ?
       ) ORDER BY priority, due_at, num`;
-    return this.#select(sql, time, JSON.stringify(liveHolders), limit).map(rowOf);
+    return this.#select(sql, time, time, JSON.stringify(liveHolders), limit).map(rowOf);
   }
 
   async load(time: number, owner?: string): ReturnType<Store["load"]> {
-    const [whose, ...named] = owner === undefined ? [""] : ["AND owner = ?", toText(owner)];
-    const sql = `SELECT total(holder IS NOT NULL) AS active, total(holder IS NULL AND due_at <= ?) AS waiting,
-      total(holder IS NULL AND due_at > ?) AS delayed
-      FROM tasks INDEXED BY tasks_due WHERE due_at IS NOT NULL AND state IN ('submitted', 'working') ${whose}`;
-    return { active: 0, waiting: 0, delayed: 0, ...this.#db.get<object>(sql, time, time, ...named) };
+    const named = owner === undefined ? [] : [toText(owner)];
+    const sql = loadOf({
+      due: `tasks INDEXED BY ${owner === undefined ? "tasks_by_time" : "tasks_due"}`,
+      submitted: "tasks INDEXED BY tasks_by_state",
+      ...{ counts: "counts", time: "?1", owner: named[0] && "?2" },
+    });
+    return { active: 0, waiting: 0, delayed: 0, ...this.#db.get<object>(sql, time, ...named) };
   }
 
   async prune({ before = 0, count = Infinity }: Retention): Promise<number> {
