@@ -66,6 +66,7 @@ describe("installed from a packed file", { timeout: 600_000 }, () => {
       expect(await a2aTeam(dir, "ask", "--data", '{"order":"A-1"}', "It broke")).toContain("A-1 can be refunded.");
       expect(await run(dir, process.execPath, "--test")).toContain("pass 1");
       expect(await compile(dir, "refunds.ts")).toBe("");
+      expect(lstatSync(join(dir, "node_modules/zod")).isDirectory(), "npm crashes on a second link").toBe(true);
     },
   );
 

@@ -1,7 +1,7 @@
 /** The packages that a template's code imports. */
 
-import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { findPackage, packagePath } from "../core/modules/installation.ts";
 import { LANGGRAPH, LANGGRAPH_PACKAGES } from "../core/modules/langgraph-packages.ts";
 
@@ -12,21 +12,23 @@ export function providePackages(template: string, dir: string): string[] {
     .map((name) => readFileSync(join(template, name), "utf8"));
   const imports = (name: string): boolean => code.some((text) => text.includes(`from "${name}"`));
   return [
-    // A team's modules are lent these when the team runs. A test, which Node itself runs, is not.
-    ...(imports("a2a-team/testing")
-      ? [...link("a2a-team", packagePath(), dir), ...link("zod", findPackage("zod"), dir)]
-      : []),
+    // A team's modules are lent what they need when the team runs. A test, which Node itself runs, is not.
+    ...(imports("a2a-team/testing") ? linkThisPackage(dir) : []),
     ...(imports(LANGGRAPH) && !findPackage(LANGGRAPH, dir) ? [`First run: npm install ${LANGGRAPH_PACKAGES}`] : []),
   ];
 }
 
 /** As `npm link` does, for a command that is installed globally or run by npx. `npm install` replaces the link. */
-function link(name: string, target: string | undefined, dir: string): string[] {
-  if (!target || findPackage(name, dir)) return [];
-  const path = join(dir, "node_modules", name);
-  mkdirSync(join(dir, "node_modules"), { recursive: true });
+function linkThisPackage(dir: string): string[] {
+  if (findPackage("a2a-team", dir)) return [];
+  const link = join(dir, "node_modules/a2a-team");
+  mkdirSync(dirname(link), { recursive: true });
   // What stands there, if anything, is an earlier link whose target is gone.
-  rmSync(path, { force: true });
-  symlinkSync(target, path, "junction");
-  return [`Linked ${path} to ${target}, so that tests and editors find it.`];
+  rmSync(link, { force: true });
+  symlinkSync(packagePath(), link, "junction");
+  // zod is copied, since `npm install` crashes on a link that leads into another link's target.
+  const zod = findPackage("zod");
+  if (zod && !findPackage("zod", dir))
+    cpSync(zod, join(dir, "node_modules/zod"), { recursive: true, dereference: true });
+  return [`Linked ${link} to this command's package, for the test and your editor. To keep it, install a2a-team here.`];
 }
