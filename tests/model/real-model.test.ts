@@ -1,7 +1,8 @@
 // The wire behaviour of a real model behind an OpenAI-compatible address, whatever its wit.
 // MODEL_URL=http://127.0.0.1:8080/v1 [MODEL_NAME=...] [MODEL_KEY=...] npm run test:model
 import { expect, test } from "vitest";
-import type { Agent, ChatMessage } from "../../src/index.ts";
+import { z } from "zod";
+import { type Agent, type ChatMessage, defineTool } from "../../src/index.ts";
 import { cli } from "../support/cli.ts";
 import { folder, team, teamFile } from "../support/teams.ts";
 
@@ -46,7 +47,7 @@ test("a token limit caps the output", async () => {
   expect(usage.outputTokens).toBeLessThan(25);
 });
 
-test("a tool loop sends the model's calls and their results back, and every call is metered", async () => {
+test("tools with no `run` come back as calls, whose results the agent can send", async () => {
   const input = { type: "object", properties: { city: { enum: ["Paris", "Seoul"] } }, required: ["city"] };
   const tools = [{ name: "weather", description: "Gives the weather in one city", input }];
   const solo: Agent = async (task) => {
@@ -68,6 +69,30 @@ test("a tool loop sends the model's calls and their results back, and every call
   const { text, data, usage, error } = await ask("What is the weather in Paris and in Seoul?");
   console.log(JSON.stringify({ text, data, usage, error }));
   expect(data).toContainEqual(expect.stringMatching(/^weather (Paris|Seoul)$/));
+  expect(usage.modelCalls).toBeGreaterThan(1);
+  expect(usage.complete).toBe(true);
+});
+
+test("`generate` runs the tools that the model calls, and the answer has their results", async () => {
+  const DEGREES = { Paris: 17, Seoul: 29 };
+  const asked: string[] = [];
+  const weather = defineTool({
+    name: "weather",
+    description: "Gives the weather in one city",
+    input: z.object({ city: z.enum(["Paris", "Seoul"]) }),
+    run({ city }) {
+      asked.push(city);
+      return `It is ${DEGREES[city]} degrees in ${city}.`;
+    },
+  });
+  const solo: Agent = (task) => task.generate({ text: task.input.text, tools: [weather], temperature: 0 });
+  const { ask } = await team({ solo }, { model: { ...model, options: { parallel_tool_calls: true } } });
+  const { text, usage, error, warnings } = await ask("What is the weather in Paris and in Seoul?");
+  console.log(JSON.stringify({ text, asked, usage, error, warnings }));
+  expect(error).toBeNull();
+  expect(new Set(asked)).toEqual(new Set(["Paris", "Seoul"]));
+  expect(text).toContain("17");
+  expect(text).toContain("29");
   expect(usage.modelCalls).toBeGreaterThan(1);
   expect(usage.complete).toBe(true);
 });
