@@ -29,7 +29,9 @@ describe("installed from a packed file", { timeout: 600_000 }, () => {
   let project: string;
   const a2aTeam = (dir: string, ...args: string[]) => run(dir, commandOf(project), ...args);
   const compile = (dir: string, ...files: string[]) =>
-    run(dir, join(project, "node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", ...files);
+    run(dir, join(project, "node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", ...files).catch(
+      (error) => error.stdout + error,
+    );
 
   beforeAll(async () => {
     project = mkdtempSync(join(tmpdir(), "a2a-test-"));

@@ -2,7 +2,7 @@
 
 import { existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import type { IsPrivate, PrivateFiles } from "../core/agent/context.ts";
+import type { FileStats, IsPrivate, PrivateFiles } from "../core/agent/context.ts";
 import { TeamError } from "../core/errors.ts";
 import type { Slice } from "./slice.ts";
 import { STATE_FOLDER } from "./state-folder.ts";
@@ -63,7 +63,7 @@ function holdsSecrets(name: string, read: () => Uint8Array, size: number): boole
 /** A folder is listed before each question, so a file is read again only once it has changed. */
 const looked = new Map<string, { stamp: string; found: boolean }>();
 
-function fileHoldsSecrets(path: string, stats: Stats): boolean {
+function fileHoldsSecrets(path: string, stats: FileStats): boolean {
   const name = basename(path);
   if (!stats.isFile() || !MAY_HOLD_SECRETS.test(name)) return false;
   const stamp = `${stats.ino}:${stats.size}:${stats.ctimeMs}`;
@@ -75,7 +75,7 @@ function fileHoldsSecrets(path: string, stats: Stats): boolean {
 }
 
 /** The same for every spelling of a path, and every link to the file. */
-function identityOf({ dev, ino, birthtimeMs }: Stats): string {
+function identityOf({ dev, ino, birthtimeMs }: FileStats): string {
   return `${dev}:${ino}:${birthtimeMs}`;
 }
 

@@ -1,4 +1,3 @@
-import type { Stats } from "node:fs";
 import type { Logger } from "../redaction/logger.ts";
 import type { Task } from "./agent.ts";
 import type { Sandbox } from "./sandbox.ts";
@@ -18,10 +17,15 @@ export interface Placement {
 export type Download = (
   url: string,
   options: { signal: AbortSignal; timeoutMs?: number; maxBytes?: number },
-) => Promise<{ bytes: Buffer; mediaType: string }>;
+) => Promise<{ bytes: Uint8Array; mediaType: string }>;
+
+/** What `fs.stat` gives. It is spelt out, since a user's project may lack Node's types. */
+export type FileStats = Record<"dev" | "ino" | "size" | "birthtimeMs" | "ctimeMs", number> & {
+  isFile(): boolean;
+};
 
 /** Takes a path with no link in it. */
-export type IsPrivate = (realPath: string, stats: Stats) => boolean;
+export type IsPrivate = (realPath: string, stats: FileStats) => boolean;
 
 /** The team's own settings, keys and state, which no agent may hand out. */
 export interface PrivateFiles {

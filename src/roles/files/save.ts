@@ -28,7 +28,7 @@ async function filesToSave(
 async function loaded(session: Session, file: TaskFile): Promise<Loaded> {
   if (file.bytes) return { ...file, bytes: file.bytes };
   const base64 = await session.task.step(`download ${file.name}`, async ({ signal }) =>
-    (await session.context.download(file.url ?? "", { signal })).bytes.toString("base64"),
+    Buffer.from((await session.context.download(file.url ?? "", { signal })).bytes).toString("base64"),
   );
   return { ...file, bytes: Buffer.from(base64, "base64") };
 }
