@@ -13,7 +13,7 @@ import { toJsonSchema } from "../core/schema/standard-schema.ts";
 import { tightest } from "../core/task/extension.ts";
 import { bracketedHost } from "../core/urls/hosts.ts";
 import { type ReviewGrant, reviewGrant } from "../review/grant.ts";
-import { keepingAbilities } from "../roles/abilities.ts";
+import { keepingAbilities } from "../roles/peers/abilities.ts";
 import { placementOf, requireAgent, roleOf, roleOptions } from "./load.ts";
 
 /** All that an agent's process is handed. */

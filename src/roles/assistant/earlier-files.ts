@@ -1,7 +1,7 @@
 import type { ReadableFile, TaskFile, Turn } from "../../core/agent/content.ts";
 import { sha256 } from "../../core/ids.ts";
 import { filesIn } from "../../review/written-files.ts";
-import { withDistinctNames } from "../distinct-names.ts";
+import { withDistinctNames } from "../attachments/distinct-names.ts";
 
 /**
  * The conversation's files that the workspace has put aside, each under its turn's number: an attachment that another

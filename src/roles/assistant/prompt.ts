@@ -2,8 +2,8 @@ import type { Content, TaskFile, Turn } from "../../core/agent/content.ts";
 import { handoffContext } from "../../core/agent/handoff.ts";
 import type { ChatMessage } from "../../core/model/model.ts";
 import { isPicture } from "../../core/text/media-types.ts";
-import { textsOf } from "../file-texts.ts";
-import { findingsOf } from "../findings.ts";
+import { textsOf } from "../attachments/texts.ts";
+import { findingsOf } from "../evidence/findings.ts";
 import { earlierFiles } from "./earlier-files.ts";
 import type { Session } from "./tools/tool.ts";
 

@@ -4,7 +4,7 @@ import { withBytes } from "../../core/task/parts.ts";
 import { mediaTypeOf } from "../../core/text/media-types.ts";
 import { filesIn } from "../../review/written-files.ts";
 import { relativeName } from "../../sandbox/file-names.ts";
-import { withDistinctNames } from "../distinct-names.ts";
+import { withDistinctNames } from "../attachments/distinct-names.ts";
 
 /** Put at the end of an answer that was cut short, it shows which file was still open. */
 const CUT = "\0cut";

@@ -2,7 +2,7 @@ import type { Task } from "../../core/agent/agent.ts";
 import { type Reply, type Source, sourceLabel } from "../../core/agent/content.ts";
 import { renumberCitations } from "../../core/text/citations.ts";
 import { languageOf } from "../../core/text/language.ts";
-import { generateIfAble } from "../optional-model.ts";
+import { generateIfAble } from "../model/optional.ts";
 import type { Findings } from "./findings.ts";
 import { WORDS } from "./words.ts";
 

@@ -10,7 +10,7 @@ import { MAX_FILE_BYTES } from "../../documents/format.ts";
 import type { DocumentIndex, Scope } from "../../documents/index/document-index.ts";
 import { digestOf, problemOf } from "../../documents/indexing.ts";
 import type { Library } from "../../documents/library.ts";
-import { withDistinctNames } from "../distinct-names.ts";
+import { withDistinctNames } from "../attachments/distinct-names.ts";
 
 const CONVERSATION = "c";
 const PERSON = "p";

@@ -2,8 +2,8 @@
 
 import * as z from "zod";
 import type { Task } from "../../core/agent/agent.ts";
-import { orderOf } from "../findings.ts";
-import { consult } from "../optional-data.ts";
+import { orderOf } from "../evidence/findings.ts";
+import { consult } from "../model/optional.ts";
 import { type Certainty, certaintyOf, withNamesMarked } from "../wording/effects.ts";
 
 const MAX_REQUEST_CHARS = 2000;

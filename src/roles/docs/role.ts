@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { defineAgent } from "../../core/agent/define-agent.ts";
-import { abilityTag } from "../abilities.ts";
+import { abilityTag } from "../peers/abilities.ts";
 import { keys, keyVariables } from "./options.ts";
 
 export const docs = defineAgent({

@@ -4,8 +4,8 @@ import * as z from "zod";
 import type { Task } from "../../core/agent/agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
-import { orderOf } from "../findings.ts";
-import { consult } from "../optional-data.ts";
+import { orderOf } from "../evidence/findings.ts";
+import { consult } from "../model/optional.ts";
 import { type FileCommand, fileCommandOf } from "../wording/files.ts";
 
 const MAX_REQUEST_CHARS = 2000;

@@ -1,9 +1,9 @@
 import type { Reply, TaskFile } from "../../core/agent/content.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { type Entry, type FileStore, walk } from "../../services/files/file-store.ts";
-import { withDistinctNames } from "../distinct-names.ts";
-import { textsOf } from "../file-texts.ts";
-import { instructionOf } from "../findings.ts";
+import { withDistinctNames } from "../attachments/distinct-names.ts";
+import { textsOf } from "../attachments/texts.ts";
+import { instructionOf } from "../evidence/findings.ts";
 import { locate } from "./locate.ts";
 import { shownPath } from "./phrases.ts";
 import type { Session } from "./session.ts";

@@ -3,7 +3,7 @@ import { defineAgent } from "../../core/agent/define-agent.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
 import { filePath } from "../../core/schema/values.ts";
 import { driveSettings } from "../../services/drive/settings.ts";
-import { abilityTag } from "../abilities.ts";
+import { abilityTag } from "../peers/abilities.ts";
 
 const keys = {
   folder: filePath.optional().describe("A folder on this machine"),

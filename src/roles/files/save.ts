@@ -2,9 +2,9 @@ import { type Reply, type Source, sourceLabel, type TaskFile } from "../../core/
 import { TeamError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { type Entry, type FileStore, pathIn } from "../../services/files/file-store.ts";
-import { withDistinctNames } from "../distinct-names.ts";
-import { citedText, findingsOf } from "../findings.ts";
-import { basisOf, References } from "../references.ts";
+import { withDistinctNames } from "../attachments/distinct-names.ts";
+import { citedText, findingsOf } from "../evidence/findings.ts";
+import { basisOf, References } from "../evidence/references.ts";
 import { childOf, isLink, locate, stepsOf } from "./locate.ts";
 import { shownPath } from "./phrases.ts";
 import type { Session } from "./session.ts";

@@ -3,7 +3,7 @@ import type { Agent, Task } from "../../core/agent/agent.ts";
 import type { Content } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { isTestFile } from "../../review/test-files.ts";
-import { consentReader } from "../search-consent.ts";
+import { consentReader } from "../peers/search-consent.ts";
 import { carryOut } from "./carry-out.ts";
 import { type Answer, keeping, type RequestContext } from "./context.ts";
 import { conversationOf, readWithModel, recorded } from "./conversation.ts";

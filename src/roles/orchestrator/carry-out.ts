@@ -3,7 +3,7 @@
 import { TeamError } from "../../core/errors.ts";
 import { termsOf } from "../../documents/terms.ts";
 import { isTestFile } from "../../review/test-files.ts";
-import { can } from "../abilities.ts";
+import { can } from "../peers/abilities.ts";
 import { type Answer, cardOf, excerpt, keeping, peerError, type RequestContext, type Result } from "./context.ts";
 import { merge } from "./merge.ts";
 import type { Step } from "./plan.ts";

@@ -1,7 +1,7 @@
 import type { Peer, Task } from "../../core/agent/agent.ts";
 import type { Content, Reply } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
-import type { ConsentFor } from "../search-consent.ts";
+import type { ConsentFor } from "../peers/search-consent.ts";
 import type { Settings } from "./options.ts";
 import type { Phrases, Pleasantry } from "./phrases.ts";
 

@@ -2,7 +2,7 @@
 
 import type { PeerReply } from "../../core/agent/agent.ts";
 import { hasCode, type TeamError } from "../../core/errors.ts";
-import { can } from "../abilities.ts";
+import { can } from "../peers/abilities.ts";
 import { cardOf, peerError, type RequestContext, type Result } from "./context.ts";
 import type { Step } from "./plan.ts";
 import { numbered } from "./requirements.ts";

@@ -1,6 +1,6 @@
 import type { Reply } from "../../core/agent/content.ts";
 import { hasCode } from "../../core/errors.ts";
-import { generateIfAble } from "../optional-model.ts";
+import { generateIfAble } from "../model/optional.ts";
 import { keeping, peerError, type RequestContext, type Result } from "./context.ts";
 import { briefing, recite, sideBySide } from "./results.ts";
 

@@ -2,7 +2,7 @@
 
 import * as z from "zod";
 import { isTestFile } from "../../review/test-files.ts";
-import { generateData } from "../optional-data.ts";
+import { generateData } from "../model/optional.ts";
 import { excerpt, type RequestContext } from "./context.ts";
 import { type Pleasantry, pleasantry } from "./phrases.ts";
 import { lastSteps, planFaults, type Step } from "./plan.ts";

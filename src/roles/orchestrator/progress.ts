@@ -1,7 +1,7 @@
 /** Runs plans, and keeps what their steps delivered from one plan to the next. */
 
 import type { Reply } from "../../core/agent/content.ts";
-import { can } from "../abilities.ts";
+import { can } from "../peers/abilities.ts";
 import { cardOf, type Failure, peerError, type RequestContext, type Result } from "./context.ts";
 import { delegate, endsRun } from "./delegate.ts";
 import { inOrder, lastSteps, type Step } from "./plan.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Task } from "../../core/agent/agent.ts";
-import { generateData } from "../optional-data.ts";
+import { generateData } from "../model/optional.ts";
 
 const MAX_REQUIREMENTS = 20;
 

@@ -9,17 +9,19 @@ import {
   type TaskFile,
 } from "../../core/agent/content.ts";
 import { stableJson } from "../../core/json.ts";
+import { splitCitations } from "../../core/text/citations.ts";
 import type { Result } from "./context.ts";
-
-/** Code comes first, so that an index in it is not taken for a citation. */
-const CITATION = /```[\s\S]*?```|`[^`\n]*`|\[(\d+(?:, ?\d+)*)\](?!\()/g;
 
 /** Gives each citation the number that `renumbered` says, and drops those for which it has none. */
 export function recite(text: string, renumbered: (number: number) => number | undefined): string {
-  return text.replace(CITATION, (whole, numbers: string | undefined) => {
-    const cited = numbers?.split(",").flatMap((number) => renumbered(Number(number)) ?? []);
-    return cited ? cited.map((number) => `[${number}]`).join("") : whole;
-  });
+  const written = (numbers: number[]): string =>
+    numbers
+      .flatMap((number) => renumbered(number) ?? [])
+      .map((number) => `[${number}]`)
+      .join("");
+  return splitCitations(text)
+    .map((piece) => (piece.numbers ? written(piece.numbers) : piece.text))
+    .join("");
 }
 
 /** All the sources, once each, and each text with its citations counted in that list. */

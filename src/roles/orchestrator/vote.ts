@@ -5,7 +5,7 @@ import type { Reply } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { stableJson } from "../../core/json.ts";
-import { generateData } from "../optional-data.ts";
+import { generateData } from "../model/optional.ts";
 import { excerpt, type Failure, type RequestContext, type Result } from "./context.ts";
 import { sideBySide } from "./results.ts";
 

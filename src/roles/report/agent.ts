@@ -2,7 +2,7 @@ import type { Agent } from "../../core/agent/agent.ts";
 import { type Source, sourceLabel } from "../../core/agent/content.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
 import { languageOf } from "../../core/text/language.ts";
-import { basisOf } from "../references.ts";
+import { basisOf } from "../evidence/references.ts";
 import { arrange, write } from "./compose.ts";
 import { materialOf } from "./material.ts";
 import type { ReportOptions } from "./role.ts";

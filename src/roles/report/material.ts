@@ -1,10 +1,10 @@
 import type { Task } from "../../core/agent/agent.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
 import { hasCode, TeamError } from "../../core/errors.ts";
-import { can } from "../abilities.ts";
-import { textsOf } from "../file-texts.ts";
-import { type Finding, findingsOf, instructionOf } from "../findings.ts";
-import { consentReader } from "../search-consent.ts";
+import { textsOf } from "../attachments/texts.ts";
+import { type Finding, findingsOf, instructionOf } from "../evidence/findings.ts";
+import { can } from "../peers/abilities.ts";
+import { consentReader } from "../peers/search-consent.ts";
 import { partsOf, topicOf } from "../wording/reports.ts";
 
 const MAX_FILES_CHARS = 100_000;

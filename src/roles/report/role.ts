@@ -4,7 +4,7 @@ import * as z from "zod";
 import { defineAgent } from "../../core/agent/define-agent.ts";
 import { type Problem, suggest } from "../../core/schema/problem.ts";
 import { filePath } from "../../core/schema/values.ts";
-import { abilityTag } from "../abilities.ts";
+import { abilityTag } from "../peers/abilities.ts";
 import { KINDS } from "./kinds.ts";
 
 const keys = {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Task } from "../../core/agent/agent.ts";
-import { generateData } from "../optional-data.ts";
-import { handedConsent, type SearchConsent } from "../search-consent.ts";
+import { generateData } from "../model/optional.ts";
+import { handedConsent, type SearchConsent } from "../peers/search-consent.ts";
 import { forbidsWeb, queriesIn, searchWishIn } from "../wording/web.ts";
 
 const MAX_QUERIES = 4;

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { defineAgent } from "../../core/agent/define-agent.ts";
 import { count } from "../../core/schema/values.ts";
 import { searchSettings } from "../../services/search/settings.ts";
-import { abilityTag } from "../abilities.ts";
+import { abilityTag } from "../peers/abilities.ts";
 
 export const web = defineAgent({
   description: "Searches the web for news and public facts, and gives the addresses of its sources",

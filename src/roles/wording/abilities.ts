@@ -3,7 +3,7 @@
  * also what company rules are about.
  */
 
-import type { Ability } from "../abilities.ts";
+import type { Ability } from "../peers/abilities.ts";
 import { isAboutFolder } from "./files.ts";
 import { ordersReport, partsOf } from "./reports.ts";
 import { HEAD_CHARS } from "./sentences.ts";

@@ -11,7 +11,7 @@ import { withTools } from "../../core/tools/with-tools.ts";
 import { priceOf } from "../../models/price.ts";
 import { openQueue } from "../../queue/open.ts";
 import { withReview } from "../../review/wrap.ts";
-import { passingSearchConsent } from "../../roles/search-consent.ts";
+import { passingSearchConsent } from "../../roles/peers/search-consent.ts";
 import { type Clock, SYSTEM_CLOCK } from "../../runtime/clock.ts";
 import { sealsFor } from "../../runtime/journal/outcomes.ts";
 import { Peers } from "../../runtime/peers.ts";

@@ -4,7 +4,7 @@ import { withBytes } from "../../../core/task/parts.ts";
 import { isPicture } from "../../../core/text/media-types.ts";
 import { literal } from "../../../core/text/patterns.ts";
 import { defineTool, type Tool } from "../../../core/tools/tool.ts";
-import { textsOf } from "../../file-texts.ts";
+import { textsOf } from "../../attachments/texts.ts";
 import type { Session } from "./tool.ts";
 
 const PART_CHARS = 20_000;

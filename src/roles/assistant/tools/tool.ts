@@ -1,8 +1,8 @@
 import type { Task } from "../../../core/agent/agent.ts";
 import type { Reply } from "../../../core/agent/content.ts";
 import type { AgentContext } from "../../../core/agent/context.ts";
-import type { References } from "../../references.ts";
-import type { ConsentFor } from "../../search-consent.ts";
+import type { References } from "../../evidence/references.ts";
+import type { ConsentFor } from "../../peers/search-consent.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** What the tools of one task share. It is rebuilt from the journal's results on a replay. */

@@ -1,7 +1,7 @@
 import { defineTool, type Tool } from "../../../core/tools/tool.ts";
 import { searchWeb, shortened } from "../../../services/search/search.ts";
 import type { SearchSettings } from "../../../services/search/settings.ts";
-import { maySearch } from "../../search-consent.ts";
+import { maySearch } from "../../peers/search-consent.ts";
 import type { Session } from "./tool.ts";
 
 const WITHHELD = "The web was not searched, since the person does not allow it. Do not try again in another way.";

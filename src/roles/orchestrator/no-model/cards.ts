@@ -2,7 +2,7 @@
 
 import type { Peer } from "../../../core/agent/agent.ts";
 import { termsOf } from "../../../documents/terms.ts";
-import { isAbilityTag } from "../../abilities.ts";
+import { isAbilityTag } from "../../peers/abilities.ts";
 import { mentionsIn, plainness, subjectWords } from "../../wording/sentences.ts";
 import { classifier } from "./classifier.ts";
 

@@ -1,6 +1,6 @@
 /** The plans of several steps that need no model. */
 
-import { type Ability, can } from "../../abilities.ts";
+import { type Ability, can } from "../../peers/abilities.ts";
 import { abilitiesAskedFor } from "../../wording/abilities.ts";
 import { certaintyOf } from "../../wording/effects.ts";
 import { fetchingFor } from "../../wording/files.ts";

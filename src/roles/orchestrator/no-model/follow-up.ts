@@ -2,7 +2,7 @@
 
 import type { Task } from "../../../core/agent/agent.ts";
 import { withBytes } from "../../../core/task/parts.ts";
-import { can } from "../../abilities.ts";
+import { can } from "../../peers/abilities.ts";
 import { certaintyOf } from "../../wording/effects.ts";
 import { leansOnEarlier, ordersChange, pleasantryOf, startsAfresh } from "../../wording/sentences.ts";
 import type { Reading } from "../context.ts";

@@ -1,7 +1,7 @@
 /** Whose request it is, by the cards alone. */
 
 import type { Peer } from "../../../core/agent/agent.ts";
-import { can } from "../../abilities.ts";
+import { can } from "../../peers/abilities.ts";
 import { ASKED_BY_NAME, abilitiesAskedFor } from "../../wording/abilities.ts";
 import { pointsAtAttachment } from "../../wording/documents.ts";
 import { ordersMaking, subjectWords, verbOf } from "../../wording/sentences.ts";

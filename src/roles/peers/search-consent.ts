@@ -4,12 +4,12 @@
  */
 
 import * as z from "zod";
-import type { Agent, CallOptions, Peer, Task } from "../core/agent/agent.ts";
-import type { Content } from "../core/agent/content.ts";
-import { languageOf } from "../core/text/language.ts";
+import type { Agent, CallOptions, Peer, Task } from "../../core/agent/agent.ts";
+import type { Content } from "../../core/agent/content.ts";
+import { languageOf } from "../../core/text/language.ts";
+import { consult } from "../model/optional.ts";
+import { searchWishIn } from "../wording/web.ts";
 import { can } from "./abilities.ts";
-import { consult } from "./optional-data.ts";
-import { searchWishIn } from "./wording/web.ts";
 
 /** `unasked` needs the person's yes unless the team says `confirm: false`, and `sensitive` always does. */
 const consent = z.enum(["asked", "unasked", "sensitive", "forbidden"]);

@@ -1,6 +1,6 @@
-import type { Basis, Source } from "../core/agent/content.ts";
-import { stableJson } from "../core/json.ts";
-import { renumberCitations } from "../core/text/citations.ts";
+import type { Basis, Source } from "../../core/agent/content.ts";
+import { stableJson } from "../../core/json.ts";
+import { renumberCitations } from "../../core/text/citations.ts";
 
 /** Sources, each numbered once from 1 in the order in which they are added. */
 export class References {

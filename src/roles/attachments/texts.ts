@@ -1,8 +1,8 @@
-import type { Task } from "../core/agent/agent.ts";
-import type { TaskFile } from "../core/agent/content.ts";
-import type { AgentContext } from "../core/agent/context.ts";
-import { TeamError } from "../core/errors.ts";
-import { decodeText } from "../core/text/encoding.ts";
+import type { Task } from "../../core/agent/agent.ts";
+import type { TaskFile } from "../../core/agent/content.ts";
+import type { AgentContext } from "../../core/agent/context.ts";
+import { TeamError } from "../../core/errors.ts";
+import { decodeText } from "../../core/text/encoding.ts";
 
 export type FileText = { name: string; text: string; cut: boolean; problem?: string };
 
@@ -20,7 +20,7 @@ async function extract(
   const { name, mediaType, url = "" } = file;
   try {
     const bytes = file.bytes ?? (await download(url, { signal })).bytes;
-    const { readDocument } = await import("../documents/read.ts");
+    const { readDocument } = await import("../../documents/read.ts");
     const text =
       plainText({ ...file, bytes }) ??
       (await readDocument({ name, mediaType, bytes }, signal)).blocks.map((block) => block.text).join("\n\n");

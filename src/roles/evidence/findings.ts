@@ -1,9 +1,9 @@
 /** What earlier steps of a plan hand to a later one, as `attached`. */
 
 import * as z from "zod";
-import type { Task } from "../core/agent/agent.ts";
-import type { Source } from "../core/agent/content.ts";
-import { stableJson } from "../core/json.ts";
+import type { Task } from "../../core/agent/agent.ts";
+import type { Source } from "../../core/agent/content.ts";
+import { stableJson } from "../../core/json.ts";
 import { References } from "./references.ts";
 
 const source = z

@@ -1,6 +1,6 @@
 /** The tags by which a card says what part its agent can take in a plan. Any agent may declare them. */
 
-import type { Skill } from "../core/agent/agent.ts";
+import type { Skill } from "../../core/agent/agent.ts";
 
 export type Ability = "documents" | "web-search" | "files" | "report";
 

@@ -1,9 +1,18 @@
 import * as z from "zod";
-import type { Task } from "../core/agent/agent.ts";
-import { hasCode, messageOf } from "../core/errors.ts";
-import type { JsonObject } from "../core/json.ts";
-import type { Prompt } from "../core/model/model.ts";
-import { generateIfAble } from "./optional-model.ts";
+import type { Task } from "../../core/agent/agent.ts";
+import { hasCode, messageOf } from "../../core/errors.ts";
+import type { JsonObject } from "../../core/json.ts";
+import type { Generation, Prompt } from "../../core/model/model.ts";
+
+/** For work that a role can also do without a model: undefined when there is none. */
+export async function generateIfAble(task: Task, prompt: Prompt): Promise<Generation | undefined> {
+  try {
+    return await task.generate(prompt);
+  } catch (error) {
+    if (hasCode(error, "no_model")) return undefined;
+    throw error;
+  }
+}
 
 /** A model's reading of a request. `data` is absent with no model, and when its answer does not fit. */
 export async function consult<T>(
