@@ -103,9 +103,11 @@ export async function maySearch(
 export function passingSearchConsent(agent: Agent): Agent {
   return (task) => {
     if (task.peers.length === 0) return agent(task);
+    let own: SearchConsent | undefined;
+    const ownConsent = (): SearchConsent => (own ??= handedConsent(task) ?? byWording(task, task.input));
     const call = (peer: string, input: string | Content, options: CallOptions = {}) => {
       const stated = options.hints?.searchConsent ?? options.attached?.searchConsent;
-      const searchConsent = consent.safeParse(stated).data ?? handedConsent(task) ?? byWording(task, task.input);
+      const searchConsent = consent.safeParse(stated).data ?? ownConsent();
       return task.call(peer, input, { ...options, hints: { ...options.hints, searchConsent } });
     };
     // Its properties are copied unread, since `signal` is made only when it is first asked for.
