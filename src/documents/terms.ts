@@ -19,7 +19,8 @@ const RUNS = new RegExp(
 const VIETNAMESE = /[ơưạ-ỹ]/;
 const SYLLABLES = /(?<!\p{L})(\p{sc=Latin}{1,7}) (?=(\p{sc=Latin}{1,7})(?!\p{L}))/gu;
 
-const words = new Intl.Segmenter("und", { granularity: "word" });
+/** Made on first use, since every agent loads this file and few need its dictionaries. */
+let words: Intl.Segmenter | undefined;
 const stems = new Map<string, string>();
 
 function stemOf(word: string): string {
@@ -59,6 +60,7 @@ export function termsOf(text: string): string[] {
     } else if (unspaced) {
       // NFKC splits the Thai vowel ำ, which the dictionary knows only whole.
       const whole = run.replaceAll("\u0e4d\u0e32", "\u0e33");
+      words ??= new Intl.Segmenter("und", { granularity: "word" });
       for (const { segment, isWordLike } of words.segment(whole)) if (isWordLike) terms.push(segment);
     } else terms.push(remembered(run) || run);
   }
