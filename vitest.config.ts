@@ -21,22 +21,25 @@ class LongestFirst extends BaseSequencer {
   }
 }
 
+const settings = {
+  setupFiles: ["tests/support/offline.ts"],
+  // These bound a hang. No test asserts a speed.
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 60_000, interval: 50 } },
+  // The validation suite for LangGraph checkpointers calls `describe` and `it` as globals.
+  globals: true,
+};
+
 export default defineConfig({
   test: {
     projects: [
-      { extends: true, test: { name: "isolated", include: isolated } },
+      { test: { ...settings, name: "isolated", include: isolated } },
       // Loading the source costs about a second, which these files pay once for each worker.
-      { extends: true, test: { name: "shared", include: files, exclude: isolated, isolate: false } },
+      { test: { ...settings, name: "shared", include: files, exclude: isolated, isolate: false } },
     ],
     sequence: { sequencer: LongestFirst },
-    setupFiles: ["tests/support/offline.ts"],
-    // These bound a hang. No test asserts a speed.
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    expect: { poll: { timeout: 60_000, interval: 50 } },
     // Many tests wait for a lease or a timeout, so two cores keep four workers busy.
     maxWorkers: 4,
-    // The validation suite for LangGraph checkpointers calls `describe` and `it` as globals.
-    globals: true,
   },
 });
