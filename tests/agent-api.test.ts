@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { type Agent, TeamError } from "../src/index.ts";
 import { scriptedModel, testTeam } from "../src/testing.ts";
-import { folder, rpc, team, teamFile } from "./support/teams.ts";
+import { folder, rpc, team, teamFile, userMessage } from "./support/teams.ts";
 
 const forwardTo =
   (peer: string): Agent =>
@@ -160,4 +160,31 @@ test("a test team fails when a scripted reply goes unused", async () => {
   const dir = folder({ "team.yaml": teamFile({ solo: { role: "assistant" } }) });
   const { stop } = await testTeam(`${dir}/team.yaml`, {}, { model: scriptedModel(["never asked for"]) });
   await expect(stop()).rejects.toThrow("unused");
+});
+
+test("follow-ups that are sent while an answer is under way wait for it, in their order", async () => {
+  let finish = () => {};
+  const finished = new Promise<void>((resolve) => {
+    finish = resolve;
+  });
+  const running = await team({
+    async solo(task) {
+      if (task.input.text === "one") await finished;
+      if (task.input.text === "ask") await task.ask("Which?");
+      return task.history.map(({ input }) => input.text).join();
+    },
+  });
+  const send = async (text: string, contextId: string, returnImmediately = true) =>
+    (
+      await rpc(running.url(), "SendMessage", {
+        message: userMessage(text, { contextId }),
+        configuration: { returnImmediately },
+      })
+    ).result.task;
+  const [, two, three] = [await send("one", "c"), await send("two", "c"), await send("three", "c")];
+  await send("ask", "other", false);
+  expect((await send("next", "other", false)).status.state).toBe("TASK_STATE_COMPLETED");
+  expect((await running.result(two.id)).state).toBe("submitted");
+  finish();
+  await expect.poll(async () => (await running.result(three.id)).text).toBe("one,two");
 });

@@ -45,7 +45,7 @@ export function activityText(entry: TimelineEntry): string | undefined {
   return undefined;
 }
 
-export function waitingText({ kind, name, until }: Waiting): string {
+function waitingText({ kind, name, until }: Waiting): string {
   const what = { sleep: "asleep", event: `for the event ${name}`, approval: `for an approval of ${name}` }[kind];
   return until ? `${what}, until ${until}` : what;
 }

@@ -44,7 +44,7 @@ export async function predecessorOf(log: TaskLog, row: TaskRow, revision: number
       hint: "See what it had done, and send a new request.",
     });
   }
-  const { earlier, origin = row.id, revision: then } = past.find((event) => event.type === "task_submitted") ?? {};
+  const { earlier, origin = row.id, revision: then } = (await log.view(row, past)).submission ?? {};
   // Another revision's results may mean something else, though its effects have happened all the same.
   const afresh = ({ outcome, ...left }: Earlier): Earlier => ({ ...left, inDoubt: left.inDoubt || !!outcome });
   const events = new Recording(past)

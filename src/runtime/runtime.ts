@@ -10,7 +10,7 @@ import { type NewFile, referringParts } from "../store/files.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { Change, TaskLog } from "../store/task-log.ts";
 import { isNews, wakerOf } from "./attempt/caller.ts";
-import { earlierTasks } from "./attempt/history.ts";
+import { conversationBefore, nextLookAt } from "./attempt/history.ts";
 import { Backlog } from "./backlog.ts";
 import type { Environment } from "./environment.ts";
 import type { Presence } from "./presence.ts";
@@ -145,8 +145,11 @@ export class Runtime {
     const repeated = data.retryOf && (await store.findByMessage(owner, message.messageId));
     if (repeated) return this.attach(repeated);
     const retried = data.retryOf ? await this.#predecessor(owner, data.retryOf) : undefined;
-    const earlier = message.contextId && !retried ? await earlierTasks(this.log, owner, message.contextId) : [];
     const id = newId();
+    const { contextId } = message;
+    const { earlier = [], underWay = [] } =
+      contextId && !retried ? await conversationBefore(this.log, { id, owner, contextId, createdAt: Date.now() }) : {};
+    for (const row of underWay) this.#scheduler.wake(row);
     const files: NewFile[] = [];
     const events: TaskEvent[] = [
       {
@@ -162,6 +165,7 @@ export class Runtime {
     for (const digest of retried ? await store.files.linked(retried.row.id) : []) files.push({ digest });
     if (files.length > 0) await this.log.files.keep(id, files);
     const now = Date.now();
+    const dueAt = Math.max(now + (data.delayMs ?? 0), underWay.length > 0 ? nextLookAt({ createdAt: now }) : 0);
     if (data.withdrawn) events.push(CANCELED);
     const created = await this.#scheduler.admit(
       {
@@ -175,7 +179,7 @@ export class Runtime {
         createdAt: now,
         updatedAt: now,
         seq: 0,
-        dueAt: data.withdrawn ? null : now + (data.delayMs ?? 0),
+        dueAt: data.withdrawn ? null : dueAt,
         holder: null,
         lease: 0,
         crashes: 0,

@@ -6,6 +6,7 @@ import type { Job } from "../queue/queue.ts";
 import { Slots } from "../queue/slots.ts";
 import type { TaskRow } from "../store/store.ts";
 import { Attempt, type Claim } from "./attempt/attempt.ts";
+import { conversationBefore, nextLookAt } from "./attempt/history.ts";
 import type { Schedule } from "./clock.ts";
 import type { Environment } from "./environment.ts";
 import { runAttempt } from "./life.ts";
@@ -174,6 +175,8 @@ export class Scheduler {
     if (!seen || seen.dueAt === null) return false;
     const abandoned = seen.holder !== null && seen.holder !== this.presence.id;
     if (abandoned && (await this.presence.live()).includes(seen.holder ?? "")) return false;
+    const opening = await this.#opening(seen);
+    if (!opening) return false;
     const job = jobOf(seen);
     const suspect = abandoned && seen.crashes >= SUSPECT_CRASHES;
     if (suspect) await this.#suspects.take(job);
@@ -183,7 +186,7 @@ export class Scheduler {
     try {
       await this.presence.beat();
       const at = Date.now();
-      const row = await this.#claim(seen, abandoned);
+      const row = await this.#claim(seen, abandoned, opening);
       if (!row) return false;
       const events = await log.events(taskId);
       started = true;
@@ -195,12 +198,28 @@ export class Scheduler {
     }
   }
 
-  #claim(seen: TaskRow, abandoned: boolean): Promise<TaskRow | undefined> {
+  /** The events with which an attempt starts. A task that was put off takes its history now, or is put off again. */
+  async #opening(seen: TaskRow): Promise<TaskEvent[] | undefined> {
+    const { log } = this.#env;
+    const wasPutOff = seen.state === "submitted" && !seen.retryOf && (seen.dueAt ?? 0) > seen.createdAt;
+    if (!wasPutOff) return [{ type: "attempt_started" }];
+    if ((seen.dueAt ?? 0) > Date.now()) return undefined;
+    const { earlier, underWay } = await conversationBefore(log, seen);
+    if (underWay.length === 0) return [{ type: "history_frozen", earlier }, { type: "attempt_started" }];
+    const later = { set: { dueAt: nextLookAt(seen) } };
+    const row = await log.update(seen.id, ({ state }) => (state === "submitted" ? later : undefined));
+    // It still counts as running here, which it no longer does by the next turn.
+    if (row) setImmediate(() => this.wake(row));
+    return undefined;
+  }
+
+  #claim(seen: TaskRow, abandoned: boolean, opening: TaskEvent[]): Promise<TaskRow | undefined> {
     return this.#env.log.update(seen.id, (row) => {
       const isDue = row.dueAt !== null && row.dueAt <= Date.now();
-      if (row.holder !== seen.holder || !isDue || this.#stopping.signal.aborted) return undefined;
+      if (row.holder !== seen.holder || row.lease !== seen.lease || !isDue || this.#stopping.signal.aborted)
+        return undefined;
       return {
-        events: isEnded(row.state) ? [] : [{ type: "attempt_started" }],
+        events: isEnded(row.state) ? [] : opening,
         set: { holder: this.presence.id, lease: row.lease + 1, crashes: row.crashes + (abandoned ? 1 : 0) },
       };
     });

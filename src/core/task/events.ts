@@ -39,6 +39,8 @@ export type Earlier = {
 /** Everything that can happen to a task. This union is the store's format: extend it, and change none of it. */
 export type TaskEvent =
   | { type: "task_submitted"; message: Message; limits: Limits; earlier?: string[]; origin?: string; revision?: number }
+  /** In place of the `earlier` of its submission, for a task that did not start at once. */
+  | { type: "history_frozen"; earlier: string[] }
   | { type: "attempt_started" }
   | { type: "attempt_parked"; working: boolean }
   | { type: "waiting_changed"; waiting: Waiting | null }

@@ -132,6 +132,9 @@ export class TaskView {
       case "task_submitted":
         this.submission = event;
         return;
+      case "history_frozen":
+        this.submission &&= { ...this.submission, earlier: event.earlier };
+        return;
       case "attempt_started": {
         const first = !this.#started;
         this.#started = true;

@@ -1,15 +1,42 @@
 import type { Turn } from "../../core/agent/content.ts";
+import { isClient } from "../../core/task/owner.ts";
 import { fromParts, type ReadFile, restoreReply } from "../../core/task/parts.ts";
 import { isEnded } from "../../core/task/wire.ts";
+import type { TaskRow } from "../../store/store.ts";
 import type { TaskLog } from "../../store/task-log.ts";
 
 const MAX_TURNS = 20;
 
-/** The ended tasks of a conversation, oldest first. Their ids are recorded, which freezes a task's history. */
-export async function earlierTasks(log: TaskLog, owner: string, contextId: string): Promise<string[]> {
-  const rows = await log.store.list({ owner, contextId, limit: MAX_TURNS });
-  const ended = rows.filter((row) => isEnded(row.state));
-  return ended.sort((a, b) => a.createdAt - b.createdAt).map((row) => row.id);
+/** A follow-up looks again after a tenth of its wait so far, within these bounds. */
+const LOOK_MS = { first: 50, last: 2000 };
+
+type NewTurn = Pick<TaskRow, "id" | "owner" | "contextId" | "createdAt">;
+
+export interface Conversation {
+  /** The ended tasks, oldest first. Their ids are recorded, which freezes a task's history. */
+  earlier: string[];
+  /** A person's earlier turns that are still being answered, which this one waits for. An agent's calls run side by side. */
+  underWay: TaskRow[];
+}
+
+export async function conversationBefore(
+  log: TaskLog,
+  { id, owner, contextId, createdAt }: NewTurn,
+): Promise<Conversation> {
+  const rows = await log.store.list({ owner, contextId, limit: MAX_TURNS + 1 });
+  const ended = rows.filter((row) => isEnded(row.state)).slice(0, MAX_TURNS);
+  // One that waits for its person, sleeps or is delayed holds nothing up.
+  const isUnderWay = (row: TaskRow): boolean =>
+    (row.state === "submitted" || row.state === "working") && (row.dueAt ?? Infinity) <= Date.now() + LOOK_MS.last;
+  const isOlder = (row: TaskRow): boolean => row.createdAt < createdAt || (row.createdAt === createdAt && row.id < id);
+  return {
+    earlier: ended.sort((a, b) => a.createdAt - b.createdAt).map((row) => row.id),
+    underWay: isClient(owner) ? rows.filter((row) => isOlder(row) && isUnderWay(row)) : [],
+  };
+}
+
+export function nextLookAt({ createdAt }: Pick<TaskRow, "createdAt">): number {
+  return Date.now() + Math.ceil(Math.min(LOOK_MS.last, Math.max(LOOK_MS.first, (Date.now() - createdAt) / 10)));
 }
 
 export async function readTurns(log: TaskLog, taskIds: readonly string[], read: ReadFile): Promise<Turn[]> {
