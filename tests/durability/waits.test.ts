@@ -171,3 +171,16 @@ test("only an agent that it calls can wake a task", async () => {
   const { run } = await running.ask("go");
   expect((await fetch(`${running.url()}/wake/${run}`, { method: "POST" })).status).toBe(401);
 });
+
+test("an edge's timeout ends a parked call to a child that works, and not one to a child that sleeps", async () => {
+  const child: Agent = (task) =>
+    task.input.text === "sleep"
+      ? task.sleep("1d")
+      : task.step("long", ({ signal }) => delay(600_000, undefined, { signal }));
+  const top = { ...relay("child"), calls: [{ agent: "child", timeout: "3s", retries: 0 }], park_after: "200ms" };
+  const running = await team({ top, child });
+  const { run } = await running.ask("sleep");
+  expect((await running.ask("work")).error?.code).toBe("peer_timeout");
+  await running.advance("1d");
+  expect((await running.result(run)).state).toBe("completed");
+});

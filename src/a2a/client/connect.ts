@@ -18,6 +18,7 @@ class PeerConnection implements Connection {
   readonly name: string;
   readonly member: boolean;
   readonly mayPark: boolean;
+  readonly timesOut: boolean;
   readonly #settings: ConnectionSettings;
   #opened: Promise<Link> | undefined;
 
@@ -26,6 +27,7 @@ class PeerConnection implements Connection {
     this.member = settings.member;
     // Parking closes the stream, which some servers take for a cancel.
     this.mayPark = settings.member || (settings.delivery ?? "stream") !== "stream";
+    this.timesOut = !!settings.timeoutMs;
     this.#settings = settings;
   }
 

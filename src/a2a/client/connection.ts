@@ -85,6 +85,8 @@ export interface Connection {
   readonly member: boolean;
   /** A task that waits for this peer may leave memory and re-attach later. */
   readonly mayPark: boolean;
+  /** Its edge has a `timeout` of its own. */
+  readonly timesOut: boolean;
   describe(signal: AbortSignal): Promise<Omit<Peer, "name">>;
   /** Whether a message that may have arrived can be sent again without the work being done twice. */
   dropsRepeats(options: RequestOptions): Promise<boolean>;

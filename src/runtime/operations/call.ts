@@ -214,7 +214,8 @@ export class Call {
     const { id: taskId, data } = this.#remote ?? {};
     // A stranger that has asked a question has no news until it gets the answer.
     if (!peer.member && branch.asks) return "will_wake";
-    if (!peer.member || !taskId) return "cannot_wake";
+    // The edge's timeout runs while the child works, and only a look can end the call then.
+    if (!peer.member || !taskId || (peer.timesOut && !branch.asks && !branch.waiting)) return "cannot_wake";
     const metadata = { [EXTENSION]: { leaving: data?.seq ?? 0 } satisfies CallerData };
     const message: Message = { messageId: newId(), taskId, role: "ROLE_USER", parts: [{ text: "" }], metadata };
     try {
@@ -242,7 +243,7 @@ export class Call {
     }
     this.#remote = remote;
     this.#child.relay(remote);
-    if (peer.mayPark && (branch.asks || (branch.waiting ?? null) !== (remote.data.waiting ?? null))) {
+    if (peer.member && (branch.asks || (branch.waiting ?? null) !== (remote.data.waiting ?? null))) {
       branch.waiting = remote.data.waiting ?? null;
       attempt.pace.review();
     }
