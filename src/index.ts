@@ -1,5 +1,6 @@
 export type {
   Agent,
+  ApproveOptions,
   CallOptions,
   Peer,
   Skill,
@@ -25,6 +26,7 @@ export { TeamError } from "./core/errors.ts";
 export type { Json } from "./core/json.ts";
 export type { ChatMessage, Generation, Prompt } from "./core/model/model.ts";
 export type { Problem } from "./core/schema/problem.ts";
+export type { Approval } from "./core/task/approval.ts";
 export type { RunResult } from "./core/task/result.ts";
 export { defineTool, type Tool, type ToolContext } from "./core/tools/tool.ts";
 export { type EmbeddedTeam, type EmbedOptions, embedTeam, type HandlerOptions } from "./team/embed/embed.ts";

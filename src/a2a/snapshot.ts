@@ -1,5 +1,6 @@
 /** A task's view as A2A shows it: whole, and as the updates that each event makes. */
 
+import { isForGroup } from "../core/task/approval.ts";
 import type { LoggedEvent } from "../core/task/events.ts";
 import type { TaskData, TimelineEntry } from "../core/task/extension.ts";
 import { sourceListPart, textOf } from "../core/task/parts.ts";
@@ -68,7 +69,9 @@ function historyOf(view: TaskView): Message[] {
   const { id: taskId, contextId } = view.identity;
   const history = view.submission ? [Object.assign({}, view.submission.message, { taskId, contextId })] : [];
   const exchanges = [...view.questions.values()].flatMap(({ question, answer }) =>
-    answer ? [agentMessage(view, question.id, [{ text: question.text }]), { ...answer, contextId }] : [],
+    answer && !isForGroup(question.id)
+      ? [agentMessage(view, question.id, [{ text: question.text }]), { ...answer, contextId }]
+      : [],
   );
   return [...history, ...exchanges].map((message) => ({ ...message, parts: outgoingParts(message.parts) }));
 }

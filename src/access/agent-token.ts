@@ -30,18 +30,23 @@ export function audienceOf(team: string, agent: string): string {
   return `${team}/${agent}`;
 }
 
-export function tokenSigner(issuer: string, privateKey: string, audience: string): (person: string) => Promise<string> {
+export function tokenSigner(
+  issuer: string,
+  privateKey: string,
+  audience: string,
+): (person: string, groups?: readonly string[]) => Promise<string> {
   const tokens = new Expiring<string>();
-  return async (person) => {
-    const cached = tokens.get(person);
+  return async (person, groups) => {
+    const key = JSON.stringify([person, groups]);
+    const cached = tokens.get(key);
     if (cached) return cached;
     const { SignJWT } = await import("jose/jwt/sign");
-    const token = await new SignJWT({ iss: issuer, sub: person, aud: audience })
+    const token = await new SignJWT({ iss: issuer, sub: person, aud: audience, groups })
       .setProtectedHeader({ alg: "EdDSA", typ: TYPE, kid: issuer })
       .setIssuedAt()
       .setExpirationTime(`${LIFETIME_S}s`)
       .sign(createPrivateKey(privateKey));
-    return tokens.set(person, token, Date.now() + LIFETIME_S * 500);
+    return tokens.set(key, token, Date.now() + LIFETIME_S * 500);
   };
 }
 
@@ -76,7 +81,7 @@ export function tokenVerifier(
     try {
       const key = keys.get(name);
       if (!key) throw new Error("no such agent may call this one");
-      const { payload } = await jwtVerify(token, createPublicKey(key), {
+      const { payload } = await jwtVerify<Pick<Caller, "groups">>(token, createPublicKey(key), {
         algorithms: ["EdDSA"],
         issuer: name,
         audience,
@@ -84,8 +89,8 @@ export function tokenVerifier(
         maxTokenAge: LIFETIME_S,
         clockTolerance: CLOCK_TOLERANCE_S,
       });
-      const { sub = "", exp = 0 } = payload;
-      return verified.set(token, { kind: "agent", name, person: sub }, exp * 1000);
+      const { sub = "", exp = 0, groups } = payload;
+      return verified.set(token, { kind: "agent", name, person: sub, groups }, exp * 1000);
     } catch (error) {
       logRefusal(`As a token of the agent ${name.slice(0, 100)}: ${messageOf(error).slice(0, 200)}.`);
       throw unauthenticated();

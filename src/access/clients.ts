@@ -1,6 +1,6 @@
 import { TeamError } from "../core/errors.ts";
 import { sha256 } from "../core/ids.ts";
-import type { Caller } from "../core/task/owner.ts";
+import type { Caller, SignedIn } from "../core/task/owner.ts";
 import type { Admission, ClientGrant } from "./grant.ts";
 import { oidcVerifier } from "./oidc.ts";
 import { RateLimit } from "./rate-limit.ts";
@@ -14,13 +14,14 @@ export interface RequestCredentials {
   /** The common name of a client certificate that the agent's `client_ca` has signed. */
   commonName?: (() => string | undefined) | undefined;
   /** The person whom the program that embeds the agent has signed in. */
-  signedIn?: string | undefined;
+  signedIn?: SignedIn | undefined;
 }
 
 /** The account that started the team. */
 export const LOCAL: Caller = { kind: "client", name: "local", person: "local", admin: true };
 const ANYONE: Caller = { kind: "client", name: "anyone", person: "anyone" };
 
+const MAX_GROUPS_BYTES = 9000;
 const PROXY_HEADERS = ["forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via"];
 const LOOPBACK_HOST = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])(:\d+)?$/i;
 
@@ -51,10 +52,26 @@ async function localCaller(credentials: RequestCredentials): Promise<Caller> {
   });
 }
 
-function signedInCaller(given: unknown): Caller {
+/** They travel in a header from agent to agent, and a server takes only so much of those. */
+function checkedGroups(groups: readonly string[]): string[] {
+  const distinct = [...new Set(groups)];
+  if (Buffer.byteLength(JSON.stringify(distinct)) <= MAX_GROUPS_BYTES) return distinct;
+  throw new TeamError("forbidden", `The names of the person's groups take over ${MAX_GROUPS_BYTES} bytes.`, {
+    hint: "Have the issuer, or `identify`, give only the groups that this team uses.",
+  });
+}
+
+function signedInCaller(signedIn: SignedIn): Caller {
+  const { name: given, groups = [] }: { name: unknown; groups?: unknown } =
+    typeof signedIn === "object" ? signedIn : { name: signedIn };
+  if (!Array.isArray(groups) || !groups.every(isName)) {
+    throw new TeamError("unauthenticated", "The signed-in person's groups are not a list of names.", {
+      hint: 'Have `identify` return { name, groups }, such as { name: user.id, groups: ["staff"] }.',
+    });
+  }
   // A program without types may well name its users by number.
   const name = typeof given === "number" || typeof given === "bigint" ? String(given) : given;
-  if (isName(name)) return { kind: "client", name, person: `/${name}` };
+  if (isName(name)) return { kind: "client", name, person: `/${name}`, groups: checkedGroups(groups) };
   throw new TeamError("unauthenticated", "The signed-in person's name is not well-formed text.", {
     hint: "Have `identify` return a string with no lone surrogate, such as the user's id.",
   });
@@ -70,9 +87,9 @@ export function clientAuthenticator(
   const issuers = named.flatMap((client) => (client.oidc ? [{ client, verify: oidcVerifier(client.oidc) }] : []));
   const rates = new RateLimit();
 
-  function admitted({ name, admin, rate }: ClientGrant, person = name): Caller {
+  function admitted({ name, admin, rate, groups }: ClientGrant, person = name, claimed: string[] = []): Caller {
     rates.take(person, rate, `clients.${name}.rate`);
-    return { kind: "client", name, person, admin };
+    return { kind: "client", name, person, admin, groups: checkedGroups([...groups, ...claimed]) };
   }
 
   async function bySecret(secret: string): Promise<Caller> {
@@ -82,9 +99,9 @@ export function clientAuthenticator(
     if (holder) return admitted(holder);
     const reasons = ["It is no client's `token`."];
     for (const { client, verify } of issuers) {
-      const { subject, reason = "its `sub` is not well-formed text", outage } = await verify(secret);
+      const { subject, groups, reason = "its `sub` is not well-formed text", outage } = await verify(secret);
       // No client's name is empty or holds a slash, so these persons are no one else.
-      if (isName(subject)) return admitted(client, `${client.name}/${subject}`);
+      if (isName(subject)) return admitted(client, `${client.name}/${subject}`, groups);
       reasons.push(`For clients.${client.name}, ${reason}.`);
       if (!outage) continue;
       logRefusal(reasons.join(" "));

@@ -2,8 +2,10 @@ import type { Slice } from "../config/slice.ts";
 import { TeamError } from "../core/errors.ts";
 import { sha256 } from "../core/ids.ts";
 import type { Logger } from "../core/redaction/logger.ts";
+import type { Approver } from "../core/task/approval.ts";
 import type { Caller } from "../core/task/owner.ts";
 import { audienceOf, tokenVerifier } from "./agent-token.ts";
+import { approverOf } from "./approver.ts";
 import { bearerOf, clientAuthenticator, type RequestCredentials } from "./clients.ts";
 import type { AccessGrant } from "./grant.ts";
 import { KEEPER, OPERATOR, publicHalf } from "./keys.ts";
@@ -15,6 +17,8 @@ import { wakeAudienceOf } from "./wake.ts";
 export interface Gate {
   readonly security: Security;
   admit(credentials: RequestCredentials): Promise<Caller>;
+  /** A client, whether or not it may call this agent. */
+  admitApprover(credentials: RequestCredentials): Promise<Approver>;
   admitOperator(credentials: RequestCredentials): Promise<void>;
   /** An agent that this one calls, to say that it has news. */
   admitWaker(credentials: RequestCredentials): Promise<void>;
@@ -55,6 +59,7 @@ export function createGate({ team, name, settings, shared }: Slice, grant: Acces
         hint: `Ask the team's entry agent, or set agents.${name}.expose to true.`,
       });
     },
+    admitApprover: async (credentials) => approverOf(await clientOf(credentials), grant.clients),
     async admitOperator(credentials) {
       if (!(await operatorOf(bearerOf(credentials) ?? ""))) throw unauthenticated();
     },

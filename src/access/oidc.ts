@@ -3,6 +3,7 @@
 import type { JWTPayload, JWTVerifyGetKey } from "jose";
 import type { OidcSettings } from "../config/access-settings.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
+import { isObject } from "../core/json.ts";
 
 const TIMEOUT_MS = 5000;
 const CLOCK_TOLERANCE_S = 30;
@@ -10,7 +11,7 @@ const CLOCK_TOLERANCE_S = 30;
 const COOLDOWN_MS = 5000;
 
 /** Issuers differ in whether their name ends in a slash, and their own documents often disagree with their tokens. */
-function withoutLastSlash(issuer: string): string {
+export function withoutLastSlash(issuer: string): string {
   return issuer.replace(/\/$/, "");
 }
 
@@ -23,9 +24,27 @@ function grantedBy({ scope, scp, roles }: JWTPayload): unknown[] {
   return [scope, scp, roles].flatMap((claim) => (typeof claim === "string" ? claim.split(/[ ,]/) : claim));
 }
 
+/** A claim's own name may hold dots, as an address does, so at each level the whole name is tried first. */
+function claimAt(claims: unknown, path: string): unknown {
+  if (!isObject(claims)) return undefined;
+  if (Object.hasOwn(claims, path)) return claims[path];
+  return Object.keys(claims)
+    .filter((name) => path.startsWith(`${name}.`))
+    .map((name) => claimAt(claims[name], path.slice(name.length + 1)))
+    .find((found) => found !== undefined);
+}
+
+/** A text is one group, since a group's name may hold spaces and commas. Some issuers number their groups. */
+function groupsIn(claim: unknown): string[] {
+  return [claim]
+    .flat()
+    .flatMap((group) => (typeof group === "string" || typeof group === "number" ? String(group) : []));
+}
+
 export interface TokenCheck {
   /** Of a good token. */
   subject?: unknown;
+  groups?: string[];
   /** Why any other is refused. */
   reason?: string;
   /** The token may be good, but the issuer's keys cannot be read. */
@@ -43,7 +62,7 @@ async function publishedKeys({ issuer, jwks }: OidcSettings): Promise<JWTVerifyG
 }
 
 export function oidcVerifier(settings: OidcSettings): (token: string) => Promise<TokenCheck> {
-  const { issuer, audience, scope } = settings;
+  const { issuer, audience, scope, groups_claim } = settings;
   let keys: JWTVerifyGetKey | undefined;
   const keyFor: JWTVerifyGetKey = async (header, token) => {
     try {
@@ -68,7 +87,8 @@ export function oidcVerifier(settings: OidcSettings): (token: string) => Promise
       const options = { audience, requiredClaims: ["exp", "sub"], clockTolerance: CLOCK_TOLERANCE_S };
       const { payload } = await jwtVerify(token, keyFor, options);
       const lacking = scope?.split(" ").find((wanted) => wanted && !grantedBy(payload).includes(wanted));
-      return lacking ? { reason: `none of its scope, scp and roles has ${lacking}` } : { subject: payload.sub };
+      if (lacking) return { reason: `none of its scope, scp and roles has ${lacking}` };
+      return { subject: payload.sub, groups: groups_claim ? groupsIn(claimAt(payload, groups_claim)) : [] };
     } catch (error) {
       if (!(error instanceof TeamError)) return { reason: messageOf(error).slice(0, 200) };
       return { reason: `the keys of ${issuer} cannot be read: ${messageOf(error.cause)}`, outage: error };

@@ -31,7 +31,7 @@ export function peerCredentials(slice: Slice, grant: AccessGrant, peer: PeerSlic
   if (foreign) return foreignCredentials(slice.dir, edge.agent, foreign);
   const sign = tokenSigner(slice.name, grant.privateKey, audienceOf(slice.team, edge.agent));
   return {
-    headers: async (person) => bearer(await sign(person)),
+    headers: async (person, groups) => bearer(await sign(person, groups)),
     tls: clientTls(slice.dir, { ca }),
     portKeys: provesPort ? [grant.callees[edge.agent] ?? []].flat() : undefined,
   };

@@ -128,6 +128,17 @@ export function createProgram(): Command {
     .option("--force", "let --out overwrite files")
     .option("--json", "print the result as JSON");
 
+  for (const [name, usage, description] of [
+    ["approvals", "approvals", "list what waits for the approval of your groups"],
+    ["approve", "approve <id>", "approve someone else's request"],
+    ["deny", "deny <id>", "deny someone else's request"],
+  ] as const) {
+    command(usage, description, async () => (await import("./commands/approvals.ts"))[name])
+      .option("--as <client>", "act as this client of the team file; by default, the first")
+      .option("--token <token>", "send this bearer token")
+      .option("--json", "print JSON");
+  }
+
   command(
     "store",
     "copy the SQLite history to the team file's Postgres store",

@@ -77,12 +77,12 @@ export async function reach(team: TeamFile, name: string, credentials: Credentia
   };
 }
 
-/** The running agent, or else one of a private team that shares the stores and resumes nothing by itself. */
-export async function locate(
+/** Where the agent is if it is up. The token is read when it is needed, since a first start makes the local one. */
+export function routeTo(
   team: TeamFile,
   name: string,
   credentials: Credentials,
-): Promise<{ url: string; token: string | undefined; running: RunningTeam | undefined }> {
+): { address: string; token(): string | undefined } {
   const agent = requireAgent(team, name);
   const given = givenToken(team, name, credentials);
   const token = (): string | undefined => given ?? clientToken(team, credentials.as);
@@ -90,6 +90,16 @@ export async function locate(
   token();
   // The local token is for this machine, and does not go by way of a proxy.
   const address = given === undefined && isLocal(team, credentials.as) ? directAddressOf(agent) : addressOf(agent);
+  return { address, token };
+}
+
+/** The running agent, or else one of a private team that shares the stores and resumes nothing by itself. */
+export async function locate(
+  team: TeamFile,
+  name: string,
+  credentials: Credentials,
+): Promise<{ url: string; token: string | undefined; running: RunningTeam | undefined }> {
+  const { address, token } = routeTo(team, name, credentials);
   const running = (await isUp(team, name, address))
     ? undefined
     : await startTeam(team, { processes: true, private: true, resume: false, echo: false });

@@ -42,6 +42,12 @@ export function activityText(entry: TimelineEntry): string | undefined {
     return `${entry.agent} → ${entry.peer}: ${oneLine(entry.message.parts[0]?.text ?? "", 70)}`;
   if (entry.type === "call_ended" && entry.state !== "completed")
     return `${entry.agent} ← ${entry.peer}: ${entry.state}`;
+  if (entry.type === "question_asked" && entry.question.by)
+    return `${entry.agent}: asks ${entry.question.by} to approve ${entry.question.text}`;
+  if (entry.type === "question_answered" && entry.decided) {
+    const { person, approved, action } = entry.decided;
+    return `${entry.agent}: ${person} ${approved ? "approved" : "denied"} ${action}`;
+  }
   return undefined;
 }
 

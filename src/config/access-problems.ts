@@ -1,6 +1,7 @@
 /** Settings that would let in more than the file says, or fewer. */
 
 import type { Problem } from "../core/schema/problem.ts";
+import { knownGroups, unknownGroupHint } from "./groups.ts";
 import type { AgentSettings, TeamSettings } from "./schema.ts";
 import { isServed } from "./topology.ts";
 
@@ -15,8 +16,16 @@ export function accessProblems(agents: ReadonlyMap<string, AgentSettings>, team:
       message: `Other machines can reach ${agent.host}, and the file does not say who may call. Add clients, or set anonymous to local (your account on this machine) or anyone`,
     });
   }
+  const groups = knownGroups(team);
+  for (const [name, agent] of agents) {
+    for (const [index, { by }] of agent.approve.entries()) {
+      if (!by || !groups || groups.includes(by)) continue;
+      const message = `There is no group "${by}". ${unknownGroupHint(by, groups)}`;
+      problems.push({ path: ["agents", name, "approve", index, "by"], message });
+    }
+  }
   const holders = new Map<string, string>();
-  for (const [name, { token, common_name }] of Object.entries(team.clients ?? {})) {
+  for (const [name, { token, common_name, groups: joined }] of Object.entries(team.clients ?? {})) {
     const proof = JSON.stringify([token, common_name]);
     const other = (token ?? common_name) && holders.get(proof);
     if (other) problems.push({ path: ["clients", name], message: `Nothing tells this client from ${other}` });
@@ -24,7 +33,7 @@ export function accessProblems(agents: ReadonlyMap<string, AgentSettings>, team:
     if (team.anonymous === name) {
       problems.push({ path: ["clients", name], message: "Anonymous callers have this name", onKey: true });
     }
-    const served = [...agents.values()].filter((agent) => agent.expose);
+    const served = [...agents.values()].filter((agent) => agent.expose || joined.length > 0);
     if (common_name && !served.some((agent) => agent.tls?.client_ca)) {
       const message = "No agent that clients may call has tls.client_ca, so none can check a certificate";
       problems.push({ path: ["clients", name, "common_name"], message });

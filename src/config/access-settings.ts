@@ -5,6 +5,8 @@ import { filePath, httpUrl, positiveCount, rate } from "../core/schema/values.ts
 
 const secret = z.string().min(1);
 
+const group = z.string().min(1);
+
 function howMany(value: object, keys: string[]): number {
   return keys.filter((key) => key in value).length;
 }
@@ -14,6 +16,7 @@ const oidc = z.strictObject({
   audience: z.string().min(1),
   jwks: httpUrl.optional().describe("By default, the address that the issuer's discovery document gives"),
   scope: z.string().min(1).optional().describe("Scopes or roles that every token must have"),
+  groups_claim: z.string().min(1).optional().describe("The claim that lists a person's groups; dots lead into objects"),
 });
 
 export type OidcSettings = z.output<typeof oidc>;
@@ -23,6 +26,7 @@ const client = z
     token: secret.optional().describe("Sent as a bearer token or as X-API-Key"),
     oidc: oidc.optional(),
     common_name: z.string().min(1).optional().describe("Of a certificate that the agent's tls.client_ca has signed"),
+    groups: z.array(group).default([]).describe("The groups that each of its persons is in"),
     admin: z.boolean().default(false),
     rate: rate.prefault({ count: 100_000, per: "1m" }).describe("How many requests each person may send in so long"),
   })
@@ -50,8 +54,19 @@ export function anonymousOf({
   return anonymous ?? (clients ? undefined : "local");
 }
 
+const approvalRule = z
+  .union(
+    [
+      z.string().min(1),
+      z.strictObject({ action: z.string().min(1), by: group.optional().describe("The group whose members decide") }),
+    ],
+    "Expected an action, or { action, by } with the name of one group",
+  )
+  .transform((rule) => (typeof rule === "string" ? { action: rule, by: undefined } : rule));
+
 export const accessTeamKeys = {
   clients: z.record(clientName, client).optional(),
+  groups: z.array(group).default([]).describe("Groups that no client is in, such as those that `identify` gives"),
   anonymous: z
     .enum(["local", "anyone"])
     .optional()
@@ -74,7 +89,10 @@ export const accessAgentKeys = {
     })
     .optional(),
   retired_keys: z.array(filePath).default([]).describe("Public keys that it once had, whose verdicts stay valid"),
-  approve: z.array(z.string().min(1)).default([]).describe("Tools, steps and peers that need the person's approval"),
+  approve: z
+    .array(approvalRule)
+    .default([])
+    .describe("Tools, steps and peers that need the person's approval, or a group's"),
   max_queued: positiveCount
     .default(10_000)
     .describe("How many tasks of one owner may wait before its new ones are refused"),

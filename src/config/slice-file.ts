@@ -53,6 +53,15 @@ function outline({ role, calls, review }: AgentSettings, known: ReadonlySet<stri
   };
 }
 
+/** The clients whose persons may be in a group, and can prove themselves to this agent. */
+function approvers({ written, settings }: TeamFile, { tls }: AgentSettings): Written | undefined {
+  const kept = Object.entries(isObject(written.clients) ? written.clients : {}).filter(([name]) => {
+    const { groups = [], oidc, common_name } = settings.clients?.[name] ?? {};
+    return (groups.length > 0 || oidc?.groups_claim) && (!common_name || tls?.client_ca);
+  });
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+}
+
 export function sliceFile(team: TeamFile, name: string, own: AgentSettings, locate: Locate): Written {
   const { agents: _agents, others: _others, clients, anonymous, model, ...shared } = team.written;
   const { enabled_if: _enabledIf, ...written } = writtenAgent(team, name);
@@ -70,8 +79,8 @@ export function sliceFile(team: TeamFile, name: string, own: AgentSettings, loca
     }
   }
   for (const peer of team.leftOut) others[peer] = { enabled_if: writtenAgent(team, peer).enabled_if };
-  // An inner agent admits no client, whichever address it listens on.
-  const admission = own.expose ? { clients, anonymous } : { anonymous: "local" };
+  // An inner agent takes no client's request, whichever address it listens on.
+  const admission = own.expose ? { clients, anonymous } : { clients: approvers(team, own), anonymous: "local" };
   const usesTeamModel = !own.model && !own.url;
   return { ...shared, entry: team.entry, ...(usesTeamModel && { model }), ...admission, agents, others };
 }

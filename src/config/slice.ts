@@ -34,6 +34,8 @@ export interface Slice extends Placement {
   optionPlaces: [path: string, place: string][];
   /** The team's settings, less those that hold secrets or are resolved below. */
   shared: Omit<TeamSettings, "clients" | "model" | "limits">;
+  /** The groups that can have members, or null if any can. */
+  groups: string[] | null;
   limits: Limits;
   models: ModelSettings[];
   peers: PeerSlice[];

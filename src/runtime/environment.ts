@@ -1,6 +1,7 @@
 import type { Agent, Skill } from "../core/agent/agent.ts";
 import type { ModelChoice, Price } from "../core/model/model.ts";
 import type { Logger, Redact } from "../core/redaction/logger.ts";
+import type { Approval, ApprovalRules } from "../core/task/approval.ts";
 import type { Limits } from "../core/task/extension.ts";
 import type { Queue } from "../queue/queue.ts";
 import type { Retention } from "../store/store.ts";
@@ -25,6 +26,9 @@ export interface Environment {
   /** Wakes a task of the calling agent of that name. */
   callers: ReadonlyMap<string, (task: string) => Promise<void>>;
   clock: Clock;
+  approvalRules: ApprovalRules;
+  /** Stores the duty to tell the `notify` address of an approval that is about to wait. */
+  announce: ((taskId: string, approval: Approval) => Promise<void>) | undefined;
   models: ModelChoice;
   /** For a model that the agent calls with a client of its own. */
   priceOf(model: string): Promise<Price | undefined>;

@@ -1,14 +1,17 @@
 import { hasCode, TeamError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
+import { isForGroup } from "../core/task/approval.ts";
 import type { EventOf, TaskEvent } from "../core/task/events.ts";
 import { callerData, PRIORITIES, tightest } from "../core/task/extension.ts";
 import { isClient } from "../core/task/owner.ts";
 import { dataOf, titleOf } from "../core/task/parts.ts";
 import type { TaskView } from "../core/task/task-view.ts";
 import { isEnded, type Message } from "../core/task/wire.ts";
+import { hasTimedOut } from "../store/approval-index.ts";
 import { type NewFile, referringParts } from "../store/files.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { Change, TaskLog } from "../store/task-log.ts";
+import { Approvals } from "./approvals.ts";
 import { isNews, wakerOf } from "./attempt/caller.ts";
 import { conversationBefore, nextLookAt } from "./attempt/history.ts";
 import { Backlog } from "./backlog.ts";
@@ -29,6 +32,7 @@ const CANCELED: EventOf<"task_ended"> = {
 /** What callers can do to one agent's tasks. Each method resolves only once its effect is committed. */
 export class Runtime {
   readonly log: TaskLog;
+  readonly approvals: Approvals;
   readonly #env: Environment;
   readonly #scheduler: Scheduler;
   readonly #backlog: Backlog;
@@ -37,6 +41,7 @@ export class Runtime {
     this.log = env.log;
     this.#env = env;
     this.#scheduler = new Scheduler(env);
+    this.approvals = new Approvals(env, (row) => this.#scheduler.wake(row));
     this.#backlog = new Backlog(env.log.store, env.maxQueued, `agents.${env.name}.max_queued`);
   }
 
@@ -65,14 +70,14 @@ export class Runtime {
     });
   }
 
-  /** Starts a task, answers its question, or finds the task that this message already started. */
-  async receive(owner: string, message: Message): Promise<TaskView> {
+  /** Starts a task, answers its question, or finds the task that this message already started. `groups` are the person's. */
+  async receive(owner: string, message: Message, groups: readonly string[] = []): Promise<TaskView> {
     if (message.parts.length > MAX_PARTS) {
       throw new TeamError("limit_exceeded", `The message has more than ${MAX_PARTS} parts.`, {
         hint: "Send the files in several requests.",
       });
     }
-    if (!message.taskId) return this.#admit(owner, message);
+    if (!message.taskId) return this.#admit(owner, message, groups);
     const row = await this.find(owner, message.taskId);
     if (message.contextId && message.contextId !== row.contextId) {
       throw new TeamError("invalid_params", `Task ${row.id} belongs to another conversation.`, {
@@ -123,8 +128,8 @@ export class Runtime {
       throw new TeamError("not_waiting", `Task ${row.id} has news.`);
   }
 
-  async #admit(owner: string, message: Message): Promise<TaskView> {
-    const submit = (): Promise<TaskView> => this.#submit(owner, message);
+  async #admit(owner: string, message: Message, groups: readonly string[]): Promise<TaskView> {
+    const submit = (): Promise<TaskView> => this.#submit(owner, message, groups);
     if (callerData(message).withdrawn) return submit();
     try {
       return await this.#backlog.admit(owner, submit);
@@ -136,7 +141,7 @@ export class Runtime {
     }
   }
 
-  async #submit(owner: string, message: Message): Promise<TaskView> {
+  async #submit(owner: string, message: Message, groups: readonly string[]): Promise<TaskView> {
     const { skills, limits, revision, checkInput } = this.#env;
     const { store } = this.log;
     const data = callerData(message);
@@ -158,6 +163,7 @@ export class Runtime {
         limits: tightest(limits, data.limits),
         earlier: earlier.length > 0 ? earlier : undefined,
         revision,
+        groups: groups.length > 0 ? groups : undefined,
         ...retried?.submission,
       },
       ...(retried?.events ?? []),
@@ -212,30 +218,33 @@ export class Runtime {
     const files: NewFile[] = [];
     const message = { ...given, parts: referringParts(given.parts, files) };
     const named = callerData(message).question;
+    if (named !== undefined && isForGroup(named)) {
+      throw new TeamError("question_closed", `${named} is for a group to decide, and no message can answer it.`, {
+        hint: "A member other than the person who asked decides it with `a2a-team approve` or `deny`.",
+      });
+    }
+    const oldestOf = (row: TaskRow | undefined): string | undefined => row?.questions.find((open) => !isForGroup(open));
     const isRepeat = (events: readonly TaskEvent[]): boolean =>
       message.messageId === messageId ||
       events.some((event) => event.type === "question_answered" && event.message.messageId === message.messageId);
     const past = await this.log.events(id);
     if (isRepeat(past)) return;
-    // A question is closed from its deadline on, though no process may have been up to withdraw it.
     const now = this.#env.clock.now();
     const isLate = (question: string): boolean =>
       past.some(
         (event) =>
-          event.type === "question_asked" &&
-          event.question.id === question &&
-          Date.parse(event.question.until ?? "") <= now,
+          event.type === "question_asked" && event.question.id === question && hasTimedOut(event.question, now),
       );
-    if (files.length > 0 && asking.questions.length === 0) throw refusal(id, asking, named);
+    if (files.length > 0 && oldestOf(asking) === undefined) throw refusal(id, asking, named);
     if (files.length > 0) await this.log.files.keep(id, files);
     let found: TaskRow | undefined;
     const answered = await this.log.update(id, (row) => {
       found = row;
-      const question = named ?? row.questions[0];
+      const question = named ?? oldestOf(row);
       if (question === undefined || !row.questions.includes(question) || isLate(question)) return undefined;
       return { events: [{ type: "question_answered", id: question, message }], set: { dueAt: Date.now() } };
     });
-    if (!answered && !isRepeat(await this.log.events(id))) throw refusal(id, found, named ?? found?.questions[0]);
+    if (!answered && !isRepeat(await this.log.events(id))) throw refusal(id, found, named ?? oldestOf(found));
   }
 }
 

@@ -5,6 +5,7 @@ import { protocolErrorOf } from "../a2a/protocol-errors.ts";
 import { WAKE_PATH } from "../access/wake.ts";
 import { errorInfo } from "../core/errors.ts";
 import { a2aRoutes } from "./a2a/routes.ts";
+import { approvalRoutes } from "./approval-routes.ts";
 import { type App, credentialsOf, publicError } from "./http/context.ts";
 import { operatorRoutes } from "./operator-routes.ts";
 import { registryRoutes } from "./registry-routes.ts";
@@ -34,6 +35,7 @@ export function createApp(services: AgentServices, endpoint: Endpoint): App {
   const app = mountedAt(services.slice.settings.public_url);
   a2aRoutes(app, services, endpoint);
   operatorRoutes(app, services);
+  approvalRoutes(app, services);
   app.post(`${WAKE_PATH}/:task`, async (c) => {
     await services.gate.admitWaker(credentialsOf(c));
     await services.runtime.wake(c.req.param("task"));

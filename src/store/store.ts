@@ -26,7 +26,7 @@ export interface TaskRow {
   lease: number;
   /** Attempts that died with their process since the task last made progress. */
   crashes: number;
-  /** The ids of its open questions. */
+  /** The ids of its open questions, to its owner and to groups. */
   questions: string[];
   /** The task that this one tries again. A task is retried at most once, so its retries form a chain. */
   retryOf: string | null;

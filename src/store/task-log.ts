@@ -1,4 +1,5 @@
 import type { Logger, Redact } from "../core/redaction/logger.ts";
+import { isForGroup } from "../core/task/approval.ts";
 import type { LoggedEvent, TaskEvent } from "../core/task/events.ts";
 import { TaskView } from "../core/task/task-view.ts";
 import { isEnded } from "../core/task/wire.ts";
@@ -35,7 +36,7 @@ function advance(before: TaskRow, events: readonly TaskEvent[], at: number): Tas
     }
   }
   if (isEnded(state)) questions = [];
-  else if (state !== "submitted") state = questions.length > 0 ? "input-required" : "working";
+  else if (state !== "submitted") state = questions.every(isForGroup) ? "working" : "input-required";
   const updatedAt = state === before.state ? before.updatedAt : at;
   const revision = before.revision + 1;
   return { ...before, state, questions, crashes, updatedAt, seq: before.seq + events.length, revision };

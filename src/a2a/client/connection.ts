@@ -51,7 +51,7 @@ export interface ConnectionSettings {
   /** Remembers what a peer calls a conversation, if it does not take our name for it. */
   contexts?: Contexts | undefined;
   /** The credentials for a request on behalf of this person. */
-  headers(person: string): Promise<Record<string, string>>;
+  headers(person: string, groups?: readonly string[]): Promise<Record<string, string>>;
   /** Told of a failure that is keeping a request waiting, before each pause. */
   onRetry?: ((failure: TeamError) => void) | undefined;
   /** Throws if the card, as it was served, is not to be trusted. */
@@ -61,6 +61,8 @@ export interface ConnectionSettings {
 export interface RequestOptions {
   signal: AbortSignal;
   person: string;
+  /** The person's. They count in the request that starts a task. */
+  groups?: readonly string[] | undefined;
 }
 
 export interface FollowOptions extends RequestOptions {

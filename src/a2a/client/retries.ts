@@ -27,7 +27,7 @@ export interface Attempt {
 /** Repeats `attempt` while it fails for passing reasons, within the edge's timeout and retries. */
 export async function withTimeoutAndRetries<T>(
   settings: ConnectionSettings,
-  { signal, person, elapsedMs = 0 }: RequestOptions & { elapsedMs?: number },
+  { signal, person, groups, elapsedMs = 0 }: RequestOptions & { elapsedMs?: number },
   attempt: (attempt: Attempt) => Promise<T>,
 ): Promise<T> {
   const { name, member, silenceMs = SILENCE_MS, timeoutMs: given } = settings;
@@ -53,7 +53,8 @@ export async function withTimeoutAndRetries<T>(
     const current: Attempt = { exchange, heard, overdue };
     let error: unknown;
     try {
-      exchange.credentials = await (member ? settings.headers(person) : abortable(settings.headers(person), bounded));
+      const credentials = settings.headers(person, groups);
+      exchange.credentials = await (member ? credentials : abortable(credentials, bounded));
       return await attempt(current);
     } catch (thrown) {
       error = thrown;

@@ -71,6 +71,13 @@ export interface WaitOptions {
   timeout?: Timeout;
 }
 
+export interface ApproveOptions extends WaitOptions {
+  /** A group. Only its members may then answer, and never the person whose request it is. */
+  by?: string;
+  /** Further names by which the team file's `approve` may list the action. */
+  aliases?: readonly string[];
+}
+
 export type PeerReply = Reply & { verdicts: Verdict[] };
 
 /** A call as the layers under the agent's code make it. `withTools` adds the typing of its data. */
@@ -85,6 +92,8 @@ export interface Task {
   readonly conversation: string;
   /** The client on whose behalf the task runs, as the callers have proved it. */
   readonly person: string;
+  /** The groups that the person was in when the run began, by the same proof. */
+  readonly groups: readonly string[];
   readonly input: Content<ReadableFile>;
   /** The skill that the caller asked for, if it named one. */
   readonly skill: string | undefined;
@@ -131,8 +140,8 @@ export interface Task {
   meter(model: string, prompt: string): Promise<(usage?: CallTokens) => void>;
   /** Makes the run input-required, all the way up to the person. Throws `no_answer` at the timeout. */
   ask(question: string, options?: WaitOptions): Promise<Content>;
-  /** False at the timeout. */
-  approve(action: string, details?: Json, options?: WaitOptions): Promise<boolean>;
+  /** Asks the person, or a group. False at the timeout. */
+  approve(action: string, details?: Json, options?: ApproveOptions): Promise<boolean>;
   /** Waits with no slot and no memory held. The time does not count toward `limits.time`. */
   sleep(time: Timeout, options?: Pick<WaitOptions, "key">): Promise<void>;
   step<T extends Json>(name: string, run: (step: Step) => Promise<T>, options?: StepOptions): Promise<T>;

@@ -1,6 +1,15 @@
 import type { Basis } from "../agent/content.ts";
 import type { ErrorInfo } from "../errors.ts";
-import type { Activity, BudgetDecision, BudgetRequest, Limits, Question, TimelineEntry, Waiting } from "./extension.ts";
+import type {
+  Activity,
+  BudgetDecision,
+  BudgetRequest,
+  Decided,
+  Limits,
+  Question,
+  TimelineEntry,
+  Waiting,
+} from "./extension.ts";
 import type { StoredReply } from "./parts.ts";
 import type { PromptEntry } from "./prompt-log.ts";
 import type { EndState, Message, Part } from "./wire.ts";
@@ -38,7 +47,15 @@ export type Earlier = {
 
 /** Everything that can happen to a task. This union is the store's format: extend it, and change none of it. */
 export type TaskEvent =
-  | { type: "task_submitted"; message: Message; limits: Limits; earlier?: string[]; origin?: string; revision?: number }
+  | {
+      type: "task_submitted";
+      message: Message;
+      limits: Limits;
+      earlier?: string[];
+      origin?: string;
+      revision?: number;
+      groups?: readonly string[] | undefined;
+    }
   /** In place of the `earlier` of its submission, for a task that did not start at once. */
   | { type: "history_frozen"; earlier: string[] }
   | { type: "attempt_started" }
@@ -56,7 +73,7 @@ export type TaskEvent =
   | { type: "activity_reported"; activity: Activity; key?: string }
   | { type: "entry_relayed"; call: string; entry: TimelineEntry }
   | { type: "question_asked"; question: Question; call?: string }
-  | { type: "question_answered"; id: string; message: Message }
+  | { type: "question_answered"; id: string; message: Message; decided?: Decided }
   | { type: "question_withdrawn"; id: string }
   /**
    * `follows` is the number of the result in direct answer to which the function asked for it. A step also has a

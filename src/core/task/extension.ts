@@ -15,8 +15,19 @@ export type LimitName = (typeof LIMIT_NAMES)[number];
 /** Each bound comes with the setting that raises it. An absent one does not apply. */
 export type Limits = { [Name in LimitName]?: { max: number; setting: string } };
 
-/** `until` is when it times out, in ISO 8601. */
-export type Question = { id: string; kind: "input" | "approval"; text: string; details?: Json; until?: string };
+export type Question = {
+  id: string;
+  kind: "input" | "approval";
+  text: string;
+  details?: Json;
+  /** When it times out, in ISO 8601. */
+  until?: string;
+  /** The group that is asked in place of the owner. Such a question shows on the timeline alone. */
+  by?: string;
+};
+
+/** How a member of a group answered. */
+export type Decided = { person: string; approved: boolean };
 
 /** What a run waits for, other than its own person. Without `until`, the wait has no end of its own. */
 export type Waiting = { kind: "sleep" | "event" | "approval"; name?: string; until?: string };
@@ -60,7 +71,7 @@ export type Activity =
   | { type: "model_started"; id: string; model: string }
   | ({ type: "model_finished"; id: string } & ModelSpend)
   | { type: "question_asked"; question: Question }
-  | { type: "question_answered"; id: string };
+  | { type: "question_answered"; id: string; decided?: Decided & { action: string } };
 
 export type TimelineEntry = Activity & {
   /** The entry's place in the log of the task that reports it, which may be an ancestor of `task`. */

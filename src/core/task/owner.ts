@@ -4,8 +4,13 @@ export interface Caller {
   name: string;
   /** On whose behalf: a client's own name, or what the calling agent's signed token says. */
   person: string;
+  /** The groups that the person is in, by the same proof. */
+  groups?: readonly string[] | undefined;
   admin?: boolean;
 }
+
+/** A person whom the program that embeds a team has signed in. */
+export type SignedIn = string | { name: string; groups?: readonly string[] | undefined };
 
 /** The key that tasks and conversations belong to. An agent's name holds no colon, so none is ambiguous. */
 export function ownerOf({ kind, name, person }: Caller): string {

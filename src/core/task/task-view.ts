@@ -1,10 +1,12 @@
 import type { Basis } from "../agent/content.ts";
+import { isForGroup } from "./approval.ts";
 import type { Ending, EventOf, LoggedEvent } from "./events.ts";
 import {
   type Activity,
   type BudgetDecision,
   type BudgetRequest,
   callerData,
+  type Decided,
   type Question,
   type TaskSummary,
   type TimelineEntry,
@@ -37,6 +39,12 @@ export interface AskedQuestion {
   at: number;
   open: boolean;
   answer?: Message;
+  decided?: Decided;
+}
+
+/** The id of the run that a task is part of. */
+export function runOf({ submission, identity }: TaskView): string {
+  return (submission && callerData(submission.message).parent?.run) ?? identity.id;
 }
 
 /** A task as its events describe it. Applying one event costs the same however long the log is. */
@@ -176,12 +184,12 @@ export class TaskView {
       case "question_asked": {
         const { question, call, at } = event;
         this.questions.set(question.id, { question, call, at, open: true });
-        this.#open.push(question);
+        if (!isForGroup(question.id)) this.#open.push(question);
         return call ? undefined : { type: "question_asked", question };
       }
       case "question_answered":
       case "question_withdrawn":
-        return this.#closeQuestion(event.id, event.type === "question_answered" ? event.message : undefined);
+        return this.#closeQuestion(event.id, event.type === "question_answered" ? event : undefined);
       case "budget_held":
         this.ledger.holds.set(event.id, { amount: event.amount, call: event.call });
         return;
@@ -210,13 +218,15 @@ export class TaskView {
     if (activity.type === "call_ended") this.children.delete(activity.call);
   }
 
-  #closeQuestion(id: string, answer: Message | undefined): Activity | undefined {
+  #closeQuestion(id: string, answered: EventOf<"question_answered"> | undefined): Activity | undefined {
+    const { message: answer, decided } = answered ?? {};
     const asked = this.questions.get(id);
     if (!asked?.open) return;
-    Object.assign(asked, { open: false, answer });
+    Object.assign(asked, { open: false, answer, decided });
     if (answer) this.waiting = null;
-    this.#open.splice(this.#open.indexOf(asked.question), 1);
-    return answer && !asked.call ? { type: "question_answered", id } : undefined;
+    if (!isForGroup(id)) this.#open.splice(this.#open.indexOf(asked.question), 1);
+    if (!answer || asked.call) return;
+    return { type: "question_answered", id, ...(decided && { decided: { ...decided, action: asked.question.text } }) };
   }
 
   #own(activity: Activity | undefined, { seq, at }: LoggedEvent): TimelineEntry | undefined {

@@ -60,8 +60,9 @@ export class ToolRunner {
     const action = doubted
       ? `Call ${name} again? The outcome of an earlier call is unknown: it may have taken effect.`
       : name;
-    const guarded = doubted || [name, ...(tool.aliases ?? [])].some(this.#needsApproval);
-    if (guarded && !(await task.approve(action, input, { key: id }))) return DECLINED;
+    const aliases = [name, ...(tool.aliases ?? [])];
+    const guarded = doubted || aliases.some(this.#needsApproval);
+    if (guarded && !(await task.approve(action, input, { key: id, aliases }))) return DECLINED;
     this.#inDoubt.delete(name);
     const written = JSON.stringify(input);
     task.note("tool", {

@@ -79,9 +79,11 @@ async function saveOne(session: Session, steps: readonly string[], file: Loaded)
     return { path, existing, same: existing && (await store.holds(existing, file.bytes)) };
   });
   if (same) return { path, outcome: "unchanged" as const, url: existing?.url };
-  if (existing || session.context.needsApproval("upload")) {
+  // To overwrite is to upload too, so a rule for uploads binds both.
+  const aliases = ["upload", `upload ${path}`, ...(existing ? ["overwrite"] : [])];
+  if (existing || aliases.some(session.context.needsApproval)) {
     const details = { path, size: file.bytes.length, sha256: sha256(file.bytes) };
-    if (!(await session.task.approve(`${existing ? "overwrite" : "upload"} ${path}`, details)))
+    if (!(await session.task.approve(`${existing ? "overwrite" : "upload"} ${path}`, details, { aliases })))
       return { path, outcome: "declined" as const };
   }
   const { url } = await session.step(`save ${path}`, (store) => write(store, steps, file, existing));

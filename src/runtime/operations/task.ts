@@ -18,7 +18,6 @@ import { type Activity, callerData, type Question } from "../../core/task/extens
 import { personOf } from "../../core/task/owner.ts";
 import { fromParts, restoreReply, toParts, whenRead, withBytes } from "../../core/task/parts.ts";
 import { ANSWER } from "../../core/task/remote-task.ts";
-import type { Message } from "../../core/task/wire.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { AnswerText } from "../attempt/answer-text.ts";
 import type { Attempt } from "../attempt/attempt.ts";
@@ -26,11 +25,12 @@ import { olderTurns } from "../attempt/older-turns.ts";
 import type { Environment } from "../environment.ts";
 import type { Journal, Performance } from "../journal/journal.ts";
 import { inStep } from "../scope.ts";
+import { awaitApproval } from "./approve.ts";
 import { Call } from "./call.ts";
 import { generate, noModel } from "./generate.ts";
 import { turnGenerator } from "./generate-turn.ts";
 import { meter } from "./meter.ts";
-import { approves, awaitAnswer } from "./questions.ts";
+import { awaitAnswer } from "./questions.ts";
 import { setDeadline, sleepUntil } from "./waits.ts";
 
 export const DECLINED = "declined";
@@ -78,21 +78,12 @@ export function createTask(parts: TaskParts): Task {
     said.role === "tool" ? Object.freeze({ ...said, text: env.redact(said.text) }) : said,
   );
 
-  /** Gives undefined at the timeout. */
-  function question(
-    asked: Omit<Question, "id">,
-    timeout: Timeout | undefined,
-    performance: Performance,
-  ): Promise<Message | undefined> {
-    const { key, branch } = performance;
+  function question(asked: Omit<Question, "id">, timeout: Timeout | undefined, performance: Performance): Question {
+    const { key } = performance;
     // A question that timed out is asked anew in a new try.
     const tries = attempt.recording.tries.get(key);
     const until = setDeadline(attempt, performance, timeout);
-    return awaitAnswer(
-      attempt,
-      { id: tries ? derivedId(id, key, tries) : derivedId(id, key), ...asked, ...until },
-      { branch },
-    );
+    return { id: tries ? derivedId(id, key, tries) : derivedId(id, key), ...asked, ...until };
   }
 
   function call(name: string, content: Content, options: CallOptions): Promise<PeerReply> {
@@ -129,6 +120,7 @@ export function createTask(parts: TaskParts): Task {
     origin,
     conversation: derivedId(owner, contextId),
     person: personOf(owner),
+    groups: [...(attempt.submission.groups ?? [])],
     input: parts.input,
     skill,
     attached,
@@ -188,7 +180,8 @@ export function createTask(parts: TaskParts): Task {
       journal.run({
         ...{ kind: "ask", name: key ?? text, identity: null },
         async perform(performance) {
-          const answer = await question({ kind: "input", text }, timeout, performance);
+          const asked = question({ kind: "input", text }, timeout, performance);
+          const answer = await awaitAnswer(attempt, asked, { branch: performance.branch });
           if (answer) return answer.parts;
           throw new TeamError("no_answer", `Nobody answered in time: ${text}`, {
             hint: "Catch `no_answer` to go on without an answer, or retry the run to be asked again.",
@@ -196,11 +189,14 @@ export function createTask(parts: TaskParts): Task {
         },
         restore: (stored) => withBytes(fromParts(stored, attempt.read)),
       }),
-    approve: (action, details, { key, timeout } = {}) =>
+    approve: (action, details, { key, timeout, by, aliases = [] } = {}) =>
       journal.run({
         ...{ kind: "approve", name: action, identity: [details, key] },
         perform: async (performance) =>
-          approves(await question({ kind: "approval", text: action, details }, timeout, performance)),
+          awaitApproval(env, attempt, {
+            question: question({ kind: "approval", text: action, details }, timeout, performance),
+            ...{ branch: performance.branch, names: [action, ...aliases], by },
+          }),
         restore: (approved) => approved,
       }),
     // Its time is no part of its name, so a task that sleeps keeps its deadline when the code names another.

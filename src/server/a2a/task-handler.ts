@@ -94,7 +94,7 @@ export class TaskHandler implements Handler {
   }
 
   async #receive({ message }: SendRequest, { caller, traceparent, onAccepted }: RequestContext): Promise<TaskView> {
-    const view = await this.#runtime.receive(ownerOf(caller), believed(message, caller, traceparent));
+    const view = await this.#runtime.receive(ownerOf(caller), believed(message, caller, traceparent), caller.groups);
     if (onAccepted) await onAccepted(view.identity.id, view.seq);
     return view;
   }

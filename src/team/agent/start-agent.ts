@@ -1,5 +1,5 @@
 import { cardOf } from "../../a2a/card.ts";
-import { needsApproval, withApprovals } from "../../access/approval.ts";
+import { approvalRules, needsApproval, withApprovals } from "../../access/approval.ts";
 import { createGate } from "../../access/gate.ts";
 import { callerWakers } from "../../access/wake.ts";
 import type { Agent } from "../../core/agent/agent.ts";
@@ -134,6 +134,8 @@ async function wire(
     priceOf: (model) => priceOf(slice.models.find((listed) => listed.name === model) ?? { name: model }),
     callers: callerWakers(slice, grant),
     clock: options.clock ?? SYSTEM_CLOCK,
+    approvalRules: approvalRules(slice),
+    announce: undefined,
     parkAfterMs: settings.park_after,
     leaseMs: shared.lease,
     keep: { ageMs: shared.keep.age, count: shared.keep.count },

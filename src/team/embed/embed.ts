@@ -2,6 +2,7 @@
 
 import type { Agent } from "../../core/agent/agent.ts";
 import type { AgentDefinition } from "../../core/agent/define-agent.ts";
+import type { SignedIn } from "../../core/task/owner.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { Embedding } from "./embedded-team.ts";
 
@@ -17,8 +18,8 @@ export interface HandlerOptions {
   agent?: string | undefined;
   /** Where the handler is mounted, such as `/api/agent`. */
   path?: string | undefined;
-  /** Names the person whom the program has signed in. With no name, the request needs a client's token. */
-  identify?: ((request: Request) => string | undefined | Promise<string | undefined>) | undefined;
+  /** Names the person whom the program has signed in, and their groups. With no name, the request needs a client's token. */
+  identify?: ((request: Request) => SignedIn | undefined | Promise<SignedIn | undefined>) | undefined;
 }
 
 export interface EmbeddedTeam {

@@ -6,9 +6,11 @@ import { type Content, type TaskFile, toContent } from "../../core/agent/content
 import type { AgentDefinition } from "../../core/agent/define-agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import { DURATION_HELP, durationMs } from "../../core/schema/duration.ts";
+import type { Approval } from "../../core/task/approval.ts";
 import type { TimelineEntry } from "../../core/task/extension.ts";
 import { fromParts } from "../../core/task/parts.ts";
 import { type RunResult, resultOf } from "../../core/task/result.ts";
+import { approvalsAt, decideAt, decideAtAny, oldestFirst } from "../client/approvals.ts";
 import { clientConnection, clientToken, isAtRest, request } from "../client/client.ts";
 import { loadTeam, requireAgent } from "../load.ts";
 import { startTeam } from "../start-team.ts";
@@ -40,6 +42,11 @@ export interface TestTeam {
   result(run: string): Promise<RunResult>;
   /** Moves the clock ahead by a duration, such as "3d", and resolves once all that fell due has been done. */
   advance(duration: string): Promise<void>;
+  /** What waits for the approval of this client's groups, at every agent. */
+  approvals(options?: Pick<AskOptions, "as">): Promise<Approval[]>;
+  /** Resolves once the work that follows has ended or waits. So does `deny`. */
+  approve(id: string, options?: Pick<AskOptions, "as">): Promise<void>;
+  deny(id: string, options?: Pick<AskOptions, "as">): Promise<void>;
   /** A run's files with their bytes. */
   files(run: string): Promise<TaskFile[]>;
   timeline(run: string): Promise<TimelineEntry[]>;
@@ -82,6 +89,14 @@ export async function testTeam(
     if (unused > 0) throw new Error(`${unused} of the scripted model's replies went unused.`);
   }
 
+  const served = [...running.hosts.keys()];
+  const target = (name: string, as: string | undefined) => ({ url: url(name), token: clientToken(team, as) });
+
+  async function decide(id: string, approved: boolean, as: string | undefined): Promise<void> {
+    await decideAtAny(served, id, (name) => decideAt(target(name, as), id, approved));
+    await clock.rest();
+  }
+
   return {
     url,
     async ask(input, options = {}) {
@@ -98,6 +113,10 @@ export async function testTeam(
         throw new TeamError("usage", `advance was given ${JSON.stringify(time)}.`, { hint: `${DURATION_HELP}.` });
       await clock.advance(ms);
     },
+    approvals: async ({ as } = {}) =>
+      oldestFirst((await Promise.all(served.map((name) => approvalsAt(target(name, as))))).flat()),
+    approve: (id, { as } = {}) => decide(id, true, as),
+    deny: (id, { as } = {}) => decide(id, false, as),
     files: async (run) => fromParts((await readRun(team, run, { files: true })).task.parts).files ?? [],
     timeline: async (run) => (await readRun(team, run)).task.timeline,
     stop() {

@@ -1,0 +1,76 @@
+/** Asking for a yes: of the task's owner, or of groups. */
+
+import { TeamError } from "../../core/errors.ts";
+import { derivedId } from "../../core/ids.ts";
+import { Retryable, retry } from "../../core/retry.ts";
+import { type Approval, GROUP_QUESTION } from "../../core/task/approval.ts";
+import type { Question } from "../../core/task/extension.ts";
+import { runOf } from "../../core/task/task-view.ts";
+import { ApprovalIndex } from "../../store/approval-index.ts";
+import type { Attempt } from "../attempt/attempt.ts";
+import type { Branch } from "../attempt/pace.ts";
+import type { Environment } from "../environment.ts";
+import { approves, awaitAnswer } from "./questions.ts";
+
+const UNTIL_STORED = { retries: Infinity, firstMs: 50, maxMs: 2000 };
+
+interface Asking {
+  /** As the owner would be asked. */
+  question: Question;
+  branch: Branch;
+  /** All by which the team file's rules may list the action. */
+  names: readonly string[];
+  by?: string | undefined;
+}
+
+/**
+ * Each group that the code or a rule names has to approve, one after the other, so that neither can weaken the other.
+ * A group that has been asked stays asked when the code or the rules change. With no group, the owner decides.
+ */
+export async function awaitApproval(env: Environment, attempt: Attempt, asking: Asking): Promise<boolean> {
+  const { question, branch, names, by } = asking;
+  const { questions } = attempt.view;
+  const stem = GROUP_QUESTION + question.id.slice(0, 16);
+  const asked = [...questions].flatMap(([id, { question }]) => (id.startsWith(stem) && question.by) || []);
+  if (by !== undefined && !asked.includes(by)) env.approvalRules.requireGroup(by);
+  const groups = new Set([...asked, ...(by === undefined ? [] : [by]), ...env.approvalRules.groupsFor(names)]);
+  if (groups.size === 0) return approves(await awaitAnswer(attempt, question, { branch }));
+  // The owner was asked before the action became a group's to approve.
+  if (questions.get(question.id)?.open) attempt.append({ type: "question_withdrawn", id: question.id });
+  for (const group of groups) {
+    const id = stem + derivedId(group).slice(0, 8);
+    if (!(await awaitGroup(env, attempt, { ...question, id, by: group }, branch))) return false;
+  }
+  return true;
+}
+
+async function awaitGroup(
+  env: Environment,
+  attempt: Attempt,
+  question: Question & { by: string },
+  branch: Branch,
+): Promise<boolean> {
+  const { view, person } = attempt;
+  const { id, by, until } = question;
+  const { id: taskId, agent } = view.identity;
+  const { text: action, details = null } = env.redact(question);
+  const index = new ApprovalIndex(env.log.store);
+  if (!view.questions.has(id)) {
+    const approval: Approval = { id, run: runOf(view), agent, action, details, person, by, until: until ?? null };
+    await stored(attempt, () => Promise.all([index.add(taskId, approval), env.announce?.(taskId, approval)]));
+  }
+  branch.waiting = { kind: "approval", name: action, ...(until && { until }) };
+  const answer = await awaitAnswer(attempt, question, { branch });
+  branch.waiting = null;
+  await stored(attempt, () => index.remove(taskId, id));
+  return approves(answer);
+}
+
+/** Outlasts a store that is briefly away, as the task's own events do. */
+async function stored(attempt: Attempt, write: () => Promise<unknown>): Promise<void> {
+  const once = (): Promise<unknown> =>
+    write().catch((error: unknown) => {
+      throw error instanceof TeamError && error.transient ? new Retryable(error) : error;
+    });
+  await retry(once, UNTIL_STORED, attempt.signal);
+}

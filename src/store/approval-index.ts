@@ -1,0 +1,54 @@
+/** Finds groups' approvals without a scan of the tasks. Whether one is open, only its task's row says. */
+
+import type { Approval, Approver } from "../core/task/approval.ts";
+import { isEnded } from "../core/task/wire.ts";
+import type { Store } from "./store.ts";
+
+/** From each id to its task, for as long as that is kept. */
+const TASKS = "approval-tasks";
+/** Keyed by the task first, whose id sorts by time. */
+const WAITING = "approvals-waiting";
+
+export class ApprovalIndex {
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** Comes before the question is committed, so that no crash leaves one that nobody can find. */
+  async add(taskId: string, approval: Approval): Promise<void> {
+    const { records } = this.#store;
+    await Promise.all([
+      records.put(TASKS, approval.id, taskId, taskId),
+      records.put(WAITING, `${taskId}/${approval.id}`, JSON.stringify(approval), taskId),
+    ]);
+  }
+
+  remove(taskId: string, id: string): Promise<void> {
+    return this.#store.records.delete(WAITING, `${taskId}/${id}`);
+  }
+
+  taskOf(id: string): Promise<string | undefined> {
+    return this.#store.records.get(TASKS, id);
+  }
+
+  /** What this person may decide, those of the oldest tasks first. It drops what a cancel has left behind. */
+  async openTo({ groups, isAlso }: Approver, now: number): Promise<Approval[]> {
+    const open: Approval[] = [];
+    for (const { key, value } of groups.length > 0 ? await this.#store.records.list(WAITING) : []) {
+      const approval: Approval = JSON.parse(value);
+      if (!groups.includes(approval.by) || isAlso(approval.person)) continue;
+      const [taskId = ""] = key.split("/");
+      const row = await this.#store.get(taskId);
+      if (!row || isEnded(row.state)) await this.remove(taskId, approval.id);
+      else if (row.questions.includes(approval.id) && !hasTimedOut(approval, now)) open.push(approval);
+    }
+    return open;
+  }
+}
+
+/** A question is closed from its deadline on, though no process may have been up to withdraw it. */
+export function hasTimedOut({ until }: { until?: string | null | undefined }, now: number): boolean {
+  return Date.parse(until ?? "") <= now;
+}
