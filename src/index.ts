@@ -8,6 +8,7 @@ export type {
   StepOptions,
   Task,
   Timeout,
+  TriggerInfo,
   WaitOptions,
 } from "./core/agent/agent.ts";
 export type { Basis, Content, ReadableFile, Reply, Source, TaskFile, Turn, Verdict } from "./core/agent/content.ts";

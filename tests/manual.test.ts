@@ -44,7 +44,9 @@ test.for(blocks("yaml"))("the team file at $place is valid", async ({ code }) =>
         ? "redis://127.0.0.1"
         : /URL/.test(name)
           ? "https://example.com"
-          : `value-of-${name}-long-enough-for-a-secret`;
+          : /HOOK/.test(name)
+            ? `whsec_${"A".repeat(32)}`
+            : `value-of-${name}-long-enough-for-a-secret`;
   const variables = [...code.matchAll(/\$\{(\w+)\}|enabled_if: (\w+)/g)].map(([, used, enabling]) => used ?? enabling!);
   const team = await loadTeam(join(dir, "team.yaml"), {
     environment: Object.fromEntries(variables.map((name) => [name, sampleFor(name)])),

@@ -28,7 +28,17 @@ export interface Gate {
   bears(credentials: RequestCredentials, token: string, setting: string): boolean;
 }
 
-export function createGate({ team, name, settings, shared }: Slice, grant: AccessGrant, logger: Logger): Gate {
+export function notExposed(name: string): TeamError {
+  return new TeamError("forbidden", `Clients may not call ${name}.`, {
+    hint: `Ask the team's entry agent, or set agents.${name}.expose to true.`,
+  });
+}
+
+export function createGate(
+  { team, name, settings, shared, triggers }: Slice,
+  grant: AccessGrant,
+  logger: Logger,
+): Gate {
   const audience = audienceOf(team, name);
   const logRefusal = refusalLog(logger);
   const agentOf = tokenVerifier(grant.callers, audience, logRefusal);
@@ -54,10 +64,9 @@ export function createGate({ team, name, settings, shared }: Slice, grant: Acces
       const agent = bearer?.startsWith("eyJ") ? await agentOf(bearer) : undefined;
       if (agent) return agent;
       const client = await clientOf(credentials);
-      if (settings.expose) return client;
-      throw new TeamError("forbidden", `Clients may not call ${name}.`, {
-        hint: `Ask the team's entry agent, or set agents.${name}.expose to true.`,
-      });
+      // Whoever owns a trigger's runs can reach them. The handler lets it start no other.
+      if (settings.expose || triggers.some(({ person }) => person === client.person)) return client;
+      throw notExposed(name);
     },
     admitApprover: async (credentials) => approverOf(await clientOf(credentials), grant.clients),
     async admitOperator(credentials) {

@@ -14,7 +14,7 @@ export function unauthenticated(): TeamError {
 export type LogRefusal = (reason: string) => void;
 
 /** Anyone can send tokens, so each reason is logged once a minute, and only so many of them. */
-export function refusalLog(logger: Logger): LogRefusal {
+export function refusalLog(logger: Logger, what: "token" | "webhook" = "token"): LogRefusal {
   const logged = new Set<string>();
   let endsAt = 0;
   return (reason) => {
@@ -24,7 +24,7 @@ export function refusalLog(logger: Logger): LogRefusal {
     }
     if (logged.has(reason) || logged.size >= MAX_REASONS) return;
     logged.add(reason);
-    logger("warn", "A token was refused.", { reason });
-    if (logged.size === MAX_REASONS) logger("warn", "No more refused tokens are logged for up to a minute.");
+    logger("warn", `A ${what} was refused.`, { reason });
+    if (logged.size === MAX_REASONS) logger("warn", `No more refused ${what}s are logged for up to a minute.`);
   };
 }

@@ -46,6 +46,7 @@ export function createProgram(): Command {
     async () => (await import("./commands/check.ts")).check,
   )
     .option("--examples", "send every skill example, and report those that fail")
+    .option("--json", "print the checks and the triggers as one JSON object")
     .option("--schema", "print the team file's JSON Schema");
 
   command("up", "run a process for each agent, and the console", async () => (await import("./commands/up.ts")).up)

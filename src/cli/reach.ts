@@ -4,6 +4,7 @@ import type { Connection } from "../a2a/client/connection.ts";
 import { anonymousOf } from "../config/access-settings.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { isServed } from "../config/topology.ts";
+import { triggersOf } from "../config/triggers.ts";
 import { TeamError } from "../core/errors.ts";
 import { ignore } from "../core/waiting.ts";
 import { clientConnection, clientToken } from "../team/client/client.ts";
@@ -65,7 +66,8 @@ function isLocal({ settings }: TeamFile, as = "local"): boolean {
 }
 
 export async function reach(team: TeamFile, name: string, credentials: Credentials): Promise<Reach> {
-  if (!requireAgent(team, name).expose) {
+  const ownsRuns = triggersOf(team, name).some(({ person }) => person === credentials.as);
+  if (!requireAgent(team, name).expose && !ownsRuns) {
     throw new TeamError("usage", `Clients may not call ${name}.`, {
       hint: `Ask ${team.entry}, or set agents.${name}.expose to true.`,
     });

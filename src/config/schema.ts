@@ -10,6 +10,7 @@ import { reviewAgentKeys, reviewTeamKeys } from "./review-settings.ts";
 import { scaleAgentKeys, scaleTeamKeys } from "./scale-settings.ts";
 import { swarmAgentKeys } from "./swarm-settings.ts";
 import { telemetryTeamKeys } from "./telemetry-settings.ts";
+import { triggerTeamKeys } from "./trigger-settings.ts";
 
 /** Each role's own keys, by the role's name. */
 export type RoleKeys = Record<string, z.ZodRawShape>;
@@ -119,6 +120,7 @@ const teamKeys = {
   ...reviewTeamKeys,
   ...scaleTeamKeys,
   ...telemetryTeamKeys,
+  ...triggerTeamKeys,
 };
 
 /** The agents are left unread here: each is read by the schema of its own kind, which gives better errors. */

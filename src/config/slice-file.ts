@@ -5,6 +5,7 @@ import { isObject } from "../core/json.ts";
 import type { AgentSettings } from "./schema.ts";
 import type { TeamFile } from "./team-file.ts";
 import { callersOf, edgesOf, isServed } from "./topology.ts";
+import { clientNameOf, triggersOf } from "./triggers.ts";
 
 type Written = Record<string, unknown>;
 
@@ -53,17 +54,25 @@ function outline({ role, calls, review }: AgentSettings, known: ReadonlySet<stri
   };
 }
 
-/** The clients whose persons may be in a group, and can prove themselves to this agent. */
-function approvers({ written, settings }: TeamFile, { tls }: AgentSettings): Written | undefined {
+/** The clients that own its triggers' runs, and those whose persons may be in a group and can prove themselves to it. */
+function innerClients(team: TeamFile, agent: string, { tls }: AgentSettings): Written | undefined {
+  const { written, settings } = team;
+  const owners = triggersOf(team, agent).map(({ person }) => clientNameOf(person));
   const kept = Object.entries(isObject(written.clients) ? written.clients : {}).filter(([name]) => {
     const { groups = [], oidc, common_name } = settings.clients?.[name] ?? {};
-    return (groups.length > 0 || oidc?.groups_claim) && (!common_name || tls?.client_ca);
+    return owners.includes(name) || ((groups.length > 0 || oidc?.groups_claim) && (!common_name || tls?.client_ca));
   });
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
+function writtenTriggers(team: TeamFile, agent: string): Written | undefined {
+  const all = isObject(team.written.triggers) ? team.written.triggers : {};
+  const own = triggersOf(team, agent).map(({ name }) => [name, all[name]]);
+  return own.length > 0 ? Object.fromEntries(own) : undefined;
+}
+
 export function sliceFile(team: TeamFile, name: string, own: AgentSettings, locate: Locate): Written {
-  const { agents: _agents, others: _others, clients, anonymous, model, ...shared } = team.written;
+  const { agents: _agents, others: _others, triggers: _all, clients, anonymous, model, ...shared } = team.written;
   const { enabled_if: _enabledIf, ...written } = writtenAgent(team, name);
   const callees = edgesOf(own).map(({ agent }) => agent);
   const known = acquaintances(team, name, callees);
@@ -80,7 +89,10 @@ export function sliceFile(team: TeamFile, name: string, own: AgentSettings, loca
   }
   for (const peer of team.leftOut) others[peer] = { enabled_if: writtenAgent(team, peer).enabled_if };
   // An inner agent takes no client's request, whichever address it listens on.
-  const admission = own.expose ? { clients, anonymous } : { clients: approvers(team, own), anonymous: "local" };
+  const admission = own.expose
+    ? { clients, anonymous }
+    : { clients: innerClients(team, name, own), anonymous: "local" };
   const usesTeamModel = !own.model && !own.url;
-  return { ...shared, entry: team.entry, ...(usesTeamModel && { model }), ...admission, agents, others };
+  const triggers = writtenTriggers(team, name);
+  return { ...shared, entry: team.entry, ...(usesTeamModel && { model }), ...admission, triggers, agents, others };
 }

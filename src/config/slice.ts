@@ -4,6 +4,7 @@ import type { ModelSettings } from "../core/model/providers.ts";
 import type { Limits } from "../core/task/extension.ts";
 import type { Edge } from "./edge-settings.ts";
 import type { AgentSettings, TeamSettings } from "./schema.ts";
+import type { Trigger } from "./triggers.ts";
 
 /** An agent that this one may call. */
 export interface PeerSlice {
@@ -33,7 +34,9 @@ export interface Slice extends Placement {
   /** The line of each of its options in the team file, by its path under `with`. Only its own code can check them. */
   optionPlaces: [path: string, place: string][];
   /** The team's settings, less those that hold secrets or are resolved below. */
-  shared: Omit<TeamSettings, "clients" | "model" | "limits">;
+  shared: Omit<TeamSettings, "clients" | "model" | "limits" | "triggers">;
+  /** Those that start its runs. */
+  triggers: Trigger[];
   /** The groups that can have members, or null if any can. */
   groups: string[] | null;
   limits: Limits;

@@ -52,8 +52,11 @@ export interface TeamFile {
 export interface ReadOptions {
   roles: RoleKeys;
   environment?: Variables | undefined;
-  /** Whether the value at this path is needed, so that an unset variable in it is an error. By default all are. */
-  needs?: ((path: Path) => boolean) | undefined;
+  /**
+   * Whether the value at this path is needed, so that an unset variable in it is an error. By default all are.
+   * A trigger's path comes with the agent that it goes `to`.
+   */
+  needs?: ((path: Path, to?: string) => boolean) | undefined;
 }
 
 export function readTeamFile(file: string, options: ReadOptions): TeamFile {
@@ -96,12 +99,14 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
   for (const [name, other] of Object.entries(outline?.others ?? {}))
     if (!all.has(name)) all.set(name, elsewhere(other));
 
+  const entry = outline?.entry ?? all.keys().next().value ?? "";
   const disabled = [...all].filter(([, agent]) => agent.enabled_if && !variables[agent.enabled_if]);
   for (const { name, path: at, found } of references) {
     // A model whose key is unset is passed over when it is needed, and its variable is named then.
     const isModelKey = at.includes("model") && at.at(-1) === "key";
-    const leftOut = at[0] === "agents" && disabled.some(([agent]) => agent === at[1]);
-    if (found || isModelKey || leftOut || options.needs?.(at) === false) continue;
+    const to = at[0] === "triggers" ? (outline?.triggers?.[String(at[1])]?.to ?? entry) : undefined;
+    const leftOut = disabled.some(([agent]) => agent === (at[0] === "agents" ? at[1] : to));
+    if (found || isModelKey || leftOut || options.needs?.(at, to) === false) continue;
     problems.push({
       path: at,
       message: `${name} is not set. Set it in the environment or in ${join(dirname(file), ".env")}`,
@@ -110,7 +115,6 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
   if (!outline || problems.length > 0) throw errorFor(problems);
 
   const { agents: _unread, others: _merged, ...settings } = outline;
-  const entry = settings.entry ?? all.keys().next().value ?? "";
   const placed = assignPorts(all, settings.port, entry);
   const agents = withoutDisabled(
     placed,

@@ -11,7 +11,7 @@ import { Recording } from "./journal/recording.ts";
 export interface Predecessor {
   row: TaskRow;
   /** The history that it saw, and the task whose keys it used. */
-  submission: Pick<EventOf<"task_submitted">, "earlier" | "origin">;
+  submission: Pick<EventOf<"task_submitted">, "earlier" | "origin" | "trigger">;
   events: EventOf<"operation_inherited">[];
 }
 
@@ -44,11 +44,11 @@ export async function predecessorOf(log: TaskLog, row: TaskRow, revision: number
       hint: "See what it had done, and send a new request.",
     });
   }
-  const { earlier, origin = row.id, revision: then } = (await log.view(row, past)).submission ?? {};
+  const { earlier, trigger, origin = row.id, revision: then } = (await log.view(row, past)).submission ?? {};
   // Another revision's results may mean something else, though its effects have happened all the same.
   const afresh = ({ outcome, ...left }: Earlier): Earlier => ({ ...left, inDoubt: left.inDoubt || !!outcome });
   const events = new Recording(past)
     .inheritance()
     .map((left) => ({ type: "operation_inherited" as const, ...(then === revision ? left : afresh(left)) }));
-  return { row, submission: { earlier, origin }, events };
+  return { row, submission: { earlier, origin, trigger }, events };
 }

@@ -29,6 +29,9 @@ const CANCELED: EventOf<"task_ended"> = {
   error: { code: "canceled", message: "The task was canceled." },
 };
 
+/** What is known of a request by proof, and not by its own word: the person's groups, and the trigger that sent it. */
+type Proven = Pick<EventOf<"task_submitted">, "groups" | "trigger">;
+
 /** What callers can do to one agent's tasks. Each method resolves only once its effect is committed. */
 export class Runtime {
   readonly log: TaskLog;
@@ -70,14 +73,14 @@ export class Runtime {
     });
   }
 
-  /** Starts a task, answers its question, or finds the task that this message already started. `groups` are the person's. */
-  async receive(owner: string, message: Message, groups: readonly string[] = []): Promise<TaskView> {
+  /** Starts a task, answers its question, or finds the task that this message already started. */
+  async receive(owner: string, message: Message, proven: Proven = {}): Promise<TaskView> {
     if (message.parts.length > MAX_PARTS) {
       throw new TeamError("limit_exceeded", `The message has more than ${MAX_PARTS} parts.`, {
         hint: "Send the files in several requests.",
       });
     }
-    if (!message.taskId) return this.#admit(owner, message, groups);
+    if (!message.taskId) return this.#admit(owner, message, proven);
     const row = await this.find(owner, message.taskId);
     if (message.contextId && message.contextId !== row.contextId) {
       throw new TeamError("invalid_params", `Task ${row.id} belongs to another conversation.`, {
@@ -91,6 +94,12 @@ export class Runtime {
       await this.log.update(row.id, ({ state }) => (isEnded(state) ? undefined : { events }));
     } else await this.#answer(row, message);
     return this.attach(await this.find(owner, row.id));
+  }
+
+  /** Throws unless the agent takes the message's data. */
+  async checkRequest(message: Message): Promise<void> {
+    await this.#env.checkInput?.(dataOf(message.parts));
+    await checkSkillData("input", this.#env.skills, message, message.parts);
   }
 
   /** The task's view. Asking for it also resumes a task whose process is gone. */
@@ -128,8 +137,8 @@ export class Runtime {
       throw new TeamError("not_waiting", `Task ${row.id} has news.`);
   }
 
-  async #admit(owner: string, message: Message, groups: readonly string[]): Promise<TaskView> {
-    const submit = (): Promise<TaskView> => this.#submit(owner, message, groups);
+  async #admit(owner: string, message: Message, proven: Proven): Promise<TaskView> {
+    const submit = (): Promise<TaskView> => this.#submit(owner, message, proven);
     if (callerData(message).withdrawn) return submit();
     try {
       return await this.#backlog.admit(owner, submit);
@@ -141,12 +150,11 @@ export class Runtime {
     }
   }
 
-  async #submit(owner: string, message: Message, groups: readonly string[]): Promise<TaskView> {
-    const { skills, limits, revision, checkInput } = this.#env;
+  async #submit(owner: string, message: Message, { groups = [], trigger }: Proven): Promise<TaskView> {
+    const { limits, revision } = this.#env;
     const { store } = this.log;
     const data = callerData(message);
-    if (!data.withdrawn && checkInput) await checkInput(dataOf(message.parts));
-    if (!data.withdrawn) await checkSkillData("input", skills, message, message.parts);
+    if (!data.withdrawn) await this.checkRequest(message);
     const repeated = data.retryOf && (await store.findByMessage(owner, message.messageId));
     if (repeated) return this.attach(repeated);
     const retried = data.retryOf ? await this.#predecessor(owner, data.retryOf) : undefined;
@@ -164,6 +172,7 @@ export class Runtime {
         earlier: earlier.length > 0 ? earlier : undefined,
         revision,
         groups: groups.length > 0 ? groups : undefined,
+        trigger,
         ...retried?.submission,
       },
       ...(retried?.events ?? []),
@@ -179,7 +188,7 @@ export class Runtime {
         owner,
         contextId: message.contextId || retried?.row.contextId || newId(),
         messageId: message.messageId,
-        title: titleOf(message.parts),
+        title: titleOf(message.parts, trigger ?? retried?.submission.trigger),
         state: "submitted",
         priority: PRIORITIES.indexOf(data.priority ?? "medium"),
         createdAt: now,

@@ -4,6 +4,7 @@ import type { Endpoint } from "../a2a/handler.ts";
 import { protocolErrorOf } from "../a2a/protocol-errors.ts";
 import { WAKE_PATH } from "../access/wake.ts";
 import { errorInfo } from "../core/errors.ts";
+import { refusalHeaders } from "./a2a/exchange.ts";
 import { a2aRoutes } from "./a2a/routes.ts";
 import { approvalRoutes } from "./approval-routes.ts";
 import { type App, credentialsOf, publicError } from "./http/context.ts";
@@ -46,7 +47,10 @@ export function createApp(services: AgentServices, endpoint: Endpoint): App {
   exportTraces(services);
   app.onError((thrown) => {
     const error = publicError(thrown, services.logger);
-    return Response.json({ error: errorInfo(error) }, { status: protocolErrorOf(error).http });
+    return Response.json(
+      { error: errorInfo(error) },
+      { status: protocolErrorOf(error).http, headers: refusalHeaders(error) },
+    );
   });
   return app;
 }

@@ -110,6 +110,8 @@ export async function exportSlice(team: TeamFile, name: string, dir: string, for
     warnings.push(`Of the files that its options name, only those that start with ./ are copied. ${messageOf(error)}`);
   });
   const slice = mapTexts(draft, (text, path) => {
+    // Of a trigger, only the `secret` is one: `signature` names a scheme, and the rest is the run's input.
+    if (path[0] === "triggers" && path.slice(2).join(".") !== "webhook.secret") return text;
     const isOption = options && path[0] === "agents" && path[2] === "with";
     const named = namedPath(team, text, isOption ? isPathAt(options, path.slice(3)) : isPathAt(schema, path));
     for (const file of named ? withImports(named) : []) paths.add(file);

@@ -5,6 +5,7 @@ import { sharedRunsProblems } from "../config/namesakes.ts";
 import type { AgentSettings, RoleKeys } from "../config/schema.ts";
 import { type ReadOptions, readTeamFile, type TeamFile } from "../config/team-file.ts";
 import { edgesOf } from "../config/topology.ts";
+import { triggerProblems, triggersOf } from "../config/triggers.ts";
 import type { Placement } from "../core/agent/context.ts";
 import type { AgentDefinition } from "../core/agent/define-agent.ts";
 import { TeamError } from "../core/errors.ts";
@@ -57,6 +58,10 @@ export async function loadTeam(file: string, options: Omit<ReadOptions, "roles">
         problems.push({ path: agent.model ? ["agents", name, "model"] : ["model"], message });
     }
     problems.push(...own.map((problem) => ({ ...problem, path: ["agents", name, ...problem.path] })));
+  }
+  for (const trigger of triggersOf(team)) {
+    if (options.needs?.(["triggers", trigger.name], trigger.to) !== false)
+      problems.push(...(await triggerProblems(team, trigger)));
   }
   // A command that only reads may still show what such teams have stored.
   if (options.needs?.(["name"]) !== false) problems.push(...sharedRunsProblems(team));

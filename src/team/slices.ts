@@ -8,6 +8,7 @@ import type { PeerSlice, Slice } from "../config/slice.ts";
 import { logPathOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { callersOf, edgesOf, isServed } from "../config/topology.ts";
+import { triggerSecrets, triggersOf } from "../config/triggers.ts";
 import { substitute, type Variables } from "../config/variables.ts";
 import type { Peer, Skill } from "../core/agent/agent.ts";
 import { toJsonSchema } from "../core/schema/standard-schema.ts";
@@ -102,7 +103,7 @@ function optionPlacesOf(team: TeamFile, name: string): Slice["optionPlaces"] {
 
 export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Slice {
   const settings = requireAgent(team, name);
-  const { clients, model, limits, ...shared } = team.settings;
+  const { clients, model, limits, triggers: _all, ...shared } = team.settings;
   const variables = [...settings.env, ...(roleOf(settings)?.variables?.(roleOptions(settings)) ?? [])];
   const declared = variables.flatMap((variable) => {
     const value = team.variables[variable];
@@ -131,7 +132,10 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
     }),
     env: Object.fromEntries(declared),
   };
-  return { ...slice, secrets: secretsIn([slice, variablesUsed(team, slice)], settings.plain) };
+  // A trigger's `text` and `data` are the run's input, whatever their keys are named.
+  const triggers = triggersOf(team, name);
+  const secrets = secretsIn([slice, variablesUsed(team, [slice, triggers])], settings.plain);
+  return { ...slice, triggers, secrets: [...new Set([...secrets, ...triggerSecrets(triggers)])] };
 }
 
 /** A `${TOKEN}` may stand in a setting whose own name says nothing, such as a program's arguments. */

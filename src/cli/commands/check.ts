@@ -5,6 +5,7 @@ import { type AgentSettings, teamJsonSchema } from "../../config/schema.ts";
 import { stateRootOf } from "../../config/state-folder.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { callersOf, edgesOf, isServed } from "../../config/topology.ts";
+import { triggersOf } from "../../config/triggers.ts";
 import type { Probe } from "../../core/agent/define-agent.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
 import { listen } from "../../server/http/listen.ts";
@@ -19,19 +20,26 @@ import { outdatedRuns } from "../../team/state/outdated-runs.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { oneLine, paint, print, printJson, printTable, warn } from "../terminal.ts";
+import { listTriggers, printTriggers } from "../trigger-list.ts";
 import { runningUp } from "../up-record.ts";
 
-export async function check(options: TeamOption & { examples?: boolean; schema?: boolean }): Promise<void> {
+export async function check(
+  options: TeamOption & { examples?: boolean; schema?: boolean; json?: boolean },
+): Promise<void> {
   if (options.schema) return printJson(teamJsonSchema(ROLE_KEYS), 2);
   // Checking a file leaves no state behind where there is none.
   const team = await (existsSync(stateRootOf(options.team)) ? openTeam : loadTeam)(options.team);
   for (const warning of team.warnings) warn(warning);
-  printTopology(team);
-  print();
-  let failures = 0;
+  const triggers = await listTriggers(team);
+  if (!options.json) {
+    printTopology(team);
+    print();
+    printTriggers(triggers);
+  }
+  const checks: Probe[] = [];
   const report = ({ subject, ok, detail }: Probe): void => {
-    if (!ok) failures += 1;
-    print(ok ? paint("green", "ok    ") : paint("yellow", "FAIL  "), `${subject}: ${detail}`);
+    checks.push({ subject, ok, detail });
+    if (!options.json) print(ok ? paint("green", "ok    ") : paint("yellow", "FAIL  "), `${subject}: ${detail}`);
   };
   const ports = await probePorts(team);
   for (const probe of ports) report(probe);
@@ -41,13 +49,18 @@ export async function check(options: TeamOption & { examples?: boolean; schema?:
     for (const probe of [...(await probeModels(slice)), ...(await probeRole(slice))])
       report({ ...probe, subject: `${name}: ${probe.subject}` });
   }
-  await printOutdated(team, await trial(team, !!options.examples, report));
+  const revisions = await trial(team, !!options.examples, report);
+  const failures = checks.filter(({ ok }) => !ok).length;
+  if (failures > 0) process.exitCode = ports.some((probe) => !probe.ok) ? 2 : 1;
+  if (options.json) return printJson({ valid: failures === 0, checks, triggers });
+  await printOutdated(team, revisions);
   if (failures === 0) return print(`${options.team} is valid.`);
   print(`${options.team} is not ready: ${failures} ${failures === 1 ? "check" : "checks"} failed.`);
-  process.exitCode = ports.some((probe) => !probe.ok) ? 2 : 1;
 }
 
-function printTopology({ agents, settings }: TeamFile): void {
+function printTopology(team: TeamFile): void {
+  const { agents, settings } = team;
+  const triggers = (agent: string): string[] => triggersOf(team, agent).map(({ name }) => `trigger ${name}`);
   const clients = settings.clients ? Object.keys(settings.clients).map((name) => `client ${name}`) : ["this account"];
   const row = (name: string, agent: AgentSettings): string[] => [
     name,
@@ -56,7 +69,7 @@ function printTopology({ agents, settings }: TeamFile): void {
     edgesOf(agent)
       .map((edge, index) => (index < agent.calls.length ? edge.agent : `${edge.agent} (review)`))
       .join(", ") || "-",
-    [...(agent.expose ? clients : []), ...callersOf(agents, name)].join(", ") || "nobody",
+    [...(agent.expose ? clients : []), ...callersOf(agents, name), ...triggers(name)].join(", ") || "nobody",
   ];
   printTable(
     ["AGENT", "IS", "PORT", "MAY CALL", "ACCEPTS"],

@@ -16,8 +16,8 @@ import { tell } from "../terminal.ts";
 
 export async function serve(name: string, options: TeamOption & { port?: number; worker?: boolean }): Promise<void> {
   // Another agent's secrets need not be set. Those of a `url:` agent are this one's to send.
-  const needs = ([key, agent, setting]: Path): boolean =>
-    key !== "agents" || agent === name || setting === "url" || setting === "auth";
+  const needs = ([key, agent, setting]: Path, to?: string): boolean =>
+    key === "triggers" ? to === name : key !== "agents" || agent === name || setting === "url" || setting === "auth";
   const team = await openTeam(options.team, { needs });
   const agent = requireAgent(team, name);
   if (!isServed(agent)) {

@@ -83,6 +83,15 @@ export type PeerReply = Reply & { verdicts: Verdict[] };
 /** A call as the layers under the agent's code make it. `withTools` adds the typing of its data. */
 export type UntypedCall = (peer: string, input: string | Content, options?: CallOptions) => Promise<PeerReply>;
 
+/** The entry of the team file's `triggers` that started a run. */
+export type TriggerInfo = {
+  name: string;
+  /** The time that a cron trigger fired for, in ISO 8601. The run may start later. */
+  time?: string | undefined;
+  /** GitHub's name for the kind of event, such as `push`. */
+  event?: string | undefined;
+};
+
 export interface Task {
   readonly id: string;
   readonly messageId: string;
@@ -99,6 +108,8 @@ export interface Task {
   readonly skill: string | undefined;
   /** What the caller passed as the `attached` option. */
   readonly attached: JsonObject;
+  /** Undefined unless a trigger started this task, or the one that it retries. */
+  readonly trigger: TriggerInfo | undefined;
   /** Earlier turns of this conversation, whose files are read only when `read` is called. */
   readonly history: readonly Turn[];
   /** Reads the turns before those of `history`, as far as the team still keeps them. */

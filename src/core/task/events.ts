@@ -1,3 +1,4 @@
+import type { TriggerInfo } from "../agent/agent.ts";
 import type { Basis } from "../agent/content.ts";
 import type { ErrorInfo } from "../errors.ts";
 import type {
@@ -55,6 +56,7 @@ export type TaskEvent =
       origin?: string;
       revision?: number;
       groups?: readonly string[] | undefined;
+      trigger?: TriggerInfo;
     }
   /** In place of the `earlier` of its submission, for a task that did not start at once. */
   | { type: "history_frozen"; earlier: string[] }

@@ -129,8 +129,9 @@ export function textOf(parts: readonly Part[], separator = "\n"): string {
 
 const TITLE_CHARS = 200;
 
-export function titleOf(parts: readonly Part[]): string {
-  return textOf(parts).slice(0, TITLE_CHARS);
+export function titleOf(parts: readonly Part[], trigger?: { name: string }): string {
+  const text = textOf(parts).slice(0, TITLE_CHARS);
+  return trigger ? `[${trigger.name}] ${text}`.trimEnd() : text;
 }
 
 /** The one data part's value, or a list of them all when there are several. */

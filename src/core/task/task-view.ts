@@ -102,7 +102,7 @@ export class TaskView {
     const usage = this.ledger.usage;
     return {
       agent: this.identity.agent,
-      title: titleOf(this.submission?.message.parts ?? []),
+      title: titleOf(this.submission?.message.parts ?? [], this.submission?.trigger),
       question: this.question ?? null,
       waiting: this.waiting,
       basis: reply?.basis ?? this.basis ?? null,
@@ -139,7 +139,7 @@ export class TaskView {
     switch (event.type) {
       case "task_submitted":
         this.submission = event;
-        return;
+        return event.trigger && { type: "note", kind: "trigger", data: event.trigger };
       case "history_frozen":
         this.submission &&= { ...this.submission, earlier: event.earlier };
         return;

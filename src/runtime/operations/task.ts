@@ -124,6 +124,7 @@ export function createTask(parts: TaskParts): Task {
     input: parts.input,
     skill,
     attached,
+    trigger: attempt.submission.trigger,
     history: parts.history,
     olderTurns: () => olderTurns(env.log, attempt),
     hasModel: env.models.models.length > 0,

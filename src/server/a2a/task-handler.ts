@@ -1,9 +1,13 @@
 import type { Handler, RequestContext, TaskPage, UpdateStream } from "../../a2a/handler.ts";
 import type { ListRequest, SendRequest, TaskRequest } from "../../a2a/requests.ts";
 import { applyEvent, directReplyOf, snapshotOf } from "../../a2a/snapshot.ts";
+import { notExposed } from "../../access/gate.ts";
+import type { Slice } from "../../config/slice.ts";
 import { TeamError } from "../../core/errors.ts";
+import { stableJson } from "../../core/json.ts";
 import { callerData, extensionOf } from "../../core/task/extension.ts";
 import { type Caller, ownerOf } from "../../core/task/owner.ts";
+import { fromParts } from "../../core/task/parts.ts";
 import type { TaskView } from "../../core/task/task-view.ts";
 import {
   EXTENSION,
@@ -24,8 +28,10 @@ const SETTLE_MS = 1500;
 /** A2A's operations on one agent's event log. Every answer is a view of committed events. */
 export class TaskHandler implements Handler {
   readonly #runtime: Runtime;
+  readonly #slice: Slice;
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: Runtime, slice: Slice) {
+    this.#slice = slice;
     this.#runtime = runtime;
   }
 
@@ -94,9 +100,22 @@ export class TaskHandler implements Handler {
   }
 
   async #receive({ message }: SendRequest, { caller, traceparent, onAccepted }: RequestContext): Promise<TaskView> {
-    const view = await this.#runtime.receive(ownerOf(caller), believed(message, caller, traceparent), caller.groups);
+    const { name, settings } = this.#slice;
+    const isOutsider = caller.kind === "client" && !settings.expose;
+    if (isOutsider && !message.taskId && !(await this.#isRetry(ownerOf(caller), message))) throw notExposed(name);
+    const view = await this.#runtime.receive(ownerOf(caller), believed(message, caller, traceparent), {
+      groups: caller.groups,
+    });
     if (onAccepted) await onAccepted(view.identity.id, view.seq);
     return view;
+  }
+
+  /** Whether the message asks for one of the owner's runs again, and for nothing else. */
+  async #isRetry(owner: string, message: Message): Promise<boolean> {
+    const { retryOf, skill, attached } = callerData(message);
+    if (!retryOf || skill || attached) return false;
+    const { submission } = await this.#runtime.log.view(await this.#runtime.find(owner, retryOf));
+    return stableJson(fromParts(message.parts)) === stableJson(fromParts(submission?.message.parts ?? []));
   }
 
   #cursor(view: TaskView, context: RequestContext): Cursor {

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { TeamError } from "../../core/errors.ts";
+import type { Json } from "../../core/json.ts";
 import type { HttpContext } from "./context.ts";
 import { type Outline, outlineOf } from "./large-json.ts";
 
@@ -88,6 +89,30 @@ export async function readJson(c: HttpContext): Promise<unknown> {
   } finally {
     closeIfUnread(c);
   }
+}
+
+/** The body's very bytes, for a signature over them. */
+export async function readAtMost(c: HttpContext, maxBytes: number): Promise<Buffer> {
+  const check = (bytes: number): void => {
+    if (!(bytes > maxBytes)) return;
+    closeIfUnread(c);
+    throw new TeamError("request_too_large", `The body is larger than ${maxBytes} bytes.`, {
+      hint: "Send an id or an address, by which the agent can fetch the rest.",
+    });
+  };
+  check(Number(c.req.header("content-length")));
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of chunksOf(c)) {
+    bytes += chunk.length;
+    check(bytes);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+export function jsonOf(body: Buffer): Json {
+  return parseJson({ json: checkedUtf8(body).toString() }) as Json;
 }
 
 function parseJson({ json, reviver }: Outline): unknown {

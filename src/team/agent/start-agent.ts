@@ -22,6 +22,8 @@ import { createApp } from "../../server/app.ts";
 import type { App } from "../../server/http/context.ts";
 import type { Restarts } from "../../server/operator-routes.ts";
 import { PushInbox } from "../../server/push/inbox.ts";
+import { Receipts, withReceipts } from "../../server/triggers/receipts.ts";
+import { Triggers } from "../../server/triggers/triggers.ts";
 import { openStore } from "../../store/open.ts";
 import { TaskLog } from "../../store/task-log.ts";
 import { setVariables } from "../processes/process-variables.ts";
@@ -50,6 +52,8 @@ export interface RunningAgent {
   app: App;
   /** Whether this process has a task in hand, or one to take up. */
   isBusy(): Promise<boolean>;
+  /** Submits what its cron triggers owe, for a host on which no timer runs between requests. */
+  fireDue(): Promise<void>;
   /**
    * Running tasks get `drainMs` to finish, and the rest resume at the next start.
    * `disconnect` runs after that, and before the store closes under any request.
@@ -64,11 +68,14 @@ export async function startAgent(share: Share, options: StartOptions): Promise<R
     for (const stop of stops.splice(0).reverse()) await stop();
   };
   try {
-    const { app, runtime } = await wire(share, options, (stop) => stops.push(stop));
+    const { app, runtime, triggers } = await wire(share, options, (stop) => stops.push(stop));
     await runtime.start(options);
+    // A team that was started for one command fires no trigger.
+    if (options.resume) await triggers.start();
     return {
       app,
       isBusy: () => runtime.isBusy(),
+      fireDue: () => triggers.fireDue(),
       stop: (drainMs, disconnect) => runtime.stop(drainMs).then(disconnect).then(stopAll),
     };
   } catch (error) {
@@ -81,7 +88,7 @@ async function wire(
   { slice, grant, review }: Share,
   options: StartOptions,
   onStop: (stop: () => void | Promise<void>) => void,
-): Promise<{ app: App; runtime: Runtime }> {
+): Promise<{ app: App; runtime: Runtime; triggers: Triggers }> {
   const { team, name, settings, shared, limits } = slice;
   const { concurrency, rate, retries } = settings;
   if (!options.embedded) onStop(setVariables(slice.env));
@@ -117,9 +124,11 @@ async function wire(
   // A team that was started for one request must not take others' tasks from a shared queue.
   const queue = options.resume ? shared.queue : undefined;
   const reviewed = await withReview(withApprovals(agent, slice), { slice, grant, review, records: store.records });
+  const receipts = new Receipts(store.records);
+  const clock = options.clock ?? SYSTEM_CLOCK;
   const runtime = new Runtime({
     ...{ name, skills, limits, concurrency, retries, peers, logger, redact },
-    agent: passingSearchConsent(reviewed),
+    agent: withReceipts(passingSearchConsent(reviewed), slice.triggers, receipts),
     secrets: slice.secrets,
     seals: sealsFor(slice.secrets),
     variables: slice.env,
@@ -133,7 +142,7 @@ async function wire(
     checkInput: opened.checkInput,
     priceOf: (model) => priceOf(slice.models.find((listed) => listed.name === model) ?? { name: model }),
     callers: callerWakers(slice, grant),
-    clock: options.clock ?? SYSTEM_CLOCK,
+    clock,
     approvalRules: approvalRules(slice),
     announce: undefined,
     parkAfterMs: settings.park_after,
@@ -147,7 +156,7 @@ async function wire(
   const facts = { ...slice, ...redact({ description, skills }), ...served };
   const card = cardOf({ ...facts, skills: facts.skills.filter((skill) => !skill.private) });
   const extendedCard = cardOf(facts);
-  const handler = new TaskHandler(runtime);
+  const handler = new TaskHandler(runtime, slice);
   const services = { slice, grant, gate, card, extendedCard, handler, runtime, peers, hooks: opened, logger, onStop };
   const endpoint = createEndpoint(services);
   if (settings.grpc_port) {
@@ -157,5 +166,9 @@ async function wire(
   }
   const app = createApp({ ...services, restarts: options.restarts }, endpoint);
   inbox.serve(app, runtime);
-  return { runtime, app };
+  const triggers = new Triggers(slice.triggers, { runtime, receipts, clock, logger });
+  await triggers.check();
+  onStop(() => triggers.stop());
+  if (options.resume) triggers.serve(app);
+  return { runtime, app, triggers };
 }

@@ -2,6 +2,7 @@ import type { TeamFile } from "../../config/team-file.ts";
 import { errorInfo, messageOf, TeamError } from "../../core/errors.ts";
 import type { Path } from "../../core/schema/problem.ts";
 import { sleep } from "../../core/waiting.ts";
+import type { RunningAgent } from "../agent/start-agent.ts";
 import { loadTeam, requireAgent } from "../load.ts";
 import { type RunningTeam, startTeam } from "../start-team.ts";
 import { claimState } from "../state/claim-state.ts";
@@ -62,7 +63,9 @@ export class Embedding {
     const signedIn = await identify?.(request);
     const { method, headers, body, signal } = request;
     const inner = new Request(url, { method, headers, body, signal, duplex: "half" });
-    const response = Promise.resolve(app.fetch(inner, { signedIn }));
+    // The host may freeze the process once it has the response, so a tick that is owed is stored before that.
+    const fired = Promise.all(this.#agents().map((running) => running.fireDue()));
+    const response = Promise.resolve(app.fetch(inner, { signedIn })).finally(() => fired);
     this.#waitUntil?.(response.then(() => this.#quiet()));
     return response;
   }
@@ -71,9 +74,13 @@ export class Embedding {
     return this.#running.stop(drainMs);
   }
 
+  #agents(): RunningAgent[] {
+    return [...this.#running.hosts.values()].flatMap((host) => host.agent ?? []);
+  }
+
   /** Any request keeps the process awake for the tasks that were cut off elsewhere too. Requests share one wait. */
   #quiet(): Promise<void> {
-    const agents = [...this.#running.hosts.values()].flatMap((host) => host.agent ?? []);
+    const agents = this.#agents();
     const wait = async (): Promise<void> => {
       for (let busy = true; busy; ) {
         await sleep(LOOK_EVERY_MS);

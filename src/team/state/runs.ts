@@ -3,6 +3,8 @@
 import { withFiles } from "../../a2a/outgoing-json.ts";
 import { applyEvent, snapshotOf } from "../../a2a/snapshot.ts";
 import type { TeamFile } from "../../config/team-file.ts";
+import { isServed } from "../../config/topology.ts";
+import { triggersOf } from "../../config/triggers.ts";
 import { TeamError } from "../../core/errors.ts";
 import { redactor } from "../../core/redaction/logger.ts";
 import { isClient } from "../../core/task/owner.ts";
@@ -22,7 +24,7 @@ export interface StoredRun {
 async function eachLog<T>(team: TeamFile, read: (log: TaskLog, agent: string) => Promise<T[]>): Promise<T[]> {
   const found: T[] = [];
   for (const [name, agent] of team.agents) {
-    if (!agent.expose) continue;
+    if (!agent.expose && !(isServed(agent) && triggersOf(team, name).length > 0)) continue;
     const store = await openStore({
       team: team.settings.name,
       name,
