@@ -2,6 +2,7 @@ export type {
   Agent,
   ApproveOptions,
   CallOptions,
+  EventOptions,
   Peer,
   Skill,
   Step,

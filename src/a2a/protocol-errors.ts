@@ -49,6 +49,8 @@ const PROTOCOL_ERRORS: Record<string, ProtocolError> = {
   skill_input_invalid: INVALID_PARAMS,
   address_not_allowed: INVALID_PARAMS,
   limit_exceeded: INVALID_PARAMS,
+  event_invalid: INVALID_PARAMS,
+  event_name_invalid: INVALID_PARAMS,
   task_not_found: NOT_FOUND,
   webhook_not_found: NOT_FOUND,
   task_not_cancelable: standard(-32002, "FAILED_PRECONDITION", "TASK_NOT_CANCELABLE"),
@@ -67,6 +69,7 @@ const PROTOCOL_ERRORS: Record<string, ProtocolError> = {
   request_too_large: ours("RESOURCE_EXHAUSTED", 413, "REQUEST_TOO_LARGE"),
   rate_limited: ours("RESOURCE_EXHAUSTED"),
   queue_full: ours("RESOURCE_EXHAUSTED"),
+  events_full: ours("RESOURCE_EXHAUSTED"),
   store_unavailable: ours("UNAVAILABLE"),
   unavailable: ours("UNAVAILABLE"),
 };

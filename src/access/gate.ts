@@ -6,7 +6,7 @@ import type { Approver } from "../core/task/approval.ts";
 import type { Caller } from "../core/task/owner.ts";
 import { audienceOf, tokenVerifier } from "./agent-token.ts";
 import { approverOf } from "./approver.ts";
-import { bearerOf, clientAuthenticator, type RequestCredentials } from "./clients.ts";
+import { bearerOf, clientAuthenticator, LOCAL, type RequestCredentials } from "./clients.ts";
 import type { AccessGrant } from "./grant.ts";
 import { KEEPER, OPERATOR, publicHalf } from "./keys.ts";
 import { refusalLog, unauthenticated } from "./refusal.ts";
@@ -19,6 +19,8 @@ export interface Gate {
   admit(credentials: RequestCredentials): Promise<Caller>;
   /** A client, whether or not it may call this agent. */
   admitApprover(credentials: RequestCredentials): Promise<Approver>;
+  /** A client of `events_from`, whether or not the agent is exposed. */
+  admitSender(credentials: RequestCredentials): Promise<Caller>;
   admitOperator(credentials: RequestCredentials): Promise<void>;
   /** An agent that this one calls, to say that it has news. */
   admitWaker(credentials: RequestCredentials): Promise<void>;
@@ -48,6 +50,11 @@ export function createGate(
   const admission = settings.expose ? grant.clients : { ...grant.clients, anonymous: undefined };
   const clientOf = clientAuthenticator(admission, logRefusal);
   const localOf = clientAuthenticator({ ...grant.clients, named: [] }, logRefusal);
+  const senders = settings.events_from ?? (grant.clients.named.length > 0 ? [] : [LOCAL.name]);
+  // Where anyone may call, the account that started the team is still told apart, as the one that may send events.
+  const anonymous = settings.events_from || senders.length === 0 ? grant.clients.anonymous : "local";
+  const senderOf =
+    anonymous === admission.anonymous ? clientOf : clientAuthenticator({ ...grant.clients, anonymous }, logRefusal);
 
   function bears(credentials: RequestCredentials, token: string, setting: string): boolean {
     const given = bearerOf(credentials);
@@ -69,6 +76,14 @@ export function createGate(
       throw notExposed(name);
     },
     admitApprover: async (credentials) => approverOf(await clientOf(credentials), grant.clients),
+    async admitSender(credentials) {
+      // A person whom an embedding program has signed in is none of the file's clients, whatever their name.
+      const sender = await senderOf({ ...credentials, signedIn: undefined });
+      if (senders.includes(sender.name)) return sender;
+      throw new TeamError("forbidden", `${sender.name} may not send events to ${name}.`, {
+        hint: `Add ${sender.name} to agents.${name}.events_from.`,
+      });
+    },
     async admitOperator(credentials) {
       if (!(await operatorOf(bearerOf(credentials) ?? ""))) throw unauthenticated();
     },

@@ -1,17 +1,12 @@
 import * as z from "zod";
 import type { Content } from "../core/agent/content.ts";
 import { TeamError } from "../core/errors.ts";
+import { hasRoundedNumber } from "../core/json.ts";
 
 /** A data part. A whole number that JavaScript would round is refused, since it is usually someone's id. */
 export const dataPart = z
   .json()
   .refine((data) => !hasRoundedNumber(data), "a number is too large to be sent exactly; put it in quotes");
-
-function hasRoundedNumber(value: unknown): boolean {
-  if (typeof value === "object" && value !== null) return Object.values(value).some(hasRoundedNumber);
-  // From 1e21 on, a number is written with an exponent, as a measure is and an id is not.
-  return Number.isInteger(value) && !Number.isSafeInteger(value) && Math.abs(Number(value)) < 1e21;
-}
 
 /** What `--data` gives. */
 export function parseData(text: string | undefined): Content["data"] {

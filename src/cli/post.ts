@@ -15,7 +15,7 @@ const LOOK_MS = 200;
 interface Posting {
   path: string;
   body: unknown;
-  headers?: Record<string, string>;
+  headers?: Record<string, string> | undefined;
 }
 
 /** Looks twice, since work may pass to an agent that was just looked at. */

@@ -90,6 +90,18 @@ export function createProgram(): Command {
     .option("--as <client>", "ask as this client of the team file; by default, the first")
     .option("--token <token>", "send this bearer token; A2A_TEAM_TOKEN goes only to this team, or to A2A_TEAM_URL");
 
+  command(
+    "emit <name>",
+    "send an event to the tasks that wait for it",
+    async () => (await import("./commands/emit.ts")).emit,
+  )
+    .option("--to <agent>", "the agent whose tasks wait; by default, the entry")
+    .option("--data <json>", "the event's data")
+    .option("--key <key>", "an idempotency key: events of one name and key count once")
+    .option("--as <client>", "send as this client; by default, the first of the agent's events_from")
+    .option("--token <token>", "send this bearer token")
+    .option("--json", "print JSON");
+
   command("runs", "list past runs, the latest first", async () => (await import("./commands/runs.ts")).runs)
     .option("--limit <n>", "how many", positive, 20)
     .addOption(new Option("--state <state>", "only runs in this state").choices(Object.keys(WIRE_STATES)))

@@ -1,15 +1,28 @@
 /** Settings that would let in more than the file says, or fewer. */
 
-import type { Problem } from "../core/schema/problem.ts";
+import { type Problem, suggest } from "../core/schema/problem.ts";
+import { anonymousOf } from "./access-settings.ts";
 import { knownGroups, unknownGroupHint } from "./groups.ts";
 import type { AgentSettings, TeamSettings } from "./schema.ts";
 import { isServed } from "./topology.ts";
 
 const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|::1)$/i;
 
+function senderProblems(name: string, { events_from = [] }: AgentSettings, team: TeamSettings): Problem[] {
+  const known = [...Object.keys(team.clients ?? {}), anonymousOf(team) ?? []].flat();
+  return events_from.flatMap((sender, index) => {
+    if (known.includes(sender)) return [];
+    const remedy = team.clients
+      ? suggest(sender, known)
+      : "Add it under clients, or leave events_from out, and the account that starts the team may send events.";
+    return { path: ["agents", name, "events_from", index], message: `There is no client "${sender}". ${remedy}` };
+  });
+}
+
 export function accessProblems(agents: ReadonlyMap<string, AgentSettings>, team: TeamSettings): Problem[] {
   const problems: Problem[] = [];
   for (const [name, agent] of agents) {
+    problems.push(...senderProblems(name, agent, team));
     if (!isServed(agent) || LOOPBACK.test(agent.host) || team.clients || team.anonymous) continue;
     problems.push({
       path: ["agents", name, "host"],

@@ -51,6 +51,10 @@ const ownAgentKeys = {
   calls: z.array(edge).default([]),
   ...swarmAgentKeys,
   model: modelList.optional(),
+  events_from: z
+    .array(z.string().min(1))
+    .optional()
+    .describe("The clients that may send it events. With no clients, the account that started the team may"),
   env: z.array(variableName).default([]).describe("The variables that its own code may see"),
 };
 

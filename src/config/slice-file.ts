@@ -54,13 +54,16 @@ function outline({ role, calls, review }: AgentSettings, known: ReadonlySet<stri
   };
 }
 
-/** The clients that own its triggers' runs, and those whose persons may be in a group and can prove themselves to it. */
-function innerClients(team: TeamFile, agent: string, { tls }: AgentSettings): Written | undefined {
+/**
+ * The clients that own its triggers' runs or send it events, and those whose persons may be in a group and can prove
+ * themselves to it.
+ */
+function innerClients(team: TeamFile, agent: string, { tls, events_from = [] }: AgentSettings): Written | undefined {
   const { written, settings } = team;
-  const owners = triggersOf(team, agent).map(({ person }) => clientNameOf(person));
+  const named = [...triggersOf(team, agent).map(({ person }) => clientNameOf(person)), ...events_from];
   const kept = Object.entries(isObject(written.clients) ? written.clients : {}).filter(([name]) => {
     const { groups = [], oidc, common_name } = settings.clients?.[name] ?? {};
-    return owners.includes(name) || ((groups.length > 0 || oidc?.groups_claim) && (!common_name || tls?.client_ca));
+    return named.includes(name) || ((groups.length > 0 || oidc?.groups_claim) && (!common_name || tls?.client_ca));
   });
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
@@ -91,7 +94,7 @@ export function sliceFile(team: TeamFile, name: string, own: AgentSettings, loca
   // An inner agent takes no client's request, whichever address it listens on.
   const admission = own.expose
     ? { clients, anonymous }
-    : { clients: innerClients(team, name, own), anonymous: "local" };
+    : { clients: innerClients(team, name, own), anonymous: own.events_from?.includes("anyone") ? anonymous : "local" };
   const usesTeamModel = !own.model && !own.url;
   const triggers = writtenTriggers(team, name);
   return { ...shared, entry: team.entry, ...(usesTeamModel && { model }), ...admission, triggers, agents, others };

@@ -7,6 +7,7 @@ import type { Queue } from "../queue/queue.ts";
 import type { Retention } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
 import type { Clock } from "./clock.ts";
+import type { Events } from "./events.ts";
 import type { Seals } from "./journal/outcomes.ts";
 import type { Peers } from "./peers.ts";
 
@@ -23,6 +24,7 @@ export interface Environment {
   log: TaskLog;
   queue: Queue;
   peers: Peers;
+  events: Events;
   /** Wakes a task of the calling agent of that name. */
   callers: ReadonlyMap<string, (task: string) => Promise<void>>;
   clock: Clock;

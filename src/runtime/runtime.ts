@@ -16,6 +16,7 @@ import { isNews, wakerOf } from "./attempt/caller.ts";
 import { conversationBefore, nextLookAt } from "./attempt/history.ts";
 import { Backlog } from "./backlog.ts";
 import type { Environment } from "./environment.ts";
+import { Events } from "./events.ts";
 import type { Presence } from "./presence.ts";
 import { alreadyRetried, latestTry, type Predecessor, predecessorOf } from "./retry.ts";
 import { Scheduler, type SchedulerMode } from "./scheduler.ts";
@@ -36,11 +37,14 @@ type Proven = Pick<EventOf<"task_submitted">, "groups" | "trigger">;
 export class Runtime {
   readonly log: TaskLog;
   readonly approvals: Approvals;
+  readonly events: Events;
   readonly #env: Environment;
   readonly #scheduler: Scheduler;
   readonly #backlog: Backlog;
 
-  constructor(env: Environment) {
+  constructor(given: Omit<Environment, "events">) {
+    this.events = new Events(given, (id) => this.wake(id));
+    const env = { ...given, events: this.events };
     this.log = env.log;
     this.#env = env;
     this.#scheduler = new Scheduler(env);

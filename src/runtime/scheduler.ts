@@ -54,7 +54,7 @@ export class Scheduler {
   /** Whether this process has a task in hand, or one is due that no other is known to have. */
   async isBusy(aheadMs: number = SWEEP_MS): Promise<boolean> {
     const { store } = this.#env.log;
-    if (this.#running.size > 0) return true;
+    if (this.#running.size > 0 || this.#env.events.isBusy) return true;
     const heard = (await store.holders()).filter(({ expiresAt }) => expiresAt > Date.now()).map(({ id }) => id);
     return (await store.due(Date.now() + aheadMs, heard, 1)).length > 0 || this.#running.size > 0;
   }
@@ -143,7 +143,7 @@ export class Scheduler {
     for (const { attempt } of this.#running.values()) attempt?.exit({ kind: "hand_back" });
     await this.#idle(RELEASE_TIMEOUT_MS);
     this.#shutdown.abort();
-    await Promise.all([queueClosed, this.#upkeep]);
+    await Promise.all([queueClosed, this.#upkeep, this.#env.events.stop()]);
     await this.presence.leave().catch(ignore);
   }
 
@@ -256,6 +256,7 @@ export class Scheduler {
         this.#others = live.filter((id) => id !== this.presence.id);
         const due = resume ? await log.store.due(horizon, live, SWEEP_LIMIT) : [];
         for (const row of due) this.wake(row);
+        if (resume) await this.#env.events.sweep();
         if ((keep.ageMs || keep.count) && Date.now() >= pruneAt) {
           const retention = { before: keep.ageMs && Date.now() - keep.ageMs, count: keep.count || undefined };
           // The heartbeat and the sweep wait meanwhile, so a long history goes a part at each sweep.

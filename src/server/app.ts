@@ -7,6 +7,7 @@ import { errorInfo } from "../core/errors.ts";
 import { refusalHeaders } from "./a2a/exchange.ts";
 import { a2aRoutes } from "./a2a/routes.ts";
 import { approvalRoutes } from "./approval-routes.ts";
+import { eventRoutes } from "./event-routes.ts";
 import { type App, credentialsOf, publicError } from "./http/context.ts";
 import { operatorRoutes } from "./operator-routes.ts";
 import { registryRoutes } from "./registry-routes.ts";
@@ -42,6 +43,7 @@ export function createApp(services: AgentServices, endpoint: Endpoint): App {
     await services.runtime.wake(c.req.param("task"));
     return c.body(null, 204);
   });
+  eventRoutes(app, services);
   registryRoutes(app, services);
   metricsRoutes(app, services);
   exportTraces(services);

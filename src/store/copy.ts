@@ -1,6 +1,7 @@
 /** Copies one agent's history from SQLite to Postgres. The source is only read. */
 
 import type { LoggedEvent, TaskEvent } from "../core/task/events.ts";
+import type { StoredEvent, StoredWaiter } from "./postgres/mailbox.ts";
 import type { PostgresStore } from "./postgres/postgres-store.ts";
 import { Database } from "./sqlite/database.ts";
 import { MIGRATIONS } from "./sqlite/migrations.ts";
@@ -19,14 +20,19 @@ export interface Copied {
 
 /** Running it again copies only what is missing. */
 export async function copyStore(path: string, target: PostgresStore): Promise<Copied> {
-  // Records go first, since a replica may resume a task as soon as it appears.
+  // Records and events go first, since a replica may resume a task as soon as it appears.
   const copied = { tasks: 0, present: 0, records: await copyRecords(path, target) };
+  for (const event of rowsOf<StoredEvent>(path, "sent_events", "*")) await target.mailbox.adoptEvent(event);
   const source = new SqliteStore(path);
   try {
     for await (const page of pagesOf(source)) {
       for (const { id } of page) await copyFiles(id, source, target);
       const adopt = async (row: TaskRow): Promise<boolean> => target.adopt(historyOf(row, await source.events(row.id)));
       for (const isNew of await Promise.all(page.map(adopt))) copied[isNew ? "tasks" : "present"] += 1;
+    }
+    for (const waiter of rowsOf<StoredWaiter>(path, "waiters", "*, task_id AS taskId")) {
+      // One that still waits looks again, since a replica may have kept an event for it meanwhile.
+      await target.mailbox.adoptWaiter({ ...waiter, unwoken: !!waiter.unwoken || waiter.data === null });
     }
     return copied;
   } finally {
@@ -66,25 +72,27 @@ function historyOf(row: TaskRow, logged: readonly LoggedEvent[]): Commit[] {
   return [...commits, { row: { ...row, holder: null }, events: [], at: row.updatedAt }];
 }
 
-/** The `Records` contract cannot name the spaces, nor say whose a record is. */
-async function copyRecords(path: string, { records }: Store): Promise<number> {
-  type Stored = { rowid: number; packed: string };
+/** A table's rows in the order in which they were written, which no contract of the store gives. */
+function* rowsOf<Row>(path: string, table: string, columns: string): Generator<Row> {
   const db = new Database(path, MIGRATIONS);
-  const sql = `SELECT rowid, json_array(space, key, value, task_id, used_until) AS packed FROM records
-    WHERE rowid > ? ORDER BY rowid LIMIT ${PAGE}`;
-  let count = 0;
+  const sql = `SELECT rowid AS place, ${columns} FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT ${PAGE}`;
+  const after = (place = 0): (Row & { place: number })[] => db.all(sql, place);
   try {
-    for (let page = db.all<Stored>(sql, 0); page.length > 0; page = db.all<Stored>(sql, page.at(-1)?.rowid ?? 0)) {
-      for (const { packed } of page) {
-        const [space, key, value, taskId, usedUntil] = JSON.parse(packed);
-        if ((await records.get(space, fromText(key))) !== undefined) continue;
-        if (usedUntil) await records.share(space, fromText(key), fromText(value), usedUntil);
-        else await records.put(space, fromText(key), fromText(value), taskId ?? undefined);
-        count += 1;
-      }
-    }
-    return count;
+    for (let page = after(); page.length > 0; page = after(page.at(-1)?.place)) yield* page;
   } finally {
     db.close();
   }
+}
+
+async function copyRecords(path: string, { records }: Store): Promise<number> {
+  const columns = "json_array(space, key, value, task_id, used_until) AS packed";
+  let count = 0;
+  for (const { packed } of rowsOf<{ packed: string }>(path, "records", columns)) {
+    const [space, key, value, taskId, usedUntil] = JSON.parse(packed);
+    if ((await records.get(space, fromText(key))) !== undefined) continue;
+    if (usedUntil) await records.share(space, fromText(key), fromText(value), usedUntil);
+    else await records.put(space, fromText(key), fromText(value), taskId ?? undefined);
+    count += 1;
+  }
+  return count;
 }

@@ -1,5 +1,6 @@
 import type { LoggedEvent, TaskEvent } from "../core/task/events.ts";
 import type { TaskState } from "../core/task/wire.ts";
+import type { Mailbox } from "./mailbox.ts";
 
 /** The part of a task that is searched and guarded. All else is in its events. */
 export interface TaskRow {
@@ -112,6 +113,7 @@ export const ABANDONED_LINK_MS = 3_600_000;
 export interface Store {
   readonly records: Records;
   readonly files: FileTable;
+  readonly mailbox: Mailbox;
   /** Returns the task that already has this owner and message id, or this `retryOf`, and then writes nothing. */
   create(commit: Commit): Promise<TaskRow | undefined>;
   /** Commits if the task still has the revision of `before`, and tells whether it did. */

@@ -1,6 +1,6 @@
 import type { Json, Jsonified, JsonObject } from "../json.ts";
 import type { AgentPrompt, CallTokens, Generation } from "../model/model.ts";
-import type { AnySchema, WithData } from "../schema/schema.ts";
+import type { AnySchema, OutputOf, WithData } from "../schema/schema.ts";
 import type { Basis, Content, ReadableFile, Reply, Turn, Verdict } from "./content.ts";
 
 /** Returning completes the task, and throwing fails it. */
@@ -76,6 +76,12 @@ export interface ApproveOptions extends WaitOptions {
   by?: string;
   /** Further names by which the team file's `approve` may list the action. */
   aliases?: readonly string[];
+}
+
+export interface EventOptions<Data = AnySchema, Time = Timeout | undefined> extends Pick<WaitOptions, "key"> {
+  /** Checks the event's data, and gives it its type. */
+  schema?: Data;
+  timeout?: Time;
 }
 
 export type PeerReply = Reply & { verdicts: Verdict[] };
@@ -155,6 +161,13 @@ export interface Task {
   approve(action: string, details?: Json, options?: ApproveOptions): Promise<boolean>;
   /** Waits with no slot and no memory held. The time does not count toward `limits.time`. */
   sleep(time: Timeout, options?: Pick<WaitOptions, "key">): Promise<void>;
+  /** Waits, as `sleep` does, for an event of this name. Gives its data, or null at the timeout. */
+  waitFor<Data extends AnySchema = JsonObject, Time extends Timeout | undefined = undefined>(
+    name: string,
+    options?: EventOptions<Data, Time>,
+  ): Promise<OutputOf<Data, Json> | (Time extends undefined ? never : null)>;
+  /** Sends an event to this agent's tasks that wait for it, or else to the first that does. */
+  emit(name: string, data?: Json, options?: Pick<WaitOptions, "key">): Promise<void>;
   step<T extends Json>(name: string, run: (step: Step) => Promise<T>, options?: StepOptions): Promise<T>;
   step<T>(name: string, run: (step: Step) => Promise<T>, options?: StepOptions): Promise<Jsonified<T>>;
 }

@@ -47,9 +47,18 @@ export function toJsonSchema(schema: unknown, what: string, side: "input" | "out
   }
 }
 
+/** For a schema that checks its values itself in the end, and so need not be able to give a JSON Schema. */
+export function jsonSchemaIfAny(schema: unknown, what: string): JsonObject | undefined {
+  if (!standardOf(schema)) return toAnswerSchema(schema, what);
+  try {
+    return toJsonSchema(schema, what);
+  } catch {
+    return undefined;
+  }
+}
+
 /** A validator ignores words that it does not know, so an example such as `{ city: "string" }` would accept anything. */
-export function toAnswerSchema(schema: unknown): JsonObject {
-  const what = "The prompt's schema";
+export function toAnswerSchema(schema: unknown, what = "The prompt's schema"): JsonObject {
   const json = toJsonSchema(schema, what);
   const keys = Object.keys(json).filter((key) => !ANNOTATION.test(key));
   if (keys.length > 0 && !keys.some((key) => CONSTRAINT.test(key)))

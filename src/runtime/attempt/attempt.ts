@@ -161,17 +161,19 @@ export class Attempt {
     return { ...holder, parts: referringParts(holder.parts, this.writer.files) };
   }
 
+  readonly read: ReadFile = (file) => this.outlast(() => this.#files.read(file));
+
   /** Outlasts a store that is briefly away, as a write does. */
-  readonly read: ReadFile = async (file) => {
+  async outlast<T>(use: () => Promise<T>): Promise<T> {
     for (let failures = 0; ; failures += 1) {
       try {
-        return await this.#files.read(file);
+        return await use();
       } catch (error) {
         if (!(error instanceof TeamError && error.transient)) throw error;
         await sleep(backoffMs(failures, 50, 2000), this.signal);
       }
     }
-  };
+  }
 
   /** Takes in an event, this attempt's own or one that a caller committed. */
   see(event: LoggedEvent): void {

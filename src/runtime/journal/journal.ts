@@ -27,7 +27,7 @@ export interface Performance {
 }
 
 export interface Operation<Stored, Result = Stored> {
-  kind: "step" | "call" | "generate" | "ask" | "approve" | "sleep";
+  kind: "step" | "call" | "generate" | "ask" | "approve" | "sleep" | "waitFor" | "emit";
   name: string;
   /** Its input, or the key that stands for it. */
   identity: unknown;

@@ -1,5 +1,6 @@
 import type {
   CallOptions,
+  EventOptions,
   Peer,
   PeerReply,
   Step,
@@ -27,6 +28,7 @@ import type { Journal, Performance } from "../journal/journal.ts";
 import { inStep } from "../scope.ts";
 import { awaitApproval } from "./approve.ts";
 import { Call } from "./call.ts";
+import { emit, waitFor } from "./events.ts";
 import { generate, noModel } from "./generate.ts";
 import { turnGenerator } from "./generate-turn.ts";
 import { meter } from "./meter.ts";
@@ -46,7 +48,8 @@ export interface TaskParts {
 }
 
 /** The runtime passes values through, and leaves their types to the signatures that an agent sees. */
-type UntypedTask = Omit<Task, "signal" | "call" | "generate" | "step"> & {
+type UntypedTask = Omit<Task, "signal" | "call" | "generate" | "step" | "waitFor"> & {
+  waitFor(name: string, options?: EventOptions): Promise<unknown>;
   call: UntypedCall;
   generate(prompt: string | Prompt): Promise<Generation>;
   step(name: string, run: (step: Step) => Promise<unknown>, options?: StepOptions): Promise<unknown>;
@@ -207,6 +210,8 @@ export function createTask(parts: TaskParts): Task {
         perform: (performance) => sleepUntil(attempt, performance, time),
         restore: ignore,
       }),
+    waitFor: (name, options) => waitFor(parts, name, options),
+    emit: (name, data, options) => emit(parts, name, data, options),
     step: (name, run, { idempotent = true, key: suffix, undoes } = {}) =>
       journal.run({
         ...{ kind: "step", name, suffix, undoes },

@@ -91,7 +91,7 @@ export async function readJson(c: HttpContext): Promise<unknown> {
   }
 }
 
-/** The body's very bytes, for a signature over them. */
+/** The body's very bytes, whether or not it states its length. */
 export async function readAtMost(c: HttpContext, maxBytes: number): Promise<Buffer> {
   const check = (bytes: number): void => {
     if (!(bytes > maxBytes)) return;

@@ -2,6 +2,7 @@ import { Files } from "../files.ts";
 import { AFFECTED, FirstFormat, SHARED_SPACES } from "../first-format.ts";
 import type { Migrations, Queries } from "./database.ts";
 import { postgresFiles } from "./files.ts";
+import { mailboxMigration } from "./mailbox-migration.ts";
 
 /** Append only: a released migration never changes. */
 export const MIGRATIONS: Migrations = (schema) => [
@@ -96,6 +97,7 @@ export const MIGRATIONS: Migrations = (schema) => [
     await moveFilesOut(db);
   },
   `CREATE INDEX ON ${schema}.tasks (due_at, owner, priority) WHERE due_at IS NOT NULL`,
+  mailboxMigration(schema),
 ];
 
 async function moveFilesOut(db: Queries): Promise<void> {

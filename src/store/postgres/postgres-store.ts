@@ -16,6 +16,7 @@ import {
 import { fromText, toText } from "../text.ts";
 import { Database, schemaName } from "./database.ts";
 import { postgresFiles, pruneFiles } from "./files.ts";
+import { type PostgresMailbox, postgresMailbox } from "./mailbox.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { Notices } from "./notices.ts";
 import { postgresRecords } from "./records.ts";
@@ -29,6 +30,7 @@ const ENDED = "('completed', 'failed', 'canceled', 'rejected')";
 export class PostgresStore implements Store {
   readonly records: Records;
   readonly files: FileTable;
+  readonly mailbox: PostgresMailbox;
   readonly #db: Database;
   readonly #schema: string;
   readonly #notices: Notices;
@@ -41,6 +43,7 @@ export class PostgresStore implements Store {
     this.#writes = new TaskWrites(db, this.#notices);
     this.records = postgresRecords(db);
     this.files = postgresFiles(db);
+    this.mailbox = postgresMailbox(db);
   }
 
   static async open(url: string, team: string, agent: string): Promise<PostgresStore> {
@@ -137,6 +140,7 @@ export class PostgresStore implements Store {
         RETURNING num, id
       ), commits AS (DELETE FROM ${schema}.commits WHERE task = ANY(ARRAY(SELECT num FROM removed))
       ), records AS (DELETE FROM ${schema}.records WHERE task_id = ANY(ARRAY(SELECT id FROM removed))
+      ), waiters AS (DELETE FROM ${schema}.waiters WHERE task_id = ANY(ARRAY(SELECT id FROM removed))
       ), links AS (DELETE FROM ${schema}.task_files WHERE task_id = ANY(ARRAY(SELECT id FROM removed)))
       SELECT id FROM removed`;
     const removed = await this.#db.query(sql, [before, count]);

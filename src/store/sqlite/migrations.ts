@@ -88,6 +88,34 @@ export const MIGRATIONS: readonly Migration[] = [
     moveFilesOut(db);
   },
   "CREATE INDEX tasks_by_time ON tasks (due_at, owner, priority) WHERE due_at IS NOT NULL",
+  `
+  CREATE TABLE sent_events (
+    num INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    sender TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    -- Null once it is taken. The row stays, so that a repeat is known.
+    data TEXT
+  );
+  CREATE INDEX sent_events_by_name ON sent_events (name) WHERE data IS NOT NULL;
+  CREATE INDEX sent_events_by_sender ON sent_events (sender, at) WHERE data IS NOT NULL;
+  CREATE INDEX sent_events_by_age ON sent_events (at);
+
+  CREATE TABLE waiters (
+    id TEXT PRIMARY KEY,
+    task_id TEXT NOT NULL,
+    name TEXT NOT NULL,
+    deadline INTEGER NOT NULL,
+    schema TEXT,
+    unwoken INTEGER NOT NULL DEFAULT 0,
+    -- Null until it is given an event.
+    data TEXT
+  );
+  CREATE INDEX waiters_by_name ON waiters (name) WHERE data IS NULL;
+  CREATE INDEX waiters_by_task ON waiters (task_id);
+  CREATE INDEX waiters_unwoken ON waiters (unwoken) WHERE unwoken = 1;
+  `,
 ];
 
 function moveFilesOut(db: Database): void {

@@ -22,6 +22,7 @@ export function removeTasks(path: string, ids: readonly string[]): void {
         if (!task) continue;
         db.run("DELETE FROM commits WHERE place >= ? << 32 AND place < ? << 32", task.num, task.num + 1);
         db.run("DELETE FROM records WHERE task_id = ?", id);
+        db.run("DELETE FROM waiters WHERE task_id = ?", id);
         unlinkFiles(db, id);
       }
       db.exec("DELETE FROM counts; INSERT INTO counts SELECT owner, state, count(*) FROM tasks GROUP BY owner, state");

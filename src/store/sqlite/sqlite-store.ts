@@ -1,6 +1,7 @@
 import type { LoggedEvent } from "../../core/task/events.ts";
 import { isEnded } from "../../core/task/wire.ts";
 import { linesOf, loadOf } from "../due.ts";
+import type { Mailbox } from "../mailbox.ts";
 import {
   ABANDONED_LINK_MS,
   type Commit,
@@ -18,6 +19,7 @@ import { fromText, toText } from "../text.ts";
 import { Database, type SqlValue } from "./database.ts";
 import { sqliteFiles, unlinkFiles } from "./files.ts";
 import { GroupCommit } from "./group-commit.ts";
+import { sqliteMailbox } from "./mailbox.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { sqliteRecords } from "./records.ts";
 import { filterOf, type NumberedRow, type Packed, SELECT_TASKS, unpack } from "./task-rows.ts";
@@ -29,6 +31,7 @@ const ENDED = "('completed', 'failed', 'canceled', 'rejected')";
 export class SqliteStore implements Store {
   readonly records: Records;
   readonly files: FileTable;
+  readonly mailbox: Mailbox;
   readonly #db: Database;
   readonly #commits: GroupCommit;
   /** How this transaction changes the counts, written once at its end. */
@@ -40,6 +43,7 @@ export class SqliteStore implements Store {
     this.#commits = new GroupCommit(this.#db, (writes) => this.#transact(writes));
     this.records = sqliteRecords(this.#db, this.#commits);
     this.files = sqliteFiles(this.#db, this.#commits);
+    this.mailbox = sqliteMailbox(this.#db, this.#commits);
   }
 
   create(commit: Commit): Promise<TaskRow | undefined> {
@@ -146,6 +150,7 @@ export class SqliteStore implements Store {
       for (const { num, row } of expired) {
         this.#db.run("DELETE FROM commits WHERE place >= ? << 32 AND place < ? << 32", num, num + 1);
         this.#db.run("DELETE FROM records WHERE task_id = ?", row.id);
+        this.#db.run("DELETE FROM waiters WHERE task_id = ?", row.id);
         this.#db.run("DELETE FROM tasks WHERE num = ?", num);
         unlinkFiles(this.#db, row.id);
         this.#tally(row, -1);

@@ -13,6 +13,7 @@ import { toParts } from "../../core/task/parts.ts";
 import type { RemoteTask } from "../../core/task/remote-task.ts";
 import { EXTENSION, type Message } from "../../core/task/wire.ts";
 import { guardedResolver } from "../agent/peer-connection.ts";
+import { requireAgent } from "../load.ts";
 
 const LONG_WAIT_MS = 60_000;
 
@@ -39,6 +40,16 @@ export function clientToken(team: TeamFile, name?: string): string | undefined {
       hint: `Pass one with --token. ${name && clients.size > 0 ? suggest(name, [...clients.keys()]) : ""}`.trim(),
     },
   );
+}
+
+/** Who sends an agent an event unless another is named: the first of its `events_from` that needs no sign-in. */
+export function eventSender(team: TeamFile, to: string): string | undefined {
+  const { url, events_from = [] } = requireAgent(team, to);
+  if (!url)
+    return events_from.find((name) => team.settings.clients?.[name]?.token || name === anonymousOf(team.settings));
+  throw new TeamError("usage", `${to} is not one of the team's own agents, and takes no events.`, {
+    hint: "Name an agent that has a role or a run module.",
+  });
 }
 
 export function clientConnection(

@@ -1,17 +1,21 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { readText, send } from "../../a2a/client/http.ts";
+import { bearer } from "../../access/peer-credentials.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { type Content, type TaskFile, toContent } from "../../core/agent/content.ts";
 import type { AgentDefinition } from "../../core/agent/define-agent.ts";
 import { TeamError } from "../../core/errors.ts";
+import type { Json } from "../../core/json.ts";
 import { DURATION_HELP, durationMs } from "../../core/schema/duration.ts";
 import type { Approval } from "../../core/task/approval.ts";
 import type { TimelineEntry } from "../../core/task/extension.ts";
 import { fromParts } from "../../core/task/parts.ts";
 import { type RunResult, resultOf } from "../../core/task/result.ts";
+import { eventJson, eventPath } from "../../core/task/sent-event.ts";
 import { approvalsAt, decideAt, decideAtAny, oldestFirst } from "../client/approvals.ts";
-import { clientConnection, clientToken, isAtRest, request } from "../client/client.ts";
+import { clientConnection, clientToken, eventSender, isAtRest, request } from "../client/client.ts";
 import { loadTeam, requireAgent } from "../load.ts";
 import { startTeam } from "../start-team.ts";
 import { readRun } from "../state/runs.ts";
@@ -47,6 +51,8 @@ export interface TestTeam {
   /** Resolves once the work that follows has ended or waits. So does `deny`. */
   approve(id: string, options?: Pick<AskOptions, "as">): Promise<void>;
   deny(id: string, options?: Pick<AskOptions, "as">): Promise<void>;
+  /** Sends an event, by default to the entry, and resolves once all that follows from it has been done. */
+  emit(name: string, data?: Json, options?: Pick<AskOptions, "to" | "as">): Promise<void>;
   /** A run's files with their bytes. */
   files(run: string): Promise<TaskFile[]>;
   timeline(run: string): Promise<TimelineEntry[]>;
@@ -117,6 +123,17 @@ export async function testTeam(
       oldestFirst((await Promise.all(served.map((name) => approvalsAt(target(name, as))))).flat()),
     approve: (id, { as } = {}) => decide(id, true, as),
     deny: (id, { as } = {}) => decide(id, false, as),
+    async emit(name, data, { to = team.entry, as = eventSender(team, to) } = {}) {
+      // A task that is on its way to its wait gets there first.
+      await clock.rest();
+      const response = await send(url(to) + eventPath(name), {
+        ...{ method: "POST", body: eventJson(data), signal: new AbortController().signal },
+        headers: bearer(clientToken(team, as)),
+      });
+      const { error } = JSON.parse(await readText(response));
+      if (error) throw TeamError.from(error);
+      await clock.rest();
+    },
     files: async (run) => fromParts((await readRun(team, run, { files: true })).task.parts).files ?? [],
     timeline: async (run) => (await readRun(team, run)).task.timeline,
     stop() {
