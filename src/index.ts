@@ -23,6 +23,7 @@ export {
   type Probe,
 } from "./core/agent/define-agent.ts";
 export { handoff, handoffContext, handoffTargets } from "./core/agent/handoff.ts";
+export type { Memory, MemoryEntry } from "./core/agent/memory.ts";
 export type { Sandbox, SandboxJob, SandboxResult } from "./core/agent/sandbox.ts";
 export { TeamError } from "./core/errors.ts";
 export type { Json } from "./core/json.ts";

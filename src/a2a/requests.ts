@@ -39,6 +39,7 @@ const callerData = z.object({
   retryOf: id.optional(),
   question: id.optional(),
   parent: z.object({ run: id, call: id, depth: count, task: id.optional() }).optional(),
+  resume: z.boolean().optional(),
   leaving: count.optional(),
   traceparent: id.optional(),
   decision: z

@@ -21,6 +21,8 @@ export interface Gate {
   admitApprover(credentials: RequestCredentials): Promise<Approver>;
   /** A client of `events_from`, whether or not the agent is exposed. */
   admitSender(credentials: RequestCredentials): Promise<Caller>;
+  /** A client, for what is their own at an agent that they may not call. */
+  admitPerson(credentials: RequestCredentials): Promise<Caller>;
   admitOperator(credentials: RequestCredentials): Promise<void>;
   /** An agent that this one calls, to say that it has news. */
   admitWaker(credentials: RequestCredentials): Promise<void>;
@@ -84,6 +86,7 @@ export function createGate(
         hint: `Add ${sender.name} to agents.${name}.events_from.`,
       });
     },
+    admitPerson: settings.expose ? clientOf : clientAuthenticator(grant.clients, logRefusal),
     async admitOperator(credentials) {
       if (!(await operatorOf(bearerOf(credentials) ?? ""))) throw unauthenticated();
     },

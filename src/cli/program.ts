@@ -42,11 +42,11 @@ export function createProgram(): Command {
 
   command(
     "check",
-    "validate the file, ports and tools, and print who may call whom",
+    "validate the file, ports and tools, replay the unfinished runs, and print who may call whom",
     async () => (await import("./commands/check.ts")).check,
   )
     .option("--examples", "send every skill example, and report those that fail")
-    .option("--json", "print the checks and the triggers as one JSON object")
+    .option("--json", "print the checks, the triggers and the runs at risk as one JSON object")
     .option("--schema", "print the team file's JSON Schema");
 
   command("up", "run a process for each agent, and the console", async () => (await import("./commands/up.ts")).up)
@@ -151,6 +151,18 @@ export function createProgram(): Command {
       .option("--token <token>", "send this bearer token")
       .option("--json", "print JSON");
   }
+
+  command(
+    "memory",
+    "list what the agents remember of you, or erase it",
+    async () => (await import("./commands/memory.ts")).memory,
+  )
+    .addArgument(new Argument("[action]").choices(["erase"]))
+    .argument("[key]", "by default, `erase` takes every key")
+    .option("--to <agent>", "only at this agent")
+    .option("--as <client>", "as this client of the team file; by default, the first")
+    .option("--token <token>", "send this bearer token")
+    .option("--json", "print JSON");
 
   command(
     "store",

@@ -1,9 +1,11 @@
 import type { Agent, Skill } from "../core/agent/agent.ts";
+import type { GraphNode } from "../core/agent/graph-node.ts";
 import type { ModelChoice, Price } from "../core/model/model.ts";
 import type { Logger, Redact } from "../core/redaction/logger.ts";
 import type { Approval, ApprovalRules } from "../core/task/approval.ts";
 import type { Limits } from "../core/task/extension.ts";
 import type { Queue } from "../queue/queue.ts";
+import type { Memories } from "../store/memories.ts";
 import type { Retention } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
 import type { Clock } from "./clock.ts";
@@ -17,11 +19,14 @@ export interface Environment {
   agent: Agent;
   /** The agent skips finished work by checkpoints of its own, so it may ask for recorded results in any order. */
   checkpointed: boolean;
+  /** For a graph, the node that the calling code runs in. */
+  currentNode: (() => GraphNode | undefined) | undefined;
   /** Absent for the first. */
   revision: number | undefined;
   checkInput: ((data: unknown) => Promise<unknown>) | undefined;
   skills: readonly Skill[];
   log: TaskLog;
+  memories: Memories;
   queue: Queue;
   peers: Peers;
   events: Events;

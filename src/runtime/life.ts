@@ -58,7 +58,7 @@ export async function runAttempt(env: Environment, attempt: Attempt): Promise<vo
   await attempt.writer.release((foreignSeq) => (foreignSeq > heardSeq ? Date.now() : dueAt < Infinity ? dueAt : null));
 }
 
-async function runAgent(env: Environment, attempt: Attempt, journal: Journal): Promise<Exit> {
+export async function runAgent(env: Environment, attempt: Attempt, journal: Journal): Promise<Exit> {
   const { message, earlier = [] } = attempt.submission;
   const answer = new AnswerText(attempt, () => journal.replaying, env.secrets);
   try {

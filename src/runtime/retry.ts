@@ -1,7 +1,7 @@
 /** A `retry`: a new task that takes over what an ended one had finished, and its idempotency keys. */
 
 import { TeamError } from "../core/errors.ts";
-import type { Earlier, EventOf } from "../core/task/events.ts";
+import type { Earlier, EventOf, TaskEvent } from "../core/task/events.ts";
 import { isClient } from "../core/task/owner.ts";
 import { isEnded } from "../core/task/wire.ts";
 import type { TaskRow } from "../store/store.ts";
@@ -11,8 +11,8 @@ import { Recording } from "./journal/recording.ts";
 export interface Predecessor {
   row: TaskRow;
   /** The history that it saw, and the task whose keys it used. */
-  submission: Pick<EventOf<"task_submitted">, "earlier" | "origin" | "trigger">;
-  events: EventOf<"operation_inherited">[];
+  submission: Pick<EventOf<"task_submitted">, "earlier" | "origin" | "trigger" | "resumes">;
+  events: TaskEvent[];
 }
 
 export function alreadyRetried(id: string, retry: TaskRow): TeamError {
@@ -37,18 +37,61 @@ export async function latestTry({ store }: TaskLog, first: TaskRow): Promise<Tas
   });
 }
 
-export async function predecessorOf(log: TaskLog, row: TaskRow, revision: number | undefined): Promise<Predecessor> {
+/** Whether this says that the task, or one below it, has diverged. */
+function isDivergence(event: TaskEvent): boolean {
+  const told = event.type === "entry_relayed" ? event.entry : event;
+  const error = told.type === "task_ended" ? told.error : told.type === "operation_finished" && told.outcome.error;
+  return !!error && error.code === "replay_diverged";
+}
+
+/**
+ * A divergence is no fault of the work, so the next task goes on as this one would have: with its approvals, the
+ * answers that it had not taken, and the failures that its function had already dealt with.
+ */
+function resumed(recording: Recording, past: readonly TaskEvent[], cutAt: number): TaskEvent[] {
+  const redone = past.slice(cutAt).flatMap((event) => (event.type === "operation_finished" ? event.key : []));
+  const answers = new Map(recording.answers);
+  for (const event of past) if (event.type === "question_answered") answers.set(event.id, event.message);
+  return [
+    ...recording.resumption(new Set(redone)).map(inherited),
+    ...[...answers].map(([id, message]): TaskEvent => ({ type: "answer_inherited", id, message })),
+  ];
+}
+
+function inherited(left: Earlier): TaskEvent {
+  return { type: "operation_inherited", ...left };
+}
+
+/** Another revision's results may mean something else, though its effects have happened all the same. */
+function afresh({ outcome, passed, ...left }: Earlier): Earlier {
+  return { ...left, inDoubt: left.inDoubt || !!outcome };
+}
+
+/** `resume` is a caller's word that the run has diverged, which this task may not have seen. */
+export async function predecessorOf(
+  log: TaskLog,
+  row: TaskRow,
+  { revision, resume }: { revision: number | undefined; resume: boolean },
+): Promise<Predecessor> {
   const past = await log.events(row.id);
   if (past.some(({ type }) => type === "record_damaged")) {
     throw new TeamError("record_damaged", `A record of task ${row.id} is damaged, so a retry could repeat its work.`, {
       hint: "See what it had done, and send a new request.",
     });
   }
-  const { earlier, trigger, origin = row.id, revision: then } = (await log.view(row, past)).submission ?? {};
-  // Another revision's results may mean something else, though its effects have happened all the same.
-  const afresh = ({ outcome, ...left }: Earlier): Earlier => ({ ...left, inDoubt: left.inDoubt || !!outcome });
-  const events = new Recording(past)
-    .inheritance()
-    .map((left) => ({ type: "operation_inherited" as const, ...(then === revision ? left : afresh(left)) }));
-  return { row, submission: { earlier, origin, trigger }, events };
+  const submitted = (await log.view(row, past)).submission;
+  const { earlier, trigger, origin = row.id, resumes = row.id } = submitted ?? {};
+  const submission = { earlier, origin, trigger };
+  const recording = new Recording(past);
+  if (submitted?.revision !== revision)
+    return { row, submission, events: recording.inheritance().map(afresh).map(inherited) };
+  const patches = [...recording.patches].map(
+    ([name, patched]): TaskEvent => ({ type: "patch_decided", name, patched }),
+  );
+  const divergedAt = row.state === "failed" ? past.findIndex(isDivergence) : -1;
+  if (divergedAt < 0 && !resume)
+    return { row, submission, events: [...patches, ...recording.inheritance().map(inherited)] };
+  // A task that has failed for a reason of its own tries all of its failures again.
+  const cutAt = row.state === "failed" ? Math.max(0, divergedAt) : past.length;
+  return { row, submission: { ...submission, resumes }, events: [...patches, ...resumed(recording, past, cutAt)] };
 }

@@ -9,6 +9,7 @@ import type { TaskView } from "../core/task/task-view.ts";
 import { isEnded, type Message } from "../core/task/wire.ts";
 import { hasTimedOut } from "../store/approval-index.ts";
 import { type NewFile, referringParts } from "../store/files.ts";
+import type { Memories } from "../store/memories.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { Change, TaskLog } from "../store/task-log.ts";
 import { Approvals } from "./approvals.ts";
@@ -54,6 +55,10 @@ export class Runtime {
 
   start(mode: SchedulerMode): Promise<void> {
     return this.#scheduler.start(mode);
+  }
+
+  get memories(): Memories {
+    return this.#env.memories;
   }
 
   get presence(): Presence {
@@ -161,7 +166,7 @@ export class Runtime {
     if (!data.withdrawn) await this.checkRequest(message);
     const repeated = data.retryOf && (await store.findByMessage(owner, message.messageId));
     if (repeated) return this.attach(repeated);
-    const retried = data.retryOf ? await this.#predecessor(owner, data.retryOf) : undefined;
+    const retried = data.retryOf ? await this.#predecessor(owner, data.retryOf, !!data.resume) : undefined;
     const id = newId();
     const { contextId } = message;
     const { earlier = [], underWay = [] } =
@@ -216,14 +221,14 @@ export class Runtime {
   }
 
   /** A calling agent that never learnt its child's id names the message that it sent, which may not have arrived. */
-  async #predecessor(owner: string, retryOf: string): Promise<Predecessor | undefined> {
+  async #predecessor(owner: string, retryOf: string, resume: boolean): Promise<Predecessor | undefined> {
     const byId = await this.log.store.get(retryOf);
     const named = byId?.owner === owner ? byId : await this.log.store.findByMessage(owner, retryOf);
     if (!named && !isClient(owner)) return undefined;
     const latest = await latestTry(this.log, named ?? (await this.find(owner, retryOf)));
     // Its caller has given it up, though the cancel may not have arrived.
     if (!isEnded(latest.state)) await this.cancel(latest.id);
-    return predecessorOf(this.log, latest, this.#env.revision);
+    return predecessorOf(this.log, latest, { revision: this.#env.revision, resume });
   }
 
   async #answer(asking: TaskRow, given: Message): Promise<void> {

@@ -9,6 +9,7 @@ import { a2aRoutes } from "./a2a/routes.ts";
 import { approvalRoutes } from "./approval-routes.ts";
 import { eventRoutes } from "./event-routes.ts";
 import { type App, credentialsOf, publicError } from "./http/context.ts";
+import { memoryRoutes } from "./memory-routes.ts";
 import { operatorRoutes } from "./operator-routes.ts";
 import { registryRoutes } from "./registry-routes.ts";
 import type { AgentServices } from "./services.ts";
@@ -44,6 +45,7 @@ export function createApp(services: AgentServices, endpoint: Endpoint): App {
     return c.body(null, 204);
   });
   eventRoutes(app, services);
+  memoryRoutes(app, services);
   registryRoutes(app, services);
   metricsRoutes(app, services);
   exportTraces(services);

@@ -48,7 +48,6 @@ export interface AgentStatus extends Omit<Health, "status"> {
   queue: Record<"waiting" | "active" | "delayed" | "sleeping" | "asking" | "completed" | "failed", number> | undefined;
   /** What the agent's code has to say, such as the state of a document index. */
   details: Json;
-  revision: number;
   /** It has documents, to which the operator may add. */
   documents: boolean;
 }
@@ -126,7 +125,7 @@ export function operatorRoutes(app: App, { slice, grant, gate, runtime, hooks, r
       withStoreTimeout(queueOf(runtime.log.store)).catch(() => undefined),
       withStoreTimeout(hooks.status()).catch(() => undefined),
     ]);
-    const code = { details: details ?? null, revision: hooks.revision, documents: !!hooks.documents };
+    const code = { details: details ?? null, documents: !!hooks.documents };
     const status: AgentStatus = { ...identity, pid: process.pid, error, restarts, queue, ...code };
     return Response.json(status);
   });

@@ -12,7 +12,6 @@ import type { Restarts } from "./operator-routes.ts";
 
 /** What an agent's own code tells the operator. */
 export interface AgentHooks {
-  revision: number;
   probe(): Promise<Probe[]>;
   status(): Promise<Json>;
   documents: Documents | undefined;

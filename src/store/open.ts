@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { TeamError } from "../core/errors.ts";
 import { loadOptional } from "../core/modules/installation.ts";
 import type { PostgresStore } from "./postgres/postgres-store.ts";
-import type { Store } from "./store.ts";
+import type { Store, StoreAccess } from "./store.ts";
 
 export interface StoreLocation {
   team: string;
@@ -16,7 +16,11 @@ export function sqlitePathOf({ stateDir, name }: StoreLocation): string {
   return join(stateDir, "agents", name, "tasks.db");
 }
 
-export async function openPostgres(url: string, { team, name }: StoreLocation): Promise<PostgresStore> {
+export async function openPostgres(
+  url: string,
+  { team, name }: StoreLocation,
+  access: StoreAccess = {},
+): Promise<PostgresStore> {
   // A command that needs no secrets leaves an unset variable as it is written.
   const unset = /\$\{(\w+)\}/.exec(url)?.[1];
   if (unset) {
@@ -25,11 +29,11 @@ export async function openPostgres(url: string, { team, name }: StoreLocation): 
     });
   }
   const { PostgresStore } = await loadOptional("A Postgres store", "pg", () => import("./postgres/postgres-store.ts"));
-  return PostgresStore.open(url, team, name);
+  return PostgresStore.open(url, team, name, access);
 }
 
-export async function openStore(location: StoreLocation): Promise<Store> {
-  if (location.store) return openPostgres(location.store, location);
+export async function openStore(location: StoreLocation, access: StoreAccess = {}): Promise<Store> {
+  if (location.store) return openPostgres(location.store, location, access);
   const { SqliteStore } = await import("./sqlite/sqlite-store.ts");
-  return new SqliteStore(sqlitePathOf(location));
+  return new SqliteStore(sqlitePathOf(location), access);
 }

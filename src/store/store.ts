@@ -74,6 +74,20 @@ export interface Retention {
   count?: number | undefined;
 }
 
+export interface StoreAccess {
+  /** The store is only read, and so is not migrated. */
+  readOnly?: boolean;
+}
+
+/** Names one write, for as long as its task is kept. */
+export interface Receipt {
+  id: string;
+  taskId: string;
+}
+
+/** The space of the records that say which writes have been made. */
+export const RECEIPTS = "receipts";
+
 /** Values that live beside the log: checkpoints, push settings, registered cards. */
 export interface Records {
   /** A record with a `taskId` is removed with that task. */
@@ -83,7 +97,10 @@ export interface Records {
   get(space: string, key: string): Promise<string | undefined>;
   /** In the order of the keys' bytes. */
   list(space: string, prefix?: string): Promise<{ key: string; value: string }[]>;
+  count(space: string, prefix: string): Promise<number>;
   delete(space: string, key: string): Promise<void>;
+  /** Puts a record or, with no value, deletes it, unless a write with this receipt has been made. */
+  writeOnce(space: string, key: string, value: string | undefined, receipt: Receipt): Promise<void>;
 }
 
 export interface FilePiece {

@@ -21,6 +21,7 @@ const INCOMING = new Set<TaskEvent["type"]>([
   "question_answered",
   "operation_finished",
   "operation_inherited",
+  "answer_inherited",
 ]);
 
 /** The row that `events` lead to. */

@@ -54,7 +54,10 @@ describe.for(["SQLite", "Postgres"])("on %s, an event", (kind) => {
     const top = { code: (task: Task) => task.call("solo", task.input), calls: ["solo"] };
     const running = await restartable().start({ top, solo: waiter });
     const late = await running.ask("paid");
-    expect(late).toMatchObject({ state: "working", waiting: { kind: "event", name: "paid", until: expect.stringMatching(/^\d{4}-/) } });
+    expect(late).toMatchObject({
+      state: "working",
+      waiting: { kind: "event", name: "paid", until: expect.stringMatching(/^\d{4}-/) },
+    });
     await running.advance("2d");
     const runs = [await running.ask("paid"), await running.ask("paid"), await running.ask("other")];
     await running.advance("1d");

@@ -98,7 +98,9 @@ test("`check` names a run of the roles that 0.1.0 left waiting; it ends with age
   const stored = () => readFileSync(join(dir, ".a2a-team/agents/lead/tasks.db"));
   const before = stored();
   const checked = await cli(dir, ["check"]);
-  expect(checked.stdout.match(/^[\da-f-]{36} .*/gm)).toEqual([expect.stringMatching(`^${run} +lead, files +\\S`)]);
+  expect(checked.stdout.match(/^[\da-f-]{36} .*/gm)).toEqual(
+    ["lead", "files"].map((agent) => expect.stringMatching(`^${run} +${agent} +\\S.* agent_changed`)),
+  );
   expect([checked.code, stored().equals(before)]).toEqual([0, true]);
 
   const ended = await cli(dir, ["ask", "--json", "--continue", run, "yes"]);

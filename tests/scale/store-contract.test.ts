@@ -214,6 +214,18 @@ describe.for(["SQLite", "Postgres"])("a store on %s", (kind) => {
     expect(await (await open("another")).records.list("s")).toEqual([]);
   });
 
+  test("makes a write once for its receipt, and keeps it when its task is pruned", async () => {
+    const store = await fresh()();
+    const { records } = store;
+    const [taskId = ""] = await filled(store, { state: "completed", updatedAt: 1 });
+    for (const [id, value] of [["put", "old"], ["delete"], ["newer", "new"], ["put", "old"], ["delete"]]) {
+      await records.writeOnce("s", "a/k", value, { id: id!, taskId });
+    }
+    expect(await store.prune({ before: 10 })).toBe(1);
+    expect(await records.get("s", "a/k")).toBe("new");
+    expect([await records.count("s", "a/"), await records.count("receipts", "")]).toEqual([1, 0]);
+  });
+
   test("keeps each process's latest heartbeat", async () => {
     const store = await fresh()();
     const holder = { id: "p", host: "h", pid: 7, expiresAt: 1_800_000_000_000 };

@@ -12,16 +12,18 @@ import { listen } from "../../server/http/listen.ts";
 import { probeRole } from "../../team/agent/local-hooks.ts";
 import { modelProber } from "../../team/agent/probe-models.ts";
 import { clientConnection, clientToken, request } from "../../team/client/client.ts";
-import { isUp, probesOf, statusOf } from "../../team/client/operator.ts";
-import { loadTeam, ROLE_KEYS, roleOf } from "../../team/load.ts";
+import { isUp, probesOf } from "../../team/client/operator.ts";
+import { loadTeam, ROLE_KEYS } from "../../team/load.ts";
 import { addressOf, configuredAddresses, describeAgent, sliceOf } from "../../team/slices.ts";
 import { startTeam } from "../../team/start-team.ts";
-import { outdatedRuns } from "../../team/state/outdated-runs.ts";
+import { type ThreatenedRun, threatenedRuns } from "../../team/state/threatened-runs.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { oneLine, paint, print, printJson, printTable, warn } from "../terminal.ts";
 import { listTriggers, printTriggers } from "../trigger-list.ts";
 import { runningUp } from "../up-record.ts";
+
+const MAX_LISTED_RUNS = 100;
 
 export async function check(
   options: TeamOption & { examples?: boolean; schema?: boolean; json?: boolean },
@@ -33,7 +35,6 @@ export async function check(
   const triggers = await listTriggers(team);
   if (!options.json) {
     printTopology(team);
-    print();
     printTriggers(triggers);
   }
   const checks: Probe[] = [];
@@ -49,11 +50,12 @@ export async function check(
     for (const probe of [...(await probeModels(slice)), ...(await probeRole(slice))])
       report({ ...probe, subject: `${name}: ${probe.subject}` });
   }
-  const revisions = await trial(team, !!options.examples, report);
+  await trial(team, !!options.examples, report);
+  const runs = await unfinishedRuns(team, report);
   const failures = checks.filter(({ ok }) => !ok).length;
   if (failures > 0) process.exitCode = ports.some((probe) => !probe.ok) ? 2 : 1;
-  if (options.json) return printJson({ valid: failures === 0, checks, triggers });
-  await printOutdated(team, revisions);
+  if (options.json) return printJson({ valid: failures === 0, checks, triggers, runs });
+  printThreatened(runs);
   if (failures === 0) return print(`${options.team} is valid.`);
   print(`${options.team} is not ready: ${failures} ${failures === 1 ? "check" : "checks"} failed.`);
 }
@@ -75,6 +77,7 @@ function printTopology(team: TeamFile): void {
     ["AGENT", "IS", "PORT", "MAY CALL", "ACCEPTS"],
     [...agents].map(([name, agent]) => row(name, agent)),
   );
+  print();
 }
 
 async function probePorts(team: TeamFile): Promise<Probe[]> {
@@ -95,36 +98,42 @@ async function probePorts(team: TeamFile): Promise<Probe[]> {
   return busy.length > 0 ? busy : [{ subject: "ports", ok: true, detail: "free" }];
 }
 
-/** They do not fail the check, since the team can start all the same. */
-async function printOutdated(team: TeamFile, ofModules: ReadonlyMap<string, number>): Promise<void> {
-  const revisions = new Map(ofModules);
-  for (const [name, agent] of team.agents)
-    if (isServed(agent) && !agent.run) revisions.set(name, roleOf(agent)?.revision ?? 1);
-  const runs = await outdatedRuns(team, revisions).catch((error: unknown) => {
+async function unfinishedRuns(team: TeamFile, report: (probe: Probe) => void): Promise<ThreatenedRun[]> {
+  const { probes, runs } = await threatenedRuns(team).catch((error: unknown) => {
     warn(`Unfinished runs could not be looked at: ${messageOf(error)}`);
-    return [];
+    return { probes: [], runs: [] };
   });
+  for (const probe of probes) report(probe);
+  return runs;
+}
+
+function printThreatened(runs: readonly ThreatenedRun[]): void {
   if (runs.length === 0) return;
-  print("\nThese unfinished runs would end with agent_changed, since an agent has another revision now:");
+  print("\nThese unfinished runs may not go on with today's code:");
   printTable(
-    ["RUN", "CHANGED", "REQUEST"],
-    runs.map(({ id, agents, title }) => [id, [...agents].join(", "), oneLine(title, 60)]),
+    ["RUN", "AGENT", "REQUEST", "CAUSE"],
+    runs
+      .slice(0, MAX_LISTED_RUNS)
+      .map(({ run, agent, request, code, message }) => [
+        run,
+        agent,
+        oneLine(request, 30),
+        `${code}: ${oneLine(message, 300)}`,
+      ]),
   );
-  print("Finish them first with the version that began them, or start each afresh later with `a2a-team retry RUN`.\n");
+  if (runs.length > MAX_LISTED_RUNS) print(`--json has ${runs.length - MAX_LISTED_RUNS} more.`);
+  print("Guard a change with task.patched, or finish them first with the code that began them.");
+  print("A run that has failed can be taken up with `a2a-team retry RUN`.\n");
 }
 
 function hasOwnCode(agent: AgentSettings): boolean {
   return !!agent.run || ("tools" in agent && /[./]/.test(String(agent.tools)));
 }
 
-/**
- * Starts a scratch copy of the team, which shows that every module loads, and sends each example if asked to.
- * Gives the revision of each module.
- */
-async function trial(team: TeamFile, examples: boolean, report: (probe: Probe) => void): Promise<Map<string, number>> {
-  const revisions = new Map<string, number>();
+/** Starts a scratch copy of the team, which shows that every module loads, and sends each example if asked to. */
+async function trial(team: TeamFile, examples: boolean, report: (probe: Probe) => void): Promise<void> {
   const agents = new Map([...team.agents].map(([name, agent]) => [name, { ...agent, expose: isServed(agent) }]));
-  if (!examples && ![...agents.values()].some(hasOwnCode)) return revisions;
+  if (!examples && ![...agents.values()].some(hasOwnCode)) return;
   const stateDir = mkdtempSync(join(tmpdir(), "a2a-team-check-"));
   const settings = { ...team.settings, clients: undefined, anonymous: undefined, store: undefined, queue: undefined };
   const scratch = { ...team, agents, settings, stateDir };
@@ -136,8 +145,6 @@ async function trial(team: TeamFile, examples: boolean, report: (probe: Probe) =
       if (!agents.get(name)?.run) continue;
       for (const probe of await probesOf(scratch, name, url))
         report({ ...probe, subject: `${name}: ${probe.subject}` });
-      const { revision } = await statusOf(scratch, name, url);
-      if (revision !== undefined) revisions.set(name, revision);
     }
     for (const [name, agent] of examples ? agents : []) {
       const url = running.addresses.get(name);
@@ -150,7 +157,6 @@ async function trial(team: TeamFile, examples: boolean, report: (probe: Probe) =
       }
     }
     await running.stop();
-    return revisions;
   } catch (error) {
     isNamed = error instanceof TeamError && !!error.hint?.includes(stateDir);
     throw error;

@@ -2,6 +2,7 @@ import type { Json, Jsonified, JsonObject } from "../json.ts";
 import type { AgentPrompt, CallTokens, Generation } from "../model/model.ts";
 import type { AnySchema, OutputOf, WithData } from "../schema/schema.ts";
 import type { Basis, Content, ReadableFile, Reply, Turn, Verdict } from "./content.ts";
+import type { Memory } from "./memory.ts";
 
 /** Returning completes the task, and throwing fails it. */
 // biome-ignore lint/suspicious/noConfusingVoidType: an agent that only streams returns nothing
@@ -128,6 +129,10 @@ export interface Task {
   readonly peers: readonly Peer[];
   /** Aborts on cancel, at the deadline, and when the attempt is dropped. */
   readonly signal: AbortSignal;
+  /** What this agent remembers of this person, across conversations. */
+  readonly memory: Memory;
+  /** True, except in a task that had passed this place before the change of that name. Its first answer holds. */
+  patched(name: string): boolean;
   /** Relayed live to the root of the run. */
   progress(text: string): void;
   /** Adds a line to the run's `warnings`. */

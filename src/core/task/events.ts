@@ -44,6 +44,11 @@ export type Earlier = {
   deadline?: number;
   /** How often it has been undone. Each time it gets a new idempotency key. */
   round?: number;
+  node?: string;
+  /** The function went on from its outcome, which was a failure if none is here. */
+  passed?: boolean;
+  /** It was begun in a try that diverged, and goes on as it was, after so many `tries`. */
+  resumed?: { tries: number };
 };
 
 /** Everything that can happen to a task. This union is the store's format: extend it, and change none of it. */
@@ -57,6 +62,8 @@ export type TaskEvent =
       revision?: number;
       groups?: readonly string[] | undefined;
       trigger?: TriggerInfo;
+      /** After a divergence, the task whose questions this one goes on with, under their ids. */
+      resumes?: string;
     }
   /** In place of the `earlier` of its submission, for a task that did not start at once. */
   | { type: "history_frozen"; earlier: string[] }
@@ -79,11 +86,21 @@ export type TaskEvent =
   | { type: "question_withdrawn"; id: string }
   /**
    * `follows` is the number of the result in direct answer to which the function asked for it. A step also has a
-   * digest of the label that it came `after`, and the key of the step that it `undoes`.
+   * digest of the label that it came `after`, and the key of the step that it `undoes`. In a graph it has its `node`.
    */
-  | { type: "operation_started"; key: string; label: string; follows?: number; after?: string; undoes?: string | false }
+  | {
+      type: "operation_started";
+      key: string;
+      label: string;
+      follows?: number;
+      after?: string;
+      undoes?: string | false;
+      node?: string;
+    }
   | { type: "operation_finished"; key: string; outcome: Outcome }
   | ({ type: "operation_inherited" } & Earlier)
+  | { type: "answer_inherited"; id: string; message: Message }
+  | { type: "patch_decided"; name: string; patched: boolean }
   | { type: "retry_scheduled" }
   /** Each span runs from one place to before another, among all the entries that the task has added so far. */
   | { type: "prompt_recorded"; id: string; added: { digest: string; entry: PromptEntry }[]; spans: [number, number][] }

@@ -7,7 +7,7 @@ import { filePath, name } from "../../core/schema/values.ts";
 import { mcpServer } from "../../services/mcp/settings.ts";
 import { searchSettings } from "../../services/search/settings.ts";
 
-const BUILT_IN = ["web_search", "run_code", "handoff", "peers"];
+const BUILT_IN = ["web_search", "run_code", "handoff", "peers", "memory"];
 
 export function isModule(tool: string): boolean {
   return /[./]/.test(tool);

@@ -5,6 +5,7 @@ import type { McpConnection } from "../../services/mcp/connection.ts";
 import { type AssistantOptions, isModule } from "./role.ts";
 import { handoffTools } from "./tools/handoff.ts";
 import { mcpTools } from "./tools/mcp.ts";
+import { MEMORY_TOOLS } from "./tools/memory.ts";
 import { moduleTools } from "./tools/modules.ts";
 import { peerTools } from "./tools/peers.ts";
 import { readFileTool } from "./tools/read-file.ts";
@@ -40,6 +41,7 @@ export async function openToolbox(
         ...(tools.includes("run_code") ? [runCodeTool(session)] : []),
         ...(tools.includes("handoff") ? handoffTools(session) : []),
         ...(tools.includes("peers") ? peerTools(session) : []),
+        ...(tools.includes("memory") ? MEMORY_TOOLS : []),
         ...(wanted.unshown.length > 0 ? [readFileTool(wanted.unshown, session)] : []),
         ...own,
       ];

@@ -1,6 +1,7 @@
+import type { Memory } from "../../core/agent/memory.ts";
 import { TeamError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
-import type { Outcome } from "../../core/task/events.ts";
+import type { Earlier, Outcome } from "../../core/task/events.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
@@ -27,7 +28,7 @@ export interface Performance {
 }
 
 export interface Operation<Stored, Result = Stored> {
-  kind: "step" | "call" | "generate" | "ask" | "approve" | "sleep" | "waitFor" | "emit";
+  kind: "step" | "call" | "generate" | "ask" | "approve" | "sleep" | "waitFor" | "emit" | `memory.${keyof Memory}`;
   name: string;
   /** Its input, or the key that stands for it. */
   identity: unknown;
@@ -37,6 +38,8 @@ export interface Operation<Stored, Result = Stored> {
   formerIdentity?: unknown;
   /** The name of the step that it takes back, or false if it is known to take none back. */
   undoes?: string | false | undefined;
+  /** Whether an earlier try's outcome stands for it, where its name does not say all. */
+  fits?(earlier: Earlier): boolean;
   perform(performance: Performance): Promise<Stored>;
   /** Runs at the moment that the result is handed to the agent, first time and replay alike. */
   restore(stored: Stored): Result | Promise<Result>;
@@ -49,6 +52,7 @@ interface Request {
   follows: number | undefined;
   after: string | undefined;
   undoes: string | false | undefined;
+  node: string | undefined;
   operation: Operation<unknown>;
   resolve(result: unknown): void;
   reject(error: unknown): void;
@@ -72,6 +76,9 @@ export class Journal {
   readonly #outcomes: Outcomes;
   /** False for an agent with checkpoints of its own, which does not repeat its whole path. */
   readonly #ordered: boolean;
+  readonly #currentNode: Environment["currentNode"];
+  /** How many results the function had gone on from before this attempt. */
+  readonly #passed: number;
   readonly #occurrences = new Map<string, number>();
   /** Asked for by the function and not yet handed a result. */
   readonly #requests = new Map<string, Request>();
@@ -81,12 +88,13 @@ export class Journal {
   readonly #results = new Map<string, Outcome>();
   #replay: Replay | undefined;
   #handed = 0;
-  #lastHanded = "";
+  #lastHanded: Pick<Request, "key" | "label"> | undefined;
   #justHanded = false;
   /** A result is being restored or reused, and the next waits for it. */
   #busy = false;
   #pumping = false;
   #onReplayed: (() => void) | undefined;
+  #onCaughtUp: (() => void) | undefined;
   #onIdle: (() => void) | undefined;
 
   constructor(env: Environment, attempt: Attempt) {
@@ -94,6 +102,8 @@ export class Journal {
     this.#attempt = attempt;
     this.#outcomes = new Outcomes(attempt, env);
     this.#ordered = !env.checkpointed;
+    this.#currentNode = env.currentNode;
+    this.#passed = recording.passed;
     attempt.onExit((exit) => this.#close(exit.kind === "fail" || exit.kind === "end" ? exit.error : undefined));
     if (!this.#ordered || recording.started.size === 0) return;
     this.#results = new Map(recording.finished);
@@ -108,9 +118,35 @@ export class Journal {
     return this.#replay !== undefined && this.#results.size > 0;
   }
 
+  get handed(): number {
+    return this.#handed;
+  }
+
+  /** Whether something is recorded that the function has not asked for, or has not been given. */
+  get isBehind(): boolean {
+    return this.replaying || this.#replay?.hasVisitedAll === false;
+  }
+
+  /** Tells when the replay is over, before anything new starts. */
+  onCaughtUp(listener: () => void): void {
+    this.#onCaughtUp = listener;
+  }
+
   /** Why the replay seems to have lost its way, if it does. */
   get suspicion(): TeamError | undefined {
     return this.#replay?.suspicion;
+  }
+
+  /** Whether an earlier attempt or try has been beyond the place at which the function now stands. */
+  get hasPassed(): boolean {
+    const { recording } = this.#attempt;
+    if (this.#ordered) return this.#handed <= this.#passed || recording.wasPassedEarlier(this.#lastHanded?.key);
+    const node = this.#currentNode?.();
+    const isAhead = (key: string): boolean => {
+      const [base = "", occurrence] = key.split("#");
+      return Number(occurrence) > (this.#occurrences.get(base) ?? 0);
+    };
+    return !!node && (node.hasAnswerAhead || recording.operationsOf(node.id).some(isAhead));
   }
 
   /** Runs the agent's function, and resolves once it has returned and has taken all that is recorded. */
@@ -159,10 +195,13 @@ export class Journal {
       // Beside other branches, and after work of its own, nothing says which result led here.
       const isLed = this.#justHanded || this.#requests.size === 0;
       const after =
-        this.#ordered && isLed && operation.kind === "step" ? derivedId(this.#lastHanded).slice(0, 8) : undefined;
+        this.#ordered && isLed && operation.kind === "step"
+          ? derivedId(this.#lastHanded?.label ?? "").slice(0, 8)
+          : undefined;
       const confusion = recording.followsEarlierTry && mixedUp(recording, key, after);
       if (confusion) return attempt.exit({ kind: "fail", error: confusion });
-      const request = { key, label, follows, after, undoes, operation, resolve, reject } as Request;
+      const node = this.#currentNode?.()?.id;
+      const request = { key, label, follows, after, undoes, node, operation, resolve, reject } as Request;
       const recorded = recording.finished.get(key);
       this.#requests.set(key, request);
       this.#replay?.visit(key);
@@ -236,7 +275,7 @@ export class Journal {
     const [reused] = ready
       .flatMap((request) => {
         const earlier = recording.reusable(request.key);
-        return earlier ? { request, ...earlier } : [];
+        return earlier && request.operation.fits?.(earlier) !== false ? { request, ...earlier } : [];
       })
       .sort((a, b) => a.place - b.place);
     if (reused) this.#alone(this.#start(reused.request, reused.outcome));
@@ -260,6 +299,7 @@ export class Journal {
     this.#replay?.close();
     this.#replay = undefined;
     this.#attempt.pace.leave(REPLAYING);
+    this.#onCaughtUp?.();
   }
 
   async #handOver({ key, label, operation, resolve, reject }: Request, outcome: Outcome): Promise<void> {
@@ -274,7 +314,7 @@ export class Journal {
     this.#results.delete(key);
     this.#requests.delete(key);
     this.#handed += 1;
-    this.#lastHanded = label;
+    this.#lastHanded = { key, label };
     this.#justHanded = true;
     settle();
   }
@@ -282,11 +322,12 @@ export class Journal {
   async #start(request: Request, reused?: Outcome): Promise<void> {
     const attempt = this.#attempt;
     const { recording, pace } = attempt;
-    const { key, label, follows, after, undoes, operation } = request;
-    const branch: Branch = { waits: operation.kind !== "step" && operation.kind !== "generate" };
+    const { key, label, follows, after, undoes, node, operation } = request;
+    const branch: Branch = { waits: !/^(step|generate|memory)/.test(operation.kind) };
     const mayHaveHappened = recording.started.has(key) || recording.mayHaveHappened(key);
     this.#held.delete(request);
-    if (!recording.started.has(key)) attempt.append({ type: "operation_started", key, label, follows, after, undoes });
+    if (!recording.started.has(key))
+      attempt.append({ type: "operation_started", key, label, follows, after, undoes, node });
     if (!reused && recording.isOutdated(key)) {
       attempt.report({ type: "warning", text: `The ${label} is not reused, since what led to it has changed.` });
     }
@@ -294,7 +335,7 @@ export class Journal {
     let outcome = reused;
     try {
       if (!branch.waits) await pace.resume();
-      // A process that wakes from a freeze must not repeat what its successor has finished.
+      // A process that wakes from a freeze must not repeat what its successor has finished. A dry run stops here.
       if (!(await attempt.writer.holds()) || attempt.stopped) return;
       const mayBeReworded = this.#ordered && mayRewordEffect(recording, key);
       const performance: Performance = {

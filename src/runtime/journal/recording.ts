@@ -1,6 +1,7 @@
 import { stableJson } from "../../core/json.ts";
 import type { Earlier, EventOf, Outcome, TaskEvent } from "../../core/task/events.ts";
 import type { Activity } from "../../core/task/extension.ts";
+import type { Message } from "../../core/task/wire.ts";
 import { occurrence } from "./ambiguity.ts";
 
 /** The kind of the note by which a task, and every task above it, learns that it has reached outside. */
@@ -37,6 +38,12 @@ export class Recording {
   readonly deadlines: Map<string, number> = new Map();
   /** What earlier tries left. Those with an outcome are in the order in which they finished. */
   earlier: Map<string, Earlier & { place: number }> = new Map();
+  /** What `task.patched` has said, in any try. */
+  readonly patches: Map<string, boolean> = new Map();
+  /** What was answered before a divergence, by the question's id. */
+  readonly answers: Map<string, Message> = new Map();
+  /** How many of this try's results the function is known to have gone on from; -1 if not even from its top. */
+  passed = -1;
   readonly #children = new Map<string, string>();
   readonly #keysOfCalls = new Map<string, string>();
   readonly #afterFailure = new Set<string>();
@@ -57,13 +64,21 @@ export class Recording {
       if (!this.started.has(event.key)) this.started.set(event.key, event);
       if (this.#hasFailure && event.undoes === undefined) this.#afterFailure.add(event.key);
       this.starts.set(event.key, (this.starts.get(event.key) ?? 0) + 1);
+      this.passed = Math.max(this.passed, event.follows ?? this.finished.size);
+    } else if (event.type === "attempt_parked" || (event.type === "waiting_changed" && event.waiting)) {
+      this.passed = this.finished.size;
+    } else if (event.type === "patch_decided") {
+      this.patches.set(event.name, event.patched);
+    } else if (event.type === "answer_inherited") {
+      this.answers.set(event.id, event.message);
     } else if (event.type === "operation_finished") {
       this.finished.set(event.key, event.outcome);
       this.deadlines.delete(event.key);
       this.#hasFailure ||= failed(event.outcome);
-      this.hasNews ||= this.followsEarlierTry && !this.#isStep(event.key) && this.#differs(event.key);
+      this.hasNews ||= this.followsEarlierTry && this.#informs(event.key) && this.#differs(event.key);
     } else if (event.type === "operation_inherited") {
       this.earlier.set(event.key, { ...event, place: this.earlier.size });
+      if (event.resumed) this.tries.set(event.key, event.resumed.tries);
       if (event.deadline !== undefined) this.deadlines.set(event.key, event.deadline);
     } else if (event.type === "deadline_set") {
       this.deadlines.set(event.key, event.deadline);
@@ -79,9 +94,9 @@ export class Recording {
   }
 
   /** The result that an earlier try had, with its place among those results. */
-  reusable(key: string): { outcome: Outcome; place: number } | undefined {
-    const { outcome, place = 0, askAgain } = this.earlier.get(key) ?? {};
-    return outcome && !askAgain && !this.isOutdated(key) ? { outcome, place } : undefined;
+  reusable(key: string): (Earlier & { place: number }) | undefined {
+    const earlier = this.earlier.get(key);
+    return earlier?.outcome && !earlier.askAgain && !this.isOutdated(key) ? earlier : undefined;
   }
 
   /**
@@ -92,7 +107,7 @@ export class Recording {
     if (!this.hasNews || !this.earlier.get(key)?.outcome || !this.#isStep(key)) return false;
     for (const [before, { outcome }] of this.earlier) {
       if (before === key) return false;
-      if (!outcome || failed(outcome) || this.#isStep(before)) continue;
+      if (!outcome || failed(outcome) || !this.#informs(before)) continue;
       if (this.finished.has(before) ? this.#differs(before) : !this.started.has(before)) return true;
     }
     return false;
@@ -104,6 +119,21 @@ export class Recording {
     return !!this.earlier.get(key)?.inDoubt || this.isOutdated(key) || (!!previous && isInDoubt(previous));
   }
 
+  /** Whether an earlier try went on from this very result or, with no key, from the function's top. */
+  wasPassedEarlier(key: string | undefined): boolean {
+    if (key === undefined) return this.followsEarlierTry;
+    const { passed, outcome } = this.earlier.get(key) ?? {};
+    return !!passed && (outcome ? !this.#differs(key) : failed(this.finished.get(key) ?? {}));
+  }
+
+  /** What one run of a graph's node has asked for. Of an operation that 0.1.0 left unfinished, the node is not known. */
+  operationsOf(node: string): string[] {
+    const isOpen = (key: string): boolean => !this.finished.has(key) && !this.earlier.get(key)?.outcome;
+    return [...this.started.values(), ...this.earlier.values()]
+      .filter((operation) => (operation.node ? operation.node === node : isOpen(operation.key)))
+      .map(({ key }) => key);
+  }
+
   #childOf(key: string): string | undefined {
     return this.#children.get(key) ?? this.earlier.get(key)?.childTask;
   }
@@ -112,6 +142,16 @@ export class Recording {
   inheritance(): Earlier[] {
     return this.#leftovers(failed).map((left) =>
       left.label?.startsWith("approve") ? { ...left, askAgain: true } : left,
+    );
+  }
+
+  /** What a `retry` starts from after a divergence: all but the failures of these operations. */
+  resumption(redone: ReadonlySet<string>): Earlier[] {
+    const outcomes = new Set([...redone].map((key) => this.finished.get(key)));
+    return this.#leftovers((outcome) => failed(outcome) && outcomes.has(outcome)).map((left) =>
+      this.started.has(left.key) || this.earlier.get(left.key)?.resumed
+        ? { ...left, resumed: { tries: this.tries.get(left.key) ?? 0 } }
+        : left,
     );
   }
 
@@ -131,12 +171,14 @@ export class Recording {
     this.#afterFailure.clear();
     this.#hasFailure = false;
     this.hasNews = false;
+    this.passed = -1;
   }
 
   /** What this try finished, and then what it was handed and did not get to. */
   #leftovers(isRedone: (outcome: Outcome) => boolean): Earlier[] {
     const keys = new Set([...this.finished.keys(), ...this.earlier.keys(), ...this.started.keys()]);
     const undone = this.#undone();
+    const passed = new Set([...this.finished.keys()].slice(0, Math.max(0, this.passed)));
     return [...keys].map((key): Earlier => {
       const earlier: Partial<Earlier> = this.earlier.get(key) ?? {};
       const { round } = earlier;
@@ -151,6 +193,8 @@ export class Recording {
         round,
         effect,
         after,
+        node: this.started.get(key)?.node ?? earlier.node,
+        passed: passed.has(key) || (this.finished.has(key) ? this.wasPassedEarlier(key) : earlier.passed) || undefined,
         deadline: this.deadlines.get(key),
       };
       const own = this.finished.get(key);
@@ -177,6 +221,11 @@ export class Recording {
 
   #isStep(key: string): boolean {
     return this.#labelOf(key)?.startsWith("step") ?? true;
+  }
+
+  /** Whether its result tells the agent something. A write to its memory does not. */
+  #informs(key: string): boolean {
+    return !this.#isStep(key) && !/^memory\.(set|delete)/.test(this.#labelOf(key) ?? "");
   }
 
   #differs(key: string): boolean {

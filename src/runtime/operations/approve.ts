@@ -52,6 +52,8 @@ async function awaitGroup(
 ): Promise<boolean> {
   const { view, person } = attempt;
   const { id, by, until } = question;
+  const inherited = attempt.recording.answers.get(id);
+  if (inherited) return approves(inherited);
   const { id: taskId, agent } = view.identity;
   const { text: action, details = null } = env.redact(question);
   const index = new ApprovalIndex(env.log.store);

@@ -124,6 +124,7 @@ export class Call {
       attached: options.hints ? { ...options.attached, ...options.hints } : options.attached,
       priority: PRIORITIES[writer.row.priority],
       retryOf: recording.earlier.get(key)?.childTask,
+      resume: (peer.member && recording.earlier.get(key)?.resumed && true) || undefined,
       // To another team this agent is a client, which is asked for no budget, and so says beforehand what is left.
       ...(peer.member ? { parent, limits: { depth: depthLimit, timeMs } } : { limits: limitsLeft(view, depth) }),
       traceparent: traceparentFor(traceOf(view.identity.id, own), this.#id),
@@ -145,6 +146,14 @@ export class Call {
     }
   }
 
+  /** After a divergence a member asks under its old ids, and so gets an answer that had not been passed down to it. */
+  #questionScope(): string {
+    const { submission, recording } = this.#attempt;
+    const { peer, key } = this.#request;
+    if (!submission.resumes || !peer.member) return this.#id;
+    return derivedId(submission.resumes, key, recording.tries.get(key) ?? 0);
+  }
+
   /** Follows the child to its end, carrying its questions to the person and the answers back. */
   async #converse(first: Message): Promise<RemoteTask> {
     const attempt = this.#attempt;
@@ -159,12 +168,13 @@ export class Call {
     const elapsedMs = view.workedMs - workedMs;
     let remote = await peer.follow(taskId ? { taskId } : { message: first }, { ...options, elapsedMs });
     let resumed = taskId !== undefined;
+    const scope = this.#questionScope();
     for (let question = remote.question; question; question = remote.question) {
       // A foreign agent may ask again under the same id, which must not get the earlier answer.
       let repeats = 0;
-      while (view.questions.has(derivedId(this.#id, question.id, repeats))) repeats += 1;
-      const last = view.questions.get(derivedId(this.#id, question.id, repeats - 1));
-      const id = derivedId(this.#id, question.id, resumed && (last?.open || last?.answer) ? repeats - 1 : repeats);
+      while (view.questions.has(derivedId(scope, question.id, repeats))) repeats += 1;
+      const last = view.questions.get(derivedId(scope, question.id, repeats - 1));
+      const id = derivedId(scope, question.id, resumed && (last?.open || last?.answer) ? repeats - 1 : repeats);
       resumed = false;
       this.#child.withdrawQuestions(id);
       const answer = await this.#relayQuestion(remote, { ...question, id }, options);

@@ -25,6 +25,8 @@ export async function awaitAnswer(
   const { branch, call, signal } = options;
   const { id } = question;
   const { questions } = attempt.view;
+  const inherited = attempt.recording.answers.get(id);
+  if (inherited) return inherited;
   if (!questions.has(id)) attempt.append({ type: "question_asked", question, call });
   const closed = (): true | undefined => !questions.get(id)?.open || undefined;
   branch.asks = true;

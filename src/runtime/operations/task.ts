@@ -25,12 +25,14 @@ import type { Attempt } from "../attempt/attempt.ts";
 import { olderTurns } from "../attempt/older-turns.ts";
 import type { Environment } from "../environment.ts";
 import type { Journal, Performance } from "../journal/journal.ts";
+import { patched } from "../journal/patches.ts";
 import { inStep } from "../scope.ts";
 import { awaitApproval } from "./approve.ts";
 import { Call } from "./call.ts";
 import { emit, waitFor } from "./events.ts";
 import { generate, noModel } from "./generate.ts";
 import { turnGenerator } from "./generate-turn.ts";
+import { memoryOf } from "./memory.ts";
 import { meter } from "./meter.ts";
 import { awaitAnswer } from "./questions.ts";
 import { setDeadline, sleepUntil } from "./waits.ts";
@@ -71,7 +73,7 @@ const LAZY_SIGNAL = {
 /** The `Task` that an agent is handed: a plain object, so that a wrapper can spread it. */
 export function createTask(parts: TaskParts): Task {
   const { env, attempt, journal, answer } = parts;
-  const { message, origin = attempt.view.identity.id } = attempt.submission;
+  const { message, origin = attempt.view.identity.id, resumes: asker = attempt.view.identity.id } = attempt.submission;
   const { id, contextId } = attempt.view.identity;
   const { owner } = attempt.writer.row;
   const { skill, attached = {} } = callerData(message);
@@ -86,7 +88,7 @@ export function createTask(parts: TaskParts): Task {
     // A question that timed out is asked anew in a new try.
     const tries = attempt.recording.tries.get(key);
     const until = setDeadline(attempt, performance, timeout);
-    return { id: tries ? derivedId(id, key, tries) : derivedId(id, key), ...asked, ...until };
+    return { id: tries ? derivedId(asker, key, tries) : derivedId(asker, key), ...asked, ...until };
   }
 
   function call(name: string, content: Content, options: CallOptions): Promise<PeerReply> {
@@ -133,6 +135,8 @@ export function createTask(parts: TaskParts): Task {
     hasModel: env.models.models.length > 0,
     peers: parts.peers,
     env: env.variables,
+    memory: memoryOf(parts),
+    patched: (name) => patched(attempt, name, () => journal.hasPassed),
     progress: (text) => report({ type: "progress", text: String(text) }),
     warn: (text) => report({ type: "warning", text: String(text) }),
     note: (kind, data) => report({ type: "note", kind, data: JSON.parse(JSON.stringify(data ?? null)) }),

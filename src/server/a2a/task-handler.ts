@@ -173,7 +173,7 @@ export class TaskHandler implements Handler {
 function believed(message: Message, caller: Caller, traceparent: string | undefined): Message {
   if (!traceparent && (caller.kind === "agent" || !extensionOf(message))) return message;
   const given = callerData(message);
-  const { parent, decision, withdrawn, leaving, traceparent: _, ...documented } = given;
+  const { parent, decision, withdrawn, leaving, resume, traceparent: _, ...documented } = given;
   // Without these the message would be taken for an answer or a request, which its sender did not mean.
   if (caller.kind === "client" && (decision || withdrawn || leaving !== undefined)) {
     throw new TeamError("invalid_params", "Only the team's own agents may send `decision`, `leaving` or `withdrawn`.", {

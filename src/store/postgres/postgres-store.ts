@@ -9,6 +9,7 @@ import {
   type Records,
   type Retention,
   type Store,
+  type StoreAccess,
   type TaskCount,
   type TaskQuery,
   type TaskRow,
@@ -46,8 +47,8 @@ export class PostgresStore implements Store {
     this.mailbox = postgresMailbox(db);
   }
 
-  static async open(url: string, team: string, agent: string): Promise<PostgresStore> {
-    return new PostgresStore(await Database.open(url, schemaName(team, agent), MIGRATIONS));
+  static async open(url: string, team: string, agent: string, { readOnly }: StoreAccess = {}): Promise<PostgresStore> {
+    return new PostgresStore(await Database.open(url, schemaName(team, agent), readOnly ? undefined : MIGRATIONS));
   }
 
   async create(commit: Commit): Promise<TaskRow | undefined> {

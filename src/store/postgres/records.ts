@@ -1,4 +1,4 @@
-import type { Records } from "../store.ts";
+import { RECEIPTS, type Records } from "../store.ts";
 import { fromText, toText } from "../text.ts";
 import type { Database } from "./database.ts";
 
@@ -27,6 +27,22 @@ export function postgresRecords(db: Database): Records {
       const bounds = [space, prefix, prefix + LAST_CHARACTER].map(toText);
       const rows = await db.query<{ key: string; value: string }>(sql, bounds);
       return rows.map(({ key, value }) => ({ key: fromText(key), value: fromText(value) }));
+    },
+    async count(space, prefix) {
+      const sql = `SELECT count(*)::integer AS count FROM ${table} WHERE space = $1 AND key BETWEEN $2 AND $3`;
+      const [found] = await db.query<{ count: number }>(sql, [space, prefix, prefix + LAST_CHARACTER].map(toText));
+      return found?.count ?? 0;
+    },
+    async writeOnce(space, key, value, { id, taskId }) {
+      const receipt = `INSERT INTO ${table} (space, key, task_id, value) VALUES ('${RECEIPTS}', $1, $2, '')
+        ON CONFLICT DO NOTHING RETURNING key`;
+      const write =
+        value === undefined
+          ? `DELETE FROM ${table} WHERE space = $3 AND key = $4 AND EXISTS (SELECT FROM receipt)`
+          : `INSERT INTO ${table} (space, key, value) SELECT $3, $4, $5 FROM receipt
+             ON CONFLICT (space, key) DO UPDATE SET value = excluded.value`;
+      const values = [id, taskId, space, key, ...(value === undefined ? [] : [value])];
+      await db.query(`WITH receipt AS (${receipt}) ${write}`, values.map(toText));
     },
     async delete(space, key) {
       await db.query(`DELETE FROM ${table} WHERE space = $1 AND key = $2`, [space, key].map(toText));

@@ -1,4 +1,4 @@
-import type { Records } from "../store.ts";
+import { RECEIPTS, type Records } from "../store.ts";
 import { fromText, toText } from "../text.ts";
 import type { Database } from "./database.ts";
 import type { GroupCommit } from "./group-commit.ts";
@@ -25,6 +25,18 @@ export function sqliteRecords(db: Database, commits: GroupCommit): Records {
       const rows = db.all<{ key: string; value: string }>(sql, space, toText(prefix), toText(prefix) + LAST_CHARACTER);
       return rows.map(({ key, value }) => ({ key: fromText(key), value: fromText(value) }));
     },
+    async count(space, prefix) {
+      const sql = "SELECT count(*) AS count FROM records WHERE space = ? AND key BETWEEN ? AND ?";
+      return db.get<{ count: number }>(sql, space, toText(prefix), toText(prefix) + LAST_CHARACTER)?.count ?? 0;
+    },
+    writeOnce: (space, key, value, { id, taskId }) =>
+      commits.write(() => {
+        const receipt = "INSERT OR IGNORE INTO records (space, key, task_id, value) VALUES (?, ?, ?, '')";
+        if (db.run(receipt, RECEIPTS, id, taskId).changes === 0) return;
+        const put = "INSERT OR REPLACE INTO records (space, key, value) VALUES (?, ?, ?)";
+        if (value === undefined) db.run("DELETE FROM records WHERE space = ? AND key = ?", space, toText(key));
+        else db.run(put, space, toText(key), toText(value));
+      }),
     async delete(space, key) {
       await commits.write(() => db.run("DELETE FROM records WHERE space = ? AND key = ?", space, toText(key)));
     },

@@ -11,6 +11,7 @@ import {
   type Records,
   type Retention,
   type Store,
+  type StoreAccess,
   type TaskCount,
   type TaskQuery,
   type TaskRow,
@@ -38,8 +39,8 @@ export class SqliteStore implements Store {
   readonly #tallies = new Map<string, TaskCount>();
   readonly #polls: NodeJS.Timeout[] = [];
 
-  constructor(path: string) {
-    this.#db = new Database(path, MIGRATIONS);
+  constructor(path: string, access: StoreAccess = {}) {
+    this.#db = new Database(path, MIGRATIONS, access);
     this.#commits = new GroupCommit(this.#db, (writes) => this.#transact(writes));
     this.records = sqliteRecords(this.#db, this.#commits);
     this.files = sqliteFiles(this.#db, this.#commits);

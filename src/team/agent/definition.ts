@@ -1,6 +1,7 @@
 import type { Slice } from "../../config/slice.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { type AgentDefinition, defineAgent, isAgentDefinition } from "../../core/agent/define-agent.ts";
+import type { GraphNode } from "../../core/agent/graph-node.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
 import { findModule, importModule } from "../../core/modules/import-module.ts";
@@ -29,7 +30,7 @@ export async function definitionOf(
   code: unknown,
   { name, settings }: Slice,
   records: Records,
-): Promise<AgentDefinition & { checkpointed?: boolean }> {
+): Promise<AgentDefinition & { checkpointed?: boolean; currentNode?(): GraphNode | undefined }> {
   const running = (agent: Agent): AgentDefinition => defineAgent({ run: (task) => agent(task) });
   if (isAgentDefinition(code)) return code;
   if (typeof code === "function") return running(code as Agent);
@@ -37,7 +38,8 @@ export async function definitionOf(
   const graph = [code, isObject(code) && code.graph].find((found) => isObject(found) && found.lg_is_pregel);
   if (graph) {
     const { graphAgent } = await import("../../langgraph/graph-agent.ts");
-    return { ...running(graphAgent(graph as Graph, records)), checkpointed: true };
+    const { currentNode } = await import("../../langgraph/current-node.ts");
+    return { ...running(graphAgent(graph as Graph, records)), checkpointed: true, currentNode };
   }
   throw new TeamError("agent_invalid", `${settings.run} (agents.${name}.run) exports no agent.`, {
     hint: "Its default export must be an async function that takes a task, a defineAgent, or a compiled LangGraph graph.",

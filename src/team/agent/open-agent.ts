@@ -12,6 +12,7 @@ import { optionsOf } from "./agent-options.ts";
 
 export interface OpenAgent extends AgentHooks {
   run: Agent;
+  revision: number;
   /** Throws if a request's data cannot be taken. */
   checkInput: ((data: unknown) => Promise<unknown>) | undefined;
   close(): Promise<void>;

@@ -13,6 +13,7 @@ import { openQueue } from "../../queue/open.ts";
 import { withReview } from "../../review/wrap.ts";
 import { passingSearchConsent } from "../../roles/peers/search-consent.ts";
 import { type Clock, SYSTEM_CLOCK } from "../../runtime/clock.ts";
+import type { Environment } from "../../runtime/environment.ts";
 import { sealsFor } from "../../runtime/journal/outcomes.ts";
 import { Peers } from "../../runtime/peers.ts";
 import { Runtime } from "../../runtime/runtime.ts";
@@ -24,14 +25,16 @@ import type { Restarts } from "../../server/operator-routes.ts";
 import { PushInbox } from "../../server/push/inbox.ts";
 import { Receipts, withReceipts } from "../../server/triggers/receipts.ts";
 import { Triggers } from "../../server/triggers/triggers.ts";
+import { Memories } from "../../store/memories.ts";
 import { openStore } from "../../store/open.ts";
+import type { Store } from "../../store/store.ts";
 import { TaskLog } from "../../store/task-log.ts";
 import { setVariables } from "../processes/process-variables.ts";
 import { describeAgent, type Share } from "../slices.ts";
 import { codeOf, definitionOf } from "./definition.ts";
 import { keepRegistered } from "./heartbeat.ts";
 import { modelsOf } from "./models.ts";
-import { openAgent } from "./open-agent.ts";
+import { type OpenAgent, openAgent } from "./open-agent.ts";
 import { peerConnection } from "./peer-connection.ts";
 
 export interface StartOptions {
@@ -84,19 +87,26 @@ export async function startAgent(share: Share, options: StartOptions): Promise<R
   }
 }
 
-async function wire(
+type OnStop = (stop: () => void | Promise<void>) => void;
+
+/** Opens the agent's code, and gathers all that its tasks run with. Nothing starts. */
+export async function environmentOf(
   { slice, grant, review }: Share,
   options: StartOptions,
-  onStop: (stop: () => void | Promise<void>) => void,
-): Promise<{ app: App; runtime: Runtime; triggers: Triggers }> {
+  store: Store,
+  onStop: OnStop,
+): Promise<{
+  env: Omit<Environment, "events">;
+  opened: OpenAgent;
+  inbox: PushInbox;
+  receipts: Receipts;
+  description: string;
+}> {
   const { team, name, settings, shared, limits } = slice;
   const { concurrency, rate, retries } = settings;
-  if (!options.embedded) onStop(setVariables(slice.env));
   const redact = redactor(slice.secrets);
   const logger = jsonLogger(name, redact, options.writeLog);
   const location = { team, name, stateDir: slice.stateDir, store: shared.store };
-  const store = await openStore(location);
-  onStop(() => store.close());
   const definition = await definitionOf(options.agent ?? (await codeOf(slice)), slice, store.records);
   // A bare function that stands in for an agent keeps that agent's card, and has no use for its options.
   const isBare = typeof options.agent === "function";
@@ -126,7 +136,7 @@ async function wire(
   const reviewed = await withReview(withApprovals(agent, slice), { slice, grant, review, records: store.records });
   const receipts = new Receipts(store.records);
   const clock = options.clock ?? SYSTEM_CLOCK;
-  const runtime = new Runtime({
+  const env: Omit<Environment, "events"> = {
     ...{ name, skills, limits, concurrency, retries, peers, logger, redact },
     agent: withReceipts(passingSearchConsent(reviewed), slice.triggers, receipts),
     secrets: slice.secrets,
@@ -135,6 +145,8 @@ async function wire(
     logPlace: slice.logPlace,
     maxQueued: settings.max_queued,
     checkpointed: definition.checkpointed ?? false,
+    currentNode: definition.currentNode,
+    memories: new Memories(store.records),
     log: new TaskLog(store, { agent: name, redact, logger }),
     queue: await openQueue({ ...location, queue, concurrency, rate: queueRate, leaseMs: shared.lease, logger }),
     models,
@@ -148,8 +160,23 @@ async function wire(
     parkAfterMs: settings.park_after,
     leaseMs: shared.lease,
     keep: { ageMs: shared.keep.age, count: shared.keep.count },
-  });
+  };
+  return { env, opened, inbox, receipts, description };
+}
 
+async function wire(
+  share: Share,
+  options: StartOptions,
+  onStop: OnStop,
+): Promise<{ app: App; runtime: Runtime; triggers: Triggers }> {
+  const { slice, grant } = share;
+  const { team, name, settings, shared, stateDir } = slice;
+  if (!options.embedded) onStop(setVariables(slice.env));
+  const store = await openStore({ team, name, stateDir, store: shared.store });
+  onStop(() => store.close());
+  const { env, opened, inbox, receipts, description } = await environmentOf(share, options, store, onStop);
+  const { skills, peers, logger, redact, clock } = env;
+  const runtime = new Runtime(env);
   if (options.resume) onStop(keepRegistered(slice, logger));
   const gate = createGate(slice, grant, logger);
   const served = { version: packageVersion(), security: gate.security, grpcPort: settings.grpc_port };

@@ -22,19 +22,22 @@ function stop(drainMs: number): void {
   void Promise.resolve(host?.stop(drainMs)).finally(() => process.exit(0));
 }
 
+async function carryOut(order: Exclude<Order, { type: "stop" | "ping" }>): Promise<Report> {
+  if (order.type === "listen") host = await hostInProcess(order.name, order.address, { ...order, writeLog, restarts });
+  else surviveStrayErrors(order.share.slice, writeLog);
+  if (order.type === "start") await host?.start(order.share);
+  if (order.type !== "dry_run") return { type: "done", port: host?.port ?? 0 };
+  const { dryRunAgent } = await import("../agent/dry-run-agent.ts");
+  return { type: "found", findings: await dryRunAgent(order.share, order.scratchDir) };
+}
+
 async function obey(order: Order): Promise<void> {
   if (order.type === "stop") return stop(order.drainMs);
-  if (order.type !== "listen") Object.assign(restarts, order.restarts);
+  if ("restarts" in order) Object.assign(restarts, order.restarts);
   if (order.type === "ping") return void process.send?.({ type: "pong" } satisfies Report, ignore);
   let report: Report;
   try {
-    if (order.type === "listen")
-      host = await hostInProcess(order.name, order.address, { ...order, writeLog, restarts });
-    else {
-      surviveStrayErrors(order.share.slice, writeLog);
-      await host?.start(order.share);
-    }
-    report = { type: "done", port: host?.port ?? 0 };
+    report = await carryOut(order);
   } catch (error) {
     const known = error instanceof TeamError ? error : new TeamError("agent_start_failed", messageOf(error));
     report = { type: "failed", error: errorInfo(known) };

@@ -31,7 +31,7 @@ export type SupervisorOptions = Pick<StartOptions, "resume" | "writeLog" | "rest
 /** Starts one agent's process, with these variables and no others. */
 export type Launch = (name: string, env: NodeJS.ProcessEnv) => ChildProcess;
 
-const launchAlone: Launch = (name, env) =>
+export const launchAlone: Launch = (name, env) =>
   fork(packagePath("dist/agent-process.js"), [name], { env, execArgv: [], silent: true });
 
 export async function hostInChild(
