@@ -84,3 +84,26 @@ test.for([1, 2])(
     expect(cuts).toBeGreaterThan(12);
   },
 );
+
+test("a tool loop that is killed after each commit in turn repeats nothing, and keeps its reasoning", {
+  timeout: 600_000,
+}, async () => {
+  let cuts = 0;
+  for (; ; cuts += 1) {
+    const dir = folder({ "team.yaml": teamFile({ lead: { run: "-", calls: ["worker"] }, worker: { run: "-" } }) });
+    if (!(await scenario(dir, "loop", cuts + 1, "after")).killed) break;
+    const stored = (await eventsOf(dir, "lead")).flat();
+    const finished = stored.flatMap((event) =>
+      event.type === "operation_finished" ? [(event.outcome.value as any).text] : [],
+    );
+    const task = JSON.parse((await scenario(dir, "loop")).stdout);
+    expect(task.artifacts[0].parts, `cut ${cuts + 1}`).toEqual([{ text: "thought1,thought2" }]);
+    const trace = readFileSync(join(dir, "trace"), "utf8").split("\n");
+    for (const name of ["turn1", "a1", "b1", "turn2", "a2", "b2"]) {
+      const runs = trace.filter((line) => line.startsWith(`ran ${name} `));
+      expect(finished.includes(name) ? runs.length : new Set(runs).size, `cut ${cuts + 1}, ${name}`).toBe(1);
+    }
+    if (stored.some(({ type }) => type === "task_ended")) expect(finished).toHaveLength(7);
+  }
+  expect(cuts).toBeGreaterThan(7);
+});

@@ -2,9 +2,9 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Agent, Task } from "../../src/index.ts";
+import { type Agent, defineTool, type Prompt, type Task } from "../../src/index.ts";
 import { Database } from "../../src/store/sqlite/database.ts";
-import { testTeam } from "../../src/testing.ts";
+import { scriptedModel, testTeam } from "../../src/testing.ts";
 
 const [dir = "", seed, cutAt, side] = process.argv.slice(2);
 const trace = (line: string) => appendFileSync(join(dir, "trace"), `${line}\n`);
@@ -46,8 +46,41 @@ const lead: Agent = async (task) => {
   task.write(await work(task, "last", 0));
 };
 
+/** Two turns of two calls each, and an answer that is the reasoning which the model was sent back. */
+const model = {
+  ...scriptedModel([]),
+  async complete({ messages = [] }: Prompt) {
+    const thoughts = messages.flatMap((message) => (message.role === "assistant" ? [message.providerData] : []));
+    const turn = thoughts.length + 1;
+    trace(`ran turn${turn} model`);
+    const toolCalls =
+      turn > 2 ? [] : ["a", "b"].map((name) => ({ id: name + turn, name: "note", input: { id: name + turn } }));
+    return {
+      text: turn > 2 ? thoughts.join() : `turn${turn}`,
+      toolCalls,
+      providerData: `thought${turn}`,
+      truncated: false,
+    };
+  },
+};
+
+const note = defineTool({
+  ...{ name: "note", description: "Notes", input: { type: "object" } },
+  run({ id }, { idempotencyKey }) {
+    trace(`ran ${id} ${idempotencyKey}`);
+    return id;
+  },
+});
+
+const looping: Agent = async (task) => (await task.generate({ text: "go", tools: [note] })).text;
+const isLoop = seed === "loop";
+
 const worker: Agent = (task) => work(task, task.input.text, 2);
-const team = await testTeam(join(dir, "team.yaml"), { lead, worker }, { stateDir: join(dir, "state") });
+const team = await testTeam(
+  join(dir, "team.yaml"),
+  { lead: isLoop ? looping : lead, worker },
+  { model, stateDir: join(dir, "state") },
+);
 
 async function send(messageId: string, text: string, taskId?: string): Promise<any> {
   const message = { messageId, taskId, role: "ROLE_USER", parts: [{ text }] };
@@ -58,6 +91,7 @@ async function send(messageId: string, text: string, taskId?: string): Promise<a
   return task;
 }
 
-const task = await send("answer", "Kim", (await send("request", "go")).id);
+const asked = await send("request", "go");
+const task = isLoop ? asked : await send("answer", "Kim", asked.id);
 await team.stop();
 process.stdout.write(JSON.stringify(task), () => process.exit());
