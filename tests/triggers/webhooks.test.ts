@@ -5,6 +5,8 @@ import { Webhook } from "standardwebhooks";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { type Agent, type AgentDefinition, defineAgent, embedTeam, TeamError } from "../../src/index.ts";
+import { Database } from "../../src/store/sqlite/database.ts";
+import { MIGRATIONS } from "../../src/store/sqlite/migrations.ts";
 import { noPostgres, servers, uniqueName } from "../scale/backends.ts";
 import { folder, rpc, team, teamFile, userMessage } from "../support/teams.ts";
 
@@ -52,7 +54,14 @@ async function shop(code?: Agent | AgentDefinition, settings: object = {}) {
     return { status: response.status, ...((await response.json()) as any) };
   }
   const result = (run: string) => running.advance("1ms").then(() => running.result(run));
-  return { running, post, seen, result, log: () => readFileSync(join(stateDir, "agents/desk/agent.log"), "utf8") };
+  return {
+    running,
+    stateDir,
+    post,
+    seen,
+    result,
+    log: () => readFileSync(join(stateDir, "agents/desk/agent.log"), "utf8"),
+  };
 }
 
 test("a signed delivery is one run of the trigger's client, however often it comes", async () => {
@@ -145,6 +154,18 @@ test.for(["SQLite", "Postgres"])(
     expect(seen).toEqual([1, 2]);
   },
 );
+
+test("a run leaves its own receipt, should the process that took the delivery have died before that", async () => {
+  const { post, running, stateDir } = await shop((task) => task.sleep("1d"));
+  const db = new Database(join(stateDir, "agents/desk/tasks.db"), MIGRATIONS);
+  onTestFinished(() => db.close());
+  const first = await post("repo", "{}", github("push", "{}"));
+  await running.advance("1h");
+  db.run("DELETE FROM records");
+  await running.advance("1d");
+  db.run("DELETE FROM tasks");
+  expect(await post("repo", "{}", github("push", "{}"))).toEqual(first);
+});
 
 test("the secrets are hidden like any other, and the names of the schemes are not", async () => {
   const { post, result } = await shop(async () => `standard github ${KEY} ${GITHUB_SECRET}`);

@@ -1,10 +1,13 @@
 import { teamFileError } from "../../config/problems.ts";
 import type { CronTrigger, Trigger, WebhookTrigger } from "../../config/triggers.ts";
 import { hasCode, messageOf } from "../../core/errors.ts";
+import { abortable, ignore } from "../../core/waiting.ts";
 import type { App } from "../http/context.ts";
 import { hookRoutes } from "./hooks.ts";
 import { messageFor, type TriggerServices } from "./submit.ts";
 import type { Ticker } from "./ticker.ts";
+
+const STORE_TIMEOUT_MS = 3000;
 
 /** One agent's triggers. A tick or a delivery is an ordinary request, which the runtime takes like any other. */
 export class Triggers {
@@ -47,11 +50,17 @@ export class Triggers {
   }
 
   /** Resolves once what is due has been submitted, or cannot be for now. */
-  async fireDue(): Promise<void> {
-    await Promise.all(this.#tickers.map((ticker) => ticker.look()));
+  fireDue(): Promise<void> {
+    return this.#eachTicker((ticker) => ticker.look());
   }
 
-  async stop(): Promise<void> {
-    await Promise.all(this.#tickers.map((ticker) => ticker.stop()));
+  stop(): Promise<void> {
+    return this.#eachTicker((ticker) => ticker.stop());
+  }
+
+  /** A silent store holds up neither an answer nor a shutdown. What is due then stays due. */
+  async #eachTicker(work: (ticker: Ticker) => Promise<void>): Promise<void> {
+    if (this.#tickers.length === 0) return;
+    await abortable(Promise.all(this.#tickers.map(work)), AbortSignal.timeout(STORE_TIMEOUT_MS)).catch(ignore);
   }
 }
