@@ -81,6 +81,13 @@ test("a signed delivery is one run of the trigger's client, however often it com
   expect(seen).toHaveLength(2);
 });
 
+test("a 64-bit id keeps its digits", async () => {
+  const { post, result } = await shop();
+  const body = String.raw`{"id":820982911946154508,"note":"\" 9007199254740993","rest":[7,0.12345678901234567891,1e30]}`;
+  const { data } = await result((await post("order", body, standard("m1", body))).run);
+  expect(data).toEqual({ id: "820982911946154508", note: '" 9007199254740993', rest: [7, 0.12345678901234568, 1e30] });
+});
+
 test("a delivery that is not properly signed starts nothing, and only the log says why", async () => {
   const { post, seen, log, running } = await shop();
   const good = standard("m1", "{}");

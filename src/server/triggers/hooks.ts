@@ -2,7 +2,7 @@ import { refusalLog } from "../../access/refusal.ts";
 import { verifyGithub, verifyStandard } from "../../access/webhook-signatures.ts";
 import type { WebhookTrigger } from "../../config/triggers.ts";
 import { TeamError } from "../../core/errors.ts";
-import { isObject, type Json } from "../../core/json.ts";
+import { hasRoundedNumber, isObject, type Json } from "../../core/json.ts";
 import { jsonOf, readAtMost } from "../http/body.ts";
 import type { App, HttpContext } from "../http/context.ts";
 import { messageFor, submit, type TriggerServices } from "./submit.ts";
@@ -16,8 +16,19 @@ interface Sender {
   read(body: Buffer, c: HttpContext): { data: Json; event?: string | undefined } | undefined;
 }
 
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** A 64-bit id would be rounded to another's, and its sender cannot be asked to quote it. So it is kept as text. */
+function dataOf(body: Buffer): Json {
+  const data = jsonOf(body);
+  if (!hasRoundedNumber(data)) return data;
+  const quoted = (token: string): string =>
+    /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
+  return jsonOf(Buffer.from(body.toString().replace(STRING_OR_NUMBER, quoted)));
+}
+
 const SENDERS: Record<WebhookTrigger["webhook"]["signature"], Sender> = {
-  standard: { maxBytes: 2 ** 20, verify: verifyStandard, read: (body) => ({ data: jsonOf(body) }) },
+  standard: { maxBytes: 2 ** 20, verify: verifyStandard, read: (body) => ({ data: dataOf(body) }) },
   github: {
     // GitHub sends nothing larger.
     maxBytes: 25 * 2 ** 20,
@@ -25,7 +36,7 @@ const SENDERS: Record<WebhookTrigger["webhook"]["signature"], Sender> = {
     // No header is signed, so the body itself says whether it is a form, and whether it is a ping.
     read(body, c) {
       const isForm = body.toString("latin1", 0, 8) === "payload=";
-      const data = jsonOf(isForm ? Buffer.from(new URLSearchParams(body.toString()).get("payload") ?? "") : body);
+      const data = dataOf(isForm ? Buffer.from(new URLSearchParams(body.toString()).get("payload") ?? "") : body);
       const event = c.req.header("x-github-event");
       return event === "ping" || (isObject(data) && "zen" in data && "hook_id" in data) ? undefined : { data, event };
     },
