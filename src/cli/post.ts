@@ -1,15 +1,12 @@
 /** For commands that hand something to an agent over plain HTTP, whether or not the team is up. */
 
-import { readText, send } from "../a2a/client/http.ts";
-import { bearer } from "../access/peer-credentials.ts";
 import type { TeamFile } from "../config/team-file.ts";
-import { TeamError } from "../core/errors.ts";
 import { sleep } from "../core/waiting.ts";
+import { exchange } from "../team/client/exchange.ts";
 import { statusOf, trustAt } from "../team/client/operator.ts";
 import type { RunningTeam } from "../team/start-team.ts";
 import { type Credentials, locate } from "./reach.ts";
 
-const TIMEOUT_MS = 30_000;
 const LOOK_MS = 200;
 
 interface Posting {
@@ -36,13 +33,7 @@ export async function post<Answer>(
 ): Promise<Answer> {
   const { url, token, running } = await locate(team, name, credentials);
   try {
-    const response = await send(url + path, {
-      ...{ method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout(TIMEOUT_MS) },
-      headers: { "content-type": "application/json", ...bearer(token), ...headers },
-      ...trustAt(team, name, url),
-    });
-    const answer = JSON.parse(await readText(response));
-    if ((response.statusCode ?? 500) >= 400) throw TeamError.from(answer.error);
+    const answer = await exchange<Answer>({ url, token, ...trustAt(team, name, url) }, path, body, headers);
     if (running) await untilAtRest(team, running);
     return answer;
   } finally {

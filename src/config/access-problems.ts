@@ -46,7 +46,9 @@ export function accessProblems(agents: ReadonlyMap<string, AgentSettings>, team:
     if (team.anonymous === name) {
       problems.push({ path: ["clients", name], message: "Anonymous callers have this name", onKey: true });
     }
-    const served = [...agents.values()].filter((agent) => agent.expose || joined.length > 0);
+    const served = [...agents.values()].filter(
+      (agent) => agent.expose || joined.length > 0 || agent.events_from?.includes(name),
+    );
     const ownsTrigger = Object.values(team.triggers ?? {}).some(({ as }) => as === name);
     if (common_name && !ownsTrigger && !served.some((agent) => agent.tls?.client_ca)) {
       const message = "No agent that clients may call has tls.client_ca, so none can check a certificate";

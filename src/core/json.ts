@@ -28,6 +28,7 @@ export function stableJson(value: unknown): string {
 /** Whether parsing has rounded a whole number in it, which is usually someone's id. */
 export function hasRoundedNumber(value: unknown): boolean {
   if (typeof value === "object" && value !== null) return Object.values(value).some(hasRoundedNumber);
+  if (value === Infinity || value === -Infinity) return true;
   // From 1e21 on, a number is written with an exponent, as a measure is and an id is not.
   return Number.isInteger(value) && !Number.isSafeInteger(value) && Math.abs(Number(value)) < 1e21;
 }

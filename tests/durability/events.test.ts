@@ -5,6 +5,7 @@ import * as z from "zod";
 import { type Agent, embedTeam, type Json, type Task, TeamError } from "../../src/index.ts";
 import { copyStore } from "../../src/store/copy.ts";
 import { openPostgres, openStore, sqlitePathOf } from "../../src/store/open.ts";
+import { exportSlice } from "../../src/team/export.ts";
 import { loadTeam } from "../../src/team/load.ts";
 import type { TestTeam } from "../../src/testing.ts";
 import { noPostgres, servers, uniqueName } from "../scale/backends.ts";
@@ -79,7 +80,9 @@ describe.for(["SQLite", "Postgres"])("on %s, an event", (kind) => {
     await running.emit("paid", 0);
     await running.advance("2d");
     expect([await send("shop", "1"), await send("shop", "2"), await send("bank", "3")]).toEqual([
-      ...["kept", "repeated", "kept"],
+      "kept",
+      "repeated",
+      "kept",
     ]);
     await running.advance("29d");
     expect((await running.ask("paid")).text).toBe("1");
@@ -101,7 +104,8 @@ describe.for(["SQLite", "Postgres"])("on %s, an event", (kind) => {
     await running.emit("paid", "for the lax one");
     await running.emit("paid", { amount: 10 });
     expect([await answerOf(running, lax.run), await answerOf(running, strict.run)]).toEqual([
-      ...['"for the lax one"', "got 10"],
+      '"for the lax one"',
+      "got 10",
     ]);
 
     await running.emit("paid", { amount: "ten" });
@@ -136,7 +140,9 @@ describe.for(["SQLite", "Postgres"])("on %s, an event", (kind) => {
       (await store.mailbox.post({ id: crypto.randomUUID(), name, sender, at, data: "1" }, rules)).outcome;
     const after = Date.parse(late.waiting!.until!) + 1;
     expect([await send("late", after), await send("more", after), await send("more", after, "bank")]).toEqual([
-      ...["kept", "full", "kept"],
+      "kept",
+      "full",
+      "kept",
     ]);
     expect(await send("early", Date.now())).toBe("delivered");
 
@@ -153,7 +159,7 @@ describe.for(["SQLite", "Postgres"])("on %s, an event", (kind) => {
     const { run } = await (await start({ solo: waiter })).ask("other");
     const [one, two] = [(await open()).mailbox, (await open()).mailbox];
     const rules = { since: 0, maxKept: 100, fits: [], misses: [] };
-    const meet = async (_: unknown, round: number) => {
+    for (let round = 0; round < 24; round += 1) {
       const name = `round ${round}`;
       const waiting = (id: string) => ({ id: name + id, taskId: run, name, deadline: Date.now() + 9000, schema: null });
       const leave = (mailbox: typeof one, id: string) => mailbox.take(waiting(id), { since: 0, leaving: true });
@@ -166,8 +172,7 @@ describe.for(["SQLite", "Postgres"])("on %s, an event", (kind) => {
       expect(posted.sort()).toEqual([first ? "delivered" : "kept", "repeated"]);
       const others = await Promise.all([leave(one, "second"), leave(two, "third")]);
       expect([first, ...others].filter(Boolean)).toHaveLength(1);
-    };
-    for (let round = 0; round < 24; round += 1) await meet(null, round);
+    }
   });
 
   test("from a task is sent once, through replays and a retry", async () => {
@@ -234,6 +239,7 @@ test("odd names and bodies are taken as they are meant, or refused with the caus
     ["paid", "amount=5", 400, "parse_error"],
     ["paid", Buffer.from([0x22, 0xff, 0x22]), 400, "parse_error"],
     ["paid", '{"id":12345678901234567890}', 400, "event_invalid"],
+    ["paid", '{"amount":1e999}', 400, "event_invalid"],
     ["paid", "[".repeat(9000), 400, "limit_exceeded"],
     ["paid", large, 413, "request_too_large"],
     ["paid", new Blob([large]).stream(), 413, "request_too_large"],
@@ -282,6 +288,15 @@ describe("who may send", () => {
     const send = (headers = {}) =>
       handle(new Request("http://localhost/api/events/paid", { method: "POST", body: "1", headers }));
     expect([(await send()).status, (await send(as("shop"))).status]).toEqual([401, 202]);
+  });
+
+  test("an inner agent that is exported knows its senders, and no other client", async () => {
+    const agents = { top: { role: "assistant", calls: ["solo"] }, solo: { role: "assistant", events_from: ["shop"] } };
+    const whole = await loadTeam(join(folder({ "team.yaml": teamFile(agents, { clients: CLIENTS }) }), "team.yaml"));
+    const dir = folder();
+    await exportSlice(whole, "solo", dir, false);
+    const { settings } = await loadTeam(join(dir, "team.yaml"), { environment: { CLIENTS_SHOP_TOKEN: "shop-token" } });
+    expect(Object.keys(settings.clients ?? {})).toEqual(["shop"]);
   });
 
   test("a name that is no client's is refused with its line", async () => {

@@ -1,27 +1,9 @@
 /** Lists and decides groups' approvals at one agent, as a client. */
 
-import { type OriginAccess, readText, send } from "../../a2a/client/http.ts";
-import { bearer } from "../../access/peer-credentials.ts";
 import { TeamError } from "../../core/errors.ts";
 import type { Approval, Decision } from "../../core/task/approval.ts";
 import { approvalNotFound } from "../../runtime/approvals.ts";
-
-const TIMEOUT_MS = 30_000;
-
-interface Target extends Partial<Pick<OriginAccess, "tls" | "portKeys">> {
-  url: string;
-  token: string | undefined;
-}
-
-async function exchange<Answer>({ url, token, tls, portKeys }: Target, path: string, body?: object): Promise<Answer> {
-  const response = await send(url + path, {
-    ...{ method: body ? "POST" : "GET", body: body && JSON.stringify(body), signal: AbortSignal.timeout(TIMEOUT_MS) },
-    ...{ headers: { "content-type": "application/json", ...bearer(token) }, tls, portKeys },
-  });
-  const answer = JSON.parse(await readText(response));
-  if (response.statusCode !== 200) throw TeamError.from(answer.error);
-  return answer;
-}
+import { exchange, type Target } from "./exchange.ts";
 
 export function approvalPath(id: string): string {
   if (!/^\w+$/.test(id)) throw approvalNotFound(id);

@@ -1,8 +1,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { readText, send } from "../../a2a/client/http.ts";
-import { bearer } from "../../access/peer-credentials.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import { type Content, type TaskFile, toContent } from "../../core/agent/content.ts";
 import type { AgentDefinition } from "../../core/agent/define-agent.ts";
@@ -13,9 +11,10 @@ import type { Approval } from "../../core/task/approval.ts";
 import type { TimelineEntry } from "../../core/task/extension.ts";
 import { fromParts } from "../../core/task/parts.ts";
 import { type RunResult, resultOf } from "../../core/task/result.ts";
-import { eventJson, eventPath } from "../../core/task/sent-event.ts";
+import { eventPath } from "../../core/task/sent-event.ts";
 import { approvalsAt, decideAt, decideAtAny, oldestFirst } from "../client/approvals.ts";
 import { clientConnection, clientToken, eventSender, isAtRest, request } from "../client/client.ts";
+import { exchange } from "../client/exchange.ts";
 import { loadTeam, requireAgent } from "../load.ts";
 import { startTeam } from "../start-team.ts";
 import { readRun } from "../state/runs.ts";
@@ -126,12 +125,7 @@ export async function testTeam(
     async emit(name, data, { to = team.entry, as = eventSender(team, to) } = {}) {
       // A task that is on its way to its wait gets there first.
       await clock.rest();
-      const response = await send(url(to) + eventPath(name), {
-        ...{ method: "POST", body: eventJson(data), signal: new AbortController().signal },
-        headers: bearer(clientToken(team, as)),
-      });
-      const { error } = JSON.parse(await readText(response));
-      if (error) throw TeamError.from(error);
+      await exchange(target(to, as), eventPath(name), data ?? {});
       await clock.rest();
     },
     files: async (run) => fromParts((await readRun(team, run, { files: true })).task.parts).files ?? [],
