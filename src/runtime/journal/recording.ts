@@ -223,9 +223,9 @@ export class Recording {
     return this.#labelOf(key)?.startsWith("step") ?? true;
   }
 
-  /** Whether its result tells the agent something. A write to its memory does not. */
+  /** Whether its result tells the agent something. A write to its memory does not, nor does an event that it sends. */
   #informs(key: string): boolean {
-    return !this.#isStep(key) && !/^memory\.(set|delete)/.test(this.#labelOf(key) ?? "");
+    return !this.#isStep(key) && !/^(emit|memory\.(set|delete))/.test(this.#labelOf(key) ?? "");
   }
 
   #differs(key: string): boolean {
