@@ -1,10 +1,11 @@
 /** Settings that would let in more than the file says, or fewer. */
 
-import { type Problem, suggest } from "../core/schema/problem.ts";
+import { type Path, type Problem, suggest } from "../core/schema/problem.ts";
 import { anonymousOf } from "./access-settings.ts";
 import { knownGroups, unknownGroupHint } from "./groups.ts";
 import type { AgentSettings, TeamSettings } from "./schema.ts";
 import { isServed } from "./topology.ts";
+import { secretProblem } from "./webhook-secret.ts";
 
 const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|::1)$/i;
 
@@ -19,6 +20,12 @@ function senderProblems(name: string, { events_from = [] }: AgentSettings, team:
   });
 }
 
+/** A command that needs no secrets leaves an unset variable as it is written. */
+function notifyProblems(path: Path, { notify }: Pick<TeamSettings, "notify">): Problem[] {
+  const message = notify && !notify.secret.includes("${") && secretProblem({ ...notify, signature: "standard" });
+  return message ? [{ path: [...path, "notify", "secret"], message }] : [];
+}
+
 export function accessProblems(agents: ReadonlyMap<string, AgentSettings>, team: TeamSettings): Problem[] {
   const problems: Problem[] = [];
   for (const [name, agent] of agents) {
@@ -30,7 +37,9 @@ export function accessProblems(agents: ReadonlyMap<string, AgentSettings>, team:
     });
   }
   const groups = knownGroups(team);
+  problems.push(...notifyProblems([], team));
   for (const [name, agent] of agents) {
+    problems.push(...notifyProblems(["agents", name], agent));
     for (const [index, { by }] of agent.approve.entries()) {
       if (!by || !groups || groups.includes(by)) continue;
       const message = `There is no group "${by}". ${unknownGroupHint(by, groups)}`;

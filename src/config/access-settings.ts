@@ -64,9 +64,23 @@ const approvalRule = z
   )
   .transform((rule) => (typeof rule === "string" ? { action: rule, by: undefined } : rule));
 
+const notify = z
+  .strictObject({
+    url: httpUrl.refine(
+      (url) => !/^\w+:\/\/[^/?#]*@/.test(url),
+      "Leave credentials out: the signature proves the sender",
+    ),
+    secret: secret.describe("Signs each request, as Standard Webhooks says"),
+  })
+  .optional()
+  .describe("An address that is told when an approval waits for a group");
+
+export type NotifySettings = NonNullable<z.output<typeof notify>>;
+
 export const accessTeamKeys = {
   clients: z.record(clientName, client).optional(),
   groups: z.array(group).default([]).describe("Groups that no client is in, such as those that `identify` gives"),
+  notify,
   anonymous: z
     .enum(["local", "anyone"])
     .optional()
@@ -93,6 +107,7 @@ export const accessAgentKeys = {
     .array(approvalRule)
     .default([])
     .describe("Tools, steps and peers that need the person's approval, or a group's"),
+  notify,
   max_queued: positiveCount
     .default(10_000)
     .describe("How many tasks of one owner may wait before its new ones are refused"),

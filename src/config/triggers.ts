@@ -9,8 +9,8 @@ import { secretsIn } from "./secrets.ts";
 import type { TeamFile } from "./team-file.ts";
 import { isServed } from "./topology.ts";
 import type { WebhookSettings } from "./trigger-settings.ts";
+import { secretProblem } from "./webhook-secret.ts";
 
-const MIN_KEY_BYTES = 16;
 const CRON_HELP =
   'Write minute, hour, day, month and weekday, such as "0 9 * * MON"; a sixth field before them gives seconds';
 
@@ -49,17 +49,6 @@ export function triggersOf(team: TeamFile, agent?: string): Trigger[] {
 export function triggerSecrets(triggers: readonly Trigger[]): string[] {
   const secrets = triggers.flatMap((trigger) => ("webhook" in trigger ? trigger.webhook.secret : []));
   return secrets.flatMap((secret) => secretsIn({ env: { secret, key: secret.replace(/^whsec_/, "") } }));
-}
-
-/** It never quotes the secret. */
-function secretProblem({ signature, secret }: WebhookSettings): string | undefined {
-  if (secret !== secret.trim()) return "The secret starts or ends with a space or a line break. Remove that";
-  if (signature === "github") return undefined;
-  const key = /^whsec_([A-Za-z0-9+/]+)={0,2}$/.exec(secret)?.[1];
-  const remedy = 'Copy the sender\'s whole secret, or make one with `echo "whsec_$(openssl rand -base64 32)"`';
-  if (!key) return `A Standard Webhooks secret is whsec_ and then its key in base64. ${remedy}`;
-  if (Buffer.from(key, "base64").length < MIN_KEY_BYTES) return `Its key has under ${MIN_KEY_BYTES} bytes. ${remedy}`;
-  return undefined;
 }
 
 function agentProblem({ agents, leftOut }: TeamFile, to: string): string | undefined {

@@ -35,7 +35,7 @@ export interface Environment {
   clock: Clock;
   approvalRules: ApprovalRules;
   /** Stores the duty to tell the `notify` address of an approval that is about to wait. */
-  announce: ((taskId: string, approval: Approval) => Promise<void>) | undefined;
+  announce?(taskId: string, approval: Approval): Promise<void>;
   models: ModelChoice;
   /** For a model that the agent calls with a client of its own. */
   priceOf(model: string): Promise<Price | undefined>;

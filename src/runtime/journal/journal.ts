@@ -72,6 +72,7 @@ const REPLAYING: Branch = { waits: false };
  * finished, and only then does anything new start.
  */
 export class Journal {
+  readonly #env: Environment;
   readonly #attempt: Attempt;
   readonly #outcomes: Outcomes;
   /** False for an agent with checkpoints of its own, which does not repeat its whole path. */
@@ -99,6 +100,7 @@ export class Journal {
 
   constructor(env: Environment, attempt: Attempt) {
     const { recording } = attempt;
+    this.#env = env;
     this.#attempt = attempt;
     this.#outcomes = new Outcomes(attempt, env);
     this.#ordered = !env.checkpointed;
@@ -341,7 +343,7 @@ export class Journal {
       const performance: Performance = {
         ...{ key, branch, mayHaveHappened, mayBeReworded },
         confirmRepeat: (doubt = mayBeReworded ? "reworded" : "unknown") =>
-          confirmRepeat(attempt, { key, label, branch }, doubt),
+          confirmRepeat(this.#env, attempt, { key, label, branch }, doubt),
         noteEffect: () => this.#noteEffect(request),
       };
       outcome ??= this.#outcomes.ofValue(await operation.perform(performance));

@@ -5,7 +5,8 @@ import { derivedId } from "../../core/ids.ts";
 import type { Outcome } from "../../core/task/events.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
-import { approves, awaitAnswer } from "../operations/questions.ts";
+import type { Environment } from "../environment.ts";
+import { awaitApproval, groupsAsked } from "../operations/approve.ts";
 import { failed } from "./recording.ts";
 
 const REASONS = {
@@ -27,8 +28,12 @@ export class AlreadyDone extends Error {
   }
 }
 
-/** Each start has a question of its own, so one yes covers one repeat. */
+/**
+ * Each start has a question of its own, so one yes covers one repeat. A task that has asked a group asks that group,
+ * or the person could have twice what it approved once.
+ */
 export async function confirmRepeat(
+  env: Environment,
   attempt: Attempt,
   { key, label, branch }: { key: string; label: string; branch: Branch },
   doubt: Doubt,
@@ -40,11 +45,12 @@ export async function confirmRepeat(
   const done = earlier && !failed(earlier) ? earlier : undefined;
   const text = `Repeat ${label}? ${REASONS[done ? "done" : doubt]}`;
   branch.waits = true;
-  const answer = await awaitAnswer(attempt, { id, kind: "approval", text }, { branch });
+  const groups = groupsAsked(attempt);
+  const approved = await awaitApproval(env, attempt, { question: { id, kind: "approval", text }, branch, groups });
   branch.waits = waits;
-  if (!approves(answer)) {
+  if (!approved) {
     if (done) throw new AlreadyDone(done);
-    const message = `The outcome of ${label} is unknown, and the person chose not to repeat it.`;
+    const message = `The outcome of ${label} is unknown, and ${groups.length > 0 ? "its approver" : "the person"} chose not to repeat it.`;
     throw new TeamError("outcome_unknown", message, {
       hint: "Look at the other side to see whether it took effect.",
       uncertain: true,

@@ -18,9 +18,15 @@ interface Asking {
   /** As the owner would be asked. */
   question: Question;
   branch: Branch;
-  /** All by which the team file's rules may list the action. */
-  names: readonly string[];
+  /** The group that the code names. */
   by?: string | undefined;
+  /** Those that have to approve beside it. */
+  groups: readonly string[];
+}
+
+/** The groups that the task has asked, in any question whose id starts so. */
+export function groupsAsked({ view }: Attempt, stem: string = GROUP_QUESTION): string[] {
+  return [...view.questions].flatMap(([id, { question }]) => (id.startsWith(stem) && question.by) || []);
 }
 
 /**
@@ -28,12 +34,12 @@ interface Asking {
  * A group that has been asked stays asked when the code or the rules change. With no group, the owner decides.
  */
 export async function awaitApproval(env: Environment, attempt: Attempt, asking: Asking): Promise<boolean> {
-  const { question, branch, names, by } = asking;
+  const { question, branch, by } = asking;
   const { questions } = attempt.view;
   const stem = GROUP_QUESTION + question.id.slice(0, 16);
-  const asked = [...questions].flatMap(([id, { question }]) => (id.startsWith(stem) && question.by) || []);
+  const asked = groupsAsked(attempt, stem);
   if (by !== undefined && !asked.includes(by)) env.approvalRules.requireGroup(by);
-  const groups = new Set([...asked, ...(by === undefined ? [] : [by]), ...env.approvalRules.groupsFor(names)]);
+  const groups = new Set([...asked, ...(by === undefined ? [] : [by]), ...asking.groups]);
   if (groups.size === 0) return approves(await awaitAnswer(attempt, question, { branch }));
   // The owner was asked before the action became a group's to approve.
   if (questions.get(question.id)?.open) attempt.append({ type: "question_withdrawn", id: question.id });

@@ -203,7 +203,7 @@ export function createTask(parts: TaskParts): Task {
         perform: async (performance) =>
           awaitApproval(env, attempt, {
             question: question({ kind: "approval", text: action, details }, timeout, performance),
-            ...{ branch: performance.branch, names: [action, ...aliases], by },
+            ...{ branch: performance.branch, by, groups: env.approvalRules.groupsFor([action, ...aliases]) },
           }),
         restore: (approved) => approved,
       }),

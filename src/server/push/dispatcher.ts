@@ -1,35 +1,40 @@
 import { ignore, sleep } from "../../core/waiting.ts";
 import type { AgentServices } from "../services.ts";
-import type { Delivery, Outbox } from "./outbox.ts";
-import type { Post } from "./post.ts";
+import type { DeliveryTable, Held } from "./outbox.ts";
 
 const FIRST_SWEEP_MS = 200;
 const SWEEP_MS = 3000;
 
+export type DispatchServices = Pick<AgentServices, "slice" | "runtime" | "logger">;
+
+/** Runs until the delivery is finished, or the signal aborts. */
+type Deliver = (id: string, signal: AbortSignal) => Promise<void>;
+
 /** Keeps one sender, among all of an agent's processes, at work on each delivery. */
-export class Dispatcher {
-  readonly #services: AgentServices;
-  readonly #outbox: Outbox;
+export class Dispatcher<Delivery extends Held> {
+  readonly #services: DispatchServices;
+  readonly #table: DeliveryTable<Delivery>;
+  readonly #deliver: Deliver;
   readonly #senders = new Map<string, { stop: AbortController; done: Promise<void> }>();
   readonly #stopping = new AbortController();
   readonly #sweeping: Promise<void>;
-  #post: Post | undefined;
 
-  constructor(services: AgentServices, outbox: Outbox) {
+  constructor(services: DispatchServices, table: DeliveryTable<Delivery>, deliver: Deliver) {
     this.#services = services;
-    this.#outbox = outbox;
+    this.#table = table;
+    this.#deliver = deliver;
     this.#sweeping = this.#keepSweeping();
   }
 
   /** Makes a delivery this process's. */
-  async take(delivery: Omit<Delivery, "holder">): Promise<void> {
-    await this.#outbox.save({ ...delivery, holder: this.#services.runtime.presence.id });
+  async take(delivery: Omit<Delivery, "holder"> & Omit<Held, "holder">): Promise<void> {
+    await this.#table.save({ ...delivery, holder: this.#services.runtime.presence.id });
     this.#send(delivery.id);
   }
 
   async drop(id: string): Promise<void> {
     this.#senders.get(id)?.stop.abort();
-    await this.#outbox.finish(id);
+    await this.#table.finish(id);
   }
 
   /** What is undelivered stays in the store, for another process or the next start. */
@@ -51,14 +56,6 @@ export class Dispatcher {
     this.#senders.set(id, { stop, done });
   }
 
-  async #deliver(id: string, signal: AbortSignal): Promise<void> {
-    const [{ PushSender }, { poster }] = await Promise.all([import("./sender.ts"), import("./post.ts")]);
-    this.#post ??= poster(this.#services.slice.shared.allow_private);
-    const delivery = await this.#outbox.delivery(id);
-    if (delivery)
-      await new PushSender(delivery, { ...this.#services, outbox: this.#outbox, post: this.#post, signal }).run();
-  }
-
   async #keepSweeping(): Promise<void> {
     const { signal } = this.#stopping;
     await sleep(FIRST_SWEEP_MS, signal).catch(ignore);
@@ -74,7 +71,7 @@ export class Dispatcher {
   async #sweep(): Promise<void> {
     const { presence } = this.#services.runtime;
     const surplus = new Map(this.#senders);
-    const deliveries = await this.#outbox.deliveries();
+    const deliveries = await this.#table.all();
     const live = deliveries.some(({ holder }) => holder !== presence.id) ? await presence.live() : [];
     const takesOver = live.every((id) => id >= presence.id);
     for (const delivery of deliveries) {

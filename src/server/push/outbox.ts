@@ -38,10 +38,41 @@ function parsed<T>(stored: string | undefined): T | undefined {
   return stored === undefined ? undefined : JSON.parse(stored);
 }
 
+/** What there is to send for a task, and which process sends it. */
+export type Held = Pick<Delivery, "id" | "taskId" | "holder">;
+
+export class DeliveryTable<Item extends Held> {
+  readonly #records: Records;
+  readonly #space: string;
+
+  constructor(records: Records, space: string) {
+    this.#records = records;
+    this.#space = space;
+  }
+
+  async all(): Promise<Item[]> {
+    return (await this.#records.list(this.#space)).map(({ value }) => JSON.parse(value));
+  }
+
+  async get(id: string): Promise<Item | undefined> {
+    return parsed(await this.#records.get(this.#space, id));
+  }
+
+  save(item: Held): Promise<void> {
+    return this.#records.put(this.#space, item.id, JSON.stringify(item), item.taskId);
+  }
+
+  finish(id: string): Promise<void> {
+    return this.#records.delete(this.#space, id);
+  }
+}
+
 export class Outbox {
+  readonly deliveries: DeliveryTable<Delivery>;
   readonly #records: Records;
 
   constructor(records: Records) {
+    this.deliveries = new DeliveryTable(records, DELIVERIES);
     this.#records = records;
   }
 
@@ -60,21 +91,5 @@ export class Outbox {
 
   unsubscribe(taskId: string, webhookId: string): Promise<void> {
     return this.#records.delete(SUBSCRIPTIONS, `${taskId}/${webhookId}`);
-  }
-
-  async deliveries(): Promise<Delivery[]> {
-    return (await this.#records.list(DELIVERIES)).map(({ value }) => JSON.parse(value));
-  }
-
-  async delivery(id: string): Promise<Delivery | undefined> {
-    return parsed(await this.#records.get(DELIVERIES, id));
-  }
-
-  save(delivery: Delivery): Promise<void> {
-    return this.#records.put(DELIVERIES, delivery.id, JSON.stringify(delivery), delivery.taskId);
-  }
-
-  finish(id: string): Promise<void> {
-    return this.#records.delete(DELIVERIES, id);
   }
 }

@@ -16,6 +16,8 @@ export interface Notification {
   id: string;
   mediaType: string;
   body: object;
+  /** Gives the headers that sign one attempt. */
+  sign?(body: string): Record<string, string>;
 }
 
 export type Receipt = { outcome: "taken" } | { outcome: "refused" | "gone" | "failed"; cause: string };
@@ -44,7 +46,7 @@ export async function checkAddress(target: Target, allowed: Allowed): Promise<vo
 
 export function poster(allowed: Allowed): Post {
   const fetches = new Map<string, ReturnType<typeof guardedFetch>>();
-  return async (target, { id, mediaType, body }, signal) => {
+  return async (target, { id, mediaType, body, sign }, signal) => {
     const { url, token, authentication } = target.webhook;
     const hosts = allowedFor(target, allowed);
     const fetch = fetches.get(hosts.join()) ?? guardedFetch(hosts);
@@ -61,7 +63,12 @@ export function poster(allowed: Allowed): Post {
       // A member only needs waking, and its port may be another account's while it is down.
       const said = JSON.stringify(target.member ? {} : body);
       // A redirect is not followed, since the credentials are for this address alone.
-      const request = { method: "POST", headers, body: said, redirect: "manual" } as const;
+      const request = {
+        method: "POST",
+        headers: { ...headers, ...sign?.(said) },
+        body: said,
+        redirect: "manual",
+      } as const;
       const response = await fetch(url, { ...request, signal: AbortSignal.any([signal, limit.signal]) });
       await response.body?.cancel().catch(ignore);
       const { ok, status } = response;

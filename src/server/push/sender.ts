@@ -47,7 +47,7 @@ export class PushSender {
           if (!view.ending && !(await this.#send(event.seq, notificationsOf(view, event, dialect)))) return;
         }
       }
-      await outbox.finish(id);
+      await outbox.deliveries.finish(id);
     } finally {
       cursor.close();
     }
@@ -65,9 +65,12 @@ export class PushSender {
   async #subscription(): Promise<Subscription | undefined> {
     const { outbox, runtime } = this.#deps;
     const { id, taskId, webhookId } = this.#delivery;
-    const [subscription, stored] = await Promise.all([outbox.subscription(taskId, webhookId), outbox.delivery(id)]);
+    const [subscription, stored] = await Promise.all([
+      outbox.subscription(taskId, webhookId),
+      outbox.deliveries.get(id),
+    ]);
     if (subscription?.delivery === id) return stored?.holder === runtime.presence.id ? subscription : undefined;
-    await outbox.finish(id);
+    await outbox.deliveries.finish(id);
     return undefined;
   }
 
@@ -103,7 +106,7 @@ export class PushSender {
       const { failingSince } = this.#delivery;
       if (receipt.outcome === "gone" || Date.now() - (failingSince ?? Infinity) > GIVE_UP_MS) {
         logger("warn", "A webhook is given up.", facts);
-        await outbox.finish(this.#delivery.id);
+        await outbox.deliveries.finish(this.#delivery.id);
         return false;
       }
       if (failingSince === undefined) {
@@ -118,7 +121,7 @@ export class PushSender {
   async #record(change: Partial<Delivery>): Promise<boolean> {
     if (!(await this.#subscription())) return false;
     this.#delivery = { ...this.#delivery, ...change };
-    await this.#deps.outbox.save(this.#delivery);
+    await this.#deps.outbox.deliveries.save(this.#delivery);
     return true;
   }
 }

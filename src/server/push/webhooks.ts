@@ -7,7 +7,8 @@ import { ownerOf } from "../../core/task/owner.ts";
 import { isEnded } from "../../core/task/wire.ts";
 import type { AgentServices } from "../services.ts";
 import { Dispatcher } from "./dispatcher.ts";
-import { Outbox } from "./outbox.ts";
+import { type Delivery, Outbox } from "./outbox.ts";
+import type { Post } from "./post.ts";
 
 const MAX_WEBHOOKS = 10;
 
@@ -15,12 +16,13 @@ const MAX_WEBHOOKS = 10;
 export class StoredWebhooks implements Webhooks {
   readonly #services: AgentServices;
   readonly #outbox: Outbox;
-  readonly #dispatcher: Dispatcher;
+  readonly #dispatcher: Dispatcher<Delivery>;
+  #post: Post | undefined;
 
   constructor(services: AgentServices) {
     this.#services = services;
     this.#outbox = new Outbox(services.runtime.log.store.records);
-    this.#dispatcher = new Dispatcher(services, this.#outbox);
+    this.#dispatcher = new Dispatcher(services, this.#outbox.deliveries, (id, signal) => this.#deliver(id, signal));
   }
 
   async check(webhook: Webhook, { caller }: RequestContext): Promise<void> {
@@ -42,7 +44,7 @@ export class StoredWebhooks implements Webhooks {
       });
     }
     const isRepeat = earlier && stableJson([earlier.webhook, earlier.dialect]) === stableJson([webhook, dialect]);
-    if (isRepeat && !isEnded(row.state) && (await this.#outbox.delivery(earlier.delivery))) return webhook;
+    if (isRepeat && !isEnded(row.state) && (await this.#outbox.deliveries.get(earlier.delivery))) return webhook;
     const delivery = { id: newId(), taskId, webhookId: id, seq: seq ?? row.seq, opened: false };
     await this.#outbox.subscribe({
       version: 1,
@@ -71,5 +73,13 @@ export class StoredWebhooks implements Webhooks {
 
   stop(): Promise<void> {
     return this.#dispatcher.stop();
+  }
+
+  async #deliver(id: string, signal: AbortSignal): Promise<void> {
+    const [{ PushSender }, { poster }] = await Promise.all([import("./sender.ts"), import("./post.ts")]);
+    this.#post ??= poster(this.#services.slice.shared.allow_private);
+    const delivery = await this.#outbox.deliveries.get(id);
+    if (delivery)
+      await new PushSender(delivery, { ...this.#services, outbox: this.#outbox, post: this.#post, signal }).run();
   }
 }

@@ -22,6 +22,7 @@ import { TaskHandler } from "../../server/a2a/task-handler.ts";
 import { createApp } from "../../server/app.ts";
 import type { App } from "../../server/http/context.ts";
 import type { Restarts } from "../../server/operator-routes.ts";
+import { ApprovalNotices } from "../../server/push/approval-notices.ts";
 import { PushInbox } from "../../server/push/inbox.ts";
 import { Receipts, withReceipts } from "../../server/triggers/receipts.ts";
 import { Triggers } from "../../server/triggers/triggers.ts";
@@ -156,7 +157,6 @@ export async function environmentOf(
     callers: callerWakers(slice, grant),
     clock,
     approvalRules: approvalRules(slice),
-    announce: undefined,
     parkAfterMs: settings.park_after,
     leaseMs: shared.lease,
     keep: { ageMs: shared.keep.age, count: shared.keep.count },
@@ -176,7 +176,10 @@ async function wire(
   onStop(() => store.close());
   const { env, opened, inbox, receipts, description } = await environmentOf(share, options, store, onStop);
   const { skills, peers, logger, redact, clock } = env;
-  const runtime = new Runtime(env);
+  const notify = settings.notify ?? shared.notify;
+  const runtime: Runtime = new Runtime({ ...env, announce: async (id, approval) => notices?.announce(id, approval) });
+  const notices = notify && new ApprovalNotices(notify, { slice, runtime, logger, clock });
+  if (notices) onStop(() => notices.stop());
   if (options.resume) onStop(keepRegistered(slice, logger));
   const gate = createGate(slice, grant, logger);
   const served = { version: packageVersion(), security: gate.security, grpcPort: settings.grpc_port };
