@@ -167,7 +167,7 @@ export class ReworkLoop {
       task.progress(`${reviewer}: ${verdict.outcome} (${failed.join(", ")})`);
       return [verdict];
     } catch (error) {
-      if (hasCode(error, "budget_exceeded", "canceled")) throw error;
+      if (hasCode(error, "budget_exceeded", "canceled", "replay_diverged")) throw error;
       this.#failures.set(reviewer, error);
       return [];
     }

@@ -4,7 +4,7 @@ import { Annotation, interrupt, StateGraph } from "@langchain/langgraph";
 import { describe, expect, test } from "vitest";
 import { type Agent, type Task, TeamError } from "../../src/index.ts";
 import { taskOf } from "../../src/langgraph/index.ts";
-import type { TestTeam } from "../../src/testing.ts";
+import { scriptedModel, type TestTeam } from "../../src/testing.ts";
 import { noPostgres, servers, uniqueName } from "../scale/backends.ts";
 import { cli } from "../support/cli.ts";
 import { folder, freePorts, retry, rpc, team, teamFile, userMessage } from "../support/teams.ts";
@@ -200,6 +200,20 @@ describe("a run that diverges", () => {
     const other = await mended.ask("go");
     await mended.advance("2d");
     expect([(await retry(mended, run)).text, (await mended.result(other.run)).text]).toEqual(["5", "null"]);
+  });
+
+  test("fails the tool loop above it, whose model could only start the work again", async () => {
+    const model = scriptedModel([{ toolCalls: [{ name: "ask_desk", input: { request: "go" } }] }, "Done."]);
+    let desk: Agent = async (task) => String(await task.approve("pay"));
+    const lead = { role: "assistant", tools: ["peers"], calls: ["desk"] };
+    const running = await team({ lead, desk: (task) => desk(task) }, {}, { model });
+    const { run } = await running.ask("go");
+    await running.advance("1ms");
+    const before = desk;
+    desk = diverging;
+    expect((await running.ask("yes", { continue: run })).error?.code).toBe("replay_diverged");
+    desk = before;
+    expect((await retry(running, run)).text).toBe("Done.");
   });
 
   test("is the only kind whose approvals a retry keeps, whatever a client claims", async () => {

@@ -11,7 +11,14 @@ const NOTED_INPUT_CHARS = 2000;
 const DECLINED = "The person declined this call, so it was not made. Do not try to do the same in another way.";
 
 /** No model can work around these. It is told of any other failure, and the person is warned. */
-const ENDS_TASK = ["budget_exceeded", "verdict_invalid", "nested_operation", "store_unavailable", "declined"];
+const ENDS_TASK = [
+  "budget_exceeded",
+  "verdict_invalid",
+  "nested_operation",
+  "store_unavailable",
+  "declined",
+  "replay_diverged",
+];
 
 function mayRepeatEffect({ idempotent, risk }: Tool): boolean {
   return idempotent === false && risk !== "read";

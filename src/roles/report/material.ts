@@ -35,7 +35,7 @@ async function lookUp(task: Task, topic: string, aspects: string[]): Promise<Fin
       const { text, basis, sources = [] } = await task.call(agent, query, { hints });
       return { agent, text, basis, sources };
     } catch (error) {
-      if (!(error instanceof TeamError) || hasCode(error, "budget_exceeded")) throw error;
+      if (!(error instanceof TeamError) || hasCode(error, "budget_exceeded", "replay_diverged")) throw error;
       failures.push(error);
       task.warn(`${agent} failed: ${error.message}`);
       return { agent, text: error.message, basis: "none", sources: [] };
