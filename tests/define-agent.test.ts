@@ -208,3 +208,16 @@ test("the tools template is short, passes its own test, and does not compile wit
     stdout,
   ).toEqual(["refunds.ts"]);
 });
+
+test("a misspelt key of a definition or of a nested option, and an `open` that throws, are named", async () => {
+  const run = async () => "done";
+  expect(() => defineAgent({ revison: 2, run } as never)).toThrow(/no "revison".*revision/);
+  const options = z.object({ ledgers: z.array(z.object({ path: z.string().default("x") })) });
+  await expect(
+    team({ solo: { code: defineAgent({ options, run }), with: { ledgers: [{ pth: "y" }] } } }),
+  ).rejects.toThrow(/ledgers\.0\.pth: Unknown key/);
+  const open = () => Promise.reject(new Error("no such file"));
+  await expect(team({ solo: { code: defineAgent({ open, run }) } })).rejects.toThrow(
+    "solo cannot open its resources: no such file",
+  );
+});

@@ -21,6 +21,7 @@ const INCOMING = new Set<TaskEvent["type"]>([
   "question_answered",
   "operation_finished",
   "operation_inherited",
+  "operations_undone",
   "answer_inherited",
 ]);
 

@@ -91,6 +91,7 @@ describe("a charge that was refunded", () => {
     expect(result.question?.text).toMatch(/^Does the step "charge" still stand\?.*step "refund"/);
     expect((await running.ask("no", { continue: result.run })).error?.code).toBe("effect_undone");
     const again = await retry(running, result.run);
+    expect(again.question.text).toBe(result.question?.text);
     expect((await running.ask("yes", { continue: again.run })).text).toBe("paid");
     expect(entries()).toEqual(["+10", "-10"]);
   });
@@ -111,9 +112,50 @@ describe("a charge that was refunded", () => {
     expect([text, entries()]).toEqual(["paid", ["+10", "tried"]]);
   });
 
-  test("must be named rightly", async () => {
+  test("is suspected too when the failure was thrown outside any step", async () => {
+    const { post } = ledger();
+    const stock = failsOnce();
+    const code: Agent = async (task) => {
+      await post(task, "charge", "+10");
+      await stock().catch((error) => post(task, "refund", "-10").then(() => Promise.reject(error)));
+    };
+    const { question } = await (await team({ solo: { code, retries: 1 } })).ask("go");
+    expect(question?.text).toMatch(/^Does the step "charge" still stand/);
+  });
+
+  test.for([
+    ["yes", ["+10", "-10", "+10"]],
+    ["no", ["+10", "-10"]],
+  ] as const)(
+    "is asked about before it is reused when the refund's reply was lost (%s)",
+    async ([answer, expected]) => {
+      const { post, entries } = ledger();
+      const stock = failsOnce();
+      const refunds: string[] = [];
+      const code: Agent = async (task) => {
+        await post(task, "charge", "+10");
+        await task.step("stock", stock).catch(async (error) => {
+          const lost = () => refunds.push("-10") && Promise.reject(new TypeError("fetch failed"));
+          await task.step("refund", lost, { undoes: "charge" }).catch(() => {});
+          throw error;
+        });
+        return "paid";
+      };
+      const running = await team({ solo: { code, retries: 1 } });
+      const { run, question } = await running.ask("go");
+      expect(question?.text).toMatch(/^Repeat step "charge"\? An earlier try began to take it back/);
+      expect((await running.ask(answer, { continue: run })).text).toBe("paid");
+      expect(entries().toSpliced(1, 0, ...refunds)).toEqual(expected);
+    },
+  );
+
+  test("is refunded even if the refund names no step that ran", async () => {
     const { result, entries } = await ordering({ undoes: "pay" });
-    expect([result.error?.code, entries()]).toEqual(["step_unknown", ["+10"]]);
+    expect([result.warnings, result.state, entries()]).toEqual([
+      [expect.stringContaining('undoes "pay"')],
+      "input-required",
+      ["+10", "-10"],
+    ]);
   });
 });
 

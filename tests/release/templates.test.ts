@@ -22,6 +22,7 @@ test.for(TEMPLATES)("with no key, what `init %s` says to try works", async (name
     execFile("sh", ["-c", script], { cwd: dir }, (_error, text) => done(text)),
   );
   const result = JSON.parse(stdout);
+  if (name === "refunds") return expect(result.waiting).toMatchObject({ kind: "approval", name: "refund" });
   // A development team shows its worth with no model by rejecting the buggy file that comes with it.
   if (name.startsWith("dev")) expect(["rejected", "unchecked"]).toContain(result.review);
   else expect(result).toMatchObject({ state: "completed", error: null });
@@ -126,7 +127,8 @@ function reply({ request, worker, tool, answer }: Story, { messages, tools, resp
 
 const noSandbox = missing("bwrap") || missing("python3");
 
-test.for(TEMPLATES)("with a model, the %s template does its work", async (name, { skip }) => {
+// The refund desk calls no model, and has a test of its own.
+test.for(TEMPLATES.filter((name) => name !== "refunds"))("with a model, the %s template does its work", async (name, { skip }) => {
   const story = STORIES[name] ?? expect.fail("Give this template a story.");
   skip(!!story.needsSandbox && noSandbox);
   const server = await modelServer((request) => reply(story, request));
@@ -147,7 +149,7 @@ test.for(TEMPLATES)("with a model, the %s template does its work", async (name, 
 });
 
 test("all templates can run at once", async () => {
-  const teams = await Promise.all(TEMPLATES.map((name) => loadTeam(`examples/${name}/team.yaml`, { environment: {} })));
+  const teams = await Promise.all(TEMPLATES.map((name) => loadTeam(`examples/${name}/team.yaml`, { environment: {}, needs: () => false })));
   const ports = teams.flatMap(({ settings, agents }) => [
     settings.port,
     ...[...agents.values()].flatMap(({ port }) => port ?? []),

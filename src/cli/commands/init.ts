@@ -1,5 +1,7 @@
+import { randomBytes } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { parse } from "yaml";
 import { teamJsonSchema } from "../../config/schema.ts";
 import { readVariables, type Variables } from "../../config/variables.ts";
 import { TeamError } from "../../core/errors.ts";
@@ -46,7 +48,8 @@ export async function init(
 
   const dir = dirname(options.team);
   const layout = layOut(packagePath("examples", name), options.team);
-  const { text, models } = forKeys(layout.teamFile, readVariables(dir, process.env));
+  const variables = readVariables(dir, process.env);
+  const { text, models } = forKeys(layout.teamFile, variables);
   const files = new Map<string, string | Buffer>([[options.team, text], ...layout.files]);
   const taken = [...files.keys()].filter((path) => existsSync(path));
   if (taken.length > 0 && !options.force) {
@@ -62,6 +65,7 @@ export async function init(
   }
   for (const folder of layout.folders) mkdirSync(folder, { recursive: true });
   ignoreInGit(join(dir, ".gitignore"));
+  provideTokens(text, variables, join(dir, ".env"));
   print(
     models.length > 0
       ? `\nModels: ${models.join(", ")}.`
@@ -71,9 +75,28 @@ export async function init(
   print(`Try: ${layout.command}`);
 }
 
+/** Gives each of the template's clients a random token, unless its variable is set. */
+function provideTokens(teamFile: string, variables: Variables, path: string): void {
+  const { clients = {} }: { clients?: Record<string, { token?: string }> } = parse(teamFile);
+  const names = Object.values(clients).flatMap(({ token = "" }) => /^\$\{(\w+)\}$/.exec(token)?.[1] ?? []);
+  const unset = names.filter((name) => !variables[name]);
+  if (unset.length === 0) return;
+  appendLines(
+    path,
+    unset.map((name) => `${name}=${randomBytes(24).toString("hex")}`),
+    0o600,
+  );
+  print(`wrote ${unset.join(", ")} to ${relative(".", path)}`);
+}
+
+function appendLines(path: string, lines: readonly string[], mode?: number): void {
+  const isOpenLine = existsSync(path) && /[^\n]$/.test(readFileSync(path, "utf8"));
+  appendFileSync(path, `${isOpenLine ? "\n" : ""}${lines.join("\n")}\n`, { mode });
+}
+
 /** Keys, secrets and installed packages must not be committed. */
 function ignoreInGit(path: string): void {
   const present = existsSync(path) ? readFileSync(path, "utf8") : "";
   const missing = [".a2a-team/", ".env", "node_modules/"].filter((line) => !present.split(/\r?\n/).includes(line));
-  if (missing.length > 0) appendFileSync(path, `${/[^\n]$/.test(present) ? "\n" : ""}${missing.join("\n")}\n`);
+  if (missing.length > 0) appendLines(path, missing);
 }

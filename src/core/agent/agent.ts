@@ -173,6 +173,6 @@ export interface Task {
   ): Promise<OutputOf<Data, Json> | (Time extends undefined ? never : null)>;
   /** Sends an event to this agent's tasks that wait for it, or else to the first that does. */
   emit(name: string, data?: Json, options?: Pick<WaitOptions, "key">): Promise<void>;
-  step<T extends Json>(name: string, run: (step: Step) => Promise<T>, options?: StepOptions): Promise<T>;
-  step<T>(name: string, run: (step: Step) => Promise<T>, options?: StepOptions): Promise<Jsonified<T>>;
+  step<T extends Json>(name: string, run: (step: Step) => T | Promise<T>, options?: StepOptions): Promise<T>;
+  step<T>(name: string, run: (step: Step) => T | Promise<T>, options?: StepOptions): Promise<Jsonified<T>>;
 }

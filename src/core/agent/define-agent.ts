@@ -1,5 +1,6 @@
+import { TeamError } from "../errors.ts";
 import type { Json } from "../json.ts";
-import type { Problem } from "../schema/problem.ts";
+import { type Problem, suggest } from "../schema/problem.ts";
 import type { InputOf, OutputOf, Schema, WithData } from "../schema/schema.ts";
 import type { Skill, Task } from "./agent.ts";
 import type { Reply, TaskFile } from "./content.ts";
@@ -31,7 +32,7 @@ export interface Documents {
   /** Brings the index up to date. */
   index(onProgress: (progress: IndexProgress) => void): Promise<IndexReport>;
   /** Takes a file that is uploaded in the console. */
-  add(file: TaskFile): Promise<void>;
+  add(file: TaskFile & { bytes: Uint8Array }): Promise<void>;
   /** The file that a source names, for the console to show. */
   read(name: string): Promise<Uint8Array | undefined>;
 }
@@ -75,6 +76,12 @@ interface Definition<Options, Input, Output, Resources> {
   run(task: TaskWith<Input>, options: OutputOf<Options>, resources: Resources): Promise<Returned<Output>>;
 }
 
+/** A module is not type-checked when it is loaded, and a misspelt `revision` or `input` would silently guard nothing. */
+const KEYS = Object.keys({
+  ...{ description: 0, skills: 0, options: 0, validate: 0, variables: 0, input: 0, output: 0, revision: 0 },
+  ...{ open: 0, close: 0, probe: 0, status: 0, documents: 0, run: 0 },
+} satisfies Record<keyof Definition<never, never, never, never>, 0>);
+
 // A user's agent may load a second copy of this package.
 const BRAND: unique symbol = Symbol.for("a2a-team.agent");
 
@@ -89,6 +96,8 @@ export function defineAgent<
   Output extends Schema | undefined = undefined,
   Resources = undefined,
 >(definition: Definition<Options, Input, Output, Resources>): AgentDefinition {
+  const stray = Object.keys(definition).find((key) => !KEYS.includes(key));
+  if (stray) throw new TeamError("agent_invalid", `defineAgent has no "${stray}". ${suggest(stray, KEYS)}`);
   return { ...definition, [BRAND]: true } as unknown as AgentDefinition;
 }
 

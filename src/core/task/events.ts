@@ -38,8 +38,11 @@ export type Earlier = {
   /** It reached outside, or a peer that it called did. */
   effect?: boolean;
   after?: string;
-  /** It began after a failure, and so may have taken an effect back. */
+  /** The last effect before it began, which it may have taken back, and whether anything had failed by then. */
+  afterEffect?: string;
   afterFailure?: boolean;
+  /** The step that `undoes` it, whose outcome is unknown. */
+  maybeUndoneBy?: string;
   /** When its wait was to end, had it not been cut off. */
   deadline?: number;
   /** How often it has been undone. Each time it gets a new idempotency key. */
@@ -101,6 +104,8 @@ export type TaskEvent =
   | ({ type: "operation_inherited" } & Earlier)
   | { type: "answer_inherited"; id: string; message: Message }
   | { type: "patch_decided"; name: string; patched: boolean }
+  /** The person says that a step of unknown outcome did take another back. */
+  | { type: "operations_undone"; keys: string[] }
   | { type: "retry_scheduled" }
   /** Each span runs from one place to before another, among all the entries that the task has added so far. */
   | { type: "prompt_recorded"; id: string; added: { digest: string; entry: PromptEntry }[]; spans: [number, number][] }

@@ -7,12 +7,15 @@ import type { Branch } from "../attempt/pace.ts";
 import { approves, awaitAnswer } from "../operations/questions.ts";
 import type { Recording } from "./recording.ts";
 
-/** What followed a failure and was not asked for again, as a `finally` would be, and the last effect before it. */
-function suspects({ earlier, started }: Recording): { cleanup: string; effect: string } | undefined {
-  let effect: string | undefined;
-  for (const { key, label = "", outcome, afterFailure, effect: reachedOut } of earlier.values()) {
-    if (started.has(key) && outcome && reachedOut) effect = label;
-    else if (effect && afterFailure && !started.has(key)) return { cleanup: label, effect };
+/** What followed an effect that this try reused, and was not asked for again, as it would be in a `finally`. */
+function suspects({ earlier, started, hasNews }: Recording): { cleanup?: string; effect?: string } | undefined {
+  for (const { key, label, outcome, inDoubt, effect, afterEffect = "", afterFailure } of earlier.values()) {
+    const isLeft = (outcome || inDoubt) && !started.has(key);
+    // An agent may also throw outside any operation, and then only the change of its path shows.
+    const isCleanup = afterFailure ? effect || label?.startsWith("step") : effect && !hasNews;
+    const before = earlier.get(afterEffect);
+    if (isLeft && isCleanup && before?.outcome && started.has(afterEffect))
+      return { cleanup: label, effect: before.label };
   }
   return undefined;
 }
@@ -21,7 +24,7 @@ function suspects({ earlier, started }: Recording): { cleanup: string; effect: s
 export async function confirmNothingUndone(attempt: Attempt): Promise<void> {
   const { cleanup, effect } = suspects(attempt.recording) ?? {};
   if (!cleanup) return;
-  const facts = `An earlier try failed and then made the ${cleanup}. This try counted the ${effect} before it as done.`;
+  const facts = `A try that failed went on to the ${cleanup}. This one counted the ${effect}, and all before it, as done.`;
   const text = `Does the ${effect} still stand? ${facts}`;
   const id = derivedId(attempt.view.identity.id, text, attempt.view.retries);
   const branch: Branch = { waits: true };

@@ -157,6 +157,8 @@ export class Journal {
     const returned = await new Promise<T>((resolve, reject) => {
       // An operation under way is not cut off for a stray exception, and the function may still get to its end.
       const fail = (error: unknown): void => {
+        if (!this.#onIdle)
+          attempt.report({ type: "warning", text: "A timer or a callback of the agent threw. Its log has the cause." });
         this.#onIdle ??= () => reject(error);
         this.#pump();
       };
@@ -229,9 +231,10 @@ export class Journal {
     const base = baseOf({ ...named, name: undoes });
     const latest = this.#occurrences.get(base);
     if (latest) return `${base}#${latest}`;
-    throw new TeamError("step_unknown", `The step "${named.name}" undoes "${undoes}", which has not been run.`, {
-      hint: "Give `undoes` the name of an earlier step, and both steps the same `key`.",
-    });
+    // A refund must be made all the same.
+    const text = `The step "${named.name}" undoes "${undoes}", but no step has run with that name and its \`key\`.`;
+    if (!this.replaying) this.#attempt.report({ type: "warning", text });
+    return undefined;
   }
 
   #keyOf(operation: Named): string {

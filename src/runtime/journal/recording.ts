@@ -46,7 +46,9 @@ export class Recording {
   passed = -1;
   readonly #children = new Map<string, string>();
   readonly #keysOfCalls = new Map<string, string>();
-  readonly #afterFailure = new Set<string>();
+  /** For each operation that does not say what it undoes, what had happened when it began. */
+  readonly #circumstances = new Map<string, Pick<Earlier, "afterEffect" | "afterFailure">>();
+  #lastEffect: string | undefined;
   #hasFailure = false;
   /** This try has been told something, by a model, a peer or a person, that the earlier one was not. */
   hasNews = false;
@@ -62,7 +64,8 @@ export class Recording {
   apply(event: TaskEvent): void {
     if (event.type === "operation_started") {
       if (!this.started.has(event.key)) this.started.set(event.key, event);
-      if (this.#hasFailure && event.undoes === undefined) this.#afterFailure.add(event.key);
+      if (this.#lastEffect && event.undoes === undefined)
+        this.#circumstances.set(event.key, { afterEffect: this.#lastEffect, afterFailure: this.#hasFailure });
       this.starts.set(event.key, (this.starts.get(event.key) ?? 0) + 1);
       this.passed = Math.max(this.passed, event.follows ?? this.finished.size);
     } else if (event.type === "attempt_parked" || (event.type === "waiting_changed" && event.waiting)) {
@@ -74,12 +77,15 @@ export class Recording {
     } else if (event.type === "operation_finished") {
       this.finished.set(event.key, event.outcome);
       this.deadlines.delete(event.key);
-      this.#hasFailure ||= failed(event.outcome);
+      if (failed(event.outcome)) this.#hasFailure = true;
+      else if (this.effects.has(event.key) || this.earlier.get(event.key)?.effect) this.#lastEffect = event.key;
       this.hasNews ||= this.followsEarlierTry && this.#informs(event.key) && this.#differs(event.key);
     } else if (event.type === "operation_inherited") {
       this.earlier.set(event.key, { ...event, place: this.earlier.size });
       if (event.resumed) this.tries.set(event.key, event.resumed.tries);
       if (event.deadline !== undefined) this.deadlines.set(event.key, event.deadline);
+    } else if (event.type === "operations_undone") {
+      for (const key of event.keys) this.earlier.set(key, { ...this.#anew(key), place: 0 });
     } else if (event.type === "deadline_set") {
       this.deadlines.set(event.key, event.deadline);
     } else if (event.type === "activity_reported" && event.activity.type === "call_started" && event.key) {
@@ -96,7 +102,9 @@ export class Recording {
   /** The result that an earlier try had, with its place among those results. */
   reusable(key: string): (Earlier & { place: number }) | undefined {
     const earlier = this.earlier.get(key);
-    return earlier?.outcome && !earlier.askAgain && !this.isOutdated(key) ? earlier : undefined;
+    return earlier?.outcome && !earlier.askAgain && !earlier.maybeUndoneBy && !this.isOutdated(key)
+      ? earlier
+      : undefined;
   }
 
   /**
@@ -168,7 +176,8 @@ export class Recording {
     this.started.clear();
     this.finished.clear();
     this.effects.clear();
-    this.#afterFailure.clear();
+    this.#circumstances.clear();
+    this.#lastEffect = undefined;
     this.#hasFailure = false;
     this.hasNews = false;
     this.passed = -1;
@@ -177,13 +186,13 @@ export class Recording {
   /** What this try finished, and then what it was handed and did not get to. */
   #leftovers(isRedone: (outcome: Outcome) => boolean): Earlier[] {
     const keys = new Set([...this.finished.keys(), ...this.earlier.keys(), ...this.started.keys()]);
-    const undone = this.#undone();
+    const { undone, doubted } = this.#undoings();
     const passed = new Set([...this.finished.keys()].slice(0, Math.max(0, this.passed)));
     return [...keys].map((key): Earlier => {
       const earlier: Partial<Earlier> = this.earlier.get(key) ?? {};
       const { round } = earlier;
       const label = this.#labelOf(key);
-      if (undone.has(key)) return { key, label, round: (round ?? 0) + 1 };
+      if (undone.has(key)) return this.#anew(key);
       const effect = this.effects.has(key) || earlier.effect;
       const after = earlier.outcome || earlier.inDoubt ? earlier.after : this.started.get(key)?.after;
       const known = {
@@ -196,23 +205,34 @@ export class Recording {
         node: this.started.get(key)?.node ?? earlier.node,
         passed: passed.has(key) || (this.finished.has(key) ? this.wasPassedEarlier(key) : earlier.passed) || undefined,
         deadline: this.deadlines.get(key),
+        maybeUndoneBy: doubted.get(key) ?? (this.finished.has(key) ? undefined : earlier.maybeUndoneBy),
+        ...(this.started.has(key)
+          ? this.#circumstances.get(key)
+          : { afterEffect: earlier.afterEffect, afterFailure: earlier.afterFailure }),
       };
       const own = this.finished.get(key);
       const outcome = own ?? (this.isOutdated(key) ? undefined : earlier.outcome);
       if (!outcome || isRedone(outcome))
         return { ...known, inDoubt: this.started.has(key) || earlier.outcome ? isInDoubt(outcome) : earlier.inDoubt };
-      if (!own) return { ...known, outcome, askAgain: earlier.askAgain, afterFailure: earlier.afterFailure };
-      return { ...known, outcome, afterFailure: this.#afterFailure.has(key) && (effect || this.#isStep(key)) };
+      return { ...known, outcome, askAgain: own ? undefined : earlier.askAgain };
     });
   }
 
-  /** The steps that were taken back, and those that took them back. */
-  #undone(): Set<string> {
-    const pairs = [...this.started.values()].flatMap(({ key, undoes }) => {
+  /** The steps that were taken back, with those that took them back; and for each that may have been, by which. */
+  #undoings(): { undone: Set<string>; doubted: Map<string, string> } {
+    const undone = new Set<string>();
+    const doubted = new Map<string, string>();
+    for (const { key, undoes } of this.started.values()) {
       const outcome = this.finished.get(key);
-      return undoes && outcome && !failed(outcome) ? [key, undoes] : [];
-    });
-    return new Set(pairs);
+      if (undoes && outcome && !failed(outcome)) undone.add(key).add(undoes);
+      else if (undoes && isInDoubt(outcome)) doubted.set(undoes, key);
+    }
+    return { undone, doubted };
+  }
+
+  /** With no result, and a new idempotency key. */
+  #anew(key: string): Earlier {
+    return { key, label: this.#labelOf(key), round: (this.earlier.get(key)?.round ?? 0) + 1 };
   }
 
   #labelOf(key: string): string | undefined {

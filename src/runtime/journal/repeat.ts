@@ -12,6 +12,8 @@ import { failed } from "./recording.ts";
 const REASONS = {
   unknown: "It was begun before, and its outcome is unknown: it may have taken effect already.",
   done: "An earlier try finished it, but what led to it has changed. Say no to go on with that result.",
+  undone:
+    "An earlier try began to take it back, with unknown outcome. Say yes if it was taken back, and no if it still stands.",
   reworded: "An earlier try made one with other input, which may have taken effect already.",
   forgotten: "An earlier try had an effect there, and `keep` has since removed the record of it.",
 };
@@ -43,7 +45,7 @@ export async function confirmRepeat(
   const id = derivedId(view.identity.id, key, recording.starts.get(key));
   const earlier = recording.earlier.get(key)?.outcome;
   const done = earlier && !failed(earlier) ? earlier : undefined;
-  const text = `Repeat ${label}? ${REASONS[done ? "done" : doubt]}`;
+  const text = `Repeat ${label}? ${REASONS[done && doubt !== "undone" ? "done" : doubt]}`;
   branch.waits = true;
   const groups = groupsAsked(attempt);
   const approved = await awaitApproval(env, attempt, { question: { id, kind: "approval", text }, branch, groups });
@@ -57,6 +59,8 @@ export async function confirmRepeat(
     });
   }
   await pace.resume();
+  const by = recording.earlier.get(key)?.maybeUndoneBy;
+  if (by) attempt.append({ type: "operations_undone", keys: [key, by] });
   attempt.append({ type: "operation_started", key, label });
   await attempt.commit();
 }

@@ -54,7 +54,7 @@ type UntypedTask = Omit<Task, "signal" | "call" | "generate" | "step" | "waitFor
   waitFor(name: string, options?: EventOptions): Promise<unknown>;
   call: UntypedCall;
   generate(prompt: string | Prompt): Promise<Generation>;
-  step(name: string, run: (step: Step) => Promise<unknown>, options?: StepOptions): Promise<unknown>;
+  step(name: string, run: (step: Step) => unknown, options?: StepOptions): Promise<unknown>;
 };
 
 const ATTEMPT = Symbol("attempt");
@@ -221,7 +221,8 @@ export function createTask(parts: TaskParts): Task {
         ...{ kind: "step", name, suffix, undoes },
         identity: null,
         async perform({ key, mayHaveHappened, mayBeReworded, confirmRepeat, noteEffect }) {
-          if (mayBeReworded || (mayHaveHappened && !idempotent)) await confirmRepeat();
+          if (attempt.recording.earlier.get(key)?.maybeUndoneBy) await confirmRepeat("undone");
+          else if (mayBeReworded || (mayHaveHappened && !idempotent)) await confirmRepeat();
           if (!idempotent) {
             // Its start must be on record before its effect, or a crash would leave no doubt behind.
             noteEffect();
@@ -235,7 +236,7 @@ export function createTask(parts: TaskParts): Task {
               return round ? derivedId(origin, key, round) : derivedId(origin, key);
             },
           };
-          return inStep(journal, name, () => run(step));
+          return inStep(journal, name, async () => run(step));
         },
         restore: (value) => value,
       }),

@@ -4,17 +4,22 @@ import type { AgentDefinition } from "../../core/agent/define-agent.ts";
 import type { TeamError } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
 import { type Problem, suggest } from "../../core/schema/problem.ts";
-import type { Schema } from "../../core/schema/schema.ts";
 import { issuesOf, toJsonSchema } from "../../core/schema/standard-schema.ts";
 import { roleOf, roleOptions } from "../load.ts";
 
 /** Most schemas drop a key that they do not know, and a misspelt option would then silently keep its default. */
-function unknownKeys(schema: Schema, given: object): Problem[] {
-  const { properties, additionalProperties } = toJsonSchema(schema, "The agent's options");
-  if (!isObject(properties) || additionalProperties !== undefined) return [];
-  const known = Object.keys(properties);
-  const unknown = Object.keys(given).filter((key) => !known.includes(key));
-  return unknown.map((key) => ({ path: [key], message: `Unknown key "${key}". ${suggest(key, known)}` }));
+function unknownKeys(schema: unknown, given: unknown, path: string[] = []): Problem[] {
+  if (!isObject(schema)) return [];
+  const { properties, additionalProperties, items } = schema;
+  if (Array.isArray(given)) return given.flatMap((item, index) => unknownKeys(items, item, [...path, String(index)]));
+  if (!isObject(given)) return [];
+  const known = isObject(properties) ? properties : {};
+  return Object.entries(given).flatMap(([key, value]) => {
+    if (Object.hasOwn(known, key)) return unknownKeys(known[key], value, [...path, key]);
+    if (!isObject(properties) || additionalProperties !== undefined)
+      return unknownKeys(additionalProperties, value, [...path, key]);
+    return { path: [...path, key], message: `Unknown key "${key}". ${suggest(key, Object.keys(known))}` };
+  });
 }
 
 function optionsError({ name, optionPlaces }: Slice, issues: readonly Problem[]): TeamError {
@@ -39,7 +44,7 @@ export async function optionsOf(definition: AgentDefinition, slice: Slice): Prom
     refuse([{ path: [], message: "This agent takes no options. Give it `options` in defineAgent, or remove `with`." }]);
   const given = settings.with ?? {};
   const { value, issues = [] } = schema ? await issuesOf(schema, given) : {};
-  refuse([...(schema ? unknownKeys(schema, given) : []), ...issues]);
+  refuse([...(schema ? unknownKeys(toJsonSchema(schema, "The agent's options"), given) : []), ...issues]);
   // Only the team file can let a module see a variable.
   const unlisted = (definition.variables?.(value) ?? []).filter((variable) => !settings.env.includes(variable));
   refuse([

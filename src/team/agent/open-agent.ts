@@ -1,7 +1,7 @@
 import type { Slice } from "../../config/slice.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import type { AgentDefinition } from "../../core/agent/define-agent.ts";
-import { TeamError } from "../../core/errors.ts";
+import { messageOf, TeamError } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
 import type { Logger } from "../../core/redaction/logger.ts";
 import type { Schema } from "../../core/schema/schema.ts";
@@ -38,7 +38,13 @@ export async function openAgent(definition: AgentDefinition, slice: Slice, log: 
   const { input, output, revision = 1 } = definition;
   const options = await optionsOf(definition, slice);
   const context = contextOf(slice, log);
-  const resources = await definition.open?.(options, context);
+  const resources = await (async () => definition.open?.(options, context))().catch((error: unknown) => {
+    if (error instanceof TeamError) throw error;
+    throw new TeamError("agent_invalid", `${slice.name} cannot open its resources: ${messageOf(error)}`, {
+      hint: "Provide what its `open` needs, or correct its options.",
+      cause: error,
+    });
+  });
   return {
     async run(task) {
       // The task is this run's own copy, which its tools' flows are given too.
