@@ -6,7 +6,12 @@ const payment = z.object({ amount: z.number() });
 
 export default defineAgent({
   description: "Refunds an order once staff have approved",
-  options: z.object({ remind_after: z.string().default("3d") }),
+  options: z.object({
+    remind_after: z
+      .string()
+      .regex(/^\d+[smhd]$/)
+      .default("3d"),
+  }),
   input: z.object({ order: z.string() }),
   async run(task, { remind_after: timeout }) {
     const { order } = task.input.data;

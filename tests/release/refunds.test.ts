@@ -11,7 +11,10 @@ async function initialised() {
   const dir = folder();
   await cli(dir, ["init", "refunds"]);
   const outbox = join(dir, "outbox");
-  const sent = () => readdirSync(outbox).map((name) => readFileSync(join(outbox, name), "utf8").trim()).sort();
+  const sent = () =>
+    readdirSync(outbox)
+      .map((name) => readFileSync(join(outbox, name), "utf8").trim())
+      .sort();
   return { dir, path: join(dir, "team.yaml"), sent };
 }
 
@@ -61,7 +64,9 @@ test("its story runs over processes, with a kill -9 at each wait", { timeout: 30
   expect(reminded.slice(0, 2)).toEqual(["Refund 40 for A-1", "Reminder: A-1 is not paid yet"]);
   await crash();
 
-  expect((await cli(dir, ["emit", "paid-A-1", "--to", "desk", "--data", '{"amount":40}', "--as", "shop"])).code).toBe(0);
+  expect((await cli(dir, ["emit", "paid-A-1", "--to", "desk", "--data", '{"amount":40}', "--as", "shop"])).code).toBe(
+    0,
+  );
   await expect.poll(() => json("show", asked.json.run)).toMatchObject({ text: "40 has been paid back for A-1." });
   expect(sent()).toEqual(reminded);
 });

@@ -128,28 +128,33 @@ function reply({ request, worker, tool, answer }: Story, { messages, tools, resp
 const noSandbox = missing("bwrap") || missing("python3");
 
 // The refund desk calls no model, and has a test of its own.
-test.for(TEMPLATES.filter((name) => name !== "refunds"))("with a model, the %s template does its work", async (name, { skip }) => {
-  const story = STORIES[name] ?? expect.fail("Give this template a story.");
-  skip(!!story.needsSandbox && noSandbox);
-  const server = await modelServer((request) => reply(story, request));
-  const dir = folder();
-  await cli(dir, ["init", name]);
-  const path = join(dir, "team.yaml");
-  writeFileSync(path, readFileSync(path, "utf8").replace(/^model: .*/m, `model: ${JSON.stringify(server.model)}`));
-  const running = await testTeam(path);
-  onTestFinished(() => running.stop());
+test.for(TEMPLATES.filter((name) => name !== "refunds"))(
+  "with a model, the %s template does its work",
+  async (name, { skip }) => {
+    const story = STORIES[name] ?? expect.fail("Give this template a story.");
+    skip(!!story.needsSandbox && noSandbox);
+    const server = await modelServer((request) => reply(story, request));
+    const dir = folder();
+    await cli(dir, ["init", name]);
+    const path = join(dir, "team.yaml");
+    writeFileSync(path, readFileSync(path, "utf8").replace(/^model: .*/m, `model: ${JSON.stringify(server.model)}`));
+    const running = await testTeam(path);
+    onTestFinished(() => running.stop());
 
-  const { request, attachment, tool, expected } = story;
-  const files = attachment
-    ? [{ name: attachment, mediaType: "text/csv", bytes: readFileSync(join(dir, attachment)) }]
-    : [];
-  const result = await running.ask({ ...request, files });
-  expect(result).toMatchObject({ state: "completed", warnings: [], models: [server.model.name], ...expected });
-  if (tool) expect(server.requests.at(-1).messages.at(-1).content).toContain(tool.result);
-});
+    const { request, attachment, tool, expected } = story;
+    const files = attachment
+      ? [{ name: attachment, mediaType: "text/csv", bytes: readFileSync(join(dir, attachment)) }]
+      : [];
+    const result = await running.ask({ ...request, files });
+    expect(result).toMatchObject({ state: "completed", warnings: [], models: [server.model.name], ...expected });
+    if (tool) expect(server.requests.at(-1).messages.at(-1).content).toContain(tool.result);
+  },
+);
 
 test("all templates can run at once", async () => {
-  const teams = await Promise.all(TEMPLATES.map((name) => loadTeam(`examples/${name}/team.yaml`, { environment: {}, needs: () => false })));
+  const teams = await Promise.all(
+    TEMPLATES.map((name) => loadTeam(`examples/${name}/team.yaml`, { environment: {}, needs: () => false })),
+  );
   const ports = teams.flatMap(({ settings, agents }) => [
     settings.port,
     ...[...agents.values()].flatMap(({ port }) => port ?? []),
