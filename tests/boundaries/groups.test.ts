@@ -168,6 +168,8 @@ describe("a group's approval", () => {
     );
     for (const to of ["top", "desk"]) {
       const { run, question } = await running.ask("go", { to });
+      // `ask` returns at the question, which may be put before the approval is.
+      await running.advance("0s");
       const { id } = (await running.approvals({ as: "bob" })).find((approval) => approval.run === run)!;
       const answer = (data: object) => {
         const message = userMessage("yes", { taskId: run, metadata: { [EXTENSION]: data } });
