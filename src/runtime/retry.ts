@@ -7,11 +7,12 @@ import { isEnded } from "../core/task/wire.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
 import { Recording } from "./journal/recording.ts";
+import { groupsByQuestion } from "./operations/approve.ts";
 
 export interface Predecessor {
   row: TaskRow;
   /** The history that it saw, and the task whose keys it used. */
-  submission: Pick<EventOf<"task_submitted">, "earlier" | "origin" | "trigger" | "resumes">;
+  submission: Pick<EventOf<"task_submitted">, "earlier" | "origin" | "trigger" | "resumes" | "askedGroups">;
   events: TaskEvent[];
 }
 
@@ -79,7 +80,8 @@ export async function predecessorOf(
       hint: "See what it had done, and send a new request.",
     });
   }
-  const submitted = (await log.view(row, past)).submission;
+  const view = await log.view(row, past);
+  const submitted = view.submission;
   const { earlier, trigger, origin = row.id, resumes = row.id } = submitted ?? {};
   const submission = { earlier, origin, trigger };
   const recording = new Recording(past);
@@ -93,5 +95,9 @@ export async function predecessorOf(
     return { row, submission, events: [...patches, ...recording.inheritance().map(inherited)] };
   // A task that has failed for a reason of its own tries all of its failures again.
   const cutAt = row.state === "failed" ? Math.max(0, divergedAt) : past.length;
-  return { row, submission: { ...submission, resumes }, events: [...patches, ...resumed(recording, past, cutAt)] };
+  return {
+    row,
+    submission: { ...submission, resumes, askedGroups: groupsByQuestion(view) },
+    events: [...patches, ...resumed(recording, past, cutAt)],
+  };
 }

@@ -167,11 +167,20 @@ describe("a run that diverges", () => {
     expect((await mended.result(id)).text).toBe("true,false");
   });
 
-  test("keeps a group's decision, and an open approval keeps its id", async () => {
+  test("keeps a group's decisions and its say over a repeat, and an open approval keeps its id", async () => {
     const token = (name: string) => `${name}-token-0123456789abcdef`;
     const clients = { kim: { token: token("kim") }, boss: { token: token("boss"), groups: ["staff"] } };
     const approve = (task: Task, action: string) => task.approve(action, null, { by: "staff" });
-    const desk: Agent = async (task) => (await Promise.all([approve(task, "refund"), approve(task, "gift")])).join();
+    const desk: Agent = async (task) => {
+      const decisions = await Promise.all([approve(task, "refund"), approve(task, "gift")]);
+      const pay = () => task.step("pay", () => Promise.reject(new Error("Cut off.")), { idempotent: false });
+      return [
+        ...decisions,
+        await pay()
+          .catch(pay)
+          .catch((error) => error.code),
+      ].join();
+    };
     const deploy = deployments({ clients });
     const old = await deploy({ top: relay, desk });
     const { run } = await old.ask("go");
@@ -183,10 +192,19 @@ describe("a run that diverges", () => {
     await expect.poll(async () => (await broken.result(run)).error?.code).toBe("replay_diverged");
 
     const mended = await deploy({ top: relay, desk });
-    const id = await beginRetry(mended, run, { authorization: `Bearer ${clients.kim.token}` });
+    const kim = { authorization: `Bearer ${clients.kim.token}` };
+    const id = await beginRetry(mended, run, kim);
     expect(await mended.approvals({ as: "boss" })).toMatchObject([{ id: gift, run: id }]);
-    await mended.deny(gift, { as: "boss" });
-    await expect.poll(async () => (await mended.result(id)).text).toBe("true,false");
+    const again = await deploy({ top: relay, desk: diverging });
+    await again.deny(gift, { as: "boss" });
+    await expect.poll(async () => (await again.result(id)).error?.code).toBe("replay_diverged");
+
+    const last = await deploy({ top: relay, desk });
+    const third = await beginRetry(last, id, kim);
+    const [repeat] = await last.approvals({ as: "boss" });
+    expect(repeat?.action).toContain('Repeat step "pay"');
+    await last.deny(repeat!.id, { as: "boss" });
+    await expect.poll(async () => (await last.result(third)).text).toBe("true,false,outcome_unknown");
   });
 
   test("keeps the event that woke it, which no other run takes meanwhile", async () => {

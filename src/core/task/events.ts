@@ -67,6 +67,8 @@ export type TaskEvent =
       trigger?: TriggerInfo;
       /** After a divergence, the task whose questions this one goes on with, under their ids. */
       resumes?: string;
+      /** The groups that had been asked by then, by the question's id. */
+      askedGroups?: Record<string, string>;
     }
   /** In place of the `earlier` of its submission, for a task that did not start at once. */
   | { type: "history_frozen"; earlier: string[] }

@@ -5,7 +5,7 @@ import { derivedId } from "../../core/ids.ts";
 import { Retryable, retry } from "../../core/retry.ts";
 import { type Approval, GROUP_QUESTION } from "../../core/task/approval.ts";
 import type { Question } from "../../core/task/extension.ts";
-import { runOf } from "../../core/task/task-view.ts";
+import { runOf, type TaskView } from "../../core/task/task-view.ts";
 import { ApprovalIndex } from "../../store/approval-index.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
@@ -24,9 +24,15 @@ interface Asking {
   groups: readonly string[];
 }
 
+/** Of this task, and of those that it goes on from after a divergence. */
+export function groupsByQuestion({ questions, submission }: TaskView): Record<string, string> {
+  const own = [...questions].flatMap(([id, { question }]) => (question.by ? [[id, question.by]] : []));
+  return { ...submission?.askedGroups, ...Object.fromEntries(own) };
+}
+
 /** The groups that the task has asked, in any question whose id starts so. */
 export function groupsAsked({ view }: Attempt, stem: string = GROUP_QUESTION): string[] {
-  return [...view.questions].flatMap(([id, { question }]) => (id.startsWith(stem) && question.by) || []);
+  return Object.entries(groupsByQuestion(view)).flatMap(([id, group]) => (id.startsWith(stem) ? group : []));
 }
 
 /**
