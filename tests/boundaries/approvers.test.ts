@@ -18,6 +18,8 @@ const clients = {
   carol: { token: "carol-token", groups: ["staff"] },
   dave: { token: "dave-token" },
 };
+/** Puts the clock of a command, and of the processes that it starts, two hours ahead. */
+const LATER = "const now = Date.now; Date.now = () => now() + 7_200_000;";
 const refund: Agent = async (task) => String(await task.approve("refund", { sum: 5 }, { by: "staff" }));
 
 /** Takes only what is signed as Standard Webhooks says, and nothing while it is `down`. */
@@ -84,6 +86,18 @@ test("whether an approved effect of unknown outcome is repeated is for the group
   await desk.deny(repeat!.id, { as: "bob" });
   expect([(await desk.result(run)).error?.code, payments]).toEqual(["outcome_unknown", 1]);
 });
+
+test("a decision after the deadline is refused, though no process was up to close it", async () => {
+  const dir = folder({
+    "team.yaml": teamFile({ desk: { run: "./desk.mjs" } }, { clients, port: await freePorts() }),
+    "desk.mjs": `export default async (task) => String(await task.approve("refund", null, { by: "staff", timeout: "1h" }));`,
+  });
+  await cli(dir, ["ask", "go"]);
+  const [{ id }] = (await cli(dir, ["approvals", "--json", "--as", "bob"])).json;
+  const later = { NODE_OPTIONS: `--import=${join(folder({ "later.mjs": LATER }), "later.mjs")}` };
+  expect((await cli(dir, ["approvals", "--json", "--as", "bob"], later)).json).toEqual([]);
+  expect((await cli(dir, ["approve", id, "--as", "bob"], later)).stderr).toContain("timed out");
+}, 60_000);
 
 test.skipIf(noPostgres)("two replicas on Postgres tell of an approval once, and take one decision", async (context) => {
   const postgres = await startPostgres();

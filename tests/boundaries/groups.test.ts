@@ -257,6 +257,16 @@ describe("a rule's by", () => {
     expect(error).toMatchObject({ code: "not_approved", message: expect.stringContaining("staff") });
   });
 
+  test("that denies a tool is not put to the model as the person's refusal", async () => {
+    const wipe = defineTool({ name: "wipe", description: "Wipes", input: z.object({}), run: () => "Wiped." });
+    const code: Agent = async (task) => (await task.generate({ text: "go", tools: [wipe] })).text;
+    const model = scriptedModel([{ toolCalls: [{ name: "wipe", input: {} }] }, "Done."]);
+    const running = await team({ desk: { code, approve: [{ action: "wipe", by: "staff" }] } }, { clients }, { model });
+    await running.ask("go");
+    await running.deny(await firstFor(running, "bob"), { as: "bob" });
+    expect(JSON.stringify(model.prompts.at(-1))).toContain("needs someone else's approval");
+  });
+
   test("binds the files role's uploads", async () => {
     const dir = folder();
     const files = { role: "files", folder: dir, approve: [{ action: "upload", by: "staff" }] };

@@ -3,12 +3,17 @@ import { hasCode, messageOf, TeamError } from "../errors.ts";
 import { type JsonObject, stableJson } from "../json.ts";
 import type { ToolCall } from "../model/model.ts";
 import { parseWith } from "../schema/standard-schema.ts";
+import type { LoopSettings } from "./loop.ts";
 import { restoreResult, resultOf, storeResult, type ToolResult } from "./results.ts";
 import { TOOL_STEPS, type Tool } from "./tool.ts";
 
 const MAX_SAME_RESULTS = 3;
 const NOTED_INPUT_CHARS = 2000;
-const DECLINED = "The person declined this call, so it was not made. Do not try to do the same in another way.";
+const NOT_MADE = "so it was not made. Do not try to do the same in another way.";
+const DECLINED = `The person declined this call, ${NOT_MADE}`;
+const NOT_APPROVED = `This call needs someone else's approval and did not get it, ${NOT_MADE}`;
+
+type Rules = Pick<LoopSettings, "needsApproval" | "groupsFor">;
 
 /** No model can work around these. It is told of any other failure, and the person is warned. */
 const ENDS_TASK = [
@@ -31,16 +36,16 @@ export class ToolRunner {
   ranAny = false;
   readonly #tools: ReadonlyMap<string, Tool>;
   readonly #task: Task;
-  readonly #needsApproval: (name: string) => boolean;
+  readonly #rules: Rules;
   /** For each distinct call, its latest result and how often in a row it came. */
   readonly #results = new Map<string, { text: string; times: number }>();
   /** The tools of which a call may or may not have taken effect. */
   readonly #inDoubt = new Set<string>();
 
-  constructor(tools: readonly Tool[], task: Task, needsApproval: (name: string) => boolean) {
+  constructor(tools: readonly Tool[], task: Task, rules: Rules) {
     this.#tools = new Map(tools.map((tool) => [tool.name, tool]));
     this.#task = task;
-    this.#needsApproval = needsApproval;
+    this.#rules = rules;
   }
 
   async run(call: ToolCall): Promise<ToolResult> {
@@ -52,7 +57,8 @@ export class ToolRunner {
         hint: "Say more in the request or the instruction, or use another model.",
       });
     }
-    const result = resultOf(before?.text === DECLINED ? DECLINED : await this.#attempt(call));
+    const refusal = [DECLINED, NOT_APPROVED].find((text) => text === before?.text);
+    const result = resultOf(refusal ?? (await this.#attempt(call)));
     this.#results.set(key, { text: result.text, times: result.text === before?.text ? before.times + 1 : 1 });
     return result;
   }
@@ -68,8 +74,9 @@ export class ToolRunner {
       ? `Call ${name} again? The outcome of an earlier call is unknown: it may have taken effect.`
       : name;
     const aliases = [name, ...(tool.aliases ?? [])];
-    const guarded = doubted || aliases.some(this.#needsApproval);
-    if (guarded && !(await task.approve(action, input, { key: id, aliases }))) return DECLINED;
+    const guarded = doubted || aliases.some(this.#rules.needsApproval);
+    if (guarded && !(await task.approve(action, input, { key: id, aliases })))
+      return this.#rules.groupsFor(aliases).length > 0 ? NOT_APPROVED : DECLINED;
     this.#inDoubt.delete(name);
     const written = JSON.stringify(input);
     task.note("tool", {

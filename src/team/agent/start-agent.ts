@@ -122,6 +122,7 @@ export async function environmentOf(
   const models = options.models ?? modelsOf(slice);
   const loop = {
     needsApproval: (tool: string) => needsApproval(slice, tool),
+    groupsFor: approvalRules(slice).groupsFor,
     contextTokens: models.models[0]?.contextTokens,
   };
   const agent: Agent = (task) => opened.run(withTools(task, loop));
