@@ -21,7 +21,7 @@ import { wakeCaller } from "./attempt/caller.ts";
 import { failureOf, obstacleOf, replyFrom } from "./attempt/ending.ts";
 import { readTurns } from "./attempt/history.ts";
 import { park } from "./attempt/parking.ts";
-import { hearCallers, watchTime } from "./attempt/watchers.ts";
+import { hearCallers, isUndisturbed, watchTime } from "./attempt/watchers.ts";
 import type { Environment } from "./environment.ts";
 import { Journal } from "./journal/journal.ts";
 import { settleCutOff } from "./operations/budget.ts";
@@ -47,15 +47,21 @@ export async function runAttempt(env: Environment, attempt: Attempt): Promise<vo
     void runAgent(env, attempt, journal).then((exit) => attempt.exit(exit));
   }
   const exit = await attempt.exited;
-  const { heardSeq, caller } = attempt;
   let dueAt = await settle(env, attempt, exit);
-  if (caller.awaySince !== undefined) {
+  // A caller parks at about the same moment. If its leave made this task due, the two would keep waking each other.
+  while (exit.kind === "park" && (await isUndisturbed(env, attempt))) {
+    if (!(await wakeCaller(env, attempt))) dueAt = Math.min(dueAt, Date.now() + retryMs(attempt));
+    if (await attempt.writer.releaseAt(attempt.heardSeq, dueAt < Infinity ? dueAt : null)) return;
+  }
+  if (exit.kind === "park") dueAt = Date.now();
+  else if (attempt.caller.awaySince !== undefined) {
     // The caller is woken only for what is committed, so an ending leaves that to one more attempt.
     if (attempt.view.ending && !isEnded(attempt.writer.row.state)) dueAt = Date.now();
     else if (!(await wakeCaller(env, attempt))) dueAt = Math.min(dueAt, Date.now() + retryMs(attempt));
   }
   // An answer, a cancel or a caller's leave may have been committed since the attempt last looked.
-  await attempt.writer.release((foreignSeq) => (foreignSeq > heardSeq ? Date.now() : dueAt < Infinity ? dueAt : null));
+  const { heardSeq, writer } = attempt;
+  await writer.release((foreignSeq) => (foreignSeq > heardSeq ? Date.now() : dueAt < Infinity ? dueAt : null));
 }
 
 export async function runAgent(env: Environment, attempt: Attempt, journal: Journal): Promise<Exit> {

@@ -142,8 +142,10 @@ export class Runtime {
     }
     const isQuiet = !isEnded(row.state) && !events.some((event) => event.seq > heardSeq && isNews(event));
     const leave: Change = ({ seq }) => (seq === events.at(-1)?.seq ? { events: [{ type: "caller_left" }] } : undefined);
-    if (!isQuiet || !(await this.log.update(row.id, leave)))
-      throw new TeamError("not_waiting", `Task ${row.id} has news.`);
+    if (!isQuiet) throw new TeamError("not_waiting", `Task ${row.id} has news.`);
+    // What was committed meanwhile may be no news, as when the task itself parks.
+    if (!(await this.log.update(row.id, leave)))
+      await this.#letCallerLeave(await this.find(row.owner, row.id), heardSeq);
   }
 
   async #admit(owner: string, message: Message, proven: Proven): Promise<TaskView> {

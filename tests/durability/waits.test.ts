@@ -40,6 +40,15 @@ describe("sleep", () => {
     expect(await running.result(run)).toMatchObject({ state: "completed", text: "awake", waiting: null });
   });
 
+  test("sets off no replay when three hops leave memory at the same moment", async () => {
+    let attempts = 0;
+    const counted = (to: string) => ({ ...relay(to), code: (task: Task) => ++attempts && task.call(to, "go") });
+    const running = await team({ top: counted("middle"), middle: counted("end"), end: (task) => task.sleep("3d") });
+    await Promise.all(Array.from({ length: 12 }, () => running.ask("go")));
+    await running.advance("1s");
+    expect(attempts).toBe(24);
+  });
+
   test("follows another within one move of the clock, and repeats no step", async () => {
     const days: number[] = [];
     const solo: Agent = async (task) => {

@@ -36,8 +36,11 @@ export class CallerState {
   }
 
   apply(event: LoggedEvent): void {
-    if (event.type === "caller_left") this.awaySince = event.seq;
-    else if (event.type === "caller_woken" && event.since === this.awaySince) {
+    if (event.type === "caller_left") {
+      // It may leave only once it has heard everything.
+      this.awaySince = event.seq;
+      this.newsAt = 0;
+    } else if (event.type === "caller_woken" && event.since === this.awaySince) {
       this.awaySince = undefined;
       this.newsAt = 0;
     } else if (event.type === "attempt_started" && this.#waits) {

@@ -3,7 +3,7 @@
 import { TeamError } from "../../core/errors.ts";
 import type { TaskEvent } from "../../core/task/events.ts";
 import type { TaskView } from "../../core/task/task-view.ts";
-import { MAX_TIMER_MS, sleep } from "../../core/waiting.ts";
+import { ignore, MAX_TIMER_MS, sleep } from "../../core/waiting.ts";
 import type { Environment } from "../environment.ts";
 import { limitReached } from "../operations/budget.ts";
 import type { Attempt } from "./attempt.ts";
@@ -37,6 +37,18 @@ export async function hearCallers(env: Environment, attempt: Attempt): Promise<v
         attempt.exit({ kind: "end", error: new TeamError("canceled", "The task was canceled.") });
     }
   }
+}
+
+/** Hears what has been committed since the attempt's exit, and tells whether none of it calls for another attempt. */
+export async function isUndisturbed({ log }: Environment, attempt: Attempt): Promise<boolean> {
+  if (!(await attempt.writer.committed())) return false;
+  const events = await log.store.events(attempt.view.identity.id, attempt.heardSeq).catch(ignore);
+  if (!events || events.some(({ type }) => FROM_OUTSIDE.has(type))) return false;
+  for (const event of events) {
+    attempt.heardSeq = event.seq;
+    attempt.caller.apply(event);
+  }
+  return true;
 }
 
 export function timeLeftMs({ submission, workedMs, state, waiting, lastAt }: TaskView): number {

@@ -22,8 +22,11 @@ function isAccounting(event: TaskEvent): boolean {
   return event.type === "entry_relayed" || event.type === "child_attached" || event.type === "caller_woken";
 }
 
-/** When the task next needs a process, given the number of the last event that someone else has committed. */
-export type NextDue = (foreignSeq: number) => number | null;
+/**
+ * When the task next needs a process, given the number of the last event that someone else has committed.
+ * Undefined keeps the lease.
+ */
+export type NextDue = (foreignSeq: number) => number | null | undefined;
 
 interface WriterOptions {
   log: TaskLog;
@@ -119,6 +122,14 @@ export class Writer {
     return this.#tail;
   }
 
+  /** Gives up the lease, unless someone else has committed after `heardSeq`. Tells whether the lease is gone. */
+  async releaseAt(heardSeq: number, dueAt: number | null): Promise<boolean> {
+    const held = await this.release((foreignSeq) => (foreignSeq > heardSeq ? undefined : dueAt));
+    if (!held || this.#row.holder === null) return true;
+    this.#release = undefined;
+    return false;
+  }
+
   /** Text goes out at once, unless other text just did. */
   #mayWait({ type }: TaskEvent): boolean {
     if (type !== "text_written") return BOOKKEEPING.has(type);
@@ -170,12 +181,13 @@ export class Writer {
       found = row;
       if (row.lease !== lease) return undefined;
       if (row.seq > seq) this.#foreignSeq = row.seq;
+      const dueAt = release?.(this.#foreignSeq);
       return {
         events: isEnded(row.state) ? events.filter(isAccounting) : events,
         set: {
           lease: lease + 1,
           ...(this.#crashesReset && { crashes: 0 }),
-          ...(release && { holder: null, dueAt: release(this.#foreignSeq) }),
+          ...(dueAt !== undefined && { holder: null, dueAt }),
         },
       };
     });
