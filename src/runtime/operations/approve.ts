@@ -10,7 +10,7 @@ import { ApprovalIndex } from "../../store/approval-index.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
 import type { Environment } from "../environment.ts";
-import { approves, awaitAnswer } from "./questions.ts";
+import { approves, awaitAnswer, saysMore } from "./questions.ts";
 
 const UNTIL_STORED = { retries: Infinity, firstMs: 50, maxMs: 2000 };
 
@@ -46,7 +46,14 @@ export async function awaitApproval(env: Environment, attempt: Attempt, asking: 
   const asked = groupsAsked(attempt, stem);
   if (by !== undefined && !asked.includes(by)) env.approvalRules.requireGroup(by);
   const groups = new Set([...asked, ...(by === undefined ? [] : [by]), ...asking.groups]);
-  if (groups.size === 0) return approves(await awaitAnswer(attempt, question, { branch }));
+  if (groups.size === 0) {
+    const answer = await awaitAnswer(attempt, question, { branch });
+    if (answer && saysMore(answer) && !attempt.stopped) {
+      const text = `The answer was taken as a ${approves(answer) ? "yes" : "no"}, and nothing else in it was read. Send any new request or file again.`;
+      attempt.report({ type: "warning", text });
+    }
+    return approves(answer);
+  }
   // The owner was asked before the action became a group's to approve.
   if (questions.get(question.id)?.open) attempt.append({ type: "question_withdrawn", id: question.id });
   for (const group of groups) {

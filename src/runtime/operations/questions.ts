@@ -1,6 +1,6 @@
 import { isObject } from "../../core/json.ts";
 import type { Question } from "../../core/task/extension.ts";
-import { dataOf, textOf } from "../../core/task/parts.ts";
+import { dataOf, isFile, textOf } from "../../core/task/parts.ts";
 import type { Message } from "../../core/task/wire.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
@@ -43,6 +43,13 @@ export async function awaitAnswer(
 }
 
 const YES = /^(y|yes|ok|okay|approve|approved|true|예|네|응|승인|승인합니다|좋아|좋아요)[.!]?$/i;
+const NO = /^(n|no|nope|no,? thanks|deny|false|cancel|아니[요오]?|아뇨|취소|거절)?[.!]?$/i;
+
+/** Whether an answer to a yes-or-no question holds words or files that nobody will read. */
+export function saysMore({ parts }: Message): boolean {
+  const text = textOf(parts).trim().normalize();
+  return !(YES.test(text) || NO.test(text)) || parts.some(isFile);
+}
 
 /** Only a plain yes approves; whatever else is said declines. */
 export function approves(answer: Message | undefined): boolean {
