@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scriptedModel } from "../../src/testing.ts";
@@ -53,6 +53,7 @@ test("'that folder' is the one listed last, and a vague request gets a question"
   const { run } = await running.ask("List Plans");
   expect((await running.ask("Download that folder", { continue: run })).files).toHaveLength(2);
   const waiting = await running.ask("Read a file");
+  expect(waiting).toMatchObject({ state: "completed", text: expect.stringContaining("Which file") });
   expect((await running.ask("budget.csv", { continue: waiting.run })).text).toBe("a,b\n1,2\n");
 });
 
@@ -100,6 +101,29 @@ test("a file is saved where the request says", async () => {
     await save(request, "a.txt", request);
     expect(read(`top/${path}`)).toBe(request);
   }
+});
+
+test("a place that is not plainly in the folder asks first, and says where the file would go", async () => {
+  const { dir, running, save, read } = await files();
+  mkdirSync(join(dir, "top/Dropbox"));
+  for (const [request, path] of Object.entries({
+    "Save it to me": "a.txt",
+    "Save it to myself": "myself/a.txt",
+    "Upload this to Dropbox": "Dropbox/a.txt",
+    "Upload this to Acme": "Acme/a.txt",
+    "Upload this to example.com": "example.com",
+    "Save this to Google Drive": "a.txt",
+    "드라이브에 저장해 줘": "a.txt",
+    "잔디에 업로드해 줘": "잔디/a.txt",
+  })) {
+    expect((await save(request, "a.txt", "x")).question?.details, request).toEqual({ paths: [path] });
+  }
+  await running.ask("yes", { continue: (await save("Save it in drafts", "a.txt", "x")).run });
+  await save("Save it in drafts", "b.txt", "y");
+  expect([read("top/drafts/a.txt"), read("top/drafts/b.txt")]).toEqual(["x", "y"]);
+
+  const sure = await files({}, { model: scriptedModel([{ data: { action: "upload", target: "Slack" } }]) });
+  expect((await sure.save("Upload this to Slack", "a.txt", "x")).question?.kind).toBe("approval");
 });
 
 test("overwriting needs approval, for the very version that was there", async () => {

@@ -114,6 +114,60 @@ describe("with no model", { timeout: 60_000 }, () => {
     expect(saved()).toEqual(["contract.md", "lease.txt", "research-report.md"]);
   });
 
+  test("what follows a request that lacked something is read afresh", async () => {
+    const { ask, saved } = await office();
+    const after = async (first: string, next: Parameters<typeof ask>[0]) =>
+      ask(next, { continue: (await ask(first)).run });
+    for (const [first, text, answer] of [
+      ["Save this", "No wait, don't save. Just tell me the salary", "4,210"],
+      ["저장해 줘", "저장하지 말고 실수령액만 알려줘", "421만"],
+    ] as const)
+      expect((await after(first, { text, files: [PAYSLIP] })).text, text).toContain(answer);
+    for (const first of ["Save this", "이 파일을 색인해 줘", "Write a report"])
+      expect((await after(first, "cancel")).text, first).toBe("All right. Nothing was done.");
+    expect((await after("Save this", "How many days of annual leave do I get?")).basis).toBe("documents");
+    expect((await after("Save this", "Save it")).text).toContain("nothing to save");
+    const { run } = await ask({ text: "Remember this", files: [LEASE] });
+    expect(await ask("Wait, what is the rent?", { continue: run })).toMatchObject({
+      state: "completed",
+      warnings: [expect.stringContaining("taken as a no")],
+    });
+    expect(saved()).toEqual([]);
+  });
+
+  test("an earlier file is saved or kept by its name, and one that is only pointed at is saved after a yes", async () => {
+    const { ask, saved, knows } = await office();
+    const { run } = await ask({ text: "What is the rent?", files: [LEASE, PAYSLIP] });
+    const next = (input: Parameters<typeof ask>[0]) => ask(input, { continue: run });
+    await next("Write a report on annual leave");
+    await next("Save it as payslip.txt");
+    expect((await next("Read payslip.txt")).text).toContain("18 days");
+    await next({ text: "What is the fee?", files: [CONTRACT] });
+    expect((await next("이 파일을 색인해 줘")).text).toContain("1개를 색인했습니다: contract.md");
+    expect((await next("Save this file")).question?.details).toEqual({ paths: ["contract.md"] });
+    await next("no");
+    for (const text of ["lease.txt을 저장해 줘", "Index lease.txt", "Save the report"]) await next(text);
+    expect(saved()).toEqual(["lease.txt", "payslip.txt", "research-report-annual-leave.md"]);
+    expect([await knows("What is the rent?", "950"), await knows("Net salary?", "4,210")]).toEqual([true, false]);
+  });
+
+  test("a report is written on the last answer, also after a vague message", async () => {
+    const { ask } = await office();
+    for (const text of [
+      "그걸로 보고서 써 줘",
+      "그 내용으로 보고서를 써 줘",
+      "그것에 대한 보고서를 작성해 줘",
+      "Write a short report based on that answer",
+    ]) {
+      const { run } = await ask("육아휴직은 며칠이야?");
+      await ask("and its conditions?", { continue: run });
+      expect(await ask(text, { continue: run }), text).toMatchObject({
+        text: expect.stringContaining("90일"),
+        files: [{}],
+      });
+    }
+  });
+
   test("only an order forgets a file, and that file alone", async () => {
     const { ask, knows } = await office();
     const taxes = [file("tax.txt", "The levy is 7%."), file("2025-tax.txt", "The refund is 80 euros.")];
@@ -205,6 +259,8 @@ describe("an outside search", { timeout: 60_000 }, () => {
       "Search the web for layoff law. No, I have found it",
       "웹에서 해고 판례 검색해 줘 아니 됐어",
       "Search the web for layoff law, but do not send my name",
+      "Search the web for salaries is what my boss told me, is that allowed?",
+      "웹에서 연봉을 검색해 줘 라고 팀장님이 말했어",
       "인터넷과 전화 요금을 찾아 줘",
       "Write a report on volcanoes",
       "인터넷에서 본 해고자 명단을 찾아 줘",
@@ -304,6 +360,23 @@ describe("with a model", () => {
     const { text } = await ask("Everyone should have what you wrote, and know of that fact", { continue: run });
     expect(text).toMatch(/^Told\..*Saved: `research-report.md`.*Indexed 1 file: research-report.md/s);
     expect(readdirSync(top)).toEqual(["research-report.md"]);
+  });
+
+  test("it says which earlier file is to be stored, and the person confirms one that they did not name", async () => {
+    const plan = (agent: string) => ({ data: { steps: [{ id: agent, agent, instruction: "Do it" }] } });
+    const stores = (name: string) => [{ data: { standsAlone: true, stores: [name] } }, plan("files")];
+    const lead = scriptedModel([plan("docs"), ...stores("lease.txt"), ...stores("payslip.txt")]);
+    const top = folder();
+    const members = {
+      lead: { role: "orchestrator", calls: ["docs", "files"] },
+      docs: { role: "docs" },
+      files: { role: "files", folder: top },
+    };
+    const { ask } = await team(members, {}, { model: { lead } });
+    const { run } = await ask({ text: "What is the rent?", files: [LEASE, PAYSLIP] });
+    await ask("Save lease.txt", { continue: run });
+    expect((await ask("Save it", { continue: run })).question?.details).toEqual({ paths: ["payslip.txt"] });
+    expect(readdirSync(top)).toEqual(["lease.txt"]);
   });
 
   test("when its answer is of no use, even a documented wording asks", async () => {

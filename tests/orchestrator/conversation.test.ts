@@ -62,7 +62,7 @@ describe("a follow-up", () => {
       const a = spy(found);
       const office = await team({ lead: lead(["a"]), a });
       const asked = await office.ask(text, { continue: (await office.ask("Parental leave?")).run });
-      expect(asked.state).toBe("input-required");
+      expect(asked).toMatchObject({ state: "completed", basis: "none", agents: ["lead"] });
       await office.ask("Conditions of parental leave?", { continue: asked.run });
       expect(a.tasks.map(({ input }) => input.text)).toEqual(["Parental leave?", "Conditions of parental leave?"]);
     },

@@ -7,8 +7,9 @@ import type { Scope } from "../../documents/index/document-index.ts";
 import type { Library } from "../../documents/library.ts";
 import { withDistinctNames } from "../attachments/distinct-names.ts";
 import { orderOf } from "../evidence/findings.ts";
+import { askAgain } from "../peers/ask-again.ts";
 import { nameToForget } from "../wording/documents.ts";
-import { withNamesMarked } from "../wording/effects.ts";
+import { certaintyOf, withNamesMarked } from "../wording/effects.ts";
 import { answerFrom } from "./answer.ts";
 import { clashesIn, conversationScope, personScope, storable, takeFiles } from "./attachments.ts";
 import { find } from "./findings.ts";
@@ -30,10 +31,13 @@ interface Session {
   library: Library;
   download: Download;
   words: (typeof WORDS)["en"];
+  /** The person said no to keeping or forgetting. */
+  declined?: boolean;
 }
 
-async function isWanted({ task }: Session, { certainty, files }: Effect, question: string): Promise<boolean> {
-  return certainty === "ordered" || task.approve(question, { files });
+async function isWanted(session: Session, { certainty, files }: Effect, question: string): Promise<boolean> {
+  session.declined = certainty !== "ordered" && !(await session.task.approve(question, { files }));
+  return !session.declined;
 }
 
 async function take({ task, library, download, words }: Session, scope: Scope, files: TaskFile[]): Promise<string[]> {
@@ -95,7 +99,7 @@ export function docsAgent(library: Library, download: Download, instruction: str
     const { text } = task.input;
     const files = storable(task.input.files ?? []);
     const words = WORDS[languageOf(text)];
-    const session = { task, library, download, words };
+    const session: Session = { task, library, download, words };
     const scope = conversationScope(task);
     const scopes: [Scope, Scope] = [scope, personScope(task)];
     let attached: string[] = [];
@@ -121,6 +125,8 @@ export function docsAgent(library: Library, download: Download, instruction: str
       throw new TeamError("invalid_params", `The message has no ${task.skill === "index" ? "files" : "text"}.`, {
         hint,
       });
+    } else if (!task.hasModel && certaintyOf("keep", orderOf(task)) === "ordered") {
+      return askAgain(words.noFiles);
     } else {
       const forgotten = await forget(session, scopes);
       if (forgotten) return forgotten;
@@ -132,6 +138,8 @@ export function docsAgent(library: Library, download: Download, instruction: str
       findings: await find(library, { text, scopes, attached: attached.map((name) => ({ scope, name })) }, signal),
     }));
     warnOfFolder(task, [...new Set([...(findings.kind === "summary" ? [] : findings.warnings), ...folder])]);
-    return answerFrom(task, findings, instruction);
+    const answer = await answerFrom(task, findings, instruction);
+    // A declined order is no question for the next agent to look up.
+    return session.declined && answer.basis === "none" ? { text: words.declined } : answer;
   };
 }

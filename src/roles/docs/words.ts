@@ -18,6 +18,8 @@ const en = {
   replace: (names: string[]) => `replace the earlier ${listed(names)} in your index (no keeps both)`,
   replaced: (names: string[]) => `In this conversation, the new ${listed(names)} takes the place of the earlier one.`,
   notHeld: (name: string) => `Your index has no file named ${name}, so nothing was removed.`,
+  noFiles: 'There is nothing to index. Send a file with "Index this", or name one of this conversation.',
+  declined: "Not approved, so your index is unchanged.",
   opening: "Reading a whole text needs a model, so this is how it begins.",
 };
 
@@ -36,6 +38,8 @@ export const WORDS: Record<Language, typeof en> = {
     replace: (names) => `개인 색인의 기존 파일을 교체 (거절하면 둘 다 보관): ${listed(names)}`,
     replaced: (names) => `이 대화에서는 새 파일이 같은 이름의 이전 파일을 대신합니다: ${listed(names)}`,
     notHeld: (name) => `개인 색인에 ${name} 파일이 없어 아무것도 삭제하지 않았습니다.`,
+    noFiles: '색인할 파일이 없습니다. 파일을 첨부하거나 이 대화의 파일 이름을 넣어 "색인해 줘"라고 다시 요청해 주세요.',
+    declined: "승인되지 않아 개인 색인을 바꾸지 않았습니다.",
     opening: "글 전체를 읽으려면 모델이 필요하여 글의 첫 부분을 인용했습니다.",
   },
 };

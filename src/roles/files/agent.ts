@@ -7,6 +7,7 @@ import type { Entry } from "../../services/files/file-store.ts";
 import { textsOf } from "../attachments/texts.ts";
 import { instructionOf } from "../evidence/findings.ts";
 import { can } from "../peers/abilities.ts";
+import { askAgain } from "../peers/ask-again.ts";
 import { namesNoFile, refersToFolder } from "../wording/files.ts";
 import { type Command, commandOf } from "./command.ts";
 import { fetchFiles, indexFiles, MAX_SHOWN_CHARS } from "./fetch.ts";
@@ -42,13 +43,13 @@ async function search(session: Session, target: string): Promise<Reply> {
     : { text: session.words.noMatch(target), basis: "none" };
 }
 
-/** For a request that names nothing. "That folder" is the one that was listed last, and else the top one. */
-async function placeMeant({ task, words }: Session, action: Command["action"]): Promise<string> {
+/** For a request that names nothing. "That folder" is the one that was listed last, and else the top one. Undefined for "a file". */
+function placeMeant({ task }: Session, action: Command["action"]): string | undefined {
   const request = instructionOf(task);
   const data = task.history.at(-1)?.reply?.data;
   if (refersToFolder(request) && isObject(data) && typeof data.folder === "string") return data.folder;
   const isVague = (action === "read" || action === "index") && namesNoFile(request);
-  return isVague ? (await task.ask(words.which)).text.trim() : "";
+  return isVague ? undefined : "";
 }
 
 /** A peer that reads documents answers the question. With none, the attachments' text is all there is to give. */
@@ -65,7 +66,7 @@ const ACTIONS = { list, search, read: fetchFiles, index: indexFiles, upload: sav
 
 export function filesAgent(open: OpenStore, context: AgentContext, inDrive: boolean): Agent {
   return async (task) => {
-    const command = await commandOf(task);
+    const command = await commandOf(task, inDrive);
     const { action, target } = command;
     const session: Session = {
       task,
@@ -75,6 +76,7 @@ export function filesAgent(open: OpenStore, context: AgentContext, inDrive: bool
       words: WORDING[languageOf(instructionOf(task))],
       step: (name, run) => task.step(name, async ({ signal }) => run(await open(signal))),
     };
-    return ACTIONS[action](session, target.trim() || (await placeMeant(session, action)));
+    const place = target.trim() || placeMeant(session, action);
+    return place === undefined ? askAgain(session.words.which) : ACTIONS[action](session, place);
   };
 }

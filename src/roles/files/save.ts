@@ -5,22 +5,18 @@ import { type Entry, type FileStore, pathIn } from "../../services/files/file-st
 import { withDistinctNames } from "../attachments/distinct-names.ts";
 import { citedText, findingsOf } from "../evidence/findings.ts";
 import { basisOf, References } from "../evidence/references.ts";
+import { askAgain } from "../peers/ask-again.ts";
 import { childOf, isLink, locate, stepsOf } from "./locate.ts";
 import { shownPath } from "./phrases.ts";
 import type { Session } from "./session.ts";
 
 type Loaded = TaskFile & { bytes: Uint8Array };
 
-/** The attachments, or else what earlier steps wrote, as one Markdown file. With neither, the person is asked. */
-async function filesToSave(
-  { task, words, command }: Session,
-  written: string,
-  sources: readonly Source[],
-): Promise<TaskFile[]> {
+/** The attachments, or else what earlier steps wrote, as one Markdown file. */
+function filesToSave({ task, command }: Session, written: string, sources: readonly Source[]): TaskFile[] {
   const { files = [] } = task.input;
   const meant = files.filter(({ name }) => command.files.length === 0 || command.files.includes(name));
   if (files.length > 0) return withDistinctNames(meant);
-  if (!task.attached.findings) return (await task.ask(words.nothingToSave)).files ?? task.reject(words.nothingToSave);
   const text = [written, ...sources.map((source, index) => `[${index + 1}] ${sourceLabel(source)}`)].join("\n\n");
   return written ? [{ name: "notes.md", mediaType: "text/markdown", bytes: Buffer.from(`${text}\n`) }] : [];
 }
@@ -90,14 +86,19 @@ async function saveOne(session: Session, steps: readonly string[], file: Loaded)
   return { path, outcome: "saved" as const, url };
 }
 
+async function isDoubtful({ command, step }: Session, [folder]: readonly string[]): Promise<boolean> {
+  if (command.confirm || !command.confirmNew || !folder) return command.confirm;
+  return step("look for the folder", async (store) => !(await childOf(store, await store.top(), folder)));
+}
+
 /** `target` is a folder, or a name with an extension when there is one file. */
 export async function saveFiles(session: Session, target: string): Promise<Reply> {
   const findings = findingsOf(session.task).filter(({ basis }) => basis !== "none");
   const references = new References();
   const written = findings.map((finding) => citedText(finding, references)).join("\n\n");
   const { sources } = references;
-  const files = await filesToSave(session, written, sources);
-  if (files.length === 0) return { text: session.words.nothingToSave, basis: "none" };
+  const files = filesToSave(session, written, sources);
+  if (files.length === 0) return askAgain(session.words.nothingToSave);
   // As a plan's last step, this reply is all that the person gets, so it carries the work that was to be saved.
   const work = findings.length > 0 && { files, sources, basis: basisOf(sources) };
   const place = isLink(target)
@@ -111,7 +112,7 @@ export async function saveFiles(session: Session, target: string): Promise<Reply
   }));
   const paths = planned.map(({ steps }) => steps.join("/"));
   if (
-    session.command.confirm &&
+    (await isDoubtful(session, stepsOf(place).slice(0, renames ? -1 : undefined))) &&
     !(await session.task.approve(session.words.confirmSave(paths.join(", ")), { paths }))
   ) {
     return {

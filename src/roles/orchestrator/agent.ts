@@ -3,6 +3,7 @@ import type { Agent, Task } from "../../core/agent/agent.ts";
 import type { Content } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { isTestFile } from "../../review/test-files.ts";
+import { asksAgain } from "../peers/ask-again.ts";
 import { consentReader } from "../peers/search-consent.ts";
 import { carryOut } from "./carry-out.ts";
 import { type Answer, keeping, type RequestContext } from "./context.ts";
@@ -43,10 +44,12 @@ function fixedPlan({ request, requirements }: RequestContext, steps: NonNullable
 }
 
 /** The whole request, in the person's own words, for one agent. */
-function soleStep({ request, requirements, settings }: RequestContext, agent: string | undefined): Step[] {
+function soleStep({ request, requirements, settings, earlier }: RequestContext, agent: string | undefined): Step[] {
   if (!agent) return [];
   const { text: instruction, files = [] } = request;
-  return [{ id: agent, agent, instruction, needs: [], files, requirements, fallback: settings.fallback }];
+  // "Write a report on that" is nothing to search for.
+  const fallback = earlier ? [] : settings.fallback;
+  return [{ id: agent, agent, instruction, needs: [], files, requirements, fallback }];
 }
 
 /** The model's plan. The wording and the cards decide only where no model does. */
@@ -90,17 +93,18 @@ export function orchestratorAgent(declared: Settings): Agent {
     const conversation = conversationOf(task);
     const reading =
       (await readWithModel(task, conversation)) ?? (await readByWording(task, conversation, route(task.input)));
-    const { request, pleasantry, revises } = reading;
+    const { request, reply, pleasantry, revises } = reading;
+    if (reply) return reply;
     const isBare = !request.files?.length && request.data === undefined;
     if (pleasantry && isBare && !settings.steps && settings.dispatch === "one") return replyTo(pleasantry, task);
 
     const given = z.array(z.string()).catch([]).parse(task.attached.requirements);
     const requirements = settings.requirements && given.length === 0 ? await requirementsOf(task, request.text) : given;
     const say = phrasesFor(task.input.text);
-    const consentFor = consentReader(task, reading.said);
+    const consentFor = consentReader(task);
     try {
       const answered = await answer({ ...reading, task, settings, say, requirements, consentFor }, route);
-      return typeof answered === "string" ? answered : recorded(answered, revises);
+      return typeof answered === "string" || asksAgain(answered) ? answered : recorded(answered, revises);
     } catch (error) {
       // A rejected draft can be gone on with, like any other work.
       if (error instanceof TeamError && error.partial) keeping(error, recorded(error.partial, revises));

@@ -8,8 +8,8 @@ import type { Phrases, Pleasantry } from "./phrases.ts";
 /** A message, made to stand alone. */
 export interface Reading {
   request: Content;
-  /** The person's answer, where they were asked to say it again. */
-  said?: Content;
+  /** The whole answer, where there is no work to do. */
+  reply?: Reply;
   pleasantry?: Pleasantry | undefined;
   /** It goes on with earlier work, whose files it now carries. */
   revises?: boolean;
@@ -23,6 +23,8 @@ export interface Reading {
   background?: string[];
   /** Those of the background that nothing says it needs. */
   unneeded?: string[];
+  /** It is taken to store an earlier attachment that it does not name. */
+  guessed?: boolean;
 }
 
 /** One request, with all that handling it takes. */

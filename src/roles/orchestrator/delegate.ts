@@ -3,6 +3,7 @@
 import type { PeerReply } from "../../core/agent/agent.ts";
 import { hasCode, type TeamError } from "../../core/errors.ts";
 import { can } from "../peers/abilities.ts";
+import { asksAgain } from "../peers/ask-again.ts";
 import { cardOf, peerError, type RequestContext, type Result } from "./context.ts";
 import type { Step } from "./plan.ts";
 import { numbered } from "./requirements.ts";
@@ -32,7 +33,7 @@ export async function send(
   order: Order,
   { inputs = [], stream = false }: { inputs?: readonly Result[]; stream?: boolean } = {},
 ): Promise<PeerReply> {
-  const { task, request, background = [] } = context;
+  const { task, request, guessed, background = [] } = context;
   const withheld = withheldFrom(context, agent);
   const files = order.files.filter(({ name }) => !withheld.includes(name));
   const { instruction, requirements } = order;
@@ -47,7 +48,7 @@ export async function send(
     ...(findings.length > 0 && { findings }),
   };
   const searchConsent = await context.consentFor(cardOf(context, agent));
-  const hints = { searchConsent, ...(background.length > 0 && { background }) };
+  const hints = { searchConsent, ...(background.length > 0 && { background }), ...(guessed && { guessed }) };
   const content = { text, data, files: latestFiles([...files, ...filesOf(inputs)]) };
   return task.call(agent, content, { attached, hints, stream });
 }
@@ -66,7 +67,7 @@ export async function delegate(
     const next = chain[index + 1];
     try {
       const reply = await send(context, agent, step, { inputs, stream });
-      if (reply.basis !== "none") return { agent, reply };
+      if (reply.basis !== "none" || asksAgain(reply)) return { agent, reply };
       empty ??= { agent, reply };
       if (next) task.progress(say.nothingFrom(agent, next));
     } catch (thrown) {

@@ -33,7 +33,8 @@ type Proposed = z.infer<typeof proposal>["steps"];
 
 const PLAN = `Plan how a team of agents carries out a request. Use the fewest steps; most requests take one.
 A step has an id, one of the agents, an instruction that stands alone and is in the request's language, and in "needs"
-the ids of the steps whose results it gets. Steps that do not need each other run at once. A search's instruction is its query.
+the ids of the steps whose results it gets. Steps that do not need each other run at once. A search's instruction is its query,
+and an instruction to save keeps the place that the request names.
 Give a step the names of the attachments and the numbers of the requirements that concern it.
 The results are joined for you, so add no step for that. If no agent fits, give no steps.
 A change to earlier work goes to the agent that did it, unless the request picks another.

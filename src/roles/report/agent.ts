@@ -3,6 +3,7 @@ import { type Source, sourceLabel } from "../../core/agent/content.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
 import { languageOf } from "../../core/text/language.ts";
 import { basisOf } from "../evidence/references.ts";
+import { askAgain } from "../peers/ask-again.ts";
 import { arrange, write } from "./compose.ts";
 import { materialOf } from "./material.ts";
 import type { ReportOptions } from "./role.ts";
@@ -51,7 +52,7 @@ export function reportAgent(options: ReportOptions, context: AgentContext): Agen
     const date = await task.step("read the date", async () => new Date().toLocaleDateString("sv"));
     const input = { material, template, language, date, instruction: options.instruction };
     const body = (await write(task, input)) ?? (findings.length > 0 ? arrange(task, input) : undefined);
-    if (!body) return nothing;
+    if (!body) return material.topic ? nothing : askAgain(nothing.text);
 
     const { text, sources } = body;
     const list =

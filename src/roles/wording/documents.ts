@@ -23,7 +23,7 @@ const POINTS_AT_FILE =
 const SHOWS = /^(?:read|open|show|list|display|print|view|읽어|열어|보여|나열)$/;
 /** What people say around a question, and no document holds. */
 const FRAMING =
-  /^(?:forget|ignore|never mind|keep (?:it|this)) [^,.;:?]{1,40}[,.;:] (?=\S)|\b(?:(?:can|could|do) you (?:still )?(?:remember|recall)|remind me)\b|^(?:아까|이전|앞의?|방금) \S+ (?:잊고|잊어\S*(?: 줘)?|무시하고)[,.]? |기억(?:나|하)\S*|기억해\?|보여 ?(?:줘|주세요)|(?:^| )이 (?:파일|문서)\S*/gi;
+  /^(?:forget|ignore|never mind|keep (?:it|this)) [^,.;:?]{1,40}[,.;:] (?=\S)|^(?:(?:no|wait|actually)[,.!]? )*(?:don['’]?t|do not) (?:save|store|upload|index|keep)(?: it| this)?[,.;:] (?:just )?|(?:저장|업로드|색인)하지 ?말고|\b(?:(?:can|could|do) you (?:still )?(?:remember|recall)|remind me)\b|^(?:아까|이전|앞의?|방금) \S+ (?:잊고|잊어\S*(?: 줘)?|무시하고)[,.]? |기억(?:나|하)\S*|기억해\?|보여 ?(?:줘|주세요)|(?:^| )이 (?:파일|문서)\S*/gi;
 
 /** "This file" is an attachment, and never one of a shared folder. */
 export const pointsAtAttachment = (text: string): boolean => POINTS_AT_FILE.test(firstLine(text));

@@ -59,6 +59,20 @@ function destination(text: string): string {
   return /^markdown( file)?$/i.test(place) ? "" : place;
 }
 
+/** A person, an address or another service, even where the folder has a subfolder of that name. */
+const ELSEWHERE =
+  /\b(?:to|in|into|under) (?:the )?(?:(?:me|myself|us|you|yourself|him|her|them|there|it|trash|cloud|e?-?mail|dropbox|slack|onedrive|sharepoint|icloud|notion|teams|github|s3)(?![\w-]|\.\w)|\S+['’]s )|(?:드롭박스|슬랙|원드라이브|노션|카톡|카카오톡|클라우드|메일|휴지통|dropbox|slack|onedrive|notion)(?: 폴더)?(?:에|으?로) |[@~]|\b(?!https:)\w+:[/\\]|\.(?:com|net|org|io|kr)(?![\w/])/i;
+const DRIVE = /\b(?:google|g?drive)\b|구글|드라이브/i;
+
+function pointsElsewhere(line: string, inDrive: boolean): boolean {
+  return ELSEWHERE.test(line) || (!inDrive && DRIVE.test(line));
+}
+
+/** Whether a place is plainly a folder: it is called one, quoted, or written as a path. */
+export function namesFolder(request: string): boolean {
+  return /\b(?:folder|directory)\b|폴더|\S\//i.test(request) || QUOTED.test(request);
+}
+
 /** With an attachment, a request is about the folder only if it says so. */
 export function isAboutFolder(head: string, hasFiles: boolean): boolean {
   if (certaintyOf("save", head)) return true;
@@ -92,7 +106,7 @@ function readingOf(line: string, target: string): "list" | "search" | "read" {
 export function fileCommandOf(
   request: string,
   given: readonly string[],
-  chosen: FileCommand["action"] | undefined,
+  { chosen, inDrive }: { chosen: FileCommand["action"] | undefined; inDrive: boolean },
 ): FileCommand | undefined {
   const line = request.split("\n")[0]?.trim() ?? "";
   const inQuotes = QUOTED.exec(line)?.slice(1).find(Boolean);
@@ -105,7 +119,7 @@ export function fileCommandOf(
       action: "upload",
       target,
       files: marked.named.filter((name) => name !== target),
-      unsure: saving !== "ordered",
+      unsure: saving !== "ordered" || pointsElsewhere(marked.text, inDrive),
     };
   }
   if (!chosen && CHANGES.test(line)) return undefined;

@@ -8,7 +8,7 @@ const WANTS =
 const SUBJECT =
   /\b(?:on|about|regarding|covering|(?<=(?:report|summary) )of):? (?!the web)(.+)|^(.+?)(?:에 (?:대한|관한|대해|관해)| 관련 )|^(?!요약|조사|기술|연구)(.+?)(?<![로을를서고]) (?:(?:요약|조사|기술) ?)?(?:보고서|리포트)/i;
 const POINTS_AT_NOTES =
-  /^(?:it|th(?:is|at|ese|ose|em)|the (?:findings|following|notes))\b|^(?:[이그위]|다음|아래)(?: |$)/i;
+  /^(?:it|th(?:is|at|ese|ose|em)|the (?:findings|following|notes))\b|^(?:[이그위]|[이그](?:것|거|걸)\S*|[여거]기|위의|앞의?|방금|아까|다음|아래)(?: |$)/i;
 const STATES =
   /[\d:：\n]|\. |\b(?:is|are|was|were|has|have|had|will|we|it|they|rose|fell|grew|went|up|down|\w{3,}ed(?=,|\.|$| and))\b|(?:[다요음됨함]|증가|감소|완료)(?:[.,]|$)/i;
 const ENGLISH_JOINT =

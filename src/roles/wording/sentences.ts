@@ -30,7 +30,7 @@ const CHANGING =
 const KOREAN_ORDER =
   /(\S+?)(?:해|하여)? ?(?:줘요?|주세요|주십시오|줄래요?|주실래요|주시겠어요|하세요|해라|하라|해|부탁\S*)$/;
 const REFERS_BACK =
-  /(?:^| )(?:it(?! (?:\S+ )?to )|its|they|them|their|(?:that|this|those|these)(?: ones?)?$|그|그것\S*|그거\S*|그건|그게|그걸|거기\S*|이것\S*|이거\S*|방금)(?: |$)/;
+  /(?:^| )(?:it(?! (?:\S+ )?to )|its|they|them|their|(?:that|this|those|these)(?: ones?)?$|그|그것\S*|그거\S*|그건|그게|[그이]걸\S*|거기\S*|이것\S*|이거\S*|방금)(?: |$)/;
 const GOES_ON = /^(?:and|but|also|now|then|so|what about|how about|그럼|그러면|그리고|또|이제)(?: |$)/;
 
 function wordsOf(text: string): string[] {

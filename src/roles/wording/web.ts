@@ -48,6 +48,9 @@ const HOLDS_BACK = /\b(?:not|never|without|don['’]?t)\b[^.?!\n]{0,40}\b(?:sear
 /** A further sentence, a second thought or a condition, any of which may take an order back. */
 const QUALIFIES =
   /(?<!\b\p{L})[.!?…]\s+\S|\n\s*\S|\b(?:nvm|never ?mind|actually|wait|scratch that|cancel|kidding|jk|if|unless|later|tomorrow)\b|아니|취소|됐어|됐다|나중에|내일|[으하되]면 /iu;
+/** The order is someone else's, or the subject of a question: "Search the web for X is what I was told. May I?" */
+const QUOTES_ORDER =
+  /(?:[,;–—(]| - ).*\?|\b(?:is|was) (?:what|how|something|not|that|this|it)\b|\b(?:told|tells|asked|asks|wants) (?:me|us)\b|\b(?:i was|we were) (?:told|asked)\b|, (?:\w+ ){0,3}(?:said|says|wrote)\b|\b(?:am|may|should|can) i\b[^?]*\ballowed\b|(?:줘|주세요|줄래)["'”’]? ?(?:이?라[고는며니던]|하[고던는]|[는가]\s)/i;
 /** Any talk of the outside or of secrecy. */
 const SENSITIVE = new RegExp(
   String.raw`\b${OUTSIDE}|\b(?:offline|confidential|secret|private|internal(?:ly)?|in-house|only)\b|${KO_OUTSIDE}|기밀|대외비|비밀|내부|에서만`,
@@ -77,7 +80,8 @@ export function searchWishIn(request: string, earlier: string[]): "asked" | "una
   if (forbidsWeb(request)) return orders ? "sensitive" : "forbidden";
   // As in "but do not send my name".
   if (HOLDS_BACK.test(request.normalize())) return "sensitive";
-  if (orders) return QUALIFIES.test(request.trim().normalize()) ? "sensitive" : "asked";
+  const head = request.trim().slice(0, HEAD_CHARS).normalize();
+  if (orders) return QUALIFIES.test(request.trim().normalize()) || QUOTES_ORDER.test(head) ? "sensitive" : "asked";
   return SENSITIVE.test(request.normalize()) || earlier.some(forbidsWeb) ? "sensitive" : "unasked";
 }
 

@@ -48,7 +48,7 @@ export function chainOf(context: RequestContext): Step[] | undefined {
   const [lookup, ...others] = clauses;
   if (others.length > 0 || (lookup && (ordersMaking(lookup) || (saving && !reporting)))) return undefined;
 
-  const hasMaterial = notes !== "" || attachments.length > 0 || request.data !== undefined;
+  const hasMaterial = notes !== "" || attachments.length > 0 || request.data !== undefined || context.earlier;
   const sought = lookup ?? (hasMaterial ? undefined : subjectOf(reporting ?? ""));
   if (sought && subjectWords(sought).length > 0) {
     const places = placesIn(sought);
