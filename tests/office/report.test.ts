@@ -114,15 +114,19 @@ test("with nothing to report there is no file, and a model is not asked to inven
   );
 });
 
-test("a follow-up revises the last report, which keeps its sources", async () => {
-  const model = scriptedModel(["# Leave\n\nA long text [1].", "# Leave\n\nShort [1]."]);
+test("a model names the subject to look up, and a follow-up revises the last report, which keeps its sources", async () => {
+  const model = scriptedModel([
+    { data: { subject: "Urlaub" } },
+    "# Leave\n\nA long text [1].",
+    "# Leave\n\nShort [1].",
+  ]);
   const agents = {
     report: { role: "report", calls: ["handbook"] },
     handbook: async () => ({ text: "15 days", sources: [leave] }),
   };
   const running = await team(agents, {}, { model: { report: model } });
-  const { run } = await running.ask("Write a report on leave");
+  const { run } = await running.ask("Schreib einen Bericht über Urlaub");
   const revised = await running.ask({ text: "Make it shorter", files: await running.files(run) }, { continue: run });
   expect(revised).toMatchObject({ text: "# Leave\n\nShort [1].", sources: [leave], agents: ["report"] });
-  expect(model.prompts[1]?.text).toContain("A long text [1].");
+  expect(model.prompts[2]?.text).toContain("A long text [1].");
 });

@@ -7,7 +7,7 @@ import { askAgain } from "../peers/ask-again.ts";
 import { arrange, write } from "./compose.ts";
 import { materialOf } from "./material.ts";
 import type { ReportOptions } from "./role.ts";
-import { templateFor } from "./template.ts";
+import { templatesFor } from "./template.ts";
 
 const MAX_NAME_CHARS = 60;
 
@@ -46,11 +46,11 @@ export function reportAgent(options: ReportOptions, context: AgentContext): Agen
     // Where looking found nothing, or no attachment could be read, a model's own knowledge must not stand in.
     if (findings.length === 0 && (gaps.length > 0 || task.input.files?.length)) return nothing;
 
-    const template = await task.step("choose the template", () =>
-      templateFor(task, { request, language, dir: context.dir }, options),
+    const { template, others } = await task.step("choose the template", () =>
+      templatesFor(task, { request, language, dir: context.dir }, options),
     );
     const date = await task.step("read the date", async () => new Date().toLocaleDateString("sv"));
-    const input = { material, template, language, date, instruction: options.instruction };
+    const input = { material, template, others, language, date, instruction: options.instruction };
     const body = (await write(task, input)) ?? (findings.length > 0 ? arrange(task, input) : undefined);
     if (!body) return material.topic ? nothing : askAgain(nothing.text);
 

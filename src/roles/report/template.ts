@@ -29,14 +29,13 @@ async function readTemplate(dir: string, path: string): Promise<string> {
   }
 }
 
-export async function templateFor(
-  task: Task,
-  { request, language, dir }: { request: string; language: Language; dir: string },
-  options: ReportOptions,
-): Promise<Template> {
-  const { data } = task.input;
-  const named = isObject(data) && typeof data.template === "string" ? data.template : undefined;
-  const name = named ?? templateAskedFor(request, Object.keys(options.templates)) ?? options.template;
+interface Asked {
+  request: string;
+  language: Language;
+  dir: string;
+}
+
+async function templateNamed(name: string, { language, dir }: Asked, options: ReportOptions): Promise<Template> {
   const path = new Map(Object.entries(options.templates)).get(name);
   const kind = new Map(Object.entries(KINDS)).get(name);
   const label = kind?.name[language] ?? name;
@@ -47,4 +46,20 @@ export async function templateFor(
   }
   const sections = kind.sections.map(([heading, slot]) => `## ${heading[language]}\n\n{{${slot}}}`);
   return { label, text: ["# {{title}}", "{{date}}", ...sections].join("\n\n") };
+}
+
+/** The template to use, and the others that a model may take in its place. The wording chooses only with no model. */
+export async function templatesFor(
+  task: Task,
+  asked: Asked,
+  options: ReportOptions,
+): Promise<{ template: Template; others: Template[] }> {
+  const { data } = task.input;
+  const load = (name: string): Promise<Template> => templateNamed(name, asked, options);
+  if (isObject(data) && typeof data.template === "string") return { template: await load(data.template), others: [] };
+  const own = Object.keys(options.templates);
+  if (!task.hasModel)
+    return { template: await load(templateAskedFor(asked.request, own) ?? options.template), others: [] };
+  const others = [...new Set([...own, ...Object.keys(KINDS)])].filter((name) => name !== options.template);
+  return { template: await load(options.template), others: await Promise.all(others.map(load)) };
 }
