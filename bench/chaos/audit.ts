@@ -2,72 +2,63 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { LoggedEvent } from "../../src/core/task/events.ts";
+import { isObject } from "../../src/core/json.ts";
+import { dataOf } from "../../src/core/task/parts.ts";
 import { TaskView } from "../../src/core/task/task-view.ts";
-import { openStore } from "../../src/store/open.ts";
-import type { TaskRow } from "../../src/store/store.ts";
+import { type Answer, entriesOf, type Watched } from "./clients.ts";
+import { eventsOf, type Stored, triggerOf } from "./stores.ts";
+import { faultsOfTicks, owedTicks, tickOf, type Uptime } from "./ticks.ts";
 
-export const AGENTS = ["front", "middle", "back"];
+const HOP_STEPS = ["in", "out"];
+const LAST_HOP_STEPS = ["in", "woke", "gave-up", "out"];
 
-/** What one client had been told after an update. */
-export type Sight = { text: string; entries: string };
-
-export type Watched = { state: string; text: string; sights: Sight[] };
-
-type Stored = { row: TaskRow; events: LoggedEvent[] };
-type Execution = { task: string; step: string; at: number; nonce: string };
+type Execution = { task: string; step: string; at: number; deadline?: number; nonce: string };
 
 export interface Audit {
   violations: string[];
-  /** Tasks that were taken up again after their process died, froze or let go. */
+  /** Tasks that were taken up again after their process died, froze or let go, and not after they had parked. */
   resumed: number;
   /** Executions that were cut off before their result was recorded, and so had to be repeated. */
   cutOff: number;
-}
-
-export function entriesOf(timeline: readonly { seq: number }[]): string {
-  return timeline.map(({ seq }) => `${seq},`).join("");
-}
-
-async function tasksOf(dir: string, name: string, address: string | undefined): Promise<Stored[]> {
-  const store = await openStore({ team: "bench", name, stateDir: join(dir, ".a2a-team"), store: address });
-  const tasks: Stored[] = [];
-  for (const owner of new Set((await store.counts()).map((count) => count.owner))) {
-    for (const row of await store.list({ owner, limit: 1e9 })) tasks.push({ row, events: await store.events(row.id) });
-  }
-  await store.close();
-  return tasks;
+  /** Runs that left memory at every hop. */
+  parked: number;
+  /** Events, decisions and deliveries that had to be sent again for want of an answer. */
+  resent: number;
+  ticks: { fired: number; owed: number };
+  /** How long after its deadline each sleep's next step first ran, in rising order. */
+  lateMs: number[];
 }
 
 /** Each recorded result of the named step, with when it was recorded. */
-function results({ events }: Stored, step: string): { nonce: unknown; at: number }[] {
-  const keys = events.flatMap((event) =>
-    event.type === "operation_started" && event.label === `step "${step}"` ? [event.key] : [],
-  );
-  return events.flatMap((event) =>
-    event.type === "operation_finished" && keys.includes(event.key)
-      ? [{ nonce: event.outcome.value, at: event.at }]
-      : [],
+function results(task: Stored, step: string): { nonce: unknown; at: number }[] {
+  const keys = eventsOf(task, "operation_started").flatMap(({ label, key }) => (label === `step "${step}"` ? key : []));
+  return eventsOf(task, "operation_finished").flatMap(({ key, outcome, at }) =>
+    keys.includes(key) ? [{ nonce: outcome.value, at }] : [],
   );
 }
 
-function* faultsOfTask(task: Stored, executions: Execution[]): Generator<string> {
+function* faultsOfTask(task: Stored, steps: string[], executions: Execution[]): Generator<string> {
   const { row, events } = task;
   if (row.state !== "completed") yield `is ${row.state}`;
-  if (events.filter(({ type }) => type === "task_ended").length !== 1) yield "did not end exactly once";
+  if (row.dueAt !== null) yield "is still due";
+  if (eventsOf(task, "task_ended").length !== 1) yield "did not end exactly once";
   if (events.length !== row.seq || events.some(({ seq }, index) => seq !== index + 1)) yield "has a gap in its log";
-  for (const step of ["in", "out"]) {
+  for (const step of steps) {
     const [result, ...again] = results(task, step);
-    const ran = executions.filter((execution) => execution.step === step);
+    const ran = executions.filter((execution) => execution.task === row.id && execution.step === step);
     if (!result || again.length > 0) yield `did not record ${step} exactly once`;
     else if (!ran.some(({ nonce }) => nonce === result.nonce)) yield `recorded a result that ${step} never gave`;
     else if (ran.some(({ at }) => at > result.at)) yield `ran ${step} again after it had finished`;
+    if (ran.some(({ at, deadline = 0 }) => at < deadline)) yield `ran ${step} before its timer's deadline`;
   }
 }
 
-function* faultsOfRun(n: number, hops: Stored[], seen: Watched): Generator<string> {
-  const said = (step: string) => hops.map((hop) => `${step}:${n}:${results(hop, step)[0]?.nonce} `);
-  const answer = [...said("in"), ...said("out").reverse()].join("");
+function* faultsOfAnswer(n: number, hops: Stored[], seen: Watched): Generator<string> {
+  const said = (step: string, tasks = hops) => tasks.map((hop) => `${step}:${n}:${results(hop, step)[0]?.nonce} `);
+  const last = hops.slice(-1);
+  const approved = eventsOf(last[0]!, "question_answered")[0]?.decided?.approved;
+  const waits = [...said("woke", last), ...said("gave-up", last), `event:${n} approved:${approved} again:null `];
+  const answer = [...said("in"), ...waits, ...said("out").reverse()].join("");
   if (seen.state !== "completed" || seen.text !== answer) yield `was answered ${seen.state} "${seen.text}"`;
   const { row, events } = hops[0]!;
   const entries = entriesOf(new TaskView({ ...row, agent: "front" }, events).timeline);
@@ -75,25 +66,84 @@ function* faultsOfRun(n: number, hops: Stored[], seen: Watched): Generator<strin
   if (!whole || seen.sights.at(-1)?.entries !== entries) yield "had a gap or a repeat in its stream";
 }
 
-export async function audit(dir: string, address: string | undefined, watched: Watched[]): Promise<Audit> {
+function* faultsOfEvent(answers: Answer[]): Generator<string> {
+  const counted = answers.filter(({ body }) => body.outcome !== "repeated").length;
+  const wasCut = answers.some(({ tries }) => tries > 1);
+  if (answers.some(({ status }) => status !== 202) || (counted !== 1 && !(counted === 0 && wasCut)))
+    yield `had its event answered ${JSON.stringify(answers)}`;
+}
+
+function* faultsOfApproval(task: Stored, answers: Answer[]): Generator<string> {
+  const [decided, ...again] = eventsOf(task, "question_answered").map((event) => event.decided);
+  if (!decided || again.length > 0) return yield "did not record exactly one decision";
+  const [winner, loser] = decided.approved ? answers : answers.toReversed();
+  const fate = decided.approved ? "already approved by approver" : "already denied by denier";
+  const isTold = (answer?: Answer) => answer?.status === 409 && answer.body.error?.message.includes(fate);
+  const hasWon = winner?.status === 200 || (isTold(winner) && winner?.tries !== 1);
+  if (!hasWon || !isTold(loser)) yield `was ${fate}, and they were told ${JSON.stringify(answers)}`;
+}
+
+function* faultsOfDelivery(n: number, hooks: Stored[], answers: Answer[]): Generator<string> {
+  const runs = hooks.filter((task) => {
+    const data = dataOf(eventsOf(task, "task_submitted")[0]!.message.parts);
+    return isObject(data) && data.n === n;
+  });
+  if (runs.length !== 1) yield `had a delivery that made ${runs.length} runs`;
+  else if (answers.some(({ status, body }) => status !== 202 || body.run !== runs[0]?.row.id))
+    yield `had its delivery answered ${JSON.stringify(answers)}`;
+}
+
+/** The cron line fires until the team stops, so the runs of its last times may not have begun. */
+export function isAudited(task: Stored, { to }: Uptime): boolean {
+  return !(tickOf(task) > to);
+}
+
+function wasResumed({ events }: Stored): boolean {
+  const turns = events.filter(({ type }) => type === "attempt_started" || type === "attempt_parked");
+  return turns.some(({ type }, index) => type === "attempt_started" && turns[index - 1]?.type === type);
+}
+
+export function audit(dir: string, stores: Stored[][], watched: Watched[], uptime: Uptime): Audit {
   const lines = readFileSync(join(dir, "executions.jsonl"), "utf8").trim().split("\n");
   const executions: Execution[] = lines.map((line) => JSON.parse(line));
-  const stores: Stored[][] = [];
-  for (const name of AGENTS) stores.push(await tasksOf(dir, name, address));
-  const violations: string[] = [];
+  const tasks = stores.flat().filter((task) => isAudited(task, uptime));
+  const ticks = tasks.filter((task) => triggerOf(task)?.name === "tick");
+  const hooks = tasks.filter((task) => triggerOf(task)?.name === "order");
+  const violations = [...faultsOfTicks(ticks, uptime)];
+  let parked = 0;
   for (const [n, seen] of watched.entries()) {
-    const hops = stores.map((tasks) => tasks.filter(({ row }) => row.title === String(n)));
-    if (hops.some((tasks) => tasks.length !== 1)) {
-      violations.push(`Run ${n} has ${hops.map((tasks) => tasks.length).join(", ")} tasks, and is ${seen.state}.`);
+    const found = stores.map((own) => own.filter(({ row }) => row.title === String(n)));
+    if (found.some((own) => own.length !== 1)) {
+      violations.push(`Run ${n} has ${found.map((own) => own.length).join(", ")} tasks, and is ${seen.state}.`);
       continue;
     }
-    for (const fault of faultsOfRun(n, hops.flat(), seen)) violations.push(`Run ${n} ${fault}.`);
-    for (const task of hops.flat()) {
-      const own = executions.filter((execution) => execution.task === task.row.id);
-      for (const fault of faultsOfTask(task, own)) violations.push(`Task ${task.row.id} of run ${n} ${fault}.`);
-    }
+    const hops = found.flat();
+    const faults = [
+      ...faultsOfAnswer(n, hops, seen),
+      ...faultsOfEvent(seen.events),
+      ...faultsOfApproval(hops.at(-1)!, seen.decisions),
+      ...faultsOfDelivery(n, hooks, seen.deliveries),
+    ];
+    violations.push(...faults.map((fault) => `Run ${n} ${fault}.`));
+    if (hops.every((hop) => eventsOf(hop, "attempt_parked").length > 0)) parked += 1;
   }
-  const tasks = stores.flat();
-  const resumed = tasks.filter(({ events }) => events.filter(({ type }) => type === "attempt_started").length > 1);
-  return { violations, resumed: resumed.length, cutOff: executions.length - tasks.length * 2 };
+  let cutOff = 0;
+  for (const task of tasks) {
+    const { id, title } = task.row;
+    const steps = triggerOf(task) ? ["in"] : stores.at(-1)?.includes(task) ? LAST_HOP_STEPS : HOP_STEPS;
+    for (const fault of faultsOfTask(task, steps, executions)) violations.push(`Task ${id} (${title}) ${fault}.`);
+    cutOff += executions.filter((execution) => execution.task === id).length - steps.length;
+  }
+  const answers = watched.flatMap(({ events, decisions, deliveries }) => [...events, ...decisions, ...deliveries]);
+  const wakings = executions.filter(({ step }) => step === "woke").toReversed();
+  const lateMs = new Map(wakings.map(({ task, at, deadline = at }) => [task, at - deadline]));
+  return {
+    violations,
+    resumed: tasks.filter(wasResumed).length,
+    cutOff,
+    parked,
+    resent: answers.filter(({ tries }) => tries > 1).length,
+    ticks: { fired: ticks.length, owed: owedTicks(uptime).length },
+    lateMs: [...lateMs.values()].sort((a, b) => a - b),
+  };
 }

@@ -1,4 +1,4 @@
-// One hop of a run: a step, a call to the next agent if there is one, and another step.
+// One hop of a run: a step, a call to the next agent or else the waits, and another step. A trigger's run is one step.
 // Each execution of a step leaves a line in a file that no crash of the team can undo.
 
 import { randomUUID } from "node:crypto";
@@ -6,20 +6,41 @@ import { appendFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const LEDGER = new URL("./executions.jsonl", import.meta.url);
+/** Long enough for the task and its callers to leave memory. */
+const SLEEP_MS = 2600;
+const TIMEOUT_MS = 300;
+
+/** A step that follows a timer notes the timer's `deadline`. */
+async function step(task, name, deadline) {
+  const nonce = await task.step(name, async () => {
+    const execution = { task: task.id, step: name, at: Date.now(), deadline, nonce: randomUUID().slice(0, 8) };
+    appendFileSync(LEDGER, `${JSON.stringify(execution)}\n`);
+    await sleep(40);
+    return execution.nonce;
+  });
+  task.progress(name);
+  task.write(`${name}:${task.input.text}:${nonce} `);
+}
+
+async function waits(task) {
+  const n = task.input.text;
+  const wakeAt = await task.step("plan the sleep", () => Date.now() + SLEEP_MS);
+  await task.sleep(new Date(wakeAt));
+  await step(task, "woke", wakeAt);
+  const event = await task.waitFor(`paid/${n}`);
+  const approved = await task.approve(`refund ${n}`, null, { by: "staff" });
+  // The approvers answer after both copies of the event are in, so a copy that counted would be here by now.
+  const giveUpAt = await task.step("plan the timeout", () => Date.now() + TIMEOUT_MS);
+  const again = await task.waitFor(`paid/${n}`, { key: "again", timeout: `${TIMEOUT_MS}ms` });
+  await step(task, "gave-up", giveUpAt);
+  task.write(`event:${event.n} approved:${approved} again:${JSON.stringify(again)} `);
+}
 
 export default async function hop(task) {
-  const step = async (name) => {
-    const nonce = await task.step(name, async () => {
-      const execution = { task: task.id, step: name, at: Date.now(), nonce: randomUUID().slice(0, 8) };
-      appendFileSync(LEDGER, `${JSON.stringify(execution)}\n`);
-      await sleep(40);
-      return execution.nonce;
-    });
-    task.progress(name);
-    task.write(`${name}:${task.input.text}:${nonce} `);
-  };
-  await step("in");
+  await step(task, "in");
+  if (task.trigger) return;
   const [next] = task.peers;
   if (next) task.write((await task.call(next.name, task.input.text)).text);
-  await step("out");
+  else await waits(task);
+  await step(task, "out");
 }

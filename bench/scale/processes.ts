@@ -83,12 +83,3 @@ export function childrenOf(pid: number): number[] {
   if (error) throw error;
   return stdout.split("\n").filter(Boolean).map(Number);
 }
-
-/** Calls `work` with 0, 1, ... `count` - 1, `width` at a time. */
-export async function inParallel(count: number, width: number, work: (n: number) => Promise<unknown>): Promise<void> {
-  let next = 0;
-  const lane = async () => {
-    while (next < count) await work(next++);
-  };
-  await Promise.all(Array.from({ length: width }, lane));
-}

@@ -6,12 +6,12 @@ import { noPostgres, noRedis } from "./backends.ts";
 const noPgrep = missing("pgrep");
 
 test.skipIf(noPostgres || noRedis || noPgrep)(
-  "runs outlast a kill, a freeze, and crashes of Redis and Postgres",
+  "runs that wait outlast a kill, a freeze, and crashes of Redis and Postgres",
   async () => {
-    expect((await chaos({ backend: "redis", seed: 1, runs: 48, faults: 4 })).violations).toEqual([]);
+    expect((await chaos({ backend: "redis", seed: 1, runs: 18, faults: 4 })).violations).toEqual([]);
   },
 );
 
-test.skipIf(noPgrep)("runs on SQLite outlast kills", async () => {
-  expect((await chaos({ backend: "sqlite", seed: 1, runs: 48, faults: 4 })).violations).toEqual([]);
+test.skipIf(noPgrep)("runs that wait on SQLite outlast kills", async () => {
+  expect((await chaos({ backend: "sqlite", seed: 1, runs: 18, faults: 4 })).violations).toEqual([]);
 });
