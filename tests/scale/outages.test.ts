@@ -75,7 +75,7 @@ test("canceling a parked task reaches its child though every slot is taken", asy
   const id = await submit(url(), "child");
   await submit(url(), "blocker");
   await expect.poll(() => seen.toSorted()).toEqual(["blocker", "child"]);
-  await expect.poll(async () => (await fetch(`${url()}/metrics`)).text()).toContain('state="waiting"} 1');
+  await expect.poll(async () => (await fetch(`${url()}/metrics`)).text()).toContain('state="active"} 1');
   await rpc(url(), "CancelTask", { id });
   await expect.poll(() => seen).toContain("child stopped");
 });
