@@ -29,11 +29,12 @@ export interface Audit {
   lateMs: number[];
 }
 
-/** Each recorded result of the named step, with when it was recorded. */
-function results(task: Stored, step: string): { nonce: unknown; at: number }[] {
+/** Each recorded result of the named step, with when it was recorded, and after how many retries of the task. */
+function results(task: Stored, step: string): { nonce: unknown; at: number; retries: number }[] {
+  const retriesBefore = (seq: number) => eventsOf(task, "retry_scheduled").filter((retry) => retry.seq < seq).length;
   const keys = eventsOf(task, "operation_started").flatMap(({ label, key }) => (label === `step "${step}"` ? key : []));
-  return eventsOf(task, "operation_finished").flatMap(({ key, outcome, at }) =>
-    keys.includes(key) ? [{ nonce: outcome.value, at }] : [],
+  return eventsOf(task, "operation_finished").flatMap(({ key, outcome, at, seq }) =>
+    keys.includes(key) ? [{ nonce: outcome.value, at, retries: retriesBefore(seq) }] : [],
   );
 }
 
@@ -44,7 +45,12 @@ function* faultsOfTask(task: Stored, steps: string[], executions: Execution[]): 
   if (eventsOf(task, "task_ended").length !== 1) yield "did not end exactly once";
   if (events.length !== row.seq || events.some(({ seq }, index) => seq !== index + 1)) yield "has a gap in its log";
   for (const step of steps) {
-    const [result, ...again] = results(task, step);
+    const all = results(task, step);
+    const [result] = all;
+    // A task that is retried after an outage copies each result that it reuses into the new try, once.
+    const again = all.filter(
+      ({ nonce, retries }, index) => nonce !== result?.nonce || retries === all[index - 1]?.retries,
+    );
     const ran = executions.filter((execution) => execution.task === row.id && execution.step === step);
     if (!result || again.length > 0) yield `did not record ${step} exactly once`;
     else if (!ran.some(({ nonce }) => nonce === result.nonce)) yield `recorded a result that ${step} never gave`;
