@@ -28,7 +28,10 @@ export default defineAgent({
     await task.memory.set(`refunded ${order}`, true);
 
     for (let reminders = 0; reminders < 3; reminders += 1) {
-      const paid = await task.waitFor(`paid-${order}`, { timeout, schema: payment });
+      // An event that came early, and names no amount, is no payment.
+      const paid = await task
+        .waitFor(`paid-${order}`, { timeout, schema: payment })
+        .catch((error) => (error.code === "event_invalid" ? null : Promise.reject(error)));
       if (paid) return `${paid.amount} has been paid back for ${order}.`;
       await task.step("remind", ({ idempotencyKey }) => tellShop(`Reminder: ${order} is not paid yet`, idempotencyKey));
     }

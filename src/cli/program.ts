@@ -95,7 +95,7 @@ export function createProgram(): Command {
     "send an event to the tasks that wait for it",
     async () => (await import("./commands/emit.ts")).emit,
   )
-    .option("--to <agent>", "the agent whose tasks wait; by default, the entry")
+    .option("--to <agent>", "the agent whose tasks wait; by default, the only one with events_from, or the entry")
     .option("--data <json>", "the event's data")
     .option("--key <key>", "an idempotency key: events of one name and key count once")
     .option("--as <client>", "send as this client; by default, the first of the agent's events_from")

@@ -32,7 +32,7 @@ export function taskOf({ configurable }: RunnableConfig): Task {
     },
     ask: (question, options) => task.ask(question, { ...options, key: keyed(options?.key ?? question) }),
     approve: (action, details, options) => task.approve(action, details, { ...options, key: keyed(options?.key) }),
-    sleep: (time, options) => task.sleep(time, { key: keyed(options?.key) }),
+    sleep: (time, options) => task.sleep(time, { ...options, key: keyed(options?.key) }),
     waitFor: (name, options) => task.waitFor(name, { ...options, key: keyed(options?.key) }),
     emit: (name, data, options) => task.emit(name, data, { key: keyed(options?.key ?? [data]) }),
     step: (name: string, run: (step: Step) => Promise<never>, options?: StepOptions) =>

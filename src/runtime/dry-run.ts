@@ -5,6 +5,7 @@
 
 import { messageOf } from "../core/errors.ts";
 import type { Logger } from "../core/redaction/logger.ts";
+import type { TaskView } from "../core/task/task-view.ts";
 import { runOf } from "../core/task/task-view.ts";
 import { ignore, sleep } from "../core/waiting.ts";
 import { Slots } from "../queue/slots.ts";
@@ -69,6 +70,19 @@ async function replay(env: Environment, attempt: Attempt): Promise<Cause | undef
   return Promise.race([caughtUp, failure, standstill(attempt, journal)]);
 }
 
+/** A group that has been asked stays asked, though the team file may since have renamed it. */
+function strandedApproval({ approvalRules }: Environment, { questions }: TaskView): Cause | undefined {
+  for (const { open, question } of questions.values()) {
+    try {
+      if (open && question.by) approvalRules.requireGroup(question.by);
+    } catch {
+      const message = `It waits for the group ${question.by}, which no longer exists. Keep a member in that group until it has answered, or cancel the run and retry it.`;
+      return { code: "group_unknown", message };
+    }
+  }
+  return undefined;
+}
+
 async function dryRun(env: Environment, task: UnfinishedTask): Promise<Finding | undefined> {
   const row = rowOf(task);
   const events = await env.log.events(task.id);
@@ -78,7 +92,8 @@ async function dryRun(env: Environment, task: UnfinishedTask): Promise<Finding |
   const attempt = new Attempt(env, { ...claim, shutdown: new AbortController().signal });
   // A graph resumes from its checkpoints, and so cannot diverge.
   const replays = !env.checkpointed && attempt.recording.started.size > 0;
-  const cause = obstacleOf(env, attempt) ?? (replays ? await replay(env, attempt) : undefined);
+  const cause =
+    obstacleOf(env, attempt) ?? strandedApproval(env, view) ?? (replays ? await replay(env, attempt) : undefined);
   // Parking throws nothing into the function, whose `catch` and `finally` so stay out of it.
   attempt.exit({ kind: "park", waits: [] });
   return cause && { task: task.id, run: runOf(view), code: cause.code, message: env.redact(cause.message) };

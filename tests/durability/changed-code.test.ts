@@ -292,3 +292,20 @@ test.for(["SQLite", "Postgres"])(
     expect([(await cli(dir, ["runs", "--json"])).json, readFileSync(join(dir, "effects"), "utf8")]).toEqual(before);
   },
 );
+
+test("`check` names a run that waits for a group which has been renamed", async () => {
+  const port = await freePorts();
+  const withGroup = (group: string) =>
+    teamFile(
+      { solo: { run: "./solo.mjs", approve: [{ action: "pay", by: group }] } },
+      { port, clients: { asker: { token: "a".repeat(32) }, clerk: { token: "c".repeat(32), groups: [group] } } },
+    );
+  const dir = folder({
+    "team.yaml": withGroup("staff"),
+    "solo.mjs": "export default async (task) => task.step('pay', () => 'paid');",
+  });
+  const { run } = (await cli(dir, ["ask", "go", "--json"])).json;
+  writeFileSync(join(dir, "team.yaml"), JSON.stringify(withGroup("finance")));
+  const { code, json } = await cli(dir, ["check", "--json"]);
+  expect([code, json.runs]).toMatchObject([1, [{ run, code: "group_unknown" }]]);
+});

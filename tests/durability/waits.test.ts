@@ -193,3 +193,56 @@ test("an edge's timeout ends a parked call to a child that works, and not one to
   await running.advance("1d");
   expect((await running.result(run)).state).toBe("completed");
 });
+
+describe("a race", () => {
+  test("withdraws its losers through their signal", async () => {
+    const solo: Agent = async (task) => {
+      const race = new AbortController();
+      const { signal } = race;
+      const losers = [task.ask("First?", { signal }), task.waitFor("paid", { signal }), task.sleep("9d", { signal })];
+      await Promise.race([...losers, task.sleep("1d")]);
+      race.abort();
+      const codes = await Promise.all(losers.map((loser) => loser.catch(({ code }) => code)));
+      return `${codes} ${(await task.ask("Second?")).text} ${await task.waitFor("paid")}`;
+    };
+    const running = await team({ solo });
+    const { run } = await running.ask("go");
+    await running.advance("1d");
+    await running.emit("paid", 7);
+    expect((await running.ask("Kim", { continue: run })).text).toBe("canceled,canceled,canceled Kim 7");
+  });
+
+  test("does not show a loser as what the run waits for", async () => {
+    const running = await team({
+      solo: (task) =>
+        Promise.race([task.sleep("5d"), task.sleep("1ms")])
+          .then(() => task.waitFor("paid"))
+          .then(String),
+    });
+    expect((await running.ask("go")).waiting).toEqual({ kind: "event", name: "paid" });
+  });
+
+  test("that a child's question loses ends that call without a stray error", async () => {
+    const middle: Agent = (task) => Promise.race([task.call("asker", "go"), task.sleep("3d").then(() => "gave up")]);
+    const running = await team({
+      top: relay("middle"),
+      middle: { code: middle, calls: ["asker"] },
+      asker: (task) => task.ask("Well?"),
+    });
+    for (let round = 0; round < 3; round += 1) {
+      const { run } = await running.ask("go");
+      await running.advance("4d");
+      expect(await running.result(run)).toMatchObject({ text: "gave up", warnings: [] });
+    }
+  });
+});
+
+test("a run that failed over a timeout takes the late event in its retry", async () => {
+  const solo: Agent = async (task) =>
+    String((await task.waitFor("paid", { timeout: "1d" })) ?? task.reject("No payment."));
+  const running = await team({ solo });
+  const { run } = await running.ask("go");
+  await running.advance("2d");
+  await running.emit("paid", 7);
+  expect((await retry(running, run)).text).toBe("7");
+});

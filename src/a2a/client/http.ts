@@ -60,18 +60,23 @@ export async function send(target: string | URL, options: SendOptions): Promise<
   const settings = {
     method,
     headers,
-    signal,
     agent: pool,
     timeout: silence?.silenceMs,
     ...(https ? tls : { challenge }),
     ...pinned,
   };
   return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
     let response: IncomingMessage | undefined;
     const request = (https?.request ?? httpRequest)(url, settings, (received) => {
       response = received;
       resolve(received);
     });
+    // Node's own `signal` would put an error on a socket whose answer has just ended, where nothing listens for it.
+    const onAbort = (): unknown =>
+      response ? response.destroy() : request.destroy(new Error("it was aborted", { cause: signal.reason }));
+    signal.addEventListener("abort", onAbort, { once: true });
+    request.once("close", () => signal.removeEventListener("abort", onAbort));
     request.on("error", reject).end(body);
     if (!silence) return;
     const onSilence = (): void => {

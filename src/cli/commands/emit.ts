@@ -1,6 +1,6 @@
 import { eventPath } from "../../core/task/sent-event.ts";
 import type { Receipt } from "../../runtime/events.ts";
-import { eventSender } from "../../team/client/client.ts";
+import { eventSender, eventTaker } from "../../team/client/client.ts";
 import { parseData } from "../data-part.ts";
 import { openTeam } from "../open-team.ts";
 import { post } from "../post.ts";
@@ -29,7 +29,7 @@ export async function emit(name: string, options: EmitOptions): Promise<void> {
     headers: options.key ? { "idempotency-key": options.key.replace(/[^ -~]+/g, encodeURIComponent) } : undefined,
   };
   const team = await openTeam(options.team);
-  const to = options.to ?? team.entry;
+  const to = options.to ?? eventTaker(team);
   const usual = eventSender(team, to);
   const as = options.as ?? (team.settings.clients && process.env.A2A_TEAM_TOKEN ? undefined : usual);
   const receipt = await post<Receipt>(team, to, { ...options, as }, posting);

@@ -70,6 +70,8 @@ export interface WaitOptions {
   /** Names the wait in the journal. */
   key?: string;
   timeout?: Timeout;
+  /** Aborting it withdraws the wait, which then throws `canceled`. */
+  signal?: AbortSignal;
 }
 
 export interface ApproveOptions extends WaitOptions {
@@ -79,7 +81,7 @@ export interface ApproveOptions extends WaitOptions {
   aliases?: readonly string[];
 }
 
-export interface EventOptions<Data = AnySchema, Time = Timeout | undefined> extends Pick<WaitOptions, "key"> {
+export interface EventOptions<Data = AnySchema, Time = Timeout | undefined> extends Omit<WaitOptions, "timeout"> {
   /** Checks the event's data, and gives it its type. */
   schema?: Data;
   timeout?: Time;
@@ -165,7 +167,7 @@ export interface Task {
   /** Asks the person, or a group. False at the timeout. */
   approve(action: string, details?: Json, options?: ApproveOptions): Promise<boolean>;
   /** Waits with no slot and no memory held. The time does not count toward `limits.time`. */
-  sleep(time: Timeout, options?: Pick<WaitOptions, "key">): Promise<void>;
+  sleep(time: Timeout, options?: Omit<WaitOptions, "timeout">): Promise<void>;
   /** Waits, as `sleep` does, for an event of this name. Gives its data, or null at the timeout. */
   waitFor<Data extends AnySchema = JsonObject, Time extends Timeout | undefined = undefined>(
     name: string,

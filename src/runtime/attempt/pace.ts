@@ -17,6 +17,10 @@ export interface Branch {
   waiting?: Waiting | null | undefined;
   /** When, by the clock, it goes on by itself. */
   deadline?: number | undefined;
+  /** Ends its wait before the deadline. */
+  signal?: AbortSignal | undefined;
+  /** How many results the function had been given when it began. */
+  began?: number;
   /** When its peer was last heard. Absent while the call must stay in memory. */
   quietSince?: number | undefined;
   /** Asks its peer to wake the task when there is news. */
@@ -41,10 +45,11 @@ function endOf({ until }: Waiting): number {
   return until ? Date.parse(until) : Number.MAX_VALUE;
 }
 
-/** The wait that ends first, if no branch has work to do. */
+/** If no branch has work to do, the wait that ends first among the newest, since an older one may have lost a race. */
 function waitingOf(branches: readonly Branch[]): Waiting | null {
   if (!branches.every(({ waits, asks, waiting }) => waits && (asks || waiting))) return null;
-  return branches.flatMap(({ waiting }) => waiting ?? []).sort((a, b) => endOf(a) - endOf(b))[0] ?? null;
+  const waits = branches.flatMap(({ waiting, began = 0 }) => (waiting ? { waiting, began } : []));
+  return waits.sort((a, b) => b.began - a.began || endOf(a.waiting) - endOf(b.waiting))[0]?.waiting ?? null;
 }
 
 /** Gives up an attempt's slot while every branch waits, and asks to park it when the wait grows long. */

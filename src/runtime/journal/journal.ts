@@ -40,6 +40,8 @@ export interface Operation<Stored, Result = Stored> {
   undoes?: string | false | undefined;
   /** Whether an earlier try's outcome stands for it, where its name does not say all. */
   fits?(earlier: Earlier): boolean;
+  /** Withdraws a wait, which then fails with `canceled`. */
+  signal?: AbortSignal | undefined;
   perform(performance: Performance): Promise<Stored>;
   /** Runs at the moment that the result is handed to the agent, first time and replay alike. */
   restore(stored: Stored): Result | Promise<Result>;
@@ -50,6 +52,7 @@ interface Request {
   label: string;
   /** The number of the result in direct answer to which the function asked for it. */
   follows: number | undefined;
+  began: number;
   after: string | undefined;
   undoes: string | false | undefined;
   node: string | undefined;
@@ -205,7 +208,18 @@ export class Journal {
       const confusion = recording.followsEarlierTry && mixedUp(recording, key, after);
       if (confusion) return attempt.exit({ kind: "fail", error: confusion });
       const node = this.#currentNode?.()?.id;
-      const request = { key, label, follows, after, undoes, node, operation, resolve, reject } as Request;
+      const request = {
+        began: this.#handed,
+        key,
+        label,
+        follows,
+        after,
+        undoes,
+        node,
+        operation,
+        resolve,
+        reject,
+      } as Request;
       const recorded = recording.finished.get(key);
       this.#requests.set(key, request);
       this.#replay?.visit(key);
@@ -329,6 +343,7 @@ export class Journal {
     const { recording, pace } = attempt;
     const { key, label, follows, after, undoes, node, operation } = request;
     const branch: Branch = { waits: !/^(step|generate|memory)/.test(operation.kind) };
+    Object.assign(branch, { signal: operation.signal, began: request.began });
     const mayHaveHappened = recording.started.has(key) || recording.mayHaveHappened(key);
     this.#held.delete(request);
     if (!recording.started.has(key))
@@ -354,6 +369,8 @@ export class Journal {
       outcome = error instanceof AlreadyDone ? error.outcome : this.#outcomes.ofFailure(error);
     }
     if (attempt.stopped) return;
+    if (operation.signal?.aborted && !reused)
+      outcome = this.#outcomes.ofFailure(new TeamError("canceled", `The ${label} was withdrawn.`));
     const finishing: Branch = { waits: false };
     pace.enter(finishing);
     pace.leave(branch);

@@ -146,10 +146,13 @@ export class Recording {
     return this.#children.get(key) ?? this.earlier.get(key)?.childTask;
   }
 
-  /** What a `retry` starts from. Failures are tried again, and an approval covers one run only. */
+  /** What a `retry` starts from. Failures are tried again, as is a timeout that ended the try. An approval covers one run. */
   inheritance(): Earlier[] {
+    const last = [...this.started.keys()].at(-1);
+    const isLastTimeout = ({ key, label, outcome }: Earlier): boolean =>
+      key === last && !!label?.startsWith("waitFor") && outcome?.value === null;
     return this.#leftovers(failed).map((left) =>
-      left.label?.startsWith("approve") ? { ...left, askAgain: true } : left,
+      left.label?.startsWith("approve") || isLastTimeout(left) ? { ...left, askAgain: true } : left,
     );
   }
 

@@ -9,7 +9,7 @@ const LOOKS_TO_DIVERGE = 20;
 const LOOKS_TO_WARN = 100;
 
 const ADVICE =
-  "Nothing is lost. If the agent's code or prompts changed, roll that back or guard it with task.patched, and `a2a-team retry RUN` goes on with the task's results, answers, approvals and deadlines. Otherwise move clocks and random values into task.step, or give the operation a key.";
+  "Nothing is lost. If the agent's code or prompts changed, roll that back or guard it with task.patched, restart the team, and `a2a-team retry RUN` goes on with the task's results, answers, approvals and deadlines. Otherwise move clocks and random values into task.step, or give the operation a key.";
 
 /** Where a replay stands while the function waits for something that it cannot be given yet. */
 export interface Standstill {

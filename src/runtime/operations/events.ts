@@ -66,7 +66,7 @@ async function awaitEvent(
     else {
       branch.waiting = { kind: "event", name, ...until };
       pace.review();
-      leaving = !(await untilDeadline(attempt, branch.deadline, () => view.wakes > wakes || undefined));
+      leaving = !(await untilDeadline(attempt, branch, () => view.wakes > wakes || undefined));
       // A task that parked while it looks would never be woken for this event again.
       branch.waiting = undefined;
     }
@@ -76,7 +76,7 @@ async function awaitEvent(
 export function waitFor(parts: Parts, name: string, options: EventOptions = {}): Promise<unknown> {
   // As with a sleep, its timeout and schema are no part of its name, so the code may change them while it waits.
   return parts.journal.run({
-    ...{ kind: "waitFor", name: String(name), identity: options.key ?? null },
+    ...{ kind: "waitFor", name: String(name), identity: options.key ?? null, signal: options.signal },
     perform: (performance) => awaitEvent(parts, performance, eventName(name), options),
     restore: (event) => event && parsed(name, options.schema, event.data),
   });

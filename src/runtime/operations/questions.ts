@@ -32,7 +32,7 @@ export async function awaitAnswer(
   branch.asks = true;
   attempt.pace.review();
   try {
-    if (await untilDeadline(attempt, branch.deadline, closed, signal)) return questions.get(id)?.answer;
+    if (await untilDeadline(attempt, branch, closed, signal)) return questions.get(id)?.answer;
     // An answer may be committed at this very moment, so this goes past the view, and the first in the log counts.
     attempt.writer.append({ type: "question_withdrawn", id });
     await attempt.until(closed, signal);

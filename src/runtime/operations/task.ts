@@ -184,9 +184,9 @@ export function createTask(parts: TaskParts): Task {
       });
     }),
     meter: async (model, prompt) => meter(attempt, { model, prompt, price: await env.priceOf(model) }),
-    ask: (text, { key, timeout } = {}) =>
+    ask: (text, { key, timeout, signal } = {}) =>
       journal.run({
-        ...{ kind: "ask", name: key ?? text, identity: null },
+        ...{ kind: "ask", name: key ?? text, identity: null, signal },
         async perform(performance) {
           const asked = question({ kind: "input", text }, timeout, performance);
           const answer = await awaitAnswer(attempt, asked, { branch: performance.branch });
@@ -197,9 +197,9 @@ export function createTask(parts: TaskParts): Task {
         },
         restore: (stored) => withBytes(fromParts(stored, attempt.read)),
       }),
-    approve: (action, details, { key, timeout, by, aliases = [] } = {}) =>
+    approve: (action, details, { key, timeout, by, signal, aliases = [] } = {}) =>
       journal.run({
-        ...{ kind: "approve", name: action, identity: [details, key] },
+        ...{ kind: "approve", name: action, identity: [details, key], signal },
         perform: async (performance) =>
           awaitApproval(env, attempt, {
             question: question({ kind: "approval", text: action, details }, timeout, performance),
@@ -208,9 +208,9 @@ export function createTask(parts: TaskParts): Task {
         restore: (approved) => approved,
       }),
     // Its time is no part of its name, so a task that sleeps keeps its deadline when the code names another.
-    sleep: (time, { key = "" } = {}) =>
+    sleep: (time, { key = "", signal } = {}) =>
       journal.run({
-        ...{ kind: "sleep", name: key, identity: null },
+        ...{ kind: "sleep", name: key, identity: null, signal },
         perform: (performance) => sleepUntil(attempt, performance, time),
         restore: ignore,
       }),

@@ -5,6 +5,7 @@ import { TeamError } from "../../core/errors.ts";
 import { DURATION_HELP, durationMs } from "../../core/schema/duration.ts";
 import { MAX_TIMER_MS } from "../../core/waiting.ts";
 import type { Attempt } from "../attempt/attempt.ts";
+import type { Branch } from "../attempt/pace.ts";
 import type { Performance } from "../journal/journal.ts";
 
 /** What ISO 8601 can write with four digits for the year. */
@@ -33,14 +34,14 @@ export function setDeadline(
   return { until: new Date(branch.deadline).toISOString() };
 }
 
-/** Waits for what `read` looks for in the view, and gives undefined at the deadline. It never gives up early. */
+/** Waits for what `read` looks for in the view, and gives undefined at the branch's deadline or signal. It never gives up early. */
 export async function untilDeadline<T>(
   attempt: Attempt,
-  deadline: number | undefined,
+  { deadline = Infinity, signal: withdrawn }: Branch,
   read: () => T | undefined,
   signal: AbortSignal = attempt.signal,
 ): Promise<T | undefined> {
-  if (deadline === undefined) return attempt.until(read, signal);
+  if (deadline === Infinity && !withdrawn) return attempt.until(read, signal);
   const passed = new AbortController();
   let timer: NodeJS.Timeout | undefined;
   (function look(): void {
@@ -49,7 +50,7 @@ export async function untilDeadline<T>(
     else passed.abort(null);
   })();
   try {
-    return await attempt.until(read, AbortSignal.any([signal, passed.signal]));
+    return await attempt.until(read, AbortSignal.any([signal, passed.signal, withdrawn ?? signal]));
   } catch {
     signal.throwIfAborted();
     return read();
@@ -62,5 +63,5 @@ export async function sleepUntil(attempt: Attempt, performance: Performance, tim
   const { branch } = performance;
   branch.waiting = { kind: "sleep", ...setDeadline(attempt, performance, time ?? "") };
   attempt.pace.review();
-  await untilDeadline(attempt, branch.deadline, () => undefined);
+  await untilDeadline(attempt, branch, () => undefined);
 }

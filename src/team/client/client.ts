@@ -108,3 +108,9 @@ export async function request(
   if (!connection.member) task.data.verdicts &&= task.data.verdicts.map((verdict) => ({ ...verdict, verified: false }));
   return task;
 }
+
+/** Where an event goes that names no agent: to the only one with `events_from`, or else to the entry. */
+export function eventTaker({ agents, entry }: TeamFile): string {
+  const [only, ...others] = [...agents].flatMap(([name, agent]) => (agent.events_from?.length ? name : []));
+  return only && others.length === 0 ? only : entry;
+}

@@ -13,7 +13,7 @@ import { fromParts } from "../../core/task/parts.ts";
 import { type RunResult, resultOf } from "../../core/task/result.ts";
 import { eventPath } from "../../core/task/sent-event.ts";
 import { approvalsAt, decideAt, decideAtAny, oldestFirst } from "../client/approvals.ts";
-import { clientConnection, clientToken, eventSender, isAtRest, request } from "../client/client.ts";
+import { clientConnection, clientToken, eventSender, eventTaker, isAtRest, request } from "../client/client.ts";
 import { exchange } from "../client/exchange.ts";
 import { loadTeam, requireAgent } from "../load.ts";
 import { startTeam } from "../start-team.ts";
@@ -50,7 +50,7 @@ export interface TestTeam {
   /** Resolves once the work that follows has ended or waits. So does `deny`. */
   approve(id: string, options?: Pick<AskOptions, "as">): Promise<void>;
   deny(id: string, options?: Pick<AskOptions, "as">): Promise<void>;
-  /** Sends an event, by default to the entry, and resolves once all that follows from it has been done. */
+  /** Sends an event, as the command `emit` does, and resolves once all that follows from it has been done. */
   emit(name: string, data?: Json, options?: Pick<AskOptions, "to" | "as">): Promise<void>;
   /** A run's files with their bytes. */
   files(run: string): Promise<TaskFile[]>;
@@ -122,7 +122,7 @@ export async function testTeam(
       oldestFirst((await Promise.all(served.map((name) => approvalsAt(target(name, as))))).flat()),
     approve: (id, { as } = {}) => decide(id, true, as),
     deny: (id, { as } = {}) => decide(id, false, as),
-    async emit(name, data, { to = team.entry, as = eventSender(team, to) } = {}) {
+    async emit(name, data, { to = eventTaker(team), as = eventSender(team, to) } = {}) {
       // A task that is on its way to its wait gets there first.
       await clock.rest();
       await exchange(target(to, as), eventPath(name), data ?? {});
