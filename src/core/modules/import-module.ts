@@ -29,10 +29,10 @@ async function importTypeScript(path: string): Promise<Record<string, unknown>> 
   const { createJiti } = await import("jiti");
   // The aliases let a team's TypeScript import this package wherever the command is installed.
   const alias = { "a2a-team/langgraph": packagePath("dist/langgraph.js"), "a2a-team": packagePath("dist/index.js") };
-  const [theirs, ours] = [createJiti(path), createJiti(packagePath("package.json"))];
+  const ours = createJiti(packagePath("package.json"));
   // A folder that lacks what the templates import gets the copies that are installed beside this package.
   const lent = [LANGGRAPH, "zod"].flatMap((name) => {
-    const url = !theirs.esmResolve(name, { try: true }) && ours.esmResolve(name, { try: true });
+    const url = !findPackage(name, dirname(path)) && ours.esmResolve(name, { try: true });
     return url ? [[name, fileURLToPath(url)]] : [];
   });
   return createJiti(path, { alias: { ...alias, ...Object.fromEntries(lent) } }).import(path);
