@@ -1,16 +1,31 @@
 import { TeamError } from "../core/errors.ts";
 
-/** Where in its file a piece of text stands. Each is counted from 1, and set only by formats that have it. */
-export type Place = { page?: number; slide?: number; sheet?: string; row?: number };
+/** Where in its file a piece of text stands. Numbers count from 1, and are set only by formats that have them. */
+export type Place = {
+  page?: number;
+  slide?: number;
+  sheet?: string;
+  row?: number;
+  /** The name of the e-mail's attachment that holds it. */
+  attachment?: string;
+  /** It was recognised in a picture, and may hold misread characters. */
+  ocr?: true;
+};
 
 /** A paragraph, a list or a table's row. A line break inside it is one that its author made. */
 export interface Block extends Place {
   text: string;
   /** Set on a heading, from 1 for the highest. */
   level?: number;
+  /** Set on a table's row by `tableBlocks`. All rows share the one line that names the columns. */
+  header?: string;
 }
 
 export interface Document {
+  /** What the file calls itself on its first page, or else in its properties. */
+  title?: string;
+  /** The day on which an e-mail was sent, as YYYY-MM-DD. */
+  date?: string;
   /** In reading order. */
   blocks: Block[];
   /** What was left out of a file that could otherwise be read. */
@@ -22,6 +37,8 @@ export interface DocumentFile {
   bytes: Uint8Array;
   /** Decides the format where the name does not, and may give the charset of a text. */
   mediaType?: string | undefined;
+  /** The languages in which to recognise scans and pictures, by Tesseract's names. */
+  ocr?: readonly string[] | undefined;
 }
 
 /** `cause` continues "NAME cannot be read:". */

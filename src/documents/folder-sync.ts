@@ -4,7 +4,7 @@ import { causeOf, type Folder, type FolderFile, listFolder } from "./folder.ts";
 import { formatOf } from "./format.ts";
 import { type DocumentIndex, type Entry, SHARED } from "./index/document-index.ts";
 import { digestOf, INDEX_VERSION, problemOf, putDocument, tryReading } from "./indexing.ts";
-import { READERS } from "./reader-pool.ts";
+import { READERS } from "./read.ts";
 
 export type OnProgress = (progress: { done: number; total: number; file: string }) => void;
 

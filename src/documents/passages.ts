@@ -1,5 +1,6 @@
 import type { Block, Place } from "./document.ts";
 import { sentencesOf } from "./sentences.ts";
+import { standalone } from "./table-text.ts";
 
 /** What is indexed, ranked and shown to a model. It never crosses a page, a slide, a row or a heading. */
 export interface Passage {
@@ -34,7 +35,9 @@ export function passagesOf(blocks: readonly Block[]): Passage[] {
   let trail: { text: string; level: number }[] = [];
   /** The passage that may take the next block, and how much of it is not headings. */
   let open: { passage: Passage; bodyChars: number } | undefined;
-  for (const { text, level, ...place } of blocks) {
+  for (const block of blocks) {
+    const { text: _, header, level, ...place } = block;
+    const text = standalone(block);
     const last = open?.passage.place;
     const moved = !last || last.page !== place.page || last.slide !== place.slide || place.row !== undefined;
     if (last?.slide !== place.slide) trail = [];

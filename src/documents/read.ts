@@ -1,45 +1,47 @@
+import { availableParallelism } from "node:os";
 import { TeamError } from "../core/errors.ts";
+import { packagePath } from "../core/modules/installation.ts";
 import { type Document, type DocumentFile, unreadable } from "./document.ts";
-import { type Format, formatOf } from "./format.ts";
-import { decode } from "./formats/decode.ts";
-import { textBlocks } from "./formats/text.ts";
-import { readInSubprocess } from "./reader-pool.ts";
+import { formatOf } from "./format.ts";
+import { READING_JOBS } from "./reading-jobs.ts";
+import { subprocessPool } from "./subprocess/pool.ts";
 
-const MAX_TEXT_CHARS = 50_000_000;
+export const READERS: number = Math.min(2, availableParallelism());
+const TIME_LIMIT_MS = 120_000;
+/** Plain text up to this size is read in less time than a process takes to start. */
+const SMALL_TEXT_BYTES = 64 * 1024;
 
-async function readAs(format: Format, file: DocumentFile, signal?: AbortSignal): Promise<Document> {
-  if (format === "text") return { blocks: textBlocks(decode(file)) };
-  if (format === "markdown") return { blocks: (await import("./formats/markdown.ts")).markdownBlocks(decode(file)) };
-  return readInSubprocess({ format, file }, signal);
-}
+const run = subprocessPool<typeof READING_JOBS>(() => packagePath("dist/reader-process.js"), READERS);
 
 /**
  * The text of a file in any supported format, as blocks with their page, slide, or sheet and row.
  * Throws a TeamError that names the file and the cause: `document_unreadable`, or `package_missing`.
  */
-export async function readDocument(file: DocumentFile, signal?: AbortSignal): Promise<Document> {
+export async function readDocument(
+  file: DocumentFile,
+  signal?: AbortSignal,
+  timeLimitMs: number = TIME_LIMIT_MS,
+): Promise<Document> {
+  let document: Document = { blocks: [] };
   try {
     const format = formatOf(file, file.bytes.length);
-    if (file.bytes.length === 0) throw unreadable("it is empty", "Save it again, or remove it.");
-    const document = await readAs(format, file, signal);
-    const blocks = document.blocks
-      .map((block) => ({ ...block, text: printable(block.text) }))
-      .filter(({ text }) => text !== "");
-    if (blocks.length === 0) throw unreadable("it holds no text", "If its text is in pictures, run it through OCR.");
-    if (blocks.reduce((sum, { text }) => sum + text.length, 0) > MAX_TEXT_CHARS)
-      throw unreadable(`it holds over ${MAX_TEXT_CHARS / 1e6} million characters`, "Split it into smaller files.");
-    return { ...document, blocks };
+    if ((format === "text" || format === "markdown") && file.bytes.length <= SMALL_TEXT_BYTES) {
+      for await (document of READING_JOBS.document(file));
+      return document;
+    }
+    await run("document", file, {
+      signal,
+      timeLimitMs,
+      overLimit: (limit) =>
+        unreadable(`it takes over ${limit} to read`, "If it is not damaged, split it into smaller files."),
+      onPiece(piece) {
+        document = piece;
+      },
+    });
+    return document;
   } catch (error) {
     if (!(error instanceof TeamError) || signal?.aborted) throw error;
     const { code, message, hint, transient } = error;
     throw new TeamError(code, `${file.name} cannot be read: ${message.replace(/\.$/, "")}.`, { hint, transient });
   }
-}
-
-/** Without what a store refuses or a search trips over: control characters, soft hyphens, lone surrogates. */
-function printable(text: string): string {
-  return text
-    .replace(/[^\P{Cc}\n\t]|[\p{Cs}\u00ad\u200b\ufeff]/gu, "")
-    .normalize()
-    .trim();
 }

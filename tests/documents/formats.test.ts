@@ -1,12 +1,16 @@
 import { describe, expect, test } from "vitest";
 import { readDocument } from "../../src/documents/read.ts";
-import { readInSubprocess } from "../../src/documents/reader-pool.ts";
+import { standalone } from "../../src/documents/table-text.ts";
 import { missingPackage } from "../support/tools.ts";
 import { docx, hwpx, lines, PICTURE, type Placed, pdf, pptx, xlsx } from "./files.ts";
 
 const read = (name: string, content: string | Uint8Array, mediaType?: string) =>
   readDocument({ name, bytes: typeof content === "string" ? Buffer.from(content) : content, mediaType });
-const blocks = async (name: string, content: string | Uint8Array) => (await read(name, content)).blocks;
+const blocks = async (name: string, content: string | Uint8Array) =>
+  (await read(name, content)).blocks.map(({ header, ...block }) => ({
+    ...block,
+    text: standalone({ ...block, header }),
+  }));
 const texts = async (name: string, content: string | Uint8Array) =>
   (await blocks(name, content)).map(({ text }) => text);
 
@@ -177,8 +181,7 @@ test.for([
 });
 
 test("a reader that runs out of time costs only its file", async () => {
-  const request = (pages: number) =>
-    ({ format: "pdf", file: { name: "a.pdf", bytes: pdf(Array(pages).fill(lines("Typed."))) } }) as const;
-  await expect(readInSubprocess(request(2000), undefined, 1)).rejects.toThrow("to read");
-  expect((await readInSubprocess(request(1))).blocks).toHaveLength(1);
+  const file = (pages: number) => ({ name: "a.pdf", bytes: pdf(Array(pages).fill(lines("Typed."))) });
+  await expect(readDocument(file(2000), undefined, 1)).rejects.toThrow("to read");
+  expect((await readDocument(file(1))).blocks).toHaveLength(1);
 });

@@ -1,7 +1,7 @@
 import { Parser } from "htmlparser2";
 import type { Block, Document, DocumentFile } from "../document.ts";
 import { decode } from "./decode.ts";
-import { tableBlocks } from "./table.ts";
+import { gridBlocks } from "./table.ts";
 
 const UNSEEN = /^(script|style|template|noscript|svg|nav|select|button|iframe)$/;
 const BLOCK =
@@ -18,7 +18,7 @@ type Table = Block[][][];
 
 function flattened(table: Table): Block[] {
   const cells = table.map((row) => row.map((blocks) => blocks.map(({ text }) => text).join(" ")));
-  return cells.flat().some((cell) => cell.length > MAX_DATA_CELL_CHARS) ? table.flat(2) : tableBlocks(cells);
+  return cells.flat().some((cell) => cell.length > MAX_DATA_CELL_CHARS) ? table.flat(2) : gridBlocks(cells);
 }
 
 export function htmlBlocks(html: string): Block[] {

@@ -1,6 +1,6 @@
 import { optionalPackage } from "../../core/modules/optional-package.ts";
 import { type Block, type Document, type DocumentFile, locked, unreadable } from "../document.ts";
-import { tableBlocks } from "./table.ts";
+import { gridBlocks } from "./table.ts";
 
 interface KordocBlock {
   type: string;
@@ -17,7 +17,7 @@ interface Kordoc {
 
 /** Kordoc's page numbers are left out: the file has no pages until a program lays it out. */
 function blocksOf({ type, text = "", level, footnoteText = "", table, children = [] }: KordocBlock): Block[] {
-  if (table) return tableBlocks(table.cells.map((row) => row.map((cell) => cell.text)));
+  if (table) return gridBlocks(table.cells.map((row) => row.map((cell) => cell.text)));
   if (type === "image") return [];
   const own = { text, ...(type === "heading" && { level: level ?? 1 }) };
   return [own, { text: footnoteText }, ...children.flatMap(blocksOf)];

@@ -1,6 +1,6 @@
 import MarkdownIt from "markdown-it";
 import type { Block } from "../document.ts";
-import { tableBlocks } from "./table.ts";
+import { gridBlocks } from "./table.ts";
 import { textBlocks } from "./text.ts";
 
 const FRONT_MATTER = /^---\n([\s\S]{0,5000}?)\n---\n/;
@@ -24,7 +24,7 @@ export function markdownBlocks(markdown: string): Block[] {
     const inner = tokens[at + 1]?.content ?? "";
     if (type === "tr_open") rows.push([]);
     else if (type === "th_open" || type === "td_open") rows.at(-1)?.push(inner);
-    else if (type === "table_close") groups.push(tableBlocks(rows.splice(0)));
+    else if (type === "table_close") groups.push(gridBlocks(rows.splice(0)));
     else if (!map) continue;
     else if (type === "table_open" || type === "hr") take(map, []);
     else if (type === "fence") take(map, [{ text: content }]);

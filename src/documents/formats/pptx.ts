@@ -3,7 +3,7 @@ import { strFromU8, unzipSync } from "fflate";
 import { DomUtils, parseDocument } from "htmlparser2";
 import type { Block, Document, DocumentFile } from "../document.ts";
 import { officeArchive } from "./office-container.ts";
-import { tableBlocks } from "./table.ts";
+import { gridBlocks } from "./table.ts";
 
 type Element = ReturnType<typeof DomUtils.findAll>[number];
 type Parent = Pick<Element, "children">;
@@ -26,7 +26,7 @@ function textOf(parent: Parent): string {
 
 function shapeBlocks(part: Parent): Block[] {
   const blocks = all(part, "sp|tbl").flatMap((shape): Block[] => {
-    if (shape.name.endsWith("tbl")) return tableBlocks(all(shape, "tr").map((row) => all(row, "tc").map(textOf)));
+    if (shape.name.endsWith("tbl")) return gridBlocks(all(shape, "tr").map((row) => all(row, "tc").map(textOf)));
     const kind = all(shape, "ph")[0]?.attribs.type ?? "";
     if (/^(sldNum|dt|ftr|hdr)$/.test(kind)) return [];
     return [{ text: textOf(shape), ...(/title/i.test(kind) && { level: 1 }) }];

@@ -1,36 +1,36 @@
+/** Finds the header in a grid of cells. */
+
 import type { Block } from "../document.ts";
+import { labelled, tableBlocks } from "../table-text.ts";
 
 /** Titles and notes stand above a header, but not this many. */
 const HEADER_WITHIN_ROWS = 10;
 
-const filled = (cells: string[]): string[] => cells.filter(Boolean);
+const filled = (cells: string[]): string[] => cells.filter((cell) => cell.trim());
 
 /** The first row of about the table's width, unless it holds data itself. */
 function headerOf(rows: string[][]): number {
-  const top = rows.flatMap((cells, at) => (cells.some(Boolean) ? [{ at, names: filled(cells) }] : []));
+  const top = rows.flatMap((cells, at) => (filled(cells).length > 0 ? [{ at, names: filled(cells) }] : []));
   top.splice(HEADER_WITHIN_ROWS);
   const width = Math.max(...top.map(({ names }) => names.length));
   const first = top.find(({ names }) => names.length >= 2 && names.length > width / 2);
   if (!first || first === top.at(-1)) return -1;
-  const figures = first.names.filter((name) => /^[^\p{L}]+$/u.test(name) && !/^(19|20)\d\d\b/.test(name));
+  const figures = first.names.filter((name) => /^[^\p{L}]+$/u.test(name) && !/^\s*(19|20)\d\d\b/.test(name));
   return figures.length * 2 >= first.names.length ? -1 : first.at;
 }
 
-/** A block for each row, with each value under its column's name, so that a row can be found and read alone. */
-export function rowBlocks(table: string[][]): (Block & { row: number })[] {
-  const rows = table.map((cells) => cells.map((cell) => cell.replace(/\s+/g, " ").trim()));
+/** A block for each row of a sheet, with each value under its column's name, so that a row can be found and read alone. */
+export function rowBlocks(rows: string[][]): (Block & { row: number })[] {
   const header = headerOf(rows);
-  const names = rows[header] ?? [];
   return rows.flatMap((cells, at) => {
-    const named = cells.map((cell, column) =>
-      cell && at > header && names[column] ? `${names[column]}: ${cell}` : cell,
-    );
-    const text = filled(named).join(" | ");
+    const text = labelled((at > header && rows[header]) || [], cells);
     return text ? [{ text, row: at + 1 }] : [];
   });
 }
 
 /** For a table inside running text, whose rows have no numbers that a reader could look up. */
-export function tableBlocks(table: string[][]): Block[] {
-  return rowBlocks(table).map(({ text }) => ({ text }));
+export function gridBlocks(rows: string[][]): Block[] {
+  const header = headerOf(rows);
+  const above = rows.slice(0, Math.max(header, 0)).map((cells) => ({ text: labelled([], cells) }));
+  return [...above, ...tableBlocks({ columns: rows[header] ?? [], rows: rows.slice(header + 1) })];
 }

@@ -3,6 +3,7 @@ import type { TaskFile } from "../../core/agent/content.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
 import { TeamError } from "../../core/errors.ts";
 import { decodeText } from "../../core/text/encoding.ts";
+import { textOf } from "../../documents/table-text.ts";
 
 export type FileText = { name: string; text: string; cut: boolean; problem?: string };
 
@@ -22,8 +23,7 @@ async function extract(
     const bytes = file.bytes ?? (await download(url, { signal })).bytes;
     const { readDocument } = await import("../../documents/read.ts");
     const text =
-      plainText({ ...file, bytes }) ??
-      (await readDocument({ name, mediaType, bytes }, signal)).blocks.map((block) => block.text).join("\n\n");
+      plainText({ ...file, bytes }) ?? textOf((await readDocument({ name, mediaType, bytes }, signal)).blocks);
     return { name, text: text.slice(0, maxChars), cut: text.length > maxChars };
   } catch (error) {
     if (!(error instanceof TeamError) || signal.aborted) throw error;

@@ -1,6 +1,7 @@
 import type { Task } from "../../core/agent/agent.ts";
 import type { Download } from "../../core/agent/context.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
+import { standalone } from "../../documents/table-text.ts";
 import { searchWeb } from "../../services/search/search.ts";
 import type { SearchSettings } from "../../services/search/settings.ts";
 import { bestPassages } from "./passages.ts";
@@ -52,7 +53,7 @@ async function passagesAt(url: string, query: string, download: Download, signal
   const { readDocument } = await import("../../documents/read.ts");
   const { blocks } = await readDocument({ name: "The page", ...(await download(url, { signal })) }, signal);
   // A heading repeats a question's words without answering it, so it is joined to what follows.
-  const text = blocks.map((block) => `${block.text}${block.level ? ": " : "\0"}`).join("");
+  const text = blocks.map((block) => `${standalone(block)}${block.level ? ": " : "\0"}`).join("");
   return bestPassages(query, text.slice(0, MAX_PAGE_CHARS).split("\0"), PASSAGES_OF_A_PAGE);
 }
 
