@@ -13,7 +13,7 @@ const READERS: Record<Format, (file: DocumentFile) => Promise<Document>> = {
   text: async (file) => ({ blocks: textBlocks(decode(file)) }),
   markdown: async (file) => ({ blocks: (await import("./formats/markdown.ts")).markdownBlocks(decode(file)) }),
   pdf: async (file) => (await import("./formats/pdf.ts")).readPdf(file),
-  docx: async (file) => (await import("./formats/office.ts")).readDocx(file),
+  docx: async (file) => (await import("./formats/docx.ts")).readDocx(file),
   xlsx: async (file) => (await import("./formats/office.ts")).readXlsx(file),
   pptx: async (file) => (await import("./formats/pptx.ts")).readPptx(file),
   csv: async (file) => (await import("./formats/csv.ts")).readCsv(file),

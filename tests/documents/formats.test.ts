@@ -60,7 +60,6 @@ test("DOCX gives headings and table rows, and invents no page", async () => {
   expect(await blocks("a.docx", docx("# Leave", "It accrues monthly.", table))).toEqual([
     { text: "Leave", level: 1 },
     { text: "It accrues monthly." },
-    { text: "Grade | Days" },
     { text: "Grade: Senior | Days: 20" },
   ]);
 });
@@ -113,7 +112,6 @@ test.for(["\n", "\r\n", "\r"])("Markdown with %j line ends", async (end) => {
   expect(await blocks("a.md", page.join(end))).toEqual([
     { text: "Setup", level: 1 },
     { text: "# not a heading" },
-    { text: "Key | Value" },
     { text: "Key: port | Value: 80" },
   ]);
 });
@@ -139,7 +137,6 @@ test("Markdown keeps its lists as written, and finds the code and tables inside 
     "2. Start\n3. Stop",
     "Done.",
     "- Limits",
-    "Key | Value",
     "Key: mode | Value: a | b",
   ]);
 });

@@ -1,23 +1,10 @@
-import mammoth from "mammoth";
 import readSheets from "read-excel-file/node";
 import type { Document, DocumentFile } from "../document.ts";
-import { htmlBlocks } from "./html.ts";
 import { officeArchive } from "./office-container.ts";
 import { rowBlocks } from "./table.ts";
 
 /** What Excel shows of a number; further digits are the noise of binary fractions. */
 const SIGNIFICANT_DIGITS = 15;
-
-export async function readDocx(file: DocumentFile): Promise<Document> {
-  const { value } = await mammoth.convertToHtml(
-    { buffer: officeArchive(file) },
-    {
-      styleMap: ["p[style-name='Title'] => h1:fresh"],
-      convertImage: mammoth.images.imgElement(async () => ({ src: "" })),
-    },
-  );
-  return { blocks: htmlBlocks(value) };
-}
 
 function cellText(value: unknown): string {
   if (value instanceof Date)
