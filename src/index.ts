@@ -21,6 +21,7 @@ export {
   type IndexProgress,
   type IndexReport,
   type Probe,
+  type Viewer,
 } from "./core/agent/define-agent.ts";
 export { handoff, handoffContext, handoffTargets } from "./core/agent/handoff.ts";
 export type { Memory, MemoryEntry } from "./core/agent/memory.ts";

@@ -14,9 +14,10 @@ function nameOf({ file, title, url }: Source): string {
   return String(file ?? title ?? url ?? "");
 }
 
-function placeOf({ page, slide, sheet, row, url }: Source, t: Text): string {
+function placeOf({ attachment, page, slide, sheet, row, url, ocr }: Source, t: Text): string {
   const host = url && /^\w+:\/\/([^/?#]+)/.exec(url)?.[1];
-  return [page && t.page(page), slide && t.slide(slide), sheet, row && t.row(row), host].filter(Boolean).join(", ");
+  const place = [attachment, page && t.page(page), slide && t.slide(slide), sheet, row && t.row(row), host];
+  return [...place, ocr && "OCR"].filter(Boolean).join(", ");
 }
 
 export function Sources({ sources, onOpen }: { sources: readonly Source[]; onOpen(index: number): void }): ReactNode {
@@ -37,7 +38,7 @@ export function Sources({ sources, onOpen }: { sources: readonly Source[]; onOpe
                   <span className="truncate text-[13px] font-medium">{nameOf(source)}</span>
                   <span className="max-w-1/2 shrink-0 truncate text-xs text-muted">{placeOf(source, t)}</span>
                 </span>
-                <span className="block truncate text-xs text-muted">{String(source.quote ?? "")}</span>
+                <span className="block truncate text-xs text-muted">{String(source.query ?? source.quote ?? "")}</span>
               </span>
             </button>
           </li>
@@ -58,7 +59,7 @@ export function SourceDialog({
 }): ReactNode {
   const t = useText();
   const source = result.sources[index] ?? {};
-  const { page, url } = source;
+  const { page, url, query } = source;
   const quote = String(source.quote ?? "");
   const picture = useQuery({
     queryKey: ["cited page", result.run, index],
@@ -71,12 +72,13 @@ export function SourceDialog({
   });
   return (
     <Dialog title={nameOf(source)} subtitle={placeOf(source, t)} onClose={onClose}>
+      {query && <pre className="rounded-lg bg-base-200 px-4 py-3 text-[13px] whitespace-pre-wrap">{String(query)}</pre>}
       {quote ? (
         <blockquote className="rounded-r-lg border-l-3 border-primary bg-primary/6 px-4 py-3 text-[15px] leading-relaxed whitespace-pre-wrap">
           {quote}
         </blockquote>
       ) : (
-        <p className="text-muted">{t.noQuote}</p>
+        !query && <p className="text-muted">{t.noQuote}</p>
       )}
       {url && (
         <p className="break-all">

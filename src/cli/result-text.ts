@@ -67,7 +67,10 @@ export function printDetails(task: RemoteTask, { currency, language }: Presentat
   const { sources, files, verdicts, usage, question, waiting, error, data } = result;
   if (data !== null && !result.text) print(JSON.stringify(data, undefined, 2));
   if (sources.length > 0) print("\n", paint("bold", language === "ko" ? "출처" : "Sources"));
-  for (const [index, source] of sources.entries()) print(`[${index + 1}] ${sourceLabel(source)}`);
+  for (const [index, source] of sources.entries()) {
+    print(`[${index + 1}] ${sourceLabel(source)}`);
+    if (source.query) print(String(source.query).replace(/^/gm, "    "));
+  }
   if (files.length > 0) print("\n", paint("bold", language === "ko" ? "파일" : "Files"));
   for (const file of files) print(`${file.name} (${file.url ?? counted(file.size, "byte")})`);
   if (verdicts.length > 0 || files.length > 0)

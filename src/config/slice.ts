@@ -37,8 +37,6 @@ export interface Slice extends Placement {
   shared: Omit<TeamSettings, "clients" | "model" | "limits" | "triggers">;
   /** Those that start its runs. */
   triggers: Trigger[];
-  /** The groups that can have members, or null if any can. */
-  groups: string[] | null;
   limits: Limits;
   models: ModelSettings[];
   peers: PeerSlice[];

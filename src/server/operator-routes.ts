@@ -1,7 +1,7 @@
 import { createPrivateKey } from "node:crypto";
 import { PROOF_PATH, proveAddress } from "../a2a/address-proof.ts";
 import { instanceOf } from "../config/state-folder.ts";
-import type { Documents, Probe } from "../core/agent/define-agent.ts";
+import type { Documents, Probe, Viewer } from "../core/agent/define-agent.ts";
 import { type ErrorInfo, errorInfo, messageOf, TeamError } from "../core/errors.ts";
 import type { Json } from "../core/json.ts";
 import { redactor } from "../core/redaction/logger.ts";
@@ -71,6 +71,16 @@ export function keepsNoDocuments(agent: string): TeamError {
   return new TeamError("invalid_params", `${agent} keeps no documents.`, { hint: "Name an agent whose role is docs." });
 }
 
+/** For whom the operator asks. It is in base64, since escapes would make a long list of groups too long an address. */
+export function viewerQuery(viewer: Viewer): string {
+  return `viewer=${Buffer.from(JSON.stringify(viewer)).toString("base64url")}`;
+}
+
+function viewerOf(c: HttpContext): Viewer {
+  const given = c.req.query("viewer");
+  return given ? JSON.parse(Buffer.from(given, "base64url").toString()) : { groups: [], isAdmin: false };
+}
+
 export function proofRoute(app: App, privateKey: string): void {
   const key = createPrivateKey(privateKey);
   app.get(`${PROOF_PATH}/:nonce`, (c) => c.text(proveAddress(c.req.param("nonce"), c.env?.incoming?.socket, key)));
@@ -107,14 +117,15 @@ export function operatorRoutes(app: App, { slice, grant, gate, runtime, hooks, r
 
   app.get("/operator/documents", async (c) => {
     const name = c.req.query("name") ?? "";
-    const bytes = await (await documentsFor(c)).read(name);
+    const bytes = await (await documentsFor(c)).read(name, viewerOf(c).groups);
     if (bytes) return c.body(new Uint8Array(bytes));
     throw new TeamError("invalid_params", `There is no document ${name}.`, { hint: "Give the `file` of a source." });
   });
 
   app.post("/operator/documents", async (c) => {
     const name = c.req.query("name") ?? "";
-    await (await documentsFor(c)).add({ name, mediaType: mediaTypeOf(name), bytes: await readBytes(c) });
+    const documents = await documentsFor(c);
+    await documents.add({ name, mediaType: mediaTypeOf(name), bytes: await readBytes(c) }, viewerOf(c).groups);
     return c.json({});
   });
 
@@ -123,7 +134,7 @@ export function operatorRoutes(app: App, { slice, grant, gate, runtime, hooks, r
     const [error, queue, details] = await Promise.all([
       storeError(),
       withStoreTimeout(queueOf(runtime.log.store)).catch(() => undefined),
-      withStoreTimeout(hooks.status()).catch(() => undefined),
+      withStoreTimeout(hooks.status(viewerOf(c))).catch(() => undefined),
     ]);
     const code = { details: details ?? null, documents: !!hooks.documents };
     const status: AgentStatus = { ...identity, pid: process.pid, error, restarts, queue, ...code };

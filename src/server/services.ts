@@ -2,7 +2,7 @@ import type { Handler } from "../a2a/handler.ts";
 import type { Gate } from "../access/gate.ts";
 import type { AccessGrant } from "../access/grant.ts";
 import type { Slice } from "../config/slice.ts";
-import type { Documents, Probe } from "../core/agent/define-agent.ts";
+import type { Documents, Probe, Viewer } from "../core/agent/define-agent.ts";
 import type { Json } from "../core/json.ts";
 import type { Logger } from "../core/redaction/logger.ts";
 import type { AgentCard } from "../core/task/wire.ts";
@@ -13,7 +13,7 @@ import type { Restarts } from "./operator-routes.ts";
 /** What an agent's own code tells the operator. */
 export interface AgentHooks {
   probe(): Promise<Probe[]>;
-  status(): Promise<Json>;
+  status(viewer: Viewer): Promise<Json>;
   documents: Documents | undefined;
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type * as z from "zod";
+import { knownGroups } from "../config/groups.ts";
 import { sharedRunsProblems } from "../config/namesakes.ts";
 import type { AgentSettings, RoleKeys } from "../config/schema.ts";
 import { type ReadOptions, readTeamFile, type TeamFile } from "../config/team-file.ts";
@@ -34,7 +35,7 @@ export function placementOf(team: TeamFile, name: string): Placement {
     const { review } = requireAgent(team, agent);
     return { name: agent, reviewed: !!review };
   });
-  return { name, dir: team.dir, calls, leftOut: team.leftOut };
+  return { name, dir: team.dir, calls, leftOut: team.leftOut, groups: knownGroups(team.settings) };
 }
 
 /** Reads a team file and finds every fault that can be found without starting anything. */

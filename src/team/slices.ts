@@ -1,5 +1,4 @@
 import { type AccessGrant, accessGrant } from "../access/grant.ts";
-import { knownGroups } from "../config/groups.ts";
 import { DEFAULT_LIMITS, limitsOf } from "../config/limit-settings.ts";
 import { withKey } from "../config/model-settings.ts";
 import type { AgentSettings } from "../config/schema.ts";
@@ -119,7 +118,6 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
     settings,
     optionPlaces: optionPlacesOf(team, name),
     shared,
-    groups: knownGroups(team.settings),
     limits: tightest(
       limitsOf({ ...DEFAULT_LIMITS, ...limits }, "limits"),
       limitsOf(settings.limits, `agents.${name}.limits`),

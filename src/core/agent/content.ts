@@ -23,6 +23,8 @@ export type Basis = "documents" | "web" | "model" | "mixed" | "none";
 
 export type Source = {
   file?: string;
+  /** The attachment of the e-mail `file`, to which the page or sheet then belongs. */
+  attachment?: string;
   /** Counted from 1, and only for formats that have pages. */
   page?: number;
   slide?: number;
@@ -31,6 +33,10 @@ export type Source = {
   url?: string;
   title?: string;
   quote?: string;
+  /** The quote was recognised in a picture, so it may hold misreadings. */
+  ocr?: boolean;
+  /** The SQL that computed the answer. */
+  query?: string;
 };
 
 export type Verdict = {
@@ -70,7 +76,7 @@ export function toContent(input: string | Content): Content {
 }
 
 /** Where a source points, in a few words: `hr/leave.pdf, p. 3`. */
-export function sourceLabel({ file, page, slide, sheet, row, url, title }: Source): string {
+export function sourceLabel({ file, attachment, page, slide, sheet, row, url, title, ocr }: Source): string {
   const place = [page && `p. ${page}`, slide && `slide ${slide}`, sheet, row && `row ${row}`];
-  return [file ?? title, ...place, url].filter(Boolean).join(", ");
+  return [file ?? title, attachment, ...place, url].filter(Boolean).join(", ") + (ocr ? " (OCR)" : "");
 }

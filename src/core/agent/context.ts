@@ -11,6 +11,8 @@ export interface Placement {
   calls: readonly { name: string; reviewed: boolean }[];
   /** The agents of the team that `enabled_if` leaves out. */
   leftOut: readonly string[];
+  /** The groups that can have members, or null where an issuer may name any. */
+  groups: readonly string[] | null;
 }
 
 /** Fetches an address that someone else gave. A private network is refused, unless `allow_private` lists it. */

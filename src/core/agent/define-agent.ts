@@ -27,14 +27,20 @@ export interface IndexReport {
   warnings: string[];
 }
 
-/** The documents that an agent answers every client from. */
+/** Who looks at the console. */
+export interface Viewer {
+  groups: readonly string[];
+  isAdmin: boolean;
+}
+
+/** The documents that an agent answers its clients from. */
 export interface Documents {
   /** Brings the index up to date. */
   index(onProgress: (progress: IndexProgress) => void): Promise<IndexReport>;
-  /** Takes a file that is uploaded in the console. */
-  add(file: TaskFile & { bytes: Uint8Array }): Promise<void>;
-  /** The file that a source names, for the console to show. */
-  read(name: string): Promise<Uint8Array | undefined>;
+  /** Takes a file that is uploaded in the console, by an admin who is in these groups. */
+  add(file: TaskFile & { bytes: Uint8Array }, groups: readonly string[]): Promise<void>;
+  /** The file that a source names, for the console to show to a person who is in these groups. */
+  read(name: string, groups: readonly string[]): Promise<Uint8Array | undefined>;
 }
 
 type Skills = (Pick<Skill, "id"> & Partial<Skill>)[];
@@ -70,8 +76,8 @@ interface Definition<Options, Input, Output, Resources> {
   close?(resources: Resources): unknown;
   /** What `check` says of it. It needs no `open`, so it can say why that would fail. */
   probe?(options: OutputOf<Options>, context: AgentContext): Probe[] | Promise<Probe[]>;
-  /** What the console shows of it. */
-  status?(resources: Resources): Json | Promise<Json>;
+  /** What the console shows of it. Every client may look. */
+  status?(resources: Resources, viewer: Viewer): Json | Promise<Json>;
   documents?(resources: Resources): Documents;
   run(task: TaskWith<Input>, options: OutputOf<Options>, resources: Resources): Promise<Returned<Output>>;
 }

@@ -9,6 +9,7 @@ import { References } from "./references.ts";
 const source = z
   .object({
     file: z.string(),
+    attachment: z.string(),
     page: z.number(),
     slide: z.number(),
     sheet: z.string(),
@@ -16,6 +17,8 @@ const source = z
     url: z.string(),
     title: z.string(),
     quote: z.string(),
+    ocr: z.boolean(),
+    query: z.string(),
   })
   .partial();
 

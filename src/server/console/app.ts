@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { protocolErrorOf } from "../../a2a/protocol-errors.ts";
 import type { RequestCredentials } from "../../access/clients.ts";
 import type { Source, TaskFile } from "../../core/agent/content.ts";
+import type { Viewer } from "../../core/agent/define-agent.ts";
 import { errorInfo, hasCode, TeamError } from "../../core/errors.ts";
 import type { Logger } from "../../core/redaction/logger.ts";
 import type { Caller } from "../../core/task/owner.ts";
@@ -22,12 +23,14 @@ export interface ConsoleServices {
   entry: Entry;
   logger: Logger;
   authenticate(credentials: RequestCredentials): Promise<Caller>;
-  statuses(): Promise<MemberStatus[]>;
+  statuses(viewer: Viewer): Promise<MemberStatus[]>;
   card(agent: string): Promise<object | undefined>;
-  upload(agent: string, file: Pick<TaskFile, "name" | "bytes">): Promise<void>;
+  upload(agent: string, file: Pick<TaskFile, "name" | "bytes">, viewer: Viewer): Promise<void>;
   /** The PDF that a source names, if it is in the folder of one of these agents. */
-  citedPdf(source: Source, agents: readonly string[]): Promise<Uint8Array<ArrayBuffer> | undefined>;
+  citedPdf(source: Source, agents: readonly string[], viewer: Viewer): Promise<Uint8Array<ArrayBuffer> | undefined>;
 }
+
+const viewerOf = ({ groups = [], admin }: Caller): Viewer => ({ groups, isAdmin: !!admin });
 
 /** The console's page, and what that page asks for. Whatever concerns a run is asked of the entry agent as the person. */
 export function createConsole(services: ConsoleServices): App {
@@ -65,8 +68,7 @@ export function createConsole(services: ConsoleServices): App {
   });
 
   app.get("/api/status", async (c) => {
-    await clientOf(c);
-    return c.json<object>(await services.statuses());
+    return c.json<object>(await services.statuses(viewerOf(await clientOf(c))));
   });
 
   app.get("/api/agents/:agent/card", async (c) => {
@@ -77,13 +79,14 @@ export function createConsole(services: ConsoleServices): App {
   });
 
   app.put("/api/agents/:agent/documents", async (c) => {
-    if (!(await clientOf(c)).admin) {
+    const viewer = viewerOf(await clientOf(c));
+    if (!viewer.isAdmin) {
       throw new TeamError("forbidden", "Only an admin may add documents.", {
         hint: "Set `admin: true` on this client in the team file.",
       });
     }
     const name = c.req.query("name") ?? "";
-    await services.upload(c.req.param("agent"), { name, bytes: await readBytes(c) });
+    await services.upload(c.req.param("agent"), { name, bytes: await readBytes(c) }, viewer);
     return c.json({ name });
   });
 
@@ -91,7 +94,7 @@ export function createConsole(services: ConsoleServices): App {
     const caller = await clientOf(c);
     const { sources = [], agents = [] } = (await readRun(c, entry, caller, c.req.param("run"))).data;
     const source = sources[Number(c.req.param("index"))];
-    const pdf = source && (await services.citedPdf(source, agents));
+    const pdf = source && (await services.citedPdf(source, agents, viewerOf(caller)));
     return pdf ? c.body(pdf, 200, { "content-type": "application/octet-stream" }) : c.body(null, 204);
   });
 

@@ -12,9 +12,9 @@ export function dataDirOf({ stateDir, name }: Pick<Slice, "stateDir" | "name">):
 
 /** All of its slice that an agent's code gets, be it a role or a user's own. */
 export function contextOf(slice: Slice, log: Logger): AgentContext {
-  const { team, name, dir, calls, leftOut, env, shared } = slice;
+  const { team, name, dir, calls, leftOut, groups, env, shared } = slice;
   return {
-    ...{ team, name, dir, calls, leftOut, env, log },
+    ...{ team, name, dir, calls, leftOut, groups, env, log },
     dataDir: dataDirOf(slice),
     cacheDir: join(slice.stateDir, "models"),
     databaseUrl: shared.store,

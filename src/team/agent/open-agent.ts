@@ -57,7 +57,7 @@ export async function openAgent(definition: AgentDefinition, slice: Slice, log: 
     revision,
     checkInput: input && ((data) => parsed("input", input, data)),
     probe: async () => (await definition.probe?.(options, context)) ?? [],
-    status: async () => (await definition.status?.(resources)) ?? null,
+    status: async (viewer) => (await definition.status?.(resources, viewer)) ?? null,
     documents: definition.documents?.(resources),
     close: async () => void (await definition.close?.(resources)),
   };

@@ -8,9 +8,9 @@ import { trustOf } from "../../access/tls.ts";
 import { instanceOf, isCopyOf } from "../../config/state-folder.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import type { TaskFile } from "../../core/agent/content.ts";
-import type { Probe } from "../../core/agent/define-agent.ts";
+import type { Probe, Viewer } from "../../core/agent/define-agent.ts";
 import { type ErrorInfo, TeamError } from "../../core/errors.ts";
-import type { AgentStatus, Health } from "../../server/operator-routes.ts";
+import { type AgentStatus, type Health, viewerQuery } from "../../server/operator-routes.ts";
 import { requireAgent } from "../load.ts";
 import { provesPort } from "../slices.ts";
 
@@ -93,8 +93,10 @@ export async function documentAt(
   name: string,
   address: string,
   { name: file, bytes }: Pick<TaskFile, "name" | "bytes">,
+  viewer: Viewer,
 ): Promise<Buffer<ArrayBuffer>> {
-  const response = await send(`${address}/operator/documents?${new URLSearchParams({ name: file })}`, {
+  const query = `${new URLSearchParams({ name: file })}&${viewerQuery(viewer)}`;
+  const response = await send(`${address}/operator/documents?${query}`, {
     ...{ method: bytes ? "POST" : "GET", body: bytes, signal: AbortSignal.timeout(DOCUMENT_TIMEOUT_MS) },
     ...{ headers: bearer(await operatorToken(team, name)), ...trustAt(team, name, address) },
   }).catch((cause: unknown) => {
@@ -106,10 +108,10 @@ export async function documentAt(
   throw new TeamError(error.code, error.message, { hint: error.hint });
 }
 
-export async function statusOf(team: TeamFile, name: string, address: string): Promise<AgentState> {
+export async function statusOf(team: TeamFile, name: string, address: string, viewer?: Viewer): Promise<AgentState> {
   const token = await operatorToken(team, name);
   const timeout = AbortSignal.timeout(TIMEOUT_MS);
-  const path = token ? "/operator/status" : "/health";
+  const path = token ? `/operator/status?${viewer ? viewerQuery(viewer) : ""}` : "/health";
   const status = await read<AgentStatus>(team, name, { address, path }, timeout, token);
   if (status?.error?.code === "unauthenticated") {
     const health = await read<Health>(team, name, { address, path: "/health" }, timeout);

@@ -9,6 +9,7 @@ import { anonymousOf } from "../../config/access-settings.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { edgesOf } from "../../config/topology.ts";
 import type { Skill } from "../../core/agent/agent.ts";
+import type { Viewer } from "../../core/agent/define-agent.ts";
 import { sha256 } from "../../core/ids.ts";
 import { jsonLogger, redactor } from "../../core/redaction/logger.ts";
 import type { Caller } from "../../core/task/owner.ts";
@@ -53,13 +54,13 @@ function cardAt({ url, ...trust }: AgentAddress): Promise<object | undefined> {
     .catch(() => undefined);
 }
 
-/** However many pages ask at once, the agents are asked once. */
-function shared<T>(read: () => Promise<T>): () => Promise<T> {
-  let reading: Promise<T> | undefined;
-  return () => {
-    reading ??= read().finally(() => {
-      reading = undefined;
-    });
+/** However many pages ask at once, the agents are asked once for each kind of viewer. */
+function shared<T>(read: (viewer: Viewer) => Promise<T>): (viewer: Viewer) => Promise<T> {
+  const readings = new Map<string, Promise<T>>();
+  return (viewer) => {
+    const key = JSON.stringify(viewer);
+    const reading = readings.get(key) ?? read(viewer).finally(() => readings.delete(key));
+    readings.set(key, reading);
     return reading;
   };
 }
@@ -85,9 +86,9 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam, pri
     return { url, ...trustAt(team, name, url) };
   }
 
-  async function status(name: string): Promise<MemberStatus> {
+  async function status(name: string, viewer: Viewer): Promise<MemberStatus> {
     if (!hosts.has(name)) return { name, health: "external", restarts: 0 };
-    const { health, error, queue, details, documents } = await statusOf(team, name, reach(name).url);
+    const { health, error, queue, details, documents } = await statusOf(team, name, reach(name).url, viewer);
     const { count = 0, last } = restarts.get(name) ?? {};
     return {
       name,
@@ -116,17 +117,17 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam, pri
     admitsLocal: anonymous === "local",
     logger,
     authenticate: clientAuthenticator({ named: uncounted, anonymous, localDigests }, refusalLog(logger)),
-    statuses: shared(() => Promise.all([...team.agents.keys()].map(status))),
+    statuses: shared((viewer) => Promise.all([...team.agents.keys()].map((name) => status(name, viewer)))),
     card,
-    async upload(name, file) {
+    async upload(name, file, viewer) {
       if (!hosts.has(name)) throw keepsNoDocuments(name);
-      await documentAt(team, name, reach(name).url, file);
+      await documentAt(team, name, reach(name).url, file, viewer);
     },
-    async citedPdf({ file = "" }, agents) {
+    async citedPdf({ file = "" }, agents, viewer) {
       if (!/\.pdf$/i.test(file)) return undefined;
       for (const name of agents.filter((agent) => hosts.has(agent))) {
         // Most agents have no documents, and the file may have been an attachment.
-        const bytes = await documentAt(team, name, reach(name).url, { name: file }).catch(() => undefined);
+        const bytes = await documentAt(team, name, reach(name).url, { name: file }, viewer).catch(() => undefined);
         if (bytes) return bytes;
       }
       return undefined;
