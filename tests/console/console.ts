@@ -30,6 +30,8 @@ export async function up(agents: Record<string, object> = PAIR, { settings, file
 export async function ask(page: Page, text: string): Promise<void> {
   const before = page.url();
   await page.locator("#composer").fill(text);
+  // Enter does nothing while the last action, such as a cancel, is still on its way.
+  await page.locator("form:has(#composer) button[type=submit]:enabled").waitFor();
   await page.keyboard.press("Enter");
   await page.waitForURL((url) => url.href !== before);
 }
