@@ -1,3 +1,4 @@
+import { TeamError } from "../core/errors.ts";
 import type { Embedder } from "../models/embedder.ts";
 import type { OnProgress } from "./folder-sync.ts";
 import type { DocumentIndex, Scope } from "./index/document-index.ts";
@@ -15,7 +16,7 @@ function cosine(a: Float32Array, b: Float32Array): number {
 export class Vectors {
   readonly #index: DocumentIndex;
   readonly #embedder: Embedder;
-  #unrelated: Float32Array[] | undefined;
+  #unrelated: (Float32Array | undefined)[] | undefined;
 
   constructor(index: DocumentIndex, embedder: Embedder) {
     this.#index = index;
@@ -33,8 +34,9 @@ export class Vectors {
     const total = batch.length > 0 ? await this.#index.size([scope]) : 0;
     for (let done = 0; batch.length > 0; ) {
       const texts = batch.map(({ headings, text }) => (text.startsWith(headings) ? text : `${headings}\n${text}`));
-      const vectors = await this.#embedder.embed(texts, "passage", signal);
-      await this.#index.putVectors(scope, model, new Map(vectors.map((vector, at) => [batch[at]?.key ?? "", vector])));
+      const { vectors } = await this.#embedder.embed(texts, "passage", signal);
+      const keyed = vectors.flatMap((vector, at) => (vector ? [[batch[at]?.key ?? "", vector] as const] : []));
+      await this.#index.putVectors(scope, model, new Map(keyed));
       for (const { file } of batch) files.add(file);
       done += batch.length;
       onProgress?.({ done, total, file: batch.at(-1)?.file ?? "" });
@@ -45,13 +47,10 @@ export class Vectors {
 
   async meaningOf(question: string, signal: AbortSignal): Promise<Meaning> {
     const embedder = this.#embedder;
-    const [vector = new Float32Array()] = await embedder.embed(
-      [question.slice(0, MAX_QUESTION_CHARS)],
-      "question",
-      signal,
-    );
-    this.#unrelated ??= await embedder.embed(UNRELATED_TEXTS, "passage", signal);
-    const cosines = new Map(this.#unrelated.map((other, at) => [UNRELATED_TEXTS[at], cosine(vector, other)]));
+    const [vector] = (await embedder.embed([question.slice(0, MAX_QUESTION_CHARS)], "question", signal)).vectors;
+    if (!vector) throw new TeamError("model_refused", `${embedder.id} refused the question.`);
+    this.#unrelated ??= (await embedder.embed(UNRELATED_TEXTS, "passage", signal)).vectors;
+    const cosines = new Map(this.#unrelated.map((other, at) => [UNRELATED_TEXTS[at], other && cosine(vector, other)]));
     const chance = (text: string): number => {
       const texts = unrelatedTo(text);
       return texts.reduce((sum, other) => sum + (cosines.get(other) ?? 0), 0) / texts.length;

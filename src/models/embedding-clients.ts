@@ -14,6 +14,20 @@ const batch = z.union([
     .transform(({ embeddings }) => embeddings.map((embedding, index) => ({ embedding, index }))),
 ]);
 
+/** OpenAI, servers like it, Ollama and Google each have their own name for the count. */
+const count = z.union([
+  z.object({ usage: z.object({ prompt_tokens: z.number() }) }).transform(({ usage }) => usage.prompt_tokens),
+  z.object({ usage: z.object({ total_tokens: z.number() }) }).transform(({ usage }) => usage.total_tokens),
+  z.object({ prompt_eval_count: z.number() }).transform((body) => body.prompt_eval_count),
+  z
+    .object({ usageMetadata: z.object({ promptTokenCount: z.number() }) })
+    .transform((body) => body.usageMetadata.promptTokenCount),
+]);
+
+export function tokensIn(body: unknown): number | undefined {
+  return count.safeParse(body).data;
+}
+
 /**
  * Puts OpenAI's or Ollama's answer into the one form that the client reads right. It takes a batch to be in order,
  * and refuses a `usage` that lacks one of OpenAI's fields.
@@ -21,8 +35,10 @@ const batch = z.union([
 async function fetchBatch(url: string, init: RequestInit | undefined): Promise<Response> {
   const response = await providerFetch(url, init);
   if (!response.ok) return response;
-  const { data } = batch.safeParse(await response.json().catch(ignore));
-  return Response.json({ data: data?.sort((a, b) => a.index - b.index) });
+  const body = await response.json().catch(ignore);
+  const [{ data }, tokens] = [batch.safeParse(body), tokensIn(body)];
+  const usage = tokens === undefined ? undefined : { prompt_tokens: tokens };
+  return Response.json({ data: data?.sort((a, b) => a.index - b.index), usage });
 }
 
 export async function embeddingClient({ name, url, key }: ModelSettings): Promise<EmbeddingModelV3> {

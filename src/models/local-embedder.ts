@@ -29,6 +29,7 @@ export function localEmbedder(name: string, model: string, cacheDir: string): Em
 
   return {
     id: name,
+    model: undefined,
     async embed(texts, kind, signal) {
       loading ??= load().catch((error: unknown) => {
         loading = undefined;
@@ -44,7 +45,7 @@ export function localEmbedder(name: string, model: string, cacheDir: string): Em
         // The model runs on this thread, whose timers renew the agent's leases.
         await new Promise(setImmediate);
       }
-      return vectors;
+      return { vectors, tokens: undefined };
     },
   };
 }
