@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Limit, SandboxSettings } from "../core/agent/sandbox.ts";
 import { count, duration, oneOrMany, positiveCount } from "../core/schema/values.ts";
 import { edge } from "./edge-settings.ts";
 
@@ -15,20 +16,26 @@ const size = z
   })
   .refine((bytes) => bytes > 0, "Expected a size above 0");
 
-const sandboxLimits = z.strictObject({
-  time: duration
-    .refine((ms) => ms > 0 && ms <= 86_400_000, "Expected a time above 0, and of at most 1d")
-    .prefault("10s"),
-  memory: size.prefault("1GB"),
-  processes: positiveCount.default(64),
-  disk: size.prefault("256MB"),
-  output: size.prefault("1MB"),
+const limits = z.strictObject({
+  time: duration.refine((ms) => ms > 0 && ms <= 86_400_000, "Expected a time above 0, and of at most 1d"),
+  memory: size,
+  processes: positiveCount,
+  disk: size,
+  output: size,
+});
+
+const DEFAULT_LIMITS = limits.parse({ time: "10s", memory: "1GB", processes: 64, disk: "256MB", output: "1MB" });
+
+const sandboxKeys = limits.partial().extend({
   read: z.array(z.string().min(1)).default([]).describe("Further folders that the code may read, such as a toolchain"),
 });
 
 const sandbox = z
-  .union([z.literal("none"), sandboxLimits], 'Expected "none", or limits such as { time: 30s, memory: 2GB }')
-  .transform((value) => ({ isolated: value !== "none", ...(value === "none" ? sandboxLimits.parse({}) : value) }))
+  .union([z.literal("none"), sandboxKeys], 'Expected "none", or limits such as { time: 30s, memory: 2GB }')
+  .transform((value): SandboxSettings => {
+    const { read, ...stated } = value === "none" ? { read: [] } : value;
+    return { isolated: value !== "none", ...DEFAULT_LIMITS, ...stated, read, stated: Object.keys(stated) as Limit[] };
+  })
   .prefault({})
   .describe("The limits of generated code; `none` runs it with no isolation");
 

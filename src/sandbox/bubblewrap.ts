@@ -1,19 +1,25 @@
 /** The Linux sandbox: new namespaces, with only the system's programs and a few empty folders in them. */
 
 import { execFile } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statfsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import type { Limit, SandboxSettings } from "../core/agent/sandbox.ts";
+import type { SandboxFolders } from "../core/agent/sandbox.ts";
 import { TeamError } from "../core/errors.ts";
 import type { Confinement, Launch } from "./backend.ts";
+import { limitCheck } from "./measure.ts";
 
 const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib64", "/lib32", "/etc/alternatives", "/etc/ld.so.cache"];
 const INPUT = "/sandbox/input";
-const WORK = "/sandbox/work";
-const WRITABLE = [WORK, "/tmp", "/dev/shm"];
-/** bubblewrap's own first process, and the shell that starts the command. */
-const OWN_PROCESSES = 2;
+export const MOUNTED: SandboxFolders = { work: "/sandbox/work", home: "/sandbox/home" };
+/** Test runners look up `localhost` and their own user. The machine's files would tell of other hosts and people. */
+const ETC = {
+  hosts: "127.0.0.1 localhost sandbox\n::1 ip6-localhost\n",
+  "nsswitch.conf": "hosts: files\npasswd: files\ngroup: files\n",
+  passwd: "nobody:x:65534:65534:nobody:/tmp:/bin/sh\n",
+  group: "nogroup:x:65534:\n",
+};
 /** The kernel's limit counts threads, of which a JVM or Node starts a few dozen. */
 const THREAD_ALLOWANCE = 448;
 
@@ -35,9 +41,19 @@ function isInside(path: string, folder: string): boolean {
   return path === folder || path.startsWith(`${folder}/`);
 }
 
+/** Nothing can be mounted on a link. One that shows through a readable folder needs only its target. */
+function mountPoints(read: string[], hidden: string[]): string[] {
+  const points = read.map((path) => {
+    const around = [...read, ...hidden].filter((folder) => folder !== path && isInside(path, folder));
+    const nearest = around.sort((a, b) => b.length - a.length)[0];
+    return nearest && !hidden.includes(nearest) && existsSync(path) ? realpathSync(path) : path;
+  });
+  return [...new Set(points)];
+}
+
 /** Shorter paths are mounted first, so a toolchain inside a hidden folder shows, and the reverse is covered. */
 function mounts({ read, hidden }: Confinement): string[] {
-  const readable = [...new Set([...SYSTEM, ...read])];
+  const readable = mountPoints([...SYSTEM, ...read], hidden);
   const covered = hidden.filter((path) => existsSync(path) && readable.some((folder) => isInside(path, folder)));
   const ordered = [
     ...readable.map((path) => ({ path, options: ["--ro-bind-try", path, path] })),
@@ -46,51 +62,32 @@ function mounts({ read, hidden }: Confinement): string[] {
   return [...ordered.flatMap(({ options }) => options), ...covered.flatMap((path) => ["--remount-ro", path])];
 }
 
-function residentBytes(status: string): number {
-  try {
-    const sizes = readFileSync(status, "utf8").matchAll(/^Rss(?:Anon|Shmem):\s+(\d+)/gm);
-    return [...sizes].reduce((sum, [, kilobytes]) => sum + Number(kilobytes) * 1024, 0);
-  } catch {
-    return 0;
-  }
-}
-
-/** The kernel's limits hold for one process and not for root, so the whole tree is measured from outside as well. */
-function exceeded(root: string, { processes, memory, disk }: SandboxSettings): Limit | undefined {
-  try {
-    const pids = readdirSync(join(root, "proc")).filter((entry) => /^\d+$/.test(entry));
-    if (pids.length > processes + OWN_PROCESSES) return "processes";
-    const resident = pids.reduce((sum, pid) => sum + residentBytes(join(root, "proc", pid, "status")), 0);
-    if (resident > memory) return "memory";
-    const volumes = WRITABLE.map((path) => statfsSync(join(root, path)));
-    const used = volumes.reduce((sum, { blocks, bfree, bsize }) => sum + (blocks - bfree) * bsize, 0);
-    return used >= disk ? "disk" : undefined;
-  } catch {
-    // The sandbox ended while it was being measured.
-    return undefined;
-  }
-}
-
 export async function bubblewrap(confinement: Confinement): Promise<Launch> {
-  const { settings, scratch } = confinement;
+  const { settings, scratch, folders } = confinement;
+  const inMemory = ["/tmp", "/dev/shm", ...(folders ? [] : [MOUNTED.work])];
+  await Promise.all(Object.entries(ETC).map(([name, text]) => writeFile(join(scratch, name), text)));
   const supported = await supportedOptions();
   const ifSupported = (...option: [string, ...string[]]): string[] => (supported.includes(option[0]) ? option : []);
   const prefix = [
     ...["bwrap", "--unshare-all", "--unshare-user", ...ifSupported("--disable-userns"), "--cap-drop", "ALL"],
     ...["--uid", "65534", "--gid", "65534", "--hostname", "sandbox"],
     ...["--die-with-parent", "--new-session", "--info-fd", "5", "--proc", "/proc", "--dev", "/dev"],
-    ...WRITABLE.flatMap((path) => [...ifSupported("--size", String(settings.disk)), "--tmpfs", path]),
+    ...inMemory.flatMap((path) => [...ifSupported("--size", String(settings.disk)), "--tmpfs", path]),
+    ...Object.keys(ETC).flatMap((name) => ["--ro-bind", join(scratch, name), `/etc/${name}`]),
     ...mounts(confinement),
+    ...(folders ? ["--bind", folders.work, MOUNTED.work, "--bind", folders.home, MOUNTED.home] : []),
     ...["--ro-bind", join(scratch, "input"), INPUT, "--remount-ro", "/dev", "--remount-ro", "/", "--"],
     // Runtimes reserve far more than they touch, so the limit on one process's data is only a backstop.
     ...["prlimit", `--data=${2 * settings.memory + 2 ** 30}`, `--nproc=${settings.processes + THREAD_ALLOWANCE}`],
     ...[`--fsize=${settings.disk}`, "--core=0", "--"],
   ];
+  const exceeded = limitCheck(settings, inMemory, folders?.work);
   return {
     prefix,
     input: INPUT,
-    work: WORK,
+    work: MOUNTED.work,
+    home: folders ? MOUNTED.home : "/tmp",
     tmp: "/tmp",
-    exceeded: (info) => exceeded(`/proc/${/"child-pid": (\d+)/.exec(info)?.[1]}/root`, settings),
+    exceeded: (info) => exceeded(`/proc/${/"child-pid": (\d+)/.exec(info)?.[1]}/root`),
   };
 }

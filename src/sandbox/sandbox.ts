@@ -5,7 +5,7 @@ import type { Sandbox, SandboxFile, SandboxJob, SandboxResult, SandboxSettings }
 import { TeamError } from "../core/errors.ts";
 import { concurrencyLimit } from "../core/waiting.ts";
 import type { Confinement, Launch } from "./backend.ts";
-import { bubblewrap } from "./bubblewrap.ts";
+import { bubblewrap, MOUNTED } from "./bubblewrap.ts";
 import { layoutProblem, relativeName } from "./file-names.ts";
 import { supervise } from "./supervise.ts";
 
@@ -32,6 +32,10 @@ async function layOut(folder: string, files: readonly SandboxFile[], { disk }: S
   }
 }
 
+function hasOwnMounts({ isolated }: SandboxSettings): boolean {
+  return isolated && process.platform !== "darwin";
+}
+
 async function launchOf(confinement: Confinement): Promise<Launch> {
   const { settings, scratch } = confinement;
   if (process.platform === "win32") {
@@ -39,11 +43,11 @@ async function launchOf(confinement: Confinement): Promise<Launch> {
       hint: "Run the team under WSL2, with bubblewrap installed.",
     });
   }
-  if (settings.isolated && process.platform !== "darwin") return bubblewrap(confinement);
+  if (hasOwnMounts(settings)) return bubblewrap(confinement);
   const folders = { input: join(scratch, "input"), work: join(scratch, "work"), tmp: join(scratch, "tmp") };
   await Promise.all([mkdir(folders.work), mkdir(folders.tmp)]);
   const prefix = settings.isolated ? (await import("./seatbelt.ts")).seatbelt(confinement) : [];
-  return { prefix, ...folders };
+  return { prefix, ...folders, home: folders.tmp, ...confinement.folders };
 }
 
 /** The sandbox of a team, under its `sandbox` key. */
@@ -52,25 +56,27 @@ export function sandboxOf(limits: SandboxSettings, { dir, stateDir }: { dir: str
 
   async function run(job: SandboxJob): Promise<SandboxResult> {
     job.signal?.throwIfAborted();
-    const { files = [], toolchains = [], timeMs = limits.time } = job;
-    const settings = { ...limits, time: timeMs };
+    const { files = [], toolchains = [], folders } = job;
+    const stated = Object.fromEntries(limits.stated.map((limit) => [limit, limits[limit]]));
+    const settings = { ...limits, ...job.defaults, ...stated, ...(job.timeMs !== undefined && { time: job.timeMs }) };
     const scratch = await realpath(await mkdtemp(join(tmpdir(), "a2a-sandbox-")));
     try {
       await layOut(join(scratch, "input"), files, settings);
       const read = [...toolchains.flatMap((toolchain) => toolchain.read), ...extra];
       const hidden = await Promise.all([dir, stateDir, homedir()].map((path) => realpath(path).catch(() => path)));
-      const launch = await launchOf({ settings, scratch, read, hidden });
+      const launch = await launchOf({ settings, scratch, folders, read, hidden });
       const programs = [
         ...toolchains.map(({ executable }) => dirname(executable)),
         ...extra.flatMap((path) => [join(path, "bin"), path]),
       ];
       const env = {
         PATH: [...programs, ...SYSTEM_PATH, ...(settings.isolated ? [] : [process.env.PATH])].join(":"),
-        HOME: launch.tmp,
+        HOME: launch.home,
         TMPDIR: launch.tmp,
         LANG: "C.UTF-8",
         NO_COLOR: "1",
         ...Object.fromEntries(toolchains.flatMap((toolchain) => Object.entries(toolchain.env))),
+        ...job.env,
       };
       const result = await supervise(launch, job, settings, env);
       return { ...result, output: result.output.replaceAll(`${launch.work}/`, "") };
@@ -79,5 +85,9 @@ export function sandboxOf(limits: SandboxSettings, { dir, stateDir }: { dir: str
     }
   }
 
-  return { settings: limits, run: (job) => inTurn(() => run(job)) };
+  return {
+    settings: limits,
+    pathsOf: (folders) => (hasOwnMounts(limits) ? MOUNTED : folders),
+    run: (job) => inTurn(() => run(job)),
+  };
 }

@@ -16,7 +16,8 @@ const DRAIN_MS = 2000;
  * the new files out, since the working folder exists only inside. The inputs are dated long ago, and so are skipped.
  */
 const LAUNCHER = `
-cp -Rp "$1/." "$2" && cd "$2" || exit
+[ -z "$1" ] || cp -Rp "$1/." "$2" || exit
+cd "$2" || exit
 collect=$3
 shift 3
 echo >&3
@@ -75,7 +76,8 @@ export async function supervise(
   settings: SandboxSettings,
   env: Record<string, string>,
 ): Promise<SandboxResult> {
-  const script = ["/bin/sh", "-c", LAUNCHER, "sandbox", launch.input, launch.work, job.collect ? "yes" : ""];
+  const input = job.files?.length ? launch.input : "";
+  const script = ["/bin/sh", "-c", LAUNCHER, "sandbox", input, launch.work, job.collect ? "yes" : ""];
   const [program = "", ...args] = [...launch.prefix, ...script, ...job.command];
   const child = spawn(program, args, {
     env,

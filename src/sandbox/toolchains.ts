@@ -1,8 +1,8 @@
 /** Finds the interpreters and compilers of this machine. Each finder throws `tool_missing` with the remedy. */
 
 import { execFile } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import type { Toolchain } from "../core/agent/sandbox.ts";
 import { TeamError } from "../core/errors.ts";
@@ -57,6 +57,12 @@ export async function node(): Promise<Toolchain> {
   return { executable: execPath, version: versions.node, read: [execPath, join(execPath, "../../lib")], env: {} };
 }
 
+/** npm, npx and their like are links beside the `node` that they came with. */
+export async function nodeWithTools(): Promise<Toolchain> {
+  const toolchain = await node();
+  return { ...toolchain, read: [...toolchain.read, dirname(toolchain.executable)] };
+}
+
 export const java: () => Promise<Toolchain> = remembered(
   async () => {
     const { stderr } = await ask("java", ["-XshowSettings:properties", "-version"]);
@@ -70,4 +76,24 @@ export const java: () => Promise<Toolchain> = remembered(
   },
   "No Java development kit is installed.",
   "Install one (apt install default-jdk-headless), so that java and javac are on the PATH.",
+);
+
+export const maven: () => Promise<Toolchain> = remembered(
+  async () => {
+    const executable = realpathSync((await ask("sh", ["-c", "command -v mvn"])).stdout.trim());
+    // Not `conf` or /etc/maven as a whole, whose settings.xml may hold a repository's password.
+    const own = ["bin", "boot", "lib", "conf/logging"].map((part) => join(executable, "../..", part));
+    return { executable, version: "", read: [...own, "/etc/maven/m2.conf", "/etc/maven/logging"], env: {} };
+  },
+  "Maven is not installed.",
+  "Install it (apt install maven), so that mvn is on the PATH.",
+);
+
+export const go: () => Promise<Toolchain> = remembered(
+  async () => {
+    const [root = "", version = ""] = (await ask("go", ["env", "GOROOT", "GOVERSION"])).stdout.split("\n");
+    return { executable: join(root, "bin/go"), version, read: [root], env: {} };
+  },
+  "Go is not installed.",
+  "Install it, so that go is on the PATH.",
 );

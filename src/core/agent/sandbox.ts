@@ -13,14 +13,24 @@ export interface Toolchain {
   env: Record<string, string>;
 }
 
+export interface SandboxFolders {
+  work: string;
+  home: string;
+}
+
 export interface SandboxJob {
   command: string[];
   /** Copied into the working folder. */
   files?: readonly SandboxFile[];
+  /** Folders of this machine that the command works in and has as its home, in place of empty ones. Its changes stay. */
+  folders?: SandboxFolders;
+  env?: Record<string, string>;
   /** Each is readable, and on the PATH. */
   toolchains?: readonly Toolchain[];
   /** Hands back the files that the command made or changed. */
   collect?: boolean;
+  /** In place of the usual defaults. A limit that the team file states still holds. */
+  defaults?: Partial<Record<Limit, number>>;
   /** In place of the team's time limit. */
   timeMs?: number;
   signal?: AbortSignal;
@@ -42,10 +52,14 @@ export interface SandboxResult {
 export interface SandboxSettings extends Record<Limit, number> {
   isolated: boolean;
   read: string[];
+  /** The limits that are the team file's own, and not defaults. */
+  stated: Limit[];
 }
 
 export interface Sandbox {
   readonly settings: SandboxSettings;
+  /** Where a job's commands find these folders. */
+  pathsOf(folders: SandboxFolders): SandboxFolders;
   /** Throws `sandbox_unavailable` when nothing could be run, and `files_invalid` for files that it cannot hold. */
   run(job: SandboxJob): Promise<SandboxResult>;
 }

@@ -1,0 +1,56 @@
+/** Lays out a commit with two git directories: one outside the sandbox's reach, and one for commands to use. */
+
+import { copyFile, mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { ignore } from "../core/waiting.ts";
+import { type Git, gitIn, line } from "./git.ts";
+import type { Scratch } from "./scratch.ts";
+import type { Source } from "./source.ts";
+
+const HISTORY_COMMITS = 100;
+/** Outranks every .gitattributes, so that a file's bytes are its blob's, and no text can be made to look binary. */
+const AS_STORED = "* -text -filter -ident !eol !diff !working-tree-encoding\n";
+/** What running tests leaves, even in a repository that does not ignore it. */
+const BY_PRODUCTS = ["__pycache__/", ".pytest_cache/", "node_modules/"];
+
+async function makeGitDir(dir: string, { objectFormat }: Source, commit: string, ignored: string[]): Promise<void> {
+  await Promise.all(
+    ["objects/info", "objects/pack", "refs", "info"].map((sub) => mkdir(join(dir, sub), { recursive: true })),
+  );
+  const literal = ignored.map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&").replaceAll("\n", "?")}`);
+  const format =
+    objectFormat === "sha1" ? "" : `repositoryformatversion = 1\n[extensions]\nobjectformat = ${objectFormat}\n`;
+  const files = {
+    HEAD: `${commit}\n`,
+    config: `[core]\nbare = false\n${format}[user]\nname = sandbox\nemail = sandbox@localhost\n`,
+    "info/attributes": AS_STORED,
+    "info/exclude": `${[...BY_PRODUCTS, ...literal].join("\n")}\n`,
+  };
+  await Promise.all(Object.entries(files).map(([name, text]) => writeFile(join(dir, name), text)));
+}
+
+/** Only the commit's own recent history: the person's other branches and stash are none of a command's business. */
+async function copyHistory(git: Git, dir: string, commit: string): Promise<void> {
+  const recent = ["rev-list", `--max-count=${HISTORY_COMMITS}`, commit];
+  const commits = line(await git([...recent, "--parents"]))
+    .split("\n")
+    .map((row) => row.split(" "));
+  const kept = new Set(commits.map(([id]) => id));
+  const oldest = commits.filter((ids) => ids.length === 1 || ids.some((id) => !kept.has(id)));
+  await writeFile(join(dir, "shallow"), oldest.map(([id]) => `${id}\n`).join(""));
+  // A partial clone has the files of some commits only.
+  const input = await git([...recent, "--objects", "--no-object-names", "--missing=allow-any"]);
+  await git(["pack-objects", "-q", "--window=0", "--compression=1", join(dir, "objects/pack/pack")], { input });
+}
+
+/** Gives the git that keeps track of the copy. `ignored` are paths in it that are no part of any change. */
+export async function checkOut(source: Source, commit: string, scratch: Scratch, ignored: string[] = []): Promise<Git> {
+  const [outer, inner] = [join(scratch.root, "git"), join(scratch.work, ".git")];
+  await Promise.all([outer, inner].map((dir) => makeGitDir(dir, source, commit, ignored)));
+  await writeFile(join(outer, "objects/info/alternates"), `${join(source.gitDir, "objects")}\n`);
+  await copyFile(join(source.gitDir, "shallow"), join(outer, "shallow")).catch(ignore);
+  const git = gitIn(scratch.work, { GIT_DIR: outer, GIT_WORK_TREE: scratch.work });
+  await Promise.all([git(["read-tree", "--reset", "-u", commit]), copyHistory(git, inner, commit)]);
+  await copyFile(join(outer, "index"), join(inner, "index"));
+  return git;
+}

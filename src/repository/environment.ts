@@ -1,0 +1,45 @@
+/** What commands in a copy find around them. */
+
+import { join } from "node:path";
+import type { Limit, Toolchain } from "../core/agent/sandbox.ts";
+import { go, java, maven, nodeWithTools, python } from "../sandbox/toolchains.ts";
+
+const GB = 2 ** 30;
+
+/** A project's suite needs more than one generated file does. */
+export const SUITE_LIMITS: Record<Limit, number> = {
+  time: 600_000,
+  memory: 4 * GB,
+  processes: 512,
+  disk: 4 * GB,
+  output: 16 * 2 ** 20,
+};
+
+/** Maven and Go keep what they download outside the project, so `setup` and later commands are given one place. */
+export function cacheVariables(home: string, mavenOptions = ""): Record<string, string> {
+  return {
+    GOPATH: join(home, "go"),
+    GOMODCACHE: join(home, "go/pkg/mod"),
+    GOCACHE: join(home, ".cache/go-build"),
+    MAVEN_OPTS: `${mavenOptions} -Dmaven.repo.local=${join(home, ".m2/repository")}`,
+  };
+}
+
+export function offlineVariables(home: string): Record<string, string> {
+  return {
+    // Maven distrusts a file that it noted as coming from a mirror, unless it is kept from finding the note.
+    ...cacheVariables(home, "-Daether.enhancedLocalRepository.trackingFilename=_offline.repositories"),
+    GOPROXY: "off",
+    npm_config_offline: "true",
+    npm_config_update_notifier: "false",
+    CI: "1",
+    PAGER: "cat",
+    TQDM_DISABLE: "1",
+  };
+}
+
+/** Those that this machine has. */
+export async function installedToolchains(): Promise<Toolchain[]> {
+  const found = await Promise.allSettled([python(), nodeWithTools(), java(), maven(), go()]);
+  return found.flatMap((result) => (result.status === "fulfilled" ? [result.value] : []));
+}

@@ -1,0 +1,33 @@
+import { execFile } from "node:child_process";
+import { hasCode, TeamError } from "../core/errors.ts";
+import { ignore } from "../core/waiting.ts";
+
+const TIMEOUT_MS = 600_000;
+const MAX_OUTPUT_BYTES = 2 ** 28;
+
+export interface ProgramOptions {
+  input?: string | Uint8Array;
+  env?: Record<string, string>;
+  cwd?: string;
+  /** Exit codes that are an answer, beside 0. */
+  accept?: number[];
+}
+
+/** Runs one of this machine's own programs, such as git or tar, and gives what it printed. */
+export function program(name: string, args: string[], options: ProgramOptions = {}): Promise<Buffer> {
+  const { input, cwd, accept = [] } = options;
+  const env = { PATH: process.env.PATH, LC_ALL: "C", ...options.env };
+  const limits = { timeout: TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES, killSignal: "SIGKILL" } as const;
+  return new Promise((resolve, reject) => {
+    const child = execFile(name, args, { cwd, env, encoding: "buffer", ...limits }, (error, stdout, stderr) => {
+      if (!error || accept.some((code) => code === error.code)) return resolve(stdout);
+      if (hasCode(error, "ENOENT")) {
+        return reject(new TeamError("tool_missing", `${name} is not installed.`, { hint: `Install ${name}.` }));
+      }
+      const cause = stderr.toString().trim().slice(0, 2000) || error.message.slice(0, 200);
+      const hint = "Check that the repository is whole (git fsck), and that the disk has room.";
+      reject(new TeamError("repo_failed", `${name} failed: ${cause}`, { hint }));
+    });
+    child.stdin?.on("error", ignore).end(input);
+  });
+}
