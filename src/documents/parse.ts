@@ -12,7 +12,7 @@ const MAX_DETAIL_CHARS = 100;
 const READERS: Record<Format, (file: DocumentFile) => Promise<Document>> = {
   text: async (file) => ({ blocks: textBlocks(decode(file)) }),
   markdown: async (file) => ({ blocks: (await import("./formats/markdown.ts")).markdownBlocks(decode(file)) }),
-  pdf: async (file) => (await import("./formats/pdf.ts")).readPdf(file),
+  pdf: async (file) => (await import("./formats/pdf/read.ts")).readPdf(file),
   docx: async (file) => (await import("./formats/docx.ts")).readDocx(file),
   xlsx: async (file) => (await import("./formats/office.ts")).readXlsx(file),
   pptx: async (file) => (await import("./formats/pptx.ts")).readPptx(file),

@@ -41,7 +41,11 @@ describe("PDF", () => {
   test("a table's rows stay rows", async () => {
     const rows = ["Item Price", "Desk 120", "Lamp 35", "Chair 80"].map((row) => row.split(" "));
     const drawn = rows.flatMap((cells, row) => cells.map((text, at): Placed => [50 + at * 250, 100 + row * 13, text]));
-    expect(await texts("a.pdf", pdf([drawn]))).toEqual(["Item | Price\nDesk | 120\nLamp | 35\nChair | 80"]);
+    expect(await texts("a.pdf", pdf([drawn]))).toEqual([
+      "Item: Desk | Price: 120",
+      "Item: Lamp | Price: 35",
+      "Item: Chair | Price: 80",
+    ]);
   });
 
   test("a scanned page among others is named, and the others are kept", async () => {

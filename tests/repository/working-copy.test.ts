@@ -82,20 +82,24 @@ describe.skipIf(missing("git") || missing("bwrap"))("a working copy", () => {
 });
 
 describe.skipIf(missing("git") || missing("bwrap"))("setup", () => {
-  test.for([{}, "none"])("runs once, and each copy has its own results at its own path (sandbox: %j)", async (sandbox) => {
-    const log = join(folder(), "log");
-    const setup = `echo ran >> ${log}; mkdir deps; echo "cat $PWD/a.txt" > deps/tool; ln -s $PWD/a.txt deps/link`;
-    const opened = await open(repository({ "a.txt": "base " }), { setup }, sandbox);
-    const [first] = await Promise.all([opened.copy(), opened.copy()]);
-    const script = "printf 'mine ' > a.txt; sh deps/tool; cat deps/link; echo false > deps/tool";
-    expect((await first.run(script)).output).toBe("mine mine ");
-    expect(await first.changes()).toEqual([{ path: "a.txt", status: "modified" }]);
-    const later = await opened.copy();
-    expect((await later.run("sh deps/tool")).output).toBe("base ");
-    expect(readFileSync(log, "utf8")).toBe("ran\n");
-    const patch = "diff --git a/deps/x b/deps/x\nnew file mode 100644\n--- /dev/null\n+++ b/deps/x\n@@ -0,0 +1 @@\n+x\n";
-    await expect(later.apply(Buffer.from(patch))).rejects.toThrow("it changes deps/x, which `setup` made");
-  });
+  test.for([{}, "none"])(
+    "runs once, and each copy has its own results at its own path (sandbox: %j)",
+    async (sandbox) => {
+      const log = join(folder(), "log");
+      const setup = `echo ran >> ${log}; mkdir deps; echo "cat $PWD/a.txt" > deps/tool; ln -s $PWD/a.txt deps/link`;
+      const opened = await open(repository({ "a.txt": "base " }), { setup }, sandbox);
+      const [first] = await Promise.all([opened.copy(), opened.copy()]);
+      const script = "printf 'mine ' > a.txt; sh deps/tool; cat deps/link; echo false > deps/tool";
+      expect((await first.run(script)).output).toBe("mine mine ");
+      expect(await first.changes()).toEqual([{ path: "a.txt", status: "modified" }]);
+      const later = await opened.copy();
+      expect((await later.run("sh deps/tool")).output).toBe("base ");
+      expect(readFileSync(log, "utf8")).toBe("ran\n");
+      const patch =
+        "diff --git a/deps/x b/deps/x\nnew file mode 100644\n--- /dev/null\n+++ b/deps/x\n@@ -0,0 +1 @@\n+x\n";
+      await expect(later.apply(Buffer.from(patch))).rejects.toThrow("it changes deps/x, which `setup` made");
+    },
+  );
 
   test("never runs the script of a commit that `base` does not hold", async () => {
     const repo = repository({ "install.sh": "echo person > by" }, (repo) => {

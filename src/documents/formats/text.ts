@@ -1,5 +1,5 @@
 import type { Block } from "../document.ts";
-import { unwrap } from "./lines.ts";
+import { unwrap } from "./wrapping.ts";
 
 /** A line of about an editor's width, which ends in mid-sentence, was wrapped. */
 const WRAPPED = /^.{40,130}(?<![.!?。！？:;,{}])$|^.{60,130},$/u;
