@@ -4,6 +4,7 @@ export type {
   CallOptions,
   EventOptions,
   Peer,
+  PeerWait,
   Skill,
   Step,
   StepOptions,
@@ -21,6 +22,7 @@ export {
   type IndexProgress,
   type IndexReport,
   type Probe,
+  type SoFar,
   type Viewer,
 } from "./core/agent/define-agent.ts";
 export { handoff, handoffContext, handoffTargets } from "./core/agent/handoff.ts";

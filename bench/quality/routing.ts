@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Peer } from "../../src/index.ts";
-import { router } from "../../src/roles/orchestrator/no-model/routing.ts";
+import { router } from "../../src/roles/peers/routing/router.ts";
 
 const EXAMPLES = 5;
 const TARGET = 0.88;

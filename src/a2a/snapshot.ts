@@ -50,8 +50,9 @@ function statusOf(view: TaskView, progress?: TimelineEntry): TaskStatus {
   return status;
 }
 
-function answerParts({ ending, text }: TaskView): Part[] {
-  if (!ending?.reply) return text ? [{ text }] : [];
+function answerParts(view: TaskView): Part[] {
+  const { ending, text } = view;
+  if (!ending?.reply) return text ? [{ text }] : (view.soFar()?.parts ?? []);
   const { sources } = ending.reply;
   const parts = outgoingParts(ending.reply.parts);
   return sources?.length ? [...parts, sourceListPart(sources)] : parts;
@@ -120,7 +121,9 @@ export function applyEvent(view: TaskView, event: LoggedEvent, streamed: string 
   const metadata = extended({ ...summary, seq, timeline: entry && [entry], requests });
   const status = { statusUpdate: { taskId, contextId, status: statusOf(view, entry), metadata } };
   const answer = event.type === "task_ended" ? artifactsOf(view).find(({ name }) => name === ANSWER) : undefined;
-  if (!answer) return [status];
+  // A caller stops following at a wait, and should have the result as it stands by then.
+  const soFar = changed && (view.question || view.waiting) && view.soFar();
+  if (!answer) return soFar ? [artifact(ANSWER, soFar.parts, { append: false }), status] : [status];
   // What was streamed is not sent again, so a client that joins all chunks gets the answer once.
   const append = streamed !== "" && streamed === textOf(answer.parts);
   const rest = append ? [{ text: "" }, ...answer.parts.slice(1)] : answer.parts;

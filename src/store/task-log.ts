@@ -1,3 +1,4 @@
+import type { SoFar } from "../core/agent/define-agent.ts";
 import type { Logger, Redact } from "../core/redaction/logger.ts";
 import { isForGroup } from "../core/task/approval.ts";
 import type { LoggedEvent, TaskEvent } from "../core/task/events.ts";
@@ -48,6 +49,7 @@ function advance(before: TaskRow, events: readonly TaskEvent[], at: number): Tas
 export class TaskLog {
   readonly store: Store;
   readonly files: Files;
+  readonly soFar: SoFar | undefined;
   readonly #agent: string;
   readonly #redact: Redact;
   readonly #logger: Logger;
@@ -60,7 +62,8 @@ export class TaskLog {
   readonly #turns = new Map<string, Promise<void>>();
   readonly #observers: Observer[] = [];
 
-  constructor(store: Store, options: { agent: string; redact: Redact; logger: Logger }) {
+  constructor(store: Store, options: { agent: string; redact: Redact; logger: Logger; soFar?: SoFar | undefined }) {
+    this.soFar = options.soFar;
     this.store = store;
     this.files = new Files(store.files);
     this.#agent = options.agent;
@@ -106,7 +109,7 @@ export class TaskLog {
 
   async view(row: TaskRow, known?: readonly LoggedEvent[]): Promise<TaskView> {
     const identity = { id: row.id, contextId: row.contextId, agent: this.#agent };
-    const view = new TaskView(identity, known ?? (await this.events(row.id)));
+    const view = new TaskView(identity, known ?? (await this.events(row.id)), this.soFar);
     // The row still knows how a task ended when the record that says so is damaged.
     if (isEnded(row.state)) view.ending ??= { state: row.state };
     return view;

@@ -32,8 +32,8 @@ export function roleOptions(agent: AgentSettings): object {
 
 export function placementOf(team: TeamFile, name: string): Placement {
   const calls = requireAgent(team, name).calls.map(({ agent }) => {
-    const { review } = requireAgent(team, agent);
-    return { name: agent, reviewed: !!review };
+    const { review, repo }: AgentSettings & { repo?: unknown } = requireAgent(team, agent);
+    return { name: agent, reviewed: !!review, ...(typeof repo === "string" && { repo: resolve(team.dir, repo) }) };
   });
   return { name, dir: team.dir, calls, leftOut: team.leftOut, groups: knownGroups(team.settings) };
 }

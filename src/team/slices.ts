@@ -1,5 +1,5 @@
 import { type AccessGrant, accessGrant } from "../access/grant.ts";
-import { DEFAULT_LIMITS, limitsOf } from "../config/limit-settings.ts";
+import { DEFAULT_LIMITS, type LimitSettings, limitsOf } from "../config/limit-settings.ts";
 import { withKey } from "../config/model-settings.ts";
 import type { AgentSettings } from "../config/schema.ts";
 import { secretsIn } from "../config/secrets.ts";
@@ -11,9 +11,10 @@ import { triggerSecrets, triggersOf } from "../config/triggers.ts";
 import { substitute, type Variables } from "../config/variables.ts";
 import type { Peer, Skill } from "../core/agent/agent.ts";
 import { toJsonSchema } from "../core/schema/standard-schema.ts";
-import { tightest } from "../core/task/extension.ts";
+import { type Limits, tightest } from "../core/task/extension.ts";
 import { bracketedHost } from "../core/urls/hosts.ts";
 import { type ReviewGrant, reviewGrant } from "../review/grant.ts";
+import { ROLE_LIMITS } from "../roles/index.ts";
 import { keepingAbilities } from "../roles/peers/abilities.ts";
 import { placementOf, requireAgent, roleOf, roleOptions } from "./load.ts";
 
@@ -100,6 +101,15 @@ function optionPlacesOf(team: TeamFile, name: string): Slice["optionPlaces"] {
   return paths.map((path) => [path.join("."), team.placeOf(["agents", name, "with", ...path])]);
 }
 
+function limitsFor(name: string, agent: AgentSettings, team: LimitSettings): Limits {
+  const byRole = Object.entries(ROLE_LIMITS[agent.role ?? ""] ?? {}).filter(([key]) => !(key in team));
+  const lifted = Object.fromEntries(byRole.map(([key]) => [key, 0]));
+  return tightest(
+    limitsOf({ ...DEFAULT_LIMITS, ...lifted, ...team }, "limits"),
+    limitsOf({ ...Object.fromEntries(byRole), ...agent.limits }, `agents.${name}.limits`),
+  );
+}
+
 export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Slice {
   const settings = requireAgent(team, name);
   const { clients, model, limits, triggers: _all, ...shared } = team.settings;
@@ -118,10 +128,7 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
     settings,
     optionPlaces: optionPlacesOf(team, name),
     shared,
-    limits: tightest(
-      limitsOf({ ...DEFAULT_LIMITS, ...limits }, "limits"),
-      limitsOf(settings.limits, `agents.${name}.limits`),
-    ),
+    limits: limitsFor(name, settings, limits),
     models: (settings.url ? [] : (settings.model ?? model ?? [])).map((listed) => withKey(listed, team.variables)),
     peers: peersOf(team, name, addresses),
     callers: callersOf(team.agents, name).flatMap((caller) => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import type { AgentSettings } from "../../src/config/schema.ts";
 import type { Peer } from "../../src/index.ts";
-import { router } from "../../src/roles/orchestrator/no-model/routing.ts";
+import { router } from "../../src/roles/peers/routing/router.ts";
 import { describeAgent } from "../../src/team/slices.ts";
 import { team } from "../support/teams.ts";
 import { card, lead, names, notes, spy } from "./workers.ts";

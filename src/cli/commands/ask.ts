@@ -4,6 +4,7 @@ import { duration } from "../../core/schema/values.ts";
 import type { CallerData, Priority } from "../../core/task/extension.ts";
 import { personOf } from "../../core/task/owner.ts";
 import type { RemoteTask } from "../../core/task/remote-task.ts";
+import { languageOf } from "../../core/text/language.ts";
 import { readRun } from "../../team/state/runs.ts";
 import { readAttachments } from "../attachments.ts";
 import { readBatch, runBatch } from "../batch.ts";
@@ -41,7 +42,7 @@ export async function ask(words: string[], options: AskOptions): Promise<void> {
       hint: "Leave out the text, --file, --data and --continue.",
     });
   }
-  if (!options.batch && !text.trim() && !options.file && !options.data) {
+  if (!options.batch && !text.trim() && !options.file && !options.data && !options.continue) {
     throw new TeamError("usage", "There is nothing to ask.", {
       hint: 'Give the request, as in: a2a-team ask "How much leave do I get?"',
     });
@@ -55,11 +56,20 @@ export async function ask(words: string[], options: AskOptions): Promise<void> {
   };
   const { connection, close, after, currency } = await targetOf(options);
   try {
+    if (after && !text.trim() && !options.file && !options.data) content.text = goOn(after);
     if (batch) await runBatch(connection, batch, { ...options, data }, interruption().signal);
     else await converse(connection, { content, after, data }, { ...options, currency });
   } finally {
     await close();
   }
+}
+
+/** What `--continue` says when it is given no words. Silence must not stand for an answer. */
+function goOn({ id, question, text }: RemoteTask): string {
+  if (!question) return languageOf(text) === "ko" ? "계속해 주세요." : "Go on.";
+  throw new TeamError("usage", `Run ${id} waits for an answer: ${question.text}`, {
+    hint: `Give it, as in: a2a-team ask --continue ${id} ${question.kind === "approval" ? "yes" : '"..."'}`,
+  });
 }
 
 function durationOf(option: string, text: string | undefined): number | undefined {

@@ -1,6 +1,7 @@
 import type { Json, Jsonified, JsonObject } from "../json.ts";
 import type { AgentPrompt, CallTokens, Generation } from "../model/model.ts";
 import type { AnySchema, OutputOf, WithData } from "../schema/schema.ts";
+import type { Limits } from "../task/extension.ts";
 import type { Basis, Content, ReadableFile, Reply, Turn, Verdict } from "./content.ts";
 import type { Memory } from "./memory.ts";
 
@@ -29,12 +30,24 @@ export interface Peer {
   healthy?: boolean;
 }
 
+/** What a peer waits for. `input`, and an `approval` with no `by`, are for the person whose request it is. */
+export type PeerWait = {
+  kind: "input" | "approval" | "event" | "sleep";
+  /** The question, the action or the event. */
+  name?: string | undefined;
+  /** The group that is asked. */
+  by?: string | undefined;
+  until?: string | undefined;
+};
+
 export interface CallOptions<Output = AnySchema> {
   /** Checks the reply's data, and gives it its type. */
   output?: Output;
   skill?: string;
   /** Names the call in the journal, for input that differs between replays. */
   key?: string;
+  /** Names one of several conversations with the peer. Calls without it share one. */
+  conversation?: string;
   /** Aborting it cancels the peer's task. */
   signal?: AbortSignal;
   /** Relays the peer's text as this task's answer while it arrives. */
@@ -43,6 +56,11 @@ export interface CallOptions<Output = AnySchema> {
   attached?: JsonObject;
   /** Joins `attached`, but is no part of the call's input in the journal, and so may differ in a replay. */
   hints?: JsonObject;
+  /**
+   * Told when the peer comes to wait, and with null when it goes on, so that the agent can do other work meanwhile.
+   * The peer's questions then reach the person only once this task has nothing else to do.
+   */
+  onWait?(wait: PeerWait | null): void;
 }
 
 export interface Step {
@@ -123,6 +141,10 @@ export interface Task {
   readonly history: readonly Turn[];
   /** Reads the turns before those of `history`, as far as the team still keeps them. */
   olderTurns(): Promise<Turn[]>;
+  /** The ids of this conversation's earlier tasks that `history` lacks, since they had not ended. It is not journalled. */
+  openTurns(): Promise<string[]>;
+  /** The limits that hold for this task, each with the setting that it comes from. */
+  readonly limits: Readonly<Limits>;
   /** Whether `generate` has a model to try. */
   readonly hasModel: boolean;
   /** The variables that the team file lists under the agent's `env`. */

@@ -7,8 +7,8 @@ export interface Placement {
   name: string;
   /** The team file's folder, to which paths in options are relative. */
   dir: string;
-  /** The agents under its `calls`, and whether each has `review`. */
-  calls: readonly { name: string; reviewed: boolean }[];
+  /** The agents under its `calls`, whether each has `review`, and the whole path of its `repo` if it has one. */
+  calls: readonly { name: string; reviewed: boolean; repo?: string }[];
   /** The agents of the team that `enabled_if` leaves out. */
   leftOut: readonly string[];
   /** The groups that can have members, or null where an issuer may name any. */

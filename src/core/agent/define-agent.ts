@@ -1,9 +1,9 @@
-import { TeamError } from "../errors.ts";
+import { type ErrorInfo, TeamError } from "../errors.ts";
 import type { Json } from "../json.ts";
 import { type Problem, suggest } from "../schema/problem.ts";
 import type { InputOf, OutputOf, Schema, WithData } from "../schema/schema.ts";
 import type { Skill, Task } from "./agent.ts";
-import type { Reply, TaskFile } from "./content.ts";
+import type { Content, Reply, TaskFile } from "./content.ts";
 import type { AgentContext, Placement } from "./context.ts";
 
 /** What `check` found on this machine. */
@@ -43,6 +43,12 @@ export interface Documents {
   read(name: string, groups: readonly string[]): Promise<Uint8Array | undefined>;
 }
 
+/** A pure function of what a task has passed to `task.note`, and of the error that ended it, if one has. */
+export type SoFar = (
+  notes: readonly { kind: string; data: Json }[],
+  error: ErrorInfo | undefined,
+) => Omit<Content, "files"> | undefined;
+
 type Skills = (Pick<Skill, "id"> & Partial<Skill>)[];
 
 type Returned<Output> = [Output] extends [Schema]
@@ -79,13 +85,15 @@ interface Definition<Options, Input, Output, Resources> {
   /** What the console shows of it. Every client may look. */
   status?(resources: Resources, viewer: Viewer): Json | Promise<Json>;
   documents?(resources: Resources): Documents;
+  /** The result of a task that has given none: while it works or waits, and after a failure, a limit or a cancel. */
+  soFar?: SoFar;
   run(task: TaskWith<Input>, options: OutputOf<Options>, resources: Resources): Promise<Returned<Output>>;
 }
 
 /** A module is not type-checked when it is loaded, and a misspelt `revision` or `input` would silently guard nothing. */
 const KEYS = Object.keys({
   ...{ description: 0, skills: 0, options: 0, validate: 0, variables: 0, input: 0, output: 0, revision: 0 },
-  ...{ open: 0, close: 0, probe: 0, status: 0, documents: 0, run: 0 },
+  ...{ open: 0, close: 0, probe: 0, status: 0, documents: 0, soFar: 0, run: 0 },
 } satisfies Record<keyof Definition<never, never, never, never>, 0>);
 
 // A user's agent may load a second copy of this package.

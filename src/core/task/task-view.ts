@@ -1,4 +1,6 @@
 import type { Basis } from "../agent/content.ts";
+import type { SoFar } from "../agent/define-agent.ts";
+import type { ErrorInfo } from "../errors.ts";
 import { isForGroup } from "./approval.ts";
 import type { Ending, EventOf, LoggedEvent } from "./events.ts";
 import {
@@ -13,7 +15,7 @@ import {
   type Waiting,
 } from "./extension.ts";
 import { Ledger } from "./ledger.ts";
-import { titleOf } from "./parts.ts";
+import { type StoredReply, titleOf, toParts } from "./parts.ts";
 import type { Message, Part, TaskState } from "./wire.ts";
 
 export interface TaskIdentity {
@@ -78,11 +80,13 @@ export class TaskView {
   readonly #open: Question[] = [];
   readonly #agents = new Set<string>();
   readonly #warnings = new Set<string>();
+  readonly #soFar: SoFar | undefined;
   #started = false;
   #workingWhileParked = false;
 
-  constructor(identity: TaskIdentity, events: readonly LoggedEvent[] = []) {
+  constructor(identity: TaskIdentity, events: readonly LoggedEvent[] = [], soFar?: SoFar) {
     this.identity = identity;
+    this.#soFar = soFar;
     for (const event of events) this.apply(event);
   }
 
@@ -95,6 +99,21 @@ export class TaskView {
     if (this.ending) return this.ending.state;
     if (this.question) return "input-required";
     return this.#started ? "working" : "submitted";
+  }
+
+  /** What the agent makes of the task's notes, unless it has streamed an answer. */
+  soFar(error: ErrorInfo | undefined = this.ending?.error): StoredReply | undefined {
+    if (!this.#soFar || this.text) return undefined;
+    const notes = this.timeline.flatMap((entry) =>
+      entry.type === "note" && entry.task === this.identity.id ? { kind: entry.kind, data: entry.data } : [],
+    );
+    try {
+      const made = this.#soFar(notes, error);
+      return made && { parts: JSON.parse(JSON.stringify(toParts({ text: made.text, data: made.data }))) };
+    } catch {
+      // A task must stay readable, and be able to end, whatever its agent's code does.
+      return undefined;
+    }
   }
 
   get summary(): TaskSummary {

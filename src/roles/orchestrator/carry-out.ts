@@ -1,10 +1,11 @@
 /** From a plan to an answer, planning again after a failure while that is allowed and leads somewhere new. */
 
 import { TeamError } from "../../core/errors.ts";
+import { excerpt } from "../../core/text/excerpt.ts";
 import { termsOf } from "../../documents/terms.ts";
 import { isTestFile } from "../../review/test-files.ts";
 import { can } from "../peers/abilities.ts";
-import { type Answer, cardOf, excerpt, keeping, peerError, type RequestContext, type Result } from "./context.ts";
+import { type Answer, cardOf, keeping, peerError, type RequestContext, type Result } from "./context.ts";
 import { merge } from "./merge.ts";
 import type { Step } from "./plan.ts";
 import { planWithModel } from "./planner.ts";

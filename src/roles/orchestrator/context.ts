@@ -64,7 +64,3 @@ export function peerError(error: unknown): TeamError {
 export function keeping(error: TeamError, partial: Answer): TeamError {
   return Object.assign(error, { partial });
 }
-
-export function excerpt(text: string, chars: number): string {
-  return text.length > chars ? `${text.slice(0, chars).replace(/\p{Cs}$/u, "")}…` : text;
-}

@@ -4,11 +4,12 @@ import * as z from "zod";
 import type { Task } from "../../core/agent/agent.ts";
 import type { Content, Reply, TaskFile, Turn } from "../../core/agent/content.ts";
 import { withBytes } from "../../core/task/parts.ts";
+import { excerpt } from "../../core/text/excerpt.ts";
 import { isTestFile } from "../../review/test-files.ts";
 import { withDistinctNames } from "../attachments/distinct-names.ts";
 import { generateData } from "../model/optional.ts";
 import { namedIn } from "../wording/earlier.ts";
-import { type Answer, excerpt, type Reading } from "./context.ts";
+import type { Answer, Reading } from "./context.ts";
 import { pleasantry } from "./phrases.ts";
 import { latestFiles } from "./results.ts";
 

@@ -1,9 +1,11 @@
 /** Asks a model for a plan, and accepts only a sound one. */
 
 import * as z from "zod";
+import { excerpt } from "../../core/text/excerpt.ts";
 import { isTestFile } from "../../review/test-files.ts";
 import { generateData } from "../model/optional.ts";
-import { excerpt, type RequestContext } from "./context.ts";
+import { cardsForModel } from "../peers/routing/shown-cards.ts";
+import type { RequestContext } from "./context.ts";
 import { type Pleasantry, pleasantry } from "./phrases.ts";
 import { lastSteps, planFaults, type Step } from "./plan.ts";
 import type { Progress } from "./progress.ts";
@@ -11,7 +13,6 @@ import type { Progress } from "./progress.ts";
 const MAX_STEPS = 20;
 const SHOWN_CHARS = 2000;
 const SHOWN_REQUEST_CHARS = 20_000;
-const SHOWN_EXAMPLES = 3;
 
 const proposal = z.object({
   steps: z
@@ -46,16 +47,7 @@ function situationOf(
   { finished, failed }: Progress,
 ): object {
   return {
-    agents: task.peers.map(({ name, description, skills, healthy }) => ({
-      name,
-      description,
-      skills: skills.map(({ description, tags, examples }) => ({
-        description,
-        tags,
-        examples: examples?.slice(0, SHOWN_EXAMPLES),
-      })),
-      ...(healthy === false && { unreachable: true }),
-    })),
+    agents: cardsForModel(task.peers),
     defaultAgent: settings.fallback[0],
     earlierWorkBy: worker,
     request: excerpt(request.text, SHOWN_REQUEST_CHARS),

@@ -5,8 +5,9 @@ import type { Reply } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { stableJson } from "../../core/json.ts";
+import { excerpt } from "../../core/text/excerpt.ts";
 import { generateData } from "../model/optional.ts";
-import { excerpt, type Failure, type RequestContext, type Result } from "./context.ts";
+import type { Failure, RequestContext, Result } from "./context.ts";
 import { sideBySide } from "./results.ts";
 
 const SHOWN_CHARS = 4000;

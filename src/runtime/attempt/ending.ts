@@ -29,7 +29,7 @@ export function failureOf(error: TeamError, attempt: Attempt, returned?: StoredR
   const partial = error.partial && isReply(error.partial) ? stored(attempt, error.partial, view.text) : undefined;
   const hasContent = partial?.parts.some((part) => part.text !== "") || partial?.verdicts?.length;
   const kept = error.code === "budget_exceeded" && !view.text ? finishedCalls(view) : undefined;
-  const reply = returned ?? (hasContent ? partial : kept);
+  const reply = returned ?? (hasContent ? partial : (view.soFar(errorInfo(error)) ?? kept));
   return { state: error.code === DECLINED ? "rejected" : "failed", error: errorInfo(error), reply };
 }
 

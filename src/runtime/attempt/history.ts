@@ -1,6 +1,7 @@
 import type { Turn } from "../../core/agent/content.ts";
 import { isClient } from "../../core/task/owner.ts";
 import { fromParts, type ReadFile, restoreReply } from "../../core/task/parts.ts";
+import { TaskView } from "../../core/task/task-view.ts";
 import { isEnded } from "../../core/task/wire.ts";
 import type { TaskRow } from "../../store/store.ts";
 import type { TaskLog } from "../../store/task-log.ts";
@@ -35,6 +36,12 @@ export async function conversationBefore(
   };
 }
 
+/** Those of the latest turns before a task that its history lacks. */
+export async function openTurns(log: TaskLog, row: NewTurn, earlier: readonly string[] = []): Promise<string[]> {
+  const rows = await log.store.list({ owner: row.owner, contextId: row.contextId, limit: MAX_TURNS });
+  return rows.filter(({ id, createdAt }) => createdAt < row.createdAt && !earlier.includes(id)).map(({ id }) => id);
+}
+
 export function nextLookAt({ createdAt }: Pick<TaskRow, "createdAt">): number {
   return Date.now() + Math.ceil(Math.min(LOOK_MS.last, Math.max(LOOK_MS.first, (Date.now() - createdAt) / 10)));
 }
@@ -44,8 +51,9 @@ export async function readTurns(log: TaskLog, taskIds: readonly string[], read: 
   for (const id of taskIds) {
     const events = await log.events(id);
     const submitted = events.find((event) => event.type === "task_submitted");
-    const reply = events.find((event) => event.type === "task_ended")?.reply;
     if (!submitted) continue;
+    const given = events.find((event) => event.type === "task_ended")?.reply;
+    const reply = given ?? (log.soFar && new TaskView({ id, contextId: "", agent: "" }, events, log.soFar).soFar());
     turns.push({ input: fromParts(submitted.message.parts, read), ...(reply && { reply: restoreReply(reply, read) }) });
   }
   return turns;

@@ -45,9 +45,13 @@ function endOf({ until }: Waiting): number {
   return until ? Date.parse(until) : Number.MAX_VALUE;
 }
 
+function allWait(branches: readonly Branch[]): boolean {
+  return branches.every(({ waits, asks, waiting }) => waits && (asks || waiting));
+}
+
 /** If no branch has work to do, the wait that ends first among the newest, since an older one may have lost a race. */
 function waitingOf(branches: readonly Branch[]): Waiting | null {
-  if (!branches.every(({ waits, asks, waiting }) => waits && (asks || waiting))) return null;
+  if (!allWait(branches)) return null;
   const waits = branches.flatMap(({ waiting, began = 0 }) => (waiting ? { waiting, began } : []));
   return waits.sort((a, b) => b.began - a.began || endOf(a.waiting) - endOf(b.waiting))[0]?.waiting ?? null;
 }
@@ -59,6 +63,7 @@ export class Pace {
   /** Settled while the attempt has its slot, pending while it queues for one. */
   #slot: Promise<void> | undefined = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
+  readonly #onAllWait: (() => void)[] = [];
   #reviewing = false;
   #closed = false;
 
@@ -83,6 +88,12 @@ export class Pace {
     return this.#slot;
   }
 
+  /** Resolves once no branch has work to do, here or at a peer. */
+  untilAllWait(): Promise<void> {
+    this.review();
+    return new Promise((resolve) => this.#onAllWait.push(resolve));
+  }
+
   /** Looks again after a turn, by which the function has started whatever it starts next. */
   review(): void {
     clearTimeout(this.#timer);
@@ -91,6 +102,11 @@ export class Pace {
     setImmediate(() => {
       this.#reviewing = false;
       if (this.#closed) return;
+      if (this.#onAllWait.length > 0 && allWait([...this.#branches])) {
+        // Their questions go out before any other wait is announced, at which a caller would stop following.
+        for (const resolve of this.#onAllWait.splice(0)) resolve();
+        return this.review();
+      }
       const waiting = waitingOf([...this.#branches]);
       this.#options.onWaiting(waiting);
       if (!this.#idle) return;

@@ -28,7 +28,17 @@ export interface Performance {
 }
 
 export interface Operation<Stored, Result = Stored> {
-  kind: "step" | "call" | "generate" | "ask" | "approve" | "sleep" | "waitFor" | "emit" | `memory.${keyof Memory}`;
+  kind:
+    | "step"
+    | "call"
+    | "generate"
+    | "ask"
+    | "approve"
+    | "sleep"
+    | "waitFor"
+    | "emit"
+    | "watch"
+    | `memory.${keyof Memory}`;
   name: string;
   /** Its input, or the key that stands for it. */
   identity: unknown;

@@ -14,13 +14,14 @@ import {
   type Part,
   type StreamResponse,
 } from "../../core/task/wire.ts";
-import { ignore } from "../../core/waiting.ts";
+import { abortable, ignore } from "../../core/waiting.ts";
 import type { TextStream } from "../attempt/answer-text.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
 import type { Performance } from "../journal/journal.ts";
 import { decide, limitReached, limitsLeft } from "./budget.ts";
 import { Child } from "./child.ts";
+import type { PeerWaits } from "./peer-waits.ts";
 import { awaitAnswer } from "./questions.ts";
 
 const LEAVE_TIMEOUT_MS = 2000;
@@ -30,6 +31,7 @@ export interface CallRequest extends Performance {
   parts: Part[];
   options: CallOptions;
   stream: TextStream | undefined;
+  waits: PeerWaits | undefined;
 }
 
 /** One `task.call`: it starts the child or re-attaches to it, and stands between it and the run until it ends. */
@@ -129,7 +131,8 @@ export class Call {
       ...(peer.member ? { parent, limits: { depth: depthLimit, timeMs } } : { limits: limitsLeft(view, depth) }),
       traceparent: traceparentFor(traceOf(view.identity.id, own), this.#id),
     };
-    const contextId = derivedId(writer.row.owner, view.identity.contextId, view.identity.agent, peer.name);
+    const thread = options.conversation === undefined ? [peer.name] : [peer.name, options.conversation];
+    const contextId = derivedId(writer.row.owner, view.identity.contextId, view.identity.agent, ...thread);
     return { messageId: this.#id, contextId, role: "ROLE_USER", parts, metadata: { [EXTENSION]: data } };
   }
 
@@ -202,19 +205,24 @@ export class Call {
    * Gives undefined if the child has moved on without an answer.
    */
   async #relayQuestion(remote: RemoteTask, question: Question, options: FollowOptions): Promise<Message | undefined> {
-    const { peer, branch } = this.#request;
+    const { peer, branch, waits } = this.#request;
     const theirs = remote.question?.id;
     const answered = new AbortController();
     const watch = { ...options, signal: AbortSignal.any([this.#signal, answered.signal]) };
     // A child that is down meanwhile fails nothing: it is looked for again with the answer.
-    if (peer.member) {
-      peer
-        .follow({ taskId: remote.id }, { ...watch, until: (task) => task.id !== "" && task.question?.id !== theirs })
-        .then(() => answered.signal.aborted || this.#attempt.stopped || this.#child.withdrawQuestions(), ignore);
-    }
+    const movedOn = new Promise<true>((resolve) => {
+      const until = (task: RemoteTask): boolean => task.id !== "" && task.question?.id !== theirs;
+      if (peer.member) peer.follow({ taskId: remote.id }, { ...watch, until }).then(() => resolve(true), ignore);
+    });
+    void movedOn.then(() => answered.signal.aborted || this.#attempt.stopped || this.#child.withdrawQuestions());
     try {
+      if (waits && !this.#attempt.view.questions.has(question.id)) {
+        branch.asks = true;
+        if (await abortable(Promise.race([movedOn, this.#attempt.pace.untilAllWait()]), this.#signal)) return undefined;
+      }
       return await awaitAnswer(this.#attempt, question, { branch, call: this.#id, signal: this.#signal });
     } finally {
+      branch.asks = false;
       answered.abort(null);
     }
   }
@@ -253,6 +261,7 @@ export class Call {
     }
     this.#remote = remote;
     this.#child.relay(remote);
+    if (remote.id) this.#request.waits?.hear(remote);
     if (peer.member && (branch.asks || (branch.waiting ?? null) !== (remote.data.waiting ?? null))) {
       branch.waiting = remote.data.waiting ?? null;
       attempt.pace.review();

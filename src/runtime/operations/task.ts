@@ -22,6 +22,7 @@ import { ANSWER } from "../../core/task/remote-task.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { AnswerText } from "../attempt/answer-text.ts";
 import type { Attempt } from "../attempt/attempt.ts";
+import { openTurns } from "../attempt/history.ts";
 import { olderTurns } from "../attempt/older-turns.ts";
 import type { Environment } from "../environment.ts";
 import type { Journal, Performance } from "../journal/journal.ts";
@@ -34,6 +35,7 @@ import { generate, noModel } from "./generate.ts";
 import { turnGenerator } from "./generate-turn.ts";
 import { memoryOf } from "./memory.ts";
 import { meter } from "./meter.ts";
+import { PeerWaits } from "./peer-waits.ts";
 import { awaitAnswer } from "./questions.ts";
 import { setDeadline, sleepUntil } from "./waits.ts";
 
@@ -96,17 +98,21 @@ export function createTask(parts: TaskParts): Task {
     const stream = options.stream ? answer.stream() : undefined;
     // 0.1.0 had the other hints in `attached`, and did not have this one.
     const { searchConsent, ...formerHints } = options.hints ?? {};
-    return journal.run({
+    const identity = options.key ?? [sent, options.skill, options.attached];
+    const waits = options.onWait && new PeerWaits(attempt);
+    const result: Promise<PeerReply> = journal.run({
       kind: "call",
       name,
-      identity: options.key ?? [sent, options.skill, options.attached],
+      identity,
       formerIdentity:
         options.key ??
         (Object.keys(formerHints).length > 0 && [sent, options.skill, { ...options.attached, ...formerHints }]),
       async perform(performance) {
         const peer = env.peers.connection(name);
         if (peer)
-          return attempt.keep(await new Call(attempt, { ...performance, peer, parts: sent, options, stream }).run());
+          return attempt.keep(
+            await new Call(attempt, { ...performance, peer, parts: sent, options, stream, waits }).run(),
+          );
         throw new TeamError("peer_not_allowed", `${env.name} may not call ${name}.`, {
           hint: `Add ${name} to agents.${env.name}.calls.`,
         });
@@ -117,6 +123,8 @@ export function createTask(parts: TaskParts): Task {
         return { ...reply, verdicts: reply.verdicts ?? [] };
       },
     });
+    void waits?.follow(journal, { name, identity, result }, (wait) => options.onWait?.(wait));
+    return result;
   }
 
   const task: UntypedTask = {
@@ -132,6 +140,8 @@ export function createTask(parts: TaskParts): Task {
     trigger: attempt.submission.trigger,
     history: parts.history,
     olderTurns: () => olderTurns(env.log, attempt),
+    openTurns: () => attempt.outlast(() => openTurns(env.log, attempt.writer.row, attempt.submission.earlier)),
+    limits: attempt.submission.limits,
     hasModel: env.models.models.length > 0,
     peers: parts.peers,
     env: env.variables,

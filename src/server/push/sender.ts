@@ -58,7 +58,7 @@ export class PushSender {
     const { taskId: id } = this.#delivery;
     const contextId = (await runtime.log.store.get(id))?.contextId ?? "";
     const events = (await runtime.log.events(id)).filter((event) => event.seq <= seq);
-    return new TaskView({ id, contextId, agent: slice.name }, events);
+    return new TaskView({ id, contextId, agent: slice.name }, events, runtime.log.soFar);
   }
 
   /** Undefined once the webhook is deleted or replaced, or another process has taken the delivery over. */

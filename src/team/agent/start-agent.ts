@@ -149,7 +149,7 @@ export async function environmentOf(
     checkpointed: definition.checkpointed ?? false,
     currentNode: definition.currentNode,
     memories: new Memories(store.records),
-    log: new TaskLog(store, { agent: name, redact, logger }),
+    log: new TaskLog(store, { agent: name, redact, logger, soFar: definition.soFar }),
     queue: await openQueue({ ...location, queue, concurrency, rate: queueRate, leaseMs: shared.lease, logger }),
     models,
     revision: opened.revision === 1 ? undefined : opened.revision,

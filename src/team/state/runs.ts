@@ -14,6 +14,7 @@ import { ignore } from "../../core/waiting.ts";
 import { openStore } from "../../store/open.ts";
 import type { TaskQuery, TaskRow } from "../../store/store.ts";
 import { TaskLog } from "../../store/task-log.ts";
+import { roleOf } from "../load.ts";
 
 export interface StoredRun {
   agent: string;
@@ -32,7 +33,13 @@ async function eachLog<T>(team: TeamFile, read: (log: TaskLog, agent: string) =>
       store: team.settings.store,
     });
     try {
-      found.push(...(await read(new TaskLog(store, { agent: name, redact: redactor([]), logger: ignore }), name)));
+      const log = new TaskLog(store, {
+        agent: name,
+        redact: redactor([]),
+        logger: ignore,
+        soFar: roleOf(agent)?.soFar,
+      });
+      found.push(...(await read(log, name)));
     } finally {
       await store.close();
     }

@@ -4,13 +4,13 @@ import type { Task } from "../../../core/agent/agent.ts";
 import { withBytes } from "../../../core/task/parts.ts";
 import { can } from "../../peers/abilities.ts";
 import { askAgain, asksAgain } from "../../peers/ask-again.ts";
+import type { Route } from "../../peers/routing/router.ts";
 import { dropsRequest, namedIn, reportsOnAnswer, storingIn } from "../../wording/earlier.ts";
 import { certaintyOf } from "../../wording/effects.ts";
 import { leansOnEarlier, ordersChange, pleasantryOf, startsAfresh } from "../../wording/sentences.ts";
 import type { Reading } from "../context.ts";
 import { type Conversation, filesIn, withEarlierFiles } from "../conversation.ts";
 import { phrasesFor } from "../phrases.ts";
-import type { Route } from "./routing.ts";
 
 function looksUp({ peer }: Route): boolean {
   return can(peer, "documents") || can(peer, "web-search");

@@ -1,10 +1,10 @@
 /** Whose request it is, by the cards alone. */
 
 import type { Peer } from "../../../core/agent/agent.ts";
-import { can } from "../../peers/abilities.ts";
 import { ASKED_BY_NAME, abilitiesAskedFor } from "../../wording/abilities.ts";
 import { pointsAtAttachment } from "../../wording/documents.ts";
 import { ordersMaking, subjectWords, verbOf } from "../../wording/sentences.ts";
+import { can } from "../abilities.ts";
 import { cardRanker, type Fit } from "./cards.ts";
 
 const CLOSE_COVERAGE = 0.75;
@@ -21,7 +21,7 @@ export interface Route {
   close: boolean;
 }
 
-type Router = (
+export type Router = (
   peers: readonly Peer[],
   request: string,
   options?: { fallback?: readonly string[]; hasFiles?: boolean },

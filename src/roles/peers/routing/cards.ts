@@ -2,8 +2,8 @@
 
 import type { Peer } from "../../../core/agent/agent.ts";
 import { termsOf } from "../../../documents/terms.ts";
-import { isAbilityTag } from "../../peers/abilities.ts";
 import { mentionsIn, plainness, subjectWords } from "../../wording/sentences.ts";
+import { isAbilityTag } from "../abilities.ts";
 import { classifier } from "./classifier.ts";
 
 /** A request says what it wants near its start, and pasted material after that only misleads. */

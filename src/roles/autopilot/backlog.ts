@@ -1,0 +1,103 @@
+/** From a request, and the board that its conversation has left, to this run's board. */
+
+import type { Task } from "../../core/agent/agent.ts";
+import type { TaskFile } from "../../core/agent/content.ts";
+import { TeamError } from "../../core/errors.ts";
+import { decodeText } from "../../core/text/encoding.ts";
+import { languageOf } from "../../core/text/language.ts";
+import { type Board, type BoardState, boardState, type Item, type NewItem, REFUSED } from "./board.ts";
+import { type List, readList } from "./list.ts";
+import { PHRASES } from "./phrases.ts";
+import type { Planner } from "./planner.ts";
+
+const LIST_FILE = /\.(md|markdown|txt)$|^[^.]+$/i;
+
+function listIn({ name, bytes }: TaskFile): List | undefined {
+  if (!bytes || !LIST_FILE.test(name)) return undefined;
+  // Notepad and PowerShell write these.
+  const text = decodeText(bytes) ?? decodeText(bytes, bytes[0] === 0xff ? "utf-16le" : "euc-kr");
+  return text === undefined ? undefined : readList(text);
+}
+
+/** Either would do again what another run does or did, whose board this one cannot see. */
+async function refuseSecondRun(task: Task): Promise<void> {
+  if (task.origin !== task.id) {
+    throw new TeamError("usage", "An autopilot's run is continued, and not retried, so that no item is done twice.", {
+      hint: `Run: a2a-team ask --continue ${task.origin}`,
+    });
+  }
+  const [open] = await task.step("open turns", () => task.openTurns());
+  if (!open) return;
+  throw new TeamError("run_unfinished", `Run ${open} is still at work on this conversation's items, or waits.`, {
+    hint: `It goes on by itself while the team is up. \`a2a-team show ${open}\` says what it waits for.`,
+  });
+}
+
+function earlierBoard({ history }: Task): BoardState | undefined {
+  for (const { reply } of history.toReversed()) {
+    const { data } = boardState.safeParse(reply?.data);
+    if (data) return data;
+  }
+  return undefined;
+}
+
+function reopened(item: Item): Item {
+  if (item.state === "done" || REFUSED.includes(item.error ?? "")) return item;
+  const { waitsFor, underWay, error, reason, ...rest } = item;
+  return { ...rest, state: "not_started" };
+}
+
+/** An entry that is on the board already stays that item, so a list can be sent again with more in it. */
+function addList(board: Board, { entries }: List): void {
+  const keyOf = ({ title, section }: Pick<Item, "title" | "section">): string => `${section ?? ""}\n${title}`;
+  const known = new Map<string, Item[]>();
+  for (const item of board.items.toReversed()) {
+    if (!known.get(keyOf(item))?.push(item)) known.set(keyOf(item), [item]);
+  }
+  const ids: number[] = [];
+  const added: NewItem[] = [];
+  for (const { title, details, section, ticked, after } of entries) {
+    const same = known.get(keyOf({ title, section }))?.pop();
+    const needs = after.flatMap((place) => ids[place] ?? []);
+    const typed = { details: details || undefined, needs: needs.length > 0 ? needs : undefined };
+    ids.push(
+      same?.id ?? board.items.length + added.push({ title, section, ...typed, state: ticked ? "done" : undefined }),
+    );
+    if (same && same.state !== "done")
+      board.update(same.id, ticked ? { state: "done", error: undefined, reason: undefined } : typed);
+  }
+  board.add(added);
+}
+
+/** Fills the board, and gives the attachments that are material for the items. */
+export async function readBacklog(task: Task, board: Board, planner: Planner): Promise<TaskFile[]> {
+  await refuseSecondRun(task);
+  const { text, files = [] } = task.input;
+  const earlier = earlierBoard(task);
+  if (earlier) board.change({ ...earlier, items: earlier.items.map(reopened), stopped: null, reason: undefined });
+
+  const typed = readList(text);
+  const [attached] = typed
+    ? []
+    : files.flatMap((file) => [listIn(file)].flatMap((list) => (list ? { file, list } : [])));
+  const isBacklog = attached && (!text.trim() || (await planner.isBacklog(text, attached.file.name, attached.list)));
+  const list = typed ?? (isBacklog ? attached.list : undefined);
+  const language = earlier?.language ?? languageOf(`${text} ${list?.entries.map(({ title }) => title).join(" ")}`);
+  const listFile = isBacklog ? attached.file.name : undefined;
+
+  if (list) {
+    const goal = [typed ? "" : text.trim(), list.prose].filter(Boolean).join("\n");
+    board.change({ language, goal: goal || earlier?.goal, listFile: listFile ?? earlier?.listFile });
+    addList(board, list);
+  } else if (!earlier && !text.trim()) {
+    throw new TeamError("backlog_invalid", "The request has no goal and no list.", {
+      hint: "Type one, or attach a .md or .txt file with an item on each line that starts with - or a number.",
+    });
+  } else if (!earlier) board.change({ language, goal: text.trim(), unplanned: true });
+  else if (task.hasModel) await planner.plan(text);
+  else if (!board.items.some(({ state }) => state === "not_started")) task.warn(PHRASES[language].onlyLists);
+
+  const given = [...task.history.flatMap(({ input }) => input.files ?? []), ...files];
+  const latest = new Map(given.map((file) => [file.name, file]));
+  return [...latest.values()].filter(({ name }) => name !== board.state.listFile);
+}
