@@ -3,27 +3,32 @@ import type { Reply } from "../../core/agent/content.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
 import { isObject } from "../../core/json.ts";
 import { languageOf } from "../../core/text/language.ts";
-import type { Entry } from "../../services/files/file-store.ts";
+import { type Entry, pathsOf } from "../../services/files/file-store.ts";
 import { textsOf } from "../attachments/texts.ts";
 import { instructionOf } from "../evidence/findings.ts";
 import { can } from "../peers/abilities.ts";
 import { askAgain } from "../peers/ask-again.ts";
+import { restrictedTo } from "../permissions/audience.ts";
+import { audienceOf, readableBy } from "../permissions/readers.ts";
 import { namesNoFile, refersToFolder } from "../wording/files.ts";
 import { type Command, commandOf } from "./command.ts";
 import { fetchFiles, indexFiles, MAX_SHOWN_CHARS } from "./fetch.ts";
 import { locate } from "./locate.ts";
-import type { OpenStore } from "./open.ts";
+import { storeOpener } from "./open.ts";
 import { entryLine, WORDING } from "./phrases.ts";
+import type { FilesOptions } from "./role.ts";
 import { saveFiles } from "./save.ts";
 import type { Session } from "./session.ts";
 
 const MAX_LISTED = 500;
 const MAX_FOUND = 50;
 
-function listing({ words }: Session, entries: readonly Entry[], limit: number, folder?: string): Reply {
+function listing({ words, readers }: Session, entries: readonly Entry[], limit: number, folder?: string): Reply {
   const shown = entries.slice(0, limit);
   const lines = [...shown.map(entryLine), ...(entries.length > limit ? ["", words.more(limit)] : [])];
-  return { text: lines.join("\n") || words.empty, data: { folder, entries: shown.map(({ id, ...entry }) => entry) } };
+  const data = { folder, entries: shown.map(({ id, alias, ...entry }) => entry) };
+  const files = shown.filter((entry) => !entry.folder).flatMap(pathsOf);
+  return restrictedTo({ text: lines.join("\n") || words.empty, data }, audienceOf(readers, files));
 }
 
 async function list(session: Session, target: string): Promise<Reply> {
@@ -64,7 +69,9 @@ async function readAttachments({ task, context }: Session): Promise<Reply> {
 
 const ACTIONS = { list, search, read: fetchFiles, index: indexFiles, upload: saveFiles, attachment: readAttachments };
 
-export function filesAgent(open: OpenStore, context: AgentContext, inDrive: boolean): Agent {
+export function filesAgent(options: FilesOptions, context: AgentContext): Agent {
+  const open = storeOpener(options, context);
+  const [inDrive, readers] = [Boolean(options.drive), options.readers];
   return async (task) => {
     const command = await commandOf(task, inDrive);
     const { action, target } = command;
@@ -73,8 +80,10 @@ export function filesAgent(open: OpenStore, context: AgentContext, inDrive: bool
       context,
       command,
       inDrive,
+      readers,
       words: WORDING[languageOf(instructionOf(task))],
-      step: (name, run) => task.step(name, async ({ signal }) => run(await open(signal))),
+      step: (name, run) =>
+        task.step(name, async ({ signal }) => run(await open(readableBy(readers, task.groups), signal))),
     };
     const place = target.trim() || placeMeant(session, action);
     return place === undefined ? askAgain(session.words.which) : ACTIONS[action](session, place);

@@ -1,9 +1,11 @@
 import type { Reply, TaskFile } from "../../core/agent/content.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
-import { type Entry, type FileStore, walk } from "../../services/files/file-store.ts";
+import { type Entry, type FileStore, pathsOf, walk } from "../../services/files/file-store.ts";
 import { withDistinctNames } from "../attachments/distinct-names.ts";
 import { textsOf } from "../attachments/texts.ts";
 import { instructionOf } from "../evidence/findings.ts";
+import { type Audience, restrictedTo } from "../permissions/audience.ts";
+import { audienceOf } from "../permissions/readers.ts";
 import { locate } from "./locate.ts";
 import { shownPath } from "./phrases.ts";
 import type { Session } from "./session.ts";
@@ -36,7 +38,10 @@ async function filesAt(store: FileStore, target: string): Promise<{ start: Entry
 }
 
 /** A file, or every file below a folder. One that cannot be fetched is named, and the rest still go out. */
-async function fetchAll(session: Session, target: string): Promise<{ start: Entry; files: TaskFile[] }> {
+async function fetchAll(
+  session: Session,
+  target: string,
+): Promise<{ start: Entry; files: TaskFile[]; audience: Audience }> {
   const { task } = session;
   const { start, entries } = await session.step("find the files", (store) => filesAt(store, target));
   const files: TaskFile[] = [];
@@ -61,7 +66,7 @@ async function fetchAll(session: Session, target: string): Promise<{ start: Entr
   }
   if (files.length === 0 && failure) throw failure;
   // Drive lets two files of a folder have one name.
-  return { start, files: withDistinctNames(files) };
+  return { start, files: withDistinctNames(files), audience: audienceOf(session.readers, entries.flatMap(pathsOf)) };
 }
 
 /** The files go to a peer that indexes, so that this needs no planner. With no such peer they are only fetched. */
@@ -78,9 +83,11 @@ export async function indexFiles(session: Session, target: string): Promise<Repl
 /** A single file comes with its text. */
 export async function fetchFiles(session: Session, target: string): Promise<Reply> {
   const { task, context, words } = session;
-  const { start, files } = await fetchAll(session, target);
+  const { start, files, audience } = await fetchAll(session, target);
   if (files.length === 0) return { text: words.empty };
   const [read] = start.folder ? [] : await textsOf(task, context, files, MAX_SHOWN_CHARS);
-  if (read?.text) return { text: read.text, files, basis: "documents", sources: [{ file: read.name, url: start.url }] };
-  return { text: [words.fetched(files.length), ...files.map(({ name }) => `- ${shownPath(name)}`)].join("\n"), files };
+  const reply: Reply = read?.text
+    ? { text: read.text, basis: "documents", sources: [{ file: read.name, url: start.url }] }
+    : { text: [words.fetched(files.length), ...files.map(({ name }) => `- ${shownPath(name)}`)].join("\n") };
+  return restrictedTo({ ...reply, files }, audience);
 }

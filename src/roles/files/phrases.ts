@@ -1,5 +1,6 @@
 import type { Language } from "../../core/text/language.ts";
 import type { Entry } from "../../services/files/file-store.ts";
+import type { Audience } from "../permissions/audience.ts";
 
 export interface Wording {
   empty: string;
@@ -11,10 +12,21 @@ export interface Wording {
   declined: string;
   nothingToSave: string;
   which: string;
-  confirmSave(paths: string): string;
+  confirmSave(paths: string, place: Audience): string;
+  confirmWider(paths: string, place: Audience, content: Audience): string;
   confirmIndex(place: string): string;
   notIndexed: string;
-  readers(agent: string, inDrive: boolean): string;
+  readers(agent: string, inDrive: boolean, place: Audience): string;
+}
+
+function whoInEnglish(audience: Audience): string {
+  const groups = audience.map((any) => any.join(" or ")).join(", and also in ");
+  return groups ? `people in ${groups}` : "every client of this team";
+}
+
+function whoInKorean(audience: Audience): string {
+  const groups = audience.map((any) => `${any.join(" 또는 ")} 그룹`).join("이면서 ");
+  return groups ? `${groups}에 속한 사용자` : "이 팀의 모든 사용자";
 }
 
 export const WORDING: Record<Language, Wording> = {
@@ -28,11 +40,13 @@ export const WORDING: Record<Language, Wording> = {
     declined: "Not approved, so not saved",
     nothingToSave: 'There is nothing to save. Send a file with "Save this", or name one of this conversation.',
     which: 'Which file or folder? Ask again with its name, as in "Read budget.csv".',
-    confirmSave: (paths) => `save ${paths} in the shared folder, which every client of this team can read`,
+    confirmSave: (paths, place) => `save ${paths} in the shared folder, which ${whoInEnglish(place)} can read`,
+    confirmWider: (paths, place, content) =>
+      `save ${paths} where ${whoInEnglish(place)} can read it, though this conversation has drawn on files that are only for ${whoInEnglish(content)}`,
     confirmIndex: (place) => `keep the files of ${place} in your index, for your later conversations`,
     notIndexed: "Not approved, so not indexed.",
-    readers: (agent, inDrive) =>
-      `This is the shared folder of the agent ${agent}. Every client of this team can read it${inDrive ? ", and so can everyone who has access in Google Drive" : ""}.`,
+    readers: (agent, inDrive, place) =>
+      `This is the shared folder of the agent ${agent}. ${place.length > 0 ? `In this team only ${whoInEnglish(place)}` : "Every client of this team"} can read it${inDrive ? ", and so can everyone who has access in Google Drive" : ""}.`,
   },
   ko: {
     empty: "폴더에 파일이 없습니다.",
@@ -45,11 +59,13 @@ export const WORDING: Record<Language, Wording> = {
     nothingToSave:
       '저장할 내용이 없습니다. 파일을 첨부하거나 이 대화의 파일 이름을 넣어 "저장해 줘"라고 다시 요청해 주세요.',
     which: '어느 파일이나 폴더인가요? "일정.txt를 읽어 줘"처럼 이름을 넣어 다시 요청해 주세요.',
-    confirmSave: (paths) => `이 팀의 모든 사용자가 읽을 수 있는 공유 폴더에 저장: ${paths}`,
+    confirmSave: (paths, place) => `${whoInKorean(place)}가 읽을 수 있는 공유 폴더에 저장: ${paths}`,
+    confirmWider: (paths, place, content) =>
+      `${whoInKorean(content)}만 읽을 수 있는 파일을 참고한 대화의 내용을 ${whoInKorean(place)}가 읽을 수 있는 곳에 저장: ${paths}`,
     confirmIndex: (place) => `이후 대화에서도 쓰도록 개인 색인에 보관: ${place}`,
     notIndexed: "승인되지 않아 색인하지 않았습니다.",
-    readers: (agent, inDrive) =>
-      `${agent} 에이전트의 공유 폴더이며, 이 팀의 모든 사용자${inDrive ? "와 Google Drive에서 권한이 있는 사람이" : "가"} 읽을 수 있습니다.`,
+    readers: (agent, inDrive, place) =>
+      `${agent} 에이전트의 공유 폴더이며, ${whoInKorean(place)}${inDrive ? "와 Google Drive에서 권한이 있는 사람이" : "가"} 읽을 수 있습니다.`,
   },
 };
 

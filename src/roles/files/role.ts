@@ -1,13 +1,14 @@
 import * as z from "zod";
 import { defineAgent } from "../../core/agent/define-agent.ts";
-import { messageOf, TeamError } from "../../core/errors.ts";
 import { filePath } from "../../core/schema/values.ts";
 import { driveSettings } from "../../services/drive/settings.ts";
 import { abilityTag } from "../peers/abilities.ts";
+import { readersOption } from "../permissions/options.ts";
 
 const keys = {
   folder: filePath.optional().describe("A folder on this machine"),
   drive: driveSettings.optional().describe("A folder in Google Drive"),
+  readers: readersOption,
 };
 
 export type FilesOptions = z.output<z.ZodObject<typeof keys>>;
@@ -48,22 +49,7 @@ export const files = defineAgent({
   options: z.object(keys),
   validate: ({ folder, drive }) =>
     Boolean(folder) === Boolean(drive) ? [{ path: [], message: "A files agent needs either `folder` or `drive`" }] : [],
-  async open(options, context) {
-    const { filesAgent } = await import("./agent.ts");
-    const { storeOpener } = await import("./open.ts");
-    return filesAgent(storeOpener(options, context), context, Boolean(options.drive));
-  },
-  async probe(options, context) {
-    if (!options.drive) return [];
-    const { storeOpener } = await import("./open.ts");
-    try {
-      const store = await storeOpener(options, context)(AbortSignal.timeout(30_000));
-      await store.list(await store.top());
-      return [{ subject: "Google Drive", ok: true, detail: "The folder can be listed" }];
-    } catch (error) {
-      const detail = `${messageOf(error)} ${(error instanceof TeamError && error.hint) || ""}`;
-      return [{ subject: "Google Drive", ok: false, detail }];
-    }
-  },
+  open: async (options, context) => (await import("./agent.ts")).filesAgent(options, context),
+  probe: async (options, context) => (await import("./probe.ts")).probe(options, context),
   run: (task, _options, agent) => agent(task),
 });

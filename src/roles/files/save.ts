@@ -1,16 +1,16 @@
 import { type Reply, type Source, sourceLabel, type TaskFile } from "../../core/agent/content.ts";
-import { TeamError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
-import { type Entry, type FileStore, pathIn } from "../../services/files/file-store.ts";
+import { pathIn } from "../../services/files/file-store.ts";
 import { withDistinctNames } from "../attachments/distinct-names.ts";
 import { citedText, findingsOf } from "../evidence/findings.ts";
 import { basisOf, References } from "../evidence/references.ts";
 import { askAgain } from "../peers/ask-again.ts";
+import { audienceSoFar, isWithin } from "../permissions/audience.ts";
+import { audiencesAt } from "./destinations.ts";
 import { childOf, isLink, locate, stepsOf } from "./locate.ts";
 import { shownPath } from "./phrases.ts";
 import type { Session } from "./session.ts";
-
-type Loaded = TaskFile & { bytes: Uint8Array };
+import { follow, type Loaded, write } from "./write.ts";
 
 /** The attachments, or else what earlier steps wrote, as one Markdown file. */
 function filesToSave({ task, command }: Session, written: string, sources: readonly Source[]): TaskFile[] {
@@ -27,45 +27,6 @@ async function loaded(session: Session, file: TaskFile): Promise<Loaded> {
     Buffer.from((await session.context.download(file.url ?? "", { signal })).bytes).toString("base64"),
   );
   return { ...file, bytes: Buffer.from(base64, "base64") };
-}
-
-/** Follows a path as far as it exists. `missing` are the names after `folder`, and `existing` is the file at its end. */
-async function follow(
-  store: FileStore,
-  steps: readonly string[],
-): Promise<{ folder: Entry; missing: string[]; existing?: Entry }> {
-  let folder = await store.top();
-  for (const [index, step] of steps.entries()) {
-    const child = await childOf(store, folder, step);
-    if (!child) return { folder, missing: steps.slice(index) };
-    const isLast = index === steps.length - 1;
-    if (child.folder === isLast) {
-      throw new TeamError("file_failed", `${child.path} is a ${isLast ? "folder" : "file"} already.`, {
-        hint: "Save under another name.",
-      });
-    }
-    if (isLast) return { folder, missing: [], existing: child };
-    folder = child;
-  }
-  return { folder, missing: [] };
-}
-
-/** Looks again before it writes: an approval may be days old, and a step that was cut off may have finished its work. */
-async function write(
-  store: FileStore,
-  steps: readonly string[],
-  file: Loaded,
-  approved: Entry | undefined,
-): Promise<Entry> {
-  let { folder, missing, existing } = await follow(store, steps);
-  if (existing && (await store.holds(existing, file.bytes))) return existing;
-  if (existing && (existing.id !== approved?.id || existing.modified !== approved.modified)) {
-    throw new TeamError("file_changed", `${existing.path} changed in the meantime, and was not overwritten.`, {
-      hint: "Ask again.",
-    });
-  }
-  for (const name of missing.slice(0, -1)) folder = await store.makeFolder(folder, name);
-  return store.write(folder, { ...file, name: steps.at(-1) ?? "" }, existing);
 }
 
 async function saveOne(session: Session, steps: readonly string[], file: Loaded) {
@@ -111,10 +72,15 @@ export async function saveFiles(session: Session, target: string): Promise<Reply
     steps: [...stepsOf(place), ...(renames ? [] : stepsOf(file.name.replace(/^[./]*$/, "file")))],
   }));
   const paths = planned.map(({ steps }) => steps.join("/"));
-  if (
-    (await isDoubtful(session, stepsOf(place).slice(0, renames ? -1 : undefined))) &&
-    !(await session.task.approve(session.words.confirmSave(paths.join(", ")), { paths }))
-  ) {
+  const audiences = await audiencesAt(session, paths);
+  const content = audienceSoFar(session.task);
+  const wider = audiences.find((audience) => !isWithin(audience, content));
+  const [widest = []] = audiences.toSorted((a, b) => a.length - b.length);
+  const question = wider
+    ? session.words.confirmWider(paths.join(", "), wider, content)
+    : (await isDoubtful(session, stepsOf(place).slice(0, renames ? -1 : undefined))) &&
+      session.words.confirmSave(paths.join(", "), widest);
+  if (question && !(await session.task.approve(question, { paths }))) {
     return {
       text: [written, `${session.words.declined}: ${paths.map(shownPath).join(", ")}`].filter(Boolean).join("\n\n"),
       ...work,
@@ -126,7 +92,7 @@ export async function saveFiles(session: Session, target: string): Promise<Reply
     [`${session.words[outcome]}:`, shownPath(path), url].filter(Boolean).join(" "),
   );
   if (results.some(({ outcome }) => outcome !== "declined"))
-    lines.push(session.words.readers(session.context.name, session.inDrive));
+    lines.push(session.words.readers(session.context.name, session.inDrive, widest));
   const stored = lines.join("\n\n");
   return {
     text: [written, stored].filter(Boolean).join("\n\n"),

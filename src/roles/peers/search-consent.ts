@@ -10,6 +10,7 @@ import { languageOf } from "../../core/text/language.ts";
 import { consult } from "../model/optional.ts";
 import { searchWishIn } from "../wording/web.ts";
 import { can } from "./abilities.ts";
+import { withCall } from "./with-call.ts";
 
 /** `unasked` needs the person's yes unless the team says `confirm: false`, and `sensitive` always does. */
 const consent = z.enum(["asked", "unasked", "sensitive", "forbidden"]);
@@ -110,7 +111,6 @@ export function passingSearchConsent(agent: Agent): Agent {
       const searchConsent = consent.safeParse(stated).data ?? ownConsent();
       return task.call(peer, input, { ...options, hints: { ...options.hints, searchConsent } });
     };
-    // Its properties are copied unread, since `signal` is made only when it is first asked for.
-    return agent(Object.assign(Object.defineProperties({} as Task, Object.getOwnPropertyDescriptors(task)), { call }));
+    return agent(withCall(task, call));
   };
 }

@@ -4,6 +4,7 @@ import { realpath } from "node:fs/promises";
 import { posix, relative, resolve } from "node:path";
 import picomatch from "picomatch";
 import type { Probe } from "../../core/agent/define-agent.ts";
+import { type Audience, narrowest } from "./audience.ts";
 import type { Readers } from "./options.ts";
 
 /** Takes a name that is relative to the folder. */
@@ -16,7 +17,7 @@ function fold(name: string): string {
 }
 
 /** A pattern covers what it matches and all that is inside. As in .gitignore, one with no slash applies at any depth. */
-export function coveredBy(pattern: string): NameTest {
+function coveredBy(pattern: string): NameTest {
   const folded = fold(pattern.trim());
   if (folded === ".") return () => true;
   const anchored = /\/./.test(pattern.trim()) ? folded : `**/${folded}`;
@@ -38,6 +39,12 @@ export function readableBy(readers: Readers | undefined, groups: readonly string
   return (name) => !closed.some((covers) => covers(name));
 }
 
+/** Who may read all of these files. A reply that draws on them says so, with `restrictedTo`. */
+export function audienceOf(readers: Readers | undefined, names: readonly string[]): Audience {
+  const covering = Object.entries(readers ?? {}).filter(([pattern]) => names.some(coveredBy(pattern)));
+  return narrowest(covering.map(([, groups]) => groups));
+}
+
 /** For a file on disk, which may be a link or lie behind one: both its name and its target must be readable. */
 export async function isReadableIn(folder: string, name: string, isReadable: NameTest): Promise<boolean> {
   const top = await realpath(folder);
@@ -45,17 +52,18 @@ export async function isReadableIn(folder: string, name: string, isReadable: Nam
   return isReadable(relative(top, path)) && isReadable(relative(top, await realpath(path).catch(() => path)));
 }
 
-/** What `check` says of each pattern, given the folder's files and the groups that can have members. */
+/** What `check` says of each pattern, given the groups that can have members. A folder's name ends with a slash. */
 export function probeReaders(
   readers: Readers | undefined,
   names: readonly string[],
   known: readonly string[] | null,
 ): Probe[] {
   return Object.entries(readers ?? {}).map(([pattern, groups]) => {
-    const count = names.filter(coveredBy(pattern)).length;
+    const covered = names.filter(coveredBy(pattern));
+    const count = covered.filter((name) => !name.endsWith("/")).length;
     const unknown = groups.filter((group) => known && !known.includes(group));
     const faults = [
-      count === 0 && "It matches no file, so it protects nothing. Patterns are relative to the folder.",
+      covered.length === 0 && "It matches no file, so it protects nothing. Patterns are relative to the folder.",
       unknown.length > 0 &&
         `No client is in ${unknown.join(" or ")}. Add it to a client's \`groups\` or, if \`identify\` gives it, to the team's.`,
     ].filter(Boolean);

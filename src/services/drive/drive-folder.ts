@@ -3,7 +3,7 @@ import type { drive_v3 } from "@googleapis/drive";
 import type { TaskFile } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { mediaTypeOf } from "../../core/text/media-types.ts";
-import { type Entry, type FileStore, pathIn } from "../files/file-store.ts";
+import { type Entry, type FileStore, type IsReadable, pathIn, pathsOf } from "../files/file-store.ts";
 import type { Account, DriveAccess } from "./account.ts";
 import { sendToDrive } from "./failures.ts";
 import { idInLink } from "./settings.ts";
@@ -26,10 +26,13 @@ function quoted(value: string): string {
 }
 
 function entryOf(parent: Entry, { id, name, mimeType, size, modifiedTime, webViewLink }: DriveFile): Entry {
+  // Drive allows names that a path cannot hold.
+  const path = pathIn(parent, (name || "_").replace(/[/\\\p{Cc}]|^\.+$/gu, "_"));
+  const extension = mimeType?.startsWith(NATIVE) && EXPORTS.get(mimeType.slice(NATIVE.length));
   return {
     id: id ?? "",
-    // Drive allows names that a path cannot hold.
-    path: pathIn(parent, (name || "_").replace(/[/\\\p{Cc}]|^\.+$/gu, "_")),
+    path,
+    ...(extension && { alias: `${path}.${extension}` }),
     folder: mimeType === FOLDER,
     ...(size && { size: Number(size) }),
     ...(modifiedTime && { modified: modifiedTime }),
@@ -42,11 +45,13 @@ export class DriveFolder implements FileStore {
   readonly #account: Account;
   readonly #topId: string;
   readonly #caller: { agent: string; signal: AbortSignal };
+  readonly #isReadable: IsReadable;
   readonly #files = new Map<string, DriveFile>();
 
-  constructor(account: Account, { agent, settings }: DriveAccess, signal: AbortSignal) {
+  constructor(account: Account, { agent, settings }: DriveAccess, isReadable: IsReadable, signal: AbortSignal) {
     this.#account = account;
     this.#topId = idInLink(settings.folder) ?? settings.folder;
+    this.#isReadable = isReadable;
     this.#caller = { agent, signal };
   }
 
@@ -67,7 +72,7 @@ export class DriveFolder implements FileStore {
 
   async list(folder: Entry): Promise<Entry[]> {
     const entries: Entry[] = [];
-    for await (const file of this.#query(`${quoted(folder.id)} in parents`)) entries.push(entryOf(folder, file));
+    for await (const file of this.#query(`${quoted(folder.id)} in parents`)) entries.push(...this.#seen(folder, file));
     return entries.sort((a, b) => (`${a.path}\0${a.id}` < `${b.path}\0${b.id}` ? -1 : 1));
   }
 
@@ -158,7 +163,11 @@ export class DriveFolder implements FileStore {
     if (file.id === top.id) return top;
     const [parentId] = file.parents ?? [];
     const parent = parentId && !file.trashed ? await this.#placed(await this.#getIfVisible(parentId)) : undefined;
-    return parent && entryOf(parent, file);
+    return parent && this.#seen(parent, file)[0];
+  }
+
+  #seen(parent: Entry, file: DriveFile): Entry[] {
+    return [entryOf(parent, file)].filter((entry) => pathsOf(entry).every(this.#isReadable));
   }
 
   /** May include files outside the top folder. */

@@ -1,17 +1,37 @@
 import type { TaskFile } from "../../core/agent/content.ts";
+import { TeamError } from "../../core/errors.ts";
 
 export type Entry = {
   /** Known only to the store that gave it. */
   id: string;
   /** From the store's top folder, with forward slashes. Empty for that folder itself. */
   path: string;
+  /** Another path that it goes by: where a link leads, or the name under which it is exported. */
+  alias?: string;
   folder: boolean;
   size?: number;
   modified?: string;
   url?: string;
 };
 
-/** A tree of files. Nothing outside its top folder is ever an entry. Failures are TeamErrors. */
+/** Whether the person who asks may read what has this path. */
+export type IsReadable = (path: string) => boolean;
+
+/** It is the same whether or not anything has the path. */
+export function closedPlace(path: string): TeamError {
+  return new TeamError("path_not_allowed", `${path} is not a place that you may use.`, {
+    hint: "Choose another folder or name.",
+  });
+}
+
+export function pathsOf({ path, alias }: Entry): string[] {
+  return alias === undefined ? [path] : [path, alias];
+}
+
+/**
+ * A tree of files, as one person sees it. Nothing outside its top folder, and nothing that they may not read, is ever
+ * an entry. Failures are TeamErrors.
+ */
 export interface FileStore {
   top(): Promise<Entry>;
   /** With `name`, it may leave out the entries whose folded name is another. */

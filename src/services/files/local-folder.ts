@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { lstat, mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { TaskFile } from "../../core/agent/content.ts";
@@ -6,7 +7,16 @@ import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import { isBinary } from "../../core/text/encoding.ts";
 import { mediaTypeOf } from "../../core/text/media-types.ts";
-import { type Entry, type FileStore, folded, nameOf, pathIn, walk } from "./file-store.ts";
+import {
+  closedPlace,
+  type Entry,
+  type FileStore,
+  folded,
+  type IsReadable,
+  nameOf,
+  pathIn,
+  walk,
+} from "./file-store.ts";
 
 const MAX_SEARCHED_BYTES = 2 ** 20;
 
@@ -27,12 +37,14 @@ export class LocalFolder implements FileStore {
   readonly #dir: string;
   readonly #privateFiles: PrivateFiles;
   readonly #isPrivate: IsPrivate;
+  readonly #isReadable: IsReadable;
   readonly #signal: AbortSignal;
 
-  constructor(dir: string, privateFiles: PrivateFiles, signal: AbortSignal) {
+  constructor(dir: string, privateFiles: PrivateFiles, isReadable: IsReadable, signal: AbortSignal) {
     this.#dir = dir;
     this.#privateFiles = privateFiles;
     this.#isPrivate = privateFiles.matcher();
+    this.#isReadable = isReadable;
     this.#signal = signal;
   }
 
@@ -101,6 +113,8 @@ export class LocalFolder implements FileStore {
         ? await this.#inside(replacing.id, path)
         : join(await this.#inside(parent.id, parent.path), name);
       this.#privateFiles.refuse(basename(place), bytes);
+      // A link to what the person may not read is no entry, and must not be reported as a name that is taken.
+      if (!replacing && existsSync(place)) await this.#inside(place, path);
       const draft = join(dirname(place), `.${newId()}.part`);
       try {
         await writeFile(draft, bytes, { flush: true, mode: replacing && (await lstat(place)).mode });
@@ -124,16 +138,20 @@ export class LocalFolder implements FileStore {
   async #inside(place: string, path: string, top?: string): Promise<string> {
     const real = await realpath(place);
     const way = relative(top ?? (await realpath(this.#dir)), real);
+    if (way !== "" && ![path, way].every(this.#isReadable)) throw closedPlace(path);
     const isWithin = !isAbsolute(way) && !way.split(sep).some((step) => step.startsWith("."));
     if (isWithin && !this.#isPrivate(real, await stat(real))) return real;
     throw new TeamError("path_not_allowed", `${path} leads outside the folder.`, { hint: "Use a path inside it." });
   }
 
-  async #entry(place: string, path: string, top?: string): Promise<Entry> {
+  async #entry(place: string, path: string, knownTop?: string): Promise<Entry> {
+    const top = knownTop ?? (await realpath(this.#dir));
     const id = await this.#inside(place, path, top);
+    const alias = relative(top, id).replaceAll(sep, "/");
+    const named = { id, path, ...(alias !== path && { alias }) };
     const found = await stat(id);
-    if (found.isDirectory()) return { id, path, folder: true };
+    if (found.isDirectory()) return { ...named, folder: true };
     if (!found.isFile()) throw new Error("it is not a regular file");
-    return { id, path, folder: false, size: found.size, modified: found.mtime.toISOString() };
+    return { ...named, folder: false, size: found.size, modified: found.mtime.toISOString() };
   }
 }

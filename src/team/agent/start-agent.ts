@@ -12,6 +12,7 @@ import { priceOf } from "../../models/price.ts";
 import { openQueue } from "../../queue/open.ts";
 import { withReview } from "../../review/wrap.ts";
 import { passingSearchConsent } from "../../roles/peers/search-consent.ts";
+import { passingAudience } from "../../roles/permissions/audience.ts";
 import { type Clock, SYSTEM_CLOCK } from "../../runtime/clock.ts";
 import type { Environment } from "../../runtime/environment.ts";
 import { sealsFor } from "../../runtime/journal/outcomes.ts";
@@ -136,11 +137,12 @@ export async function environmentOf(
   // A team that was started for one request must not take others' tasks from a shared queue.
   const queue = options.resume ? shared.queue : undefined;
   const reviewed = await withReview(withApprovals(agent, slice), { slice, grant, review, records: store.records });
+  const strangers = slice.peers.flatMap(({ edge, foreign }) => (foreign ? edge.agent : []));
   const receipts = new Receipts(store.records);
   const clock = options.clock ?? SYSTEM_CLOCK;
   const env: Omit<Environment, "events"> = {
     ...{ name, skills, limits, concurrency, retries, peers, logger, redact },
-    agent: withReceipts(passingSearchConsent(reviewed), slice.triggers, receipts),
+    agent: withReceipts(passingAudience(passingSearchConsent(reviewed), strangers), slice.triggers, receipts),
     secrets: slice.secrets,
     seals: sealsFor(slice.secrets),
     variables: slice.env,
