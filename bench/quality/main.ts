@@ -8,6 +8,7 @@ import { documents } from "./documents.ts";
 import { pages } from "./pages.ts";
 import { requests } from "./requests.ts";
 import { routing } from "./routing.ts";
+import { sheets } from "./sheets.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -28,6 +29,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   pages: () => pages(values.pages.split(",").map(Number)),
   requests: () => requests(values.halves.split(",").map(Number)),
   routing: () => routing(data),
+  sheets,
   "critical-path": criticalPath,
 };
 

@@ -5,18 +5,22 @@ import { type Document, type DocumentFile, unreadable } from "./document.ts";
 import { type Format, formatOf } from "./format.ts";
 import { decode } from "./formats/decode.ts";
 import { textBlocks } from "./formats/text.ts";
+import type { Workbook } from "./tables/sheet.ts";
 
 const MAX_TEXT_CHARS = 100_000_000;
 const MAX_DETAIL_CHARS = 100;
+
+const sheetBlocks = async (workbook: Workbook): Promise<Document> =>
+  (await import("./tables/blocks.ts")).workbookDocument(workbook);
 
 const READERS: Record<Format, (file: DocumentFile) => Promise<Document>> = {
   text: async (file) => ({ blocks: textBlocks(decode(file)) }),
   markdown: async (file) => ({ blocks: (await import("./formats/markdown.ts")).markdownBlocks(decode(file)) }),
   pdf: async (file) => (await import("./formats/pdf/read.ts")).readPdf(file),
   docx: async (file) => (await import("./formats/docx.ts")).readDocx(file),
-  xlsx: async (file) => (await import("./formats/office.ts")).readXlsx(file),
+  xlsx: async (file) => sheetBlocks((await import("./formats/xlsx.ts")).readXlsx(file)),
   pptx: async (file) => (await import("./formats/pptx.ts")).readPptx(file),
-  csv: async (file) => (await import("./formats/csv.ts")).readCsv(file),
+  csv: async (file) => sheetBlocks((await import("./formats/csv.ts")).readCsv(file)),
   html: async (file) => (await import("./formats/html.ts")).readHtml(file),
   hwp: async (file) => (await import("./formats/hwp.ts")).readHwp(file),
 };

@@ -19,15 +19,6 @@ function headerOf(rows: string[][]): number {
   return figures.length * 2 >= first.names.length ? -1 : first.at;
 }
 
-/** A block for each row of a sheet, with each value under its column's name, so that a row can be found and read alone. */
-export function rowBlocks(rows: string[][]): (Block & { row: number })[] {
-  const header = headerOf(rows);
-  return rows.flatMap((cells, at) => {
-    const text = labelled((at > header && rows[header]) || [], cells);
-    return text ? [{ text, row: at + 1 }] : [];
-  });
-}
-
 /** For a table inside running text, whose rows have no numbers that a reader could look up. */
 export function gridBlocks(rows: string[][]): Block[] {
   const header = headerOf(rows);

@@ -2,7 +2,7 @@
 
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
+import { constants, DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
 import { messageOf, TeamError } from "../../core/errors.ts";
 
 export type SqlValue = string | number | bigint | null | Uint8Array;
@@ -59,6 +59,27 @@ export class Database {
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
     return this.#prepare(sql).all(...values) as Row[];
+  }
+
+  /**
+   * Compiles a stranger's SQL, which may only read, and only the tables and functions that `may` allows.
+   * The connection keeps to that from then on.
+   */
+  untrusted(
+    sql: string,
+    may: { read(table: string): boolean; call(name: string): boolean },
+  ): { columns: string[]; rows(): Iterable<SqlValue[]> } {
+    const { SQLITE_SELECT, SQLITE_RECURSIVE, SQLITE_READ, SQLITE_FUNCTION, SQLITE_OK, SQLITE_DENY } = constants;
+    this.#db.setAuthorizer((action, table, name) => {
+      const reads = action === SQLITE_SELECT || action === SQLITE_RECURSIVE;
+      const allowed =
+        action === SQLITE_READ ? may.read(table ?? "") : action === SQLITE_FUNCTION && may.call(name ?? "");
+      return reads || allowed ? SQLITE_OK : SQLITE_DENY;
+    });
+    const statement = this.#db.prepare(sql);
+    statement.setReturnArrays(true);
+    statement.setReadBigInts(true);
+    return { columns: statement.columns().map(({ name }) => name), rows: () => statement.iterate() };
   }
 
   transaction<T>(work: () => T): T {

@@ -1,0 +1,4 @@
+import { serveJobs } from "../subprocess/serve.ts";
+import { TABLE_JOBS } from "./jobs.ts";
+
+serveJobs(TABLE_JOBS);
