@@ -31,6 +31,7 @@ export type { Sandbox, SandboxJob, SandboxResult } from "./core/agent/sandbox.ts
 export { TeamError } from "./core/errors.ts";
 export type { Json } from "./core/json.ts";
 export type { ChatMessage, Generation, Prompt } from "./core/model/model.ts";
+export type { Action, ActionKind, Risk } from "./core/policy/action.ts";
 export type { Problem } from "./core/schema/problem.ts";
 export type { Approval } from "./core/task/approval.ts";
 export type { RunResult } from "./core/task/result.ts";

@@ -89,18 +89,18 @@ test("a task of another revision ends with agent_changed, and `retry` starts it 
   expect([keys.length, new Set(keys).size]).toEqual([2, 1]);
 });
 
-test("the context guards downloads, tells the team's own files, and knows what needs approval", async () => {
+test("the context guards downloads, and tells the team's own files", async () => {
   const code = defineAgent({
     open: (_options, context) => context,
-    async run({ signal }, _options, { dir, download, privateFiles, needsApproval }) {
+    async run({ signal }, _options, { dir, download, privateFiles }) {
       const isPrivate = (name: string) =>
         privateFiles.matcher()(realpathSync(join(dir, name)), statSync(join(dir, name)));
       const fetched = await download(`${running.url()}/health`, { signal }).catch((error) => error.code);
-      return JSON.stringify([fetched, ["team.yaml", "a.md"].map(isPrivate), ["pay rent", "read"].map(needsApproval)]);
+      return JSON.stringify([fetched, ["team.yaml", "a.md"].map(isPrivate)]);
     },
   });
-  const running = await team({ solo: { code, approve: ["pay *"] } }, {}, { files: { "a.md": "A" } });
-  expect(JSON.parse((await running.ask("go")).text)).toEqual(["address_not_allowed", [true, false], [true, false]]);
+  const running = await team({ solo: { code } }, {}, { files: { "a.md": "A" } });
+  expect(JSON.parse((await running.ask("go")).text)).toEqual(["address_not_allowed", [true, false]]);
 });
 
 test("`validate` and `variables` stop the start, with the line", async () => {

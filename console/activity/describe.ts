@@ -68,6 +68,8 @@ export function describe({ entry, closing }: Step, t: Text): Description {
     }
     case "question_asked":
       return { icon: Hand, tone: "text-warning", text: entry.question.text };
+    case "action_decided":
+      return { icon: Hand, tone: "text-warning", text: entry.action, detail: entry.ruling.rule.text };
     case "warning":
       return { icon: TriangleAlert, tone: "text-warning", text: entry.text };
     default:

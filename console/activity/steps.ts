@@ -39,6 +39,8 @@ function spanOf(entry: TimelineEntry): { name: string; ends?: TaskState } | unde
       return { name: `question ${entry.task} ${entry.question.id}` };
     case "question_answered":
       return { name: `question ${entry.task} ${entry.id}`, ends: "completed" };
+    case "question_withdrawn":
+      return { name: `question ${entry.task} ${entry.id}`, ends: "canceled" };
     default:
       return undefined;
   }
@@ -74,6 +76,8 @@ export function stepsOf(timeline: readonly TimelineEntry[]): Step[] {
   const roots: Step[] = [];
   for (const [index, entry] of timeline.entries()) {
     if (isEcho(entry, timeline[index - 1])) continue;
+    // What was allowed has a row of its own as it runs.
+    if (entry.type === "action_decided" && entry.ruling.decision === "allow") continue;
     // A call already stands for the task that it starts.
     if (entry.via && (entry.type === "task_started" || entry.type === "task_ended")) continue;
     const span = spanOf(entry);

@@ -111,6 +111,7 @@ export function createProgram(): Command {
 
   command("show <run>", "show a run", async () => (await import("./commands/show.ts")).show)
     .option("--events", "print its A2A events as JSON lines")
+    .option("--audit", "print each decision and approval, with verdicts, files and cost")
     .option("--out <dir>", "write its files here")
     .option("--force", "let --out overwrite files")
     .option("--json", "print JSON");

@@ -42,6 +42,8 @@ export function activityText(entry: TimelineEntry): string | undefined {
     return `${entry.agent} → ${entry.peer}: ${oneLine(entry.message.parts[0]?.text ?? "", 70)}`;
   if (entry.type === "call_ended" && entry.state !== "completed")
     return `${entry.agent} ← ${entry.peer}: ${entry.state}`;
+  if (entry.type === "action_decided" && entry.ruling.decision === "deny")
+    return `${entry.agent}: ${entry.ruling.rule.place} denies ${oneLine(entry.action, 70)}`;
   if (entry.type === "question_asked" && entry.question.by)
     return `${entry.agent}: asks ${entry.question.by} to approve ${entry.question.text}`;
   if (entry.type === "question_answered" && entry.decided) {

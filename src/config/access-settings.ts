@@ -80,6 +80,7 @@ export type NotifySettings = NonNullable<z.output<typeof notify>>;
 export const accessTeamKeys = {
   clients: z.record(clientName, client).optional(),
   groups: z.array(group).default([]).describe("Groups that no client is in, such as those that `identify` gives"),
+  policy: filePath.optional().describe("A file of rules that allow, deny or ask before each action of every agent"),
   notify,
   anonymous: z
     .enum(["local", "anyone"])

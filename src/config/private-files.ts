@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSy
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import type { FileStats, IsPrivate, PrivateFiles } from "../core/agent/context.ts";
 import { TeamError } from "../core/errors.ts";
+import { isObject } from "../core/json.ts";
 import type { Slice } from "./slice.ts";
 import { STATE_FOLDER } from "./state-folder.ts";
 import { looksLikeTeamFile, MAX_TEAM_FILE_BYTES, outlinesBeside } from "./team-outlines.ts";
@@ -40,7 +41,7 @@ function secretValues(settings: unknown): string[] {
   return named.flatMap(([name = "", value]) => (value && NAMES_A_SECRET.test(name) ? [value] : []));
 }
 
-/** The folder's team files and `.env` files, and the secret files that any of them names. */
+/** The folder's team files and `.env` files, and the policies and secret files that any of them names. */
 export function findPrivateFiles(teamPath: string, variables: Variables): string[] {
   const dir = dirname(teamPath);
   const teams = outlinesBeside(teamPath);
@@ -48,6 +49,7 @@ export function findPrivateFiles(teamPath: string, variables: Variables): string
   const names = [
     ...teams.map(({ file }) => file),
     ...readdirSync(dir).filter((name) => ENV_FILE.test(name)),
+    ...settings.flatMap((team) => (isObject(team) && typeof team.policy === "string" ? team.policy : [])),
     ...secretValues([settings, variables]),
   ];
   return [...new Set(names.map((name) => resolve(dir, name)))].filter((path) => statOf(path)?.isFile());

@@ -61,9 +61,9 @@ export function offsetOf(document: Document, { path, onKey }: Omit<Problem, "mes
   return offset;
 }
 
-export function teamFileError(lines: readonly string[]): TeamError {
+export function teamFileError(lines: readonly string[], kind = "team file"): TeamError {
   return new TeamError("team_file_invalid", lines.join("\n"), {
-    hint: "Correct the team file, then run `a2a-team check`.",
+    hint: `Correct the ${kind}, then run \`a2a-team check\`.`,
   });
 }
 
@@ -72,14 +72,12 @@ export function placeOf(file: string, lines: LineCounter, offset: number): strin
   return `${file}:${line}:${col}`;
 }
 
-export function locate(file: string, document: Document, lines: LineCounter, problems: readonly Problem[]): TeamError {
+export function locate(file: string, document: Document, lines: LineCounter, problems: readonly Problem[]): string[] {
   const placed = problems.map((problem) => ({ ...problem, offset: offsetOf(document, problem) }));
-  return teamFileError(
-    placed
-      .sort((a, b) => a.offset - b.offset)
-      .map(({ path, message, offset }) => {
-        const where = path.length > 0 ? `${path.join(".")}: ` : "";
-        return `${placeOf(file, lines, offset)}: ${where}${message}${/[.?]$/.test(message) ? "" : "."}`;
-      }),
-  );
+  return placed
+    .sort((a, b) => a.offset - b.offset)
+    .map(({ path, message, offset }) => {
+      const where = path.length > 0 ? `${path.join(".")}: ` : "";
+      return `${placeOf(file, lines, offset)}: ${where}${message}${/[.?]$/.test(message) ? "" : "."}`;
+    });
 }

@@ -1,6 +1,7 @@
 import type { Peer } from "../core/agent/agent.ts";
 import type { Placement } from "../core/agent/context.ts";
 import type { ModelSettings } from "../core/model/providers.ts";
+import type { RuleLists } from "../core/policy/rules.ts";
 import type { Limits } from "../core/task/extension.ts";
 import type { Edge } from "./edge-settings.ts";
 import type { AgentSettings, TeamSettings } from "./schema.ts";
@@ -37,6 +38,8 @@ export interface Slice extends Placement {
   shared: Omit<TeamSettings, "clients" | "model" | "limits" | "triggers">;
   /** Those that start its runs. */
   triggers: Trigger[];
+  /** What the policy and its own `approve` say of its actions. */
+  rules: RuleLists;
   limits: Limits;
   models: ModelSettings[];
   peers: PeerSlice[];

@@ -1,15 +1,17 @@
 import { readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { isMap, LineCounter, parseDocument } from "yaml";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { isMap } from "yaml";
 import type * as z from "zod";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
 import { type Path, type Problem, suggest } from "../core/schema/problem.ts";
 import { utf8Text } from "../core/text/encoding.ts";
 import { accessProblems } from "./access-problems.ts";
+import { idleRules } from "./idle-rules.ts";
 import { namesakesOf } from "./namesakes.ts";
+import { brokenPolicy, type Policy, readPolicy } from "./policy.ts";
 import { findPrivateFiles } from "./private-files.ts";
-import { locate, offsetOf, parseInto, placeOf, teamFileError } from "./problems.ts";
+import { parseInto } from "./problems.ts";
 import {
   type AgentSettings,
   elsewhere,
@@ -24,6 +26,7 @@ import { stateDirOf } from "./state-folder.ts";
 import { MAX_TEAM_FILE_BYTES } from "./team-outlines.ts";
 import { assignPorts, topologyProblems, withoutDisabled } from "./topology.ts";
 import { readVariables, substitute, type Variables } from "./variables.ts";
+import { parseYaml } from "./yaml-file.ts";
 
 export interface TeamFile {
   path: string;
@@ -34,6 +37,7 @@ export interface TeamFile {
   /** The paths of its own settings and secret files, and those of the other teams in its folder. */
   privateFiles: string[];
   settings: TeamSettings;
+  policy: Policy | undefined;
   entry: string;
   /** The enabled agents, in file order. Each that runs here has a port. */
   agents: Map<string, AgentSettings>;
@@ -43,6 +47,8 @@ export interface TeamFile {
   /** The agents that `enabled_if` leaves out. */
   leftOut: string[];
   warnings: string[];
+  /** Those of the warnings that name a rule which can never match. */
+  idleRules: string[];
   /** An error that gives each problem's line and column. */
   errorFor(problems: readonly Problem[]): TeamError;
   /** Such as `team.yaml:7:5`. */
@@ -62,24 +68,7 @@ export interface ReadOptions {
 export function readTeamFile(file: string, options: ReadOptions): TeamFile {
   const path = resolve(file);
   const dir = dirname(path);
-  const lines = new LineCounter();
-  const text = readText(file).replace(/\r\n?/g, "\n");
-  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
-  const [syntax] = document.errors;
-  if (syntax) {
-    const { line, col } = lines.linePos(syntax.pos[0]);
-    const advice = syntax.code === "UNEXPECTED_TOKEN" ? ` Inside { } or [ ], put "\${NAME}" in quotes.` : "";
-    const unseen = /[\u00a0\u3000]/.test(text.split("\n")[line - 1] ?? "");
-    const cause = unseen ? "The line has a no-break or wide space; type an ordinary one" : syntax.message;
-    throw teamFileError([`${file}:${line}:${col}: ${cause}.${advice}`]);
-  }
-  const errorFor = (problems: readonly Problem[]): TeamError => locate(file, document, lines, problems);
-  let written: unknown;
-  try {
-    written = document.toJS();
-  } catch (error) {
-    throw errorFor([{ path: [], message: messageOf(error) }]);
-  }
+  const { document, written, errorFor, placeOf } = parseYaml(file, readText(file));
   if (!isObject(written)) throw errorFor([{ path: [], message: "Expected a mapping with version, name and agents" }]);
 
   const variables = readVariables(dirname(file), options.environment ?? process.env);
@@ -123,6 +112,9 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
   problems.push(...topologyProblems(placed, agents, settings, entry), ...accessProblems(agents, settings));
   if (problems.length > 0) throw errorFor(problems);
   const warnings = disabled.map(([name, agent]) => `${name} is left out, because ${agent.enabled_if} is not set.`);
+  const policy = policyOf({ dir, settings, agents, errorFor }, file, options.needs?.(["policy"]) !== false);
+  // An exported slice does not know every agent that the rules name.
+  const idle = policy && !outline.others ? idleRules(policy, [...all.keys()]) : [];
   return {
     path,
     dir,
@@ -135,10 +127,23 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
     variables,
     written,
     leftOut: disabled.map(([name]) => name),
-    warnings,
+    warnings: [...warnings, ...idle],
+    idleRules: idle,
     errorFor,
-    placeOf: (at) => placeOf(file, lines, offsetOf(document, { path: at })),
+    placeOf,
+    policy,
   };
+}
+
+function policyOf(team: Parameters<typeof readPolicy>[0], file: string, isNeeded: boolean): Policy | undefined {
+  const { policy: given } = team.settings;
+  if (!given) return undefined;
+  try {
+    return readPolicy(team, given, isAbsolute(given) ? given : join(dirname(file), given));
+  } catch (error) {
+    if (isNeeded) throw error;
+    return brokenPolicy(resolve(team.dir, given), error);
+  }
 }
 
 function readText(file: string): string {

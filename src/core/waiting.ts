@@ -43,3 +43,9 @@ export function backoffMs(failures: number, firstMs: number, maxMs: number): num
 export const MAX_TIMER_MS: number = 2 ** 31 - 1;
 
 export function ignore(): void {}
+
+/** The loser of a race is often never awaited, and its failure must not end the process. */
+export function unawaited<T>(result: Promise<T>): Promise<T> {
+  result.catch(ignore);
+  return result;
+}

@@ -32,6 +32,7 @@ export function taskOf({ configurable }: RunnableConfig): Task {
     },
     ask: (question, options) => task.ask(question, { ...options, key: keyed(options?.key ?? question) }),
     approve: (action, details, options) => task.approve(action, details, { ...options, key: keyed(options?.key) }),
+    act: (action, run) => task.act({ ...action, key: keyed(action.key) }, run),
     sleep: (time, options) => task.sleep(time, { ...options, key: keyed(options?.key) }),
     waitFor: (name, options) => task.waitFor(name, { ...options, key: keyed(options?.key) }),
     emit: (name, data, options) => task.emit(name, data, { key: keyed(options?.key ?? [data]) }),

@@ -71,11 +71,9 @@ async function replay(env: Environment, attempt: Attempt): Promise<Cause | undef
 }
 
 /** A group that has been asked stays asked, though the team file may since have renamed it. */
-function strandedApproval({ approvalRules }: Environment, { questions }: TaskView): Cause | undefined {
+function strandedApproval({ groups }: Environment, { questions }: TaskView): Cause | undefined {
   for (const { open, question } of questions.values()) {
-    try {
-      if (open && question.by) approvalRules.requireGroup(question.by);
-    } catch {
+    if (open && question.by && groups?.includes(question.by) === false) {
       const message = `It waits for the group ${question.by}, which no longer exists. Keep a member in that group until it has answered, or cancel the run and retry it.`;
       return { code: "group_unknown", message };
     }

@@ -1,8 +1,9 @@
 import type { Agent, Skill } from "../core/agent/agent.ts";
 import type { GraphNode } from "../core/agent/graph-node.ts";
 import type { ModelChoice, Price } from "../core/model/model.ts";
+import type { RuleLists } from "../core/policy/rules.ts";
 import type { Logger, Redact } from "../core/redaction/logger.ts";
-import type { Approval, ApprovalRules } from "../core/task/approval.ts";
+import type { Approval } from "../core/task/approval.ts";
 import type { Limits } from "../core/task/extension.ts";
 import type { Queue } from "../queue/queue.ts";
 import type { Memories } from "../store/memories.ts";
@@ -33,7 +34,9 @@ export interface Environment {
   /** Wakes a task of the calling agent of that name. */
   callers: ReadonlyMap<string, (task: string) => Promise<void>>;
   clock: Clock;
-  approvalRules: ApprovalRules;
+  rules: RuleLists;
+  /** The groups that can have members, or null if any can. */
+  groups: readonly string[] | null;
   /** Stores the duty to tell the `notify` address of an approval that is about to wait. */
   announce?(taskId: string, approval: Approval): Promise<void>;
   models: ModelChoice;

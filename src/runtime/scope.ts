@@ -1,6 +1,7 @@
 /** Whose code is running, as far as Node can follow it through timers, promises and I/O. */
 
 import { AsyncLocalStorage, createHook } from "node:async_hooks";
+import type { Guard } from "./policy/guard.ts";
 
 interface Scope {
   /** The step that the code is inside of. */
@@ -34,6 +35,19 @@ export function inTask(own: Pick<Scope, "fail" | "pending">, run: () => void): (
 /** An exception that no code catches fails the step or the task whose timer or callback threw it, if that still runs. */
 export function failThrower(error: unknown): void {
   scope.getStore()?.fail?.(error);
+}
+
+/** A storage of its own, which costs nothing in a process whose agent has no rules. */
+const guards = new AsyncLocalStorage<{ journal: object; guard: Guard }>();
+
+/** The guard of this journal's action that the running code is part of. */
+export function enclosingGuard(journal: object): Guard | undefined {
+  const found = guards.getStore();
+  return found?.journal === journal ? found.guard : undefined;
+}
+
+export function underGuard<T>(journal: object, guard: Guard, run: () => T): T {
+  return guards.run({ journal, guard }, run);
 }
 
 type Resource = { hasRef?(): boolean };

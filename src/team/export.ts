@@ -109,7 +109,10 @@ export async function exportSlice(team: TeamFile, name: string, dir: string, for
   const options = await optionsSchema(team, name, own).catch((error: unknown) => {
     warnings.push(`Of the files that its options name, only those that start with ./ are copied. ${messageOf(error)}`);
   });
+  // The policy is private, so it is not copied as other files are. One from outside the folder comes into it.
+  const policyFile = team.policy && relative(team.dir, team.policy.path).replace(/^\.\.[\\/](.*[\\/])?/, "");
   const slice = mapTexts(draft, (text, path) => {
+    if (policyFile && path[0] === "policy") return `./${policyFile}`;
     // Of a trigger, only the `secret` is one: `signature` names a scheme, and the rest is the run's input.
     if (path[0] === "triggers" && path.slice(2).join(".") !== "webhook.secret") return text;
     const isOption = options && path[0] === "agents" && path[2] === "with";
@@ -155,6 +158,7 @@ export async function exportSlice(team: TeamFile, name: string, dir: string, for
       files.push(join(dir, inside));
     }
   }
+  if (team.policy && policyFile) write(join(dir, policyFile), readFileSync(team.policy.path, "utf8"));
   const secretFiles = [...paths].filter(isSecret).map((path) => relative(team.dir, path));
   return { files, variables: [...variables], secretFiles, warnings };
 }

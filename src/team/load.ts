@@ -32,8 +32,13 @@ export function roleOptions(agent: AgentSettings): object {
 
 export function placementOf(team: TeamFile, name: string): Placement {
   const calls = requireAgent(team, name).calls.map(({ agent }) => {
-    const { review, repo }: AgentSettings & { repo?: unknown } = requireAgent(team, agent);
-    return { name: agent, reviewed: !!review, ...(typeof repo === "string" && { repo: resolve(team.dir, repo) }) };
+    const { review, url, repo }: AgentSettings & { repo?: unknown } = requireAgent(team, agent);
+    return {
+      name: agent,
+      reviewed: !!review,
+      outside: !!url,
+      ...(typeof repo === "string" && { repo: resolve(team.dir, repo) }),
+    };
   });
   return { name, dir: team.dir, calls, leftOut: team.leftOut, groups: knownGroups(team.settings) };
 }

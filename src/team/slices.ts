@@ -1,6 +1,7 @@
 import { type AccessGrant, accessGrant } from "../access/grant.ts";
 import { DEFAULT_LIMITS, type LimitSettings, limitsOf } from "../config/limit-settings.ts";
 import { withKey } from "../config/model-settings.ts";
+import { rulesOf } from "../config/policy.ts";
 import type { AgentSettings } from "../config/schema.ts";
 import { secretsIn } from "../config/secrets.ts";
 import type { PeerSlice, Slice } from "../config/slice.ts";
@@ -140,7 +141,12 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
   // A trigger's `text` and `data` are the run's input, whatever their keys are named.
   const triggers = triggersOf(team, name);
   const secrets = secretsIn([slice, variablesUsed(team, [slice, triggers])], settings.plain);
-  return { ...slice, triggers, secrets: [...new Set([...secrets, ...triggerSecrets(triggers)])] };
+  return {
+    ...slice,
+    triggers,
+    rules: rulesOf(team, name),
+    secrets: [...new Set([...secrets, ...triggerSecrets(triggers)])],
+  };
 }
 
 /** A `${TOKEN}` may stand in a setting whose own name says nothing, such as a program's arguments. */

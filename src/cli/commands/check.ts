@@ -18,6 +18,7 @@ import { addressOf, configuredAddresses, describeAgent, sliceOf } from "../../te
 import { startTeam } from "../../team/start-team.ts";
 import { type ThreatenedRun, threatenedRuns } from "../../team/state/threatened-runs.ts";
 import { openTeam } from "../open-team.ts";
+import { listPolicy, printPolicy } from "../policy-list.ts";
 import type { TeamOption } from "../program.ts";
 import { oneLine, paint, print, printJson, printTable, warn } from "../terminal.ts";
 import { listTriggers, printTriggers } from "../trigger-list.ts";
@@ -51,10 +52,12 @@ export async function check(
       report({ ...probe, subject: `${name}: ${probe.subject}` });
   }
   await trial(team, !!options.examples, report);
+  const policy = await listPolicy(team, report);
   const runs = await unfinishedRuns(team, report);
   const failures = checks.filter(({ ok }) => !ok).length;
   if (failures > 0) process.exitCode = ports.some((probe) => !probe.ok) ? 2 : 1;
-  if (options.json) return printJson({ valid: failures === 0, checks, triggers, runs });
+  if (options.json) return printJson({ valid: failures === 0, checks, triggers, policy, runs });
+  printPolicy(policy);
   printThreatened(runs);
   if (failures === 0) return print(`${options.team} is valid.`);
   print(`${options.team} is not ready: ${failures} ${failures === 1 ? "check" : "checks"} failed.`);

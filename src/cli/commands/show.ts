@@ -1,6 +1,9 @@
+import { auditOf } from "../../core/task/audit.ts";
+import { personOf } from "../../core/task/owner.ts";
 import { resultOf } from "../../core/task/result.ts";
 import { languageOf } from "../../core/text/language.ts";
 import { readRun, readUpdates } from "../../team/state/runs.ts";
+import { printAudit } from "../audit-text.ts";
 import type { OutputOptions } from "../converse.ts";
 import { openTeam } from "../open-team.ts";
 import { writeFiles } from "../output-folder.ts";
@@ -8,11 +11,18 @@ import type { TeamOption } from "../program.ts";
 import { activityText, printAnswer, printDetails } from "../result-text.ts";
 import { oneLine, paint, print, printJson } from "../terminal.ts";
 
-export async function show(run: string, options: TeamOption & OutputOptions & { events?: boolean }): Promise<void> {
+export async function show(
+  run: string,
+  options: TeamOption & OutputOptions & { events?: boolean; audit?: boolean },
+): Promise<void> {
   const team = await openTeam(options.team, { needs: ([key]) => key === "store" });
   const { task, row } = await readRun(team, run, { files: !!options.out });
   if (options.events) for (const update of await readUpdates(team, run)) printJson(update);
-  else if (options.json) printJson(resultOf(task), 2);
+  else if (options.audit) {
+    const audit = auditOf(task, personOf(row.owner));
+    if (options.json) printJson(audit, 2);
+    else printAudit(audit, team.settings.currency);
+  } else if (options.json) printJson(resultOf(task), 2);
   else {
     const language = languageOf(row.title);
     print(paint("bold", oneLine(row.title, 200)), ` (${task.state})`);

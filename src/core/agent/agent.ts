@@ -1,5 +1,6 @@
 import type { Json, Jsonified, JsonObject } from "../json.ts";
 import type { AgentPrompt, CallTokens, Generation } from "../model/model.ts";
+import type { Action } from "../policy/action.ts";
 import type { AnySchema, OutputOf, WithData } from "../schema/schema.ts";
 import type { Limits } from "../task/extension.ts";
 import type { Basis, Content, ReadableFile, Reply, Turn, Verdict } from "./content.ts";
@@ -95,8 +96,6 @@ export interface WaitOptions {
 export interface ApproveOptions extends WaitOptions {
   /** A group. Only its members may then answer, and never the person whose request it is. */
   by?: string;
-  /** Further names by which the team file's `approve` may list the action. */
-  aliases?: readonly string[];
 }
 
 export interface EventOptions<Data = AnySchema, Time = Timeout | undefined> extends Omit<WaitOptions, "timeout"> {
@@ -188,6 +187,11 @@ export interface Task {
   ask(question: string, options?: WaitOptions): Promise<Content>;
   /** Asks the person, or a group. False at the timeout. */
   approve(action: string, details?: Json, options?: ApproveOptions): Promise<boolean>;
+  /**
+   * Calls `run` if the team's rules allow the action, or once it is approved. Throws `policy_denied` or `not_approved`.
+   * A replay calls `run` again, so its effects belong in steps.
+   */
+  act<T>(action: Action, run: () => T | Promise<T>): Promise<T>;
   /** Waits with no slot and no memory held. The time does not count toward `limits.time`. */
   sleep(time: Timeout, options?: Omit<WaitOptions, "timeout">): Promise<void>;
   /** Waits, as `sleep` does, for an event of this name. Gives its data, or null at the timeout. */

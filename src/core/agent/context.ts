@@ -7,8 +7,8 @@ export interface Placement {
   name: string;
   /** The team file's folder, to which paths in options are relative. */
   dir: string;
-  /** The agents under its `calls`, whether each has `review`, and the whole path of its `repo` if it has one. */
-  calls: readonly { name: string; reviewed: boolean; repo?: string }[];
+  /** The agents under its `calls`: whether each has `review` or is a `url` outside the team, and the whole path of its `repo`. */
+  calls: readonly { name: string; reviewed: boolean; outside: boolean; repo?: string }[];
   /** The agents of the team that `enabled_if` leaves out. */
   leftOut: readonly string[];
   /** The groups that can have members, or null where an issuer may name any. */
@@ -56,6 +56,4 @@ export interface AgentContext extends Placement {
   sandbox: Sandbox;
   download: Download;
   privateFiles: PrivateFiles;
-  /** Whether the agent's `approve` lists this action. */
-  needsApproval(action: string): boolean;
 }

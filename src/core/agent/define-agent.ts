@@ -1,5 +1,6 @@
 import { type ErrorInfo, TeamError } from "../errors.ts";
 import type { Json } from "../json.ts";
+import type { ActionKind } from "../policy/action.ts";
 import { type Problem, suggest } from "../schema/problem.ts";
 import type { InputOf, OutputOf, Schema, WithData } from "../schema/schema.ts";
 import type { Skill, Task } from "./agent.ts";
@@ -82,6 +83,8 @@ interface Definition<Options, Input, Output, Resources> {
   close?(resources: Resources): unknown;
   /** What `check` says of it. It needs no `open`, so it can say why that would fail. */
   probe?(options: OutputOf<Options>, context: AgentContext): Probe[] | Promise<Probe[]>;
+  /** Its tools and other actions, for `check` to show what the policy would decide for each. It needs no `open`. */
+  actions?(options: OutputOf<Options>, context: AgentContext): readonly ActionKind[] | Promise<readonly ActionKind[]>;
   /** What the console shows of it. Every client may look. */
   status?(resources: Resources, viewer: Viewer): Json | Promise<Json>;
   documents?(resources: Resources): Documents;
@@ -93,7 +96,7 @@ interface Definition<Options, Input, Output, Resources> {
 /** A module is not type-checked when it is loaded, and a misspelt `revision` or `input` would silently guard nothing. */
 const KEYS = Object.keys({
   ...{ description: 0, skills: 0, options: 0, validate: 0, variables: 0, input: 0, output: 0, revision: 0 },
-  ...{ open: 0, close: 0, probe: 0, status: 0, documents: 0, soFar: 0, run: 0 },
+  ...{ open: 0, close: 0, probe: 0, actions: 0, status: 0, documents: 0, soFar: 0, run: 0 },
 } satisfies Record<keyof Definition<never, never, never, never>, 0>);
 
 // A user's agent may load a second copy of this package.

@@ -1,6 +1,8 @@
-/** An approval that a group gives. It is one of the task's questions, though never put to the task's owner. */
+/** Approvals. One that a group gives is among the task's questions, though never put to the task's owner. */
 
-import type { Json } from "../json.ts";
+import { isObject, type Json } from "../json.ts";
+import { dataOf, isFile, textOf } from "./parts.ts";
+import type { Message } from "./wire.ts";
 
 /** Ids of the owner's questions are hexadecimal, and a peer's is replaced by such a one, so none starts like this. */
 export const GROUP_QUESTION = "apr_";
@@ -33,10 +35,18 @@ export interface Approver {
   isAlso(person: string): boolean;
 }
 
-/** What the team file says of who approves at one agent. */
-export interface ApprovalRules {
-  /** The groups that its rules name for an action that goes by any of these names. */
-  groupsFor(names: readonly string[]): string[];
-  /** Throws `group_unknown` unless someone can be a member. */
-  requireGroup(group: unknown): void;
+const YES = /^(y|yes|ok|okay|approve|approved|true|예|네|응|승인|승인합니다|좋아|좋아요)[.!]?$/i;
+const NO = /^(n|no|nope|no,? thanks|deny|false|cancel|아니[요오]?|아뇨|취소|거절)?[.!]?$/i;
+
+/** Whether an answer to a yes-or-no question holds words or files that nobody will read. */
+export function saysMore({ parts }: Message): boolean {
+  const text = textOf(parts).trim().normalize();
+  return !(YES.test(text) || NO.test(text)) || parts.some(isFile);
+}
+
+/** Only a plain yes approves; whatever else is said declines. */
+export function approves(answer: Message | undefined): boolean {
+  const parts = answer?.parts ?? [];
+  const data = dataOf(parts);
+  return isObject(data) && "approved" in data ? data.approved === true : YES.test(textOf(parts).trim().normalize());
 }

@@ -83,7 +83,7 @@ export type TaskEvent =
   | { type: "peers_frozen"; digest: string }
   | { type: "text_written"; text: string; replace?: boolean; basis?: Basis }
   | { type: "artifact_added"; name: string; parts: Part[] }
-  /** The start of a call, and the note of an effect, also have their operation's `key` in the journal. */
+  /** The start of a call or an action, a ruling, and the note of an effect also have a `key` in the journal. */
   | { type: "activity_reported"; activity: Activity; key?: string }
   | { type: "entry_relayed"; call: string; entry: TimelineEntry }
   | { type: "question_asked"; question: Question; call?: string }
@@ -101,6 +101,10 @@ export type TaskEvent =
       after?: string;
       undoes?: string | false;
       node?: string;
+      /** The rules hold it back, and nothing of it has run. It is started once more if they let it go. */
+      held?: boolean;
+      /** An approval that is not in place of a rule's, as those of 0.1.0 may be. */
+      own?: boolean;
     }
   | { type: "operation_finished"; key: string; outcome: Outcome }
   | ({ type: "operation_inherited" } & Earlier)

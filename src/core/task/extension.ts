@@ -4,6 +4,7 @@ import type { Basis, ReviewState, Source, Verdict } from "../agent/content.ts";
 import type { ErrorInfo } from "../errors.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Price, TokenCount } from "../model/model.ts";
+import type { Risk, Ruling } from "../policy/action.ts";
 import { type EndState, EXTENSION, type Message, type Metadata, type Part } from "./wire.ts";
 
 export const PRIORITIES = ["high", "medium", "low"] as const;
@@ -71,7 +72,11 @@ export type Activity =
   | { type: "model_started"; id: string; model: string }
   | ({ type: "model_finished"; id: string } & ModelSpend)
   | { type: "question_asked"; question: Question }
-  | { type: "question_answered"; id: string; decided?: Decided & { action: string } };
+  /** A group's answer has `decided`, and the person's own answer to an approval has `approved`. */
+  | { type: "question_answered"; id: string; decided?: Decided & { action: string }; approved?: boolean }
+  /** An approval has timed out, or is no longer needed. */
+  | { type: "question_withdrawn"; id: string }
+  | { type: "action_decided"; action: string; risk: Risk; details: Json; ruling: Ruling };
 
 export type TimelineEntry = Activity & {
   /** The entry's place in the log of the task that reports it, which may be an ancestor of `task`. */
@@ -81,6 +86,8 @@ export type TimelineEntry = Activity & {
   task: string;
   /** The call that started `task`; absent at the root. */
   via?: string;
+  /** The `url` agent that reported it, on whose word alone it rests. */
+  outside?: string;
 };
 
 /** On a message from a caller. */

@@ -1,7 +1,7 @@
 import type { Basis } from "../agent/content.ts";
 import type { SoFar } from "../agent/define-agent.ts";
 import type { ErrorInfo } from "../errors.ts";
-import { isForGroup } from "./approval.ts";
+import { approves, isForGroup } from "./approval.ts";
 import type { Ending, EventOf, LoggedEvent } from "./events.ts";
 import {
   type Activity,
@@ -244,8 +244,10 @@ export class TaskView {
     Object.assign(asked, { open: false, answer, decided });
     if (answer) this.waiting = null;
     if (!isForGroup(id)) this.#open.splice(this.#open.indexOf(asked.question), 1);
-    if (!answer || asked.call) return;
-    return { type: "question_answered", id, ...(decided && { decided: { ...decided, action: asked.question.text } }) };
+    if (asked.call) return;
+    if (!answer) return asked.question.kind === "approval" ? { type: "question_withdrawn", id } : undefined;
+    if (decided) return { type: "question_answered", id, decided: { ...decided, action: asked.question.text } };
+    return { type: "question_answered", id, ...(asked.question.kind === "approval" && { approved: approves(answer) }) };
   }
 
   #own(activity: Activity | undefined, { seq, at }: LoggedEvent): TimelineEntry | undefined {

@@ -21,9 +21,6 @@ const PROMPT_SHARE = 0.75;
 const SHORTENED_CHARS = 400;
 
 export interface LoopSettings {
-  needsApproval(name: string): boolean;
-  /** The groups that approve a tool of these names, in place of the person. */
-  groupsFor(names: readonly string[]): string[];
   /** The model's window, if the team file states it. */
   contextTokens: number | undefined;
 }
@@ -80,7 +77,7 @@ async function turn(
 export async function toolLoop(task: Task, given: AgentPrompt, settings: LoopSettings): Promise<Generation> {
   const { text, files, key, ...prompt } = given;
   const tools = checkedTools(prompt.tools ?? []);
-  const runner = new ToolRunner(tools, task, settings);
+  const runner = new ToolRunner(tools, task);
   const offered = tools.map(({ name, description, input }) => ({
     name,
     description,

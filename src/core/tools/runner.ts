@@ -3,17 +3,12 @@ import { hasCode, messageOf, TeamError } from "../errors.ts";
 import { type JsonObject, stableJson } from "../json.ts";
 import type { ToolCall } from "../model/model.ts";
 import { parseWith } from "../schema/standard-schema.ts";
-import type { LoopSettings } from "./loop.ts";
 import { restoreResult, resultOf, storeResult, type ToolResult } from "./results.ts";
-import { TOOL_STEPS, type Tool } from "./tool.ts";
+import type { Tool } from "./tool.ts";
 
 const MAX_SAME_RESULTS = 3;
-const NOTED_INPUT_CHARS = 2000;
-const NOT_MADE = "so it was not made. Do not try to do the same in another way.";
-const DECLINED = `The person declined this call, ${NOT_MADE}`;
-const NOT_APPROVED = `This call needs someone else's approval and did not get it, ${NOT_MADE}`;
-
-type Rules = Pick<LoopSettings, "needsApproval" | "groupsFor">;
+const NOT_MADE =
+  "The call was declined, so it was not made. Do not try to do the same in another way. Go on with what you can do without it, and say what was left undone.";
 
 /** No model can work around these. It is told of any other failure, and the person is warned. */
 const ENDS_TASK = [
@@ -36,16 +31,16 @@ export class ToolRunner {
   ranAny = false;
   readonly #tools: ReadonlyMap<string, Tool>;
   readonly #task: Task;
-  readonly #rules: Rules;
   /** For each distinct call, its latest result and how often in a row it came. */
   readonly #results = new Map<string, { text: string; times: number }>();
   /** The tools of which a call may or may not have taken effect. */
   readonly #inDoubt = new Set<string>();
+  /** What the model was told of each call that someone declined. Nobody is asked about it twice. */
+  readonly #declined = new Map<string, string>();
 
-  constructor(tools: readonly Tool[], task: Task, rules: Rules) {
+  constructor(tools: readonly Tool[], task: Task) {
     this.#tools = new Map(tools.map((tool) => [tool.name, tool]));
     this.#task = task;
-    this.#rules = rules;
   }
 
   async run(call: ToolCall): Promise<ToolResult> {
@@ -57,42 +52,38 @@ export class ToolRunner {
         hint: "Say more in the request or the instruction, or use another model.",
       });
     }
-    const refusal = [DECLINED, NOT_APPROVED].find((text) => text === before?.text);
-    const result = resultOf(refusal ?? (await this.#attempt(call)));
+    const result = resultOf(this.#declined.get(key) ?? (await this.#attempt(call, key)));
     this.#results.set(key, { text: result.text, times: result.text === before?.text ? before.times + 1 : 1 });
     return result;
   }
 
-  async #attempt({ id, name, input }: ToolCall): Promise<unknown> {
+  async #attempt({ id, name, input }: ToolCall, key: string): Promise<unknown> {
     const task = this.#task;
     const tool = this.#tools.get(name);
     if (!tool) return `Error: there is no tool ${name}. The tools are: ${[...this.#tools.keys()].join(", ")}.`;
     const { value, problem } = await checked(tool, input);
     if (problem) return `Error: the input does not fit the tool's schema: ${problem}`;
-    const doubted = this.#inDoubt.has(name);
-    const action = doubted
+    const confirm = this.#inDoubt.has(name)
       ? `Call ${name} again? The outcome of an earlier call is unknown: it may have taken effect.`
-      : name;
-    const aliases = [name, ...(tool.aliases ?? [])];
-    const guarded = doubted || aliases.some(this.#rules.needsApproval);
-    if (guarded && !(await task.approve(action, input, { key: id, aliases })))
-      return this.#rules.groupsFor(aliases).length > 0 ? NOT_APPROVED : DECLINED;
-    this.#inDoubt.delete(name);
-    const written = JSON.stringify(input);
-    task.note("tool", {
-      name,
-      input: written.length > NOTED_INPUT_CHARS ? `${written.slice(0, NOTED_INPUT_CHARS)}…` : input,
-    });
+      : undefined;
+    const action = { name, aliases: tool.aliases, risk: tool.risk, details: input, key: id, confirm };
+    let hasBegun = false;
     try {
-      const returned = await (tool.flow
-        ? tool.flow(value as never, task, { id })
-        : this.#step(tool, value as never, id));
+      const returned = await task.act(action, () => {
+        hasBegun = true;
+        this.#inDoubt.delete(name);
+        return tool.flow ? tool.flow(value as never, task, { id }) : this.#step(tool, value as never, id);
+      });
       this.ranAny = true;
       this.finished ||= tool.final === true;
       return returned;
     } catch (error) {
       if (task.signal.aborted || hasCode(error, ...ENDS_TASK)) throw error;
-      return this.#failed(tool, error);
+      if (hasBegun) return this.#failed(tool, error);
+      const refusal = `${messageOf(error)} ${NOT_MADE}`;
+      if (hasCode(error, "policy_denied")) task.warn(messageOf(error));
+      else this.#declined.set(key, refusal);
+      return refusal;
     }
   }
 
@@ -100,7 +91,6 @@ export class ToolRunner {
     const task = this.#task;
     const run = async (step: Step) =>
       storeResult(resultOf(await tool.run?.(input, Object.assign(step, { person: task.person }))));
-    TOOL_STEPS.add(run);
     const { text, files } = restoreResult(
       await task.step(tool.name, run, { key: id, idempotent: !mayRepeatEffect(tool) }),
     );

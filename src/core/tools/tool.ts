@@ -1,6 +1,7 @@
 import type { Step, Task } from "../agent/agent.ts";
 import { TeamError } from "../errors.ts";
 import { isObject, type JsonObject } from "../json.ts";
+import { type ActionKind, RISKS } from "../policy/action.ts";
 import type { AnySchema, OutputOf } from "../schema/schema.ts";
 
 export interface ToolContext extends Step {
@@ -9,16 +10,11 @@ export interface ToolContext extends Step {
 }
 
 /** Either function returns text, JSON, or `{ text, files }`, whose pictures the model then sees. */
-export interface Tool<Input = never> {
-  name: string;
+export interface Tool<Input = never> extends ActionKind {
   description: string;
   input: AnySchema;
-  /** What its effect is. A tool that only reads is always safe to call again. */
-  risk?: "read" | "reversible" | "irreversible";
-  /** False where the other side takes no key. A person then decides whether a call of unknown outcome is repeated. */
+  /** False where the other side takes no key. A person then decides whether a call of unknown outcome is repeated, unless it only reads. */
   idempotent?: boolean;
-  /** Further names by which `approve` may list it. */
-  aliases?: string[];
   /** Once it has been called, the loop ends with that turn. */
   final?: boolean;
   /** One journalled step. */
@@ -37,6 +33,8 @@ export function defineTool<Input extends AnySchema>(
     new TeamError("tool_invalid", `The tool ${JSON.stringify(tool.name)} ${why}.`, { hint });
   if (!NAME.test(tool.name ?? ""))
     throw invalid("has a name that models refuse", "Use up to 64 letters, digits, _ and -.");
+  if (tool.risk !== undefined && !RISKS.includes(tool.risk))
+    throw invalid(`has the risk ${JSON.stringify(tool.risk)}`, `Use one of ${RISKS.join(", ")}.`);
   if (tool.run && tool.flow) throw invalid("has both run and flow", "Keep flow if it needs the task, and else run.");
   return tool;
 }
@@ -46,6 +44,3 @@ export function isRunnable(value: unknown): value is Tool {
   if (!isObject(value) || typeof value.name !== "string" || !value.input) return false;
   return typeof (value.run ?? value.flow) === "function";
 }
-
-/** The functions of tools' steps, which have been approved as tools and need no approval as steps. */
-export const TOOL_STEPS: WeakSet<object> = new WeakSet();

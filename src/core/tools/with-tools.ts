@@ -3,17 +3,11 @@ import type { Content } from "../agent/content.ts";
 import { TeamError } from "../errors.ts";
 import type { AgentPrompt } from "../model/model.ts";
 import { parseWith } from "../schema/standard-schema.ts";
-import { ignore } from "../waiting.ts";
+import { unawaited } from "../waiting.ts";
 import { type LoopSettings, toolLoop } from "./loop.ts";
 import { isRunnable } from "./tool.ts";
 
 const SETTINGS: unique symbol = Symbol.for("a2a-team.loop");
-
-/** The loser of a race is often never awaited, and its failure must not end the process. */
-function unawaited<T>(result: Promise<T>): Promise<T> {
-  result.catch(ignore);
-  return result;
-}
 
 async function typedCall(
   task: Task,

@@ -15,12 +15,16 @@ async function probe(subject: string, find: () => Promise<string>): Promise<Prob
   }
 }
 
-async function toolNames(server: McpConnection): Promise<string> {
+export async function listedOnce(server: McpConnection): ReturnType<McpConnection["tools"]> {
   try {
-    return (await server.tools(AbortSignal.timeout(PATIENCE_MS))).map(({ name }) => name).join(", ");
+    return await server.tools(AbortSignal.timeout(PATIENCE_MS));
   } finally {
     await server.close();
   }
+}
+
+async function toolNames(server: McpConnection): Promise<string> {
+  return (await listedOnce(server)).map(({ name }) => name).join(", ");
 }
 
 async function runPython(context: AgentContext): Promise<string> {

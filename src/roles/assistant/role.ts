@@ -59,6 +59,7 @@ export const assistant = defineAgent({
     return { agent: assistantAgent(options.instruction, toolbox, context), close: toolbox.close };
   },
   probe: async (options, context) => (await import("./probe.ts")).probeTools(options, context),
+  actions: async (options, context) => (await import("./actions.ts")).assistantActions(options, context),
   close: ({ close }) => close(),
   run: (task, _options, { agent }) => agent(task),
 });

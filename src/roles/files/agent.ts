@@ -11,6 +11,7 @@ import { askAgain } from "../peers/ask-again.ts";
 import { restrictedTo } from "../permissions/audience.ts";
 import { audienceOf, readableBy } from "../permissions/readers.ts";
 import { namesNoFile, refersToFolder } from "../wording/files.ts";
+import { LIST, SEARCH } from "./actions.ts";
 import { type Command, commandOf } from "./command.ts";
 import { fetchFiles, indexFiles, MAX_SHOWN_CHARS } from "./fetch.ts";
 import { locate } from "./locate.ts";
@@ -32,17 +33,21 @@ function listing({ words, readers }: Session, entries: readonly Entry[], limit: 
 }
 
 async function list(session: Session, target: string): Promise<Reply> {
-  const { path, entries } = await session.step("list the folder", async (store) => {
-    const start = await locate(store, target);
-    return { path: start.path, entries: (start.folder ? await store.list(start) : [start]).slice(0, MAX_LISTED + 1) };
-  });
+  const { path, entries } = await session.task.act({ ...LIST, details: { path: target } }, () =>
+    session.step("list the folder", async (store) => {
+      const start = await locate(store, target);
+      return { path: start.path, entries: (start.folder ? await store.list(start) : [start]).slice(0, MAX_LISTED + 1) };
+    }),
+  );
   return listing(session, entries, MAX_LISTED, path);
 }
 
 async function search(session: Session, target: string): Promise<Reply> {
   const words = target.split(/\s+/).filter(Boolean);
   if (words.length === 0) return list(session, "");
-  const entries = await session.step("search the files", (store) => store.search(words, MAX_FOUND + 1));
+  const entries = await session.task.act({ ...SEARCH, details: { words } }, () =>
+    session.step("search the files", (store) => store.search(words, MAX_FOUND + 1)),
+  );
   return entries.length > 0
     ? listing(session, entries, MAX_FOUND)
     : { text: session.words.noMatch(target), basis: "none" };

@@ -6,6 +6,7 @@ import { textsOf } from "../attachments/texts.ts";
 import { instructionOf } from "../evidence/findings.ts";
 import { type Audience, restrictedTo } from "../permissions/audience.ts";
 import { audienceOf } from "../permissions/readers.ts";
+import { READ } from "./actions.ts";
 import { locate } from "./locate.ts";
 import { shownPath } from "./phrases.ts";
 import type { Session } from "./session.ts";
@@ -14,6 +15,8 @@ import type { Session } from "./session.ts";
 const MAX_FILES = 200;
 const MAX_MEGABYTES = 20;
 export const MAX_SHOWN_CHARS = 20_000;
+
+const LEAVES_ONE_OUT = ["file_failed", "file_not_found", "drive_failed", "policy_denied", "not_approved"];
 
 function tooMuch(what: string): TeamError {
   return new TeamError(
@@ -37,6 +40,15 @@ async function filesAt(store: FileStore, target: string): Promise<{ start: Entry
   return { start, entries };
 }
 
+function readOne({ task, step }: Session, entry: Entry) {
+  return task.act({ ...READ, name: `read ${entry.path}`, aliases: [READ.name] }, () =>
+    step(`fetch ${entry.path}`, async (store) => {
+      const { bytes, ...file } = await store.read(entry);
+      return { ...file, base64: Buffer.from(bytes).toString("base64") };
+    }),
+  );
+}
+
 /** A file, or every file below a folder. One that cannot be fetched is named, and the rest still go out. */
 async function fetchAll(
   session: Session,
@@ -49,15 +61,12 @@ async function fetchAll(
   let failure: unknown;
   for (const entry of entries) {
     try {
-      const { name, mediaType, base64 } = await session.step(`fetch ${entry.path}`, async (store) => {
-        const { bytes, ...file } = await store.read(entry);
-        return { ...file, base64: Buffer.from(bytes).toString("base64") };
-      });
+      const { name, mediaType, base64 } = await readOne(session, entry);
       const bytes = Buffer.from(base64, "base64");
       total += bytes.length;
       files.push({ name, mediaType, bytes });
     } catch (error) {
-      if (!start.folder || !hasCode(error, "file_failed", "file_not_found", "drive_failed")) throw error;
+      if (!start.folder || !hasCode(error, ...LEAVES_ONE_OUT)) throw error;
       failure = error;
       task.warn(`${entry.path} was left out. ${messageOf(error)}`);
     }

@@ -4,6 +4,7 @@ import { filePath } from "../../core/schema/values.ts";
 import { driveSettings } from "../../services/drive/settings.ts";
 import { abilityTag } from "../peers/abilities.ts";
 import { readersOption } from "../permissions/options.ts";
+import { LIST, OVERWRITE, READ, SEARCH, UPLOAD } from "./actions.ts";
 
 const keys = {
   folder: filePath.optional().describe("A folder on this machine"),
@@ -51,5 +52,6 @@ export const files = defineAgent({
     Boolean(folder) === Boolean(drive) ? [{ path: [], message: "A files agent needs either `folder` or `drive`" }] : [],
   open: async (options, context) => (await import("./agent.ts")).filesAgent(options, context),
   probe: async (options, context) => (await import("./probe.ts")).probe(options, context),
+  actions: () => [LIST, SEARCH, READ, UPLOAD, OVERWRITE],
   run: (task, _options, agent) => agent(task),
 });

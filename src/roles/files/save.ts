@@ -1,4 +1,5 @@
 import { type Reply, type Source, sourceLabel, type TaskFile } from "../../core/agent/content.ts";
+import { hasCode } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { pathIn } from "../../services/files/file-store.ts";
 import { withDistinctNames } from "../attachments/distinct-names.ts";
@@ -6,6 +7,7 @@ import { citedText, findingsOf } from "../evidence/findings.ts";
 import { basisOf, References } from "../evidence/references.ts";
 import { askAgain } from "../peers/ask-again.ts";
 import { audienceSoFar, isWithin } from "../permissions/audience.ts";
+import { OVERWRITE, UPLOAD } from "./actions.ts";
 import { audiencesAt } from "./destinations.ts";
 import { childOf, isLink, locate, stepsOf } from "./locate.ts";
 import { shownPath } from "./phrases.ts";
@@ -36,15 +38,20 @@ async function saveOne(session: Session, steps: readonly string[], file: Loaded)
     return { path, existing, same: existing && (await store.holds(existing, file.bytes)) };
   });
   if (same) return { path, outcome: "unchanged" as const, url: existing?.url };
+  const name = `${existing ? "overwrite" : "upload"} ${path}`;
+  const details = { path, size: file.bytes.length, sha256: sha256(file.bytes) };
   // To overwrite is to upload too, so a rule for uploads binds both.
   const aliases = ["upload", `upload ${path}`, ...(existing ? ["overwrite"] : [])];
-  if (existing || aliases.some(session.context.needsApproval)) {
-    const details = { path, size: file.bytes.length, sha256: sha256(file.bytes) };
-    if (!(await session.task.approve(`${existing ? "overwrite" : "upload"} ${path}`, details, { aliases })))
-      return { path, outcome: "declined" as const };
+  const action = { ...(existing ? OVERWRITE : UPLOAD), name, aliases, details, confirm: existing && name };
+  try {
+    const { url } = await session.task.act(action, () =>
+      session.step(`save ${path}`, (store) => write(store, steps, file, existing)),
+    );
+    return { path, outcome: "saved" as const, url };
+  } catch (error) {
+    if (!hasCode(error, "not_approved")) throw error;
+    return { path, outcome: "declined" as const };
   }
-  const { url } = await session.step(`save ${path}`, (store) => write(store, steps, file, existing));
-  return { path, outcome: "saved" as const, url };
 }
 
 async function isDoubtful({ command, step }: Session, [folder]: readonly string[]): Promise<boolean> {

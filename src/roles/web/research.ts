@@ -4,6 +4,7 @@ import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { standalone } from "../../documents/table-text.ts";
 import { searchWeb } from "../../services/search/search.ts";
 import type { SearchSettings } from "../../services/search/settings.ts";
+import { READ_PAGE, WEB_SEARCH } from "./actions.ts";
 import { bestPassages } from "./passages.ts";
 
 const PASSAGES_OF_A_PAGE = 5;
@@ -31,7 +32,9 @@ export async function searchAll(
   let failure: unknown;
   const searches = queries.map(async (query): Promise<Found[]> => {
     try {
-      const hits = await task.step(`search ${query}`, ({ signal }) => searchWeb(search, query, signal));
+      const hits = await task.act({ ...WEB_SEARCH, details: { query } }, () =>
+        task.step(`search ${query}`, ({ signal }) => searchWeb(search, query, signal)),
+      );
       const pages = hits.map(({ url, title, snippet }) => ({
         url,
         title,
@@ -70,8 +73,8 @@ export async function readPages(
     unread.map(async ({ query, page }) => {
       page.read = true;
       try {
-        const passages = await task.step(`read ${page.url}`, ({ signal }) =>
-          passagesAt(page.url, query, download, signal),
+        const passages = await task.act({ ...READ_PAGE, details: { url: page.url } }, () =>
+          task.step(`read ${page.url}`, ({ signal }) => passagesAt(page.url, query, download, signal)),
         );
         page.passages = [...new Set([...page.passages, ...passages])];
         return true;

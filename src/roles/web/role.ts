@@ -3,6 +3,7 @@ import { defineAgent } from "../../core/agent/define-agent.ts";
 import { count } from "../../core/schema/values.ts";
 import { searchSettings } from "../../services/search/settings.ts";
 import { abilityTag } from "../peers/abilities.ts";
+import { READ_PAGE, WEB_SEARCH } from "./actions.ts";
 
 export const web = defineAgent({
   description: "Searches the web for news and public facts, and gives the addresses of its sources",
@@ -25,5 +26,6 @@ export const web = defineAgent({
     const { webAgent } = await import("./agent.ts");
     return webAgent({ ...options, download });
   },
+  actions: () => [WEB_SEARCH, READ_PAGE],
   run: (task, _options, agent) => agent(task),
 });

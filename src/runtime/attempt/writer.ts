@@ -16,9 +16,10 @@ const BOOKKEEPING = new Set<TaskEvent["type"]>([
   "entry_relayed",
 ]);
 
-/** An ended task still records what it and its descendants spent, and nothing else. */
+/** An ended task still records what it and its descendants spent and were allowed, and nothing else. */
 function isAccounting(event: TaskEvent): boolean {
-  if (event.type === "activity_reported") return ["call_ended", "model_finished"].includes(event.activity.type);
+  if (event.type === "activity_reported")
+    return ["call_ended", "model_finished", "action_decided"].includes(event.activity.type);
   return event.type === "entry_relayed" || event.type === "child_attached" || event.type === "caller_woken";
 }
 
@@ -131,7 +132,9 @@ export class Writer {
   }
 
   /** Text goes out at once, unless other text just did. */
-  #mayWait({ type }: TaskEvent): boolean {
+  #mayWait(event: TaskEvent): boolean {
+    const { type } = event;
+    if (type === "activity_reported") return event.activity.type === "action_decided";
     if (type !== "text_written") return BOOKKEEPING.has(type);
     const now = performance.now();
     if (now < this.#textAt + GATHER_MS) return true;

@@ -2,9 +2,10 @@
 
 import { TeamError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
+import { approves } from "../../core/task/approval.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
-import { approves, awaitAnswer } from "../operations/questions.ts";
+import { awaitAnswer } from "../operations/questions.ts";
 import type { Recording } from "./recording.ts";
 
 /** What followed an effect that this try reused, and was not asked for again, as it would be in a `finally`. */

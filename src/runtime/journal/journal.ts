@@ -6,7 +6,8 @@ import { ignore } from "../../core/waiting.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
 import type { Environment } from "../environment.ts";
-import { enclosingStep, inTask } from "../scope.ts";
+import type { Guard } from "../policy/guard.ts";
+import { enclosingGuard, enclosingStep, inTask } from "../scope.ts";
 import { effectsLeft, mayRewordEffect, mixedUp } from "./ambiguity.ts";
 import { confirmNothingUndone } from "./compensation.ts";
 import { Outcomes } from "./outcomes.ts";
@@ -50,6 +51,8 @@ export interface Operation<Stored, Result = Stored> {
   undoes?: string | false | undefined;
   /** Whether an earlier try's outcome stands for it, where its name does not say all. */
   fits?(earlier: Earlier): boolean;
+  /** Whether, once begun, it goes on elsewhere, so that no rule can take it back. By default a wait does. */
+  isUnderWay?(key: string): boolean;
   /** Withdraws a wait, which then fails with `canceled`. */
   signal?: AbortSignal | undefined;
   perform(performance: Performance): Promise<Stored>;
@@ -66,6 +69,7 @@ interface Request {
   after: string | undefined;
   undoes: string | false | undefined;
   node: string | undefined;
+  guard: Guard | undefined;
   operation: Operation<unknown>;
   resolve(result: unknown): void;
   reject(error: unknown): void;
@@ -226,6 +230,7 @@ export class Journal {
         after,
         undoes,
         node,
+        guard: operation.kind === "watch" ? undefined : enclosingGuard(this),
         operation,
         resolve,
         reject,
@@ -241,6 +246,17 @@ export class Journal {
     // The loser of a race is often never awaited, and its failure must not end the process.
     result.catch(ignore);
     return result;
+  }
+
+  /** The key that this operation would get now. */
+  nextKeyOf(operation: Named): string {
+    const base = baseOf(operation);
+    return `${base}#${(this.#occurrences.get(base) ?? 0) + 1}`;
+  }
+
+  /** Whether a replay expects this operation next. */
+  isDue(key: string): boolean {
+    return this.#replay?.isNext(key) ?? false;
   }
 
   /** With a reason, rejects what the function still awaits. Without one, those promises stay pending. */
@@ -354,10 +370,13 @@ export class Journal {
     const { key, label, follows, after, undoes, node, operation } = request;
     const branch: Branch = { waits: !/^(step|generate|memory)/.test(operation.kind) };
     Object.assign(branch, { signal: operation.signal, began: request.began });
-    const mayHaveHappened = recording.started.has(key) || recording.mayHaveHappened(key);
+    const mayHaveHappened = recording.hasRun(key) || recording.mayHaveHappened(key);
     this.#held.delete(request);
-    if (!recording.started.has(key))
-      attempt.append({ type: "operation_started", key, label, follows, after, undoes, node });
+    const isUnderWay = recording.hasRun(key) && (operation.isUnderWay?.(key) ?? branch.waits);
+    const guard = reused || isUnderWay ? undefined : request.guard;
+    const own = operation.kind === "approve" || undefined;
+    const start = { type: "operation_started", key, label, follows, after, undoes, node, own } as const;
+    if (!recording.started.has(key)) attempt.append(guard?.isOpen === false ? { ...start, held: true } : start);
     if (!reused && recording.isOutdated(key)) {
       attempt.report({ type: "warning", text: `The ${label} is not reused, since what led to it has changed.` });
     }
@@ -367,6 +386,14 @@ export class Journal {
       if (!branch.waits) await pace.resume();
       // A process that wakes from a freeze must not repeat what its successor has finished. A dry run stops here.
       if (!(await attempt.writer.holds()) || attempt.stopped) return;
+      if (guard) {
+        // A refusal now does not settle what an earlier start may have done.
+        await guard.pass(branch).catch((error: unknown) => {
+          throw mayHaveHappened && error instanceof TeamError ? Object.assign(error, { uncertain: true }) : error;
+        });
+        if (!(await attempt.writer.holds()) || attempt.stopped) return;
+      }
+      if (!recording.hasRun(key)) attempt.append(start);
       const mayBeReworded = this.#ordered && mayRewordEffect(recording, key);
       const performance: Performance = {
         ...{ key, branch, mayHaveHappened, mayBeReworded },
@@ -401,7 +428,7 @@ export class Journal {
   }
 }
 
-function nested(kind: string, step: string): TeamError {
+export function nested(kind: string, step: string): TeamError {
   return new TeamError("nested_operation", `task.${kind} was used inside the step "${step}".`, {
     hint: "A step is recorded as a whole. Move the operation out of it.",
   });

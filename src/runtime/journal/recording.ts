@@ -1,4 +1,5 @@
 import { stableJson } from "../../core/json.ts";
+import type { Ruling } from "../../core/policy/action.ts";
 import type { Earlier, EventOf, Outcome, TaskEvent } from "../../core/task/events.ts";
 import type { Activity } from "../../core/task/extension.ts";
 import type { Message } from "../../core/task/wire.ts";
@@ -42,8 +43,16 @@ export class Recording {
   readonly patches: Map<string, boolean> = new Map();
   /** What was answered before a divergence, by the question's id. */
   readonly answers: Map<string, Message> = new Map();
+  /** The actions that have begun, in any try. */
+  readonly actions: Set<string> = new Set();
+  /** The latest ruling on each action. */
+  readonly rulings: Map<string, Ruling> = new Map();
+  /** The approvals that 0.1.0 asked for. */
+  readonly formerApprovals: Set<string> = new Set();
   /** How many of this try's results the function is known to have gone on from; -1 if not even from its top. */
   passed = -1;
+  /** Those that have been started, and that the rules have not let go. */
+  readonly #held = new Set<string>();
   readonly #children = new Map<string, string>();
   readonly #keysOfCalls = new Map<string, string>();
   /** For each operation that does not say what it undoes, what had happened when it began. */
@@ -64,6 +73,9 @@ export class Recording {
   apply(event: TaskEvent): void {
     if (event.type === "operation_started") {
       if (!this.started.has(event.key)) this.started.set(event.key, event);
+      if (event.held) this.#held.add(event.key);
+      else this.#held.delete(event.key);
+      if (event.label.startsWith("approve") && !event.own) this.formerApprovals.add(event.key);
       if (this.#lastEffect && event.undoes === undefined)
         this.#circumstances.set(event.key, { afterEffect: this.#lastEffect, afterFailure: this.#hasFailure });
       this.starts.set(event.key, (this.starts.get(event.key) ?? 0) + 1);
@@ -93,10 +105,18 @@ export class Recording {
       if (!this.#childOf(event.key)) this.#children.set(event.key, event.activity.call);
     } else if (event.type === "activity_reported" && isEffect(event.activity) && event.key) {
       this.effects.add(event.key);
+    } else if (event.type === "activity_reported" && event.key) {
+      if (event.activity.type === "action_decided") this.rulings.set(event.key, event.activity.ruling);
+      else this.actions.add(event.key);
     } else if (event.type === "entry_relayed" && isEffect(event.entry)) {
       this.effects.add(this.#keysOfCalls.get(event.call) ?? event.call);
     } else if (event.type === "child_attached") this.#children.set(event.key, event.taskId);
     else if (event.type === "retry_scheduled") this.#beginTry();
+  }
+
+  /** Whether this try has begun to perform it. */
+  hasRun(key: string): boolean {
+    return this.started.has(key) && !this.#held.has(key);
   }
 
   /** The result that an earlier try had, with its place among those results. */
@@ -177,6 +197,7 @@ export class Recording {
     const left = this.#leftovers((outcome) => redone.has(outcome));
     this.earlier = new Map(left.map((earlier, place) => [earlier.key, { ...earlier, place }]));
     this.started.clear();
+    this.#held.clear();
     this.finished.clear();
     this.effects.clear();
     this.#circumstances.clear();
@@ -216,7 +237,7 @@ export class Recording {
       const own = this.finished.get(key);
       const outcome = own ?? (this.isOutdated(key) ? undefined : earlier.outcome);
       if (!outcome || isRedone(outcome))
-        return { ...known, inDoubt: this.started.has(key) || earlier.outcome ? isInDoubt(outcome) : earlier.inDoubt };
+        return { ...known, inDoubt: this.hasRun(key) || earlier.outcome ? isInDoubt(outcome) : earlier.inDoubt };
       return { ...known, outcome, askAgain: own ? undefined : earlier.askAgain };
     });
   }
@@ -228,7 +249,7 @@ export class Recording {
     for (const { key, undoes } of this.started.values()) {
       const outcome = this.finished.get(key);
       if (undoes && outcome && !failed(outcome)) undone.add(key).add(undoes);
-      else if (undoes && isInDoubt(outcome)) doubted.set(undoes, key);
+      else if (undoes && this.hasRun(key) && isInDoubt(outcome)) doubted.set(undoes, key);
     }
     return { undone, doubted };
   }

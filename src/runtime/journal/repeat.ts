@@ -41,15 +41,12 @@ export async function confirmRepeat(
   doubt: Doubt,
 ): Promise<void> {
   const { recording, view, pace } = attempt;
-  const { waits } = branch;
   const id = derivedId(view.identity.id, key, recording.starts.get(key));
   const earlier = recording.earlier.get(key)?.outcome;
   const done = earlier && !failed(earlier) ? earlier : undefined;
   const text = `Repeat ${label}? ${REASONS[done && doubt !== "undone" ? "done" : doubt]}`;
-  branch.waits = true;
   const groups = groupsAsked(attempt);
   const approved = await awaitApproval(env, attempt, { question: { id, kind: "approval", text }, branch, groups });
-  branch.waits = waits;
   if (!approved) {
     if (done) throw new AlreadyDone(done);
     const message = `The outcome of ${label} is unknown, and ${groups.length > 0 ? "its approver" : "the person"} chose not to repeat it.`;

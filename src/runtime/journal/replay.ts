@@ -49,6 +49,13 @@ export class Replay {
     return this.#unvisited.size === 0;
   }
 
+  /** Whether it is the next that the function is to ask for. */
+  isNext(key: string): boolean {
+    return (
+      this.#unvisited.has(key) && [...this.#recording.started.keys()].find((own) => this.#unvisited.has(own)) === key
+    );
+  }
+
   visit(key: string): void {
     this.#unvisited.delete(key);
   }

@@ -1,16 +1,17 @@
 /** Asking for a yes: of the task's owner, or of groups. */
 
+import { unknownGroupHint } from "../../config/groups.ts";
 import { TeamError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
 import { Retryable, retry } from "../../core/retry.ts";
-import { type Approval, GROUP_QUESTION } from "../../core/task/approval.ts";
+import { type Approval, approves, GROUP_QUESTION, saysMore } from "../../core/task/approval.ts";
 import type { Question } from "../../core/task/extension.ts";
 import { runOf, type TaskView } from "../../core/task/task-view.ts";
 import { ApprovalIndex } from "../../store/approval-index.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
 import type { Environment } from "../environment.ts";
-import { approves, awaitAnswer, saysMore } from "./questions.ts";
+import { awaitAnswer } from "./questions.ts";
 
 const UNTIL_STORED = { retries: Infinity, firstMs: 50, maxMs: 2000 };
 
@@ -35,16 +36,54 @@ export function groupsAsked({ view }: Attempt, stem: string = GROUP_QUESTION): s
   return Object.entries(groupsByQuestion(view)).flatMap(([id, group]) => (id.startsWith(stem) ? group : []));
 }
 
+function stemOf(questionId: string): string {
+  return GROUP_QUESTION + questionId.slice(0, 16);
+}
+
+/** The groups that have been asked in the owner's place, for this one question. */
+export function groupsAskedOf(attempt: Attempt, questionId: string): string[] {
+  return groupsAsked(attempt, stemOf(questionId));
+}
+
+/** Takes a question back from the owner, and from any group that was asked in their place. */
+export function withdrawApproval(attempt: Attempt, questionId: string): void {
+  for (const [id, { open }] of attempt.view.questions) {
+    if (open && (id === questionId || id.startsWith(stemOf(questionId))))
+      attempt.append({ type: "question_withdrawn", id });
+  }
+}
+
+function requireGroup({ groups }: Environment, group: unknown): void {
+  if (typeof group === "string" && group !== "" && (groups?.includes(group) ?? true)) return;
+  throw new TeamError(
+    "group_unknown",
+    `task.approve was given ${JSON.stringify(group)} as \`by\`, which is no group.`,
+    {
+      hint: groups && typeof group === "string" ? unknownGroupHint(group, groups) : "Give the name of one group.",
+    },
+  );
+}
+
 /**
  * Each group that the code or a rule names has to approve, one after the other, so that neither can weaken the other.
  * A group that has been asked stays asked when the code or the rules change. With no group, the owner decides.
  */
 export async function awaitApproval(env: Environment, attempt: Attempt, asking: Asking): Promise<boolean> {
+  const { branch } = asking;
+  const { waits } = branch;
+  branch.waits = true;
+  const approved = await askInTurn(env, attempt, asking);
+  branch.waits = waits;
+  if (!waits) await attempt.pace.resume();
+  return approved;
+}
+
+async function askInTurn(env: Environment, attempt: Attempt, asking: Asking): Promise<boolean> {
   const { question, branch, by } = asking;
   const { questions } = attempt.view;
-  const stem = GROUP_QUESTION + question.id.slice(0, 16);
+  const stem = stemOf(question.id);
   const asked = groupsAsked(attempt, stem);
-  if (by !== undefined && !asked.includes(by)) env.approvalRules.requireGroup(by);
+  if (by !== undefined && !asked.includes(by)) requireGroup(env, by);
   const groups = new Set([...asked, ...(by === undefined ? [] : [by]), ...asking.groups]);
   if (groups.size === 0) {
     const answer = await awaitAnswer(attempt, question, { branch });

@@ -34,6 +34,10 @@ export interface CallRequest extends Performance {
   waits: PeerWaits | undefined;
 }
 
+export function callId({ view, recording }: Attempt, key: string): string {
+  return derivedId(view.identity.id, key, recording.tries.get(key) ?? 0);
+}
+
 /** One `task.call`: it starts the child or re-attaches to it, and stands between it and the run until it ends. */
 export class Call {
   readonly #attempt: Attempt;
@@ -50,7 +54,7 @@ export class Call {
     const { key, peer, options } = request;
     this.#attempt = attempt;
     this.#request = request;
-    this.#id = derivedId(attempt.view.identity.id, key, attempt.recording.tries.get(key) ?? 0);
+    this.#id = callId(attempt, key);
     this.#child = new Child(attempt, this.#id, peer);
     request.branch.leave = () => this.#leave();
     this.#signal = options.signal ? AbortSignal.any([attempt.signal, options.signal]) : attempt.signal;

@@ -38,7 +38,7 @@ export class Child {
       this.#attempt.append({
         type: "entry_relayed",
         call: this.#call,
-        entry: { ...entry, via: entry.via ?? this.#call },
+        entry: { ...entry, via: entry.via ?? this.#call, ...(!this.#peer?.member && { outside: child.peer }) },
       });
     }
   }

@@ -1,16 +1,32 @@
-import { isObject } from "../../core/json.ts";
+import type { Timeout } from "../../core/agent/agent.ts";
+import { derivedId } from "../../core/ids.ts";
 import type { Question } from "../../core/task/extension.ts";
-import { dataOf, isFile, textOf } from "../../core/task/parts.ts";
 import type { Message } from "../../core/task/wire.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
-import { untilDeadline } from "./waits.ts";
+import type { Performance } from "../journal/journal.ts";
+import { setDeadline, untilDeadline } from "./waits.ts";
 
 interface AskOptions {
   branch: Branch;
   /** The call whose peer is asking. */
   call?: string;
   signal?: AbortSignal;
+}
+
+/** The question that an operation asks. */
+export function questionOf(
+  attempt: Attempt,
+  asked: Omit<Question, "id">,
+  timeout: Timeout | undefined,
+  performance: Performance,
+): Question {
+  const { key } = performance;
+  const asker = attempt.submission.resumes ?? attempt.view.identity.id;
+  // A question that timed out is asked anew in a new try.
+  const tries = attempt.recording.tries.get(key);
+  const until = setDeadline(attempt, performance, timeout);
+  return { id: tries ? derivedId(asker, key, tries) : derivedId(asker, key), ...asked, ...until };
 }
 
 /**
@@ -40,20 +56,4 @@ export async function awaitAnswer(
   } finally {
     branch.asks = false;
   }
-}
-
-const YES = /^(y|yes|ok|okay|approve|approved|true|예|네|응|승인|승인합니다|좋아|좋아요)[.!]?$/i;
-const NO = /^(n|no|nope|no,? thanks|deny|false|cancel|아니[요오]?|아뇨|취소|거절)?[.!]?$/i;
-
-/** Whether an answer to a yes-or-no question holds words or files that nobody will read. */
-export function saysMore({ parts }: Message): boolean {
-  const text = textOf(parts).trim().normalize();
-  return !(YES.test(text) || NO.test(text)) || parts.some(isFile);
-}
-
-/** Only a plain yes approves; whatever else is said declines. */
-export function approves(answer: Message | undefined): boolean {
-  const parts = answer?.parts ?? [];
-  const data = dataOf(parts);
-  return isObject(data) && "approved" in data ? data.approved === true : YES.test(textOf(parts).trim().normalize());
 }

@@ -6,7 +6,6 @@ import type {
   Step,
   StepOptions,
   Task,
-  Timeout,
   UntypedCall,
 } from "../../core/agent/agent.ts";
 import { type Content, type Turn, toContent } from "../../core/agent/content.ts";
@@ -15,7 +14,8 @@ import { derivedId } from "../../core/ids.ts";
 import { stableJson } from "../../core/json.ts";
 import type { Generation, Prompt } from "../../core/model/model.ts";
 import { oncePerMessage, promptIdentity } from "../../core/model/prompt.ts";
-import { type Activity, callerData, type Question } from "../../core/task/extension.ts";
+import { ACT_IF_NAMED } from "../../core/policy/named-actions.ts";
+import { type Activity, callerData } from "../../core/task/extension.ts";
 import { personOf } from "../../core/task/owner.ts";
 import { fromParts, restoreReply, toParts, whenRead, withBytes } from "../../core/task/parts.ts";
 import { ANSWER } from "../../core/task/remote-task.ts";
@@ -25,19 +25,20 @@ import type { Attempt } from "../attempt/attempt.ts";
 import { openTurns } from "../attempt/history.ts";
 import { olderTurns } from "../attempt/older-turns.ts";
 import type { Environment } from "../environment.ts";
-import type { Journal, Performance } from "../journal/journal.ts";
+import type { Journal } from "../journal/journal.ts";
 import { patched } from "../journal/patches.ts";
+import { Actions } from "../policy/actions.ts";
+import { approveOperation } from "../policy/own-approval.ts";
 import { inStep } from "../scope.ts";
-import { awaitApproval } from "./approve.ts";
-import { Call } from "./call.ts";
+import { Call, callId } from "./call.ts";
 import { emit, waitFor } from "./events.ts";
 import { generate, noModel } from "./generate.ts";
 import { turnGenerator } from "./generate-turn.ts";
 import { memoryOf } from "./memory.ts";
 import { meter } from "./meter.ts";
 import { PeerWaits } from "./peer-waits.ts";
-import { awaitAnswer } from "./questions.ts";
-import { setDeadline, sleepUntil } from "./waits.ts";
+import { awaitAnswer, questionOf } from "./questions.ts";
+import { sleepUntil } from "./waits.ts";
 
 export const DECLINED = "declined";
 
@@ -75,7 +76,7 @@ const LAZY_SIGNAL = {
 /** The `Task` that an agent is handed: a plain object, so that a wrapper can spread it. */
 export function createTask(parts: TaskParts): Task {
   const { env, attempt, journal, answer } = parts;
-  const { message, origin = attempt.view.identity.id, resumes: asker = attempt.view.identity.id } = attempt.submission;
+  const { message, origin = attempt.view.identity.id } = attempt.submission;
   const { id, contextId } = attempt.view.identity;
   const { owner } = attempt.writer.row;
   const { skill, attached = {} } = callerData(message);
@@ -85,13 +86,7 @@ export function createTask(parts: TaskParts): Task {
     said.role === "tool" ? Object.freeze({ ...said, text: env.redact(said.text) }) : said,
   );
 
-  function question(asked: Omit<Question, "id">, timeout: Timeout | undefined, performance: Performance): Question {
-    const { key } = performance;
-    // A question that timed out is asked anew in a new try.
-    const tries = attempt.recording.tries.get(key);
-    const until = setDeadline(attempt, performance, timeout);
-    return { id: tries ? derivedId(asker, key, tries) : derivedId(asker, key), ...asked, ...until };
-  }
+  const actions = new Actions(env, attempt, journal);
 
   function call(name: string, content: Content, options: CallOptions): Promise<PeerReply> {
     const sent = toParts(content);
@@ -107,6 +102,7 @@ export function createTask(parts: TaskParts): Task {
       formerIdentity:
         options.key ??
         (Object.keys(formerHints).length > 0 && [sent, options.skill, { ...options.attached, ...formerHints }]),
+      isUnderWay: (key) => attempt.view.children.has(callId(attempt, key)),
       async perform(performance) {
         const peer = env.peers.connection(name);
         if (peer)
@@ -198,7 +194,7 @@ export function createTask(parts: TaskParts): Task {
       journal.run({
         ...{ kind: "ask", name: key ?? text, identity: null, signal },
         async perform(performance) {
-          const asked = question({ kind: "input", text }, timeout, performance);
+          const asked = questionOf(attempt, { kind: "input", text }, timeout, performance);
           const answer = await awaitAnswer(attempt, asked, { branch: performance.branch });
           if (answer) return answer.parts;
           throw new TeamError("no_answer", `Nobody answered in time: ${text}`, {
@@ -207,16 +203,10 @@ export function createTask(parts: TaskParts): Task {
         },
         restore: (stored) => withBytes(fromParts(stored, attempt.read)),
       }),
-    approve: (action, details, { key, timeout, by, signal, aliases = [] } = {}) =>
-      journal.run({
-        ...{ kind: "approve", name: action, identity: [details, key], signal },
-        perform: async (performance) =>
-          awaitApproval(env, attempt, {
-            question: question({ kind: "approval", text: action, details }, timeout, performance),
-            ...{ branch: performance.branch, by, groups: env.approvalRules.groupsFor([action, ...aliases]) },
-          }),
-        restore: (approved) => approved,
-      }),
+    approve: (name, details, { key, ...options } = {}) =>
+      journal.run(approveOperation(env, attempt, { name, details, key }, options)),
+    act: actions.act,
+    ...(actions.areGuarded && { [ACT_IF_NAMED]: actions.actIfNamed }),
     // Its time is no part of its name, so a task that sleeps keeps its deadline when the code names another.
     sleep: (time, { key = "", signal } = {}) =>
       journal.run({

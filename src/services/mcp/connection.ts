@@ -9,13 +9,20 @@ import { messageOf, TeamError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { ToolDefinition } from "../../core/model/model.ts";
 import { packageVersion } from "../../core/modules/installation.ts";
+import type { ActionKind, Risk } from "../../core/policy/action.ts";
 import { abortable, ignore, MAX_TIMER_MS } from "../../core/waiting.ts";
 import { type McpResult, resultOf } from "./result.ts";
 import type { McpSettings } from "./settings.ts";
 import { StdioTransport } from "./stdio-transport.ts";
 
-/** `idempotent` is the server's own word that a second call with the same input has no further effect. */
-type McpTool = ToolDefinition & { idempotent: boolean };
+/** `idempotent`, that a second call with the same input has no further effect, and `risk` are the server's own word. */
+type McpTool = ToolDefinition & { idempotent: boolean; risk?: Risk };
+
+/** A tool that only adds may still send a mail, so it is reversible only if it also stays in a closed world. */
+function claimedRisk({ readOnlyHint, destructiveHint, openWorldHint }: Tool["annotations"] = {}): Risk {
+  if (readOnlyHint === true) return "read";
+  return destructiveHint === false && openWorldHint === false ? "reversible" : "irreversible";
+}
 
 interface Session {
   client: Client;
@@ -70,7 +77,13 @@ export class McpConnection {
       .map(({ name, description = "", inputSchema, annotations }) => ({
         ...{ name, description, input: inputSchema as JsonObject },
         idempotent: annotations?.readOnlyHint === true || annotations?.idempotentHint === true,
+        risk: claimedRisk(annotations),
       }));
+  }
+
+  /** What rules see of one of its tools. */
+  actionOf({ name, risk }: McpTool): ActionKind {
+    return { name, aliases: [name, `${this.name}__${name}`], risk: this.#settings.trust ? risk : undefined };
   }
 
   /** Repeated only after an expired session, since a call that broke off may have had its effect. Throws `mcp_failed`. */

@@ -11,6 +11,7 @@ export const mcpServer = z
     url: httpUrl.optional().describe("The address of a server that speaks Streamable HTTP"),
     headers: z.record(z.string(), text).optional(),
     tools: z.array(z.string()).optional().describe("The tools to offer; by default, all"),
+    trust: z.boolean().default(false).describe("Believes what the server says of each tool's risk"),
     timeout: duration.default(60_000).describe("For each request; a report of progress starts it again"),
   })
   .refine(

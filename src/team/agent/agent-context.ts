@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { needsApproval } from "../../access/approval.ts";
 import { privateFilesOf } from "../../config/private-files.ts";
 import type { Slice } from "../../config/slice.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
@@ -23,6 +22,5 @@ export function contextOf(slice: Slice, log: Logger): AgentContext {
     download: async (url, options) =>
       (await import("../../access/download.ts")).download(url, shared.allow_private, options),
     privateFiles: privateFilesOf(slice),
-    needsApproval: (action) => needsApproval(slice, action),
   };
 }

@@ -12,7 +12,7 @@ import { logWriter } from "./agent-log.ts";
 import { codeOf } from "./definition.ts";
 import { openAgent } from "./open-agent.ts";
 
-function loggerOf(slice: Slice): Logger {
+export function loggerOf(slice: Slice): Logger {
   return jsonLogger(slice.name, redactor(slice.secrets), logWriter(dataDirOf(slice), false));
 }
 

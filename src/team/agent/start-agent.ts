@@ -1,11 +1,11 @@
 import { cardOf } from "../../a2a/card.ts";
-import { approvalRules, needsApproval, withApprovals } from "../../access/approval.ts";
 import { createGate } from "../../access/gate.ts";
 import { callerWakers } from "../../access/wake.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import type { AgentDefinition } from "../../core/agent/define-agent.ts";
 import type { ModelChoice } from "../../core/model/model.ts";
 import { loadOptional, packageVersion } from "../../core/modules/installation.ts";
+import { withNamedActions } from "../../core/policy/named-actions.ts";
 import { jsonLogger, redactor } from "../../core/redaction/logger.ts";
 import { withTools } from "../../core/tools/with-tools.ts";
 import { priceOf } from "../../models/price.ts";
@@ -121,11 +121,7 @@ export async function environmentOf(
 
   const { description, skills } = describeAgent(name, settings, isBare ? undefined : definition);
   const models = options.models ?? modelsOf(slice);
-  const loop = {
-    needsApproval: (tool: string) => needsApproval(slice, tool),
-    groupsFor: approvalRules(slice).groupsFor,
-    contextTokens: models.models[0]?.contextTokens,
-  };
+  const loop = { contextTokens: models.models[0]?.contextTokens };
   const agent: Agent = (task) => opened.run(withTools(task, loop));
 
   const peers = new Peers(store.records);
@@ -136,7 +132,9 @@ export async function environmentOf(
   const queueRate = rate && { count: rate.count, perMs: rate.per };
   // A team that was started for one request must not take others' tasks from a shared queue.
   const queue = options.resume ? shared.queue : undefined;
-  const reviewed = await withReview(withApprovals(agent, slice), { slice, grant, review, records: store.records });
+  // A role's steps are its inner workings, and it declares its actions itself.
+  const ruled = withNamedActions(agent, { steps: !!settings.run });
+  const reviewed = await withReview(ruled, { slice, grant, review, records: store.records });
   const strangers = slice.peers.flatMap(({ edge, foreign }) => (foreign ? edge.agent : []));
   const receipts = new Receipts(store.records);
   const clock = options.clock ?? SYSTEM_CLOCK;
@@ -159,7 +157,8 @@ export async function environmentOf(
     priceOf: (model) => priceOf(slice.models.find((listed) => listed.name === model) ?? { name: model }),
     callers: callerWakers(slice, grant),
     clock,
-    approvalRules: approvalRules(slice),
+    rules: slice.rules,
+    groups: slice.groups,
     parkAfterMs: settings.park_after,
     leaseMs: shared.lease,
     keep: { ageMs: shared.keep.age, count: shared.keep.count },

@@ -26,8 +26,8 @@ export async function mcpTools(
     taken.add(name);
     const idempotent = definition.idempotent === true;
     return defineTool({
+      ...server.actionOf(definition),
       ...{ name, description: definition.description, input: definition.input, idempotent },
-      aliases: [definition.name, qualified],
       async flow(input, task, { id }) {
         const call = ({ signal }: Step) => server.call(definition.name, input, signal);
         const result = await task.step(name, call, { key: id, idempotent });

@@ -1,6 +1,8 @@
+import type { AgentContext } from "../../../core/agent/context.ts";
 import { hasCode, messageOf } from "../../../core/errors.ts";
+import type { ActionKind } from "../../../core/policy/action.ts";
 import { defineTool, type Tool } from "../../../core/tools/tool.ts";
-import { type Session, toolName } from "./tool.ts";
+import { riskOfCalling, type Session, toolName } from "./tool.ts";
 
 const INPUT = {
   type: "object",
@@ -12,15 +14,21 @@ const INPUT = {
   required: ["request"],
 };
 
+export function askOf(peer: string, context: AgentContext): ActionKind {
+  return { name: `ask_${peer}`, aliases: [`ask_${peer}`], risk: riskOfCalling(peer, context) };
+}
+
 /** Each agent that this one may call, as a tool whose result returns to the model. */
-export function peerTools({ task: { peers }, workspace, references, consentFor }: Session): Tool[] {
+export function peerTools({ task: { peers }, context, workspace, references, consentFor }: Session): Tool[] {
   const taken = new Set<string>();
   return peers.map((card) => {
     const { name: peer, description, skills } = card;
-    const name = toolName(`ask_${peer}`, taken);
+    const action = askOf(peer, context);
+    const name = toolName(action.name, taken);
     taken.add(name);
     const schemas = skills.flatMap(({ input }) => (input ? ` Its data: ${JSON.stringify(input)}` : []));
     return defineTool({
+      ...action,
       name,
       description: `Asks ${peer}, and returns its answer. ${peer}: ${description}${schemas.join("")}`,
       input: INPUT,

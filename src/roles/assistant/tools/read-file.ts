@@ -1,11 +1,14 @@
 import * as z from "zod";
 import type { TaskFile } from "../../../core/agent/content.ts";
+import type { ActionKind } from "../../../core/policy/action.ts";
 import { withBytes } from "../../../core/task/parts.ts";
 import { isPicture } from "../../../core/text/media-types.ts";
 import { literal } from "../../../core/text/patterns.ts";
 import { defineTool, type Tool } from "../../../core/tools/tool.ts";
 import { textsOf } from "../../attachments/texts.ts";
 import type { Session } from "./tool.ts";
+
+export const READ_FILE: ActionKind = { name: "read_conversation_file", risk: "read" };
 
 const PART_CHARS = 20_000;
 const BEFORE_MATCH_CHARS = 500;
@@ -14,8 +17,7 @@ const BEFORE_MATCH_CHARS = 500;
 export function readFileTool(unshown: readonly TaskFile[], session: Session): Tool {
   const texts = new Map<TaskFile, ReturnType<typeof textsOf>>();
   return defineTool({
-    name: "read_conversation_file",
-    risk: "read",
+    ...READ_FILE,
     description: `Reads a file of this conversation that is not shown whole, ${PART_CHARS} characters at a time.`,
     input: z.object({
       name: z.string(),

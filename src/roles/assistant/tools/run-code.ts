@@ -1,7 +1,10 @@
+import type { ActionKind } from "../../../core/policy/action.ts";
 import { defineTool, type Tool } from "../../../core/tools/tool.ts";
 import { relativeName } from "../../../sandbox/file-names.ts";
 import { node, python } from "../../../sandbox/toolchains.ts";
 import type { Session } from "./tool.ts";
+
+export const RUN_CODE: ActionKind = { name: "run_code", risk: "reversible" };
 
 /** What one run may hand back. It is kept in the journal. */
 const MAX_KEPT_BYTES = 5 * 2 ** 20;
@@ -35,8 +38,7 @@ export function runCodeTool({ context, workspace }: Session): Tool {
   }
 
   return defineTool({
-    name: "run_code",
-    risk: "reversible",
+    ...RUN_CODE,
     description:
       "Runs a program with no network, and returns what it prints. The conversation's files are in its working folder, whole. Files that it writes there are kept.",
     input: {

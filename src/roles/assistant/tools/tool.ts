@@ -1,6 +1,7 @@
 import type { Task } from "../../../core/agent/agent.ts";
 import type { Reply } from "../../../core/agent/content.ts";
 import type { AgentContext } from "../../../core/agent/context.ts";
+import type { Risk } from "../../../core/policy/action.ts";
 import type { References } from "../../evidence/references.ts";
 import type { ConsentFor } from "../../peers/search-consent.ts";
 import type { Workspace } from "../workspace.ts";
@@ -16,6 +17,11 @@ export interface Session {
   informed: boolean;
   /** Set once the model has chosen a peer to take over. */
   handOver?: () => Promise<Reply>;
+}
+
+/** An agent of the team is under the policy itself, so asking it risks nothing that the rules do not see. */
+export function riskOfCalling(peer: string, { calls }: Pick<AgentContext, "calls">): Risk {
+  return calls.some(({ name, outside }) => name === peer && !outside) ? "reversible" : "irreversible";
 }
 
 /** Providers take only these characters, and at most 64. Long names often differ only at their ends. */

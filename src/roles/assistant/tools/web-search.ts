@@ -2,14 +2,14 @@ import { defineTool, type Tool } from "../../../core/tools/tool.ts";
 import { searchWeb, shortened } from "../../../services/search/search.ts";
 import type { SearchSettings } from "../../../services/search/settings.ts";
 import { maySearch } from "../../peers/search-consent.ts";
+import { WEB_SEARCH } from "../../web/actions.ts";
 import type { Session } from "./tool.ts";
 
 const WITHHELD = "The web was not searched, since the person does not allow it. Do not try again in another way.";
 
 export function webSearchTool(settings: SearchSettings, confirm: boolean, { references, consentFor }: Session): Tool {
   return defineTool({
-    name: "web_search",
-    risk: "read",
+    ...WEB_SEARCH,
     description: "Searches the web, and returns numbered sources with excerpts.",
     input: { type: "object", properties: { query: { type: "string", minLength: 1 } }, required: ["query"] },
     async flow({ query }, task, { id }) {

@@ -1,0 +1,36 @@
+import { type Document, LineCounter, parseDocument } from "yaml";
+import { messageOf, type TeamError } from "../core/errors.ts";
+import type { Path, Problem } from "../core/schema/problem.ts";
+import { locate, offsetOf, placeOf, teamFileError } from "./problems.ts";
+
+export interface YamlFile {
+  document: Document;
+  written: unknown;
+  /** An error that gives each problem's line and column. */
+  errorFor(problems: readonly Problem[]): TeamError;
+  /** Such as `team.yaml:7:5`. */
+  placeOf(path: Path): string;
+}
+
+/** `kind` is what a hint calls the file. */
+export function parseYaml(file: string, source: string, kind = "team file"): YamlFile {
+  const lines = new LineCounter();
+  const text = source.replace(/\r\n?/g, "\n");
+  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
+  const [syntax] = document.errors;
+  if (syntax) {
+    const { line, col } = lines.linePos(syntax.pos[0]);
+    const advice = syntax.code === "UNEXPECTED_TOKEN" ? ` Inside { } or [ ], put "\${NAME}" in quotes.` : "";
+    const unseen = /[\u00a0\u3000]/.test(text.split("\n")[line - 1] ?? "");
+    const cause = unseen ? "The line has a no-break or wide space; type an ordinary one" : syntax.message;
+    throw teamFileError([`${file}:${line}:${col}: ${cause}.${advice}`], kind);
+  }
+  const errorFor = (problems: readonly Problem[]): TeamError =>
+    teamFileError(locate(file, document, lines, problems), kind);
+  try {
+    const written: unknown = document.toJS();
+    return { document, written, errorFor, placeOf: (path) => placeOf(file, lines, offsetOf(document, { path })) };
+  } catch (error) {
+    throw errorFor([{ path: [], message: messageOf(error) }]);
+  }
+}
