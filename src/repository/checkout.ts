@@ -1,11 +1,13 @@
 /** Lays out a commit with two git directories: one outside the sandbox's reach, and one for commands to use. */
 
-import { copyFile, mkdir, writeFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { copyFile, mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { TeamError } from "../core/errors.ts";
 import { ignore } from "../core/waiting.ts";
-import { type Git, gitIn, line } from "./git.ts";
+import { fields, type Git, gitIn, line } from "./git.ts";
 import type { Scratch } from "./scratch.ts";
-import type { Source } from "./source.ts";
+import { findSource, objectId, type Source } from "./source.ts";
 
 const HISTORY_COMMITS = 100;
 /** Outranks every .gitattributes, so that a file's bytes are its blob's, and no text can be made to look binary. */
@@ -43,14 +45,45 @@ async function copyHistory(git: Git, dir: string, commit: string): Promise<void>
   await git(["pack-objects", "-q", "--window=0", "--compression=1", join(dir, "objects/pack/pack")], { input });
 }
 
+/** A git of its own in `dir`, which reads the source's objects and adds none to them. */
+export async function privateGit(
+  source: Source,
+  commit: string,
+  dir: string,
+  work: string,
+  ignored: string[] = [],
+): Promise<Git> {
+  await makeGitDir(dir, source, commit, ignored);
+  await writeFile(join(dir, "objects/info/alternates"), `${join(source.gitDir, "objects")}\n`);
+  await copyFile(join(source.gitDir, "shallow"), join(dir, "shallow")).catch(ignore);
+  return gitIn(work, { GIT_DIR: dir, GIT_WORK_TREE: work });
+}
+
+/** Writes the commit's files, and those of each submodule that the person has checked out. */
+async function layOut(source: Source, commit: string, git: Git, { root, work }: Omit<Scratch, "home">): Promise<void> {
+  await git(["read-tree", "--reset", "-u", commit]);
+  if (!existsSync(join(work, ".gitmodules"))) return;
+  for (const entry of fields(await git(["ls-tree", "-r", "-z", commit]))) {
+    const [, pinned, path] = /^160000 commit (\w+)\t(.+)$/s.exec(entry) ?? [];
+    if (!pinned || !path || !existsSync(join(source.root, path, ".git"))) continue;
+    const inner = await findSource(join(source.root, path));
+    if (!(await objectId(inner.git, `${pinned}^{commit}`))) {
+      throw new TeamError("repo_invalid", `The submodule ${path} lacks the commit ${pinned}.`, {
+        hint: `Run \`git submodule update --recursive\` in ${source.root}.`,
+      });
+    }
+    const folders = { root, work: join(work, path) };
+    const own = await privateGit(inner, pinned, await mkdtemp(join(root, "submodule-")), folders.work);
+    await layOut(inner, pinned, own, folders);
+  }
+}
+
 /** Gives the git that keeps track of the copy. `ignored` are paths in it that are no part of any change. */
 export async function checkOut(source: Source, commit: string, scratch: Scratch, ignored: string[] = []): Promise<Git> {
   const [outer, inner] = [join(scratch.root, "git"), join(scratch.work, ".git")];
-  await Promise.all([outer, inner].map((dir) => makeGitDir(dir, source, commit, ignored)));
-  await writeFile(join(outer, "objects/info/alternates"), `${join(source.gitDir, "objects")}\n`);
-  await copyFile(join(source.gitDir, "shallow"), join(outer, "shallow")).catch(ignore);
-  const git = gitIn(scratch.work, { GIT_DIR: outer, GIT_WORK_TREE: scratch.work });
-  await Promise.all([git(["read-tree", "--reset", "-u", commit]), copyHistory(git, inner, commit)]);
+  const git = await privateGit(source, commit, outer, scratch.work, ignored);
+  await makeGitDir(inner, source, commit, ignored);
+  await Promise.all([layOut(source, commit, git, scratch), copyHistory(git, inner, commit)]);
   await copyFile(join(outer, "index"), join(inner, "index"));
   return git;
 }

@@ -19,6 +19,7 @@ export const SUITE_LIMITS: Record<Limit, number> = {
 export function cacheVariables(home: string, mavenOptions = ""): Record<string, string> {
   return {
     GOPATH: join(home, "go"),
+    GOBIN: join(home, "go/bin"),
     GOMODCACHE: join(home, "go/pkg/mod"),
     GOCACHE: join(home, ".cache/go-build"),
     MAVEN_OPTS: `${mavenOptions} -Dmaven.repo.local=${join(home, ".m2/repository")}`,

@@ -24,6 +24,10 @@ export function program(name: string, args: string[], options: ProgramOptions = 
       if (hasCode(error, "ENOENT")) {
         return reject(new TeamError("tool_missing", `${name} is not installed.`, { hint: `Install ${name}.` }));
       }
+      if (hasCode(error, "ERR_CHILD_PROCESS_STDIO_MAXBUFFER")) {
+        const message = `The change or the list of files is larger than ${MAX_OUTPUT_BYTES / 2 ** 20} MB.`;
+        return reject(new TeamError("repo_too_large", message, { hint: "List generated files in .gitignore." }));
+      }
       const cause = stderr.toString().trim().slice(0, 2000) || error.message.slice(0, 200);
       const hint = "Check that the repository is whole (git fsck), and that the disk has room.";
       reject(new TeamError("repo_failed", `${name} failed: ${cause}`, { hint }));

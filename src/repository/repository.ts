@@ -2,12 +2,12 @@ import { join, resolve } from "node:path";
 import { derivedId } from "../core/ids.ts";
 import { checkOut } from "./checkout.ts";
 import { installedToolchains } from "./environment.ts";
-import { diff, line } from "./git.ts";
+import { diff } from "./git.ts";
 import type { RepositoryContext, RepositoryOptions } from "./options.ts";
 import { makeScratch, removeFolder } from "./scratch.ts";
 import { runSetup, unpackSetup } from "./setup.ts";
 import { cached } from "./setup-cache.ts";
-import { findSource, objectId, resolveCommit, type Source } from "./source.ts";
+import { findSource, mergeBase, objectId, resolveCommit, type Source } from "./source.ts";
 import { WorkingCopy } from "./working-copy.ts";
 
 export interface Repository extends Source {
@@ -28,7 +28,7 @@ export async function openRepository(options: RepositoryOptions, context: Reposi
   /** `setup` is unconfined, and a later commit may hold a model's install script. So it runs only in `base`'s history. */
   async function trustedCommit(commit: string): Promise<string> {
     const base = await resolveCommit(source, options.base);
-    return line(await git(["merge-base", base, commit], { accept: [1] })) || base;
+    return (await mergeBase(git, base, commit)) ?? base;
   }
 
   async function setupEntry(command: string, wanted: string, signal: AbortSignal | undefined): Promise<string> {

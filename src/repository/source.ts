@@ -59,3 +59,8 @@ export async function resolveCommit({ git, root, prefix }: Source, ref: string):
   }
   return commit;
 }
+
+/** The newest commit that both come from, if they share one. */
+export async function mergeBase(git: Git, first: string, second: string): Promise<string | undefined> {
+  return line(await git(["merge-base", first, second], { accept: [1] })) || undefined;
+}

@@ -62,6 +62,11 @@ export class WorkingCopy {
     return this.#withTree((tree) => diff(this.#parts.git, this.base, tree));
   }
 
+  /** The patch between two trees that `tree` has given. */
+  diff(from: string, to: string): Promise<Buffer> {
+    return diff(this.#parts.git, from, to);
+  }
+
   /** Applies all of them, or throws `patch_invalid` and changes nothing. */
   apply(...patches: Uint8Array[]): Promise<void> {
     return this.#withTree(async (tree) => this.#tracker.checkout(await this.#tracker.patched(tree, patches)));

@@ -1,6 +1,7 @@
 import type { AgentDefinition } from "../core/agent/define-agent.ts";
 import { assistant } from "./assistant/role.ts";
 import { autopilot } from "./autopilot/role.ts";
+import { developer } from "./developer/role.ts";
 import { docs } from "./docs/role.ts";
 import { files } from "./files/role.ts";
 import { orchestrator } from "./orchestrator/role.ts";
@@ -14,6 +15,7 @@ export const ROLES: Record<string, AgentDefinition> = {
   autopilot,
   assistant,
   reviewer,
+  developer,
   docs,
   web,
   files,

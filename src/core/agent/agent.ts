@@ -121,6 +121,8 @@ export type TriggerInfo = {
 export interface Task {
   readonly id: string;
   readonly messageId: string;
+  /** The id of the run that it is part of: that of the task which a client began. */
+  readonly run: string;
   /** The id of the first task of a chain of retries, and otherwise this one's. */
   readonly origin: string;
   /** Names this conversation and its owner. No two owners share a value. */

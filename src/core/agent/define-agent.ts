@@ -91,12 +91,14 @@ interface Definition<Options, Input, Output, Resources> {
   /** The result of a task that has given none: while it works or waits, and after a failure, a limit or a cancel. */
   soFar?: SoFar;
   run(task: TaskWith<Input>, options: OutputOf<Options>, resources: Resources): Promise<Returned<Output>>;
+  /** For an effect that has to wait for review. It is given the reply once that has passed, or at once with no `review`. */
+  deliver?(task: Task, reply: Reply, resources: Resources): Promise<void>;
 }
 
 /** A module is not type-checked when it is loaded, and a misspelt `revision` or `input` would silently guard nothing. */
 const KEYS = Object.keys({
   ...{ description: 0, skills: 0, options: 0, validate: 0, variables: 0, input: 0, output: 0, revision: 0 },
-  ...{ open: 0, close: 0, probe: 0, actions: 0, status: 0, documents: 0, soFar: 0, run: 0 },
+  ...{ open: 0, close: 0, probe: 0, actions: 0, status: 0, documents: 0, soFar: 0, run: 0, deliver: 0 },
 } satisfies Record<keyof Definition<never, never, never, never>, 0>);
 
 // A user's agent may load a second copy of this package.

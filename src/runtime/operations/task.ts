@@ -19,6 +19,7 @@ import { type Activity, callerData } from "../../core/task/extension.ts";
 import { personOf } from "../../core/task/owner.ts";
 import { fromParts, restoreReply, toParts, whenRead, withBytes } from "../../core/task/parts.ts";
 import { ANSWER } from "../../core/task/remote-task.ts";
+import { runOf } from "../../core/task/task-view.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { AnswerText } from "../attempt/answer-text.ts";
 import type { Attempt } from "../attempt/attempt.ts";
@@ -126,6 +127,7 @@ export function createTask(parts: TaskParts): Task {
   const task: UntypedTask = {
     id,
     messageId: message.messageId,
+    run: runOf(attempt.view),
     origin,
     conversation: derivedId(owner, contextId),
     person: personOf(owner),

@@ -6,17 +6,25 @@ import { isObject } from "../../core/json.ts";
 import type { Logger } from "../../core/redaction/logger.ts";
 import type { Schema } from "../../core/schema/schema.ts";
 import { parseWith } from "../../core/schema/standard-schema.ts";
+import { type Language, languageOf } from "../../core/text/language.ts";
 import type { AgentHooks } from "../../server/services.ts";
 import { contextOf } from "./agent-context.ts";
 import { optionsOf } from "./agent-options.ts";
 
 export interface OpenAgent extends AgentHooks {
   run: Agent;
+  /** Adds the definition's `deliver`, around an agent whose replies have been through review. */
+  delivering(reviewed: Agent): Agent;
   revision: number;
   /** Throws if a request's data cannot be taken. */
   checkInput: ((data: unknown) => Promise<unknown>) | undefined;
   close(): Promise<void>;
 }
+
+const UNDELIVERED: Record<Language, (agent: string) => string> = {
+  en: (agent) => `The work of ${agent} has not passed review, so it was not delivered. It is only in this result.`,
+  ko: (agent) => `${agent}의 작업이 검토를 통과하지 못해 반영하지 않았습니다. 작업은 이 결과에만 있습니다.`,
+};
 
 async function parsed(side: "input" | "output", schema: Schema, data: unknown): Promise<unknown> {
   const { value, problem } = await parseWith(schema, data);
@@ -53,6 +61,16 @@ export async function openAgent(definition: AgentDefinition, slice: Slice, log: 
       if (!output) return returned as Awaited<ReturnType<Agent>>;
       const reply = isObject(returned) ? returned : {};
       return { text: "", ...reply, data: (await parsed("output", output, reply.data)) as never };
+    },
+    delivering(reviewed) {
+      if (!definition.deliver) return reviewed;
+      return async (task) => {
+        const returned = await reviewed(task);
+        const reply = typeof returned === "object" ? returned : { text: returned ?? "" };
+        if (!slice.settings.review || reply.review === "passed") await definition.deliver?.(task, reply, resources);
+        else task.warn(UNDELIVERED[languageOf(task.input.text)](slice.name));
+        return returned;
+      };
     },
     revision,
     checkInput: input && ((data) => parsed("input", input, data)),

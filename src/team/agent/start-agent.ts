@@ -136,11 +136,12 @@ export async function environmentOf(
   const ruled = withNamedActions(agent, { steps: !!settings.run });
   const reviewed = await withReview(ruled, { slice, grant, review, records: store.records });
   const strangers = slice.peers.flatMap(({ edge, foreign }) => (foreign ? edge.agent : []));
+  const delivering = opened.delivering(reviewed);
   const receipts = new Receipts(store.records);
   const clock = options.clock ?? SYSTEM_CLOCK;
   const env: Omit<Environment, "events"> = {
     ...{ name, skills, limits, concurrency, retries, peers, logger, redact },
-    agent: withReceipts(passingAudience(passingSearchConsent(reviewed), strangers), slice.triggers, receipts),
+    agent: withReceipts(passingAudience(passingSearchConsent(delivering), strangers), slice.triggers, receipts),
     secrets: slice.secrets,
     seals: sealsFor(slice.secrets),
     variables: slice.env,
