@@ -118,9 +118,15 @@ export function createProgram(): Command {
 
   command(
     "verify <dir>",
-    "check the files that --out wrote against their verdicts, offline",
+    "check the files that --out wrote, or a branch, against their verdicts, offline",
     async () => (await import("./commands/verify.ts")).verify,
   )
+    .option(
+      "--branch <name>",
+      "check this branch or commit in place of the files; <dir> may then be the verdicts' file",
+    )
+    .option("--base <name>", "with --branch, what it is to be merged into; by default HEAD, or else the main branch")
+    .option("--repo <dir>", "with --branch, its repository; by default the current folder's")
     .option("--key <file>", "trust this reviewer's public key in place of the team's; may be repeated", collect)
     .option("--json", "print JSON");
 

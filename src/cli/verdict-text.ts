@@ -4,7 +4,7 @@ import { joined, paint, type Styled } from "./terminal.ts";
 const COLOURS = { passed: "green", rejected: "red", unchecked: "yellow" } as const;
 
 /** One line: who judged which draft of whom, and the checks that decided it. */
-export function verdictText({ reviewer, worker, round, outcome, checks, verified }: Verdict): Styled {
+export function verdictText({ reviewer, worker, round, outcome, checks, verified, change }: Verdict): Styled {
   const draft = worker && worker !== reviewer ? ` on ${worker}'s draft ${round}` : "";
   const deciding = checks.filter((check) => check.outcome === outcome);
   const names = deciding.map(({ name, method }) => `${name}${method === "read" ? " (read, not run)" : ""}`);
@@ -13,5 +13,6 @@ export function verdictText({ reviewer, worker, round, outcome, checks, verified
     `${reviewer}${draft}: `,
     paint(COLOURS[outcome], outcome),
     ` (${[names.join(", "), proof].filter(Boolean).join("; ")})`,
+    change ? ` for tree ${change.tree.slice(0, 12)} on base ${change.base.slice(0, 12)}` : "",
   );
 }

@@ -11,6 +11,7 @@ import { digestOf, type FileDigest, isDelivered, isSameFile, type WorkDigest } f
 export interface Ruling {
   assignment: Assignment;
   work: WorkDigest;
+  change: SignedVerdict["change"];
   outcome: Outcome;
   /** The reviewers who gave no verdict on that draft. */
   silent: string[];
@@ -46,7 +47,8 @@ function rulingOn(verdicts: readonly SignedVerdict[], last: SignedVerdict, polic
   const final = [...latest.values()].filter((verdict) => digestOf(verdict.work) === digestOf(work));
   const silent = policy.by.filter((name) => !final.some(({ reviewer }) => reviewer === name));
   const outcomes = final.map(({ outcome }) => outcome);
-  return { assignment, work, outcome: underRule(policy, outcomes), silent };
+  const change = final.find((verdict) => verdict.change)?.change;
+  return { assignment, work, change, outcome: underRule(policy, outcomes), silent };
 }
 
 /** One ruling for each assignment. Throws where a round is missing or a stranger has ruled. */
@@ -62,17 +64,20 @@ export function rulingsOf(
   return [...groups.values()].map(({ all, last }) => rulingOn(all, last, policyOf(last.assignment)));
 }
 
-function best(rulings: readonly Ruling[]): ReviewState {
+export function best(rulings: readonly Ruling[]): ReviewState {
   const order = ["passed", "rejected", "unchecked"] as const;
   return order.find((outcome) => rulings.some((ruling) => ruling.outcome === outcome)) ?? "none";
 }
 
+/** A reviewed agent's own reviewers have the last word on what its helpers made. */
+export function outermost(rulings: readonly Ruling[]): Ruling[] {
+  const nonces = new Set(rulings.map(({ assignment }) => assignment.nonce));
+  return rulings.filter(({ assignment }) => !assignment.trail.some((nonce) => nonces.has(nonce)));
+}
+
 /** `passed` only if every delivered file passed, and every one of the acceptance `tests` ran in a review that did. */
 export function coverageOf(rulings: readonly Ruling[], delivered: WorkDigest, tests: readonly FileDigest[]): Coverage {
-  // A reviewed agent's own reviewers have the last word on what its helpers made.
-  const nonces = new Set(rulings.map(({ assignment }) => assignment.nonce));
-  const outermost = rulings.filter(({ assignment }) => !assignment.trail.some((nonce) => nonces.has(nonce)));
-  const covering = outermost.filter(({ work }) => isDelivered(work, delivered));
+  const covering = outermost(rulings).filter(({ work }) => isDelivered(work, delivered));
   const stateOf = (file: FileDigest): ReviewState =>
     best(covering.filter(({ work }) => work.files.some((reviewed) => isSameFile(file, reviewed))));
   const states = delivered.files.length > 0 ? delivered.files.map(stateOf) : [best(covering)];

@@ -1,10 +1,11 @@
 /** The verdicts that are saved beside a run's files, and what they prove with no team running. */
 
 import * as z from "zod";
-import type { Content, ReviewState, Verdict } from "../core/agent/content.ts";
+import type { Content, Verdict } from "../core/agent/content.ts";
 import type { Assignment } from "./assignment.ts";
 import { coverageOf, type Ruling, rulingsOf } from "./evidence.ts";
 import type { Policy } from "./grant.ts";
+import type { Outcome } from "./report.ts";
 import { invalid, openVerdict, type SignedVerdict } from "./verdict.ts";
 import { digestWork, type FileDigest, isSameFile } from "./work.ts";
 
@@ -59,18 +60,30 @@ function difference(rulings: readonly Ruling[], found: readonly FileDigest[]): s
   return reasons.slice(0, 10).join(", ") || "the verdicts are for other work";
 }
 
-/** Throws `verdict_invalid` unless genuine verdicts cover exactly these files. */
-export function verifyRecord(
-  text: string,
-  files: FileDigest[],
-  trust: Trust,
-): { review: Exclude<ReviewState, "none">; verdicts: SignedVerdict[] } {
+/** A record whose every verdict is genuine. */
+export interface OpenRecord {
+  verdicts: SignedVerdict[];
+  rulings: Ruling[];
+  /** The digest of the answer. */
+  text: string;
+}
+
+export function openRecord(text: string, trust: Trust): OpenRecord {
   const saved = parseRecord(text);
   const verdicts = openAll(saved.verdicts, trust);
-  const rulings = rulingsOf(verdicts, trust.policyOf);
-  const { review } = coverageOf(rulings, { text: digestWork(saved).text, files }, []);
-  if (review === "none") throw invalid(difference(rulings, files));
+  return { verdicts, rulings: rulingsOf(verdicts, trust.policyOf), text: digestWork(saved).text };
+}
+
+/** A verdict that was taken out of the record must not read as a check that could not run. */
+export function concluded(review: Outcome, rulings: readonly Ruling[]): Outcome {
   const silent = rulings.flatMap((ruling) => (ruling.outcome === "unchecked" ? ruling.silent : []));
   if (review === "unchecked" && silent.length > 0) throw invalid(`the verdict of ${silent.join(", ")} is missing`);
-  return { review, verdicts };
+  return review;
+}
+
+/** Throws `verdict_invalid` unless the verdicts cover exactly these files. */
+export function verifyFiles({ rulings, text }: OpenRecord, files: FileDigest[]): Outcome {
+  const { review } = coverageOf(rulings, { text, files }, []);
+  if (review === "none") throw invalid(difference(rulings, files));
+  return concluded(review, rulings);
 }

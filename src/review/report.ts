@@ -19,7 +19,7 @@ export const checkResult = z.object({
   /** Whether a tool was run on the work, or a model read it. */
   method: z.enum(["run", "read"]).optional(),
   summary: z.string().default(""),
-  /** For a check that could not run, what to do about it. */
+  /** For a check that could not run, what to do about it. For one that passed, what a person should still read. */
   hint: z.string().optional(),
   findings: z.array(finding).default([]),
   /** The answer to each numbered requirement; `met` is null where none could be given. */

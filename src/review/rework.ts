@@ -99,9 +99,11 @@ export class ReworkLoop {
       if (outcome !== "passed") throw failure;
       task.warn(`${reviewer} gave no verdict: ${messageOf(failure)}`);
     }
-    for (const { reviewer, checks } of outcome === "unchecked" ? (this.#last?.verdicts ?? []) : []) {
-      const blocked = checks.filter((check) => check.outcome === "unchecked");
-      for (const check of blocked) task.warn(`[${reviewer}] ${checkText(check)}`);
+    for (const { reviewer, checks } of this.#last?.verdicts ?? []) {
+      for (const check of checks) {
+        if (outcome === "unchecked" && check.outcome === "unchecked") task.warn(`[${reviewer}] ${checkText(check)}`);
+        if (check.outcome === "passed" && check.hint) task.warn(`[${reviewer}] ${check.hint}`);
+      }
     }
     return this.#result();
   }

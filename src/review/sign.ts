@@ -3,7 +3,7 @@
 import * as z from "zod";
 import type { Agent, Task } from "../core/agent/agent.ts";
 import type { Content, Reply, TaskFile } from "../core/agent/content.ts";
-import { isObject } from "../core/json.ts";
+import { isObject, type Json } from "../core/json.ts";
 import { redactor } from "../core/redaction/logger.ts";
 import { withReaders } from "../core/task/parts.ts";
 import { ignore } from "../core/waiting.ts";
@@ -14,7 +14,7 @@ import { outputOf } from "./output.ts";
 import { bounded, type CheckResult, checkResult, checkText, outcome, outcomeOf } from "./report.ts";
 import { asDelivered } from "./secrets.ts";
 import { isTestFile } from "./test-files.ts";
-import { invalid, linkOf, shown, signVerdict, type VerdictClaims } from "./verdict.ts";
+import { changeClaim, invalid, linkOf, shown, signVerdict, type VerdictClaims } from "./verdict.ts";
 import { digestFile, digestOf, digestWork } from "./work.ts";
 
 const ROUNDS = "review-rounds";
@@ -23,6 +23,10 @@ const MAX_CHECKS = 50;
 /** What a reviewer's code finds in `task.attached`. The files of `task.input` are the work, and those named in `given`. */
 export type Brief = {
   request: string;
+  /** The request's data, which a worker cannot alter. */
+  data: Json;
+  /** Whether a worker sent the work, and not whoever asked for it. */
+  isDraft: boolean;
   requirements: string[];
   /** The person's tests, which must be run. */
   acceptance: string[];
@@ -31,6 +35,7 @@ export type Brief = {
 };
 
 type Unplaced = Omit<VerdictClaims, "round" | "previous">;
+type Judgement = Pick<VerdictClaims, "checks" | "change">;
 type Place = Pick<VerdictClaims, "round" | "previous">;
 
 /** A reviewer of the user's own may answer with a list of checks, or with just an outcome and its text. */
@@ -49,20 +54,28 @@ async function judge(
   input: Content,
   brief: Brief,
   { slice }: ReviewContext,
-): Promise<CheckResult[]> {
+): Promise<Judgement> {
   const { reply } = await outputOf(agent, { ...task, input: withReaders(input), attached: brief }, true);
-  return redactor(slice.secrets)(checksIn(reply)).map(bounded);
+  const change = changeClaim.safeParse(isObject(reply.data) && reply.data.change).data;
+  return { checks: redactor(slice.secrets)(checksIn(reply)).map(bounded), change };
 }
 
-function claimsOf(assignment: Assignment, work: Content, checks: CheckResult[], { slice }: ReviewContext): Unplaced {
-  const { checks: listed, require_tests, run, with: options } = slice.settings as Record<string, unknown>;
+function claimsOf(assignment: Assignment, work: Content, judged: Judgement, { slice }: ReviewContext): Unplaced {
+  const {
+    checks: listed,
+    require_tests,
+    setup,
+    test_files,
+    run,
+    with: options,
+  } = slice.settings as Record<string, unknown>;
   const { sandbox } = slice.shared;
   const settings = {
-    digest: digestOf({ checks: listed, require_tests, run, options, sandbox }),
+    digest: digestOf({ checks: listed, require_tests, setup, test_files, run, options, sandbox }),
     sandboxed: sandbox.isolated,
   };
   const facts = { reviewer: slice.name, assignment, work: digestWork(work), settings };
-  return { version: 1, ...facts, outcome: outcomeOf(checks), checks };
+  return { version: 1, ...facts, outcome: outcomeOf(judged.checks), ...judged };
 }
 
 let placing: Promise<unknown> = Promise.resolve();
@@ -114,15 +127,17 @@ export async function reviewSubmission(agent: Agent, task: Task, context: Review
   const given = givenBeside(work.files, request.files);
   const brief = {
     request: request.text,
+    data: request.data ?? null,
+    isDraft: true,
     requirements: sent.requirements,
     acceptance: assignment.tests.map(({ name }) => name),
     given: given.map(({ name }) => name),
   };
-  const checks = await judge(agent, task, { ...work, files: [...work.files, ...given] }, brief, context);
-  const claims = claimsOf(assignment, work, checks, context);
+  const judged = await judge(agent, task, { ...work, files: [...work.files, ...given] }, brief, context);
+  const claims = claimsOf(assignment, work, judged, context);
   const place = await task.step("round", () => placeInChain(claims, task.id, context));
   const verdict = signVerdict({ ...claims, ...place }, context.grant.privateKey);
-  return { text: reportText(checks), review: verdict.outcome, verdicts: [shown(verdict)] };
+  return { text: reportText(judged.checks), review: verdict.outcome, verdicts: [shown(verdict)] };
 }
 
 /** Files that are attached directly. They go back with the report, as the work that the verdict covers. */
@@ -133,10 +148,11 @@ export async function reviewRequest(
   context: ReviewContext,
 ): Promise<Reply> {
   const requirements = requirementsIn(task.attached);
-  const brief = { request: task.input.text, requirements, acceptance: [], given: [] };
-  const checks = await judge(agent, task, task.input, brief, context);
-  const work = asDelivered({ text: reportText(checks), files: task.input.files }, context);
-  const claims = { ...claimsOf(assignment, work, checks, context), round: 1, previous: null };
+  const { text, data = null } = task.input;
+  const brief = { request: text, data, isDraft: false, requirements, acceptance: [], given: [] };
+  const judged = await judge(agent, task, task.input, brief, context);
+  const work = asDelivered({ text: reportText(judged.checks), files: task.input.files }, context);
+  const claims = { ...claimsOf(assignment, work, judged, context), round: 1, previous: null };
   const verdict = shown(signVerdict(claims, context.grant.privateKey));
   task.note("verdict", { ...verdict, jws: undefined });
   return { ...work, review: verdict.outcome, verdicts: [verdict] };

@@ -9,11 +9,14 @@ import { type Statement, statement } from "./jws.ts";
 import { checkResult, outcome } from "./report.ts";
 import { digestOf, workDigest } from "./work.ts";
 
+export const changeClaim = z.object({ base: z.string(), tree: z.string() });
+
 const verdictClaims = z.object({
   version: z.literal(1),
   reviewer: z.string(),
   assignment: assignmentClaims,
   work: workDigest,
+  change: changeClaim.optional(),
   /** The digest covers all of the reviewer's check settings, and the sandbox's. */
   settings: z.object({ digest: z.string(), sandboxed: z.boolean() }),
   round: z.int().min(1),
@@ -51,8 +54,8 @@ export function signVerdict(claims: VerdictClaims, privateKey: string): SignedVe
 }
 
 /** The form in which a verdict travels and is shown. */
-export function shown({ reviewer, assignment, outcome, round, checks, jws }: SignedVerdict): Verdict {
-  return { reviewer, worker: assignment.to, outcome, verified: true, round, checks, jws };
+export function shown({ reviewer, assignment, outcome, round, change, checks, jws }: SignedVerdict): Verdict {
+  return { reviewer, worker: assignment.to, outcome, verified: true, round, ...(change && { change }), checks, jws };
 }
 
 /** Throws unless the verdict is signed by its reviewer, and says in plain what it says under the signature. */
@@ -60,7 +63,9 @@ export function openVerdict(
   given: unknown,
   keysOf: (reviewer: string) => readonly string[],
 ): SignedVerdict & { key: string } {
-  const { jws, reviewer, worker, outcome, round, checks } = isObject(given) ? given : ({} as Record<string, unknown>);
+  const { jws, reviewer, worker, outcome, round, change, checks } = isObject(given)
+    ? given
+    : ({} as Record<string, unknown>);
   const name = JSON.stringify(String(reviewer).slice(0, 64));
   const [opened] = keysOf(String(reviewer)).flatMap((key) => {
     const claims = verdicts.open(jws, () => [key]);
@@ -72,8 +77,8 @@ export function openVerdict(
   // An agent on the way strikes its own secrets from the plain copy.
   const sameChecks = plain === stableJson(claims.checks) || plain.includes("[secret]");
   const sameFacts =
-    stableJson([reviewer, worker, outcome, round]) ===
-    stableJson([claims.reviewer, claims.assignment.to, claims.outcome, claims.round]);
+    stableJson([reviewer, worker, outcome, round, change]) ===
+    stableJson([claims.reviewer, claims.assignment.to, claims.outcome, claims.round, claims.change]);
   if (!sameChecks || !sameFacts) throw invalid(`the verdict of ${name} was edited`);
   return { ...claims, jws: String(jws), key };
 }

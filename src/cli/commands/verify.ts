@@ -1,11 +1,12 @@
 import { createPublicKey } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import { publicKeysOf } from "../../access/keys.ts";
 import { TeamError } from "../../core/errors.ts";
 import { policyOf } from "../../review/grant.ts";
-import { RECORD_FILE, type Trust, verifyRecord } from "../../review/record.ts";
-import { shown } from "../../review/verdict.ts";
+import { type OpenRecord, openRecord, RECORD_FILE, type Trust, verifyFiles } from "../../review/record.ts";
+import { checkText, type Outcome } from "../../review/report.ts";
+import { invalid, shown } from "../../review/verdict.ts";
 import { digestFile, type FileDigest } from "../../review/work.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
@@ -42,33 +43,86 @@ function readKey(path: string): string {
   }
 }
 
-async function trustOf(dir: string, { team: file, key: paths }: TeamOption & { key?: string[] }): Promise<Trust> {
-  for (const path of paths ?? [file]) requireOutside(dir, path);
-  const keys = paths?.map(readKey);
-  if (keys) return { keysOf: () => keys, policyOf: ({ policy }) => policy };
+interface VerifyOptions extends TeamOption {
+  key?: string[];
+  branch?: string;
+  base?: string;
+  repo?: string;
+  json?: boolean;
+}
+
+/** `paths` are the files and folders that the trust comes from. */
+async function trustOf({ team: file, key: given }: VerifyOptions, dir?: string): Promise<Trust & { paths: string[] }> {
+  const outside = (paths: string[]): string[] => {
+    if (dir) for (const path of paths) requireOutside(dir, path);
+    return paths;
+  };
+  const paths = outside(given ?? [file]);
+  const keys = given?.map(readKey);
+  if (keys) return { paths, keysOf: () => keys, policyOf: ({ policy }) => policy };
   const team = await openTeam(file, { needs: () => false });
   const { agents, stateDir } = team;
   const named = [...agents.values()].flatMap((agent) => agent.retired_keys ?? []);
-  for (const path of [stateDir, ...named]) requireOutside(dir, resolve(team.dir, path));
   return {
+    paths: [...paths, ...outside([stateDir, ".env", ...named].map((path) => resolve(team.dir, path)))],
     keysOf: (reviewer) => (agents.has(reviewer) ? publicKeysOf(team, reviewer) : []),
     policyOf: ({ to }) => policyOf(agents, to),
   };
 }
 
-export async function verify(dir: string, options: TeamOption & { key?: string[]; json?: boolean }): Promise<void> {
-  if (!existsSync(dir))
-    throw new TeamError("usage", `${dir} does not exist.`, { hint: "Name a folder that --out wrote." });
-  if (!existsSync(join(dir, RECORD_FILE))) {
-    throw new TeamError("verdict_invalid", `${dir} has no ${RECORD_FILE}, so nothing says that it was reviewed.`, {
-      hint: "`a2a-team show RUN --out DIR` writes a reviewed run's files with their verdicts.",
-    });
+async function reviewOfBranch(
+  record: OpenRecord,
+  branch: string,
+  options: VerifyOptions,
+  trusted: string[],
+): Promise<Outcome> {
+  const [{ findSource }, { verifyBranch }] = await Promise.all([
+    import("../../repository/source.ts"),
+    import("../../review/proof/branch.ts"),
+  ]);
+  const source = await findSource(resolve(options.repo ?? "."));
+  const { review, changed } = await verifyBranch(source, record, { branch, base: options.base });
+  // CI has the branch checked out, so a key that the branch changes, or puts a link in the way of, is the branch's own.
+  const places = trusted.flatMap((path) => (existsSync(path) ? [resolve(path), realpathSync(path)] : []));
+  const overlaps = (one: string, other: string): boolean => `${one}${sep}`.startsWith(`${other}${sep}`);
+  const own = changed.find((name) =>
+    places.some((place) => overlaps(place, join(source.root, name)) || overlaps(join(source.root, name), place)),
+  );
+  if (own) throw invalid(`${branch} changes ${own}, from which the reviewer's key is taken`);
+  return review;
+}
+
+function recordAt(path: string, { branch, base, repo }: VerifyOptions): { file: string; dir?: string } {
+  const hint = "Name a folder that --out wrote.";
+  if (!existsSync(path)) throw new TeamError("usage", `${path} does not exist.`, { hint });
+  const isFolder = statSync(path).isDirectory();
+  if (branch === undefined && (!isFolder || base || repo)) {
+    throw new TeamError("usage", "A file of verdicts, --base and --repo go with --branch.", { hint });
   }
-  const trust = await trustOf(dir, options);
-  const { review, verdicts } = verifyRecord(readFileSync(join(dir, RECORD_FILE), "utf8"), digestsIn(dir), trust);
+  if (!isFolder) return { file: path };
+  if (existsSync(join(path, RECORD_FILE))) return { file: join(path, RECORD_FILE), dir: path };
+  throw new TeamError("verdict_invalid", `${path} has no ${RECORD_FILE}, so nothing says that it was reviewed.`, {
+    hint: "`a2a-team show RUN --out DIR` writes a reviewed run's files with their verdicts.",
+  });
+}
+
+export async function verify(path: string, options: VerifyOptions): Promise<void> {
+  const { file, dir } = recordAt(path, options);
+  const { branch } = options;
+  const trust = await trustOf(options, dir);
+  const record = openRecord(readFileSync(file, "utf8"), trust);
+  const review =
+    branch === undefined
+      ? verifyFiles(record, digestsIn(path))
+      : await reviewOfBranch(record, branch, options, trust.paths);
+  const { verdicts } = record;
   process.exitCode = EXIT_CODES[review];
   if (options.json) return printJson({ review, verdicts: verdicts.map(shown) }, 2);
   if (verdicts.some(({ settings }) => !settings.sandboxed)) warn("The checks ran with no sandbox.");
-  for (const verdict of verdicts) print(verdictText(shown(verdict)));
-  print(`${dir} holds exactly what was reviewed. Review: ${review}`);
+  for (const verdict of verdicts) {
+    print(verdictText(shown(verdict)));
+    if (!verdict.change || verdict.outcome === "rejected") continue;
+    for (const check of verdict.checks) print(`  ${checkText({ ...check, findings: [] })}`);
+  }
+  print(`${branch ?? path} holds exactly what was reviewed. Review: ${review}`);
 }

@@ -47,6 +47,8 @@ export type Verdict = {
   verified: boolean;
   checks: JsonObject[];
   round?: number;
+  /** For work in a repository: the commit that it was applied to, and the tree that came of it. */
+  change?: { base: string; tree: string };
   /** The signed form, from which every other field can be checked again. */
   jws?: string;
 };

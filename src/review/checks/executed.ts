@@ -1,5 +1,6 @@
 /** The checks that run the work. */
 
+import type { SandboxResult } from "../../core/agent/sandbox.ts";
 import { java, node, python } from "../../sandbox/toolchains.ts";
 import { runOn } from "../languages/language.ts";
 import { failuresOf, type TestRun } from "../languages/test-run.ts";
@@ -79,7 +80,10 @@ export function strength(subject: Subject): Promise<Result> {
 export async function command({ bench }: Subject, line: string, timeMs: number | undefined): Promise<Result> {
   const found = await Promise.allSettled([python(), node(), java()]);
   const toolchains = found.flatMap((toolchain) => (toolchain.status === "fulfilled" ? [toolchain.value] : []));
-  const { exitCode, output, stopped } = await runOn(bench, { command: ["sh", "-c", line], toolchains, timeMs });
+  return commandResult(await runOn(bench, { command: ["sh", "-c", line], toolchains, timeMs }));
+}
+
+export function commandResult({ exitCode, output, stopped }: SandboxResult): Result {
   if (exitCode === 0) return result("passed", "It exited with 0.");
   if (exitCode === NOT_FOUND) {
     const hint = "Install the program, and name its folder in sandbox.read if it lies outside /usr.";

@@ -2,6 +2,7 @@
 
 import * as z from "zod";
 import type { Task } from "../../core/agent/agent.ts";
+import type { Content } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { isBinary } from "../../core/text/encoding.ts";
@@ -28,7 +29,7 @@ const judgement = z.object({
 
 const answers = z.object({ items: z.array(z.object({ number: z.int(), met: z.boolean(), reason: z.string() })) });
 
-function workOf({ input: { text, data, files = [] } }: Task): object {
+function workOf({ text, data, files = [] }: Content): object {
   const contentOf = (bytes?: Uint8Array): string =>
     bytes && !isBinary(bytes) ? new TextDecoder().decode(bytes) : "(not text)";
   return { text, data, files: files.map(({ name, bytes }) => ({ name, content: contentOf(bytes) })) };
@@ -41,7 +42,7 @@ async function read<Answer>(
   shape: z.ZodType<Answer>,
   conclude: (answer: Answer) => Result,
 ): Promise<Result> {
-  const text = JSON.stringify({ ...material, work: workOf(task) });
+  const text = JSON.stringify(material);
   if (text.length > MAX_WORK_CHARS) {
     const summary = `The work is over ${MAX_WORK_CHARS} characters, and a part would not stand for the whole.`;
     return { ...result("unchecked", summary), hint: "Ask for it in smaller pieces." };
@@ -56,8 +57,8 @@ async function read<Answer>(
   }
 }
 
-export function rubric(task: Task, { request }: Brief, criteria: string): Promise<Result> {
-  return read(task, RUBRIC, { request, criteria }, judgement, ({ pass, summary, findings }) => {
+export function rubric(task: Task, work: Content, { request }: Brief, criteria: string): Promise<Result> {
+  return read(task, RUBRIC, { request, criteria, work: workOf(work) }, judgement, ({ pass, summary, findings }) => {
     const placed = findings.map(({ file, line, message }) => ({
       file: file ?? undefined,
       line: line ?? undefined,
@@ -67,14 +68,19 @@ export function rubric(task: Task, { request }: Brief, criteria: string): Promis
   });
 }
 
-export async function requirements(task: Task, brief: Brief, done: readonly CheckResult[]): Promise<Result> {
+export async function requirements(
+  task: Task,
+  work: Content,
+  brief: Brief,
+  done: readonly CheckResult[],
+): Promise<Result> {
   const itemsFrom = (given: z.infer<typeof answers>["items"]): NonNullable<Result["items"]> =>
     brief.requirements.map((requirement, index) => {
       const answer = given.find(({ number }) => number === index + 1);
       return { requirement, met: answer?.met ?? null, reason: clipped(answer?.reason ?? "It was not answered.", 500) };
     });
   const numbered = brief.requirements.map((text, index) => ({ number: index + 1, text }));
-  const material = { request: brief.request, requirements: numbered, checks: done.map(checkText) };
+  const material = { request: brief.request, requirements: numbered, checks: done.map(checkText), work: workOf(work) };
   const found = await read(task, REQUIREMENTS, material, answers, (answer) => {
     const items = itemsFrom(answer.items);
     const met = items.filter((item) => item.met).length;

@@ -1,13 +1,6 @@
-import { resolve } from "node:path";
 import * as z from "zod";
-import type { AgentContext } from "../../core/agent/context.ts";
 import { defineAgent } from "../../core/agent/define-agent.ts";
-import type { Equipment } from "./agent.ts";
-import { type ReviewerOptions, reviewerKeys } from "./options.ts";
-
-function equipmentOf({ classpath = [] }: ReviewerOptions, { sandbox, dir }: AgentContext): Equipment {
-  return { sandbox, classpath: classpath.map((jar) => resolve(dir, jar)) };
-}
+import { hasRepository, problemsOf, reviewerKeys, rubricsOf } from "./options.ts";
 
 export const reviewer = defineAgent({
   description: "Checks attached code and runs its tests in a sandbox",
@@ -21,10 +14,12 @@ export const reviewer = defineAgent({
   ],
   revision: 2,
   options: z.object(reviewerKeys),
-  open: async (options, context) => (await import("./agent.ts")).reviewerAgent(options, equipmentOf(options, context)),
+  validate: problemsOf,
+  open: async (options, context) => (await import("./agent.ts")).reviewerAgent(options, context),
   async probe(options, context) {
-    if (options.checks.every((check) => check === "rubric" || (typeof check === "object" && "rubric" in check)))
-      return [];
+    if (hasRepository(options)) return (await import("./repository-probe.ts")).probeRepository(options, context);
+    if (rubricsOf(options).length === options.checks.length) return [];
+    const { equipmentOf } = await import("./files.ts");
     const { probe } = await import("../../review/checks/probe.ts");
     const named = options.checks.filter((check) => typeof check === "string");
     return probe(equipmentOf(options, context), named);

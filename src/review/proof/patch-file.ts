@@ -1,0 +1,59 @@
+/** Reads a patch as people send one. */
+
+import { decodeText } from "../../core/text/encoding.ts";
+
+const FIRST_HEADER = /^(?:diff --git |--- )[^\n]*\n/m;
+const HEADER = /^((?:--- |\+\+\+ |[^ +\n-])[^\n]*)\r$/gm;
+
+/** latin1 keeps every byte. PowerShell's `>` writes UTF-16. */
+function textOf(bytes: Uint8Array): string {
+  const wide = bytes[0] === 0xff && bytes[1] === 0xfe ? decodeText(bytes, "utf-16le") : undefined;
+  return Buffer.from(wide ?? bytes)
+    .toString("latin1")
+    .replace(/^\xef\xbb\xbf/, "");
+}
+
+export function isPatch(bytes: Uint8Array): boolean {
+  return FIRST_HEADER.test(textOf(bytes));
+}
+
+/**
+ * What the patch may have been, likeliest first. Where a mailer or an editor has ended every line with CRLF,
+ * nothing says whether the files' own lines did.
+ */
+export function readingsOf(bytes: Uint8Array): Buffer[] {
+  const text = textOf(bytes);
+  const isConverted = FIRST_HEADER.exec(text)?.[0].endsWith("\r\n");
+  const readings = isConverted ? [text.replaceAll("\r\n", "\n"), text.replace(HEADER, "$1")] : [text];
+  return readings.map((reading) => Buffer.from(reading, "latin1"));
+}
+
+/** What `git format-patch` says of where a patch comes from: its own commit, and with `--base` its base. */
+export function originOf(bytes: Uint8Array): { commit?: string | undefined; base?: string | undefined } {
+  const text = textOf(bytes);
+  return {
+    commit: /^From ([\da-f]{40,64}) /.exec(text)?.[1],
+    base: /^base-commit: ([\da-f]{40,64})\r?$/m.exec(text)?.[1],
+  };
+}
+
+const EXPECTED_FAILURE =
+  /\b(?:it|test|describe|suite|each|only|concurrent|sequential)\s*(?:\.\s*|\[\s*["'`])(?:fails|failing)\b|\)\s*\.(?:fails|failing)\b|^\s*\.(?:fails|failing)\b|\bfails["']?\s*:\s*true|\bexpectFailure\b|@ExpectedToFail\b/;
+
+/**
+ * The lines by which a patch marks a test as expected to fail, for the runners that report such a test as passed.
+ * `patch` is git's own, so each file's part starts with a line that nothing in a file can imitate.
+ */
+export function expectedFailures(patch: Buffer): { file: string; line: string }[] {
+  return patch
+    .toString()
+    .split(/(?<=^|\n)diff --git /)
+    .flatMap((part) => {
+      const file = /\n\+\+\+ "?b\/([^\n]*\.(?:[cm]?[jt]sx?|java|kt))"?\t?\n/.exec(part)?.[1];
+      const lines = file ? part.split("\n") : [];
+      const marked = (sign: string): string[] =>
+        lines.flatMap((line) => (line[0] === sign && EXPECTED_FAILURE.test(line.slice(1)) ? line.slice(1).trim() : []));
+      const before = new Set(marked("-"));
+      return marked("+").flatMap((line) => (file && !before.has(line) ? { file, line } : []));
+    });
+}

@@ -1,0 +1,82 @@
+/** Finds the patches that a reviewer was handed, and the commit that they start from. */
+
+import * as z from "zod";
+import type { Content } from "../../core/agent/content.ts";
+import { TeamError } from "../../core/errors.ts";
+import { line } from "../../repository/git.ts";
+import type { Repository } from "../../repository/repository.ts";
+import { objectId } from "../../repository/source.ts";
+import { commonAncestor, contains, tipOf, trunkFor } from "./history.ts";
+import { originOf } from "./patch-file.ts";
+
+export interface Submitted {
+  base: string;
+  /** The last commit of a person's branch. Without it, the change is in the work's files. */
+  tip?: string;
+}
+
+const names = z.object({ base: z.string().optional(), branch: z.string().optional() });
+
+function namesIn({ data }: Content): z.infer<typeof names> {
+  const parsed = names.safeParse(data ?? {});
+  if (parsed.success) return parsed.data;
+  throw new TeamError("base_invalid", "The data does not name a base or a branch as text.", {
+    hint: 'Send data such as { "base": "main" } or { "branch": "fix" }.',
+  });
+}
+
+/** A worker names its own base, and could name a commit that lacks the tests which its change breaks. */
+export async function draftOf(repository: Repository, work: Content, isPinned: boolean): Promise<Submitted> {
+  const base = await repository.resolve(namesIn(work).base);
+  const isKnown = isPinned
+    ? await contains(repository, await repository.resolve(), base)
+    : line(
+        await repository.git([
+          "rev-list",
+          "-1",
+          base,
+          "--not",
+          "--exclude=a2a-team/*",
+          "--branches",
+          "HEAD",
+          "--remotes",
+          "--tags",
+        ]),
+      ) === "";
+  if (isKnown) return { base };
+  throw new TeamError("base_invalid", `The draft starts from ${base}, which is not in the reviewer's history.`, {
+    hint: "Give the worker and the reviewer the same `repo` and `base`.",
+  });
+}
+
+async function branchOf(repository: Repository, branch: string, onto: string | undefined): Promise<Submitted> {
+  const tip = await tipOf(repository, branch);
+  const trunk = onto ?? (await trunkFor(repository, tip));
+  const base = trunk && (await commonAncestor(repository, await repository.resolve(trunk), tip));
+  if (base && base !== tip) return { base, tip };
+  throw new TeamError(
+    "base_invalid",
+    `Nothing says where ${branch} starts${trunk ? `: it adds nothing to ${trunk}` : ""}.`,
+    {
+      hint: `Name the commit that it starts from: --data '{ "branch": "${branch}", "base": "main" }'.`,
+    },
+  );
+}
+
+/** A person's patch or branch. `pinned` is the reviewer's `base`, if the team file sets one. */
+export async function requestOf(repository: Repository, work: Content, pinned: string | undefined): Promise<Submitted> {
+  const { base, branch } = namesIn(work);
+  const [first] = work.files ?? [];
+  if (!first?.bytes) {
+    const word = /^\S+$/.exec(work.text.trim())?.[0];
+    if (branch ?? word) return branchOf(repository, branch ?? word ?? "", base ?? pinned);
+    throw new TeamError("patch_invalid", "There is no change to review.", {
+      hint: `Attach a patch with --file, or name a branch: --data '{ "branch": "fix" }'.`,
+    });
+  }
+  const origin = originOf(first.bytes);
+  const start = await repository.resolve(base ?? origin.base);
+  // A commit that was made into a patch is often still checked out.
+  const own = !base && origin.commit && (await objectId(repository.git, `${origin.commit}^{commit}`));
+  return { base: own && (await contains(repository, start, own)) ? await repository.resolve(`${own}^`) : start };
+}
