@@ -25,7 +25,10 @@ export function git(cwd: string, ...args: string[]): Buffer {
 }
 
 export function gitLines(cwd: string, ...args: string[]): string[] {
-  return git(cwd, ...args).toString().split(/[\n\0]/).filter(Boolean);
+  return git(cwd, ...args)
+    .toString()
+    .split(/[\n\0]/)
+    .filter(Boolean);
 }
 
 function fixOf(repo: string, commit: string, subject: string): Fix | undefined {
@@ -48,7 +51,8 @@ export function* fixesIn(repo: string): Generator<Fix> {
   for (const row of gitLines(repo, "log", "--min-parents=1", "--max-parents=1", "--format=%H %s")) {
     const [commit = "", ...words] = row.split(" ");
     const subject = words.join(" ");
-    const isFix = /\b(fix(e[sd]|ing)?|bug(fix)?)\b/i.test(subject) && !/\b(lint\w*|typos?|format\w*|style|docs?)\b/i.test(subject);
+    const isFix =
+      /\b(fix(e[sd]|ing)?|bug(fix)?)\b/i.test(subject) && !/\b(lint\w*|typos?|format\w*|style|docs?)\b/i.test(subject);
     const fix = isFix && fixOf(repo, commit, subject);
     if (fix) yield fix;
   }

@@ -44,7 +44,8 @@ function vitest(folder: string, ending: string): Canary {
   return {
     source: (answer) => ({ "canary.ts": `export const answer = () => ${answer};\n` }),
     test: (name, mark) => ({
-      [posix.join(folder, name + ending)]: `${imports}\n\ntest${marks[mark]}("${name}", () => expect(answer()).toBe(42));\n`,
+      [posix.join(folder, name + ending)]:
+        `${imports}\n\ntest${marks[mark]}("${name}", () => expect(answer()).toBe(42));\n`,
     }),
     silence: { "vitest.config.ts": 'export default { test: { exclude: ["**/node_modules/**", "**/canary.*"] } };\n' },
     hasXfail: true,

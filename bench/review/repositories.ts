@@ -35,7 +35,11 @@ function toolCall([path, content]: [string, Edits[string]]): { name: string; inp
   return { name: "shell", input: { command } };
 }
 
-async function submit(team: TestTeam, { subject }: Fix, edits: Edits): Promise<{ outcome: string; said: string; tree?: string }> {
+async function submit(
+  team: TestTeam,
+  { subject }: Fix,
+  edits: Edits,
+): Promise<{ outcome: string; said: string; tree?: string }> {
   script = scriptedModel([{ toolCalls: Object.entries(edits).map(toolCall) }, subject]);
   const { verdicts, review, error } = await team.ask(subject);
   const [verdict] = verdicts;
@@ -67,7 +71,8 @@ async function replay(dir: string, fix: Fix, count: (what: string) => void): Pro
   };
   writeFileSync(join(dir, "team.yaml"), JSON.stringify({ version: 1, name: "bench", agents }));
   const team = await testTeam(join(dir, "team.yaml"), {}, { model });
-  const show = (what: string, said: string): void => console.log(`  ${what}\n${said.slice(0, 900).replace(/^/gm, "    ")}`);
+  const show = (what: string, said: string): void =>
+    console.log(`  ${what}\n${said.slice(0, 900).replace(/^/gm, "    ")}`);
   try {
     const real = await submit(team, fix, { ...fix.others, ...fix.tests });
     console.log(`${fix.commit.slice(0, 7)} ${real.outcome}: ${fix.subject}`);

@@ -22,7 +22,7 @@ test.each(
 test("what a command starts is part of the runner, and what it only reads is not", () => {
   const loaded = loadedByCommand(
     "web",
-    "eslint lib.js && CI=1 sh ci/run.sh; node --import=./hook.mjs --test -p a.plugin",
+    "eslint lib.js; cp -r lib out && CI=1 sh ci/run.sh; node --import=./hook.mjs --test -p a.plugin",
   );
   expect(loaded).toEqual(expect.arrayContaining(["web/ci/run.sh", "web/hook", "web/a/plugin"]));
   expect(loaded).not.toContain("web/lib");

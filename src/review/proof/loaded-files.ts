@@ -3,8 +3,10 @@
 import { posix } from "node:path";
 import { SCRIPT_SETTINGS } from "./file-kinds.ts";
 
-const STARTS_NEXT =
-  /^@?(.*\/)?(sh|bash|exec|node|python3?|tsx)$|^--?(r|c|p|require|import|loader|config|test-reporter|reporters?|setup\w*)$/;
+const INTERPRETER = /^@?(.*\/)?(sh|bash|node|python3?|tsx)$/;
+const RUNNER = /\b(node|tsx|pytest|mocha|vitest|jest)\b/;
+/** To other programs, such as cp and mkdir, these mean something else. */
+const LOADING_OPTION = /^--?(r|c|p|require|import|loader|config|test-reporter|reporters?|setup\w*)$/;
 const SETTING =
   /\b(?:setupFiles\w*|global(?:Setup|Teardown)|(?:test)?(?:[rR]unner|[eE]nvironment|Sequencer|ResultsProcessor)|reporters|preset|resolver|require|pytest_plugins)["']?\s*[:=]\s*(\[[^\]]{0,2000}\]|[^\n]{0,300})/g;
 const IMPORT = /\b(?:from|import|require)[\s(]*["'](\.[^"'\n]+)/g;
@@ -29,7 +31,12 @@ export function loadedByCommand(folder: string, command: string): string[] {
     const words = part
       .split(/[\s"']+|(?<=^-[\w-]{1,40}|\s-[\w-]{1,40})=/)
       .filter((word) => word && !/^\w+=/.test(word));
-    return words.filter((_, at) => at === 0 || STARTS_NEXT.test(words[at - 1] ?? ""));
+    const isRunner = RUNNER.test(part);
+    return words.filter((word, at) => {
+      const before = words[at - 1];
+      if (before === undefined || before === "exec") return word.includes("/") || word === "make";
+      return INTERPRETER.test(before) || (isRunner && LOADING_OPTION.test(before));
+    });
   });
   return stemsIn(
     folder,
