@@ -11,6 +11,7 @@ import { interleaved, medianMs, ratio, report } from "./figures.ts";
 import { files } from "./files.ts";
 import { call, connection, echo, flood, stream, streamChunks } from "./load.ts";
 import { loop } from "./loop.ts";
+import { repository } from "./repository.ts";
 import { sleepers } from "./sleepers.ts";
 import { CLI, other, ours, relayTo, type Subject, scratchDir } from "./subjects.ts";
 
@@ -218,5 +219,6 @@ export const MEASURES: Record<string, () => Promise<void>> = {
   stored,
   files,
   loop,
+  repository,
   sleepers,
 };

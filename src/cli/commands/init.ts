@@ -12,6 +12,7 @@ import { ROLE_KEYS } from "../../team/load.ts";
 import type { TeamOption } from "../program.ts";
 import { layOut } from "../template.ts";
 import { providePackages } from "../template-packages.ts";
+import { fitToRepository } from "../template-repository.ts";
 import { print, printTable } from "../terminal.ts";
 
 const DEFAULT_TEMPLATE = "office";
@@ -47,7 +48,7 @@ export async function init(
     throw new TeamError("usage", `There is no template "${name}".`, { hint: suggest(name, [...all.keys()]) });
 
   const dir = dirname(options.team);
-  const layout = layOut(packagePath("examples", name), options.team);
+  const layout = await fitToRepository(layOut(packagePath("examples", name), options.team), options.team);
   const variables = readVariables(dir, process.env);
   const { text, models } = forKeys(layout.teamFile, variables);
   const files = new Map<string, string | Buffer>([[options.team, text], ...layout.files]);
@@ -64,6 +65,7 @@ export async function init(
     print(`wrote ${relative(".", path)}`);
   }
   for (const folder of layout.folders) mkdirSync(folder, { recursive: true });
+  await layout.finish?.();
   ignoreInGit(join(dir, ".gitignore"));
   provideTokens(text, variables, join(dir, ".env"));
   print(

@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { hasCode, messageOf } from "../../core/errors.ts";
+import type { ActionKind } from "../../core/policy/action.ts";
 import { clipped } from "../../core/tools/results.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import { concurrencyLimit } from "../../core/waiting.ts";
+import { EDIT, READ, SHELL, WRITE } from "./actions.ts";
 import { readPage, replaceOnce, writeWhole } from "./file-tools.ts";
 import type { Access, Workspace } from "./workspace.ts";
 
@@ -42,7 +44,7 @@ export function toolsFor(workspace: Workspace): { tools: Tool[]; check(): void }
   const failures: unknown[] = [];
 
   function tool<Input extends z.ZodObject>(
-    about: Pick<Tool, "name" | "description" | "risk"> & { input: Input },
+    about: Pick<ActionKind, "name" | "risk"> & { description: string; input: Input },
     use: (input: z.output<Input>, key: string) => Promise<string>,
   ): Tool {
     const flow: Tool<z.output<Input>>["flow"] = (input, _task, { id }) =>
@@ -67,9 +69,8 @@ export function toolsFor(workspace: Workspace): { tools: Tool[]; check(): void }
   const tools = [
     tool(
       {
-        name: "shell",
+        ...SHELL,
         description: "Runs a bash command, and gives its output",
-        risk: "reversible",
         input: z.object({ command }),
       },
       async (input, key) => {
@@ -80,18 +81,16 @@ export function toolsFor(workspace: Workspace): { tools: Tool[]; check(): void }
     ),
     tool(
       {
-        name: "read",
+        ...READ,
         description: "Reads a text file",
-        risk: "read",
         input: z.object({ path, line: z.int().min(1).optional().describe("The line to start at, in a long file") }),
       },
       (input, key) => workspace.look("read", (access) => forgiving(readPage(access, input)), key),
     ),
     tool(
       {
-        name: "edit",
+        ...EDIT,
         description: "Replaces text that occurs exactly once in a file",
-        risk: "reversible",
         input: z.object({
           path,
           old: z.string().min(1).describe("The exact text, with its whitespace"),
@@ -102,9 +101,8 @@ export function toolsFor(workspace: Workspace): { tools: Tool[]; check(): void }
     ),
     tool(
       {
-        name: "write",
+        ...WRITE,
         description: "Writes a whole file, and makes its folders",
-        risk: "reversible",
         input: z.object({ path, content: z.string() }),
       },
       (input, key) => changeFile("write", key, (access) => writeWhole(access, input)),
