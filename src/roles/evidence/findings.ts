@@ -60,5 +60,7 @@ export function citedText({ text, sources }: Finding, references: References): s
   own.adopt(text, sources);
   const adopted = references.adopt(text, sources).trim();
   if (own.sources.length > 0) return adopted;
-  return `${adopted} [${[...new Set(sources.map((cited) => references.add(cited)))].join(", ")}]`;
+  // On the last line of a table or of code, the citation would become a part of it.
+  const gap = /(\||```)$/.test(adopted) ? "\n\n" : " ";
+  return `${adopted}${gap}[${[...new Set(sources.map((cited) => references.add(cited)))].join(", ")}]`;
 }

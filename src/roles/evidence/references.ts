@@ -13,8 +13,10 @@ export class References {
   }
 
   add(source: Source): number {
-    const { quote, title, ...place } = source;
-    const key = stableJson(place.file || place.url ? place : source);
+    // A link opens the whole page, while each passage of a file is opened by its own quote.
+    const { title, ...passage } = source;
+    const { quote, ...page } = passage;
+    const key = stableJson(source.file ? passage : source.url ? page : source);
     const number = this.#numbers.get(key) ?? this.sources.push(source);
     this.#numbers.set(key, number);
     return number;

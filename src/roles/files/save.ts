@@ -8,6 +8,7 @@ import { basisOf, References } from "../evidence/references.ts";
 import { askAgain } from "../peers/ask-again.ts";
 import { audienceSoFar, isWithin } from "../permissions/audience.ts";
 import { OVERWRITE, UPLOAD } from "./actions.ts";
+import { inFormatAsked } from "./convert.ts";
 import { audiencesAt } from "./destinations.ts";
 import { childOf, isLink, locate, stepsOf } from "./locate.ts";
 import { shownPath } from "./phrases.ts";
@@ -60,12 +61,12 @@ async function isDoubtful({ command, step }: Session, [folder]: readonly string[
 }
 
 /** `target` is a folder, or a name with an extension when there is one file. */
-export async function saveFiles(session: Session, target: string): Promise<Reply> {
+export async function saveFiles(session: Session, named: string): Promise<Reply> {
   const findings = findingsOf(session.task).filter(({ basis }) => basis !== "none");
   const references = new References();
   const written = findings.map((finding) => citedText(finding, references)).join("\n\n");
   const { sources } = references;
-  const files = filesToSave(session, written, sources);
+  const { files, target } = await inFormatAsked(session, filesToSave(session, written, sources), named);
   if (files.length === 0) return askAgain(session.words.nothingToSave);
   // As a plan's last step, this reply is all that the person gets, so it carries the work that was to be saved.
   const work = findings.length > 0 && { files, sources, basis: basisOf(sources) };

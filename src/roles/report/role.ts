@@ -3,20 +3,24 @@ import { resolve } from "node:path";
 import * as z from "zod";
 import { defineAgent } from "../../core/agent/define-agent.ts";
 import { type Problem, suggest } from "../../core/schema/problem.ts";
-import { filePath } from "../../core/schema/values.ts";
+import { filePath, oneOrMany } from "../../core/schema/values.ts";
+import { FORMATS } from "../formats/names.ts";
 import { abilityTag } from "../peers/abilities.ts";
 import { KINDS } from "./kinds.ts";
 
 const keys = {
   templates: z.record(z.string().trim().min(1), filePath).default({}).describe("Your own Markdown templates, by name"),
   template: z.string().default("research-report").describe("For a request that names none"),
+  formats: oneOrMany(z.enum(FORMATS))
+    .default(["md"])
+    .describe("The files that it delivers, unless a request asks for others"),
   instruction: z.string().optional(),
 };
 
 export type ReportOptions = z.output<z.ZodObject<typeof keys>>;
 
 export const report = defineAgent({
-  description: "Turns findings or notes into a report, as a Markdown file with numbered references",
+  description: "Turns findings or notes into a report, as a Markdown or Word file with numbered references",
   skills: [
     {
       id: "report",

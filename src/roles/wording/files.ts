@@ -2,6 +2,7 @@
 
 import { pointsAtAttachment } from "./documents.ts";
 import { certaintyOf, withNamesMarked } from "./effects.ts";
+import { formatsIn, withoutFormats } from "./formats.ts";
 import { verbOf } from "./sentences.ts";
 import { IN_DOCUMENTS } from "./web.ts";
 
@@ -52,11 +53,10 @@ function named(text: string): string {
 function destination(text: string): string {
   const [, english, korean] =
     /\b(?:to|into|in|as|under) (.+)|(?:^|[을를] )((?:(?![을를] ).)+(?:에|으로|\w로)) /i.exec(text) ?? [];
-  const place = (english ?? korean ?? "")
+  return (english ?? korean ?? "")
     .split(/ as |(?<=에) /)
     .map(named)
     .join("/");
-  return /^markdown( file)?$/i.test(place) ? "" : place;
 }
 
 /** A person, an address or another service, even where the folder has a subfolder of that name. */
@@ -110,11 +110,12 @@ export function fileCommandOf(
 ): FileCommand | undefined {
   const line = request.split("\n")[0]?.trim() ?? "";
   const inQuotes = QUOTED.exec(line)?.slice(1).find(Boolean);
-  const marked = withNamesMarked(request, given);
+  const order = formatsIn(request).length > 0 ? withoutFormats(request) : request;
+  const marked = withNamesMarked(order, given);
   const saving = certaintyOf("save", marked.text) ?? (request === "" && given.length > 0 ? "possible" : undefined);
   if (chosen ? chosen === "upload" : saving) {
     const isPlace = inQuotes !== undefined && !marked.named.includes(inQuotes);
-    const target = isPlace ? inQuotes : destination(line);
+    const target = isPlace ? inQuotes : destination(order.split("\n")[0]?.trim() ?? "");
     return {
       action: "upload",
       target,

@@ -1,5 +1,6 @@
 /** Requests for a report, alone or between a search and a save. */
 
+import { withoutFormats } from "./formats.ts";
 import { HEAD_CHARS, ordersMaking, subjectWords, verbOf } from "./sentences.ts";
 
 const REPORT = /\b(?:report|summary|minutes)\b|보고서|회의록|리포트/i;
@@ -19,8 +20,10 @@ const KOREAN_JOINTS: [RegExp, string][] = [
   [/(?:찾고|찾아서|찾아보고|알아보고),? /g, "찾아 줘\n"],
   [/(?<= )(?:쓰고|써서|만들고|만들어서?),? (?!줘|주)/g, "작성해 줘\n"],
 ];
-const MAX_TOPIC_CHARS = 80;
-const MAX_ASPECTS = 6;
+const ENDS_TOPIC =
+  /[.?!]$|[.?!] |,? and save| from the| using |, (?=(?:please|for|in|with|as|to|by|but|then|no|not|which|that|keep|make|use|focus|including|focusing|especially)\b)/;
+const MAX_TOPIC_CHARS = 200;
+const MAX_ASPECTS = 20;
 const MAX_ASPECT_WORDS = 4;
 
 export function ordersReport(head: string): boolean {
@@ -30,13 +33,21 @@ export function ordersReport(head: string): boolean {
 
 /** All that follows "a report on", which may also say where to look. */
 export function subjectOf(head: string): string | undefined {
-  const subject = SUBJECT.exec(head.slice(0, HEAD_CHARS))?.slice(1).find(Boolean)?.trim();
+  const subject = SUBJECT.exec(withoutFormats(head))?.slice(1).find(Boolean)?.trim();
   return subject && !POINTS_AT_NOTES.test(subject) && subjectWords(subject).length > 0 ? subject : undefined;
 }
 
-/** The subject as a title gives it. */
+/** The items of a short list that states nothing. Empty for any other text. */
+function itemsOf(text: string): string[] {
+  if (STATES.test(text.replace(/\bIT\b/g, ""))) return [];
+  const items = text.split(/,? (?:and|및) |[,;] ?/, MAX_ASPECTS + 1);
+  const isList = items.length <= MAX_ASPECTS && items.every((item) => item.split(" ").length <= MAX_ASPECT_WORDS);
+  return isList ? items.map((item) => item.replace(/\.$/, "")).filter(Boolean) : [];
+}
+
+/** The subject as a title gives it. What follows a comma belongs to it, unless that says how to write. */
 export function topicOf(head: string): string | undefined {
-  const topic = subjectOf(head)?.split(/[.?!]$|[.?!] |,| and save| from the| using /)[0];
+  const [topic] = subjectOf(head)?.split(ENDS_TOPIC) ?? [];
   return topic && topic.length <= MAX_TOPIC_CHARS ? topic : undefined;
 }
 
@@ -48,11 +59,15 @@ export function partsOf(request: string): { head: string; notes: string; aspects
   const at = request.search(/(?<!\b(?:on|about))[:：]\s|\n/);
   if (at < 0) return { head: request, notes: "", aspects: [] };
   const [head, rest] = [request.slice(0, at), request.slice(at + 1).trim()];
-  const items = rest.slice(0, HEAD_CHARS).split(/,? (?:and|및) |[,;] ?/, MAX_ASPECTS + 1);
-  const isList = items.length <= MAX_ASPECTS && items.every((item) => item.split(" ").length <= MAX_ASPECT_WORDS);
-  if (!isList || rest.length > HEAD_CHARS || STATES.test(rest) || !topicOf(head))
-    return { head, notes: rest, aspects: [] };
-  return { head, notes: "", aspects: items.map((item) => item.replace(/\.$/, "")).filter(Boolean) };
+  const aspects = topicOf(head) && rest.length <= HEAD_CHARS ? itemsOf(withoutFormats(rest)) : [];
+  return { head, notes: aspects.length > 0 ? "" : rest, aspects };
+}
+
+/** The things that a report is to cover, where they are listed after a colon or as its subject. */
+export function partsAskedFor(request: string): string[] {
+  const { head, aspects } = partsOf(request);
+  const items = aspects.length > 0 ? aspects : itemsOf(topicOf(head) ?? "");
+  return items.length > 1 ? items : [];
 }
 
 /** The orders of a compound request. After "how to", the verbs are the subject's own. */

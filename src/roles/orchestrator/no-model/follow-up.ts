@@ -7,6 +7,7 @@ import { askAgain, asksAgain } from "../../peers/ask-again.ts";
 import type { Route } from "../../peers/routing/router.ts";
 import { dropsRequest, namedIn, reportsOnAnswer, storingIn } from "../../wording/earlier.ts";
 import { certaintyOf } from "../../wording/effects.ts";
+import { asksOnlyForFormat } from "../../wording/formats.ts";
 import { leansOnEarlier, ordersChange, pleasantryOf, startsAfresh } from "../../wording/sentences.ts";
 import type { Reading } from "../context.ts";
 import { type Conversation, filesIn, withEarlierFiles } from "../conversation.ts";
@@ -49,6 +50,9 @@ export async function readByWording(task: Task, conversation: Conversation, rout
   if (!last || pleasantry) return { ...asIs, pleasantry };
   const stores = can(route.peer, "files") || can(route.peer, "documents") ? toStore(task, conversation) : [];
   if (stores.length > 0) return withEarlierFiles(conversation, { stores });
+  const writer = task.peers.find((peer) => peer.name === worker && can(peer, "report"))?.name;
+  if (writer && madeFiles && asksOnlyForFormat(text))
+    return { ...(await withEarlierFiles(conversation)), agent: writer };
   const agent = route.picked ? undefined : task.peers.find(({ name }) => name === worker)?.name;
   if (madeFiles && revises(text, route)) return { ...(await withEarlierFiles(conversation)), agent };
 
