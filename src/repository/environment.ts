@@ -1,6 +1,6 @@
 /** What commands in a copy find around them. */
 
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Limit, Toolchain } from "../core/agent/sandbox.ts";
 import { go, java, maven, nodeWithTools, python } from "../sandbox/toolchains.ts";
 
@@ -39,8 +39,10 @@ export function offlineVariables(home: string): Record<string, string> {
   };
 }
 
-/** Those that this machine has. */
+/** Those that this machine has. The system's come last on the PATH, where they hide no version that the person chose. */
 export async function installedToolchains(): Promise<Toolchain[]> {
   const found = await Promise.allSettled([python(), nodeWithTools(), java(), maven(), go()]);
-  return found.flatMap((result) => (result.status === "fulfilled" ? [result.value] : []));
+  const rank = ({ executable }: Toolchain): number => Number(/^(\/usr(\/local)?)?\/bin$/.test(dirname(executable)));
+  const toolchains = found.flatMap((result) => (result.status === "fulfilled" ? [result.value] : []));
+  return toolchains.sort((a, b) => rank(a) - rank(b));
 }

@@ -1,7 +1,7 @@
 /** Guesses `setup` and `suite` from a project's files. The person reads them in the team file before they run. */
 
-import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import * as z from "zod";
 
@@ -25,12 +25,18 @@ function parsed(text: string | undefined, parse: (text: string) => unknown): Rec
   }
 }
 
-const INSTALLS = {
-  "package-lock.json": "npm ci",
-  "npm-shrinkwrap.json": "npm ci",
-  "pnpm-lock.yaml": "pnpm install --frozen-lockfile",
-  "yarn.lock": "yarn install --frozen-lockfile",
-};
+function isOnPath(program: string): boolean {
+  return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, program)));
+}
+
+function installCommand(read: Read, packageManager: unknown): string {
+  if (read("package-lock.json") ?? read("npm-shrinkwrap.json")) return "npm ci";
+  const manager = read("pnpm-lock.yaml") ? "pnpm" : read("yarn.lock") && "yarn";
+  if (!manager) return "npm install";
+  const pinned = new RegExp(`^${manager}@[\\d.]+`).exec(String(packageManager))?.[0] ?? manager;
+  return `${isOnPath(manager) ? manager : `npx --yes ${pinned}`} install --frozen-lockfile`;
+}
+
 /** In a folder of its own, where it disturbs no package manager. */
 const JEST_JUNIT = "node_modules/.jest-junit";
 const NODE_TEST = "--test --test-reporter=junit --test-reporter-destination=$REPORT";
@@ -38,8 +44,13 @@ const NODE_TEST = "--test --test-reporter=junit --test-reporter-destination=$REP
 function forNode(read: Read): Proposal | undefined {
   const manifest = parsed(read("package.json"), JSON.parse);
   const packages = { ...table.parse(manifest.dependencies), ...table.parse(manifest.devDependencies) };
-  const script = String(table.parse(manifest.scripts).test ?? "");
-  const install = Object.entries(INSTALLS).find(([lock]) => read(lock) !== undefined)?.[1] ?? "npm install";
+  // `test` often only runs the likes of `test:unit`.
+  const scripts = Object.entries(table.parse(manifest.scripts)).filter(([name]) => /^test(:|$)/.test(name));
+  const script = scripts
+    .sort(([a], [b]) => a.length - b.length)
+    .map(([, command]) => command)
+    .join(" ; ");
+  const install = installCommand(read, manifest.packageManager);
   const runner =
     /\b(vitest|jest)\b|--test(?=\s|$)/.exec(script)?.[0] ?? ["vitest", "jest"].find((name) => name in packages);
   if (runner === "vitest") {
@@ -63,6 +74,7 @@ function forNode(read: Read): Proposal | undefined {
     .replace(/\s--test-reporter(-destination)?[= ]\S+/g, "")
     .replace(/--test(?=\s|$)/, () => NODE_TEST)
     .trim()
+    .replace(/^(c8|nyc)\s.*?(?=\bnode\s)/, "")
     .replace(/^(?!node\s|\w+=)/, "npx ");
   return { kind: "node:test", setup: Object.keys(packages).length > 0 ? install : undefined, suite };
 }

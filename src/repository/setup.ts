@@ -71,7 +71,7 @@ export async function runSetup(setup: Setup, entry: string): Promise<void> {
   try {
     const git = await checkOut(setup.source, setup.commit, scratch);
     await runCommand(setup, scratch);
-    const added = fields(await git(["ls-files", "-z", "--others", "--directory", "--no-empty-directory"]));
+    const added = fields(await git(["ls-files", "-z", "--others", "--directory"]));
     const results = added.map((path) => path.replace(/\/$/, ""));
     const paths = results.map((path) => `work/${path}`);
     const input = [...paths, "home"].join("\0");

@@ -36,6 +36,8 @@ export class Tracker {
   readonly #setupResults: ReadonlySet<string>;
   /** The tree that the index holds. */
   #tree: string | undefined;
+  /** The only paths that can differ from the index, where that is known. It spares a look at every file. */
+  #touched: string[] | undefined = [];
 
   constructor(git: Git, scratch: Scratch, setupResults: string[]) {
     this.#git = git;
@@ -47,9 +49,22 @@ export class Tracker {
     return path.split("/").some((_, index, steps) => this.#setupResults.has(steps.slice(0, index + 1).join("/")));
   }
 
+  /** Notes that this file may have changed, or with no path, that any may. */
+  touch(path?: string): void {
+    this.#touched = path === undefined ? undefined : this.#touched?.concat(path);
+  }
+
   /** The tree of the files as they are now. */
   async snapshot(): Promise<string> {
-    const rows = fields(await this.#git(STATUS_COMMAND), "latin1").filter((row) => row[1] !== " ");
+    if (this.#touched?.length !== 0) await this.#updateIndex();
+    this.#touched = [];
+    this.#tree ??= line(await this.#git(["write-tree"]));
+    return this.#tree;
+  }
+
+  async #updateIndex(): Promise<void> {
+    const status = await this.#git([...STATUS_COMMAND, "--", ...(this.#touched ?? [])]);
+    const rows = fields(status, "latin1").filter((row) => row[1] !== " ");
     const names = rows.map((row) => row.slice(3)).filter((name) => !this.#isFromSetup(decoded(name)));
     // git lists a nested repository in place of its files, which would then be missing from the change.
     const nested = names.filter((name) => name.endsWith("/"));
@@ -57,8 +72,8 @@ export class Tracker {
       const path = Buffer.concat([Buffer.from(`${this.#scratch.work}/`), Buffer.from(`${name}.git`, "latin1")]);
       await rm(path, { recursive: true });
     }
-    if (nested.length > 0) return this.snapshot();
-    if (names.length === 0 && this.#tree) return this.#tree;
+    if (nested.length > 0) return this.#updateIndex();
+    if (names.length > 0) this.#tree = undefined;
     const deleted = new Set(rows.filter((row) => row[1] === "D").map((row) => row.slice(3)));
     const update = async (flags: string[], some: string[]): Promise<unknown> =>
       some.length > 0 && this.#git(["update-index", ...flags, "-z", "--stdin"], { input: nulSeparated(some) });
@@ -70,8 +85,6 @@ export class Tracker {
       ["--add", "--replace"],
       names.filter((name) => !deleted.has(name)),
     );
-    this.#tree = line(await this.#git(["write-tree"]));
-    return this.#tree;
   }
 
   /** Makes the files those of `tree`. It follows a `snapshot`, by which git knows what to remove. */

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Sandbox, SandboxFolders, SandboxResult, Toolchain } from "../core/agent/sandbox.ts";
 import { concurrencyLimit } from "../core/waiting.ts";
 import { offlineVariables, SUITE_LIMITS } from "./environment.ts";
@@ -85,8 +86,9 @@ export class WorkingCopy {
   /** Runs a shell command in the sandbox, in the folder that `repo` names. */
   run(command: string, { env, time, signal }: RunOptions = {}): Promise<SandboxResult> {
     const { sandbox, scratch, toolchains, prefix } = this.#parts;
-    return this.#inTurn(() =>
-      sandbox.run({
+    return this.#inTurn(() => {
+      this.#tracker.touch();
+      return sandbox.run({
         command: ["sh", "-c", 'cd "./$1" && exec "$(command -v bash || echo sh)" -c "$2"', "sh", prefix, command],
         folders: scratch,
         toolchains,
@@ -94,8 +96,8 @@ export class WorkingCopy {
         defaults: SUITE_LIMITS,
         timeMs: time,
         signal,
-      }),
-    );
+      });
+    });
   }
 
   /** A folder on this machine, and the path below it. */
@@ -116,7 +118,12 @@ export class WorkingCopy {
   }
 
   write(path: string, content: string | Uint8Array): Promise<void> {
-    return this.#inTurn(() => writeBelow(...this.#locate(path), content));
+    const [folder, below] = this.#locate(path);
+    return this.#inTurn(async () => {
+      await writeBelow(folder, below, content);
+      if (folder === this.#parts.scratch.work)
+        this.#tracker.touch(basename(below) === ".gitignore" ? undefined : below);
+    });
   }
 
   remove(): Promise<void> {

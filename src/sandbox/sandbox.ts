@@ -65,10 +65,10 @@ export function sandboxOf(limits: SandboxSettings, { dir, stateDir }: { dir: str
       const read = [...toolchains.flatMap((toolchain) => toolchain.read), ...extra];
       const hidden = await Promise.all([dir, stateDir, homedir()].map((path) => realpath(path).catch(() => path)));
       const launch = await launchOf({ settings, scratch, folders, read, hidden });
-      const programs = [
-        ...toolchains.map(({ executable }) => dirname(executable)),
-        ...extra.flatMap((path) => [join(path, "bin"), path]),
-      ];
+      const found = toolchains.map(({ executable }) => dirname(executable));
+      const named = extra.flatMap((path) => [join(path, "bin"), path]);
+      // A check picks its own tools, and a project's are the person's to choose.
+      const programs = folders ? [...named, ...found] : [...found, ...named];
       const env = {
         PATH: [...programs, ...SYSTEM_PATH, ...(settings.isolated ? [] : [process.env.PATH])].join(":"),
         HOME: launch.home,

@@ -60,7 +60,11 @@ function unpack(packed: string): SandboxFile[] {
 }
 
 function unavailable(cause: string): TeamError {
-  return new TeamError("sandbox_unavailable", `The sandbox could not start: ${cause.trim().slice(0, 500)}`, {
+  const message = `The sandbox could not start: ${cause.trim().slice(0, 500)}`;
+  if (/Can't (mount on symlink|create file|mkdir|find source path)/.test(cause)) {
+    return new TeamError("sandbox_unavailable", message, { hint: "Correct or remove that path in sandbox.read." });
+  }
+  return new TeamError("sandbox_unavailable", message, {
     hint: [
       "Allow unprivileged user namespaces (see docs/sandbox.md).",
       "In Docker, that takes --security-opt for each of seccomp=unconfined, apparmor=unconfined and systempaths=unconfined",

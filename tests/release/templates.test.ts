@@ -13,8 +13,10 @@ const TEMPLATES = readdirSync("examples").filter(
   (name) =>
     existsSync(`examples/${name}/team.yaml`) && readFileSync(`examples/${name}/team.yaml`, "utf8").includes("# Try: "),
 );
+/** The `repo` template has its tests in tests/repository. */
+const ASKED = TEMPLATES.filter((name) => name !== "repo");
 
-test.for(TEMPLATES)("with no key, what `init %s` says to try works", async (name) => {
+test.for(ASKED)("with no key, what `init %s` says to try works", async (name) => {
   const dir = folder();
   const command = /^Try: (.+)$/m.exec((await cli(dir, ["init", name])).stdout)?.[1];
   const script = `a2a_team() { "${process.execPath}" "${CLI}" "$@"; }; ${command?.replace("a2a-team", "a2a_team")} --json`;
@@ -128,7 +130,7 @@ function reply({ request, worker, tool, answer }: Story, { messages, tools, resp
 const noSandbox = missing("bwrap") || missing("python3");
 
 // The refund desk calls no model, and has a test of its own.
-test.for(TEMPLATES.filter((name) => name !== "refunds"))(
+test.for(ASKED.filter((name) => name !== "refunds"))(
   "with a model, the %s template does its work",
   async (name, { skip }) => {
     const story = STORIES[name] ?? expect.fail("Give this template a story.");

@@ -50,6 +50,7 @@ describe.skipIf(missing("git") || missing("bwrap"))("a developer", () => {
         ["read", { path: "price.js" }],
         ["read", { path: "../git/HEAD" }],
         ["shell", { command: "seq 100000; cat $HOME/attachments/log.txt; exit 3" }],
+        ["write", { path: ".git/hooks/pre-commit", content: "false" }],
       ),
       "Multiply the price\n\nIt was added.",
     ]);
@@ -74,6 +75,7 @@ describe.skipIf(missing("git") || missing("bwrap"))("a developer", () => {
     ]);
     expect(said.slice(5, 7)).toEqual(["$& * b\nb\nb\n", expect.stringContaining("is outside the working copy")]);
     expect(said[7]).toMatch(/^1\n2\n.*characters left out.*100000\nattached\n.*Exit code 3/s);
+    expect(said[8]).toContain("That adds nothing to your change");
     expect(said[7]?.length).toBeLessThan(10_300);
     expect(copies()).toEqual([]);
   });

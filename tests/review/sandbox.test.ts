@@ -42,6 +42,26 @@ describe.skipIf(missing("bwrap") || missing("python3"))("the sandbox", () => {
     );
   });
 
+  test("has a localhost of its own", async () => {
+    const code = `
+import getpass, socket
+server = socket.create_server(("localhost", 0))
+socket.create_connection((socket.gethostname(), server.getsockname()[1])).send(getpass.getuser().encode())
+print(server.accept()[0].recv(9).decode())`;
+    expect((await sandbox().run(await program(code))).output).toBe("nobody\n");
+  });
+
+  test.for(["in the team's folder", "elsewhere"])("runs a venv %s that is also in `read`", async (where) => {
+    const dir = folder();
+    const venv = join(where === "elsewhere" ? folder() : dir, "venv");
+    const base = await python();
+    spawnSync(base.executable, ["-m", "venv", "--without-pip", venv]);
+    const read = [...base.read, ...["bin", "lib", "lib64", "pyvenv.cfg"].map((part) => join(venv, part))];
+    const toolchains = [{ ...base, executable: join(venv, "bin/python3"), read }];
+    const command = ["python3", "-c", "import sys; print(sys.prefix)"];
+    expect((await sandbox({ read: [venv] }, dir).run({ command, toolchains })).output).toBe(`${venv}\n`);
+  });
+
   test("takes files in, and hands back only the new and the changed", async () => {
     const files = ["a b/자료.txt", "kept.txt", "changed.txt"].map((name) => ({ name, bytes: Buffer.from("x") }));
     const script =

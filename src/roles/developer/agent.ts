@@ -47,7 +47,7 @@ export function developerAgent(options: DeveloperOptions, context: AgentContext)
         lfs: await usesLfs(access),
       }));
       if (lfs) task.warn(say.usesLfs);
-      const { tools, check } = toolsFor(workspace);
+      const { tools, check } = toolsFor(workspace, context.sandbox);
       const { text, truncated } = await task.generate({ system, messages: conversation(task), tools });
       check();
       if (truncated) task.warn(say.cutShort);

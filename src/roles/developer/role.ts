@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { defineAgent } from "../../core/agent/define-agent.ts";
 import { repositoryKeys } from "../../repository/options.ts";
-import { EDIT, READ, SHELL, WRITE } from "./actions.ts";
+import { EDIT, READ, shellIn, WRITE } from "./actions.ts";
 
 const options = z.object({
   ...repositoryKeys,
@@ -23,7 +23,7 @@ export const developer = defineAgent({
   options,
   open: async (options, context) => (await import("./agent.ts")).developerAgent(options, context),
   probe: async (options, context) => (await import("./probe.ts")).probeRepository(options, context),
-  actions: () => [SHELL, READ, EDIT, WRITE],
+  actions: (_options, { sandbox }) => [shellIn(sandbox), READ, EDIT, WRITE],
   run: (task, _options, agent) => agent.run(task),
   deliver: (task, reply, agent) => agent.deliver(task, reply),
 });

@@ -1,10 +1,11 @@
 import * as z from "zod";
+import type { Sandbox } from "../../core/agent/sandbox.ts";
 import { hasCode, messageOf } from "../../core/errors.ts";
 import type { ActionKind } from "../../core/policy/action.ts";
 import { clipped } from "../../core/tools/results.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import { concurrencyLimit } from "../../core/waiting.ts";
-import { EDIT, READ, SHELL, WRITE } from "./actions.ts";
+import { EDIT, READ, shellIn, WRITE } from "./actions.ts";
 import { readPage, replaceOnce, writeWhole } from "./file-tools.ts";
 import type { Access, Workspace } from "./workspace.ts";
 
@@ -38,7 +39,7 @@ function forgiving(work: Promise<string>): Promise<string> {
 }
 
 /** `check` throws what ended the loop, if the model did not. */
-export function toolsFor(workspace: Workspace): { tools: Tool[]; check(): void } {
+export function toolsFor(workspace: Workspace, sandbox: Sandbox): { tools: Tool[]; check(): void } {
   // The calls of one turn share their files, so they run in the order written.
   const inTurn = concurrencyLimit(1);
   const failures: unknown[] = [];
@@ -69,7 +70,7 @@ export function toolsFor(workspace: Workspace): { tools: Tool[]; check(): void }
   const tools = [
     tool(
       {
-        ...SHELL,
+        ...shellIn(sandbox),
         description: "Runs a bash command, and gives its output",
         input: z.object({ command }),
       },
