@@ -5,22 +5,40 @@ import { parse } from "yaml";
 import { propose } from "../../src/repository/proposal.ts";
 import { scriptedModel, testTeam } from "../../src/testing.ts";
 import { cli } from "../support/cli.ts";
-import { commitAll, git, keepsUntouched } from "../support/repositories.ts";
+import { git, keepsUntouched } from "../support/repositories.ts";
 import { folder } from "../support/teams.ts";
 import { missing } from "../support/tools.ts";
 
 const manifest = (value: object) => ({ "package.json": JSON.stringify(value) });
 
 test.for([
-  ["vitest", { ...manifest({ devDependencies: { vitest: "4" } }), "package-lock.json": "{}" }, /^npm ci\nnpx vitest run/],
-  ["jest", { ...manifest({ scripts: { test: "jest" }, devDependencies: { vitest: "4" } }), "yarn.lock": "#" }, /yarn install.*jest-junit/],
+  [
+    "vitest",
+    { ...manifest({ devDependencies: { vitest: "4" } }), "package-lock.json": "{}" },
+    /^npm ci\nnpx vitest run/,
+  ],
+  [
+    "jest",
+    { ...manifest({ scripts: { test: "jest" }, devDependencies: { vitest: "4" } }), "yarn.lock": "#" },
+    /yarn install.*jest-junit/,
+  ],
   [
     "node:test",
-    manifest({ scripts: { test: "npm run test:unit", "test:unit": "c8 --100 node --test --test-reporter=spec test/" } }),
+    manifest({
+      scripts: { test: "npm run test:unit", "test:unit": "c8 --100 node --test --test-reporter=spec test/" },
+    }),
     /^\nnode --test --test-reporter=junit --test-reporter-destination=\$REPORT test\/$/,
   ],
-  ["pytest", { "pyproject.toml": '[project.optional-dependencies]\ntests = ["x"]', ...manifest({}) }, /-e '\.\[tests\]' pytest\n/],
-  ["pytest", { "pyproject.toml": "not toml", "requirements-dev.txt": "" }, /install -q -r requirements-dev.txt pytest\n/],
+  [
+    "pytest",
+    { "pyproject.toml": '[project.optional-dependencies]\ntests = ["x"]', ...manifest({}) },
+    /-e '\.\[tests\]' pytest\n/,
+  ],
+  [
+    "pytest",
+    { "pyproject.toml": "not toml", "requirements-dev.txt": "" },
+    /install -q -r requirements-dev.txt pytest\n/,
+  ],
   ["Maven", { "pom.xml": "" }, /\nmvn .* -o /],
   ["Go", { "go.mod": "", ...manifest({ devDependencies: { jest: "30" } }) }, /--junitfile \$REPORT/],
 ] as const)("a %s project gets its own setup and suite", ([kind, files, commands]) => {
@@ -47,7 +65,11 @@ describe.skipIf(missing("git") || missing("bwrap"))("init repo", () => {
     expect((await cli(dir, ["init", "repo"])).stdout).toContain("Try: a2a-team check");
     const shop = keepsUntouched(join(dir, "shop"));
     expect((await cli(dir, ["check"])).stdout).toContain(git(shop, "rev-parse", "--short=12", "HEAD"));
-    const fix = { path: "cart.mjs", old: "{ cents }) => sum + cents", new: "{ cents, quantity }) => sum + cents * quantity" };
+    const fix = {
+      path: "cart.mjs",
+      old: "{ cents }) => sum + cents",
+      new: "{ cents, quantity }) => sum + cents * quantity",
+    };
     const command = `echo 'test("counts", () => assert.equal(total([{ cents: 2, quantity: 3 }]), 6));' >> cart.test.mjs`;
     const model = scriptedModel([
       { toolCalls: [{ name: "edit", input: fix }] },
