@@ -6,6 +6,7 @@ import { audienceOf, tokenSigner } from "../../src/access/agent-token.ts";
 import { privateKeyOf } from "../../src/access/keys.ts";
 import type { TimelineEntry } from "../../src/core/task/extension.ts";
 import { EXTENSION } from "../../src/core/task/wire.ts";
+import { autopilot } from "./autopilot.ts";
 import { barChart } from "./chart.ts";
 import { interleaved, medianMs, ratio, report } from "./figures.ts";
 import { files } from "./files.ts";
@@ -220,5 +221,6 @@ export const MEASURES: Record<string, () => Promise<void>> = {
   files,
   loop,
   repository,
+  autopilot,
   sleepers,
 };

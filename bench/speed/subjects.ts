@@ -73,11 +73,11 @@ async function launch(port: number, dir: string, args: string[]): Promise<Subjec
 }
 
 /** A folder with a team in which `front` calls `relay`, which calls `echo`. Returns echo's port; theirs follow. */
-function writeTeam(dir: string, echoSettings: object, teamSettings: object): number {
+function writeTeam(dir: string, echoSettings: object, teamSettings: object, relaySettings: object): number {
   const port = takePorts();
   const agents = {
     echo: { run: join(SERVERS, "echo.mjs"), port, ...echoSettings },
-    relay: { run: join(SERVERS, "relay.mjs"), port: port + 1, calls: ["echo"], expose: true },
+    relay: { run: join(SERVERS, "relay.mjs"), port: port + 1, calls: ["echo"], expose: true, ...relaySettings },
     front: { run: join(SERVERS, "relay.mjs"), port: port + 2, calls: ["relay"], expose: true },
   };
   writeFileSync(
@@ -87,8 +87,13 @@ function writeTeam(dir: string, echoSettings: object, teamSettings: object): num
   return port;
 }
 
-export function ours(dir = scratchDir(), echoSettings: object = {}, teamSettings: object = {}): Promise<Subject> {
-  return launch(writeTeam(dir, echoSettings, teamSettings), dir, [CLI, "serve", "echo"]);
+export function ours(
+  dir = scratchDir(),
+  echoSettings: object = {},
+  teamSettings: object = {},
+  relaySettings: object = {},
+): Promise<Subject> {
+  return launch(writeTeam(dir, echoSettings, teamSettings, relaySettings), dir, [CLI, "serve", "echo"]);
 }
 
 export function relayTo(echo: Subject, name: "relay" | "front" = "relay"): Promise<Subject> {

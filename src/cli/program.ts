@@ -109,6 +109,23 @@ export function createProgram(): Command {
     .addOption(new Option("--stats", "count which checks and agents fail most often").implies({ limit: 1000 }))
     .option("--json", "print JSON");
 
+  command(
+    "advise",
+    "propose changes to the team's files, from its past runs",
+    async () => (await import("./commands/advise.ts")).advise,
+  )
+    .option("--limit <n>", "how many of the latest runs to read", positive, 200)
+    .addOption(
+      new Option("--cause <cause>", "only faults of this cause").choices([
+        "check",
+        "requirement",
+        "route",
+        "limit",
+        "approval",
+      ]),
+    )
+    .option("--json", "print JSON");
+
   command("show <run>", "show a run", async () => (await import("./commands/show.ts")).show)
     .option("--events", "print its A2A events as JSON lines")
     .option("--audit", "print each decision and approval, with verdicts, files and cost")

@@ -1,5 +1,6 @@
 /** Which checks and agents fail most often. */
 
+import { verdictsOf } from "../team/state/run-checks.ts";
 import type { StoredRun } from "../team/state/runs.ts";
 import { print, printJson, printTable } from "./terminal.ts";
 
@@ -28,20 +29,21 @@ function statsOf(runs: readonly StoredRun[]): { runs: number; checks: CheckStats
     agents.set(agent, stats);
     return stats;
   }
-  for (const { agent, task } of runs) {
+  for (const run of runs) {
+    const { agent, task } = run;
     const calls = task.timeline.filter((entry) => entry.type === "call_ended");
     for (const { peer, state } of [{ peer: agent, state: task.state }, ...calls]) {
       agentStats(peer).tasks += 1;
       agentStats(peer).failed += Number(state === "failed");
     }
-    for (const { reviewer, worker, outcome, checks: results } of task.data.verdicts ?? []) {
+    for (const { reviewer, worker, outcome, checks: results } of verdictsOf(run)) {
       if (worker && worker !== reviewer) {
         agentStats(worker).verdicts += 1;
         agentStats(worker).rejected += Number(outcome === "rejected");
       }
-      for (const { name, outcome } of results.filter((result) => result.outcome !== "skipped")) {
+      for (const { name, outcome } of results) {
         const key = JSON.stringify([reviewer, name]);
-        const stats = checks.get(key) ?? { reviewer, check: String(name), ran: 0, rejected: 0, unchecked: 0 };
+        const stats = checks.get(key) ?? { reviewer, check: name, ran: 0, rejected: 0, unchecked: 0 };
         stats.ran += 1;
         if (outcome === "rejected" || outcome === "unchecked") stats[outcome] += 1;
         checks.set(key, stats);

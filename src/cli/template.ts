@@ -11,6 +11,8 @@ export interface Layout {
   files: Map<string, Buffer>;
   /** The folders that its agents need, with or without samples. */
   folders: string[];
+  /** The samples that its agents need as git repositories. */
+  repositories: string[];
   notes: string[];
   /** What to try. */
   command: string;
@@ -43,9 +45,10 @@ function shellWord(path: string): string {
 export function layOut(source: string, teamPath: string): Layout {
   const dir = dirname(teamPath);
   let teamFile = readFileSync(join(source, "team.yaml"), "utf8");
-  const agents = Object.values<{ role?: string; folder?: string }>(parse(teamFile).agents);
+  const agents = Object.values<{ role?: string; folder?: string; repo?: string }>(parse(teamFile).agents);
   const files = new Map<string, Buffer>();
   const notes: string[] = [];
+  const repositories: string[] = [];
   for (const entry of readdirSync(source, { withFileTypes: true })) {
     if (entry.name === "team.yaml" || entry.name.startsWith(".")) continue;
     const samples = join(source, entry.name);
@@ -60,10 +63,13 @@ export function layOut(source: string, teamPath: string): Layout {
         }
         continue;
       }
-      // These samples are only named on the command line, so they can have a folder of their own.
+      // No agent serves these samples, so they can have a folder of their own.
       for (let count = 2; existsSync(join(dir, name)); count += 1) name = `${entry.name}-${count}`;
-      teamFile = teamFile.replaceAll(`--file ${entry.name}/`, `--file ${name}/`);
+      teamFile = teamFile
+        .replaceAll(`--file ${entry.name}/`, `--file ${name}/`)
+        .replaceAll(`repo: ./${entry.name}`, `repo: ./${name}`);
     }
+    if (agents.some(({ repo }) => repo === `./${entry.name}`)) repositories.push(join(dir, name));
     for (const path of entry.isDirectory() ? filesIn(samples) : [""]) {
       const [from, to] = [join(samples, path), join(dir, name, path)];
       if (!isSameFile(from, to)) files.set(to, readFileSync(from));
@@ -75,6 +81,7 @@ export function layOut(source: string, teamPath: string): Layout {
     teamFile,
     files,
     folders: agents.flatMap(({ folder }) => (folder ? [join(dir, folder)] : [])),
+    repositories,
     notes,
     command: relative(".", teamPath) === "team.yaml" ? command : `${command} -f ${shellWord(teamPath)}`,
   };

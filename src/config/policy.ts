@@ -80,9 +80,9 @@ function readText({ errorFor }: Team, path: string, given: string): string {
 }
 
 /** `shownAs` is the file's path as an error gives it. */
-export function readPolicy(team: Team, given: string, shownAs: string): Policy {
+export function readPolicy(team: Team, given: string, shownAs: string, texts?: ReadonlyMap<string, string>): Policy {
   const path = resolve(team.dir, given);
-  const { written, errorFor, placeOf } = parseYaml(shownAs, readText(team, path, given), "policy");
+  const { written, errorFor, placeOf } = parseYaml(shownAs, texts?.get(path) ?? readText(team, path, given), "policy");
   const problems: Problem[] = [];
   const policy = parseInto(problems, policyFile, written, []);
   if (!policy) throw errorFor(problems);

@@ -63,12 +63,14 @@ export interface ReadOptions {
    * A trigger's path comes with the agent that it goes `to`.
    */
   needs?: ((path: Path, to?: string) => boolean) | undefined;
+  /** Texts to read in place of the team file and the policy, by their whole paths. */
+  texts?: ReadonlyMap<string, string> | undefined;
 }
 
 export function readTeamFile(file: string, options: ReadOptions): TeamFile {
   const path = resolve(file);
   const dir = dirname(path);
-  const { document, written, errorFor, placeOf } = parseYaml(file, readText(file));
+  const { document, written, errorFor, placeOf } = parseYaml(file, options.texts?.get(path) ?? readText(file));
   if (!isObject(written)) throw errorFor([{ path: [], message: "Expected a mapping with version, name and agents" }]);
 
   const variables = readVariables(dirname(file), options.environment ?? process.env);
@@ -112,7 +114,7 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
   problems.push(...topologyProblems(placed, agents, settings, entry), ...accessProblems(agents, settings));
   if (problems.length > 0) throw errorFor(problems);
   const warnings = disabled.map(([name, agent]) => `${name} is left out, because ${agent.enabled_if} is not set.`);
-  const policy = policyOf({ dir, settings, agents, errorFor }, file, options.needs?.(["policy"]) !== false);
+  const policy = policyOf({ dir, settings, agents, errorFor }, file, options);
   // An exported slice does not know every agent that the rules name.
   const idle = policy && !outline.others ? idleRules(policy, [...all.keys()]) : [];
   return {
@@ -135,13 +137,17 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
   };
 }
 
-function policyOf(team: Parameters<typeof readPolicy>[0], file: string, isNeeded: boolean): Policy | undefined {
+function policyOf(
+  team: Parameters<typeof readPolicy>[0],
+  file: string,
+  { needs, texts }: ReadOptions,
+): Policy | undefined {
   const { policy: given } = team.settings;
   if (!given) return undefined;
   try {
-    return readPolicy(team, given, isAbsolute(given) ? given : join(dirname(file), given));
+    return readPolicy(team, given, isAbsolute(given) ? given : join(dirname(file), given), texts);
   } catch (error) {
-    if (isNeeded) throw error;
+    if (needs?.(["policy"]) !== false) throw error;
     return brokenPolicy(resolve(team.dir, given), error);
   }
 }

@@ -82,7 +82,7 @@ test("a question waits until the other items are done, and holds up only those t
   expect(states(waiting)).toEqual([
     "ask to ship: blocked 1",
     "announce: not_started 0",
-    "hurry: done 1",
+    "hurry: failed 1",
     "ask to bill: blocked 1",
     "slow: done 1",
   ]);
@@ -94,7 +94,7 @@ test("a question waits until the other items are done, and holds up only those t
   expect(states(ended)).toEqual([
     "ask to ship: done 1",
     "announce: done 1",
-    "hurry: done 1",
+    "hurry: failed 1",
     "ask to bill: failed 1",
     "slow: done 1",
   ]);
@@ -165,4 +165,29 @@ test("items go by card, with their details, files and branches", async () => {
   expect(ended.text).toContain("6 of 6 items are done.\nThe work of coder is on the branch b-search.");
   expect(ended.text).toContain("(b-tax, a branch of its own)");
   expect(ended.files.map(({ name }) => name).sort()).toEqual([1, 2, 4, 5].map((id) => `item-${id}/change.patch`));
+});
+
+test("a rule on the call itself holds up no other item, and an agent that was denied has not done its item", async () => {
+  const sent: string[] = [];
+  const polite: Agent = (task) => task.act({ name: "wipe" }, async () => "Wiped").catch(() => "Sorry, I may not.");
+  const policy = "{ rules: [{ action: call payer, then: ask }, { action: wipe, then: deny }], default: allow }";
+  const { ask } = await team(
+    {
+      pilot: { role: "autopilot", calls: ["worker", "payer", "cleaner"] },
+      worker: { description: "Writes letters", code: worker(sent) },
+      payer: { description: "Pays invoices", code: worker(sent) },
+      cleaner: { description: "Wipes disks", code: polite },
+    },
+    { policy: "./policy.yaml" },
+    { files: { "policy.yaml": policy } },
+  );
+  const waiting = await ask(list("Pay the invoice", "Wipe the disk", "Write the letter"));
+  expect(states(waiting)).toEqual([
+    "Pay the invoice: blocked 1",
+    "Wipe the disk: failed 1",
+    "Write the letter: done 1",
+  ]);
+  expect(waiting.text).toContain("Wipe the disk: The team's policy does not allow cleaner to do: wipe.");
+  expect(states(await ask("yes", { continue: waiting.run }))[0]).toBe("Pay the invoice: done 1");
+  expect(sent).toEqual(["Write the letter", "Pay the invoice"]);
 });

@@ -25,6 +25,7 @@ test.for(ASKED)("with no key, what `init %s` says to try works", async (name) =>
   );
   const result = JSON.parse(stdout);
   if (name === "refunds") return expect(result.waiting).toMatchObject({ kind: "approval", name: "refund" });
+  if (name === "autopilot") return expect(result.question).toMatchObject({ text: "deploy to staging" });
   // A development team shows its worth with no model by rejecting the buggy file that comes with it.
   if (name.startsWith("dev")) expect(["rejected", "unchecked"]).toContain(result.review);
   else expect(result).toMatchObject({ state: "completed", error: null });
@@ -129,8 +130,8 @@ function reply({ request, worker, tool, answer }: Story, { messages, tools, resp
 
 const noSandbox = missing("bwrap") || missing("python3");
 
-// The refund desk calls no model, and has a test of its own.
-test.for(ASKED.filter((name) => name !== "refunds"))(
+// These have tests of their own.
+test.for(ASKED.filter((name) => !["refunds", "autopilot"].includes(name)))(
   "with a model, the %s template does its work",
   async (name, { skip }) => {
     const story = STORIES[name] ?? expect.fail("Give this template a story.");

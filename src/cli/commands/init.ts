@@ -13,6 +13,7 @@ import type { TeamOption } from "../program.ts";
 import { layOut } from "../template.ts";
 import { providePackages } from "../template-packages.ts";
 import { fitToRepository } from "../template-repository.ts";
+import { provideRepositories } from "../sample-repositories.ts";
 import { print, printTable } from "../terminal.ts";
 
 const DEFAULT_TEMPLATE = "office";
@@ -73,7 +74,9 @@ export async function init(
       ? `\nModels: ${models.join(", ")}.`
       : "\nNo model key was found, so the team runs without a model.",
   );
-  for (const note of [...layout.notes, ...providePackages(packagePath("examples", name), dir)]) print(note);
+  const repositories = await provideRepositories(layout.repositories);
+  for (const note of [...layout.notes, ...repositories, ...providePackages(packagePath("examples", name), dir)])
+    print(note);
   print(`Try: ${layout.command}`);
 }
 

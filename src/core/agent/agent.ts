@@ -104,7 +104,13 @@ export interface EventOptions<Data = AnySchema, Time = Timeout | undefined> exte
   timeout?: Time;
 }
 
-export type PeerReply = Reply & { verdicts: Verdict[] };
+export type Refusal = { action: string; code: "policy_denied" | "not_approved" };
+
+export type PeerReply = Reply & {
+  verdicts: Verdict[];
+  /** What the peer, or an agent below it, was not allowed to do, though it completed. */
+  refused?: Refusal[];
+};
 
 /** A call as the layers under the agent's code make it. `withTools` adds the typing of its data. */
 export type UntypedCall = (peer: string, input: string | Content, options?: CallOptions) => Promise<PeerReply>;

@@ -76,7 +76,8 @@ export type Activity =
   | { type: "question_answered"; id: string; decided?: Decided & { action: string }; approved?: boolean }
   /** An approval has timed out, or is no longer needed. */
   | { type: "question_withdrawn"; id: string }
-  | { type: "action_decided"; action: string; risk: Risk; details: Json; ruling: Ruling };
+  /** With `asksAnyway`, the agent's own code asks for a yes even where the rules allow the action. */
+  | { type: "action_decided"; action: string; risk: Risk; details: Json; ruling: Ruling; asksAnyway?: true };
 
 export type TimelineEntry = Activity & {
   /** The entry's place in the log of the task that reports it, which may be an ancestor of `task`. */

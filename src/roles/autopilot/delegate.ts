@@ -63,6 +63,10 @@ export async function delegate(
     hints: { searchConsent: await crew.consentFor(peer) },
     onWait,
   });
+  // A model that is denied a tool goes on, and says in words alone that it could not do the job.
+  const [refused] = reply.refused ?? [];
+  const refusal = refused && new TeamError(refused.code, say[refused.code](agent, refused.action));
+  if (refusal && reply.basis === "none") throw refusal;
   if (asksAgain(reply)) throw new TeamError("item_unclear", reply.text);
   if (reply.basis === "none") throw new TeamError("nothing_found", say.nothingFound(agent));
   deliver(task, item, reply);
@@ -74,8 +78,9 @@ export async function delegate(
   const result = excerpt(reply.text, RESULT_CHARS);
   const isJudged = !review && task.hasModel;
   // Done from here on, so that a stop during the judging does not have the work repeated.
-  if (isJudged) board.update(id, { ...done, result, reason: say.unjudged });
+  if (isJudged && !refusal) board.update(id, { ...done, result, reason: say.unjudged });
   const judgement = isJudged ? await planner.judge(item, reply) : undefined;
+  if (refusal && !review && !judgement?.done) throw refusal;
   if (judgement?.done === false) throw new TeamError("not_done", judgement.reason);
   const reason = isJudged && !judgement ? say.unjudged : undefined;
   board.update(id, { ...done, result, reason, ...branches.take(agent, base, reply.data) });

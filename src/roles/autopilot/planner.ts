@@ -1,8 +1,7 @@
 /** What a model decides. Each answer is typed, each prompt is bounded, and none of them can lift a stop. */
 
 import * as z from "zod";
-import type { Task } from "../../core/agent/agent.ts";
-import type { Reply } from "../../core/agent/content.ts";
+import type { PeerReply, Task } from "../../core/agent/agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import { excerpt } from "../../core/text/excerpt.ts";
 import { clipped } from "../../review/report.ts";
@@ -105,9 +104,14 @@ export class Planner {
     }
   }
 
-  judge(item: Item, { text, data, files = [] }: Reply): Promise<z.output<typeof judgement> | undefined> {
+  judge(item: Item, { text, data, files = [], refused }: PeerReply): Promise<z.output<typeof judgement> | undefined> {
     const names = files.slice(0, WINDOW).map(({ name }) => name);
-    const result = { text: clipped(text, TEXT_CHARS), data: clipped(JSON.stringify(data ?? null)), files: names };
+    const result = {
+      text: clipped(text, TEXT_CHARS),
+      data: clipped(JSON.stringify(data ?? null)),
+      files: names,
+      refused: refused?.slice(0, WINDOW).map(({ action }) => excerpt(action, LINE_CHARS)),
+    };
     return this.#ask(`judge ${item.id}`, JUDGE, { item: shown(item, TEXT_CHARS), result }, judgement);
   }
 

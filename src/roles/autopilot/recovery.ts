@@ -6,7 +6,7 @@ import type { Crew, Lessons } from "./delegate.ts";
 import type { Recovery } from "./planner.ts";
 
 /** The same request would end the same way. */
-const LASTING = [...REFUSED, "review_unchecked", "verdict_invalid"];
+const LASTING = [...REFUSED, "no_model", "review_unchecked", "verdict_invalid"];
 
 /** Gives the ids of the items to do next, in order; none if the item is given up. */
 export async function recover(crew: Crew, item: Item, error: TeamError, lessons: Lessons): Promise<number[]> {

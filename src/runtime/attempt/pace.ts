@@ -1,4 +1,6 @@
+import type { PeerWait } from "../../core/agent/agent.ts";
 import type { Waiting } from "../../core/task/extension.ts";
+import type { RemoteTask } from "../../core/task/remote-task.ts";
 import type { Slots } from "../../queue/slots.ts";
 import type { Clock } from "../clock.ts";
 
@@ -23,6 +25,8 @@ export interface Branch {
   began?: number;
   /** When its peer was last heard. Absent while the call must stay in memory. */
   quietSince?: number | undefined;
+  /** Told what it waits for. Its questions to the person then wait until no branch has work to do. */
+  watcher?: { hear(peer: RemoteTask): void; set(wait: PeerWait | null): void } | undefined;
   /** Asks its peer to wake the task when there is news. */
   leave?(): Promise<"will_wake" | "has_news" | "cannot_wake">;
 }

@@ -53,6 +53,7 @@ export interface Operation<Stored, Result = Stored> {
   fits?(earlier: Earlier): boolean;
   /** Whether, once begun, it goes on elsewhere, so that no rule can take it back. By default a wait does. */
   isUnderWay?(key: string): boolean;
+  watcher?: Branch["watcher"];
   /** Withdraws a wait, which then fails with `canceled`. */
   signal?: AbortSignal | undefined;
   perform(performance: Performance): Promise<Stored>;
@@ -369,7 +370,7 @@ export class Journal {
     const { recording, pace } = attempt;
     const { key, label, follows, after, undoes, node, operation } = request;
     const branch: Branch = { waits: !/^(step|generate|memory)/.test(operation.kind) };
-    Object.assign(branch, { signal: operation.signal, began: request.began });
+    Object.assign(branch, { signal: operation.signal, began: request.began, watcher: operation.watcher });
     const mayHaveHappened = recording.hasRun(key) || recording.mayHaveHappened(key);
     this.#held.delete(request);
     const isUnderWay = recording.hasRun(key) && (operation.isUnderWay?.(key) ?? branch.waits);

@@ -1,5 +1,5 @@
 import type { Connection, FollowOptions, RequestOptions } from "../../a2a/client/connection.ts";
-import type { CallOptions } from "../../core/agent/agent.ts";
+import type { CallOptions, PeerReply } from "../../core/agent/agent.ts";
 import { hasCode, TeamError } from "../../core/errors.ts";
 import { derivedId, newId } from "../../core/ids.ts";
 import { type CallerData, callerData, PRIORITIES, type Question } from "../../core/task/extension.ts";
@@ -14,14 +14,13 @@ import {
   type Part,
   type StreamResponse,
 } from "../../core/task/wire.ts";
-import { abortable, ignore } from "../../core/waiting.ts";
+import { ignore } from "../../core/waiting.ts";
 import type { TextStream } from "../attempt/answer-text.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
 import type { Performance } from "../journal/journal.ts";
 import { decide, limitReached, limitsLeft } from "./budget.ts";
 import { Child } from "./child.ts";
-import type { PeerWaits } from "./peer-waits.ts";
 import { awaitAnswer } from "./questions.ts";
 
 const LEAVE_TIMEOUT_MS = 2000;
@@ -31,7 +30,6 @@ export interface CallRequest extends Performance {
   parts: Part[];
   options: CallOptions;
   stream: TextStream | undefined;
-  waits: PeerWaits | undefined;
 }
 
 export function callId({ view, recording }: Attempt, key: string): string {
@@ -60,7 +58,7 @@ export class Call {
     this.#signal = options.signal ? AbortSignal.any([attempt.signal, options.signal]) : attempt.signal;
   }
 
-  async run(): Promise<StoredReply> {
+  async run(): Promise<StoredReply & Pick<PeerReply, "refused">> {
     const attempt = this.#attempt;
     const { peer, options, key } = this.#request;
     const message = this.#firstMessage();
@@ -84,7 +82,8 @@ export class Call {
     this.#child.ended(remote);
     const reply = replyOf(remote);
     const { error } = remote;
-    if (!error) return reply;
+    const { refused } = this.#child;
+    if (!error) return refused.length > 0 ? { ...reply, refused } : reply;
     const text = remote.data.agent ? error.message : `${peer.name} ended as ${remote.state}: ${error.message}`;
     throw TeamError.from({ ...error, message: text }, restoreReply(reply));
   }
@@ -209,24 +208,19 @@ export class Call {
    * Gives undefined if the child has moved on without an answer.
    */
   async #relayQuestion(remote: RemoteTask, question: Question, options: FollowOptions): Promise<Message | undefined> {
-    const { peer, branch, waits } = this.#request;
+    const { peer, branch } = this.#request;
     const theirs = remote.question?.id;
     const answered = new AbortController();
     const watch = { ...options, signal: AbortSignal.any([this.#signal, answered.signal]) };
     // A child that is down meanwhile fails nothing: it is looked for again with the answer.
-    const movedOn = new Promise<true>((resolve) => {
+    const movedOn = new Promise<void>((resolve) => {
       const until = (task: RemoteTask): boolean => task.id !== "" && task.question?.id !== theirs;
-      if (peer.member) peer.follow({ taskId: remote.id }, { ...watch, until }).then(() => resolve(true), ignore);
+      if (peer.member) peer.follow({ taskId: remote.id }, { ...watch, until }).then(() => resolve(), ignore);
     });
     void movedOn.then(() => answered.signal.aborted || this.#attempt.stopped || this.#child.withdrawQuestions());
     try {
-      if (waits && !this.#attempt.view.questions.has(question.id)) {
-        branch.asks = true;
-        if (await abortable(Promise.race([movedOn, this.#attempt.pace.untilAllWait()]), this.#signal)) return undefined;
-      }
-      return await awaitAnswer(this.#attempt, question, { branch, call: this.#id, signal: this.#signal });
+      return await awaitAnswer(this.#attempt, question, { branch, call: this.#id, signal: this.#signal, movedOn });
     } finally {
-      branch.asks = false;
       answered.abort(null);
     }
   }
@@ -265,7 +259,7 @@ export class Call {
     }
     this.#remote = remote;
     this.#child.relay(remote);
-    if (remote.id) this.#request.waits?.hear(remote);
+    if (remote.id) branch.watcher?.hear(remote);
     if (peer.member && (branch.asks || (branch.waiting ?? null) !== (remote.data.waiting ?? null))) {
       branch.waiting = remote.data.waiting ?? null;
       attempt.pace.review();

@@ -1,4 +1,5 @@
 import type { Connection } from "../../a2a/client/connection.ts";
+import type { Refusal } from "../../core/agent/agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import type { CallerData, TimelineEntry } from "../../core/task/extension.ts";
 import { previewParts, textOf } from "../../core/task/parts.ts";
@@ -17,6 +18,8 @@ export class Child {
   readonly #attempt: Attempt;
   readonly #call: string;
   readonly #peer: Connection | undefined;
+  /** By the action or the question. An approval stands here from when it is asked until it is given. */
+  readonly #refused = new Map<string, Refusal>();
   #relayed = 0;
   #lastProgress = "";
 
@@ -32,6 +35,7 @@ export class Child {
     const child = this.#attempt.view.children.get(this.#call);
     if (!child) return;
     for (const entry of remote.data.agent ? remote.timeline.splice(0) : this.#progressOf(remote, child)) {
+      if (this.#peer?.member) this.#trackRefusal(entry);
       if (entry.seq <= child.cursor) continue;
       this.#relayed += 1;
       if (!this.#peer?.member && this.#relayed > MAX_FOREIGN_ENTRIES) return;
@@ -41,6 +45,18 @@ export class Child {
         entry: { ...entry, via: entry.via ?? this.#call, ...(!this.#peer?.member && { outside: child.peer }) },
       });
     }
+  }
+
+  get refused(): Refusal[] {
+    return [...this.#refused.values()];
+  }
+
+  #trackRefusal(entry: TimelineEntry): void {
+    if (entry.type === "action_decided" && entry.ruling.decision === "deny")
+      this.#refused.set(entry.action, { action: entry.action, code: "policy_denied" });
+    else if (entry.type === "question_asked" && entry.question.kind === "approval")
+      this.#refused.set(entry.question.id, { action: entry.question.text, code: "not_approved" });
+    else if (entry.type === "question_answered" && (entry.decided ?? entry).approved) this.#refused.delete(entry.id);
   }
 
   /** An agent without the extension has no timeline, so what its status says while it works stands in for one. */

@@ -20,8 +20,8 @@ export class PeerWaits {
   }
 
   hear({ question, data: { waiting } }: RemoteTask): void {
-    if (question) this.#set({ kind: question.kind, name: question.text, until: question.until });
-    else this.#set(waiting ? { ...waiting, by: this.#groupAsked(waiting) } : null);
+    if (question) this.set({ kind: question.kind, name: question.text, until: question.until });
+    else this.set(waiting ? { ...waiting, by: this.#groupAsked(waiting) } : null);
   }
 
   /** Tells `onWait` of each change until the call has ended. */
@@ -30,7 +30,7 @@ export class PeerWaits {
     call: Pick<Operation<unknown>, "name" | "identity"> & { result: Promise<unknown> },
     onWait: (wait: PeerWait | null) => void,
   ): Promise<void> {
-    const end = (): void => this.#set("ended");
+    const end = (): void => this.set("ended");
     call.result.then(end, end);
     let told: PeerWait | null = null;
     const next = (): Promise<News> =>
@@ -55,7 +55,7 @@ export class PeerWaits {
     return this.#now === "ended";
   }
 
-  #set(news: News): void {
+  set(news: News): void {
     this.#now = news;
     this.#onChange();
   }

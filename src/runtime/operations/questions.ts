@@ -2,6 +2,7 @@ import type { Timeout } from "../../core/agent/agent.ts";
 import { derivedId } from "../../core/ids.ts";
 import type { Question } from "../../core/task/extension.ts";
 import type { Message } from "../../core/task/wire.ts";
+import { abortable, ignore } from "../../core/waiting.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
 import type { Performance } from "../journal/journal.ts";
@@ -12,6 +13,8 @@ interface AskOptions {
   /** The call whose peer is asking. */
   call?: string;
   signal?: AbortSignal;
+  /** Resolves if that peer goes on without an answer. */
+  movedOn?: Promise<void>;
 }
 
 /** The question that an operation asks. */
@@ -43,11 +46,15 @@ export async function awaitAnswer(
   const { questions } = attempt.view;
   const inherited = attempt.recording.answers.get(id);
   if (inherited) return inherited;
-  if (!questions.has(id)) attempt.append({ type: "question_asked", question, call });
+  if (!call) branch.watcher?.set({ kind: question.kind, name: question.text, by: question.by, until: question.until });
   const closed = (): true | undefined => !questions.get(id)?.open || undefined;
   branch.asks = true;
   attempt.pace.review();
   try {
+    if (!questions.has(id)) {
+      if (branch.watcher && !question.by && !(await awaitTurn(attempt, options))) return undefined;
+      attempt.append({ type: "question_asked", question, call });
+    }
     if (await untilDeadline(attempt, branch, closed, signal)) return questions.get(id)?.answer;
     // An answer may be committed at this very moment, so this goes past the view, and the first in the log counts.
     attempt.writer.append({ type: "question_withdrawn", id });
@@ -55,5 +62,13 @@ export async function awaitAnswer(
     return questions.get(id)?.answer;
   } finally {
     branch.asks = false;
+    if (!call) branch.watcher?.set(null);
   }
+}
+
+/** Waits until the task has nothing else to do. False if the question is no longer needed by then. */
+async function awaitTurn(attempt: Attempt, { branch, signal = attempt.signal, movedOn }: AskOptions): Promise<boolean> {
+  const withdrawn = branch.signal && abortable(new Promise(ignore), branch.signal).catch(ignore);
+  const ends = [attempt.pace.untilAllWait().then(() => true), movedOn, withdrawn].filter(Boolean);
+  return (await abortable(Promise.race(ends), signal)) === true;
 }

@@ -103,13 +103,12 @@ export function createTask(parts: TaskParts): Task {
       formerIdentity:
         options.key ??
         (Object.keys(formerHints).length > 0 && [sent, options.skill, { ...options.attached, ...formerHints }]),
+      watcher: waits,
       isUnderWay: (key) => attempt.view.children.has(callId(attempt, key)),
       async perform(performance) {
         const peer = env.peers.connection(name);
         if (peer)
-          return attempt.keep(
-            await new Call(attempt, { ...performance, peer, parts: sent, options, stream, waits }).run(),
-          );
+          return attempt.keep(await new Call(attempt, { ...performance, peer, parts: sent, options, stream }).run());
         throw new TeamError("peer_not_allowed", `${env.name} may not call ${name}.`, {
           hint: `Add ${name} to agents.${env.name}.calls.`,
         });

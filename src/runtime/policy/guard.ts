@@ -21,7 +21,8 @@ export function recordRuling(attempt: Attempt, key: string, action: Action, ruli
   if (attempt.stopped || stableJson(attempt.recording.rulings.get(key) ?? null) === stableJson(ruling)) return;
   const [name, risk] = [action.name, riskOf(action)];
   const activity = { type: "action_decided", action: name, risk, details: notedDetails(action), ruling } as const;
-  attempt.append({ type: "activity_reported", activity, key });
+  const own = action.confirm === undefined ? {} : ({ asksAnyway: true } as const);
+  attempt.append({ type: "activity_reported", activity: { ...activity, ...own }, key });
 }
 
 export function notApproved({ name }: Action, groups: readonly string[]): TeamError {
