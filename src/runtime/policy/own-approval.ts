@@ -21,7 +21,8 @@ export function approveOperation(
     async perform(performance) {
       const question = questionOf(attempt, { kind: "approval", text: name, details }, timeout, performance);
       const ruling = decide(env.rules, action, { ifNamed: true });
-      if (ruling && ruling.decision !== "allow") recordRuling(attempt, performance.key, { ...action, confirm: name }, ruling);
+      if (ruling && ruling.decision !== "allow")
+        recordRuling(attempt, performance.key, { ...action, confirm: name }, ruling);
       if (ruling?.decision !== "deny")
         return awaitApproval(env, attempt, { question, branch: performance.branch, by, groups: ruling?.by ?? [] });
       withdrawApproval(attempt, question.id);
