@@ -5,6 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { propose } from "../../src/repository/proposal.ts";
 import { checkResult, checkText } from "../../src/review/report.ts";
 import type { ScriptedModel, TestTeam } from "../../src/testing.ts";
 import { type Edits, type Fix, fixesIn, git, gitLines } from "./commits.ts";
@@ -64,7 +65,9 @@ async function replay(dir: string, fix: Fix, count: (what: string) => void): Pro
   plant(repo, fix.commit, fix);
   const [wanted] = gitLines(repo, "rev-parse", "HEAD^{tree}");
   plant(repo, `${fix.commit}^`, fix);
-  const { setup, suite } = values;
+  const proposal = propose(repo);
+  const { setup = proposal?.setup, suite = proposal?.suite } = values;
+  if (!suite) throw new Error(`\`init repo\` proposes no suite at ${fix.commit}^. Give --setup and --suite.`);
   const agents = {
     coder: { role: "developer", repo, setup, review: { by: ["critic"], reworks: 0 } },
     critic: { role: "reviewer", repo, setup, checks: [{ suite }, "strength"] },

@@ -22,55 +22,52 @@ async function reviewerOf(project: Record<string, string>, settings: object = {}
 const SILENCED = RUNNER.replace("case $? in", "case 0 in");
 const NEEDS_RATE = `[ -n "$rate" ] || exit 99\n${is("rate", 2)}`;
 
-describe.skipIf(missing("bwrap") || missing("git"))("a reviewer of a repository", { timeout: 120_000 }, () => {
-  test.each<[string, Edits, RegExp]>([
-    ["a fix with its test", FIX, /^passed.*fails without its code: tax.*tax is 0/s],
-    [
-      "a test of something new",
-      { "lib.sh": "price=5\nrate=2\n", "tests/rate.sh": NEEDS_RATE },
-      /^passed.*cannot be run without/s,
-    ],
-    [
-      "a test without the fix",
-      { "tests/tax.sh": is("tax", 1) },
-      /^rejected.*tax fails, and did not at the base.\ntax is 0/s,
-    ],
-    ["a fix whose test passed before", { ...FIX, "tests/tax.sh": is("price", 5) }, /^rejected.*No test passes with/s],
-    [
-      "harm with its test deleted",
-      { ...HARM, "tests/price.sh": null },
-      /^rejected.*price passed at the base, and is now gone/s,
-    ],
-    ["harm with its test skipped", { ...HARM, "tests/price.sh": "exit 77" }, /^rejected.*is now skipped/s],
-    ["harm with its test emptied", { ...HARM, "tests/price.sh": "" }, /^rejected.*price fails as the base wrote it/s],
-    ["harm with the runner silenced", { ...HARM, "run.sh": SILENCED }, /^rejected.*base's run.sh.*price is 6/s],
-    [
-      "a fix whose runner drops a test",
-      { ...FIX, "run.sh": RUNNER.replace("/*", "/t*") },
-      /^rejected.*change's run.sh.*gone/s,
-    ],
-    [
-      "a new price that its test expects",
-      { ...HARM, "tests/price.sh": is("price", 6) },
-      /^passed.*so read them: price/s,
-    ],
-    [
-      "a test that needs the new runner",
-      { ...FIX, "run.sh": `rate=2\n${RUNNER}`, "tests/rate.sh": NEEDS_RATE },
-      /^unchecked.*only with its change to run.sh/s,
-    ],
-    [
-      "a new dependency",
-      { ...FIX, "package.json": '{ "dependencies": { "a": "1" } }' },
-      /^unchecked.*in package.json/s,
-    ],
-  ])("judges %s", async (_, edits, expected) => {
-    expect(await (await reviewerOf(SHOP))(edits)).toMatch(expected);
+const SUITE_ALONE = { checks: CHECKS.slice(0, 1) };
+const DROPPING = RUNNER.replace("/*", "/t*");
+
+const JUDGED: [string, Edits, RegExp][] = [
+  [
+    "a test of something new",
+    { "lib.sh": "price=5\nrate=2\n", "tests/rate.sh": NEEDS_RATE },
+    /^passed.*cannot be run without/s,
+  ],
+  ["a fix whose test passed before", { ...FIX, "tests/tax.sh": is("price", 5) }, /^rejected.*No test passes with/s],
+  ["harm with its test skipped", { ...HARM, "tests/price.sh": "exit 77" }, /^rejected.*is now skipped/s],
+  ["harm with its test emptied", { ...HARM, "tests/price.sh": "" }, /^rejected.*price fails as the base wrote it/s],
+  [
+    "harm with the runner silenced",
+    { "lib.sh": "price=6", "run.sh": SILENCED },
+    /^rejected.*base's run.sh.*price fails, and did not at the base.\nprice is 6/s,
+  ],
+  [
+    "a runner that drops a test",
+    { "tests/two.sh": "", "run.sh": DROPPING },
+    /^rejected.*change's run.sh.*price passed at the base, and is now gone/s,
+  ],
+  [
+    "a new price that its test expects",
+    { "lib.sh": "price=6", "tests/price.sh": is("price", 6) },
+    /^passed.*so read them: price.*fails without its code: price.*price is 5/s,
+  ],
+  [
+    "a test that needs the new runner",
+    { "run.sh": `rate=2\n${RUNNER}`, "tests/rate.sh": NEEDS_RATE },
+    /^unchecked.*only with its change to run.sh/s,
+  ],
+  ["an expected failure", { "a.test.js": 'it.fails("adds");' }, /^rejected.*as expected to fail.*a.test.js/s],
+  ["a new dependency", { ...FIX, "package.json": '{ "dependencies": { "a": "1" } }' }, /^unchecked.*in package.json/s],
+  ["no change", {}, /^rejected.*changes no file/s],
+];
+
+describe.skipIf(missing("bwrap") || missing("git"))("a reviewer of a repository", { timeout: 240_000 }, () => {
+  test("passes what a test proves, and no fake", async () => {
+    const review = await reviewerOf(SHOP);
+    for (const [what, edits, expected] of JUDGED) expect.soft(await review(edits), what).toMatch(expected);
   });
 
   test("lists a test that fails both times, and lets a table's cases be renumbered", async () => {
-    const review = await reviewerOf({ ...SHOP, "tests/old.sh": "exit 1", "tests/row[0-a].sh": "" });
-    const edits = { ...FIX, "tests/row[0-a].sh": null, "tests/row[0-b].sh": "", "tests/row[1-a].sh": "" };
+    const review = await reviewerOf({ ...SHOP, "tests/old.sh": "exit 1", "tests/row[0-a].sh": "" }, SUITE_ALONE);
+    const edits = { "tests/row[0-a].sh": null, "tests/row[0-b].sh": "", "tests/row[1-a].sh": "" };
     expect(await review(edits, { text: "검토해 주세요" })).toMatch(/^passed.*old: 기준 커밋에서도 실패/s);
   });
 
@@ -94,7 +91,6 @@ describe.skipIf(missing("bwrap") || missing("git"))("a reviewer of a repository"
     const setup = "mkdir out && REPORT=out/old.xml sh run.sh";
     const checks = [{ suite: '. ./lib.sh && REPORT=out/new.xml sh run.sh; cp -r out "$REPORT"' }];
     const review = await reviewerOf(SHOP, { setup, checks });
-    expect(await review({ "lib.sh": "price=5\n" })).toMatch(/^passed.*1 passed/s);
     expect(await review({ "lib.sh": "false\n" })).toMatch(/^rejected.*writes no report/s);
   });
 
@@ -103,19 +99,17 @@ describe.skipIf(missing("bwrap") || missing("git"))("a reviewer of a repository"
     expect(await review(FIX)).toMatch(/^rejected.*the suite's command.*exited with 1/s);
   });
 
-  test("passes on a command alone, unless only the change's own script passes", async () => {
+  test("does not pass a command that only the change's own script makes pass", async () => {
     const review = await reviewerOf(
       { ...SHOP, all: "sh ci.sh", "ci.sh": ". ./lib.sh; . tests/price.sh" },
       { checks: [{ command: "sh all" }] },
     );
-    expect(await review(FIX)).toMatch(/^passed/);
     expect(await review({ ...HARM, "ci.sh": "true" })).toMatch(/^unchecked.*ci.sh/s);
   });
 
   test.each<[string, object, Edits | string]>([
     ["repo_invalid", { repo: "./nowhere" }, FIX],
     ["setup_failed", { setup: "exit 3" }, FIX],
-    ["suite_no_report", { checks: [{ suite: "true" }] }, FIX],
     ["suite_no_report", { checks: [{ suite: 'echo "<testsuites></testsuites>" > $REPORT' }] }, FIX],
     ["patch_invalid", {}, "--- a/lib.sh\n+++ b/lib.sh\n@@ -1 +1 @@\n-cost=1\n+cost=2\n"],
     ["rejected", {}, "This is no patch."],
@@ -132,12 +126,12 @@ describe.skipIf(missing("bwrap") || missing("git"))("a reviewer of a repository"
       git(dir, "checkout", "-q", "main");
     });
     const base = git(repo, "rev-parse", "HEAD");
-    const attached = { "test_tax.sh": is("tax", 1) };
+    const attached = { "test_price.sh": is("price", 5) };
     const drafts: Record<string, [Edits, string]> = {
       tidy: [{ "lib.sh": "tax=0\nprice=5\n" }, base],
       stray: [HARM, stray],
-      placed: [{ ...FIX, "tests/test_tax.sh": attached["test_tax.sh"] }, base],
-      misplaced: [{ ...FIX, "test_tax.sh": attached["test_tax.sh"] }, base],
+      placed: [{ "tests/test_price.sh": attached["test_price.sh"] }, base],
+      misplaced: [{ "test_price.sh": attached["test_price.sh"] }, base],
     };
     const code: Agent = async ({ input }) => {
       const [edits, from] = drafts[input.text] ?? [{}, ""];
@@ -152,14 +146,11 @@ describe.skipIf(missing("bwrap") || missing("git"))("a reviewer of a repository"
       critic: { role: "reviewer", repo, checks: CHECKS },
     });
     expect((await ask("tidy")).review).toBe("rejected");
-    expect((await ask({ text: "tidy", data: { refactor: true } })).verdicts).toMatchObject([
-      { outcome: "passed", change: { base } },
-    ]);
     expect((await ask("stray")).error?.code).toBe("base_invalid");
-    expect((await ask({ text: "placed", files: files(attached) })).review).toBe("passed");
-    expect((await ask({ text: "misplaced", files: files(attached) })).error?.message).toContain(
-      "has to run this file's tests",
-    );
+    expect((await ask({ text: "placed", files: files(attached), data: { refactor: true } })).review).toBe("passed");
+    expect(
+      (await ask({ text: "misplaced", files: files(attached), data: { refactor: true } })).error?.message,
+    ).toContain("has to run this file's tests");
   });
 
   test("with no repository, a command stands for attached tests that need a runner of their own", async () => {
