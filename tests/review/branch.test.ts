@@ -10,9 +10,9 @@ import { CHECKS, edit, FIX, SHOP } from "./shop.ts";
 
 /** `fix` is checked out, and `more` adds a commit to it. */
 function shop(): string {
-  return repository({ ...SHOP, "critic.pub": "" }, (repo) => {
+  return repository({ ...SHOP, "critic.pub": "", "notes.txt": "One\r\nTwo\r\n" }, (repo) => {
     git(repo, "checkout", "-qb", "fix");
-    edit(repo, FIX);
+    edit(repo, { ...FIX, "notes.txt": "One\r\n2\r\n" });
     commitAll(repo, "Charge tax");
     git(repo, "checkout", "-qb", "more");
     edit(repo, { "critic.pub": "another key" });
@@ -30,7 +30,7 @@ describe.skipIf(missing("bwrap") || missing("git"))("a person's own change", { t
     const wide = Buffer.from(`\ufeff${git(repo, "diff", "main")}\n`.replaceAll("\n", "\r\n"), "utf16le");
     for (const request of [
       { text: "fix" },
-      { text: "", files: files({ "0001.patch": mail.replaceAll("\n", "\r\n") }) },
+      { text: "", files: files({ "0001.patch": mail.replace(/\r?\n/g, "\r\n") }) },
       { text: "", files: [{ name: "fix.diff", mediaType: "text/plain", bytes: wide }], data: { base: "main" } },
     ]) {
       const { verdicts, error } = await ask(request);

@@ -1,9 +1,8 @@
 /** A change as the reviewer has applied it, and copies that hold it whole or in part. */
 
-import { hasCode } from "../../core/errors.ts";
 import type { Repository } from "../../repository/repository.ts";
 import type { WorkingCopy } from "../../repository/working-copy.ts";
-import { readingsOf } from "./patch-file.ts";
+import { applyPatch } from "./patch-file.ts";
 import type { Phrases } from "./phrases.ts";
 import { type SortedFiles, type Sorting, sortFiles } from "./sort-files.ts";
 
@@ -51,15 +50,6 @@ export function withChange<T>(
   });
 }
 
-async function applyAny(copy: WorkingCopy, [reading, ...others]: Buffer[]): Promise<void> {
-  try {
-    if (reading) await copy.apply(reading);
-  } catch (error) {
-    if (others.length === 0 || !hasCode(error, "patch_invalid")) throw error;
-    await applyAny(copy, others).catch(() => Promise.reject(error));
-  }
-}
-
 /** Throws `setup_failed` or `patch_invalid`. */
 export function applyChange(
   place: Pick<Subject, "repository" | "signal">,
@@ -68,7 +58,7 @@ export function applyChange(
   sorting: Sorting,
 ): Promise<Change> {
   return withCopy(place, base, async (copy) => {
-    for (const patch of patches) await applyAny(copy, readingsOf(patch));
+    for (const patch of patches) await applyPatch(patch, (read) => copy.apply(read));
     const files = await sortFiles(place.repository, copy, sorting);
     return { base, tree: await copy.tree(), patch: await copy.patch(), files };
   });

@@ -1,5 +1,6 @@
 /** Reads a patch as people send one. */
 
+import { hasCode } from "../../core/errors.ts";
 import { decodeText } from "../../core/text/encoding.ts";
 
 const FIRST_HEADER = /^(?:diff --git |--- )[^\n]*\n/m;
@@ -18,14 +19,21 @@ export function isPatch(bytes: Uint8Array): boolean {
 }
 
 /**
- * What the patch may have been, likeliest first. Where a mailer or an editor has ended every line with CRLF,
- * nothing says whether the files' own lines did.
+ * Hands the patch to `apply`. Where a mailer or an editor has ended every line with CRLF, nothing says whether
+ * a file's own lines did, so each file's part is tried both ways.
  */
-export function readingsOf(bytes: Uint8Array): Buffer[] {
+export async function applyPatch(bytes: Uint8Array, apply: (patch: Buffer) => Promise<void>): Promise<void> {
   const text = textOf(bytes);
-  const isConverted = FIRST_HEADER.exec(text)?.[0].endsWith("\r\n");
-  const readings = isConverted ? [text.replaceAll("\r\n", "\n"), text.replace(HEADER, "$1")] : [text];
-  return readings.map((reading) => Buffer.from(reading, "latin1"));
+  const asIs = (part: string): Promise<void> => apply(Buffer.from(part, "latin1"));
+  if (!FIRST_HEADER.exec(text)?.[0].endsWith("\r\n")) return asIs(text);
+  const withLf = (part: string, otherwise: () => Promise<void>): Promise<void> =>
+    asIs(part.replaceAll("\r\n", "\n")).catch((error: unknown) =>
+      hasCode(error, "patch_invalid") ? otherwise() : Promise.reject(error),
+    );
+  await withLf(text, async () => {
+    const parts = text.split(/(?<=\n)(?=diff --git )/).filter((part) => FIRST_HEADER.test(part));
+    for (const part of parts) await withLf(part, () => asIs(part.replace(HEADER, "$1")));
+  });
 }
 
 /** What `git format-patch` says of where a patch comes from: its own commit, and with `--base` its base. */

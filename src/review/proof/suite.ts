@@ -57,6 +57,7 @@ async function judgeRewrites(trials: Trials): Promise<Result> {
   const tally = say.tally(count("passed"), count("failed"), count("skipped"));
   if (count("passed") === 0) return { ...result("unchecked", tally, [{ message: after.output }]), hint: say.nonePass };
   const cautions = [
+    trials.flaky.length > 0 && say.flaky(listed(trials.flaky)),
     expects.length > 0 && say.expects(listed(expects)),
     follows.length > 0 && say.follows(listed(follows)),
     change.files.runner.length > 0 && say.putBack(listed(change.files.runner)),
