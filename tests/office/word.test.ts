@@ -27,6 +27,11 @@ test("headings, lists, tables and links are Word's own, and Korean has its font 
   expect(partOf(file, "styles.xml")).toMatch(/eastAsia="Malgun Gothic".*eastAsia="ko-KR"/);
 });
 
+test("past a hundred numbered lists, the numbers are kept as text", async () => {
+  const xml = partOf(await rendered("7. a\n".repeat(102)));
+  expect([xml.match(/<w:numPr/g)?.length, textOf(xml)]).toEqual([100, `${"a".repeat(100)}7. a7. a`]);
+});
+
 test.each([
   ["<b>A</b> & </w:t>", "&lt;b&gt;A&lt;/b&gt; &amp; &lt;/w:t&gt;"],
   ["5*3*2 and 2**3**2", "5*3*2 and 2**3**2"],

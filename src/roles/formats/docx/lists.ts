@@ -6,13 +6,19 @@ import { INDENT } from "./styles.ts";
 
 const LEVELS = 9;
 
-export type Numbering = { reference: string; level: number };
+/** The library goes through the whole document once for each numbering. Further lists have their numbers as text. */
+const MAX_NUMBERINGS = 100;
+
+type Numbering = { reference: string; level: number };
+
+/** What stands before an item. */
+export type Marker = { numbering: Numbering } | { text: string };
 
 export class Lists {
   /** The library replaces a numbering's name wherever it stands in the text, so no text may be able to hold it. */
   readonly #prefix = newId();
   readonly #configs = new Map<string, INumberingOptions["config"][number]>();
-  readonly #open: { numbering?: Numbering; last?: number }[] = [];
+  readonly #open: { numbering?: Numbering | undefined; last?: number }[] = [];
 
   get depth(): number {
     return this.#open.length;
@@ -31,12 +37,13 @@ export class Lists {
   }
 
   /** An item keeps the number that it was written with, as a quoted clause must. "1. 1. 1." still counts up. */
-  item(number: number | undefined): Numbering {
+  item(number: number | undefined): Marker {
     const list = this.#open.at(-1) ?? {};
     const counts = number === undefined || number === (list.last ?? 0) + 1 || (number === 1 && list.last === 1);
-    if (!list.numbering || !counts) list.numbering = this.#numbering(number);
+    const hasRoom = number === undefined || this.#configs.size < MAX_NUMBERINGS;
+    if (!list.numbering || !counts) list.numbering = hasRoom ? this.#numbering(number) : undefined;
     list.last = number;
-    return list.numbering;
+    return list.numbering ? { numbering: list.numbering } : { text: `${number}. ` };
   }
 
   #numbering(start: number | undefined): Numbering {

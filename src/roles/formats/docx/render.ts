@@ -13,7 +13,7 @@ import {
 } from "docx";
 import MarkdownIt, { type Token } from "markdown-it";
 import { languageOf } from "../../../core/text/language.ts";
-import { Lists, type Numbering } from "./lists.ts";
+import { Lists, type Marker } from "./lists.ts";
 import { runsOf, xmlSafe } from "./runs.ts";
 import { INDENT, LINE_COLOR, PAGE, stylesFor } from "./styles.ts";
 import { tableOf } from "./table.ts";
@@ -30,20 +30,21 @@ function blocksOf(tokens: readonly Token[], lists: Lists): (Paragraph | Table)[]
   const blocks: (Paragraph | Table)[] = [];
   let quotes = 0;
   /** For the first paragraph of the item that has just begun. */
-  let numbering: Numbering | undefined;
+  let marker: Marker | undefined;
   let table: Token[] | undefined;
 
-  function add(options: IParagraphOptions): void {
+  function add({ children = [], ...options }: IParagraphOptions): void {
     const depth = lists.depth + quotes;
-    const place = numbering ? { numbering } : depth > 0 && { indent: { left: INDENT * depth } };
-    blocks.push(new Paragraph({ ...place, ...options }));
-    numbering = undefined;
+    const written = marker && "text" in marker ? [new TextRun(marker)] : [];
+    const place = marker && "numbering" in marker ? marker : depth > 0 && { indent: { left: INDENT * depth } };
+    blocks.push(new Paragraph({ ...place, ...options, children: [...written, ...children] }));
+    marker = undefined;
   }
 
   for (const [at, token] of tokens.entries()) {
     const { type, content, info, nesting } = token;
     // An item that starts with anything but a paragraph still shows its number.
-    if (numbering && !["paragraph_open", "heading_open", "inline"].includes(type)) add({});
+    if (marker && !["paragraph_open", "heading_open", "inline"].includes(type)) add({});
     if (type === "table_open") table = [];
     else if (type === "table_close") {
       blocks.push(tableOf(table ?? []), new Paragraph({ style: "TableText" }));
@@ -51,7 +52,7 @@ function blocksOf(tokens: readonly Token[], lists: Lists): (Paragraph | Table)[]
     } else if (table) table.push(token);
     else if (type.endsWith("_list_open")) lists.open();
     else if (type.endsWith("_list_close")) lists.close();
-    else if (type === "list_item_open") numbering = lists.item(info ? Number(info) : undefined);
+    else if (type === "list_item_open") marker = lists.item(info ? Number(info) : undefined);
     else if (type.startsWith("blockquote")) quotes += nesting;
     else if (type === "hr") add(RULE);
     else if (type === "fence" || type === "code_block") {
