@@ -33,10 +33,22 @@ function pathsIn(value: unknown): string[] {
   return value && typeof value === "object" ? Object.values(value).flatMap(pathsIn) : [];
 }
 
-test.for(blocks("yaml"))("the team file at $place is valid", async ({ code }) => {
+const POLICIES = blocks("yaml").filter(({ code }) => /^rules:/m.test(code));
+
+test.for(POLICIES)("the policy at $place is valid", async ({ code }) => {
+  const named = parse(code).rules.flatMap(({ agent = "helper" }) => agent);
+  const agents = Object.fromEntries(named.map((name: string) => [name, { role: "assistant" }]));
+  const file = { version: 1, name: "example", policy: "./policy.yaml", groups: ["staff"], agents };
+  const dir = folder({ "team.yaml": file, "policy.yaml": code });
+  expect((await loadTeam(join(dir, "team.yaml"))).warnings).toEqual([]);
+});
+
+const TEAM_FILES = blocks("yaml").filter(({ code }) => !POLICIES.some((policy) => policy.code === code));
+
+test.for(TEAM_FILES)("the team file at $place is valid", async ({ code }) => {
   const file = { version: 1, name: "example", agents: { helper: { role: "assistant" } }, ...parse(code) };
   const named = pathsIn(file).map((path) => [/\.\w+$/.test(path) ? path : `${path}/example.md`, "# Example\n"]);
-  const dir = folder({ ...Object.fromEntries(named), "team.yaml": stringify(file) });
+  const dir = folder({ ...Object.fromEntries(named), "./policy.yaml": "default: ask", "team.yaml": stringify(file) });
   const sampleFor = (name: string) =>
     /DATABASE|POSTGRES/.test(name)
       ? "postgres://127.0.0.1/x"

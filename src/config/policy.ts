@@ -118,7 +118,16 @@ export function rulesOf({ policy, agents, placeOf }: TeamFile, agent: string): R
   const own = policy?.rules.flatMap(({ agents: named, ...rule }) => ((named?.includes(agent) ?? true) ? rule : []));
   const approvals = (agents.get(agent)?.approve ?? []).map(({ action, by }, index): Rule[] => {
     const place = lineOf(placeOf(["agents", agent, "approve", index]));
-    return [{ actions: [action], decision: "ask", by, place, text: ruleText({ approve: action, by }) }];
+    return [
+      {
+        actions: [action],
+        sparesRoutine: action.includes("*"),
+        decision: "ask",
+        by,
+        place,
+        text: ruleText({ approve: action, by }),
+      },
+    ];
   });
   return own ? [own, ...approvals] : approvals;
 }

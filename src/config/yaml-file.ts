@@ -1,4 +1,4 @@
-import { type Document, LineCounter, parseDocument } from "yaml";
+import { type Document, LineCounter, parseDocument, visit } from "yaml";
 import { messageOf, type TeamError } from "../core/errors.ts";
 import type { Path, Problem } from "../core/schema/problem.ts";
 import { locate, offsetOf, placeOf, teamFileError } from "./problems.ts";
@@ -17,6 +17,16 @@ export function parseYaml(file: string, source: string, kind = "team file"): Yam
   const lines = new LineCounter();
   const text = source.replace(/\r\n?/g, "\n");
   const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
+  const anchors = new Set<string | undefined>();
+  visit(document, {
+    Value: (_key, node) => void anchors.add(node.anchor),
+    Alias(_key, alias) {
+      if (anchors.has(alias.source)) return;
+      const { line, col } = lines.linePos(alias.range?.[0] ?? 0);
+      const cause = `There is no anchor &${alias.source}. Put a text that starts with * in quotes.`;
+      throw teamFileError([`${file}:${line}:${col}: ${cause}`], kind);
+    },
+  });
   const [syntax] = document.errors;
   if (syntax) {
     const { line, col } = lines.linePos(syntax.pos[0]);

@@ -156,3 +156,37 @@ test("a run that 0.1.0 left waiting under review resumes with nothing repeated",
   expect(called).toEqual(["writer", "critic", "critic"]);
   expect(timeline.filter((entry) => entry.type === "progress" && /^[\da-f-]{36}$/.test(entry.text))).toHaveLength(2);
 });
+
+// In approve/, 0.1.0 held one run before a step that `approve` lists, and another, past that step, before a call.
+test.for([
+  { rules: "the same rules", approve: ["pay *", "mailer"], policy: undefined, yeses: [3, 2] },
+  { rules: "no rules", approve: [], policy: undefined, yeses: [1, 1] },
+  {
+    rules: "a policy that denies it",
+    approve: [],
+    policy: "rules: [{ action: [mailer, pay *], then: deny }]",
+    yeses: [1, 1],
+  },
+])("runs that 0.1.0 left waiting for an `approve` go on under $rules", async ({ approve, policy, yeses }) => {
+  const runs = ["01a2c5c6-5784-72d0-8cf8-323ff6af7cab", "01a2c5c6-57da-7626-bbe2-deb35c00990b"];
+  const stateDir = folder();
+  cpSync("tests/release/approve/sqlite", stateDir, { recursive: true });
+  const module = (name: string) => join(process.cwd(), "tests/release/approve", name);
+  const agents = {
+    desk: { run: module("desk.mjs"), calls: ["mailer"], approve },
+    mailer: { run: module("mailer.mjs") },
+  };
+  const written = teamFile(agents, { name: "fixture", policy: policy && "./policy.yaml" });
+  const dir = folder({ "team.yaml": written, "policy.yaml": policy ?? "" });
+  const team = await testTeam(join(dir, "team.yaml"), {}, { stateDir, env: { A2A_TEAM_SECRET: "fixture-".repeat(4) } });
+  onTestFinished(() => team.stop());
+  for (const [index, run] of runs.entries()) {
+    for (let said = 0; said < yeses[index]!; said += 1) {
+      expect((await team.result(run)).state).toBe("input-required");
+      await team.ask("yes", { continue: run });
+    }
+    const receipts = (await team.timeline(run)).flatMap((entry) => (entry.type === "progress" ? entry.text : []));
+    const outcome = policy ? { error: { code: "policy_denied" } } : { text: `${receipts.join()} sent tipped` };
+    expect(await team.result(run)).toMatchObject(outcome);
+  }
+});

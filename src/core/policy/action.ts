@@ -10,6 +10,8 @@ export interface ActionKind {
   aliases?: readonly string[] | undefined;
   /** What its effect is. By default, "irreversible". */
   risk?: Risk | undefined;
+  /** `approve` asks for it only by its very name, and not through a `*`. A policy sees it as any other. */
+  routine?: boolean | undefined;
 }
 
 /** A module is not type-checked when it is loaded, and a misspelt risk must not slip past the rules. */

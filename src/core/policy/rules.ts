@@ -6,6 +6,7 @@ import { type ActionKind, DECISIONS, type Risk, type Ruling, riskOf } from "./ac
 export interface Rule {
   actions?: readonly string[] | undefined;
   risks?: readonly Risk[] | undefined;
+  sparesRoutine?: boolean | undefined;
   decision: Ruling["decision"];
   by?: string | undefined;
   place: string;
@@ -43,7 +44,8 @@ export function decide(lists: RuleLists, action: ActionKind, { ifNamed = false }
   const risk = riskOf(action);
   const names = ({ actions = [] }: Rule): boolean =>
     actions.some((pattern) => [name, ...aliases].some((known) => matches(pattern, known)));
-  const fits = (rule: Rule): boolean => (!rule.actions || names(rule)) && (rule.risks?.includes(risk) ?? true);
+  const fits = (rule: Rule): boolean =>
+    !(action.routine && rule.sparesRoutine) && (!rule.actions || names(rule)) && (rule.risks?.includes(risk) ?? true);
   const answers = lists.flatMap((rules) => (ifNamed && !rules.some(names) ? [] : (rules.find(fits) ?? [])));
   // A group's yes counts for more than the person's own.
   const strictness = ({ decision, by }: Rule): number => 2 * DECISIONS.indexOf(decision) + (by ? 1 : 0);

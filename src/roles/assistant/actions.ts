@@ -1,7 +1,6 @@
 import type { AgentContext } from "../../core/agent/context.ts";
 import type { ActionKind } from "../../core/policy/action.ts";
 import { McpConnection } from "../../services/mcp/connection.ts";
-import { WEB_SEARCH } from "../web/actions.ts";
 import { listedOnce } from "./probe.ts";
 import { type AssistantOptions, isModule } from "./role.ts";
 import { handoffTo } from "./tools/handoff.ts";
@@ -10,6 +9,7 @@ import { moduleTools } from "./tools/modules.ts";
 import { askOf } from "./tools/peers.ts";
 import { READ_FILE } from "./tools/read-file.ts";
 import { RUN_CODE } from "./tools/run-code.ts";
+import { WEB_SEARCH } from "./tools/web-search.ts";
 
 /** Every tool that it may offer its model. */
 export async function assistantActions({ tools, mcp }: AssistantOptions, context: AgentContext): Promise<ActionKind[]> {

@@ -1,9 +1,11 @@
+import type { ActionKind } from "../../../core/policy/action.ts";
 import { defineTool, type Tool } from "../../../core/tools/tool.ts";
 import { searchWeb, shortened } from "../../../services/search/search.ts";
 import type { SearchSettings } from "../../../services/search/settings.ts";
 import { maySearch } from "../../peers/search-consent.ts";
-import { WEB_SEARCH } from "../../web/actions.ts";
 import type { Session } from "./tool.ts";
+
+export const WEB_SEARCH: ActionKind = { name: "web_search", risk: "read" };
 
 const WITHHELD = "The web was not searched, since the person does not allow it. Do not try again in another way.";
 
