@@ -152,16 +152,19 @@ describe("a query", () => {
     });
   });
 
-  test.for(["sum(i.customer)", 'avg("No")', "sum(amount * customer)", "due + 30"])(
-    "may not compute %s",
-    async (what) => {
-      expect((await refusal([invoices], `SELECT ${what} FROM invoices i`)).message).toContain(
-        "is not a column of numbers",
-      );
-    },
-  );
+  test.for([
+    "sum(i.customer)",
+    'avg("No")',
+    "sum(amount * customer)",
+    "due + 30",
+    "sum(coalesce(CASE WHEN 1 THEN no END, 0))",
+  ])("may not compute %s", async (what) => {
+    expect((await refusal([invoices], `SELECT ${what} FROM invoices i`)).message).toContain(
+      "is not a column of numbers",
+    );
+  });
 
-  test("has limits of rows, bytes, memory and time, and can be cancelled", async () => {
+  test("has limits of rows, bytes and time, and can be cancelled", async () => {
     const endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
     expect(await query([], `${endless} SELECT i FROM n`)).toMatchObject({ rows: { length: 200 }, truncated: true });
     expect(await query([], `${endless} SELECT i FROM n LIMIT 200`)).toMatchObject({ truncated: false });
@@ -353,10 +356,81 @@ describe("rows that are not data", () => {
   test("tables on one sheet are apart, and each names the others", async () => {
     const csv =
       "Plan\nItem,Amount,,Rate,Value\na,10,,VAT,19\nb,20\nTotal,30,,Fee,2\n\nActual\nItem,Amount\na,1\nb,2\nc,4";
-    expect(await names([file("t.csv", csv)])).toEqual(["t_table_1", "t_table_2", "t"]);
-    expect(await ask(csv, SUM)).toEqual({ rows: [[7, 3]], notes: expect.stringContaining("t_table_1, t_table_2") });
+    expect(await names([file("t.csv", csv)])).toEqual(["t_table_1", "t_table_2", "t_table_3"]);
+    await expect(ask(csv, SUM)).rejects.toMatchObject({
+      hint: expect.stringContaining("t_table_1, t_table_2, t_table_3"),
+    });
+    expect(await ask(csv, `${SUM}_table_3`)).toEqual({
+      rows: [[7, 3]],
+      notes: expect.stringContaining("t_table_1, t_table_2"),
+    });
     expect(
       (await ask(csv, "SELECT sum(amount) FROM t_table_1 UNION ALL SELECT sum(value) FROM t_table_2")).rows,
     ).toEqual([[30], [21]]);
+  });
+});
+
+describe("a sheet that is saved or typed in another way gives the same sums", () => {
+  const header = ["Customer", "City", "Due", "Amount"];
+  const records = [
+    ["Müller GmbH", "Bern", "2026-01-05", "1234.5"],
+    ["Kim, Lee", "Oslo", "2026-02-13", "-300.25"],
+    ["한빛상사", "Oslo", "2026-03-01", "20000"],
+    ["Oak", "Rome", "2026-03-02", "7.5"],
+  ];
+  const grid = [header, ...records];
+  const changed = (column: number, ...values: string[]) => [
+    header,
+    ...records.map((row, at) => row.with(column, values[at] ?? "")),
+  ];
+  const beside = (row: number, ...cells: string[]) => grid.with(row, [...(grid[row] ?? []), "", ...cells]);
+  const GRIDS: Record<string, string[][]> = {
+    plain: grid,
+    "thousands and accountants' negatives": changed(3, "$1,234.50", "($300.25)", "$20,000", "$7.50"),
+    "decimal commas": changed(3, "1.234,5", "−300,25", "20.000", "7,5"),
+    "spaces in thousands": changed(3, "1\u00a0234,5", "300,25-", "20\u202f000", "7,5"),
+    "days first": changed(2, "05/01/2026", "13/02/2026", "01/03/2026", "02/03/2026"),
+    "days counted": [header.with(2, "Due date"), ...changed(2, "46027", "46066", "46082", "46083").slice(1)],
+    "a title": [["Report"], [], ...grid],
+    "export details": [["Exported", "2026-04-01"], ["By", "Kim"], ...grid],
+    "a line of details": [["Acme", "Sales", "Internal"], [], ...grid],
+    "a row of units": grid.toSpliced(1, 0, ["", "", "-", "$"]),
+    "an empty row": grid.toSpliced(3, 0, []),
+    "every other row empty": grid.flatMap((row) => [row, []]),
+    "an offset": [[], ...grid.map((row) => ["", ...row])],
+    "reversed columns": grid.map((row) => row.toReversed()),
+    "a total": [...grid, ["Total", "", "", "20941.75"]],
+    "a rounded total with no label": [...grid, [], ["", "", "", "20942"]],
+    "a total beside the header": beside(0, "Total", "20941.75"),
+    "a total beside a record": beside(2, "합계", "20941.75"),
+    "a code fence": [["```csv"], ...grid, ["```"]],
+  };
+  const csv = (rows: string[][], separator: string, end: string) =>
+    rows.map((row) => row.map((cell) => (cell.includes(",") ? `"${cell}"` : cell)).join(separator) + end).join("");
+
+  test.for(Object.entries(GRIDS))("%s", async ([, rows]) => {
+    const due = rows.flat().includes("Due date") ? "due_date" : "due";
+    const typed = rows.map((row) => row.map((cell) => (cell ? Number(cell) || cell : null)));
+    const asText = workbook({ S: rows.map((row) => row.map((cell) => cell || null)) });
+    const saved = [csv(rows, ",", "\n"), `\ufeff${csv(rows, ";", "\r\n")}`, csv(rows, ", ", "\r"), asText];
+    for (const content of rows.flat().includes("20.000") ? saved : [...saved, typed]) {
+      const sums = await ask(content, `SELECT count(*), sum(amount), min(${due}), max(${due}) FROM t`);
+      expect(sums.rows).toEqual([[4, 20_941.75, "2026-01-05", "2026-03-02"]]);
+    }
+  });
+
+  test("or the cause", async () => {
+    const sum = (rows: string[][]) => ask(csv(rows, ",", "\n"), "SELECT sum(amount) FROM t");
+    await expect(sum([["Details", "", "", "Values"], ...grid])).rejects.toMatchObject({
+      hint: expect.stringContaining("values_amount"),
+    });
+    await expect(sum([])).rejects.toThrow("t.csv cannot be read: it is empty.");
+    expect((await sum([...grid, ["Elm", "Bern", "2026-03-03", "1", "200"]])).notes).toMatch(
+      /Longer than the header.*row 6/,
+    );
+    expect(await sum([...grid, [], ["Elm", "Oslo", "", "ask Kim"], ["Ash", "Rome", "", "1"]])).toEqual({
+      rows: [[20_942.75]],
+      notes: expect.stringContaining('row 7 "ask Kim"'),
+    });
   });
 });

@@ -2,8 +2,9 @@
 
 import type { Block, Document } from "../document.ts";
 import { labelled } from "../table-text.ts";
-import { partsOf, type TableStart } from "./layout.ts";
+import { partsOf } from "./layout.ts";
 import { ownCells, type Row, type Sheet, shown, spread, type Workbook } from "./sheet.ts";
+import type { TableStart } from "./table-body.ts";
 
 const MAX_TITLE_LINES = 3;
 const MAX_TITLE_CHARS = 120;

@@ -2,7 +2,7 @@
 
 import { readdir, rm, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { hasCode, TeamError } from "../../core/errors.ts";
+import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { packagePath } from "../../core/modules/installation.ts";
 import { abortable, concurrencyLimit, ignore } from "../../core/waiting.ts";
 import { unreadable } from "../document.ts";
@@ -35,6 +35,7 @@ export class TableCache {
   /** By path. A file that cannot be read is remembered too, or each question would try it again. */
   readonly #known = new Map<string, StoredTable[] | TeamError>();
   readonly #opening = new Map<string, Promise<void>>();
+  readonly #discarded = new Set<string>();
 
   constructor(dir: string) {
     this.#dir = resolve(dir);
@@ -59,9 +60,10 @@ export class TableCache {
     }
   }
 
-  async discard(path: string): Promise<void> {
+  /** The file is loaded again on its next use. It is not deleted, since another process may just have replaced it. */
+  discard(path: string): void {
     this.#known.delete(path);
-    await rm(path, { force: true });
+    this.#discarded.add(path);
   }
 
   async retain(digests: ReadonlySet<string>): Promise<void> {
@@ -86,14 +88,18 @@ export class TableCache {
       overLimit: (limit: string) => unreadable(`it takes over ${limit} to load`, "Split it into smaller files."),
       onPiece: (tables: StoredTable[]) => void this.#known.set(path, tables),
     };
-    if (await stat(path).catch(ignore)) await runQuick("stored", path, options);
+    if (!this.#discarded.delete(path) && (await stat(path).catch(ignore))) await runQuick("stored", path, options);
     if (this.#known.has(path)) return;
     await inTurn(async () => {
       signal.throwIfAborted();
       const bytes = await file.read();
       await runLoad("load", { file: { name: file.name, mediaType: file.mediaType, bytes }, path }, options).catch(
         (error: unknown) => {
-          if (!(error instanceof TeamError) || error.code !== "document_unreadable" || error.transient) throw error;
+          if (signal.aborted) throw error;
+          // Any other cause names a path on this machine, which is for the log and not for the asker.
+          if (!(error instanceof TeamError) || error.code !== "document_unreadable")
+            throw new Error(`${file.name} cannot be stored for queries: ${messageOf(error)}`, { cause: error });
+          if (error.transient) throw error;
           this.#known.set(path, error);
         },
       );

@@ -1,7 +1,7 @@
 /** Decides a column's type from all of its cells, and gives their values for SQL. */
 
 import { printable } from "../parse.ts";
-import { dateReadings, serialToIso } from "./dates.ts";
+import { type DateReadings, dateReadings, serialToIso } from "./dates.ts";
 import { figureOf, isNumber, isPlaceholder, markVote, numberOf } from "./figures.ts";
 import { type Cell, type DecimalMark, type NumberFormat, shown } from "./sheet.ts";
 
@@ -15,7 +15,8 @@ export interface Reading {
   remark?: string | undefined;
 }
 
-const KEY = /\b(id|no|nr|number|code|year|month|week|zip|phone|sku)\b|#|번호|코드|연도|년도|사번|순번/i;
+const KEY = /\b(id|no|nr|number|code|year|month|week|zip|phone|sku)\.?$|(#|번호|코드|연도|년도|사번|순번)$/i;
+const REMEMBERED_DATES = 5000;
 const DATE_NAME = /\bdate\b|날짜|일자/i;
 
 export class Column {
@@ -30,6 +31,7 @@ export class Column {
   readonly #counts = { number: 0, date: 0, word: 0, code: 0, marked: 0, serial: 0, dayFirst: 0, monthFirst: 0 };
   readonly #examples: { figure?: string; date?: string } = {};
   readonly #lengths = new Set<number>();
+  readonly #knownDates = new Map<string, DateReadings>();
 
   constructor(header: string) {
     this.header = header;
@@ -38,7 +40,7 @@ export class Column {
   /** Its numbers name things, and are not amounts. */
   get isKey(): boolean {
     return (
-      KEY.test(this.header.replaceAll("_", " ")) && !/\b(number|no\.?) of\b|\b(per|this|last|to)\b/i.test(this.header)
+      KEY.test(this.header.replaceAll("_", " ")) && !/\b(per|a|this|last|next|prior|previous)\b/i.test(this.header)
     );
   }
 
@@ -62,7 +64,7 @@ export class Column {
   }
 
   #countText(text: string): void {
-    const figure = figureOf(text);
+    const figure = this.#knownDates.has(text) ? undefined : figureOf(text);
     if (figure && isNumber(figure)) {
       const isBare = /^\+?\d+$/.test(text);
       const vote = isBare ? 0 : markVote(figure);
@@ -75,7 +77,7 @@ export class Column {
       this.#countNumber(Number(figure.digits), figure.unit, isCode, isBare ? text.length : 0);
       return;
     }
-    const date = dateReadings(text);
+    const date = this.#date(text);
     if (!date) this.#counts.word += isPlaceholder(text) ? 0 : 1;
     else {
       this.#counts.date += 1;
@@ -83,6 +85,12 @@ export class Column {
       else if (!date.dayFirst) this.#counts.monthFirst += 1;
       else if (date.dayFirst !== date.monthFirst) this.#examples.date ??= text;
     }
+  }
+
+  #date(text: string): DateReadings | undefined {
+    const date = this.#knownDates.get(text) ?? dateReadings(text);
+    if (date && this.#knownDates.size < REMEMBERED_DATES) this.#knownDates.set(text, date);
+    return date;
   }
 
   text(record: number): string | null {
@@ -138,7 +146,7 @@ export class Column {
         `left as text, since nothing tells whether "${this.#examples.date}" has the day or the month first`,
       );
     const parse = (text: string): string | undefined => {
-      const date = dateReadings(text);
+      const date = this.#date(text);
       return dayFirst >= monthFirst ? (date?.dayFirst ?? date?.monthFirst) : (date?.monthFirst ?? date?.dayFirst);
     };
     const value = (record: number): number | string | null | undefined =>

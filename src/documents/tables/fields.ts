@@ -46,6 +46,9 @@ export function fieldsOf({ name, column, reading, isFirst, rows }: Source): { fi
   const fields = [field];
   if (/[^\p{L}\p{N} _/]/u.test(column.header)) field.header = clipped(column.header, MAX_QUOTED_CHARS);
 
+  const empty = isFirst && type === "text" ? values.filter((value) => value === null).length : 0;
+  if (empty > 0) notes.push(`NULL in ${empty} of the rows, which may belong to the value above them`);
+
   const unread = [...values.keys()].filter((record) => values[record] === undefined);
   if (unread.length > 0) {
     const beside = `${name}__text`;

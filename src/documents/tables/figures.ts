@@ -35,10 +35,12 @@ const WRITTEN = new RegExp(
   "u",
 );
 const PLAIN = /^-?\d+(\.\d+)?$/;
+/** Turns most text away at once: at most a sign and a currency come before the digits. */
+const COULD_BE_FIGURE = /^\D{0,7}[\d０-９]/;
 const MAX_FIGURE_CHARS = 48;
 
 export function figureOf(text: string): Figure | undefined {
-  if (text.length > MAX_FIGURE_CHARS || !/[\d０-９]/.test(text)) return undefined;
+  if (text.length > MAX_FIGURE_CHARS || !COULD_BE_FIGURE.test(text)) return undefined;
   if (PLAIN.test(text)) return { digits: text.replace("-", ""), factor: text[0] === "-" ? -1 : 1, unit: "" };
   const plain = text.normalize("NFKC").replace(/[−–]/g, "-").replaceAll("’", "'").replace(/^'/, "");
   const parts = WRITTEN.exec(plain)?.groups;

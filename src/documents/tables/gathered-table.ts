@@ -3,20 +3,18 @@
 import { lineText, rowText } from "./blocks.ts";
 import { Column } from "./column.ts";
 import { type Field, fieldsOf, listed, quoted } from "./fields.ts";
-import type { Part, TableStart } from "./layout.ts";
 import { distinct, identifier } from "./names.ts";
 import { columnLetters, type DecimalMark, type Row, spread } from "./sheet.ts";
+import { lastNamedColumn, type RowPart, type TableStart } from "./table-body.ts";
 
 /** SQLite takes 2,000, and a column may become three. */
 const MAX_COLUMNS = 600;
-
-type RowPart = Exclude<Part, TableStart>;
 
 const NOTED: Partial<Record<RowPart["kind"], string>> = {
   total: "Left out as totals of other rows",
   repeat: "Left out as repeats of the header",
   line: "Left out as remarks",
-  doubtful: "Kept, though named like totals, since they do not add up the rows above",
+  doubtful: "Kept, though they look like totals, since they do not add up the rows above",
 };
 
 export class GatheredTable {
@@ -31,7 +29,7 @@ export class GatheredTable {
 
   constructor(start: TableStart) {
     this.#start = start;
-    this.#lastNamed = [...start.columns].findLast(([, header]) => header)?.[0] ?? Infinity;
+    this.#lastNamed = lastNamedColumn(start);
     for (const [at, header] of [...start.columns].slice(0, MAX_COLUMNS)) this.#columns.set(at, new Column(header));
   }
 

@@ -1,7 +1,7 @@
 /** Tells a table's header from the lines above it and the data below. Each function gets the rows from one on. */
 
 import { figureColumns, isFigure, kindOf } from "./cell-kind.ts";
-import { type Cell, cellAt, ownCells, type Row, shown } from "./sheet.ts";
+import { type Cell, cellAt, isBold, ownCells, type Row, shown } from "./sheet.ts";
 
 const MAX_HEADER_ROWS = 4;
 /** Export details stand above a header, but not this many. */
@@ -9,20 +9,26 @@ const MAX_PREAMBLE_ROWS = 12;
 const SAMPLE_ROWS = 5;
 const MAX_LIST_ITEM_CHARS = 60;
 
-const isYear = (cell: Cell | undefined): boolean => cell !== undefined && /^(19|20)\d\d$/.test(String(cell.value));
+const isYear = (cell: Cell | undefined): boolean => /^(19|20)\d\d(\.(0[1-9]|1[0-2]))?$/.test(String(cell?.value));
+const hasMeasure = (cell: Cell | undefined): boolean => /^[\d.,]+ ?[a-z]+$/.test(String(cell?.value));
+const isWord = (cell: Cell): boolean => kindOf(cell) === "word";
 const firstColumn = (row: Row): number => row.cells[0]?.column ?? 0;
 
-/** Whether the first row names things. Years, months and 1, 2, 3 are names above figures of another sort. */
+/** Whether the first row names things. Years, days, "5 kg" and 1, 2, 3 are names above figures of another sort. */
 export function isNames([row, below]: readonly Row[]): boolean {
   if (!row?.cells.some((cell) => kindOf(cell) !== "missing")) return false;
   const figures = row.cells.filter(isFigure);
-  const under = (cell: Cell): Cell | undefined => below && cellAt(below, cell.column);
   if (figures.length === 0) return true;
   if (!below) return false;
-  if (figures.every(isYear)) return !figures.some((cell) => isYear(under(cell)) && !under(cell)?.repeated);
-  if (figures.length < 3) return false;
-  if (figures.every((cell) => kindOf(cell) === "date")) return !figures.some((cell) => kindOf(under(cell)) === "date");
-  return figures.length > 3 && figures.every(({ value }, at) => Number(value) === at + 1);
+  const isSeries = (sort: (cell: Cell | undefined) => boolean): boolean =>
+    figures.every((cell) => {
+      const under = cellAt(below, cell.column);
+      return sort(cell) && (under?.repeated || !sort(under));
+    });
+  if (isSeries(isYear)) return true;
+  if (figures.length < 2) return false;
+  const counts = figures.length > 3 && figures.every(({ value }, at) => Number(value) === at + 1);
+  return counts || isSeries((cell) => kindOf(cell) === "date") || isSeries(hasMeasure);
 }
 
 /** Whether the second row belongs to the header that the first is in. */
@@ -43,22 +49,34 @@ function continues(rows: readonly Row[]): boolean {
   if (own.every((cell) => figures.has(cell.column) || kindOf(cell) === "missing") && own.length < upper.cells.length)
     return !own.some((cell) => /\d\d/.test(shown(cell)));
   const names = upper.cells.map(shown);
-  const isPair = names.length === 2 && upper.cells[1]?.column === firstColumn(lower) + 1;
+  const isRemark = upper.cells.every(({ column }, at) => column === firstColumn(lower) + at);
   const hasGaps = overFigures.some(({ column }) => !cellAt(upper, column)) || own.length > names.length + 1;
-  return !isPair && (hasGaps || names.some((name, at) => name === names[at - 1]));
+  return (hasGaps && !isRemark) || names.some((name, at) => name === names[at - 1]);
 }
 
 /** Whether the first row is one of a few narrow ones, such as "Exported: 1 May", above a wider header. */
 function isPreamble(rows: readonly Row[]): boolean {
   const [row, next] = rows;
   if (!row || !next) return false;
+  // "Exported, 1 May" is no header, and is no record either if one follows it at once.
+  if (row.cells.length === 2 && kindOf(row.cells[1]) === "date" && next.cells.filter(isWord).length > 1) return true;
   const at = rows.slice(0, MAX_PREAMBLE_ROWS).findIndex(({ cells }) => cells.length > Math.max(2, row.cells.length));
   const header = rows[at];
   if (!header || !isNames(rows.slice(at))) return false;
+  if (at === 1 && header.number > row.number + 1 && firstColumn(header) >= firstColumn(row)) return true;
   const between = rows.slice(1, at).filter(({ cells }) => cells.length > 1);
   const isOwnTable = between.length > 1 && between.every(({ cells }) => kindOf(cells.at(-1)) === "number");
   const hasEmptyCorner = at === 1 && firstColumn(row) > firstColumn(next) && row.cells.length === next.cells.length - 1;
   return !isOwnTable && !hasEmptyCorner && row.cells.length <= Math.max(2, header.cells.length / 2);
+}
+
+/** Whether the first rows are remarks, since a wider row of names stands between them and the first figures. */
+function hasFullerHeader(rows: readonly Row[], height: number): boolean {
+  const first = rows.slice(0, MAX_PREAMBLE_ROWS).findIndex(({ cells }, at) => at >= height && cells.some(isFigure));
+  const names = first > height ? rows[first - 1]?.cells : undefined;
+  if (!names || rows.slice(0, first - 1).some(({ cells }) => cells.length >= names.length)) return false;
+  const figures = figureColumns(rows.slice(first, first + SAMPLE_ROWS));
+  return names.some((cell) => figures.has(cell.column) && isWord(cell));
 }
 
 function isList(rows: readonly Row[]): boolean {
@@ -78,10 +96,11 @@ export function headerHeight(rows: readonly Row[]): number | undefined {
   if (!row) return undefined;
   if (row.cells.length === 1 && !continues(rows)) return isList(rows) ? Number(isNames(rows)) : undefined;
   if (row.cells.length === 2 && String(row.cells[0]?.value).endsWith(":")) return undefined;
-  if (!isNames(rows)) return isPreamble(rows) ? undefined : 0;
+  const standsOut = isBold(row) && row.cells.some(isWord) && rows[1] !== undefined && !isBold(rows[1]);
+  if (!isNames(rows) && !standsOut) return isPreamble(rows) ? undefined : 0;
   let height = 1;
   while (height < MAX_HEADER_ROWS && continues(rows.slice(height - 1))) height += 1;
-  return height === 1 && isPreamble(rows) ? undefined : height;
+  return (height === 1 && isPreamble(rows)) || hasFullerHeader(rows, height) ? undefined : height;
 }
 
 /** By column, from left to right: every header above it, as in "Sales / 2026". */

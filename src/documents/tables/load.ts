@@ -51,13 +51,20 @@ function examplesOf({ value }: Field, rows: number): string[] {
   return [...examples];
 }
 
-/** A sheet's longest table has the sheet's name, and the others are numbered by their place on it. */
+/**
+ * The table that holds most of a sheet has the sheet's name, and the others are numbered. Of tables with the same
+ * columns, such as one for each month, none has it, since its sum would pass for that of them all.
+ */
 function nameTables(tables: StoredTable[]): void {
+  const shape = ({ columns }: StoredTable): string => columns.map(({ name }) => name).join();
   const wanted = tables.map((table) => {
     const beside = tables.filter(({ sheet }) => sheet === table.sheet);
-    const longest = beside.reduce((a, b) => (b.rows > a.rows ? b : a));
-    const sheet = table.sheet === undefined ? "" : words(table.sheet) || "sheet";
-    return table === longest ? sheet : words(`${sheet.slice(0, 60)} table ${beside.indexOf(table) + 1}`);
+    const others = beside.filter((other) => other !== table);
+    const isMain =
+      others.length === 0 ||
+      (table.rows > others.reduce((sum, { rows }) => sum + rows, 0) && !others.map(shape).includes(shape(table)));
+    const sheet = words(table.sheet ?? "");
+    return isMain ? sheet : words(`${sheet.slice(0, 60)} table ${beside.indexOf(table) + 1}`);
   });
   for (const [at, suffix] of distinct(wanted).entries()) Object.assign(tables[at] ?? {}, { suffix });
 }

@@ -32,7 +32,7 @@ export function distinct(wanted: readonly string[]): string[] {
   const counts = new Map<string, number>();
   return wanted.map((name) => {
     let count = counts.get(name) ?? 0;
-    const numbered = (): string => (count === 1 ? name : `${name.replace(/_$/, "")}_${count}`);
+    const numbered = (): string => (count === 1 ? name : `${name.replace(/_$/, "") || "sheet"}_${count}`);
     do count += 1;
     while (count > 1 && taken.has(numbered()));
     counts.set(name, count);

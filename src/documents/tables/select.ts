@@ -25,6 +25,7 @@ export type Selection =
 const MAX_ROWS = 200;
 const MAX_RESULT_BYTES = 32_000;
 const MAX_VALUE_CHARS = 2000;
+const MAX_HINT_CHARS = 8000;
 const BUILT_IN_TABLE = /^(sqlite_|pragma_|dbstat$|fts\d)/i;
 const FORBIDDEN_FUNCTION = /^(load_extension$|sqlite_|fts\d|rtree)/i;
 
@@ -93,7 +94,7 @@ export function select(sql: string, sources: readonly Source[]): Selection {
     );
     throw invalidQuery(
       `SQLite says: ${message.split(" - should this be")[0]?.slice(0, 300)}.`,
-      [...columns, "Write SQLite's SQL, with text in single quotes."].join(" "),
+      [clipped(columns.join(" "), MAX_HINT_CHARS), "Write SQLite's SQL, with text in single quotes."].join(" ").trim(),
     );
   } finally {
     empty.close();

@@ -60,6 +60,10 @@ export function ownCells({ cells }: Row): Cell[] {
   return cells.filter(({ repeated }) => !repeated);
 }
 
+export function isBold({ cells }: Row): boolean {
+  return cells.every(({ bold }) => bold);
+}
+
 export function cellAt({ cells }: Row, column: number): Cell | undefined {
   if (cells[column]?.column === column) return cells[column];
   return cells.find((cell) => cell.column <= column && column <= (cell.through ?? cell.column));

@@ -1,6 +1,6 @@
 /** Tables that stand beside each other. */
 
-import { figureColumns } from "./cell-kind.ts";
+import { figureColumns, kindOf } from "./cell-kind.ts";
 import { isNames } from "./header.ts";
 import type { Row } from "./sheet.ts";
 
@@ -11,8 +11,8 @@ function within(rows: readonly Row[], first: number, end: number): Row[] {
 }
 
 /**
- * The columns at which a further table starts. An empty column parts two tables only if the right one has a header
- * and labels of its own, since accounts also put empty columns between their years.
+ * The columns at which a further table starts. An empty column parts two tables only if the right one has labels
+ * and figures of its own, since accounts also put empty columns between their years.
  */
 export function tableStarts(rows: readonly Row[]): number[] {
   const used = new Set(rows.flatMap(({ cells }) => cells.map(({ column }) => column)));
@@ -21,13 +21,15 @@ export function tableStarts(rows: readonly Row[]): number[] {
     if (at === 0 || !used.has(first + 1)) return false;
     const wide = (part: Row[]): Row[] => part.filter(({ cells }) => cells.length > 1);
     const [left, right] = [wide(within(rows, 0, first)), wide(within(rows, first, runs[at + 1] ?? Infinity))];
-    if (left.length < 2 || right.length < 2) return false;
+    const [top, ...rest] = right;
+    if (left.length < 2 || !top) return false;
+    if (top.cells[0]?.value === left[0]?.cells[0]?.value && isNames(right)) return true;
+    const kinds = new Set((rest.length > 0 ? rest : right).flatMap(({ cells }) => cells.map(kindOf)));
+    const labelled = rest.filter(({ cells }) => cells.some((cell) => ["word", "date"].includes(kindOf(cell))));
+    if (!kinds.has("number") || labelled.length * 2 < rest.length || !(kinds.has("word") || kinds.has("date")))
+      return false;
     const inStep = left.length === right.length && left.every(({ number }, row) => number === right[row]?.number);
-    if (!inStep && left[0]?.number !== right[0]?.number) return isNames(right) || !figureColumns(right).has(first);
-    const figures = figureColumns(right.slice(1));
-    const sameStart = right[0]?.cells[0]?.value === left[0]?.cells[0]?.value;
-    const bothHaveFigures = figures.size > 0 && figureColumns(left.slice(1)).size > 0;
-    return isNames(right) && (sameStart || (!figures.has(first) && (bothHaveFigures || !inStep)));
+    return !inStep || (isNames(right) && figureColumns(left.slice(1)).size > 0 && !figureColumns(rest).has(first));
   });
 }
 

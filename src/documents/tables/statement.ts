@@ -6,6 +6,9 @@ import type { StoredColumn } from "./stored.ts";
 const MAX_SQL_CHARS = 20_000;
 const TOKEN = /--.*|\/\*[\s\S]*?(?:\*\/|$)|'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|[\w$\u0080-\uffff]+|\S/g;
 const ARITHMETIC = new Set(["+", "-", "*", "/"]);
+const BEFORE_VALUE = new Set(["(", ",", "then", "else"]);
+const AFTER_VALUE = new Set([")", ",", "when", "else", "end"]);
+const PASSES_ON = new Set(["(", "coalesce", "ifnull", "nullif", "abs", "round"]);
 
 export function invalidQuery(message: string, hint: string): TeamError {
   return new TeamError("query_invalid", message, { hint });
@@ -34,6 +37,18 @@ export function checkOneSelect(sql: string): void {
   if (!["select", "with"].includes(tokens[0] ?? "") || tokens.includes(";") || sql.includes("\0")) throw notASelect();
 }
 
+/** The function that the value at `at` ends up in. */
+function takerOf(tokens: readonly string[], at: number): string | undefined {
+  let depth = 0;
+  for (let place = at - 1; place > 0; place -= 1) {
+    if (tokens[place] === ")") depth += 1;
+    else if (tokens[place] !== "(") continue;
+    else if (depth > 0) depth -= 1;
+    else if (!PASSES_ON.has(tokens[place - 1] ?? "")) return tokens[place - 1];
+  }
+  return undefined;
+}
+
 /** SQLite takes "12 boxes" for 12, "n/a" for 0 and 2026-03-01 for 2026 without a word, and adds euros to dollars. */
 export function checkSums(sql: string, columns: readonly StoredColumn[]): void {
   const tokens = tokensOf(sql).filter((token, at, all) => token !== "." && all[at + 1] !== "." && token !== "distinct");
@@ -48,7 +63,7 @@ export function checkSums(sql: string, columns: readonly StoredColumn[]): void {
         `Group or filter by ${column.unitsIn}.`,
       );
     const [before = "", after = ""] = [tokens[at - 1], tokens[at + 1]];
-    const isSummed = before === "(" && after === ")" && isSum(tokens[at - 2]);
+    const isSummed = BEFORE_VALUE.has(before) && AFTER_VALUE.has(after) && isSum(takerOf(tokens, at));
     const isAlias = tokens.some((other, place) => other === token && tokens[place - 1] === "as");
     if (isAlias || named.some(({ type }) => type === "number")) continue;
     if (isSummed || ARITHMETIC.has(before) || ARITHMETIC.has(after)) {

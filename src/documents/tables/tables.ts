@@ -90,7 +90,7 @@ export class Tables {
         });
       else {
         rebuilt.add(found.path);
-        await this.#cache.discard(found.path);
+        this.#cache.discard(found.path);
         used = [];
       }
     }
@@ -148,9 +148,10 @@ export class Tables {
     const name = written.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
     const stem = names.stemOf(name) ?? names.stemOf(words(written));
     const tables = stem === undefined ? [] : await this.#tablesOf(names, stem, signal);
-    const isOneSheet = new Set(tables.map(({ info }) => info.sheet)).size === 1;
-    const longest = tables.toSorted((a, b) => b.info.rows - a.info.rows)[0];
-    const found = tables.find(({ info }) => info.name === name) ?? (name === stem && isOneSheet ? longest : undefined);
+    // A workbook of one sheet also answers to its file's name alone.
+    const sheets = new Set(tables.map(({ info }) => info.sheet ?? ""));
+    const full = name === stem && sheets.size === 1 ? names.tableName(stem, words([...sheets].join())) : name;
+    const found = tables.find(({ info }) => info.name === full);
     if (found) return { info: found.info, source: { ...found.source, name } };
 
     const asked = words(written).split("_");

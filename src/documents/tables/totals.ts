@@ -20,16 +20,20 @@ export class Totals {
   /** How far the sums stood at each row where a group may have begun. */
   readonly #starts: { records: number; sums: Map<number, number> }[] = [];
   readonly #usualTexts: number;
+  readonly #lastColumn: number;
   #records = 0;
   #allNamed = true;
 
-  constructor(sample: readonly Row[]) {
+  /** What stands beyond `lastColumn`, such as a sum beside the table, says nothing of its row. */
+  constructor(sample: readonly Row[], lastColumn: number) {
+    this.#lastColumn = lastColumn;
     const votes = new Map<number, number>();
     for (const { column, value } of sample.flatMap(({ cells }) => cells)) {
       const figure = typeof value === "string" ? figureOf(value) : undefined;
       if (figure) votes.set(column, (votes.get(column) ?? 0) + markVote(figure));
     }
-    for (const column of figureColumns(sample))
+    const undated = sample.map((row) => ({ ...row, cells: row.cells.filter((cell) => kindOf(cell) !== "date") }));
+    for (const column of figureColumns(undated))
       this.#columns.set(column, { mark: (votes.get(column) ?? 0) < 0 ? "," : ".", sum: 0 });
     const texts = sample.map((row) => textCells(row).length).sort((a, b) => a - b);
     this.#usualTexts = texts[Math.floor(texts.length / 2)] ?? 0;
@@ -42,9 +46,9 @@ export class Totals {
     this.#starts.push({ records: this.#records, sums });
   }
 
-  /** Takes the table's rows in order. A `doubtful` row is named like a total, but nothing else says that it is one. */
+  /** Takes the table's rows in order. A `doubtful` row looks like a total, but nothing else says that it is one. */
   judge(row: Row): "total" | "doubtful" | "record" {
-    const verdict = this.#verdict(row);
+    const verdict = this.#verdict({ ...row, cells: row.cells.filter(({ column }) => column <= this.#lastColumn) });
     if (verdict === "total") {
       this.startGroup();
       return verdict;
@@ -61,17 +65,18 @@ export class Totals {
     if (row.cells.some(({ sums, repeated }) => sums && !repeated)) return "total";
     const label = row.cells.find(({ value }) => typeof value === "string" && isLabel(value));
     if (!label) {
-      const named = row.cells.some((cell) => ["word", "date"].includes(kindOf(cell)));
-      if (!named && this.#allNamed && this.#addsUp(row, 2, 1e-9)) return "total";
-      this.#allNamed &&= named;
-      return "record";
+      if (!this.#allNamed || row.cells.some((cell) => ["word", "date"].includes(kindOf(cell)))) return "record";
+      // The first row with nothing but figures.
+      if (this.#addsUp(row, 2)) return "total";
+      this.#allNamed = false;
+      return this.#records > 1 ? "doubtful" : "record";
     }
     const text = String(label.value);
-    if (this.#columns.size > 0 && CERTAIN.test(text)) return "total";
-    if (!row.cells.some((cell) => kindOf(cell) === "number")) return "record";
     const isOnlyText = textCells(row).length <= 1;
-    if (isOnlyText && (ALONE.test(text) || this.#usualTexts > 1)) return "total";
-    return this.#addsUp(row, /^total\s/i.test(text) && !isOnlyText ? 2 : 1, TOLERANCE) ? "total" : "doubtful";
+    if (this.#columns.size > 0 && (CERTAIN.test(text) || (isOnlyText && ALONE.test(text)))) return "total";
+    if (!row.cells.some((cell) => kindOf(cell) === "number")) return "record";
+    if (isOnlyText && this.#usualTexts > 1) return "total";
+    return this.#addsUp(row, /^total\s/i.test(text) && !isOnlyText ? 2 : 1) ? "total" : "doubtful";
   }
 
   #amount({ column, value, format, repeated }: Cell): number {
@@ -82,12 +87,12 @@ export class Totals {
   }
 
   /** Whether half of its figures are the sums of a group of records that ends here. */
-  #addsUp(row: Row, fewestRecords: number, tolerance: number): boolean {
+  #addsUp(row: Row, fewestRecords: number): boolean {
     const figures = row.cells.filter((cell) => this.#columns.has(cell.column) && this.#amount(cell) !== 0);
     return this.#starts.some(({ records, sums }) => {
       const matching = figures.filter((cell) => {
         const sum = (this.#columns.get(cell.column)?.sum ?? 0) - (sums.get(cell.column) ?? 0);
-        return Math.abs(sum - this.#amount(cell)) <= Math.abs(sum) * tolerance;
+        return Math.abs(sum - this.#amount(cell)) <= Math.abs(sum) * TOLERANCE;
       });
       return this.#records - records >= fewestRecords && matching.length > 0 && matching.length * 2 >= figures.length;
     });
