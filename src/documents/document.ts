@@ -49,3 +49,17 @@ export function unreadable(cause: string, hint: string): TeamError {
 export function locked(): TeamError {
   return unreadable("it is locked with a password", "Save a copy without the password.");
 }
+
+export const OCR_HINT = "Set ocr: [eng] on the agent, with the languages of the text.";
+
+export function nothingRecognised(): TeamError {
+  return unreadable("OCR found no text in it", "Check that it is upright and sharp, and that ocr lists its language.");
+}
+
+const MAX_NAMED_LOSSES = 10;
+
+/** `lost` holds phrases such as "a chart on slide 2". */
+export function omissionOf(lost: Set<string>): { omitted?: string } {
+  const list = [...lost].slice(0, MAX_NAMED_LOSSES).join(", ") + (lost.size > MAX_NAMED_LOSSES ? " and more" : "");
+  return lost.size > 0 ? { omitted: `${list} could not be read. Add what matters there as text or as a table.` } : {};
+}

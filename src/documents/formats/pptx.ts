@@ -1,61 +1,60 @@
-import { posix } from "node:path";
-import { strFromU8, unzipSync } from "fflate";
-import { DomUtils, parseDocument } from "htmlparser2";
-import type { Block, Document, DocumentFile } from "../document.ts";
-import { officeArchive } from "./office-container.ts";
-import { gridBlocks } from "./table.ts";
-
-type Element = ReturnType<typeof DomUtils.findAll>[number];
-type Parent = Pick<Element, "children">;
+import { type Block, type Document, type DocumentFile, omissionOf } from "../document.ts";
+import { drawnText, graphicBlocks } from "./drawing.ts";
+import { titleOf } from "./headings.ts";
+import { mergedTableBlocks } from "./merged-table.ts";
+import { all, attribute, child, type Element, nameOf, type Parts, partsOf } from "./ooxml.ts";
 
 const PRESENTATION = "ppt/presentation.xml";
 
-/** By local name, since a writer chooses its own prefixes. */
-function all(parent: Parent, names: string): Element[] {
-  const pattern = new RegExp(`(^|:)(${names})$`);
-  return DomUtils.findAll(({ name }) => pattern.test(name), parent.children);
+const isSet = (value = ""): boolean => value === "1" || value === "true";
+
+function slideTable(table: Element): Block[] {
+  const hasHeader = isSet(child(table, "tblPr")?.attribs.firstRow);
+  const rows = all(table, "tr").map((row, at) =>
+    all(row, "tc")
+      .filter(({ attribs }) => !isSet(attribs.hMerge) && !isSet(attribs.vMerge))
+      .map((cell) => ({
+        text: drawnText(cell),
+        columns: Number(cell.attribs.gridSpan),
+        rows: Number(cell.attribs.rowSpan),
+        header: hasHeader && at === 0,
+      })),
+  );
+  return mergedTableBlocks(rows);
 }
 
-function textOf(parent: Parent): string {
-  const line = (paragraph: Element): string =>
-    all(paragraph, "t|br")
-      .map((run) => (run.name.endsWith("br") ? "\n" : DomUtils.textContent(run)))
-      .join("");
-  return all(parent, "p").map(line).filter(Boolean).join("\n");
-}
-
-function shapeBlocks(part: Parent): Block[] {
-  const blocks = all(part, "sp|tbl").flatMap((shape): Block[] => {
-    if (shape.name.endsWith("tbl")) return gridBlocks(all(shape, "tr").map((row) => all(row, "tc").map(textOf)));
+/** A slide or a page of notes. */
+function pageBlocks(parts: Parts, path: string, lose: (what: string) => void): Block[] {
+  const [page, links] = [parts.xml(path), parts.links(path)];
+  const blocks = all(page, "sp", "graphicData").flatMap((shape): Block[] => {
+    const table = child(shape, "tbl");
+    if (table) return slideTable(table);
+    if (nameOf(shape) === "graphicData") return graphicBlocks(shape, parts, links, lose);
     const kind = all(shape, "ph")[0]?.attribs.type ?? "";
-    if (/^(sldNum|dt|ftr|hdr)$/.test(kind)) return [];
-    return [{ text: textOf(shape), ...(/title/i.test(kind) && { level: 1 }) }];
+    const text = /^(sldNum|dt|ftr|hdr)$/.test(kind) ? "" : drawnText(shape);
+    return text ? [{ text, ...(/^(title|ctrTitle)$/.test(kind) && { level: 1 }) }] : [];
   });
+  // Beside text, a picture is mostly a logo or an ornament.
+  if (blocks.every(({ level }) => level) && all(page, "pic").length > 0) lose("a picture");
   // Shapes are stored in the order in which they were drawn, so the title may come last.
   return blocks.sort((a, b) => (b.level ?? 0) - (a.level ?? 0));
 }
 
 export function readPptx(file: DocumentFile): Document {
-  const parts = unzipSync(officeArchive(file), { filter: ({ name }) => /\.(xml|rels)$/.test(name) });
-  const xml = (path: string): Parent => parseDocument(strFromU8(parts[path] ?? new Uint8Array()), { xmlMode: true });
-  const links = (path: string): { id: string | undefined; type: string; path: string }[] =>
-    all(xml(path.replace(/[^/]+$/, "_rels/$&.rels")), "Relationship").map(({ attribs }) => ({
-      id: attribs.Id,
-      type: attribs.Type ?? "",
-      path: posix.resolve("/", posix.dirname(path), attribs.Target ?? "").slice(1),
-    }));
-  if (!parts[PRESENTATION]) throw new Error("it has no slides");
-
+  const parts = partsOf(file);
   // The presentation's list gives the order; the slides' file names keep that of their creation.
-  const paths = new Map(links(PRESENTATION).map(({ id, path }) => [id, path]));
-  const blocks = all(xml(PRESENTATION), "sldId").flatMap(({ attribs }, at) => {
-    const path = paths.get(Object.entries(attribs).find(([name]) => name.endsWith(":id"))?.[1]);
+  const slides = all(parts.xml(PRESENTATION), "sldIdLst")[0] ?? parts.xml(PRESENTATION);
+  if (slides.children.length === 0) throw new Error("it has no slides");
+  const links = parts.links(PRESENTATION);
+  const lost = new Set<string>();
+  const blocks = all(slides, "sldId").flatMap((entry, at) => {
+    const path = links.get(attribute(entry, "id"))?.path;
     if (!path) return [];
-    const beside = links(path).filter(({ type }) => /\/(notesSlide|diagramData)$/.test(type));
-    const further = beside.flatMap((link) =>
-      link.type.endsWith("notesSlide") ? shapeBlocks(xml(link.path)) : [{ text: textOf(xml(link.path)) }],
-    );
-    return [...shapeBlocks(xml(path)), ...further].map((block) => ({ ...block, slide: at + 1 }));
+    const notes = [...parts.links(path).values()].filter(({ type }) => type === "notesSlide");
+    return [path, ...notes.map((link) => link.path)]
+      .flatMap((page) => pageBlocks(parts, page, (what) => lost.add(`${what} on slide ${at + 1}`)))
+      .map((block) => ({ ...block, slide: at + 1 }));
   });
-  return { blocks };
+  const opening = blocks.filter(({ slide }) => slide === 1);
+  return { ...titleOf(opening, parts.title), blocks, ...omissionOf(lost) };
 }

@@ -9,7 +9,7 @@ const KOREAN_ENDING =
   /^(?:[은는을를의에로와과며고다]|에서|에는|에게|으로|부터|까지|[하되]는|[하되][고며]|하여|[한된니]다|[습합입]니다)(?![가-힣])/;
 
 const LIST_ITEM =
-  /^\s*(?:[-*+•◦▪‣○●□■※–]\s|\(?\d{1,3}[.)]\s|\([a-z]\)\s|[①-⑳]|[가나다라마바사아][.)]\s|제\s?\d+\s?조\s?[(（])/;
+  /^\s*(?:[-*+•◦▪‣○●□■※–]\s|\(?\d{1,3}[.)]\s|\(?[a-z][.)]\s|[①-⑳]|[가나다라마바사아][.)]\s|제\s?\d+\s?조\s?[(（])/;
 
 /** A hyphen at a line's end. Its soft hyphen marks it for `mendHyphens`, and is dropped with all others later. */
 const BREAK = "-\u00ad";

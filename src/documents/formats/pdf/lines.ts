@@ -25,7 +25,7 @@ export const MIN_GUTTER = 0.8;
 export const RIGHT_TO_LEFT: RegExp = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 
 const FIGURE =
-  /^[-−–+(△▲▼~<>\s]*(?:[A-Z]{0,2}\p{Sc})?[-−(\s]*\.?\d[\d.,'\s]*[)%\s]*(?:\p{Sc}|[xkmb원명개건일]|bps|pts?|[천만억]\s?원)?(?:\s?\(\w\)|\^\d+|\*+)*$/iu;
+  /^[-−–+(△▲▼~<>\s]*(?:[A-Z]{0,2}\p{Sc}|EUR|USD|GBP|KRW|JPY|CHF)?[-−(\s]*\.?\d[\d.,'\s]*[)%\s]*(?:\p{Sc}|[xkmb원명개건일]|bps|pts?|[천만억]\s?원)?(?:\s?\(\w\)|\^\d+|\*+)*$/iu;
 const NO_FIGURE = /^\p{Sc}?\s?(?:[-–—−*]+|n\/?[am]|n\.[am]\.)\s?%?$/iu;
 const OPENS_FIGURE = /^(?:[A-Z]{0,2}\p{Sc}\s?\(?|\()$/u;
 const CLOSES_FIGURE = /^[)%]+$/;

@@ -100,14 +100,16 @@ export function isUnder(above: Span, run: Run): boolean {
   return offsets.some((offset) => Math.abs(offset) < run.size * MAX_OFFSET);
 }
 
+const isClear = (line: Line): boolean =>
+  amountsOf(line).length > 0 || gapsOf(line).some((gap) => widthOf(gap) >= MIN_TEXT_GAP * line[0].size);
+
 function isTable(rows: Line[]): boolean {
   const clear = rows.filter((line, at) => {
-    if (amountsOf(line).length > 0 || gapsOf(line).some((gap) => widthOf(gap) >= MIN_TEXT_GAP * line[0].size))
-      return true;
+    if (isClear(line)) return true;
     const other = rows[at - 1] ?? rows[at + 1];
     return rows.length > 2 && line.every((run) => other?.some((above) => isUnder(above, run)));
   });
-  // One row of figures may be all that is left of a table from the page before.
+  
   return clear.length >= 2 ? clear.length * 2 >= rows.length : rows.every((line) => amountsOf(line).length > 1);
 }
 
@@ -129,7 +131,8 @@ export function stretchesOf(lines: Line[]): { lines: Line[]; tabular: boolean }[
     if (at < seen || line.length === 1) continue;
     seen = endOf(lines, at, line);
     const rows = lines.slice(at, seen).filter(({ length }) => length > 1);
-    if (!isTable(rows)) continue;
+    // One row may be all that is left of a table from the page before.
+    if (!isTable(rows) && !(at === 0 && rows.length === 1 && line.length > 2 && isClear(line))) continue;
     const near = lines.slice(Math.max(taken, at - MAX_LINES_BETWEEN_ROWS), at);
     const outside = near.findLastIndex((above, index) => !isAbove(above, near[index + 1] ?? line, rows));
     const from = at - near.length + outside + 1;

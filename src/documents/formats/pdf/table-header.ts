@@ -3,7 +3,8 @@
 import { unwrap } from "../wrapping.ts";
 import { isBold, isFigure, middleOf, type Span, spanOf, widthOf } from "./lines.ts";
 import { amountsOf, isUnder } from "./table-bounds.ts";
-import { type Cell, type GridLine, rowsOf } from "./table-grid.ts";
+import type { Cell, GridLine } from "./table-grid.ts";
+import { rowsOf } from "./table-rows.ts";
 
 const MAX_HEADER_LINES = 10;
 

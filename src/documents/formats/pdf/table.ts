@@ -1,7 +1,9 @@
 import type { Block } from "../../document.ts";
-import { tableBlocks } from "../../table-text.ts";
+import { wholeTable } from "../merged-table.ts";
 import { type Line, overlap, type Span } from "./lines.ts";
-import { bordersOf, extentsOf, type GridLine, gridOf, rowsOf, textsOf } from "./table-grid.ts";
+import { bordersOf, extentsOf, type GridLine, gridOf } from "./table-grid.ts";
+import { withSharedLabels } from "./table-labels.ts";
+import { rowsOf, textsOf } from "./table-rows.ts";
 import { headerLength, namesOf } from "./table-header.ts";
 
 /** What a table passes on to the next, which may be the rest of it. */
@@ -35,7 +37,7 @@ export function readTable(
   const isRow = carried && adjoins && !grid[0]?.[0].bold && carried.join() !== own.join() && isLike(grid, found);
   const length = isRow ? 0 : found;
   const names = length === 0 && carried ? carried : own;
-  const rows = rowsOf(grid.slice(length), extents[1]?.left ?? Infinity).map((row) => textsOf(row, names.length));
+  const rows = withSharedLabels(rowsOf(grid.slice(length), extents[1]?.left ?? Infinity)).map((row) => textsOf(row, names.length));
 
   // A header that stands beside its figures, and not over them, has made a column of its own.
   const isEmpty = names.map((_, at) => rows.every((cells) => !cells[at]));
@@ -44,7 +46,7 @@ export function readTable(
     [names[at], names[at + 1]] = ["", name];
   }
   const isKept = (_: string, at: number): boolean => !isEmpty[at] || !!names[at];
-  const blocks = tableBlocks({ columns: names.filter(isKept), rows: rows.map((cells) => cells.filter(isKept)) });
+  const blocks = wholeTable({ columns: names.filter(isKept), rows: rows.map((cells) => cells.filter(isKept)) });
   return { blocks, columns: { names, extents } };
 }
 
