@@ -13,7 +13,15 @@ const suffixOf = (name) => (name.includes("windows") ? "dll" : name.includes("da
 const vectors = Object.keys(optionalDependencies).map((name) => `${name}/vec0.${suffixOf(name)}`);
 
 // A tracer passes over those that are not installed.
-const modules = ["./reader-process.js", "./langgraph.js", "kordoc", "tesseract.js", "@huggingface/transformers", ...sqlite, ...vectors];
+const modules = [
+  "./reader-process.js",
+  "./langgraph.js",
+  "kordoc",
+  "tesseract.js",
+  "@huggingface/transformers",
+  ...sqlite,
+  ...vectors,
+];
 const folders = ["cmaps", "review"];
 
 const lines = [

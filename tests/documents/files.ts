@@ -4,10 +4,11 @@ import { deflateSync } from "node:zlib";
 import { strToU8, zipSync } from "fflate";
 
 /** Text at a point, counted from the top left, in 10 point type unless a size is given. */
-export type Placed = [x: number, y: number, text: string, size?: number];
+export type Placed = [x: number, y: number, text: string, size?: number, bold?: "bold"];
 
 /** Korean is set in a font that is not embedded, which only Adobe's CMaps can turn back into text. */
 const FONTS = `/Font << /L << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>
+  /B << /Type /Font /Subtype /Type1 /BaseFont /Helvetica-Bold >>
   /K << /Type /Font /Subtype /Type0 /BaseFont /HYSMyeongJo-Medium /Encoding /UniKS-UCS2-H /DescendantFonts [
     << /Type /Font /Subtype /CIDFontType0 /BaseFont /HYSMyeongJo-Medium
        /CIDSystemInfo << /Registry (Adobe) /Ordering (Korea1) /Supplement 1 >>
@@ -15,10 +16,10 @@ const FONTS = `/Font << /L << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >
 
 export const PICTURE = "100 0 0 100 50 50 cm BI /W 2 /H 2 /BPC 8 /CS /G ID abcd EI";
 
-function shown([x, y, text, size = 10]: Placed): string {
+function shown([x, y, text, size = 10, bold]: Placed): string {
   const korean = /\p{sc=Hangul}/u.test(text);
   const hex = (korean ? Buffer.from(text, "utf16le").swap16() : Buffer.from(text, "latin1")).toString("hex");
-  return `BT /${korean ? "K" : "L"} ${size} Tf ${x} ${792 - y} Td <${hex}> Tj ET`;
+  return `BT /${korean ? "K" : bold ? "B" : "L"} ${size} Tf ${x} ${792 - y} Td <${hex}> Tj ET`;
 }
 
 export const lines = (...texts: string[]): Placed[] => texts.map((text, at) => [50, 50 + at * 13, text]);
@@ -51,11 +52,11 @@ export function pdf(pages: (Placed[] | string)[], trailer = ""): Buffer {
 const OOXML = "http://schemas.openxmlformats.org";
 const LINK = `${OOXML}/officeDocument/2006/relationships`;
 
-function zip(parts: Record<string, string>): Uint8Array {
+export function zip(parts: Record<string, string>): Uint8Array {
   return zipSync(Object.fromEntries(Object.entries(parts).map(([name, text]) => [name, strToU8(text)])));
 }
 
-function links(targets: [type: string, target: string][]): string {
+export function links(targets: [type: string, target: string][]): string {
   const listed = targets.map(([type, to], at) => `<Relationship Id="r${at}" Type="${LINK}/${type}" Target="${to}"/>`);
   return `<Relationships xmlns="${OOXML}/package/2006/relationships">${listed.join("")}</Relationships>`;
 }
@@ -121,8 +122,11 @@ export function xlsx(sheets: Record<string, (string | number | Date)[][]>): Uint
   });
 }
 
+/** A paragraph is text, or the XML of what it holds. */
 export function hwpx(...paragraphs: string[]): Uint8Array {
-  const body = paragraphs.map((text) => `<hp:p><hp:run><hp:t>${text}</hp:t></hp:run></hp:p>`).join("");
+  const body = paragraphs
+    .map((text) => `<hp:p><hp:run>${text.startsWith("<") ? text : `<hp:t>${text}</hp:t>`}</hp:run></hp:p>`)
+    .join("");
   return zip({
     mimetype: "application/hwp+zip",
     "Contents/section0.xml": `<hs:sec xmlns:hs="http://www.hancom.co.kr/hwpml/2011/section" xmlns:hp="http://www.hancom.co.kr/hwpml/2011/paragraph">${body}</hs:sec>`,

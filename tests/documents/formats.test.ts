@@ -171,7 +171,11 @@ test.for([
   ["wide.txt", "not UTF-8", Buffer.from("\ufeff연차", "utf16le")],
   ["euc-kr.csv", "not UTF-8", Buffer.from("bfacc2f7", "hex")],
   ["open.csv", "row 2 is never closed", Buffer.from('a,b\n1,"2\n')],
-  ["photo.png", ".png is not a supported format", Buffer.from("x")],
+  ["photo.png", "it is a picture", Buffer.from("x")],
+  ["mail.msg", "Outlook's own format", COMPOUND],
+  ["notes.eml", "none of an e-mail's headers", Buffer.from("Just words.")],
+  ["deep.html", "nested over", Buffer.from("<div>".repeat(3000))],
+  ["film.mov", ".mov is not a supported format", Buffer.from("x")],
   ["huge.txt", "over 100 MB", Buffer.alloc(100 * 2 ** 20 + 1)],
 ] as const)("%s is refused: %s", async ([name, cause, bytes]) => {
   await expect(read(name, bytes)).rejects.toMatchObject({

@@ -26,7 +26,7 @@ const KOREAN_CLAUSE = /^제\s?\d+\s?([편장절관조])(?:의\s?\d+)?(?:\s?[(（
 const KOREAN_ARTICLE = /^(제 ?\d+ ?조(?:의 ?\d+)? ?[(（][^)）\n]{1,40}[)）])(?=\s|[①-⑳]|$)/m;
 const NAMED_CLAUSE = /^(?:(part|chapter|annex|appendix|schedule)|article|section|clause) [\dIVXA-Z][\d.IVX]*[.:]? /i;
 const NUMBERED = /^(\d{1,2}(?:\.\d{1,2}){0,3})\.?\s+[\p{Lu}\p{Lo}]/u;
-const SENTENCE_END = /(?:[.,;!。]|[니한된있없이는]다)["”’)]?$/;
+const SENTENCE_END = /(?:[.,;!。]|[니한된있없이는]다)["”’)]?(?:\[\d+\])?$/;
 const MAX_CLAUSE_WORDS = 9;
 const BARE_NUMBER = 5;
 

@@ -1,8 +1,8 @@
 /** A table whose format says which cells are merged, and may say which are headers. */
 
 import type { Block } from "../document.ts";
-import { type Table, tableBlocks } from "../table-text.ts";
-import { gridBlocks } from "./table.ts";
+import { labelled, type Table, tableBlocks } from "../table-text.ts";
+import { headerOf } from "./table.ts";
 
 export interface MergedCell {
   text: string;
@@ -84,7 +84,11 @@ export function mergedTableBlocks(rows: MergedCell[][]): Block[] {
     return text;
   };
   const texts = grid.slice(depth).map((row) => row.map((cell, at) => (at > 0 && cell === row[0] ? "" : textOf(cell))));
-  if (depth === undefined) return [...captions, ...gridBlocks(texts)];
+  if (depth === undefined) {
+    const found = headerOf(texts);
+    const above = texts.slice(0, Math.max(found, 0)).map((cells) => ({ text: labelled([], cells) }));
+    return [...captions, ...above, ...wholeTable({ columns: texts[found] ?? [], rows: texts.slice(found + 1) })];
+  }
   const header = grid.slice(0, depth);
   const width = Math.max(0, ...header.map(({ length }) => length));
   const columns = Array.from({ length: width }, (_, at) =>

@@ -38,7 +38,15 @@ function runsOf({ words, text, baseline }: Tesseract.Line, size: number): Run[] 
     const [last, { x0: left, x1: right }] = [runs.at(-1), word.bbox];
     if (last && left - last.right < size * MAX_WORD_GAP)
       Object.assign(last, { text: last.text + joint + word.text, right });
-    else runs.push({ text: word.text.replace(LONE_DOLLAR, "$"), left, right, y: (baseline.y0 + baseline.y1) / 2, size, bold: false });
+    else
+      runs.push({
+        text: word.text.replace(LONE_DOLLAR, "$"),
+        left,
+        right,
+        y: (baseline.y0 + baseline.y1) / 2,
+        size,
+        bold: false,
+      });
   }
   return runs;
 }
@@ -67,19 +75,25 @@ function pageOf({ blocks }: Tesseract.Page, number: number): PageText | undefine
 
 async function started(languages: readonly string[]): Promise<Tesseract.Worker> {
   const wrong = languages.find((language) => !/^[a-z]{3}(_[a-z]+)*$/.test(language));
-  if (wrong !== undefined) throw unreadable(`OCR has no language "${wrong}"`, "Use Tesseract's names, as in ocr: [eng, kor].");
+  if (wrong !== undefined)
+    throw unreadable(`OCR has no language "${wrong}"`, "Use Tesseract's names, as in ocr: [eng, kor].");
   const packages = ["tesseract.js", ...languages.map((language) => `@tesseract.js-data/${language}`)].join(" ");
-  const [tesseract, files] = await loadOptional("OCR", packages, async (): Promise<[typeof Tesseract, string[]]> => [
-    require("tesseract.js"),
-    languages.map((name) => require.resolve(`@tesseract.js-data/${name}/4.0.0_best_int/${name}.traineddata.gz`)),
-  ]);
+  const [tesseract, files] = await loadOptional(
+    "OCR",
+    packages,
+    async (): Promise<[typeof Tesseract, string[]]> => [
+      require("tesseract.js"),
+      languages.map((name) => require.resolve(`@tesseract.js-data/${name}/4.0.0_best_int/${name}.traineddata.gz`)),
+    ],
+  );
   // A worker takes one folder for all of its languages, and each package has its own.
   const langPath = await mkdtemp(join(tmpdir(), "a2a-team-ocr-"));
   try {
     for (const file of files) await copyFile(file, join(langPath, basename(file)));
     const worker = await new Promise<Tesseract.Worker>((resolve, reject) => {
       // A worker that cannot load a language tells only its handler.
-      const errorHandler = (cause: unknown): void => reject(unreadable(`OCR did not start (${cause})`, `Run: npm install ${packages}`));
+      const errorHandler = (cause: unknown): void =>
+        reject(unreadable(`OCR did not start (${cause})`, `Run: npm install ${packages}`));
       const options = { langPath, cacheMethod: "none", errorHandler };
       tesseract.createWorker([...languages], tesseract.OEM.LSTM_ONLY, options).then(resolve, errorHandler);
     });
@@ -90,11 +104,18 @@ async function started(languages: readonly string[]): Promise<Tesseract.Worker> 
   }
 }
 
-export async function withOcr<Result>(languages: readonly string[], use: (recognise: Recognise) => Promise<Result>): Promise<Result> {
+export async function withOcr<Result>(
+  languages: readonly string[],
+  use: (recognise: Recognise) => Promise<Result>,
+): Promise<Result> {
   const worker = await started(languages);
   try {
     return await use(async (picture, page) => {
-      const { data } = await worker.recognize(Buffer.from(picture), { rotateAuto: true }, { text: false, blocks: true });
+      const { data } = await worker.recognize(
+        Buffer.from(picture),
+        { rotateAuto: true },
+        { text: false, blocks: true },
+      );
       return pageOf(data, page);
     });
   } finally {

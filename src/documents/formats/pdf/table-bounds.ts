@@ -109,7 +109,7 @@ function isTable(rows: Line[]): boolean {
     const other = rows[at - 1] ?? rows[at + 1];
     return rows.length > 2 && line.every((run) => other?.some((above) => isUnder(above, run)));
   });
-  
+
   return clear.length >= 2 ? clear.length * 2 >= rows.length : rows.every((line) => amountsOf(line).length > 1);
 }
 

@@ -35,7 +35,8 @@ export function rowsOf(grid: GridLine[], labelsEnd: number): Cell[][] {
     const step = stepOf(above, line);
     const figures = line.filter(({ text, from }) => isFigure(text) && (from > 0 || line.length > 1));
     if (figures.some(({ from }) => row.some((cell) => cell.from === from && isFigure(cell.text)))) return false;
-    const isNear = ({ from, y, size }: Cell): boolean => y - (row.findLast((cell) => cell.from === from)?.y ?? y) < size * MAX_TIGHT_STEP;
+    const isNear = ({ from, y, size }: Cell): boolean =>
+      y - (row.findLast((cell) => cell.from === from)?.y ?? y) < size * MAX_TIGHT_STEP;
     if (step < INTERLEAVED) return line.every(isNear);
     const [[label], [first]] = [above, line];
     const onlyLabel = row.every(({ from }) => from === 0);
@@ -60,9 +61,9 @@ export function rowsOf(grid: GridLine[], labelsEnd: number): Cell[][] {
     const [row, above] = [rows.at(-1), grid[at - 1]];
     if (row && above && goesOn(row, above, line)) row.push(...line);
     else {
- rows.push([...line]);
- leadIn = above ? stepOf(above, line) : 0;
-}
+      rows.push([...line]);
+      leadIn = above ? stepOf(above, line) : 0;
+    }
   }
   return rows;
 }

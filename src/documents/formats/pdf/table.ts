@@ -2,9 +2,9 @@ import type { Block } from "../../document.ts";
 import { wholeTable } from "../merged-table.ts";
 import { type Line, overlap, type Span } from "./lines.ts";
 import { bordersOf, extentsOf, type GridLine, gridOf } from "./table-grid.ts";
+import { headerLength, namesOf } from "./table-header.ts";
 import { withSharedLabels } from "./table-labels.ts";
 import { rowsOf, textsOf } from "./table-rows.ts";
-import { headerLength, namesOf } from "./table-header.ts";
 
 /** What a table passes on to the next, which may be the rest of it. */
 export interface Columns {
@@ -37,7 +37,9 @@ export function readTable(
   const isRow = carried && adjoins && !grid[0]?.[0].bold && carried.join() !== own.join() && isLike(grid, found);
   const length = isRow ? 0 : found;
   const names = length === 0 && carried ? carried : own;
-  const rows = withSharedLabels(rowsOf(grid.slice(length), extents[1]?.left ?? Infinity)).map((row) => textsOf(row, names.length));
+  const rows = withSharedLabels(rowsOf(grid.slice(length), extents[1]?.left ?? Infinity)).map((row) =>
+    textsOf(row, names.length),
+  );
 
   // A header that stands beside its figures, and not over them, has made a column of its own.
   const isEmpty = names.map((_, at) => rows.every((cells) => !cells[at]));
