@@ -10,6 +10,8 @@ const MAX_TEXT_CHARS = 100_000_000;
 const MAX_NESTED_MESSAGES = 4;
 const MAX_TITLE_CHARS = 200;
 const MAX_DETAIL_CHARS = 100;
+/** As a log that was saved from a terminal has them. */
+const COLOUR_CODE = /(?![\n\t])\p{Cc}\[[\d;]{0,20}m/gu;
 
 const sheetBlocks = async (workbook: Workbook): Promise<Document> =>
   (await import("./tables/blocks.ts")).workbookDocument(workbook);
@@ -35,6 +37,7 @@ const READERS: Record<Format, (file: DocumentFile, depth: number) => Promise<Doc
 /** Without what a store refuses or a search trips over: control characters, soft hyphens, lone surrogates. */
 export function printable(text: string): string {
   return text
+    .replace(COLOUR_CODE, "")
     .replace(/[^\P{Cc}\n\t]|[\p{Cs}\u00ad\u200b\ufeff]/gu, "")
     .normalize()
     .trim();

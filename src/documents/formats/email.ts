@@ -82,13 +82,14 @@ export async function readEmail(file: DocumentFile, read: ReadAttachment): Promi
   const raw = Buffer.from(file.bytes)
     .toString("latin1")
     .replace(/^(\xef\xbb\xbf)?\s*/, "");
-  const isMailbox = raw.startsWith("From ");
+  const text = raw.includes("\n") ? raw : raw.replaceAll("\r", "\n");
+  const isMailbox = text.startsWith("From ");
   const sources = isMailbox
-    ? raw
+    ? text
         .split(SEPARATOR)
         .filter(Boolean)
         .map((one) => one.replace(/^>(>*From )/gm, "$1"))
-    : [raw];
+    : [text];
   const lost: string[] = [];
   const messages: Document[] = [];
   for (const source of sources)

@@ -6,7 +6,7 @@ import { htmlBlocks } from "./html.ts";
 import { wholeTable } from "./merged-table.ts";
 import { textBlocks } from "./text.ts";
 
-const FRONT_MATTER = /^---\n([\s\S]{0,5000}?)\n---\n/;
+const FRONT_MATTER = /^--- *\n([\s\S]{0,5000}?)\n--- *\n/;
 const BOLD = /^(\*\*|__)([^*_\n]{1,200})\1$/;
 
 // Passages are quoted as they are written, so only the blocks are parsed.
