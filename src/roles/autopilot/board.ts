@@ -35,6 +35,8 @@ const item = z.object({
   run: text,
   review: text,
   branch: text,
+  base: text,
+  commit: text,
   /** Its branch is no part of the one that later items build on. */
   aside: z.boolean().optional(),
 });

@@ -1,10 +1,10 @@
 /** Each item on a repository starts from the branch of the one before, so the last branch has the whole night's work. */
 
 import type { Placement } from "../../core/agent/context.ts";
-import { isObject, type Json } from "../../core/json.ts";
+import { isObject, type Json, type JsonObject } from "../../core/json.ts";
 import type { Board, Item } from "./board.ts";
 
-function field(data: Json | undefined, key: "base" | "branch"): string | undefined {
+function field(data: Json | undefined, key: "base" | "branch" | "commit"): string | undefined {
   const value = isObject(data) ? data[key] : undefined;
   return typeof value === "string" ? value : undefined;
 }
@@ -29,14 +29,24 @@ export class Branches {
     return aside?.branch ?? this.#tipOf(repository);
   }
 
+  /**
+   * The request data that starts from there. A reviewer takes no agent's branch for a base, so an item's whole result
+   * is handed on where it has one: the change is then reviewed together with all that it builds on.
+   */
+  dataFor(from: string): JsonObject {
+    const { branch, base, commit } = this.#board.items.findLast((item) => item.branch === from) ?? {};
+    return base && commit ? { branch, base, commit } : { base: from };
+  }
+
   /** Work that waited may end after later items have moved on, and must not take their place. */
-  take(agent: string, base: string | undefined, result: Json | undefined): Pick<Item, "branch" | "aside"> {
+  take(agent: string, from: string | undefined, result: Json | undefined): Partial<Item> {
     const [repository, branch] = [this.#repositoryOf(agent), field(result, "branch")];
     if (!branch) return {};
-    if (base !== this.#tipOf(repository)) return { branch, aside: true };
+    const work = { branch, base: field(result, "base"), commit: field(result, "commit") };
+    if (from !== this.#tipOf(repository)) return { ...work, aside: true };
     this.#begun.add(repository);
     this.#board.change({ branches: { ...this.#board.state.branches, [repository]: branch } });
-    return { branch };
+    return work;
   }
 
   #tipOf(repository: string): string | undefined {

@@ -57,7 +57,8 @@ export async function delegate(
   const { task, board, planner, branches } = crew;
   const [item, agent, say] = [board.get(id), peer.name, PHRASES[board.state.language]];
   const base = branches.baseFor(item, agent);
-  const reply = await task.call(agent, orderFor(item, peer, crew, { base, advice }), {
+  const start = base === undefined ? undefined : branches.dataFor(base);
+  const reply = await task.call(agent, orderFor(item, peer, crew, { start, advice }), {
     conversation: `item ${id}`,
     attached: item.doneWhen?.length ? { requirements: item.doneWhen } : undefined,
     hints: { searchConsent: await crew.consentFor(peer) },

@@ -2,7 +2,7 @@
 
 import type { Peer } from "../../core/agent/agent.ts";
 import type { Content, TaskFile } from "../../core/agent/content.ts";
-import { isObject, type Json } from "../../core/json.ts";
+import { isObject, type Json, type JsonObject } from "../../core/json.ts";
 import { excerpt } from "../../core/text/excerpt.ts";
 import { can } from "../peers/abilities.ts";
 import type { Board, Item } from "./board.ts";
@@ -31,7 +31,7 @@ export function orderFor(
   item: Item,
   peer: Peer,
   { board, data, filesFor }: Material,
-  { base, advice }: { base: string | undefined; advice: string | undefined },
+  { start, advice }: { start: JsonObject | undefined; advice: string | undefined },
 ): Content {
   const { needs = [], doneWhen = [], section } = item;
   const background = [excerpt(board.state.goal ?? "", GOAL_CHARS), section].filter(Boolean).join("\n");
@@ -46,7 +46,7 @@ export function orderFor(
   const isQuery = can(peer, "documents") || can(peer, "web-search");
   return {
     text: [wordsOf(item), ...(isQuery ? [] : parts)].filter(Boolean).join("\n\n"),
-    data: base === undefined ? data : { ...(isObject(data) && data), base },
+    data: start ? { ...(isObject(data) && data), ...start } : data,
     files: filesFor(item),
   };
 }

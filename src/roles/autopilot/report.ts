@@ -39,7 +39,12 @@ export function lineOf(board: Board, item: Item): string {
     state === "done" && result && brief(result),
     reason && brief(reason),
   ].filter(Boolean);
-  const facts = [attempts > 1 && say.tries(attempts), review === "passed" && say.passed, branch, aside && say.aside];
+  const facts = [
+    attempts > 1 && say.tries(attempts),
+    review === "passed" && say.passed,
+    !brief(result ?? "").includes(branch ?? "") && branch,
+    aside && say.aside,
+  ];
   const said = remarks.length > 0 ? `: ${remarks.join("; ")}` : "";
   return `#${id} ${brief(title)}${said}${facts.some(Boolean) ? ` (${facts.filter(Boolean).join(", ")})` : ""}`;
 }
