@@ -1,5 +1,6 @@
 /** One run of a project's suite. */
 
+import { stripVTControlCharacters } from "node:util";
 import { TeamError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { ignore } from "../../core/waiting.ts";
@@ -20,7 +21,7 @@ export interface SuiteRun {
 }
 
 /** Stands among the tests for a failure that the report leaves out, as jest-junit does a file that cannot load. */
-export const UNREPORTED = "(the suite's command)";
+const UNREPORTED = "(the suite's command)";
 
 const SURVEY = String.raw`printf '%s\0' "$(git rev-parse --show-toplevel)"
 find "$PWD" \( -name node_modules -o -name site-packages -o -name .git \) -prune -o \
@@ -46,7 +47,10 @@ export async function runSuite(copy: WorkingCopy, { suite, time }: Suite, signal
   const [root, stale] = await survey(copy, signal);
   const REPORT = `${copy.home}/report.xml`;
   const { exitCode, stopped, ...ran } = await copy.run(suite, { env: { REPORT }, time: time || undefined, signal });
-  const output = clipped(`${stopped?.message ?? `It exited with ${exitCode}.`}\n${ran.output.trim()}`.trim(), 1800);
+  const output = clipped(
+    `${stopped?.message ?? `It exited with ${exitCode}.`}\n${stripVTControlCharacters(ran.output).trim()}`.trim(),
+    1800,
+  );
   const fresh = stopped ? [] : (await reportsAt(copy, REPORT)).filter((report) => !stale.has(sha256(report)));
   // Some names hold a path, and each copy may have another.
   const tests = readJunit(fresh.map((report) => (root ? String(report).replaceAll(`${root}/`, "") : String(report))));
