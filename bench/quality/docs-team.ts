@@ -2,12 +2,13 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { type TestTeam, testTeam } from "../../src/testing.ts";
+
+import { type ScriptedModel, type TestTeam, testTeam } from "../../src/testing.ts";
 
 export interface DocsTeam {
   dir: string;
   /** Starts the team in this process, on the state that the command line would use. */
-  start(): Promise<TestTeam>;
+  start(model?: ScriptedModel): Promise<TestTeam>;
 }
 
 /** Gives `work` a team of one docs agent with no model, over an empty `docs` folder unless `keys` names another. */
@@ -18,11 +19,12 @@ export async function withDocsTeam(keys: object, work: (team: DocsTeam) => Promi
   mkdirSync(join(dir, "docs"));
   writeFileSync(file, stringify({ version: 1, name: "quality", limits: { time: 0 }, agents }));
   let running: TestTeam | undefined;
-  const start = async (): Promise<TestTeam> => {
+  const start = async (model?: ScriptedModel): Promise<TestTeam> => {
+    await running?.stop();
     running = await testTeam(
       file,
       {},
-      { stateDir: join(dir, ".a2a-team"), env: process.env as Record<string, string> },
+      { ...(model && { model }), stateDir: join(dir, ".a2a-team"), env: process.env as Record<string, string> },
     );
     return running;
   };
@@ -32,4 +34,21 @@ export async function withDocsTeam(keys: object, work: (team: DocsTeam) => Promi
     await running?.stop();
     rmSync(dir, { recursive: true, force: true });
   }
+}
+
+export type Shown = { from: string; text: string };
+
+/** A model that only notes the passages of each first prompt. */
+export function onlooker(): ScriptedModel & { shown: Shown[] } {
+  return {
+    name: "onlooker",
+    shown: [],
+    prompts: [],
+    unused: 0,
+    price: async () => ({ input: 0, output: 0 }),
+    async complete({ messages, text }) {
+      this.shown = JSON.parse(text ?? messages?.at(-1)?.text ?? "{}").passages ?? [];
+      return { text: "See [1].", toolCalls: [], truncated: false };
+    },
+  };
 }

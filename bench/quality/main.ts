@@ -5,6 +5,8 @@ import { parseArgs } from "node:util";
 import { answers } from "./answers.ts";
 import { criticalPath } from "./critical-path.ts";
 import { documents } from "./documents.ts";
+import { filings } from "./filings.ts";
+import { offices } from "./offices.ts";
 import { pages } from "./pages.ts";
 import { requests } from "./requests.ts";
 import { routing } from "./routing.ts";
@@ -17,6 +19,8 @@ const { values, positionals } = parseArgs({
     embeddings: { type: "string" },
     questions: { type: "string" },
     sample: { type: "string", default: "Infinity" },
+    filings: { type: "string" },
+    offices: { type: "string", default: "first,second,third" },
     halves: { type: "string", default: "1,2" },
     pages: { type: "string", default: "10000,100000" },
   },
@@ -26,6 +30,8 @@ const { data, embeddings, questions } = values;
 const PARTS: Record<string, () => Promise<void>> = {
   answers: () => answers(data, { embeddings, questions, sample: Number(values.sample) }),
   documents: () => documents(data),
+  filings: () => filings(values.filings, embeddings),
+  offices: () => offices(values.offices.split(","), embeddings),
   pages: () => pages(values.pages.split(",").map(Number)),
   requests: () => requests(values.halves.split(",").map(Number)),
   routing: () => routing(data),

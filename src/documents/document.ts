@@ -18,7 +18,7 @@ export interface Block extends Place {
   /** Set on a heading, from 1 for the highest. */
   level?: number;
   /** Set on a table's row by `tableBlocks`. All rows share the one line that names the columns. */
-  header?: string;
+  header?: string | undefined;
 }
 
 export interface Document {

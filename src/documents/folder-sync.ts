@@ -1,39 +1,46 @@
 import { readFile } from "node:fs/promises";
 import { TeamError } from "../core/errors.ts";
-import { causeOf, type Folder, type FolderFile, listFolder } from "./folder.ts";
+import { sha256 } from "../core/ids.ts";
+import { causeOf, type Folder, type FolderFile, listFolder, type Problem } from "./folder.ts";
 import { formatOf } from "./format.ts";
-import { type DocumentIndex, type Entry, SHARED } from "./index/document-index.ts";
-import { digestOf, INDEX_VERSION, problemOf, putDocument, tryReading } from "./indexing.ts";
-import { READERS } from "./read.ts";
-
-export type OnProgress = (progress: { done: number; total: number; file: string }) => void;
+import type { DocumentIndex } from "./index/document-index.ts";
+import { type Entry, SHARED } from "./index/entry.ts";
+import { indexFile, problemOf, readingOf } from "./indexing.ts";
+import { isUnreadable, naming, READERS } from "./read.ts";
 
 export interface SyncReport {
-  files: number;
+  files: FolderFile[];
   /** The names of the files that were added, changed or removed. */
   changed: string[];
-  warnings: string[];
+  problems: Problem[];
 }
 
-async function bytesOf({ name, path, size }: FolderFile): Promise<Uint8Array | TeamError> {
+export interface SyncWatcher {
+  /** Called once the folder is listed, with the files that may have to be read. */
+  listed(files: FolderFile[], stale: FolderFile[]): void;
+  done(file: FolderFile): void;
+}
+
+async function bytesOf(file: FolderFile, ocr: Folder["ocr"]): Promise<Uint8Array> {
   try {
-    formatOf({ name }, size);
-    return await readFile(path);
+    formatOf({ name: file.name, ocr }, file.size);
+    return await readFile(file.path);
   } catch (error) {
-    const known = error instanceof TeamError;
-    const message = `${name} cannot be read: ${known ? error.message : causeOf(error)}.`;
-    return new TeamError("document_unreadable", message, known ? { hint: error.hint } : { transient: true });
+    const failure = new TeamError("document_unreadable", causeOf(error), { transient: true });
+    throw naming(file, error instanceof TeamError ? error : failure);
   }
 }
 
 /**
- * Makes the index agree with a folder. Each file is replaced in one transaction, under the stamp that it had
- * before it was read. So any number of processes may do this at once, and a stale write is corrected next time.
+ * Makes the index agree with a folder. Each file is replaced at once, under the stamp that it had before it was
+ * read. So any number of processes may do this together, and a pass that is cut off loses only the files in hand.
  */
 export function folderSync(
   index: DocumentIndex,
   folder: Folder,
-): (signal: AbortSignal, onProgress?: OnProgress) => Promise<SyncReport> {
+): (signal: AbortSignal, watcher: SyncWatcher) => Promise<SyncReport> {
+  const { ocr } = folder;
+  const reading = readingOf(ocr);
   /** What this process has checked, where the stored stamp is another machine's or stands for "try again". */
   const checked = new Map<string, string>();
 
@@ -43,34 +50,43 @@ export function folderSync(
     known: Entry | undefined,
     signal: AbortSignal,
   ): Promise<string | null | undefined> {
-    const bytes = await bytesOf(file);
-    const entry = { name: file.name, stamp: file.stamp, digest: bytes instanceof TeamError ? "" : digestOf(bytes) };
-    checked.set(file.name, `${file.stamp} ${entry.digest}`);
-    if (known?.digest === entry.digest && known.passages > 0) return void (await index.restamp(SHARED, entry));
-    const read = bytes instanceof TeamError ? bytes : await tryReading({ name: file.name, bytes }, signal);
-    if (!(read instanceof TeamError)) return putDocument(index, SHARED, entry, read);
-    const problem = problemOf(read);
-    const curable = read.transient || read.code === "package_missing";
-    await index.put(SHARED, { ...entry, problem, ...(curable && { stamp: "" }) }, []);
-    return problem === known?.problem ? undefined : problem;
+    const { name, stamp } = file;
+    let digest = "";
+    try {
+      const bytes = await bytesOf(file, ocr);
+      digest = sha256(bytes);
+      if (known?.digest === digest && known.reading === reading && known.passages > 0)
+        return void (await index.restamp(known, stamp));
+      return (await indexFile(index, { scope: SHARED, stamp }, { name, bytes, ocr }, signal)).problem;
+    } catch (error) {
+      if (!isUnreadable(error) || signal.aborted) throw error;
+      const problem = problemOf(error);
+      const isCurable = error.transient || error.code === "package_missing";
+      const entry = { scope: SHARED, name, stamp: isCurable ? "" : stamp, digest, reading };
+      await index.put(async () => ({ ...entry, problem, passages: 0, profile: {} }));
+      return problem === known?.problem ? undefined : problem;
+    } finally {
+      checked.set(name, `${stamp} ${digest}`);
+    }
   }
 
-  return async (signal, onProgress) => {
+  return async (signal, watcher) => {
     // The index is read first, so that a file which another process adds meanwhile is not taken for a deleted one.
     const entries = new Map((await index.entries(SHARED)).map((entry) => [entry.name, entry]));
-    const listing = await listFolder(folder);
-    const files = listing.files.map((file) => ({ ...file, stamp: `${INDEX_VERSION}:${file.stamp}` }));
+    const { files, problems: skipped } = await listFolder(folder);
     const problems = new Map(files.map(({ name }) => [name, entries.get(name)?.problem]));
-    const changed = [...entries.keys()].filter((name) => !problems.has(name));
-    for (const name of changed) await index.remove(SHARED, name);
-
+    const gone = [...entries.values()].filter(({ name }) => !problems.has(name));
     const stale = files.filter(({ name, stamp }) => {
       const known = entries.get(name);
-      return known?.stamp !== stamp && checked.get(name) !== `${stamp} ${known?.digest}`;
+      if (known?.reading !== reading) return true;
+      return known.stamp !== stamp && checked.get(name) !== `${stamp} ${known.digest}`;
     });
+    watcher.listed(files, stale);
+    await index.remove(gone);
+
+    const changed = gone.map(({ name }) => name);
     const queue = stale.values();
-    let done = 0;
-    const lanes = Array.from({ length: READERS + 1 }, async () => {
+    const lanes = Array.from({ length: READERS }, async () => {
       for (const file of queue) {
         signal.throwIfAborted();
         const problem = await update(file, entries.get(file.name), signal);
@@ -78,12 +94,11 @@ export function folderSync(
           problems.set(file.name, problem);
           changed.push(file.name);
         }
-        done += 1;
-        onProgress?.({ done, total: stale.length, file: file.name });
+        watcher.done(file);
       }
     });
     for (const lane of await Promise.allSettled(lanes)) if (lane.status === "rejected") throw lane.reason;
-    const warnings = [...listing.warnings.sort(), ...[...problems.values()].flatMap((problem) => problem ?? [])];
-    return { files: files.length, changed, warnings };
+    const unread = [...problems].flatMap(([name, message]) => (message ? [{ name, message }] : []));
+    return { files, changed, problems: [...skipped, ...unread] };
   };
 }

@@ -1,25 +1,31 @@
 import { readdir, realpath, stat } from "node:fs/promises";
-import { join, sep } from "node:path";
+import { join, relative, sep } from "node:path";
 import type { PrivateFiles } from "../core/agent/context.ts";
 import { hasCode, TeamError } from "../core/errors.ts";
 
 export interface Folder {
   path: string;
-  /** These are left out, without a word, since warnings go to every client. */
+  /** These are left out, without a word. */
   privateFiles: PrivateFiles;
+  ocr?: readonly string[] | undefined;
 }
 
 export interface FolderFile {
   /** Relative to the folder, with forward slashes. */
   name: string;
+  /** The name of the file that it is a link to, and otherwise its own. */
+  target: string;
   path: string;
   size: number;
   stamp: string;
 }
 
+/** Why a file, or a part of it, cannot be asked about. */
+export type Problem = { name: string; message: string };
+
 export interface Listing {
   files: FolderFile[];
-  warnings: string[];
+  problems: Problem[];
 }
 
 /** Hidden files, and what editors and systems leave beside documents. */
@@ -35,7 +41,7 @@ export function causeOf(error: unknown): string {
 /** Every file under `folder`, by name. A link is followed to a file inside the folder, and nowhere else. */
 export async function listFolder(folder: Folder): Promise<Listing> {
   const isPrivate = folder.privateFiles.matcher();
-  const listing: Listing = { files: [], warnings: [] };
+  const listing: Listing = { files: [], problems: [] };
   async function visit(root: string, dir: string, prefix: string): Promise<void> {
     const entries = (await readdir(dir, { withFileTypes: true })).filter(({ name }) => !IGNORED.test(name));
     const visits = entries.map(async (entry) => {
@@ -44,12 +50,17 @@ export async function listFolder(folder: Folder): Promise<Listing> {
         const path = entry.isSymbolicLink() ? await realpath(join(dir, entry.name)) : join(dir, entry.name);
         if (entry.isDirectory()) return await visit(root, path, `${name}/`);
         if (!path.startsWith(join(root, sep)))
-          return void listing.warnings.push(`${name} is skipped: it links to a place outside the folder.`);
+          return void listing.problems.push({
+            name,
+            message: `${name} is skipped: it links to a place outside the folder.`,
+          });
         const found = await stat(path);
         const stamp = `${found.size}:${found.mtimeMs}:${found.ctimeMs}`;
-        if (found.isFile() && !isPrivate(path, found)) listing.files.push({ name, path, size: found.size, stamp });
+        const target = entry.isSymbolicLink() ? relative(root, path) : name;
+        if (found.isFile() && !isPrivate(path, found))
+          listing.files.push({ name, target, path, size: found.size, stamp });
       } catch (error) {
-        listing.warnings.push(`${name} cannot be read: ${causeOf(error)}.`);
+        listing.problems.push({ name, message: `${name} cannot be read: ${causeOf(error)}.` });
       }
     });
     await Promise.all(visits);
@@ -63,6 +74,6 @@ export async function listFolder(folder: Folder): Promise<Listing> {
       hint: "Create it, or correct the agent's `folder`, which is relative to the team file.",
     });
   }
-  listing.files.sort((a, b) => (a.name < b.name ? -1 : 1));
+  for (const list of [listing.files, listing.problems]) list.sort((a, b) => (a.name < b.name ? -1 : 1));
   return listing;
 }

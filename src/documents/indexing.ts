@@ -1,53 +1,95 @@
 /** One file's way into the index. */
 
-import { TeamError } from "../core/errors.ts";
+import type { TeamError } from "../core/errors.ts";
 import { sha256 } from "../core/ids.ts";
-import type { Document, DocumentFile } from "./document.ts";
-import type { DocumentIndex, Entry, NewPassage, Scope } from "./index/document-index.ts";
-import { type Passage, passagesOf } from "./passages.ts";
-import { readDocument } from "./read.ts";
-import { termsOf } from "./terms.ts";
+import type { DocumentFile } from "./document.ts";
+import { formatOf } from "./format.ts";
+import type { DocumentIndex, Draft, NewEntry } from "./index/document-index.ts";
+import { type Entry, SHARED, type StoredPassage } from "./index/entry.ts";
+import { idsOfDocument } from "./index/ids.ts";
+import { type Prepared, prepare } from "./prepare.ts";
+import { isUnreadable, readPassages } from "./read.ts";
 
 /** Raised when readers, passages or terms change, so that what an earlier version indexed is read again. */
-export const INDEX_VERSION = 1;
+const VERSION = "2";
+const READ_AT_ONCE = 2000;
 
-const KEY_CHARS = 24;
+type Slot = Pick<NewEntry, "scope" | "stamp" | "writtenAt">;
 
-export function digestOf(bytes: Uint8Array): string {
-  return `${INDEX_VERSION}:${sha256(bytes)}`;
+export function readingOf(ocr: DocumentFile["ocr"]): string {
+  return [VERSION, ...(ocr ?? [])].join(" ");
 }
 
 export function problemOf({ message, hint }: TeamError): string {
   return hint ? `${message} ${hint}` : message;
 }
 
-/** What a passage is about beside its own words: the file's name, and the headings above it. */
-export function contextOf(file: string, { headings }: Passage): string {
-  return `${file.replace(/\.\w+$/, "")}\n${headings}`;
+/** Stores each piece, and completes `entry` from them. */
+function writerOf(draft: Draft, entry: NewEntry): (piece: Prepared) => Promise<void> {
+  return async (piece) => {
+    if ("passages" in piece) {
+      entry.passages += piece.passages.length;
+      return draft.add(piece.passages);
+    }
+    Object.assign(entry.profile, piece.profile);
+    if (piece.omitted) entry.problem = `${entry.name} is indexed in part: ${piece.omitted}`;
+  };
 }
 
-function* indexed(scope: Scope, name: string, { blocks }: Document): Iterable<NewPassage> {
-  for (const passage of passagesOf(blocks)) {
-    const key = sha256(`${scope}\0${passage.headings}\0${passage.text}`).slice(0, KEY_CHARS);
-    yield { ...passage, key, terms: termsOf(`${contextOf(name, passage)}\n${passage.text}`) };
+/** Throws if the file cannot be read. A folder holds its own originals, and the index holds all others. */
+export function indexFile(
+  index: DocumentIndex,
+  slot: Slot,
+  file: DocumentFile,
+  signal?: AbortSignal,
+): Promise<NewEntry> {
+  return index.put(async (draft) => {
+    const { name, bytes, mediaType, ocr } = file;
+    const entry: NewEntry = {
+      ...{ ...slot, name, digest: sha256(bytes), reading: readingOf(ocr) },
+      ...{ problem: null, passages: 0, profile: { mediaType } },
+    };
+    await readPassages(file, slot.scope, writerOf(draft, entry), signal);
+    entry.profile.isSheet = ["csv", "xlsx"].includes(formatOf(file, bytes.length));
+    if (slot.scope !== SHARED) await draft.keepOriginal(bytes);
+    return entry;
+  });
+}
+
+async function allPassages(index: DocumentIndex, { id }: Entry): Promise<StoredPassage[]> {
+  const [first, last] = idsOfDocument(id);
+  const passages: StoredPassage[] = [];
+  for (;;) {
+    const more = await index.passagesIn([(passages.at(-1)?.id ?? first - 1) + 1, last], READ_AT_ONCE);
+    passages.push(...more);
+    if (more.length < READ_AT_ONCE) return passages;
   }
 }
 
-export async function putDocument(
-  index: DocumentIndex,
-  scope: Scope,
-  entry: Pick<Entry, "name" | "stamp" | "digest">,
-  document: Document,
-): Promise<string | null> {
-  const problem = document.omitted ? `${entry.name} is indexed in part: ${document.omitted}` : null;
-  await index.put(scope, { ...entry, problem }, indexed(scope, entry.name, document));
-  return problem;
+/** Writes a person's document anew, from its original, or else from its passages as they are. */
+export async function rebuild(from: DocumentIndex, known: Entry, to: DocumentIndex): Promise<void> {
+  const { name, profile, reading } = known;
+  const ocr = reading.split(" ").slice(1);
+  const bytes = await from.original(known);
+  try {
+    if (bytes) return void (await indexFile(to, known, { name, bytes, mediaType: profile.mediaType, ocr }));
+  } catch (error) {
+    if (!isUnreadable(error)) throw error;
+  }
+  const passages = await allPassages(from, known);
+  // Another process has rebuilt it meanwhile.
+  if (passages.length !== known.passages) return;
+  await to.put(async (draft) => {
+    const entry: NewEntry = { ...known, reading: readingOf(ocr), passages: 0 };
+    const write = writerOf(draft, entry);
+    for (const piece of prepare(known.scope, passages, {})) await write(piece);
+    if (bytes) await draft.keepOriginal(bytes);
+    return entry;
+  });
 }
 
-/** The document, or why it cannot be read. */
-export function tryReading(file: DocumentFile, signal?: AbortSignal): Promise<Document | TeamError> {
-  return readDocument(file, signal).catch((error: unknown) => {
-    if (error instanceof TeamError && !signal?.aborted) return error;
-    throw error;
-  });
+/** Brings the documents that people had an earlier version keep up to this one. */
+export async function upgrade(index: DocumentIndex): Promise<void> {
+  for (const known of await index.ownEntries())
+    if (known.reading.split(" ")[0] !== VERSION) await rebuild(index, known, index);
 }

@@ -1,105 +1,136 @@
-/** An agent's documents: its folder, which all share, and the files that people have handed it. */
+/** An agent's documents: its folder, which its clients share, and the files that people have handed it. */
 
+import { readFile } from "node:fs/promises";
 import { TeamError } from "../core/errors.ts";
-import { abortable, ignore } from "../core/waiting.ts";
+import { sha256 } from "../core/ids.ts";
 import type { Embedder } from "../models/embedder.ts";
-import type { DocumentFile } from "./document.ts";
 import type { Folder } from "./folder.ts";
-import { folderSync, type OnProgress, type SyncReport } from "./folder-sync.ts";
-import { type DocumentIndex, type Scope, SHARED } from "./index/document-index.ts";
-import { digestOf, problemOf, putDocument, tryReading } from "./indexing.ts";
-import { type Ranking, search } from "./search.ts";
-import { Vectors } from "./vectors.ts";
+import type { SyncReport } from "./folder-sync.ts";
+import type { DocumentIndex } from "./index/document-index.ts";
+import { type Entry, type Scope, SHARED } from "./index/entry.ts";
+import { Indexer, type OnProgress } from "./indexer.ts";
+import { problemOf } from "./indexing.ts";
+import type { Question } from "./search/question.ts";
+import { type Ranking, search } from "./search/search.ts";
+import { catalogueOf, type Held, Shelf } from "./search/shelf.ts";
+import { type Spending, Vectors } from "./search/vectors.ts";
+import { type SheetFile, Tables } from "./tables/tables.ts";
 
-/** A folder of up to this many files is checked before each question; a larger one behind the questions. */
-const SMALL_FOLDER = 300;
-const RECHECK_MS = 10_000;
+/** How soon passages without vectors are looked for again, which a failure or another process may have left. */
+const EMBED_AGAIN_MS = 10_000;
+
+export interface LibrarySettings {
+  folder: Folder | undefined;
+  embedder: Embedder | undefined;
+  /** Where sheets are kept in a form that SQL can read. */
+  tablesDir: string;
+}
 
 export class Library {
   readonly index: DocumentIndex;
+  readonly indexer: Indexer;
+  readonly tables: Tables;
   readonly #vectors: Vectors | undefined;
-  readonly #syncFolder: ReturnType<typeof folderSync> | undefined;
-  readonly #closing = new AbortController();
-  #running: Promise<unknown> = Promise.resolve();
-  #next: Promise<SyncReport> | undefined;
-  #last: { report: SyncReport; at: number } | undefined;
-  /** When next to look for passages without vectors, which a failure or another process may have left. */
+  readonly #catalogue: ReturnType<typeof catalogueOf>;
   #embedAt = 0;
-  #embeddingProblem: string[] = [];
+  /** Why the folder's passages could not all be embedded. */
+  embeddingProblems: string[] = [];
 
-  constructor(index: DocumentIndex, folder: Folder | undefined, embedder?: Embedder) {
+  constructor(index: DocumentIndex, { folder, embedder, tablesDir }: LibrarySettings) {
     this.index = index;
-    this.#vectors = embedder && new Vectors(index, embedder);
-    this.#syncFolder = folder === undefined ? undefined : folderSync(index, folder);
+    this.indexer = new Indexer(index, folder, (...pass) => this.#finishPass(...pass));
+    this.tables = new Tables(tablesDir);
+    this.#vectors = embedder && new Vectors(index.vectors, embedder);
+    this.#catalogue = catalogueOf(index);
   }
 
-  /** Brings the folder's part up to date. Callers that arrive during one pass share the next. */
-  sync(onProgress?: OnProgress): Promise<SyncReport> {
-    this.#next ??= this.#running.then(async () => {
-      this.#next = undefined;
-      const report = await this.#pass(onProgress);
-      this.#last = { report, at: Date.now() };
-      return report;
-    });
-    this.#running = this.#next.catch(ignore);
-    return this.#next;
+  /** Whether the folder has a file of this name that `isReadable` allows, by its own name and by a link's target. */
+  shows(name: string, isReadable: (name: string) => boolean): boolean {
+    const target = this.indexer.files.get(name)?.target ?? name;
+    return isReadable(name) && (target === name || isReadable(target));
   }
 
-  /** Makes the folder's part fresh enough for a question, and gives the warnings about it. */
-  async refresh(signal: AbortSignal): Promise<string[]> {
-    const last = this.#last;
-    if (!last || last.report.files <= SMALL_FOLDER) return (await abortable(this.sync(), signal)).warnings;
-    if (Date.now() - last.at > RECHECK_MS) {
-      last.at = Date.now();
-      // The next question then waits for a pass of its own, and so meets the error.
-      this.sync().catch(() => {
-        this.#last = undefined;
-      });
-    }
-    return last.report.warnings;
-  }
-
-  /** Indexes a file for one scope, in place of any of its name. Throws if it cannot be read; gives what was left out. */
-  async add(scope: Scope, file: DocumentFile, signal: AbortSignal): Promise<string | null> {
-    const document = await tryReading(file, signal);
-    if (document instanceof TeamError) throw document;
-    return putDocument(this.index, scope, { name: file.name, stamp: "", digest: digestOf(file.bytes) }, document);
+  /** All that a person can ask about. Every search, listing and query starts from this, and reaches nothing else. */
+  async shelfOf(own: readonly Scope[], isReadable: (name: string) => boolean): Promise<Shelf> {
+    const { files, pending } = this.indexer;
+    const [shared = [], ...others] = await Promise.all([SHARED, ...own].map(this.#catalogue));
+    const current = shared.filter(({ name }) => files.has(name) && !pending.has(name) && this.shows(name, isReadable));
+    return new Shelf([...others.flat(), ...current]);
   }
 
   /** Searches by words alone, with a warning, while the embedding model cannot be used. */
   async search(
-    scopes: readonly Scope[],
-    question: string,
-    signal: AbortSignal,
+    shelf: Shelf,
+    question: Question,
+    meant: readonly Held[],
+    spending: Spending,
   ): Promise<Ranking & { warnings: string[] }> {
     const warnings: string[] = [];
     const meaning = await this.#withVectors(warnings, async (vectors) => {
-      for (const scope of scopes) if (scope !== SHARED) await vectors.fill(scope, signal);
-      return vectors.meaningOf(question, signal);
+      await vectors.fill(
+        shelf.files.filter(({ scope }) => scope !== SHARED),
+        spending,
+      );
+      return shelf.size > 0 ? vectors.meaningOf(question.whole, spending) : undefined;
     });
-    return { ...(await search(this.index, scopes, question, meaning)), warnings };
+    const ranking = await search(this.index, shelf, question, { meaning, meant });
+    return { ...ranking, warnings: [...new Set([...this.embeddingProblems, ...warnings])] };
+  }
+
+  sheetsOn({ files }: Shelf): SheetFile[] {
+    // A table's name stays the same from one question to the next.
+    const sheets = files
+      .filter(({ profile }) => profile.isSheet)
+      .sort((a, b) => Number(a.scope === SHARED) - Number(b.scope === SHARED) || a.name.localeCompare(b.name, "en"));
+    return sheets.map((file) => ({
+      name: file.name,
+      digest: file.digest,
+      mediaType: file.profile.mediaType,
+      read: () => this.#bytesOf(file),
+    }));
+  }
+
+  /** Removes documents, with their originals, vectors and tables. */
+  async remove(entries: readonly Entry[]): Promise<void> {
+    if (entries.length === 0) return;
+    await this.index.remove(entries);
+    await this.prune();
+  }
+
+  /** Removes the vectors and tables of documents that are gone. */
+  async prune(): Promise<void> {
+    await this.index.vectors.prune();
+    const entries = [...(await this.index.entries(SHARED)), ...(await this.index.ownEntries())];
+    await this.tables.retain(new Set(entries.map(({ digest }) => digest)));
   }
 
   async close(): Promise<void> {
-    this.#closing.abort();
-    await this.#running;
+    await this.indexer.close();
     await this.index.close();
   }
 
-  async #pass(onProgress?: OnProgress): Promise<SyncReport> {
-    const { signal } = this.#closing;
-    const report = (await this.#syncFolder?.(signal, onProgress)) ?? { files: 0, changed: [], warnings: [] };
+  async #bytesOf(file: Entry): Promise<Uint8Array> {
+    const path = file.scope === SHARED ? this.indexer.files.get(file.name)?.path : undefined;
+    const bytes = path ? await readFile(path).catch(() => undefined) : await this.index.original(file);
+    if (bytes && sha256(bytes) === file.digest) return bytes;
+    throw new TeamError("document_unreadable", `${file.name} has just changed or been removed.`, {
+      hint: "Ask again.",
+    });
+  }
+
+  async #finishPass(report: SyncReport, signal: AbortSignal, onProgress: OnProgress): Promise<SyncReport> {
     const changed = new Set(report.changed);
     if (changed.size > 0 || Date.now() >= this.#embedAt) {
-      this.#embeddingProblem = [];
-      const embedded = await this.#withVectors(this.#embeddingProblem, (vectors) =>
-        vectors.fill(SHARED, signal, onProgress),
+      const problems: string[] = [];
+      const embedded = await this.#withVectors(problems, async (vectors) =>
+        vectors.fill(await this.#catalogue(SHARED), { signal }, onProgress),
       );
       for (const file of embedded ?? []) changed.add(file);
-      this.#embedAt = Date.now() + RECHECK_MS;
+      this.embeddingProblems = problems;
+      this.#embedAt = Date.now() + EMBED_AGAIN_MS;
     }
-    if (changed.size > 0) await this.index.pruneVectors();
-    return { ...report, changed: [...changed], warnings: [...this.#embeddingProblem, ...report.warnings] };
+    if (changed.size > 0) await this.prune();
+    return { ...report, changed: [...changed] };
   }
 
   async #withVectors<T>(warnings: string[], work: (vectors: Vectors) => Promise<T>): Promise<T | undefined> {

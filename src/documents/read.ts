@@ -1,47 +1,73 @@
+/** Reads a file in any supported format. Failures are TeamErrors that name the file and the cause. */
+
 import { availableParallelism } from "node:os";
 import { TeamError } from "../core/errors.ts";
 import { packagePath } from "../core/modules/installation.ts";
 import { type Document, type DocumentFile, unreadable } from "./document.ts";
 import { formatOf } from "./format.ts";
+import type { Scope } from "./index/entry.ts";
+import type { Prepared } from "./prepare.ts";
 import { READING_JOBS } from "./reading-jobs.ts";
-import { subprocessPool } from "./subprocess/pool.ts";
+import { type JobOptions, subprocessPool } from "./subprocess/pool.ts";
+
+type Limits = Omit<JobOptions<never>, "onPiece">;
 
 export const READERS: number = Math.min(2, availableParallelism());
-const TIME_LIMIT_MS = 120_000;
+const TIME_LIMIT_MS = { plain: 120_000, ocr: 1_800_000 };
 /** Plain text up to this size is read in less time than a process takes to start. */
 const SMALL_TEXT_BYTES = 64 * 1024;
 
-const run = subprocessPool<typeof READING_JOBS>(() => packagePath("dist/reader-process.js"), READERS);
+/** One more than a folder's indexing takes, so that an attachment does not wait behind it. */
+const run = subprocessPool<typeof READING_JOBS>(() => packagePath("dist/reader-process.js"), READERS + 1);
 
-/**
- * The text of a file in any supported format, as blocks with their page, slide, or sheet and row.
- * Throws a TeamError that names the file and the cause: `document_unreadable`, or `package_missing`.
- */
-export async function readDocument(
-  file: DocumentFile,
-  signal?: AbortSignal,
-  timeLimitMs: number = TIME_LIMIT_MS,
-): Promise<Document> {
-  let document: Document = { blocks: [] };
+function isSmallText(file: DocumentFile): boolean {
+  const format = formatOf(file, file.bytes.length);
+  return (format === "text" || format === "markdown") && file.bytes.length <= SMALL_TEXT_BYTES;
+}
+
+function limitsOf(file: DocumentFile, signal: AbortSignal | undefined, timeLimitMs?: number): Limits {
+  return {
+    signal,
+    timeLimitMs: timeLimitMs ?? TIME_LIMIT_MS[file.ocr?.length ? "ocr" : "plain"],
+    overLimit: (limit) =>
+      unreadable(`it takes over ${limit} to read`, "If it is not damaged, split it into smaller files."),
+  };
+}
+
+export function isUnreadable(error: unknown): error is TeamError {
+  return error instanceof TeamError && (error.code === "document_unreadable" || error.code === "package_missing");
+}
+
+export function naming({ name }: Pick<DocumentFile, "name">, error: unknown): unknown {
+  if (!isUnreadable(error)) return error;
+  const { code, message, hint, transient } = error;
+  return new TeamError(code, `${name} cannot be read: ${message.replace(/\.$/, "")}.`, { hint, transient });
+}
+
+/** Its text, as blocks with their page, slide, or sheet and row. */
+export async function readDocument(file: DocumentFile, signal?: AbortSignal, timeLimitMs?: number): Promise<Document> {
+  const pieces: Document[] = [];
+  const onPiece = (piece: Document): void => void pieces.push(piece);
   try {
-    const format = formatOf(file, file.bytes.length);
-    if ((format === "text" || format === "markdown") && file.bytes.length <= SMALL_TEXT_BYTES) {
-      for await (document of READING_JOBS.document(file));
-      return document;
-    }
-    await run("document", file, {
-      signal,
-      timeLimitMs,
-      overLimit: (limit) =>
-        unreadable(`it takes over ${limit} to read`, "If it is not damaged, split it into smaller files."),
-      onPiece(piece) {
-        document = piece;
-      },
-    });
-    return document;
+    if (isSmallText(file)) for await (const piece of READING_JOBS.blocks({ file })) onPiece(piece);
+    else await run("blocks", { file }, { ...limitsOf(file, signal, timeLimitMs), onPiece });
+    return { ...pieces[0], blocks: pieces.flatMap(({ blocks }) => blocks) };
   } catch (error) {
-    if (!(error instanceof TeamError) || signal?.aborted) throw error;
-    const { code, message, hint, transient } = error;
-    throw new TeamError(code, `${file.name} cannot be read: ${message.replace(/\.$/, "")}.`, { hint, transient });
+    throw naming(file, error);
+  }
+}
+
+/** Its passages, ready for the index. */
+export async function readPassages(
+  file: DocumentFile,
+  scope: Scope,
+  onPiece: (piece: Prepared) => Promise<void>,
+  signal?: AbortSignal,
+): Promise<void> {
+  try {
+    if (isSmallText(file)) for await (const piece of READING_JOBS.passages({ file, scope })) await onPiece(piece);
+    else await run("passages", { file, scope }, { ...limitsOf(file, signal), onPiece });
+  } catch (error) {
+    throw naming(file, error);
   }
 }

@@ -54,7 +54,27 @@ export function textOf(blocks: readonly Pick<Block, "text" | "header">[]): strin
     .join("");
 }
 
-/** A block's text, which for a table's row has each value under its column's name. */
-export function standalone({ text, header }: Pick<Block, "text" | "header">): string {
-  return header === undefined ? text : labelled(cellsOf(header), cellsOf(text));
+type Row = Pick<Block, "text" | "header">;
+
+/** Gives a block's text, which for a table's row has each value under its column's name. A header is split once. */
+export function labeller(): (block: Row) => string {
+  let known = { header: "", columns: [""] };
+  return ({ text, header }) => {
+    if (header === undefined) return text;
+    if (header !== known.header) known = { header, columns: cellsOf(header) };
+    return labelled(known.columns, cellsOf(text));
+  };
+}
+
+export function standalone(block: Row): string {
+  return labeller()(block);
+}
+
+/** A passage's paragraphs, and each row of its tables as `labelled` gives it. */
+export function statementsOf(text: string): { text: string; isRow: boolean }[] {
+  return text.split(/((?:^\| .* \|$\n?){2,})/m).flatMap((part, at): { text: string; isRow: boolean }[] => {
+    if (at % 2 === 0) return part.trim() ? [{ text: part.trim(), isRow: false }] : [];
+    const [columns = [], ...rows] = part.trimEnd().split("\n").map(cellsOf);
+    return rows.map((cells) => ({ text: labelled(columns, cells), isRow: true }));
+  });
 }

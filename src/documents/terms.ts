@@ -6,6 +6,9 @@ import { stemmer as russian } from "@orama/stemmers/russian";
 
 /** Cutting a stem here joins the inflections of languages that have no stemmer of their own. */
 const STEM_LETTERS = 6;
+/** The stems of English are known, and are kept whole. */
+export type Spelling = "english" | "any";
+
 const MAX_WORD_CHARS = 64;
 const MAX_REMEMBERED_STEMS = 100_000;
 
@@ -23,6 +26,16 @@ const SYLLABLES = /(?<!\p{L})(\p{sc=Latin}{1,7}) (?=(\p{sc=Latin}{1,7})(?!\p{L})
 let words: Intl.Segmenter | undefined;
 const stems = new Map<string, string>();
 
+/** Porter's stemmer takes these for a word with an ending, and so joins "internal" with "international". */
+const FALSE_STEM = /^(?:arsen|commun|emerg|gener|inter|later|organ|past|univers)/;
+/** A code that is written in parts, such as INV-2024-0173 or AB12. */
+const CODE = /(?<![\p{L}\d])(?=[a-z\d_/-]{0,40}\d)[a-z\d]{1,20}(?:[-_/][a-z\d]{1,20}){0,5}(?![a-z\d])/giu;
+
+function englishStem(word: string): string {
+  const [start] = FALSE_STEM.exec(word) ?? [];
+  return start ? start + english(`bar${word.slice(start.length)}`).slice(3) : english(word);
+}
+
 function stemOf(word: string): string {
   if (/^\d/.test(word)) return word.replace(/,(?=\d{3}(\D|$))/g, "").slice(0, MAX_WORD_CHARS);
   const cut = (stem: string): string => [...stem].slice(0, STEM_LETTERS).join("");
@@ -32,7 +45,13 @@ function stemOf(word: string): string {
   if (/^\p{sc=Devanagari}/u.test(word)) return cut(word.slice(0, MAX_WORD_CHARS).replace(/(?<=..)\p{M}+$/u, ""));
   if (!/^[\p{sc=Latin}\p{sc=Greek}]/u.test(word)) return cut(word);
   const plain = word.normalize("NFD").replace(/\p{M}/gu, "").replaceAll("ı", "i").replaceAll("ß", "ss");
-  return cut(english(plain.slice(0, MAX_WORD_CHARS)));
+  return englishStem(plain.slice(0, MAX_WORD_CHARS));
+}
+
+/** A whole English stem is marked, so that it differs from a cut one of the same letters. */
+function spelt(stem: string, spelling: Spelling): string {
+  if (stem.length < STEM_LETTERS || !/^[\p{sc=Latin}\p{sc=Greek}]/u.test(stem)) return stem;
+  return spelling === "english" ? `${stem}_` : stem.slice(0, STEM_LETTERS);
 }
 
 function remembered(word: string): string {
@@ -49,7 +68,7 @@ function remembered(word: string): string {
  * The terms of a text, in order and with repeats. Korean, Chinese and Japanese give overlapping pairs of
  * characters, so that 서울 finds 서울은; Thai and its neighbours are split by dictionary; other words are stemmed.
  */
-export function termsOf(text: string): string[] {
+export function termsOf(text: string, spelling: Spelling = "any"): string[] {
   const terms: string[] = [];
   const plain = text.normalize("NFKC").toLowerCase();
   for (const [run, paired, unspaced] of plain.matchAll(RUNS)) {
@@ -62,9 +81,25 @@ export function termsOf(text: string): string[] {
       const whole = run.replaceAll("\u0e4d\u0e32", "\u0e33");
       words ??= new Intl.Segmenter("und", { granularity: "word" });
       for (const { segment, isWordLike } of words.segment(whole)) if (isWordLike) terms.push(segment);
-    } else terms.push(remembered(run) || run);
+    } else terms.push(spelt(remembered(run), spelling) || run);
   }
   if (VIETNAMESE.test(plain))
     for (const [, first, second] of plain.matchAll(SYLLABLES)) terms.push(`${first}.${second}`);
   return terms;
+}
+
+/** Each identifier of a text as one term, whatever separates its parts. Numbers, ranges and measures such as 1kg are none. */
+export function codesOf(text: string): string[] {
+  return writtenCodes(text.normalize("NFKC")).map((code) => `_${code.toLowerCase().replace(/[-_/]/g, "")}`);
+}
+
+export function writtenCodes(text: string): string[] {
+  return (text.match(CODE) ?? []).filter((code) => /^[a-z]|[-_/].*[a-z]|\d[-_/](?:\d{4}|\d+[-_/]\d)/i.test(code));
+}
+
+/** Every term by which a question may find a text, once. */
+export function indexTerms(text: string): string[] {
+  const whole = new Set(termsOf(text, "english"));
+  const cut = [...whole].map((term) => (term.endsWith("_") ? term.slice(0, STEM_LETTERS) : term));
+  return [...new Set([...whole, ...cut, ...codesOf(text)])];
 }

@@ -80,13 +80,12 @@ describe("the folder", () => {
     expect((await asked()).basis).toBe("none");
   });
 
-  test("an unreadable file and a link that leads outside are named, and the rest answers", async () => {
+  test("an unreadable file and a link that leads outside are named by `index` alone, and the rest answers", async () => {
     const { ask, dir } = await docsTeam({ "a.txt": PARKING, "scan.pdf": pdf([PICTURE]), "~$lock.docx": "x" });
     symlinkSync(join(folder({ "s.txt": "The vault code is 4471." }), "s.txt"), join(dir, "link.txt"));
-    expect(await ask("Where do visitors park?")).toMatchObject({
-      text: PARKING,
-      warnings: [expect.stringMatching(/^link.txt .*outside/), expect.stringMatching(/^scan.pdf .*scanned.*OCR/)],
-    });
+    expect(await ask("Where do visitors park?")).toMatchObject({ text: PARKING, warnings: [] });
+    const { stderr } = await cli(folder({ "team.yaml": teamFile({ docs: { role: "docs", folder: dir } }) }), ["index"]);
+    expect(stderr).toMatch(/link.txt .*outside.*\n.*scan.pdf .*scanned/);
     expect((await ask("What is the vault code?")).basis).toBe("none");
   });
 
@@ -159,10 +158,11 @@ describe("with a model", () => {
     });
   });
 
-  test("it is not called when nothing is found, and may itself find that the passages do not answer", async () => {
+  test("it may find that the passages do not answer, and is not called where there are no documents", async () => {
     const server = await modelServer(() => "The documents do not answer this.");
     const { ask } = await docsTeam(FILES, { model: server.model });
-    expect(await ask("Who invented the telescope?")).toMatchObject({ basis: "none", usage: { modelCalls: 0 } });
+    const empty = await docsTeam({}, { model: server.model });
+    expect(await empty.ask("Who invented the telescope?")).toMatchObject({ basis: "none", usage: { modelCalls: 0 } });
     expect(await ask("Where do visitors park?")).toMatchObject({
       basis: "none",
       sources: [],

@@ -154,6 +154,8 @@ export interface Task {
   readonly limits: Readonly<Limits>;
   /** Whether `generate` has a model to try. */
   readonly hasModel: boolean;
+  /** The window of its first model, if the team file states it. */
+  readonly contextTokens: number | undefined;
   /** The variables that the team file lists under the agent's `env`. */
   readonly env: Readonly<Record<string, string>>;
   /** The cards of the agents that this one may call. */

@@ -50,6 +50,8 @@ export interface AgentContext extends Placement {
   databaseUrl: string | undefined;
   /** How long the team keeps a finished task, and so how long to keep what came with one. */
   keepMs: number | undefined;
+  /** False once the team has removed that task of this agent, by age or by count. */
+  keepsTask(id: string): Promise<boolean>;
   env: Task["env"];
   /** Writes to the agent's log, with secrets hidden. */
   log: Logger;

@@ -1,14 +1,14 @@
 import { readFile } from "node:fs/promises";
-import { setImmediate } from "node:timers/promises";
 import type { Task } from "../../core/agent/agent.ts";
 import type { TaskFile } from "../../core/agent/content.ts";
-import type { Download } from "../../core/agent/context.ts";
+import type { AgentContext, Download } from "../../core/agent/context.ts";
 import { TeamError } from "../../core/errors.ts";
-import { derivedId } from "../../core/ids.ts";
+import { derivedId, sha256 } from "../../core/ids.ts";
 import type { DocumentFile } from "../../documents/document.ts";
 import { MAX_FILE_BYTES } from "../../documents/format.ts";
-import type { DocumentIndex, Scope } from "../../documents/index/document-index.ts";
-import { digestOf, problemOf } from "../../documents/indexing.ts";
+import type { DocumentIndex } from "../../documents/index/document-index.ts";
+import type { Entry, Scope } from "../../documents/index/entry.ts";
+import { indexFile, problemOf } from "../../documents/indexing.ts";
 import type { Library } from "../../documents/library.ts";
 import { withDistinctNames } from "../attachments/distinct-names.ts";
 
@@ -18,6 +18,12 @@ const DOWNLOAD_LIMITS = { timeoutMs: 60_000, maxBytes: MAX_FILE_BYTES };
 /** What is wrong with one file, and not with the agent. */
 const OF_ONE_FILE = /^(document_unreadable|package_missing|download_failed|address_not_allowed)$/;
 const MAX_NAME_CHARS = 500;
+const MAX_KEPT_IN_A_ROW = 200;
+
+interface Taking extends Pick<DocumentFile, "ocr">, Pick<Entry, "scope" | "stamp"> {
+  download: Download;
+  signal: AbortSignal;
+}
 
 export type Taken = { names: string[]; warnings: string[] };
 
@@ -30,16 +36,25 @@ export function personScope(task: Task): Scope {
 }
 
 /** An attachment is kept as long as the task that brought it. */
-export async function expireAttachments(index: DocumentIndex, keepMs: number | undefined): Promise<void> {
-  if (!keepMs) return;
-  await index.expire(CONVERSATION, Date.now() - keepMs);
-  await index.pruneVectors();
+export async function expireAttachments(library: Library, { keepMs, keepsTask }: AgentContext): Promise<void> {
+  const expired: Entry[] = [];
+  let keptInARow = 0;
+  // Tasks go about in their order, so the search ends where the oldest attachments are all still wanted.
+  for (const entry of (await library.index.ownEntries(CONVERSATION)).reverse()) {
+    const isOld = keepMs && entry.writtenAt < Date.now() - keepMs;
+    const isGone = isOld || (entry.stamp !== "" && !(await keepsTask(entry.stamp)));
+    if (isGone) expired.push(entry);
+    keptInARow = isGone ? 0 : keptInARow + Number(entry.stamp !== "");
+    if (keptInARow === MAX_KEPT_IN_A_ROW) break;
+  }
+  await library.remove(expired);
 }
 
 /** A person's index may hold copies of the team's own files, from a release in which a files agent handed them out. */
-export async function removeCopies(index: DocumentIndex, paths: readonly string[]): Promise<void> {
+export async function removeCopies(library: Library, paths: readonly string[]): Promise<void> {
   const read = await Promise.allSettled(paths.map((path) => readFile(path)));
-  await index.removeByDigest(read.flatMap((file) => (file.status === "fulfilled" ? [digestOf(file.value)] : [])));
+  const digests = read.flatMap((file) => (file.status === "fulfilled" ? [sha256(file.value)] : []));
+  await library.remove((await library.index.ownEntries()).filter(({ digest }) => digests.includes(digest)));
 }
 
 async function fetched(name: string, url: string, download: Download, signal: AbortSignal): Promise<DocumentFile> {
@@ -65,7 +80,7 @@ export async function clashesIn(
 ): Promise<{ held: string[]; clashing: string[] }> {
   const digests = new Map((await index.entries(scope)).map(({ name, digest }) => [name, digest]));
   const clashing = files.filter(
-    ({ name, bytes }) => digests.has(name) && digests.get(name) !== (bytes && digestOf(bytes)),
+    ({ name, bytes }) => digests.has(name) && digests.get(name) !== (bytes && sha256(bytes)),
   );
   return { held: clashing.length > 0 ? [...digests.keys()] : [], clashing: clashing.map(({ name }) => name) };
 }
@@ -73,20 +88,16 @@ export async function clashesIn(
 /** Indexes a message's files. One that cannot be read is named, and the others go on. */
 export async function takeFiles(
   library: Library,
-  scope: Scope,
   files: TaskFile[],
-  download: Download,
-  signal: AbortSignal,
+  { scope, stamp, ocr, download, signal }: Taking,
 ): Promise<Taken> {
   const taken: Taken = { names: [], warnings: [] };
   for (const { name, bytes, url = "", mediaType } of files) {
-    // Text is read and stored without any wait, and thousands of files would hold up every other request.
-    await setImmediate();
     try {
       const file = bytes ? { name, bytes, mediaType } : await fetched(name, url, download, signal);
-      const omitted = await library.add(scope, file, signal);
+      const { problem } = await indexFile(library.index, { scope, stamp }, { ...file, ocr }, signal);
       taken.names.push(name);
-      if (omitted) taken.warnings.push(omitted);
+      if (problem) taken.warnings.push(problem);
     } catch (error) {
       if (!(error instanceof TeamError) || !OF_ONE_FILE.test(error.code)) throw error;
       taken.warnings.push(problemOf(error));

@@ -8,7 +8,7 @@ import { readDocument } from "../../documents/read.ts";
 
 /** Puts a readable file into the folder, whole or not at all, and never over a different one. */
 export async function saveDocument(
-  { path: folder, privateFiles }: Folder,
+  { path: folder, privateFiles, ocr }: Folder,
   { name, bytes = new Uint8Array() }: TaskFile,
 ): Promise<void> {
   if (/[\\/\p{Cc}]/u.test(name) || IGNORED.test(name)) {
@@ -17,7 +17,7 @@ export async function saveDocument(
     });
   }
   privateFiles.refuse(name, bytes);
-  await readDocument({ name, bytes }).catch((error: unknown) => {
+  await readDocument({ name, bytes, ocr }).catch((error: unknown) => {
     throw error instanceof TeamError ? new TeamError("invalid_params", error.message, { hint: error.hint }) : error;
   });
   const [draft, path] = [join(folder, `.${newId()}`), join(folder, name)];

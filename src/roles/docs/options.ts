@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type ModelSettings, PROVIDER_KEYS, splitModelName } from "../../core/model/providers.ts";
-import { filePath, httpUrl } from "../../core/schema/values.ts";
+import { filePath, httpUrl, oneOrMany } from "../../core/schema/values.ts";
+import { readersOption } from "../permissions/options.ts";
 
 export const PROVIDED = /^(openai|google|ollama)\/./;
 
@@ -10,7 +11,13 @@ const HELP =
 const modelName = z.string().regex(/^(?!anthropic\/)(.+[\\/].+|\/.+)$/, HELP);
 
 export const keys = {
-  folder: filePath.optional().describe("The documents that every client may ask about"),
+  folder: filePath.optional().describe("The documents that clients may ask about"),
+  readers: readersOption,
+  ocr: oneOrMany(
+    z.string().regex(/^[a-z]{3}(_[a-z]+)*$/, "Expected Tesseract's name of a language, such as eng or kor"),
+  )
+    .optional()
+    .describe("The languages in which to recognise the text of scans and pictures"),
   instruction: z.string().optional().describe("Added to what the model is told about writing answers"),
   embeddings: z
     .union([

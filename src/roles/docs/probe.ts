@@ -4,13 +4,24 @@ import type { Probe } from "../../core/agent/define-agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import { listFolder } from "../../documents/folder.ts";
 import { problemOf } from "../../documents/indexing.ts";
+import { probeReaders } from "../permissions/readers.ts";
 import type { Options } from "./options.ts";
 
-export async function probe({ folder }: Options, { dir, privateFiles }: AgentContext): Promise<Probe[]> {
+export async function probe(
+  { folder, readers }: Options,
+  { dir, privateFiles, groups }: AgentContext,
+): Promise<Probe[]> {
   if (folder === undefined) return [];
   try {
     const { files } = await listFolder({ path: resolve(dir, folder), privateFiles });
-    return [{ subject: folder, ok: true, detail: `${files.length} files` }];
+    return [
+      { subject: folder, ok: true, detail: `${files.length} files` },
+      ...probeReaders(
+        readers,
+        files.map(({ name }) => name),
+        groups,
+      ),
+    ];
   } catch (error) {
     if (!(error instanceof TeamError)) throw error;
     return [{ subject: folder, ok: false, detail: problemOf(error) }];

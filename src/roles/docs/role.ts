@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { defineAgent } from "../../core/agent/define-agent.ts";
 import { abilityTag } from "../peers/abilities.ts";
+import { ACTIONS } from "./actions.ts";
 import { keys, keyVariables } from "./options.ts";
 
 export const docs = defineAgent({
@@ -20,13 +21,14 @@ export const docs = defineAgent({
       tags: ["index", "색인", "인덱싱"],
     },
   ],
-  revision: 2,
+  revision: 3,
   options: z.object(keys),
   variables: keyVariables,
   open: async (options, context) => (await import("./open.ts")).openDocs(options, context),
   close: ({ close }) => close(),
   probe: async (options, context) => (await import("./probe.ts")).probe(options, context),
-  status: ({ status }) => status(),
+  actions: () => ACTIONS,
+  status: ({ status }, viewer) => status(viewer),
   documents: ({ documents }) => documents,
   run: (task, _options, { agent }) => agent(task),
 });

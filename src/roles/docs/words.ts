@@ -5,6 +5,8 @@ const MAX_LISTED = 20;
 const listed = (names: string[]): string =>
   names.slice(0, MAX_LISTED).join(", ") + (names.length > MAX_LISTED ? ", …" : "");
 
+const quoted = (text: string): string => text.replace(/^/gm, "> ");
+
 const en = {
   searching: "Searching the documents",
   reading: "Reading the files",
@@ -21,9 +23,24 @@ const en = {
   noFiles: 'There is nothing to index. Send a file with "Index this", or name one of this conversation.',
   declined: "Not approved, so your index is unchanged.",
   opening: "Reading a whole text needs a model, so this is how it begins.",
+  indexing: (percent: number) => `Indexing the documents: ${percent}%`,
+  unindexed: "Some documents are still being indexed, and were not searched.",
+  closest: (place: string, quote: string) =>
+    `The closest passage, which is not an answer, is in ${place}:\n${quoted(quote)}`,
+  needsModel: "This takes arithmetic over the documents, which needs a model. Set `model` in the team file.",
+  noTools: "The model takes no tools, so it could not search further or calculate.",
+  partlyRead: (files: string[]) =>
+    `Only a part of these was read, so the answer may leave things out: ${listed(files)}.`,
+  onlyIn: (file: string, isPartial: boolean) => `Only in ${file}${isPartial ? ", among more" : ""}:`,
+  versions: (file: string, others: string[], current: string | undefined) =>
+    current
+      ? `This is from ${file}. The current version is ${current}.`
+      : `This is from the current version, ${file}. See also ${listed(others)}.`,
 };
 
-export const WORDS: Record<Language, typeof en> = {
+export type Words = typeof en;
+
+export const WORDS: Record<Language, Words> = {
   en,
   ko: {
     searching: "문서를 검색하는 중",
@@ -41,5 +58,16 @@ export const WORDS: Record<Language, typeof en> = {
     noFiles: '색인할 파일이 없습니다. 파일을 첨부하거나 이 대화의 파일 이름을 넣어 "색인해 줘"라고 다시 요청해 주세요.',
     declined: "승인되지 않아 개인 색인을 바꾸지 않았습니다.",
     opening: "글 전체를 읽으려면 모델이 필요하여 글의 첫 부분을 인용했습니다.",
+    indexing: (percent) => `문서를 색인하는 중: ${percent}%`,
+    unindexed: "일부 문서는 아직 색인 중이어서 검색하지 못했습니다.",
+    closest: (place, quote) => `답은 아니지만 가장 가까운 내용입니다 (${place}):\n${quoted(quote)}`,
+    needsModel: "문서의 내용을 계산해야 하는 질문이어서 모델이 필요합니다. 팀 파일에 `model`을 지정하세요.",
+    noTools: "모델이 도구를 지원하지 않아 추가 검색이나 계산을 하지 못했습니다.",
+    partlyRead: (files) => `다음 파일은 일부만 읽었으므로 빠진 내용이 있을 수 있습니다: ${listed(files)}.`,
+    onlyIn: (file, isPartial) => `${file}에만 있는 내용${isPartial ? " (일부)" : ""}:`,
+    versions: (file, others, current) =>
+      current
+        ? `${file}은(는) 현행 버전이 아닙니다. 현행 버전: ${current}.`
+        : `현행 버전인 ${file} 기준입니다. 다른 버전: ${listed(others)}.`,
   },
 };

@@ -42,7 +42,7 @@ async function lookUp(task: Task, topic: string, aspects: string[]): Promise<Fin
   });
   const asked = searches.map(async ({ peer, query }): Promise<Finding> => {
     const agent = peer.name;
-    const hints = { searchConsent: await consentFor(peer) };
+    const hints = { searchConsent: await consentFor(peer), gather: true };
     try {
       const { text, basis, sources = [] } = await task.call(agent, query, { hints });
       return { agent, text, basis, sources };

@@ -1,7 +1,7 @@
 /** What a message asks of documents. Only its first line counts, since an orchestrator puts earlier findings below it. */
 
-import { questionTerms } from "../../documents/question.ts";
-import { termsOf } from "../../documents/terms.ts";
+import { questionTerms } from "../../documents/search/question.ts";
+import { indexTerms, type Spelling } from "../../documents/terms.ts";
 import { HEAD_CHARS, verbOf } from "./sentences.ts";
 
 const SUMMARY =
@@ -9,7 +9,7 @@ const SUMMARY =
 
 /** What else a request for a summary says, which names no subject. */
 const FILLER = new Set(
-  termsOf(
+  indexTerms(
     "brief briefly short shortly attachment pdf whole entire all one two three five line sentence bullet point word contents korean english them both",
   ),
 );
@@ -28,7 +28,15 @@ const FRAMING =
 /** "This file" is an attachment, and never one of a shared folder. */
 export const pointsAtAttachment = (text: string): boolean => POINTS_AT_FILE.test(firstLine(text));
 export const asksToSee = (text: string): boolean => SHOWS.test(verbOf(firstLine(text)) ?? "");
-export const withoutFraming = (text: string): string => text.replace(FRAMING, " ").trim() || text;
+
+/** The question itself, without the names of the files that it is put to. */
+export function withoutFraming(text: string, names: readonly string[]): string {
+  const bare = names.reduce(
+    (rest, name) => rest.replaceAll(name, " ").replaceAll(name.replace(/^.*\//, ""), " "),
+    text,
+  );
+  return bare.replace(FRAMING, " ").trim() || text;
+}
 
 /** The name in "Forget NAME", whether or not there is such a file. */
 export function nameToForget(text: string): string | undefined {
@@ -47,10 +55,28 @@ export function summarySubject(text: string): string | undefined {
   return questionTerms(subject).some(({ term }) => !FILLER.has(term) && !/^\d+$/.test(term)) ? subject : "";
 }
 
-/** Whether a subject is a file's name and nothing more, as "the handbook" is of handbook.pdf. */
-export function isTitleOf(subject: string, file: string): boolean {
-  const title = termsOf(file.replace(/^.*\/|\.\w+$/g, ""));
-  const asked = questionTerms(subject).filter(({ term }) => !FILLER.has(term));
-  const covers = title.length > 0 && title.every((word) => asked.some(({ term }) => term === word));
-  return covers && asked.every(({ term, isSeam }) => isSeam || title.includes(term));
+/** The terms by which a subject may name a file. */
+export function subjectTerms(subject: string, spelling: Spelling): string[] {
+  const terms = questionTerms(subject, spelling).filter(({ isSeam }) => !isSeam);
+  return terms.map(({ term }) => term).filter((term) => !FILLER.has(term));
+}
+
+const CHANGES =
+  /\bwhat(?:['’]?s| has| have| is| was)? (?:changed|new|different)\b|\b(?:changes?|differences?) (?:between|in|to|from|since)\b|\bhow (?:has|did|does) .+ (?:change|differ)|(?:뭐가|무엇이|어떻게) ?(?:바뀌|바꼈|달라|변경)|(?:바뀐|달라진|변경된?|개정된?) ?(?:점|내용|사항|부분|게|것)/i;
+
+export const asksForChanges = (text: string): boolean => CHANGES.test(firstLine(text));
+
+const CALCULATES =
+  /\b(?:add(?:s|ed)? up|sum of|calculate|altogether|combined|in total|all together|how much (?:more|less))\b|합치면|합하면|더하면|합쳐|합산|계산해/i;
+const OVER_ROWS =
+  /\b(?:totals?|sum|average|mean|count|how many|number of|most|least|highest|lowest|largest|smallest|biggest|cheapest|top|whole year|full year|overall|difference|percentage)\b|합계|총|평균|모두|전부|전체|몇 ?[개곳건명대]|가장|제일|최[고대저소다]|차이|비율/giu;
+
+/** `isOnSheet`: the question is about a sheet. A quotation that itself has the word, such as "Total", needs none. */
+export function needsArithmetic(text: string, isOnSheet: boolean | undefined, quote = ""): boolean {
+  const line = firstLine(text);
+  if (CALCULATES.test(line)) return true;
+  const asked = line.match(OVER_ROWS) ?? [];
+  const isStated = (word: string): boolean => quote.toLowerCase().includes(word.toLowerCase());
+  const looksUp = quote !== "" && asked.every((word) => isStated(word) || /^(?:how many|몇|number of)/i.test(word));
+  return !!isOnSheet && asked.length > 0 && !looksUp;
 }

@@ -99,11 +99,20 @@ export function leansOnEarlier(text: string): boolean {
   return subjects <= (GOES_ON.test(plain(text)) ? 1 : 0);
 }
 
+/** "And for Busan?" and "Do I have to pay it back?" say more with the turn before them. */
+export function goesOn(text: string): boolean {
+  return (
+    GOES_ON.test(plain(text)) ||
+    REFERS_BACK.test(plain(text)) ||
+    /(?:[은는도]요?| too| instead| then)$/.test(plain(text))
+  );
+}
+
 /** "Now allow plus signs" is about work in hand, whatever card its words are on. */
 export function ordersChange(text: string): boolean {
   const verb = verbOf(text);
-  const goesOn = /^(?:now|also) /.test(plain(text)) || leansOnEarlier(text);
-  return verb !== undefined && (CHANGING.test(verb) || MAKING.test(verb) || (goesOn && !text.includes("?")));
+  const isFurther = /^(?:now|also) /.test(plain(text)) || leansOnEarlier(text);
+  return verb !== undefined && (CHANGING.test(verb) || MAKING.test(verb) || (isFurther && !text.includes("?")));
 }
 
 /** "Write a parser" orders a new thing, where "make it faster" and "now write a test" go on with the last. */

@@ -140,6 +140,7 @@ export function createTask(parts: TaskParts): Task {
     openTurns: () => attempt.outlast(() => openTurns(env.log, attempt.writer.row, attempt.submission.earlier)),
     limits: attempt.submission.limits,
     hasModel: env.models.models.length > 0,
+    contextTokens: env.models.models[0]?.contextTokens,
     peers: parts.peers,
     env: env.variables,
     memory: memoryOf(parts),

@@ -4,13 +4,14 @@ import type { Slice } from "../../config/slice.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
 import type { Logger } from "../../core/redaction/logger.ts";
 import { sandboxOf } from "../../sandbox/sandbox.ts";
+import type { Store } from "../../store/store.ts";
 
 export function dataDirOf({ stateDir, name }: Pick<Slice, "stateDir" | "name">): string {
   return join(stateDir, "agents", name);
 }
 
 /** All of its slice that an agent's code gets, be it a role or a user's own. */
-export function contextOf(slice: Slice, log: Logger): AgentContext {
+export function contextOf(slice: Slice, log: Logger, store?: Store): AgentContext {
   const { team, name, dir, calls, leftOut, groups, env, shared } = slice;
   return {
     ...{ team, name, dir, calls, leftOut, groups, env, log },
@@ -18,6 +19,7 @@ export function contextOf(slice: Slice, log: Logger): AgentContext {
     cacheDir: join(slice.stateDir, "models"),
     databaseUrl: shared.store,
     keepMs: shared.keep.age,
+    keepsTask: async (id) => !store || (await store.get(id)) !== undefined,
     sandbox: sandboxOf(shared.sandbox, slice),
     download: async (url, options) =>
       (await import("../../access/download.ts")).download(url, shared.allow_private, options),

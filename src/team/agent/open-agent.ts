@@ -8,6 +8,7 @@ import type { Schema } from "../../core/schema/schema.ts";
 import { parseWith } from "../../core/schema/standard-schema.ts";
 import { type Language, languageOf } from "../../core/text/language.ts";
 import type { AgentHooks } from "../../server/services.ts";
+import type { Store } from "../../store/store.ts";
 import { contextOf } from "./agent-context.ts";
 import { optionsOf } from "./agent-options.ts";
 
@@ -42,10 +43,15 @@ async function parsed(side: "input" | "output", schema: Schema, data: unknown): 
 }
 
 /** Binds a definition to its options and its resources. */
-export async function openAgent(definition: AgentDefinition, slice: Slice, log: Logger): Promise<OpenAgent> {
+export async function openAgent(
+  definition: AgentDefinition,
+  slice: Slice,
+  log: Logger,
+  store?: Store,
+): Promise<OpenAgent> {
   const { input, output, revision = 1 } = definition;
   const options = await optionsOf(definition, slice);
-  const context = contextOf(slice, log);
+  const context = contextOf(slice, log, store);
   const resources = await (async () => definition.open?.(options, context))().catch((error: unknown) => {
     if (error instanceof TeamError) throw error;
     throw new TeamError("agent_invalid", `${slice.name} cannot open its resources: ${messageOf(error)}`, {

@@ -116,6 +116,7 @@ export async function environmentOf(
     definition,
     isBare ? { ...slice, settings: { ...settings, with: undefined } } : slice,
     logger,
+    store,
   );
   onStop(opened.close);
 

@@ -1,9 +1,12 @@
 import { existsSync } from "node:fs";
 import type { TeamFile } from "../../config/team-file.ts";
 import { TeamError } from "../../core/errors.ts";
+import { type IndexLocation, indexFileOf, openIndex } from "../../documents/index/open.ts";
+import { rebuild } from "../../documents/indexing.ts";
 import { Presence } from "../../runtime/presence.ts";
 import { type Copied, copyStore } from "../../store/copy.ts";
 import { openPostgres, openStore, type StoreLocation, sqlitePathOf } from "../../store/open.ts";
+import { dataDirOf } from "../agent/agent-context.ts";
 
 /** Copies each agent's SQLite history into the Postgres store that the team file now names. */
 export async function copyTeamStores({ settings, agents, stateDir }: TeamFile): Promise<Map<string, Copied>> {
@@ -26,8 +29,22 @@ export async function copyTeamStores({ settings, agents, stateDir }: TeamFile): 
   for (const location of locations) {
     const target = await openPostgres(url, location);
     copied.set(location.name, await copyStore(sqlitePathOf(location), target).finally(() => target.close()));
+    await copyKeptDocuments({ ...location, dataDir: dataDirOf(location) }, url);
   }
   return copied;
+}
+
+/** The folder's documents are read again from the folder. What people attached or had kept exists only in the index. */
+async function copyKeptDocuments(location: IndexLocation, url: string): Promise<void> {
+  if (!existsSync(indexFileOf(location))) return;
+  const [from, to] = [await openIndex(location, false), await openIndex({ ...location, store: url }, false)];
+  try {
+    const present = new Set((await to.ownEntries()).map(({ scope, name }) => `${scope}/${name}`));
+    for (const entry of await from.ownEntries())
+      if (!present.has(`${entry.scope}/${entry.name}`)) await rebuild(from, entry, to);
+  } finally {
+    await Promise.all([from.close(), to.close()]);
+  }
 }
 
 /** A task that still runs from SQLite would run a second time from Postgres. */

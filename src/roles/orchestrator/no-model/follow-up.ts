@@ -8,7 +8,7 @@ import type { Route } from "../../peers/routing/router.ts";
 import { dropsRequest, namedIn, reportsOnAnswer, storingIn } from "../../wording/earlier.ts";
 import { certaintyOf } from "../../wording/effects.ts";
 import { asksOnlyForFormat } from "../../wording/formats.ts";
-import { leansOnEarlier, ordersChange, pleasantryOf, startsAfresh } from "../../wording/sentences.ts";
+import { leansOnEarlier, ordersChange, pleasantryOf, startsAfresh, subjectWords } from "../../wording/sentences.ts";
 import type { Reading } from "../context.ts";
 import { type Conversation, filesIn, withEarlierFiles } from "../conversation.ts";
 import { phrasesFor } from "../phrases.ts";
@@ -60,6 +60,10 @@ export async function readByWording(task: Task, conversation: Conversation, rout
   // An agent that converses has the earlier turns itself; a search has only its query.
   const converses = !last.reply.basis || last.reply.basis === "model";
   if (agent && converses && (leans || (!route.close && revises(text, route)))) return { ...asIs, agent };
+  // So has one that answered from documents, which searches a follow-up with the question before it.
+  const reader = task.peers.find((peer) => peer.name === worker && can(peer, "documents"));
+  if (reader && leans && last.reply.basis === "documents" && !last.reply.attached?.stored && subjectWords(text).length > 0 && !reportsOnAnswer(text) && (!route.picked || route.peer === reader))
+    return { ...asIs, agent: reader.name };
   if (!leans || message.files?.length || message.data !== undefined) return asIs;
   if (route.picked && !looksUp(route))
     return { ...asIs, earlier: [{ agent: worker ?? "the team", reply: await withBytes(last.reply) }] };

@@ -7,7 +7,8 @@ const WORDS = {
   en: `what which who whom whose when where why how many much do does did is are was were be been am has have had
        can could should would will shall may might must i me my we our you your it its they their there this that
        these those a an the of to in on at for by with from about as and or if any get please tell say says
-       explain describe find look up show give know need want according document documents file files attached s t`,
+       explain describe find look up show give know need want according document documents file files attached s t
+       whats wheres whens whos hows im ive dont doesnt didnt cant wont arent isnt hi hello hey thanks`,
   de: "was wer wen wem wessen wann wo woher wohin warum wieso weshalb wie viel viele welche welcher welches welchen welchem wofür womit wodurch ich",
   es: "qué quién quiénes cuál cuáles cuándo dónde cómo cuánto cuánta cuántos cuántas",
   fr: "qui que quoi quel quelle quels quelles quand où comment pourquoi combien est ce qu je",
@@ -28,7 +29,7 @@ const SPACED = new Set(Object.values(WORDS).flatMap((list) => list.split(/\s+/))
 
 /** Korean words that begin so, with whatever ending. */
 const KOREAN =
-  /^(무엇|무슨|무어|뭐|뭔|누구|누가|언제|어디|어느|어떤|어떻|어떠|얼마|몇|며칠|왜$|알려|말해|찾아|설명해|궁금|줘$|주세요|좀$|[되있하]나요|인가요?$|문서에|파일에|첨부[한된])/u;
+  /^(무엇|무슨|무어|뭐|뭔|누구|누가|언제|어디|어느|어떤|어떻|어떠|얼마|몇|며칠|왜$|알려|말해|찾아|설명해|궁금|줘$|주세요|좀$|[되있하]나요|인가요?$|문서에|파일에|첨부[한된]|안녕|[해돼]야|[되돼있없][어나]?요$|혹시$|저희$)/u;
 const UNSPACED =
   /[为為]什[么麼]|什[么麼]时候|什[么麼]|甚麼|怎[么麼][样樣]?|如何|多少|多久|哪[里裡个個些一种種位]?|何[时時]|[谁誰几吗嗎呢]|[请請][问問]|ですか|ますか|でしょうか|教えて(?:ください)?|いくら|いくつ|いつ|どこ|どれ|どの|どう|なぜ|何|อะไร|ใคร|ที่ไหน|เมื่อไ(?:ห)?ร่?|เท่าไ(?:ห)?ร่?|อย่างไร|ทำไม|ไหน|ใด|กี่/gu;
 
@@ -41,4 +42,14 @@ export function withoutQuestionWords(question: string): string {
       const isAcronym = /^[A-Z]{2,}$/.test(word) && /[^\P{L}A-Z]/u.test(question);
       return !isAcronym && (SPACED.has(word.toLowerCase()) || KOREAN.test(word)) ? " " : word;
     });
+}
+
+const ENGLISH = new Set(WORDS.en.split(/\s+/));
+
+/** Whether its words in Latin letters can be taken for English. */
+export function isEnglishSpelt(question: string): boolean {
+  const words = question.toLowerCase().match(/\p{sc=Latin}+|\p{sc=Greek}+/gu) ?? [];
+  const english = words.filter((word) => ENGLISH.has(word)).length;
+  const other = words.filter((word) => !ENGLISH.has(word) && (SPACED.has(word) || /[^a-z]/.test(word))).length;
+  return english > other || other === 0;
 }

@@ -1,0 +1,86 @@
+/** The documents that exist for one asker, with what is known of each before any of its text is read. */
+
+import type { DocumentIndex } from "../index/document-index.ts";
+import { type Entry, type Scope, SHARED } from "../index/entry.ts";
+import { documentOf } from "../index/ids.ts";
+import { indexTerms } from "../terms.ts";
+import { areVersions, type Edition, editionOf } from "./versions.ts";
+
+export interface Held extends Entry {
+  terms: Record<"name" | "title" | "opening", ReadonlySet<string>>;
+  /** Its name's letters and digits with nothing between them, since names often leave the spaces out. */
+  runTogether: string;
+  edition: Edition;
+}
+
+export class Shelf {
+  /** The asker's own come first. */
+  readonly files: readonly Held[];
+  readonly scopes: readonly Scope[];
+  readonly size: number;
+  readonly #byId: ReadonlyMap<number, Held>;
+  readonly #versions = new Map<Held, Held[]>();
+
+  constructor(files: readonly Held[]) {
+    this.files = files;
+    this.scopes = [...new Set(files.map(({ scope }) => scope))];
+    this.size = files.reduce((sum, { passages }) => sum + passages, 0);
+    this.#byId = new Map(files.map((file) => [file.id, file]));
+  }
+
+  /** Undefined for a passage that the asker may not see. */
+  fileOf(passageId: number): Held | undefined {
+    return this.#byId.get(documentOf(passageId));
+  }
+
+  /** The file and its other versions. */
+  versionsOf(file: Held): Held[] {
+    const versions = this.#versions.get(file) ?? [file, ...this.files.filter((other) => areVersions(file, other))];
+    this.#versions.set(file, versions);
+    return versions;
+  }
+
+  /** By its whole name, or else by the end of it in any case, with or without its extension. */
+  named(name: string): Held | undefined {
+    const end = `/${name.normalize().trim().toLowerCase()}`;
+    const ends = (path: string): boolean => `/${path.normalize().toLowerCase()}`.endsWith(end);
+    return (
+      this.files.find((file) => file.name === name) ??
+      this.files.find((file) => ends(file.name) || ends(stemOf(file.name)))
+    );
+  }
+}
+
+const stemOf = (name: string): string => name.replace(/\.\w+$/, "");
+
+function heldOf(entry: Entry): Held {
+  const { title = "", opening = "" } = entry.profile;
+  const name = stemOf(entry.name).normalize();
+  const words = name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ");
+  return {
+    ...entry,
+    terms: {
+      name: new Set(indexTerms(`${name}\n${words.replaceAll("_", " ")}`)),
+      title: new Set(indexTerms(title)),
+      opening: new Set(opening.split(" ")),
+    },
+    runTogether: ` ${name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")} `,
+    edition: editionOf(name, entry.profile),
+  };
+}
+
+/** Gives a scope's readable documents. Those of the folder are kept until any process changes them. */
+export function catalogueOf(index: DocumentIndex): (scope: Scope) => Promise<Held[]> {
+  let shared = { generation: "", files: [] as Held[] };
+  async function read(scope: Scope, known: Held[]): Promise<Held[]> {
+    const byId = new Map(known.map((file) => [file.id, file]));
+    const entries = (await index.entries(scope)).filter(({ passages }) => passages > 0);
+    return entries.map((entry) => byId.get(entry.id) ?? heldOf(entry));
+  }
+  return async (scope) => {
+    if (scope !== SHARED) return read(scope, []);
+    const generation = await index.generation(SHARED);
+    if (generation !== shared.generation) shared = { generation, files: await read(SHARED, shared.files) };
+    return shared.files;
+  };
+}

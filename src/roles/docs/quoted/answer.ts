@@ -1,0 +1,124 @@
+/** An answer with no model: a quotation, or the word that nothing was found. */
+
+import { type Reply, sourceLabel } from "../../../core/agent/content.ts";
+import { questionOf } from "../../../documents/search/question.ts";
+import { quoteOf } from "../../../documents/search/quote.ts";
+import type { Hit } from "../../../documents/search/search.ts";
+import type { Held, Shelf } from "../../../documents/search/shelf.ts";
+import { meantAmong } from "../../../documents/search/versions.ts";
+import {
+  asksForChanges,
+  asksToSee,
+  needsArithmetic,
+  pointsAtAttachment,
+  summarySubject,
+  withoutFraming,
+} from "../../wording/documents.ts";
+import { goesOn } from "../../wording/sentences.ts";
+import { type Desk, sourceOf } from "../desk.ts";
+import { sectionsIn, summarised } from "../meant.ts";
+import { changesOf } from "./changes.ts";
+import { type Judged, judge } from "./judge.ts";
+
+/** A weaker passage has too little in common with the question to be offered even as the closest. */
+const WORTH_OFFERING = 0.5;
+const MAX_JUDGED = 24;
+/** Words cannot tell apart passages whose evidence is this close, so each is quoted. */
+const TIE = { share: 0.93, quotes: 3 };
+const MAX_GATHERED = 12;
+
+type Quoted = Reply & { warning?: string };
+
+async function opening(desk: Desk, shelf: Shelf, file: Held): Promise<Quoted> {
+  const [first] = await sectionsIn(desk, shelf, file, [1]);
+  if (!first) return { text: desk.words.nothing, basis: "none" };
+  const quote = quoteOf(first.text, { weights: new Map(), spelling: "any" });
+  const isWhole = file.passages === first.passages.length && quote === first.text;
+  const sources = [{ ...sourceOf(first), quote }];
+  return { text: quote, basis: "documents", sources, ...(!isWhole && { warning: desk.words.opening }) };
+}
+
+/** Those that stand beside the best: as good, or from a later file, which may have changed what it says. */
+function withRivals([best, ...others]: [Judged, ...Judged[]]): Judged[] {
+  if (!best.isOfRules) return [best];
+  const isLater = ({ file }: Judged): boolean =>
+    best.file.edition.date.includes("-") && file.edition.date > best.file.edition.date;
+  const rivals = others.filter(
+    (other) =>
+      other.missing <= best.missing &&
+      other.quote !== best.quote &&
+      (other.evidence >= TIE.share * best.evidence || isLater(other)),
+  );
+  return [best, ...rivals].slice(0, TIE.quotes).sort((a, b) => Number(isLater(b)) - Number(isLater(a)));
+}
+
+function quoting({ words }: Desk, shelf: Shelf, answers: Judged[]): Reply {
+  const sources = answers.map((answer) => ({ ...sourceOf(answer), quote: answer.quote }));
+  const files = new Set(answers.map(({ file }) => file));
+  const quotes = answers.map(({ quote, file }, at) =>
+    answers.length === 1 ? quote : `${files.size > 1 ? `${file.name}:\n` : ""}${quote} [${at + 1}]`,
+  );
+  const notes = [...files].flatMap((file) => {
+    const [, ...others] = shelf.versionsOf(file);
+    const current = meantAmong([file, ...others], "");
+    const names = others.map(({ name }) => name);
+    return others.length > 0 ? words.versions(file.name, names, current === file ? undefined : current?.name) : [];
+  });
+  return { text: [...quotes, ...notes].join("\n\n"), basis: "documents", sources };
+}
+
+async function find(desk: Desk, shelf: Shelf, names: string[], signal: AbortSignal): Promise<Quoted> {
+  const { task, words } = desk;
+  const { text } = task.input;
+  const attached = desk.attachmentsOn(shelf, names);
+  const subject = summarySubject(text);
+  const [whole] = subject === undefined ? [] : summarised(desk, shelf, subject, attached);
+  if (whole) return opening(desk, shelf, whole);
+
+  const points = pointsAtAttachment(text);
+  const named = desk.namedOn(shelf);
+  const latest = points && attached.length === 0 ? desk.attachmentsOn(shelf).slice(0, 1) : [];
+  const meant = [...new Set([...attached, ...named, ...latest])];
+  const asked =
+    subject ||
+    withoutFraming(
+      text,
+      named.map(({ name }) => name),
+    );
+  const earlier = goesOn(text) ? desk.earlierOn(shelf) : { text: "", files: [] };
+  const ranking = await desk.search(shelf, questionOf(asked, earlier.text), [...meant, ...earlier.files], signal);
+  const changes = asksForChanges(text) && (await changesOf(desk, ranking));
+  if (changes) return changes;
+
+  // Someone who attaches or names a file asks about it.
+  const own = ranking.hits.filter(({ file }) => meant.includes(file));
+  const isInForce = ({ file }: Hit): boolean =>
+    !meant.includes(file) && meantAmong(shelf.versionsOf(file), text) === file;
+  const others =
+    meant.length > 0 && (points || named.length > 0) ? [] : ranking.hits.slice(0, MAX_JUDGED).filter(isInForce);
+  const judged = [...own, ...others]
+    .filter(({ evidence }) => evidence >= WORTH_OFFERING)
+    .map((hit) => judge(hit, ranking, own.includes(hit)));
+  const [best, ...more] = judged.filter(({ isAnswer }) => isAnswer);
+  const [closest] = judged.toSorted((a, b) => a.missing - b.missing);
+  const isOnSheet = [best?.file ?? closest?.file, ...(best ? [] : [...meant, ...ranking.fits.keys()])].some(
+    (file) => file?.profile.isSheet,
+  );
+  const isLookUp = best !== undefined && withRivals([best, ...more]).length === 1;
+  if (needsArithmetic(text, isOnSheet, isLookUp ? best.quote : "")) return { text: words.needsModel, basis: "none" };
+  if (best)
+    return quoting(
+      desk,
+      shelf,
+      subject || task.attached.gather ? [best, ...more].slice(0, MAX_GATHERED) : withRivals([best, ...more]),
+    );
+  if (meant[0] && (subject !== undefined || asksToSee(text))) return opening(desk, shelf, meant[0]);
+  const offered = closest && words.closest(sourceLabel(sourceOf(closest)), closest.quote);
+  return { text: offered ? `${words.nothing}\n\n${offered}` : words.nothing, basis: "none" };
+}
+
+export async function quotedAnswer(desk: Desk, attached: string[]): Promise<Reply> {
+  const { warning, ...reply } = await desk.step("quote", (shelf, signal) => find(desk, shelf, attached, signal));
+  if (warning) desk.task.warn(warning);
+  return reply;
+}

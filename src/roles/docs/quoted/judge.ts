@@ -1,0 +1,82 @@
+/** Whether a passage answers a question, or only concerns it. A wrong answer is worse than none. */
+
+import { datesIn } from "../../../documents/dates.ts";
+import { quoteOf, rowQuote } from "../../../documents/search/quote.ts";
+import type { Hit, Ranking } from "../../../documents/search/search.ts";
+import { isDated } from "../../../documents/search/versions.ts";
+import { termsOf } from "../../../documents/terms.ts";
+import { hasWantedKind, type KeyWord, keyWordsOf } from "../../wording/key-words.ts";
+
+export interface Judged extends Hit {
+  quote: string;
+  /** The question's key words that neither the passage nor its file's name has. */
+  missing: number;
+  /** It is from a file of rules or records, whose parts differ by a word. */
+  isOfRules: boolean;
+  isAnswer: boolean;
+}
+
+/** What a passage that has every key word must reach. One that lacks any must reach 1. */
+const ENOUGH_IF_COMPLETE = 0.5;
+/** With this many headings, a file is one of rules or records, in which each word of a question counts. */
+const HEADINGS_OF_RULES = 3;
+/** In a file this short, to name the file is to name the passage. */
+const PASSAGES_OF_A_NOTE = 2;
+
+/** A Korean word keeps its first pair of letters, whatever its ending. */
+function isAmong({ terms }: KeyWord, has: (term: string) => boolean): boolean {
+  return terms.filter(has).length * 2 > terms.length || (terms.length === 2 && has(terms[0] ?? ""));
+}
+
+function hasDates({ file, headings, text }: Hit, asked: readonly string[]): boolean {
+  const stated = datesIn(`${headings}\n${text}`).dates;
+  const monthOf = (date: string): string => date.slice(date.indexOf("-"));
+  const agrees = (a: string, b: string): boolean =>
+    a.startsWith("-") || b.startsWith("-") ? monthOf(a).slice(0, 3) === monthOf(b).slice(0, 3) : a.startsWith(b);
+  return asked.every((date) => isDated(file, date) || stated.some((one) => agrees(one, date)));
+}
+
+function hasCodes({ file, headings, text }: Hit, codes: readonly string[]): boolean {
+  const written = `${headings}\n${text}`.normalize("NFKC");
+  const spelt = (code: string): RegExp =>
+    new RegExp(`(?<![a-z\\d])${[...code.slice(1)].join("[-_/ ]?")}(?![a-z\\d])`, "i");
+  return codes.every((code) => file.terms.name.has(code) || file.terms.opening.has(code) || spelt(code).test(written));
+}
+
+/** `isMeant`: the asker attached or named the file, which leaves less room for a mistake. */
+export function judge(hit: Hit, ranking: Ranking, isMeant: boolean): Judged {
+  const { question, spelling, fits, postings, shelf } = ranking;
+  const { file, headings, text, place } = hit;
+  const quote = (place.row === undefined ? quoteOf : rowQuote)(text, ranking);
+  const terms = new Set(termsOf(`${headings}\n${text}`, spelling));
+  const isHeld = (word: KeyWord): boolean => isAmong(word, (term) => terms.has(term));
+  const isInFile = (term: string): boolean => !!postings.ids.get(term)?.some((id) => shelf.fileOf(id) === file);
+  const namesFile = (word: KeyWord): boolean =>
+    isAmong(word, (term) => !!fits.get(file)?.terms.has(term) || (word.isExact && file.terms.opening.has(term)));
+
+  const words = keyWordsOf(question);
+  const missing = words.filter((word) => !word.isOptional && !isHeld(word) && !namesFile(word));
+  const isOfRules = place.row !== undefined || (file.profile.headings ?? 0) >= HEADINGS_OF_RULES;
+  const found = words.filter((word) => isHeld(word) && !(isOfRules && namesFile(word)));
+  // "Bereavement leave" is not answered by a passage on another kind of leave.
+  const lacksKind = missing.some((word) => (isOfRules && word.narrows) || (word.qualifies && isHeld(word.qualifies)));
+  const lacksName = missing.some((word) => word.isExact && (isOfRules || !isAmong(word, isInFile)));
+  const isFollowUp = question.whole !== question.text;
+
+  function lacksPoint(): boolean {
+    if (isMeant) return lacksKind || lacksName;
+    // Running prose says one thing in many ways, so a few words that it shares are enough.
+    if (!isOfRules) return missing.length > 0 && found.length < (lacksKind || lacksName ? 3 : 2);
+    if (lacksName || !hasDates(hit, question.dates)) return true;
+    if (question.codes.length > 0 && place.row !== undefined) return false;
+    const onlyNamesFile = found.length === 0 && words.length > 0 && !isFollowUp && file.passages > PASSAGES_OF_A_NOTE;
+    return lacksKind || onlyNamesFile || found.length < 2 * missing.length;
+  }
+
+  const isComplete = isOfRules && !isFollowUp && missing.length === 0 && found.length > 1;
+  const byWords = hit.evidence >= (isMeant || isComplete ? ENOUGH_IF_COMPLETE : 1) && !lacksPoint();
+  // Meaning finds a paraphrase or another language, in which no word is shared.
+  const byMeaning = hit.byMeaning >= 1 && found.length === 0 && !words.some(namesFile);
+  const isAnswer = (byWords || byMeaning) && hasCodes(hit, question.codes) && hasWantedKind(question.text, quote);
+  return { ...hit, quote, missing: missing.length, isOfRules, isAnswer };
+}
