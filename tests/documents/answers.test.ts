@@ -1,6 +1,8 @@
 import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
+import { openIndex } from "../../src/documents/index/open.ts";
 import { cli } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
 import { folder, team, teamFile } from "../support/teams.ts";
@@ -175,4 +177,24 @@ describe("with a model", () => {
     const { ask } = await docsTeam(FILES, { model: server.model });
     expect((await ask("Summarise the handbook")).sources).toMatchObject([{ page: 1 }, { page: 2 }]);
   });
+});
+
+test("an attachment leaves the index with its task, under `keep.count` too", async () => {
+  const stateDir = folder();
+  const start = () => team({ docs: { role: "docs" } }, { keep: { count: 1 } }, { stateDir });
+  const attachments = async () => {
+    const index = await openIndex({ team: "", name: "docs", dataDir: join(stateDir, "agents/docs") }, false);
+    return (await index.ownEntries().finally(() => index.close())).map(({ name }) => name);
+  };
+  const first = await start();
+  for (const name of ["old.txt", "new.txt"]) await first.ask(attach("Where do visitors park?", name, PARKING));
+  await first.stop();
+  // The store is pruned soon after a start, and the index at a start and then every minute.
+  const afterRestart = async () => {
+    const { stop } = await start();
+    await setTimeout(1200);
+    await stop();
+    return attachments();
+  };
+  await expect.poll(afterRestart).toEqual(["new.txt"]);
 });

@@ -127,3 +127,18 @@ describe.for(["SQLite", "Postgres"])("the index on %s", (kind) => {
     expect((await ask("When does the merger close?")).basis).toBe("none");
   });
 });
+
+test("an identifier finds its own row, and the question's embedding is on the run's budget", async () => {
+  const server = await embeddingServer();
+  const rows = Array.from({ length: 200 }, (_, at) => `INV-${7000 + at},parking,${at}`);
+  const dir = folder({ "invoices.csv": `Invoice,For,Amount\n${rows.join("\n")}` });
+  const { ask } = await team({
+    docs: { role: "docs", folder: dir, embeddings: { name: "openai/one", url: server.url } },
+  });
+  await ask("Warm up");
+  expect(await ask("How much was parking invoice INV-7150?")).toMatchObject({
+    sources: [{ row: 152 }],
+    usage: { modelCalls: 1, inputTokens: expect.toSatisfy((tokens: number) => tokens > 0) },
+  });
+  expect((await ask("How much was parking invoice INV-9999?")).basis).toBe("none");
+});

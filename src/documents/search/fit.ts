@@ -67,7 +67,11 @@ export function fitsOf({ files }: Shelf, question: Question, { ids }: Postings):
   const credited = new Set<Held>();
   for (const [at, date] of question.dates.toSorted().reverse().entries()) {
     const holders = files.filter((file) => isDated(file, date) && !credited.has(file));
-    credit(holders, at === 0 ? SHARE.date : SHARE.earlierDate, [date.slice(0, 4)].filter((year) => !year.startsWith("-")));
+    credit(
+      holders,
+      at === 0 ? SHARE.date : SHARE.earlierDate,
+      [date.slice(0, 4)].filter((year) => !year.startsWith("-")),
+    );
     for (const file of holders) credited.add(file);
   }
   return fits;

@@ -28,12 +28,19 @@ interface Matcher {
 
 export function matcherOf({ question, spelling, fits, ...ranking }: Ranking): Matcher {
   const weights = new Map(
-    [...ranking.weights].map(([term, weight]) => [term, weight * (INSTRUCTING.terms.has(term) ? INSTRUCTING.share : 1)]),
+    [...ranking.weights].map(([term, weight]) => [
+      term,
+      weight * (INSTRUCTING.terms.has(term) ? INSTRUCTING.share : 1),
+    ]),
   );
   /** In either order and over short words, so that "statement of income" meets "income statement". */
   function pairsOf(terms: readonly string[]): string[] {
     const kept = terms.filter((term) => weights.has(term) || term.length > 3);
-    return kept.slice(1).flatMap((term, at) => (weights.has(term) && weights.has(kept[at] ?? "") ? [[kept[at], term].sort().join(" ")] : []));
+    return kept
+      .slice(1)
+      .flatMap((term, at) =>
+        weights.has(term) && weights.has(kept[at] ?? "") ? [[kept[at], term].sort().join(" ")] : [],
+      );
   }
   const meanWeightOf = (pair: string): number => sum(pair.split(" ").map((term) => weights.get(term) ?? 0)) / 2;
   const pairs = new Map(pairsOf(termsOf(question.text, spelling)).map((pair) => [pair, meanWeightOf(pair)]));

@@ -44,7 +44,11 @@ export function asSections(passages: readonly Found[]): Section[] {
 }
 
 /** The sections that hold most of the question, by the index alone. */
-function candidatesOf({ shelf, postings, fits, hits }: Ranking, weights: Matches, fitOf: (file: Held) => number): number[] {
+function candidatesOf(
+  { shelf, postings, fits, hits }: Ranking,
+  weights: Matches,
+  fitOf: (file: Held) => number,
+): number[] {
   const scores = new Map<number, number>();
   for (const [term, ids] of postings.ids) {
     for (const id of new Set(ids.map(sectionOf))) {
@@ -59,12 +63,20 @@ function candidatesOf({ shelf, postings, fits, hits }: Ranking, weights: Matches
 function inTurn(scored: Scored[]): Section[] {
   const order: Section[] = [];
   const times = new Map<string, number>();
-  const valueOf = ({ matches, factor }: Scored): number =>
+  const worthOf = ({ matches, factor }: Scored): number =>
     factor * sum([...matches].map(([key, score]) => score * REPEATED_MATCH ** (times.get(key) ?? 0)));
-  const left = new Set(highest(scored.map((one) => [one, valueOf(one)]), 2 * CANDIDATES));
+  const left = new Set(
+    highest(
+      scored.map((one) => [one, worthOf(one)]),
+      2 * CANDIDATES,
+    ),
+  );
   while (order.length < CANDIDATES) {
-    const [next] = highest([...left].map((one) => [one, valueOf(one)]), 1);
-    if (!next || valueOf(next) === 0) break;
+    const [next] = highest(
+      [...left].map((one) => [one, worthOf(one)]),
+      1,
+    );
+    if (!next || worthOf(next) === 0) break;
     left.delete(next);
     order.push(next.section);
     for (const key of next.matches.keys()) times.set(key, (times.get(key) ?? 0) + 1);
@@ -80,15 +92,22 @@ export async function rankSections(index: DocumentIndex, ranking: Ranking, meant
     meant.includes(file) ? FILE_FACTOR.meant : Math.exp(FIT_SHARPNESS * ((fits.get(file)?.score ?? 0) - bestFit));
   const matcher = matcherOf(ranking);
   const passages = await index.passagesAt(candidatesOf(ranking, matcher.weights, fitOf), true);
-  const sections = asSections(withFiles(shelf, passages)).map((section) => ({ section, terms: termsOf(section.text, spelling) }));
+  const sections = asSections(withFiles(shelf, passages)).map((section) => ({
+    section,
+    terms: termsOf(section.text, spelling),
+  }));
   const meanLength = sum(sections.map(({ terms }) => terms.length)) / sections.length || 1;
   const isInForce = (file: Held): boolean => meantAmong(shelf.versionsOf(file), question.text) === file;
-  const outOfForce = new Set([...new Set(sections.map(({ section }) => section.file))].filter((file) => !isInForce(file)));
+  const outOfForce = new Set(
+    [...new Set(sections.map(({ section }) => section.file))].filter((file) => !isInForce(file)),
+  );
   const identified = new Set(question.codes.flatMap((code) => postings.ids.get(code) ?? []));
 
   const scored = sections.map(({ section, terms }): Scored => {
     const length = Math.max(terms.length, 1) / meanLength;
-    const figures = /\d/.test(question.text) ? terms.filter((term) => /^\d/.test(term)).length / (terms.length || 1) : 0;
+    const figures = /\d/.test(question.text)
+      ? terms.filter((term) => /^\d/.test(term)).length / (terms.length || 1)
+      : 0;
     const standing = fitOf(section.file) * (outOfForce.has(section.file) ? FILE_FACTOR.notInForce : 1);
     const factor = (standing * (1 + FIGURES_FACTOR * figures)) / Math.max(length, 0.2) ** BREVITY_POWER;
     return { section, matches: matcher.matches(section, terms, length), factor };
