@@ -16,6 +16,8 @@ export interface Reading {
 }
 
 const KEY = /\b(id|no|nr|number|code|year|month|week|zip|phone|sku)\.?$|(#|번호|코드|연도|년도|사번|순번)$/i;
+/** Text that a number gives back unchanged, and in a fraction of the memory. 1.234 is not among it: it may be thousands. */
+const SAME_AS_NUMBER = /^-?[1-9]\d{0,11}(\.\d?[1-9])?$/;
 const REMEMBERED_DATES = 5000;
 const DATE_NAME = /\bdate\b|날짜|일자/i;
 
@@ -45,7 +47,7 @@ export class Column {
   }
 
   add(record: number, { value, format, repeated }: Cell): void {
-    this.#values[record] = value;
+    this.#values[record] = typeof value === "string" && SAME_AS_NUMBER.test(value) ? Number(value) : value;
     if (format) this.#formats[record] = format;
     if (repeated) this.repeats.add(record);
     else if (typeof value === "string") this.#countText(value);

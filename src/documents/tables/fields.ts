@@ -41,20 +41,30 @@ export function fieldsOf({ name, column, reading, isFirst, rows }: Source): { fi
   const countsOnce = type === "number" && !isFirst && !column.isKey && column.repeats.size > 0;
   if (countsOnce) notes.push("a figure in merged cells stands only in the first of them");
 
-  const values = rows.map((_, record) => (countsOnce && column.repeats.has(record) ? null : reading.value(record)));
-  const field: Field = { name, type, value: (record) => values[record] ?? null };
+  // A number takes a third of the memory here that it would in an array that also holds null.
+  const values = type === "number" ? new Float64Array(rows.length).fill(Number.NaN) : new Array<string>(rows.length);
+  const unread = new Set<number>();
+  for (const record of rows.keys()) {
+    const value = countsOnce && column.repeats.has(record) ? null : reading.value(record);
+    if (value === undefined) unread.add(record);
+    else if (value !== null) values[record] = value;
+  }
+  const field: Field = {
+    name,
+    type,
+    value: (record) => (Number.isNaN(values[record]) ? null : (values[record] ?? null)),
+  };
   const fields = [field];
   if (/[^\p{L}\p{N} _/]/u.test(column.header)) field.header = clipped(column.header, MAX_QUOTED_CHARS);
 
-  const empty = isFirst && type === "text" ? values.filter((value) => value === null).length : 0;
+  const empty = isFirst && type === "text" ? rows.filter((_, record) => field.value(record) === null).length : 0;
   if (empty > 0) notes.push(`NULL in ${empty} of the rows, which may belong to the value above them`);
 
-  const unread = [...values.keys()].filter((record) => values[record] === undefined);
-  if (unread.length > 0) {
+  if (unread.size > 0) {
     const beside = `${name}__text`;
-    const cells = listed(unread, (record) => `row ${rows[record]} ${quoted(column.text(record) ?? "")}`);
+    const cells = listed([...unread], (record) => `row ${rows[record]} ${quoted(column.text(record) ?? "")}`);
     notes.push(`NULL for what is not a ${type}, in ${cells}; ${beside} has the text`);
-    fields.push({ name: beside, type: "text", value: (at) => (values[at] === undefined ? column.text(at) : null) });
+    fields.push({ name: beside, type: "text", value: (at) => (unread.has(at) ? column.text(at) : null) });
   }
 
   const units = type === "number" ? [...column.units].filter((unit) => unit || column.units.has("%")) : [];
