@@ -1,3 +1,4 @@
+import type { PastTurn } from "../core/task/events.ts";
 import type { Caller } from "../core/task/owner.ts";
 import type { AgentCard, SendResponse, StreamResponse, WireTask } from "../core/task/wire.ts";
 import type { OldShape } from "./legacy/shape.ts";
@@ -11,6 +12,8 @@ export interface RequestContext {
   traceparent?: string | undefined;
   /** Runs once a message is committed as the task's event `seq`, and before its sender is told. */
   onAccepted?: ((taskId: string, seq: number) => Promise<void>) | undefined;
+  /** The history of a new task, where the client resends its conversation. Each id is of a task of this caller's. */
+  transcript?: PastTurn[] | undefined;
   /** Set for a caller of an old version, whose webhooks must speak it too. */
   dialect?: Dialect | undefined;
 }

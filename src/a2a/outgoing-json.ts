@@ -35,6 +35,11 @@ export function outgoingParts(parts: readonly Part[]): Part[] {
   return parts.map((part) => (typeof part.raw === "object" ? { ...part, raw: new OutgoingFile(part.raw) } : part));
 }
 
+/** An outgoing file as a `data:` address, or as the address that it has. */
+export function outgoingUrl({ raw, url }: Part, mediaType: string): string | { toJSON(): string } {
+  return url ?? { toJSON: () => `data:${mediaType};base64,${raw instanceof OutgoingFile ? raw.toJSON() : raw}` };
+}
+
 async function* filled(
   texts: readonly string[],
   files: readonly FileRef[],

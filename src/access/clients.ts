@@ -19,11 +19,11 @@ export interface RequestCredentials {
 
 /** The account that started the team. */
 export const LOCAL: Caller = { kind: "client", name: "local", person: "local", admin: true };
-const ANYONE: Caller = { kind: "client", name: "anyone", person: "anyone" };
+export const ANYONE: Caller = { kind: "client", name: "anyone", person: "anyone" };
 
 const MAX_GROUPS_BYTES = 9000;
 const PROXY_HEADERS = ["forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via"];
-const LOOPBACK_HOST = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])(:\d+)?$/i;
+export const LOOPBACK_HOST = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])(:\d+)?$/i;
 
 export function bearerOf(credentials: RequestCredentials): string | undefined {
   return /^Bearer +(\S.*)$/i.exec(credentials.header("authorization") ?? "")?.[1];

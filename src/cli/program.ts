@@ -91,6 +91,15 @@ export function createProgram(): Command {
     .option("--token <token>", "send this bearer token; A2A_TEAM_TOKEN goes only to this team, or to A2A_TEAM_URL");
 
   command(
+    "mcp",
+    "serve an agent as an MCP server on standard input and output, starting the team if none is up",
+    async () => (await import("./commands/mcp.ts")).mcp,
+  )
+    .option("--to <agent>", "serve this agent; by default, the entry")
+    .option("--as <client>", "ask as this client of the team file; by default, the first")
+    .option("--token <token>", "send this bearer token");
+
+  command(
     "emit <name>",
     "send an event to the tasks that wait for it",
     async () => (await import("./commands/emit.ts")).emit,

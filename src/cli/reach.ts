@@ -65,13 +65,17 @@ function isLocal({ settings }: TeamFile, as = "local"): boolean {
   return as === "local" && anonymousOf(settings) === "local";
 }
 
-export async function reach(team: TeamFile, name: string, credentials: Credentials): Promise<Reach> {
+export function requireCallable(team: TeamFile, name: string, credentials: Credentials): void {
   const ownsRuns = triggersOf(team, name).some(({ person }) => person === credentials.as);
   if (!requireAgent(team, name).expose && !ownsRuns) {
     throw new TeamError("usage", `Clients may not call ${name}.`, {
       hint: `Ask ${team.entry}, or set agents.${name}.expose to true.`,
     });
   }
+}
+
+export async function reach(team: TeamFile, name: string, credentials: Credentials): Promise<Reach> {
+  requireCallable(team, name, credentials);
   const { url, token, running } = await locate(team, name, credentials);
   return {
     connection: clientConnection(name, url, true, token, { ...trustAt(team, name, url), onRetry }),

@@ -77,6 +77,13 @@ const notify = z
 
 export type NotifySettings = NonNullable<z.output<typeof notify>>;
 
+const pageOrigin = z
+  .string()
+  .regex(
+    /^[a-z][\w+.-]*:\/\/[^\s/?#*@]+\/?$/i,
+    "Expected an origin with no path and no *, such as https://app.example.com",
+  );
+
 export const accessTeamKeys = {
   clients: z.record(clientName, client).optional(),
   groups: z.array(group).default([]).describe("Groups that no client is in, such as those that `identify` gives"),
@@ -88,6 +95,7 @@ export const accessTeamKeys = {
     .describe(
       "Who gets in with no credentials. By default the account that started the team does, unless there are clients",
     ),
+  origins: z.array(pageOrigin).default([]).describe("The origins of the web pages that may use /mcp, /v1 and /chat"),
   allow_private: z.array(z.string()).default([]).describe("Private hosts and ranges that callers and models may name"),
 };
 

@@ -65,10 +65,10 @@ export async function runAttempt(env: Environment, attempt: Attempt): Promise<vo
 }
 
 export async function runAgent(env: Environment, attempt: Attempt, journal: Journal): Promise<Exit> {
-  const { message, earlier = [] } = attempt.submission;
+  const { message, earlier = [], transcript = earlier } = attempt.submission;
   const answer = new AnswerText(attempt, () => journal.replaying, env.secrets);
   try {
-    const history = await readTurns(env.log, earlier, attempt.read);
+    const history = await readTurns(env.log, transcript, attempt.read);
     const input = await withBytes(fromParts(message.parts, attempt.read));
     const peers = await env.peers.frozenFor(attempt);
     if (attempt.stopped) return { kind: "hand_back" };

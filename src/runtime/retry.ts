@@ -12,7 +12,10 @@ import { groupsByQuestion } from "./operations/approve.ts";
 export interface Predecessor {
   row: TaskRow;
   /** The history that it saw, and the task whose keys it used. */
-  submission: Pick<EventOf<"task_submitted">, "earlier" | "origin" | "trigger" | "resumes" | "askedGroups">;
+  submission: Pick<
+    EventOf<"task_submitted">,
+    "earlier" | "transcript" | "origin" | "trigger" | "resumes" | "askedGroups"
+  >;
   events: TaskEvent[];
 }
 
@@ -82,8 +85,8 @@ export async function predecessorOf(
   }
   const view = await log.view(row, past);
   const submitted = view.submission;
-  const { earlier, trigger, origin = row.id, resumes = row.id } = submitted ?? {};
-  const submission = { earlier, origin, trigger };
+  const { earlier, transcript, trigger, origin = row.id, resumes = row.id } = submitted ?? {};
+  const submission = { earlier, transcript, origin, trigger };
   const recording = new Recording(past);
   if (submitted?.revision !== revision)
     return { row, submission, events: recording.inheritance().map(afresh).map(inherited) };

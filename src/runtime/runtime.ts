@@ -31,8 +31,8 @@ const CANCELED: EventOf<"task_ended"> = {
   error: { code: "canceled", message: "The task was canceled." },
 };
 
-/** What is known of a request by proof, and not by its own word: the person's groups, and the trigger that sent it. */
-type Proven = Pick<EventOf<"task_submitted">, "groups" | "trigger">;
+/** What is known of a request by proof, and not by its own word: the person's groups, its trigger, its history. */
+type Proven = Pick<EventOf<"task_submitted">, "groups" | "trigger" | "transcript">;
 
 /** What callers can do to one agent's tasks. Each method resolves only once its effect is committed. */
 export class Runtime {
@@ -63,6 +63,10 @@ export class Runtime {
 
   get presence(): Presence {
     return this.#scheduler.presence;
+  }
+
+  get isStopping(): boolean {
+    return this.#scheduler.isStopping;
   }
 
   isBusy(): Promise<boolean> {
@@ -161,7 +165,7 @@ export class Runtime {
     }
   }
 
-  async #submit(owner: string, message: Message, { groups = [], trigger }: Proven): Promise<TaskView> {
+  async #submit(owner: string, message: Message, { groups = [], trigger, transcript }: Proven): Promise<TaskView> {
     const { limits, revision } = this.#env;
     const { store } = this.log;
     const data = callerData(message);
@@ -181,6 +185,9 @@ export class Runtime {
         message: { ...message, parts: referringParts(message.parts, files) },
         limits: tightest(limits, data.limits),
         earlier: earlier.length > 0 ? earlier : undefined,
+        transcript: transcript?.map((turn) =>
+          typeof turn === "string" ? turn : { ...turn, input: referringParts(turn.input, files) },
+        ),
         revision,
         groups: groups.length > 0 ? groups : undefined,
         trigger,

@@ -136,6 +136,10 @@ export class Scheduler {
   }
 
   /** Gives running tasks `drainMs` to finish, and hands the rest back for another process to resume. */
+  get isStopping(): boolean {
+    return this.#stopping.signal.aborted;
+  }
+
   async stop(drainMs: number): Promise<void> {
     this.#stopping.abort();
     const queueClosed = this.#env.queue.close().catch(ignore);

@@ -7,6 +7,7 @@ import { errorInfo } from "../core/errors.ts";
 import { refusalHeaders } from "./a2a/exchange.ts";
 import { a2aRoutes } from "./a2a/routes.ts";
 import { approvalRoutes } from "./approval-routes.ts";
+import { doorRoutes } from "./doors/routes.ts";
 import { eventRoutes } from "./event-routes.ts";
 import { type App, credentialsOf, publicError } from "./http/context.ts";
 import { memoryRoutes } from "./memory-routes.ts";
@@ -37,6 +38,7 @@ function mountedAt(publicUrl: string | undefined): App {
 export function createApp(services: AgentServices, endpoint: Endpoint): App {
   const app = mountedAt(services.slice.settings.public_url);
   a2aRoutes(app, services, endpoint);
+  doorRoutes(app, services);
   operatorRoutes(app, services);
   approvalRoutes(app, services);
   app.post(`${WAKE_PATH}/:task`, async (c) => {

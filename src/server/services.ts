@@ -1,4 +1,3 @@
-import type { Handler } from "../a2a/handler.ts";
 import type { Gate } from "../access/gate.ts";
 import type { AccessGrant } from "../access/grant.ts";
 import type { Slice } from "../config/slice.ts";
@@ -8,6 +7,7 @@ import type { Logger } from "../core/redaction/logger.ts";
 import type { AgentCard } from "../core/task/wire.ts";
 import type { Peers } from "../runtime/peers.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import type { TaskHandler } from "./a2a/task-handler.ts";
 import type { Restarts } from "./operator-routes.ts";
 
 /** What an agent's own code tells the operator. */
@@ -25,7 +25,7 @@ export interface AgentServices {
   card: AgentCard;
   /** For callers that the gate admits: it has the private skills too. */
   extendedCard: AgentCard;
-  handler: Handler;
+  handler: TaskHandler;
   runtime: Runtime;
   peers: Peers;
   hooks: AgentHooks;

@@ -5,6 +5,7 @@ import { join, relative } from "node:path";
 import { newKey, publicHalf } from "../../access/keys.ts";
 import { serverTls } from "../../access/tls.ts";
 import type { TeamFile } from "../../config/team-file.ts";
+import { isServed } from "../../config/topology.ts";
 import { type ErrorInfo, errorInfo, TeamError } from "../../core/errors.ts";
 import { packagePath } from "../../core/modules/installation.ts";
 import { ignore } from "../../core/waiting.ts";
@@ -17,7 +18,7 @@ import { startTeam } from "../../team/start-team.ts";
 import { indexWithProgress } from "../index-progress.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
-import { printTable, tell, warn } from "../terminal.ts";
+import { print, printTable, tell, warn } from "../terminal.ts";
 import { removeUpRecord, runningUp, writeUpRecord } from "../up-record.ts";
 
 interface UpOptions extends TeamOption {
@@ -53,7 +54,13 @@ function consoleUrl(team: TeamFile): string {
 }
 
 function announce(team: TeamFile): void {
-  printTable(["AGENT", "ADDRESS"], [...configuredAddresses(team)]);
+  const addresses = [...configuredAddresses(team)];
+  printTable(["AGENT", "ADDRESS"], addresses);
+  const doors = addresses
+    .filter(([name]) => requireAgent(team, name).expose && isServed(requireAgent(team, name)))
+    .map(([name, address]) => [name, `${address}/mcp`, `${address}/v1`, `${address}/chat`]);
+  print();
+  printTable(["AGENT", "MCP", "OPENAI BASE URL", "USECHAT"], doors);
   tell(`${team.settings.name} is up. The console is at ${signInAddress(team, consoleUrl(team))}`);
 }
 

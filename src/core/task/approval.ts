@@ -39,7 +39,7 @@ const YES = /^(y|yes|ok|okay|approve|approved|true|예|네|응|승인|승인합�
 const NO = /^(n|no|nope|no,? thanks|deny|false|cancel|아니[요오]?|아뇨|취소|거절)?[.!]?$/i;
 
 /** Whether an answer to a yes-or-no question holds words or files that nobody will read. */
-export function saysMore({ parts }: Message): boolean {
+export function saysMore({ parts }: Pick<Message, "parts">): boolean {
   const text = textOf(parts).trim().normalize();
   return !(YES.test(text) || NO.test(text)) || parts.some(isFile);
 }

@@ -54,6 +54,9 @@ export type Earlier = {
   resumed?: { tries: number };
 };
 
+/** An earlier turn of a conversation that the client keeps: an ended task's id, or what the client says was said. */
+export type PastTurn = string | { input: Part[]; reply?: string | undefined };
+
 /** Everything that can happen to a task. This union is the store's format: extend it, and change none of it. */
 export type TaskEvent =
   | {
@@ -61,6 +64,8 @@ export type TaskEvent =
       message: Message;
       limits: Limits;
       earlier?: string[];
+      /** The task's history, in place of `earlier`. */
+      transcript?: PastTurn[] | undefined;
       origin?: string;
       revision?: number;
       groups?: readonly string[] | undefined;

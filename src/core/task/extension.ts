@@ -33,6 +33,13 @@ export type Decided = { person: string; approved: boolean };
 /** What a run waits for, other than its own person. Without `until`, the wait has no end of its own. */
 export type Waiting = { kind: "sleep" | "event" | "approval"; name?: string; until?: string };
 
+const LONG_WAIT_MS = 60_000;
+
+/** Whether a run will not go on for so long that nobody would stay for it. */
+export function isLongWait(waiting: Waiting | null | undefined, now: number = Date.now()): boolean {
+  return !!waiting && (!waiting.until || Date.parse(waiting.until) > now + LONG_WAIT_MS);
+}
+
 export type Usage = TokenCount & {
   modelCalls: number;
   /** Null if a price is unknown. */

@@ -1,4 +1,5 @@
 import type { Turn } from "../../core/agent/content.ts";
+import type { PastTurn } from "../../core/task/events.ts";
 import { isClient } from "../../core/task/owner.ts";
 import { fromParts, type ReadFile, restoreReply } from "../../core/task/parts.ts";
 import { TaskView } from "../../core/task/task-view.ts";
@@ -6,7 +7,7 @@ import { isEnded } from "../../core/task/wire.ts";
 import type { TaskRow } from "../../store/store.ts";
 import type { TaskLog } from "../../store/task-log.ts";
 
-const MAX_TURNS = 20;
+export const MAX_TURNS = 20;
 
 /** A follow-up looks again after a tenth of its wait so far, within these bounds. */
 const LOOK_MS = { first: 50, last: 2000 };
@@ -46,14 +47,22 @@ export function nextLookAt({ createdAt }: Pick<TaskRow, "createdAt">): number {
   return Date.now() + Math.ceil(Math.min(LOOK_MS.last, Math.max(LOOK_MS.first, (Date.now() - createdAt) / 10)));
 }
 
-export async function readTurns(log: TaskLog, taskIds: readonly string[], read: ReadFile): Promise<Turn[]> {
+export async function readTurns(log: TaskLog, past: readonly PastTurn[], read: ReadFile): Promise<Turn[]> {
   const turns: Turn[] = [];
-  for (const id of taskIds) {
-    const events = await log.events(id);
+  for (const turn of past) {
+    if (typeof turn !== "string") {
+      turns.push({
+        input: fromParts(turn.input, read),
+        ...(turn.reply !== undefined && { reply: { text: turn.reply } }),
+      });
+      continue;
+    }
+    const events = await log.events(turn);
     const submitted = events.find((event) => event.type === "task_submitted");
     if (!submitted) continue;
     const given = events.find((event) => event.type === "task_ended")?.reply;
-    const reply = given ?? (log.soFar && new TaskView({ id, contextId: "", agent: "" }, events, log.soFar).soFar());
+    const reply =
+      given ?? (log.soFar && new TaskView({ id: turn, contextId: "", agent: "" }, events, log.soFar).soFar());
     turns.push({ input: fromParts(submitted.message.parts, read), ...(reply && { reply: restoreReply(reply, read) }) });
   }
   return turns;

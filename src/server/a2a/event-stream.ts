@@ -10,7 +10,7 @@ export const HEARTBEAT_MS = 15_000;
 export function eventStream(
   updates: AsyncGenerator<unknown[], void, void>,
   frame: (update: unknown) => unknown,
-  { logger, files }: { logger: Logger; files: FileSource },
+  { logger, files, last }: { logger: Logger; files: FileSource; last?: string | undefined },
 ): Response {
   let heartbeat: ReturnType<typeof setInterval> | undefined;
   let betweenEvents = true;
@@ -31,6 +31,7 @@ export function eventStream(
       betweenEvents = true;
       yield text;
     }
+    if (last) yield `data: ${last}\n\n`;
   }
 
   const source = texts();

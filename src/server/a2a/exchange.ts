@@ -37,7 +37,7 @@ export function readBody(c: HttpContext): Promise<unknown> {
 }
 
 /** An answer, whose files are read only as fast as the caller takes them. */
-function jsonResponse(value: unknown, files: FileSource, headers: Record<string, string>): Response {
+export function jsonResponse(value: unknown, files: FileSource, headers: Record<string, string>): Response {
   const json = jsonPieces(value, files);
   if (typeof json === "string") return new Response(json, { headers });
   const body = new ReadableStream<Uint8Array>({

@@ -37,7 +37,7 @@ export class TaskHandler implements Handler {
 
   async send(request: SendRequest, context: RequestContext): Promise<SendResponse> {
     const { returnImmediately, historyLength } = request.configuration ?? {};
-    const view = await this.#receive(request, context);
+    const view = await this.accept(request.message, context);
     if (callerData(request.message).withdrawn) await this.#settle(view, context);
     else if (!returnImmediately) {
       // A caller that meters this task must hear of a budget request, or both would wait for ever.
@@ -48,7 +48,7 @@ export class TaskHandler implements Handler {
   }
 
   async stream(request: SendRequest, context: RequestContext): Promise<UpdateStream> {
-    const view = await this.#receive(request, context);
+    const view = await this.accept(request.message, context);
     return this.#updates(view, context, request.configuration?.historyLength, undefined);
   }
 
@@ -59,8 +59,12 @@ export class TaskHandler implements Handler {
     return this.#updates(view, context, historyLength, view.question?.id);
   }
 
-  async get({ id, historyLength }: TaskRequest, { caller }: RequestContext): Promise<WireTask> {
-    return snapshotOf(await this.#runtime.attach(await this.#runtime.find(ownerOf(caller), id)), { historyLength });
+  async get({ id, historyLength }: TaskRequest, context: RequestContext): Promise<WireTask> {
+    return snapshotOf(await this.view(id, context), { historyLength });
+  }
+
+  async view(id: string, { caller }: RequestContext): Promise<TaskView> {
+    return this.#runtime.attach(await this.#runtime.find(ownerOf(caller), id));
   }
 
   async list(request: ListRequest, { caller }: RequestContext): Promise<TaskPage> {
@@ -99,12 +103,14 @@ export class TaskHandler implements Handler {
     return snapshotOf(view);
   }
 
-  async #receive({ message }: SendRequest, { caller, traceparent, onAccepted }: RequestContext): Promise<TaskView> {
+  /** Commits a message, and gives the task that it started or answered. */
+  async accept(message: Message, { caller, traceparent, transcript, onAccepted }: RequestContext): Promise<TaskView> {
     const { name, settings } = this.#slice;
     const isOutsider = caller.kind === "client" && !settings.expose;
     if (isOutsider && !message.taskId && !(await this.#isRetry(ownerOf(caller), message))) throw notExposed(name);
     const view = await this.#runtime.receive(ownerOf(caller), believed(message, caller, traceparent), {
       groups: caller.groups,
+      transcript,
     });
     if (onAccepted) await onAccepted(view.identity.id, view.seq);
     return view;
@@ -118,7 +124,8 @@ export class TaskHandler implements Handler {
     return stableJson(fromParts(message.parts)) === stableJson(fromParts(submission?.message.parts ?? []));
   }
 
-  #cursor(view: TaskView, context: RequestContext): Cursor {
+  /** The events after those that the view has, until the caller leaves. */
+  cursor(view: TaskView, context: RequestContext): Cursor {
     const cursor = this.#runtime.log.follow(view.identity.id, view.seq);
     context.onDisconnect(() => cursor.close());
     return cursor;
@@ -131,7 +138,7 @@ export class TaskHandler implements Handler {
   /** Brings the view forward until `done`, or until the caller leaves. */
   async #follow(view: TaskView, context: RequestContext, done: () => boolean, timeoutMs?: number): Promise<void> {
     if (done()) return;
-    const cursor = this.#cursor(view, context);
+    const cursor = this.cursor(view, context);
     const timer = timeoutMs && setTimeout(() => cursor.close(), timeoutMs);
     try {
       while (!done()) {
@@ -153,7 +160,7 @@ export class TaskHandler implements Handler {
     known: string | undefined,
   ): UpdateStream {
     const done = (): boolean => !!view.ending || (!!view.question && view.question.id !== known);
-    const cursor = this.#cursor(view, context);
+    const cursor = this.cursor(view, context);
     try {
       yield [{ task: snapshotOf(view, { historyLength }) }];
       while (!done()) {

@@ -8,14 +8,12 @@ import type { Content } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import { suggest } from "../../core/schema/problem.ts";
-import type { CallerData } from "../../core/task/extension.ts";
+import { type CallerData, isLongWait } from "../../core/task/extension.ts";
 import { toParts } from "../../core/task/parts.ts";
 import type { RemoteTask } from "../../core/task/remote-task.ts";
 import { EXTENSION, type Message } from "../../core/task/wire.ts";
 import { guardedResolver } from "../agent/peer-connection.ts";
 import { requireAgent } from "../load.ts";
-
-const LONG_WAIT_MS = 60_000;
 
 export interface Request {
   content: Content;
@@ -87,7 +85,7 @@ function messageFor({ content, after, data }: Request): Message {
 
 /** Whether the run needs its person, or will not go on for so long that nobody would stay for it. */
 export function isAtRest({ settled, data: { waiting } }: RemoteTask, now: number = Date.now()): boolean {
-  return settled || (!!waiting && (!waiting.until || Date.parse(waiting.until) > now + LONG_WAIT_MS));
+  return settled || isLongWait(waiting, now);
 }
 
 /** Sends a person's request, and follows it until it is at rest. */
