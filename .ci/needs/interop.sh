@@ -11,3 +11,5 @@ for sdk in 1=1.4.1 0_3=0.3.26; do
   "$TEST_A2A_PYTHON/uv/bin/uv" pip install --quiet --python "$sdk_env/bin/python" \
     "a2a-sdk[http-server,grpc]==${sdk#*=}" uvicorn
 done
+# The official MCP and OpenAI clients share the newer environment.
+"$TEST_A2A_PYTHON/uv/bin/uv" pip install --quiet --python "$TEST_A2A_PYTHON/sdk_1/bin/python" mcp==2.4.1 openai==3.76.1

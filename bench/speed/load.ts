@@ -22,21 +22,23 @@ function message(text: string): object {
   return { message: { messageId: randomUUID(), role: "ROLE_USER", parts: [{ text }] } };
 }
 
-/** Through undici's lowest interface, since the load shares its machine with the subject. */
-export function call(client: Client, method: string, params: object, headers: Headers = {}): Promise<any> {
+/** A response's text, through undici's lowest interface, since the load shares its machine with the subject. */
+export function fetchText(client: Client, request: Dispatcher.RequestOptions): Promise<string> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
-    client.dispatch(options(method, params, headers), {
+    client.dispatch(request, {
       onRequestStart() {},
       onResponseData: (_controller, chunk) => void chunks.push(chunk),
       onResponseError: (_controller, error) => reject(error),
-      onResponseEnd() {
-        const { result, error } = JSON.parse(Buffer.concat(chunks).toString());
-        if (result) resolve(result);
-        else reject(new Error(JSON.stringify(error)));
-      },
+      onResponseEnd: () => resolve(Buffer.concat(chunks).toString()),
     });
   });
+}
+
+export async function call(client: Client, method: string, params: object, headers: Headers = {}): Promise<any> {
+  const { result, error } = JSON.parse(await fetchText(client, options(method, params, headers)));
+  if (!result) throw new Error(JSON.stringify(error));
+  return result;
 }
 
 /** One blocking send. Resolves with the task's id. */
@@ -51,7 +53,13 @@ export async function echo(client: Client, headers: Headers = {}): Promise<strin
 /** Sends until the time or the count is up. Resolves with tasks a second. */
 export async function flood(
   port: number,
-  { connections = 32, ms = Infinity, tasks = Infinity, headers = {} as Headers },
+  {
+    connections = 32,
+    ms = Infinity,
+    tasks = Infinity,
+    headers = {} as Headers,
+    ask = echo as (client: Client, headers: Headers) => Promise<unknown>,
+  },
 ): Promise<number> {
   const began = performance.now();
   let sent = 0;
@@ -60,7 +68,7 @@ export async function flood(
       const client = connection(port);
       for (; sent < tasks && performance.now() - began < ms; ) {
         sent += 1;
-        await echo(client, headers);
+        await ask(client, headers);
       }
       await client.close();
     }),

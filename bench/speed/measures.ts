@@ -8,6 +8,7 @@ import type { TimelineEntry } from "../../src/core/task/extension.ts";
 import { EXTENSION } from "../../src/core/task/wire.ts";
 import { autopilot } from "./autopilot.ts";
 import { barChart } from "./chart.ts";
+import { doors } from "./doors.ts";
 import { interleaved, medianMs, ratio, report } from "./figures.ts";
 import { files } from "./files.ts";
 import { call, connection, echo, flood, stream, streamChunks } from "./load.ts";
@@ -211,6 +212,7 @@ async function install(): Promise<void> {
 
 export const MEASURES: Record<string, () => Promise<void>> = {
   throughput,
+  doors,
   hop,
   cancel,
   chunks,

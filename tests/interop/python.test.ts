@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { ALICE, LEAVE, openOffice } from "../doors/office.ts";
 import { running } from "../support/cli.ts";
 import { folder, freePorts, teamFile } from "../support/teams.ts";
 import { missing } from "../support/tools.ts";
@@ -10,7 +11,7 @@ import { exercise, FILE } from "./exercise.ts";
 
 const ENVIRONMENTS = process.env.TEST_A2A_PYTHON ?? "";
 const BINDINGS = ["JSONRPC", "HTTP+JSON", "GRPC"];
-const absent = missing("a2a-sdk for Python (see .ci/needs/interop.sh)", existsSync(ENVIRONMENTS));
+const absent = missing("the Python clients (see .ci/needs/interop.sh)", existsSync(ENVIRONMENTS));
 
 // `describe.for` forgets a `skipIf` before it, and `each` does not.
 describe.skipIf(absent).each(["1", "0_3"])("Python a2a-sdk %s", (version) => {
@@ -46,3 +47,20 @@ describe.skipIf(absent).each(["1", "0_3"])("Python a2a-sdk %s", (version) => {
     }
   });
 });
+
+test.skipIf(absent)(
+  "Python's MCP and OpenAI clients get a cited answer, follow up, and meet an approval and an error",
+  async () => {
+    const { url, paid } = await openOffice();
+    const script = join(import.meta.dirname, "python", "doors.py");
+    const { stdout } = await promisify(execFile)(join(ENVIRONMENTS, "sdk_1", "bin", "python"), [
+      script,
+      url,
+      ALICE,
+      LEAVE,
+    ]);
+    const told = [/18 days[\s\S]*leave\.md/, /> leave\.md/, /^Refunded 1\.$/, /The desk is closed/];
+    expect(JSON.parse(stdout)).toEqual(Array(4).fill(told.map((text) => expect.stringMatching(text))));
+    expect(paid()).toHaveLength(4);
+  },
+);

@@ -89,6 +89,9 @@ test.skipIf(noPostgres || noBrowser)(
     };
     await say("주문 1001 어디쯤인가요?");
     await page.getByText("Order 1001 has shipped.").waitFor();
+    await page.getByText("[1] Order book, row 1").waitFor();
+    await say("Cancel it");
+    await page.getByRole("alert").getByText("Order 1001 has shipped, and cannot be canceled.").waitFor();
     await say("And my other order?");
     await page.getByText("What is your order number?").waitFor();
     expect(errors).toEqual([]);
@@ -101,7 +104,12 @@ test.skipIf(noPostgres || noBrowser)(
     await say("1002");
     await page.getByText("Order 1002 is being packed.").waitFor();
 
-    const id = new URL(page.url()).searchParams.get("run");
+    await say("Cancel it");
+    await page.getByRole("button", { name: "Approve" }).click();
+    await page.getByText("Order 1002 is canceled.").waitFor();
+
+    const { messages } = JSON.parse(await page.evaluate("sessionStorage.chat"));
+    const id = messages.at(-1).metadata.run;
     expect((await rpc(`${url}/api/agent`, "GetTask", { id })).status).toBe(401);
     expect((await rpc(`${url}/api/agent`, "GetTask", { id }, { cookie: "visitor=another" })).error.code).toBe(-32001);
     expect(await page.content()).not.toContain(secret);

@@ -1,42 +1,69 @@
-import { useRun } from "a2a-team/react";
-import { type ReactNode, useState } from "react";
+import { useChat } from "@ai-sdk/react";
+import { DefaultChatTransport, lastAssistantMessageIsCompleteWithApprovalResponses, type UIMessage } from "ai";
+import { type ReactNode, useEffect, useState } from "react";
 
-type Line = { id: number; from: "you" | "desk"; text: string };
+type Message = UIMessage<unknown, { progress: { text: string } }>;
+
+const transport = new DefaultChatTransport<Message>({ api: "/api/agent/chat" });
+
+function savedChat(): { id: string; messages: Message[] } {
+  return JSON.parse(sessionStorage.getItem("chat") ?? "null") ?? { id: crypto.randomUUID(), messages: [] };
+}
+
+function Part({
+  part,
+  decide,
+}: {
+  part: Message["parts"][number];
+  decide(id: string, approved: boolean): void;
+}): ReactNode {
+  if (part.type === "text") return <p>{part.text}</p>;
+  if (part.type === "source-document") return <cite>{`[${part.sourceId}] ${part.title}`}</cite>;
+  if (part.type !== "dynamic-tool" || part.state !== "approval-requested") return null;
+  return (
+    <>
+      <p>{part.toolName}?</p>
+      <button type="button" onClick={() => decide(part.approval.id, true)}>
+        Approve
+      </button>
+      <button type="button" onClick={() => decide(part.approval.id, false)}>
+        Deny
+      </button>
+    </>
+  );
+}
 
 export function Chat(): ReactNode {
-  const [run] = useState(() => new URLSearchParams(location.search).get("run") ?? undefined);
-  const { result, timeline, sending, error, send, answer } = useRun({ url: "/api/agent", run });
-  const [lines, setLines] = useState<Line[]>([]);
+  const [saved] = useState(savedChat);
+  const { id, messages, status, error, sendMessage, addToolApprovalResponse } = useChat<Message>({
+    ...saved,
+    transport,
+    sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithApprovalResponses,
+    resume: true,
+  });
+  useEffect(() => sessionStorage.setItem("chat", JSON.stringify({ id, messages })), [id, messages]);
   const [draft, setDraft] = useState("");
-  const working = sending || result?.state === "submitted" || result?.state === "working";
-  const said = sending ? undefined : (result?.question?.text ?? result?.error?.message ?? result?.text);
-  const progress = timeline.findLast((entry) => entry.type === "progress")?.text;
-
-  async function submit(): Promise<void> {
-    const earlier: Line[] = said ? [...lines, { id: lines.length, from: "desk", text: said }] : lines;
-    setLines([...earlier, { id: earlier.length, from: "you", text: draft }]);
-    const accepted = await (result?.question ? answer(draft) : send(draft));
-    if (!accepted) return setLines(lines);
-    setDraft("");
-    // With the run in the address, a reload finds it again.
-    history.replaceState(null, "", `?run=${accepted.run}`);
-  }
+  const working = status === "submitted" || status === "streaming";
+  const progress = messages.at(-1)?.parts.findLast((part) => part.type === "data-progress")?.data.text;
 
   return (
     <>
       <div role="log" aria-label="Conversation">
-        {lines.map(({ id, from, text }) => (
-          <p key={id} className={from}>
-            {text}
-          </p>
+        {messages.map((message) => (
+          <div key={message.id} className={message.role === "user" ? "you" : "desk"}>
+            {message.parts.map((part, index) => (
+              <Part key={index} part={part} decide={(id, approved) => addToolApprovalResponse({ id, approved })} />
+            ))}
+          </div>
         ))}
-        {said && <p className="desk">{said}</p>}
       </div>
-      <p role="status">{error?.message ?? (working ? (progress ?? "Working…") : "")}</p>
+      <p role="status">{working && (progress ?? "Working…")}</p>
+      {error && <p role="alert">{error.message}</p>}
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          void submit();
+          void sendMessage({ text: draft });
+          setDraft("");
         }}
       >
         <input

@@ -3,7 +3,7 @@
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 
-// On the server a2a-team is not bundled, so its hooks would get another copy of React than Next.js renders with.
+// The conversation is kept in the tab's storage, which the server does not have.
 const Chat = dynamic(async () => (await import("./chat")).Chat, { ssr: false });
 
 export default function Page(): ReactNode {

@@ -94,14 +94,14 @@ export async function turnFor(visit: Visit, request: ChatRequest): Promise<Turn>
   // With no earlier message in the request, the chat's stored turns are its history, unless it starts over.
   const isResent = exchanges.length > 0 || isAgain || messageId !== undefined;
   const key = keyOf("chat", chat, asked, asked === undefined ? exchanges : [], parts);
-  const addressed = await addressee(
-    visit,
-    parts,
-    isResent ? exchanges.at(-1)?.handle : await openQuestionIn(visit, chat),
-  );
+  const last = exchanges.at(-1);
+  // A page may have dropped the metadata of the message that asks.
+  const mayAnswer = !isResent || (last?.reply !== undefined && !isAgain && messageId === undefined);
+  const handle = last?.handle ?? (mayAnswer ? await openQuestionIn(visit, chat) : undefined);
+  const addressed = await addressee(visit, parts, handle);
   if (addressed) return { run: addressed, messageId: newId() };
   const recent = exchanges.slice(-MAX_TURNS);
-  const views = await Promise.all(recent.map(({ handle }) => (handle ? openIfOwn(visit, handle) : undefined)));
+  const views = await Promise.all(recent.map((turn) => (turn.handle ? openIfOwn(visit, turn.handle) : undefined)));
   const system = messages.flatMap((said) => (said.role === "system" ? wordsOf(said) : [])).join("\n\n");
   const run = await start(visit, {
     key,

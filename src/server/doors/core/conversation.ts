@@ -1,11 +1,11 @@
 /** A conversation that the client keeps, and resends with each request. */
 
 import { TeamError } from "../../../core/errors.ts";
+import { saysMore } from "../../../core/task/approval.ts";
 import type { PastTurn } from "../../../core/task/events.ts";
 import { textOf } from "../../../core/task/parts.ts";
 import type { TaskView } from "../../../core/task/task-view.ts";
 import type { Part } from "../../../core/task/wire.ts";
-import { saysMore } from "../../../core/task/approval.ts";
 import type { TaskRow } from "../../../store/store.ts";
 import type { Visit } from "./entrance.ts";
 import { answer, HANDLE, openIfOwn, type Run, runIdOf } from "./run.ts";
