@@ -53,7 +53,10 @@ export async function completion(visit: Visit, run: Run, asJson: boolean): Promi
   const outcome = outcomeOf(run.view);
   run.release?.(true);
   if (outcome.error) {
-    const body = { ...errorBody(outcome.error, RUN_FAILED, outcome.run), a2a_team: { ...extrasOf(outcome), text: outcome.text } };
+    const body = {
+      ...errorBody(outcome.error, RUN_FAILED, outcome.run),
+      a2a_team: { ...extrasOf(outcome), text: outcome.text },
+    };
     return Response.json(body, { status: RUN_FAILED, headers: { "x-should-retry": "false" } });
   }
   const content = asJson && outcome.data !== null ? JSON.stringify(outcome.data) : contentOf(outcome, run);
