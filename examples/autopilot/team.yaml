@@ -20,18 +20,18 @@ agents:
   coder:
     role: developer
     port: 7582
-    repo: ./shop
+    repo: shop
     limits: { model_calls: 60, time: 20m } # for each item
     review: { by: [critic] }
   critic:
     role: reviewer
     port: 7583
-    repo: ./shop
+    repo: shop
     checks:
       - suite: node --test --test-reporter=junit --test-reporter-destination=$REPORT
       - strength
   deployer:
     run: ./deployer.ts
     port: 7584
-    with: { repo: ./shop }
+    with: { repo: shop }
     description: Deploys the shop to staging or to production

@@ -1,10 +1,8 @@
 /** Fits a template whose agents have a `repo` to the repository that `init` is run in. Outside one, its sample becomes one. */
 
-import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parse, stringify } from "yaml";
-import { hasCode, TeamError } from "../core/errors.ts";
-import { gitIn } from "../repository/git.ts";
+import { hasCode } from "../core/errors.ts";
 import { findSource } from "../repository/source.ts";
 import type { Layout } from "./template.ts";
 
@@ -23,33 +21,14 @@ async function isInRepository(dir: string): Promise<boolean> {
   }
 }
 
-async function commitSample(folder: string): Promise<void> {
-  if (await isInRepository(folder)) return;
-  const git = gitIn(folder);
-  await git(["init", "-q", "--initial-branch=main"]);
-  await git(["add", "."]);
-  await git(["-c", "user.name=a2a-team", "-c", "user.email=a2a-team@localhost", "commit", "-qm", "Add the sample"]);
-}
-
-export async function fitToRepository(
-  layout: Layout,
-  teamPath: string,
-): Promise<Layout & { finish?(): Promise<void> }> {
+export async function fitToRepository(layout: Layout, teamPath: string): Promise<Layout> {
   const dir = dirname(teamPath);
   const sample = Object.values<{ repo?: string }>(parse(layout.teamFile).agents).find(({ repo }) => repo)?.repo;
-  if (!sample) return layout;
+  // A request that comes with the template, such as a backlog, is about the sample and no other repository.
+  if (!sample || layout.command.includes("--file")) return layout;
   if (!(await isInRepository(resolve(dir)))) {
     const note = `This folder is in no git repository, so the team works on the sample in ${join(dir, sample)}.`;
-    if (existsSync(join(dir, sample)) && layout.files.size > 0) {
-      throw new TeamError(
-        "usage",
-        `This folder is in no git repository, and ${join(dir, sample)} is in the sample's way.`,
-        {
-          hint: "Run init in your repository, or in an empty folder.",
-        },
-      );
-    }
-    return { ...layout, notes: [note], finish: () => commitSample(resolve(dir, sample)) };
+    return { ...layout, notes: [note] };
   }
   const { kind, setup, suite = PLACEHOLDER } = (await import("../repository/proposal.ts")).propose(dir) ?? {};
   const teamFile = layout.teamFile
@@ -65,5 +44,5 @@ export async function fitToRepository(
     : [
         `Found no vitest, jest, node:test, pytest, Maven or Go project here. In ${teamPath}, write the \`suite\`, and any \`setup\` for both agents.`,
       ];
-  return { ...layout, teamFile, files: new Map(), notes };
+  return { ...layout, teamFile, files: new Map(), repositories: [], notes };
 }

@@ -67,9 +67,9 @@ export function layOut(source: string, teamPath: string): Layout {
       for (let count = 2; existsSync(join(dir, name)); count += 1) name = `${entry.name}-${count}`;
       teamFile = teamFile
         .replaceAll(`--file ${entry.name}/`, `--file ${name}/`)
-        .replaceAll(`repo: ./${entry.name}`, `repo: ./${name}`);
+        .replaceAll(`repo: ${entry.name}`, `repo: ${name}`);
     }
-    if (agents.some(({ repo }) => repo === `./${entry.name}`)) repositories.push(join(dir, name));
+    if (agents.some(({ repo }) => repo === entry.name)) repositories.push(join(dir, name));
     for (const path of entry.isDirectory() ? filesIn(samples) : [""]) {
       const [from, to] = [join(samples, path), join(dir, name, path)];
       if (!isSameFile(from, to)) files.set(to, readFileSync(from));

@@ -115,3 +115,12 @@ test("neither a prompt nor a note grows with the list", async () => {
   }
   expect(await sizes(9000)).toEqual((await sizes(1000)).map((size) => expect.closeTo(size, -1)));
 });
+
+test("a model that only plans what can never start is not asked again", async () => {
+  const model = planner({
+    plan: ({ nextId }) => ({ items: [planned(nextId, `job ${nextId}`, { needs: [1] })], more: true }),
+  });
+  const worker: Agent = async () => Promise.reject(new TeamError("policy_denied", "No."));
+  const { ask } = await team({ pilot, worker, other }, {}, { model: { pilot: model } });
+  expect(states(await ask("Deploy"))).toEqual(["job 1: failed 1", "job 2: not_started 0"]);
+});

@@ -23,6 +23,7 @@ test.skipIf(missing("git") || missing("bwrap"))(
   "the template's backlog ends as one reviewed branch, and one deploy",
   async () => {
     const dir = folder({ "shop/mine.txt": "Someone's own folder" });
+    execFileSync("git", ["init", "--quiet"], { cwd: dir });
     await cli(dir, ["init", "autopilot"]);
     expect(readdirSync(join(dir, "shop"))).toEqual(["mine.txt"]);
     const coder = scriptedModel([

@@ -66,7 +66,6 @@ export async function init(
     print(`wrote ${relative(".", path)}`);
   }
   for (const folder of layout.folders) mkdirSync(folder, { recursive: true });
-  await layout.finish?.();
   ignoreInGit(join(dir, ".gitignore"));
   provideTokens(text, variables, join(dir, ".env"));
   print(

@@ -43,7 +43,7 @@ function earlierBoard({ history }: Task): BoardState | undefined {
 
 function reopened(item: Item): Item {
   if (item.state === "done" || REFUSED.includes(item.error ?? "")) return item;
-  const { waitsFor, underWay, error, reason, ...rest } = item;
+  const { waitsFor, underWay, error, reason, hint, ...rest } = item;
   return { ...rest, state: "not_started" };
 }
 

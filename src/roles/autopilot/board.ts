@@ -30,6 +30,7 @@ const item = z.object({
   /** The code of its last failure, whose message is the `reason`. */
   error: text,
   reason: text,
+  hint: text,
   /** The start of its answer, and the run that has the whole. */
   result: text,
   run: text,

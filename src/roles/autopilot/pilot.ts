@@ -22,6 +22,7 @@ export class Pilot {
   readonly #lessons = new Map<number, Lessons>();
   readonly #working = new Set<number>();
   readonly #waiting = new Set<number>();
+  #startedAtPlan = -1;
   #wake: () => void = ignore;
   #fail: (error: unknown) => void = ignore;
 
@@ -40,15 +41,22 @@ export class Pilot {
   }
 
   async #loop(): Promise<void> {
-    const { board, planner } = this.#crew;
+    const { planner } = this.#crew;
     while (!this.#stops.isHalted) {
       const isFree = this.#working.size === 0;
       const item = isFree ? this.#agenda.next() : undefined;
       if (item) await this.#takeUp(item);
-      else if (isFree && board.state.unplanned && this.#stops.mayStart()) await planner.plan();
+      else if (isFree && this.#mayPlan()) await planner.plan();
       else if (isFree && this.#waiting.size === 0) return;
       else await this.#change();
     }
+  }
+
+  /** Only after some item has been started, since no stop counts the planning of items that can never start. */
+  #mayPlan(): boolean {
+    if (!this.#crew.board.state.unplanned || this.#lessons.size === this.#startedAtPlan) return false;
+    this.#startedAtPlan = this.#lessons.size;
+    return this.#stops.mayStart();
   }
 
   /** Resolves when an item has ended or come to wait. */
@@ -84,7 +92,13 @@ export class Pilot {
     const peer = peerFor(this.#crew, board.get(id), lessons);
     try {
       if (!peer) throw new TeamError("peer_not_allowed", "No agent in calls is enabled.");
-      board.update(id, { underWay: true, attempts: board.get(id).attempts + 1, agent: peer.name, reason: undefined });
+      board.update(id, {
+        underWay: true,
+        attempts: board.get(id).attempts + 1,
+        agent: peer.name,
+        reason: undefined,
+        hint: undefined,
+      });
       await delegate(this.#crew, id, { peer, advice: lessons.advice, onWait: (wait) => this.#hear(id, wait) });
     } catch (error) {
       if (!(error instanceof TeamError) || this.#stops.isRunLimit(error) || this.#crew.task.signal.aborted) throw error;
@@ -99,7 +113,11 @@ export class Pilot {
 
   async #failed(id: number, error: TeamError, lessons: Lessons): Promise<void> {
     const failed = { state: "failed", underWay: undefined, waitsFor: undefined, error: error.code } as const;
-    const item = this.#crew.board.update(id, { ...failed, reason: clipped(error.message, REASON_CHARS) });
+    const item = this.#crew.board.update(id, {
+      ...failed,
+      hint: error.hint,
+      reason: clipped(error.message, REASON_CHARS),
+    });
     this.#working.add(id);
     this.#tell("failed", id);
     this.#stops.failed(item, error);

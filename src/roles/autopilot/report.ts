@@ -37,7 +37,7 @@ export function lineOf(board: Board, item: Item): string {
     parts && say.split(parts.join(", ")),
     state === "done" && attempts === 0 && !parts && say.ticked,
     state === "done" && result && brief(result),
-    reason && brief(reason),
+    reason && brief(reason) + (state === "failed" && item.hint ? ` ${brief(item.hint)}` : ""),
   ].filter(Boolean);
   const facts = [
     attempts > 1 && say.tries(attempts),
