@@ -24,6 +24,20 @@ test("figures stand under all of their headers, with their signs and brackets", 
   ]);
 });
 
+test("a header in small type reaches past a label that heads the first rows", async () => {
+  const years: Placed[] = [
+    [300, 100, "2025", 7],
+    [400, 100, "2026", 7],
+  ];
+  const page = [
+    years,
+    row(113, { 50: "Assets:" }),
+    row(126, { 58: "Cash", 305: "72", 405: "80" }),
+    row(139, { 58: "Land", 305: "16", 405: "14" }),
+  ];
+  expect(await outlineOf(page.flat())).toEqual(["Assets:", "Cash | 2025: 72 | 2026: 80", "Land | 2025: 16 | 2026: 14"]);
+});
+
 test("a header that is set left heads figures that are set right", async () => {
   const page = [
     row(100, { 200: "In", 300: "Out" }),

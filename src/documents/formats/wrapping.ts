@@ -13,7 +13,7 @@ const LIST_ITEM =
 
 /** A hyphen at a line's end. Its soft hyphen marks it for `mendHyphens`, and is dropped with all others later. */
 const BREAK = "-\u00ad";
-const BROKEN_WORD = /(?<!\p{L})(\p{L}+)-\u00ad(\p{L}+)/gu;
+const BROKEN_WORD = /(?<!\p{L})(\p{L}{1,60})-\u00ad(\p{L}{1,60})/gu;
 
 export function unwrap(lines: string[], isWrapped: (at: number) => boolean = () => true): string {
   const joined = lines.map((line, at) => {
@@ -37,7 +37,7 @@ export function mendHyphens(blocks: Block[]): void {
   if (broken.length === 0) return;
   const words = new Set<string>();
   for (const { text } of blocks)
-    for (const word of text.toLowerCase().match(/[\p{L}\u00ad-]+/gu) ?? []) words.add(word);
+    for (const word of text.toLowerCase().match(/[\p{L}\u00ad-]{1,120}/gu) ?? []) words.add(word);
   const has = (word: string): boolean => words.has(word.toLowerCase());
   const breaks = broken.flatMap(({ text }) => [...text.matchAll(BROKEN_WORD)]);
   const whole = breaks.filter(([, head, tail]) => has(`${head}${tail}`) && !has(`${head}-${tail}`));

@@ -67,11 +67,13 @@ function headsAnother(line: Line, before: Line, row: Line): boolean {
 }
 
 /** Whether a line of one run is text that follows the table, and no label within it. */
-function interrupts(line: Line, before: Line, row: Line): boolean {
+function interrupts(line: Line, before: Line, row: Line, next: Line = row): boolean {
   const [{ text, size, left }] = line;
+  // "(in millions)" stands across the columns, under their names.
+  if (/^\(.{1,60}\)$/.test(text)) return false;
   const isSentence =
     left < row[0].right && /\S \S.*[\p{Ll}다]{2}\.$/u.test(text) && stepOf(before, line) > MAX_WRAP_STEP;
-  return isSentence || crosses(line, row) || size > row[0].size * MUCH_LARGER;
+  return isSentence || crosses(line, row) || size > Math.max(row[0].size, next[0].size) * MUCH_LARGER;
 }
 
 /** Whether a line of one run is the rest of a cell in the last row. */
@@ -88,7 +90,7 @@ function endOf(lines: Line[], from: number, first: Line): number {
     if (line.length > 1) {
       if (!isAligned(row, line) && !(row === first && isBold(row) && line.length > row.length)) break;
       [row, end] = [line, at + 1];
-    } else if (interrupts(line, before, row)) break;
+    } else if (interrupts(line, before, row, lines[at + 1])) break;
     else if (end === at && step < MAX_WRAP_STEP && isRestOf(line, row)) end += 1;
   }
   return end;
@@ -119,7 +121,10 @@ function isAbove(line: Line, below: Line, rows: Line[]): boolean {
   if (step < INTERLEAVED) return !crosses(line, first);
   const labelEnd = rows.at(-1)?.[0].right ?? 0;
   const values = spanOf(rows.flat().filter(({ left }) => left > labelEnd));
-  const isOverValues = run.left >= values.left - MAX_OVERHANG * run.size || below.some((cell) => isUnder(run, cell));
+  const isOverValues =
+    (middleOf(run) >= values.left - MAX_OVERHANG * first[0].size &&
+      run.left >= values.left - 2 * MAX_OVERHANG * first[0].size) ||
+    below.some((cell) => isUnder(run, cell));
   return run.left > labelEnd && isOverValues && step <= MAX_HEADER_STEP && run.size < first[0].size * MUCH_LARGER;
 }
 

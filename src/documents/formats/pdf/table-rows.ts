@@ -50,6 +50,7 @@ export function rowsOf(grid: GridLine[], labelsEnd: number): Cell[][] {
     if (row.every(({ from }) => from > 0) && step < leadIn * 0.9) return true;
     if (label.from === 0 && label.bold !== first.bold) return false;
     const isRest = /^\p{Ll}/u.test(first.text) && !/^\p{Ll}/u.test(row[0]?.text ?? "");
+    if (!isRest && !onlyLabel && line.length === 1 && first.text.endsWith(":")) return false;
     if (isRest || step < rowStep * 0.85) return true;
     const isFull = label.right + (first.text.split(" ")[0]?.length ?? 0) * first.size * 0.5 > labelsEnd;
     return (
@@ -72,7 +73,7 @@ export function rowsOf(grid: GridLine[], labelsEnd: number): Cell[][] {
 export function textsOf(row: Cell[], width: number): string[] {
   const lines = Array.from({ length: width }, (): string[] => []);
   for (const { text, from, to } of row) {
-    if (isFigure(text)) lines[to]?.push(text.replace(/ (?=[)%])|(?<=\() /g, ""));
+    if (isFigure(text)) lines[to]?.push(text.replace(/ (?=[)%])|(?<=[($£¥₩]) /g, ""));
     else lines[from]?.push(text);
   }
   return lines.map((texts) => unwrap(texts));
