@@ -33,13 +33,14 @@ export async function repository(): Promise<void> {
   };
   const subject = await ours(dir, agent, { limits: { model_calls: 0, tokens: 0 } });
   // The model answers with the time from each of its calls to the next, which is all that a tool call adds.
-  const runs: { firstCallMs: number; waitsMs: Record<string, number[]> }[] = [];
+  const runs: { firstCallMs: number; waitsMs: Record<string, number[]>; cpuMs: Record<string, number> }[] = [];
   for (let run = 0; run < 2; run += 1)
     runs.push(JSON.parse((await send(subject, String(Date.now()))).split("\n")[0] ?? ""));
   await subject.stop();
   const medians = Object.keys(runs[0]?.waitsMs ?? {}).map((call) => {
     const waits = runs.flatMap(({ waitsMs }) => waitsMs[call] ?? []);
     report(call, waits, "ms");
+    report("  its mean CPU time", [runs.reduce((sum, { cpuMs }) => sum + (cpuMs[call] ?? 0), 0) / runs.length], "ms");
     return median(waits);
   });
   ratio("ms for the slowest kind of call", Math.max(...medians), "under 100");
