@@ -1,7 +1,7 @@
 /** Lays out a commit with two git directories: one outside the sandbox's reach, and one for commands to use. */
 
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, mkdtemp, writeFile } from "node:fs/promises";
+import { appendFile, copyFile, mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { TeamError } from "../core/errors.ts";
 import { ignore } from "../core/waiting.ts";
@@ -85,5 +85,7 @@ export async function checkOut(source: Source, commit: string, scratch: Scratch,
   await makeGitDir(inner, source, commit, ignored);
   await Promise.all([layOut(source, commit, git, scratch), copyHistory(git, inner, commit)]);
   await copyFile(join(outer, "index"), join(inner, "index"));
+  // From here on git writes only the entries that change, where it would write them all at each tool call.
+  await appendFile(join(outer, "config"), "[core]\nsplitIndex = true\n");
   return git;
 }

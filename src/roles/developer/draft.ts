@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { Reply, TaskFile } from "../../core/agent/content.ts";
 import { mediaTypeOf } from "../../core/text/media-types.ts";
 
-export const PATCH_FILE = "change.patch";
+const PATCH_FILE = "change.patch";
 
 const id = z.string().regex(/^[0-9a-f]{40,64}$/);
 
