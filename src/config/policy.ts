@@ -82,7 +82,11 @@ function readText({ errorFor }: Team, path: string, given: string): string {
 /** `shownAs` is the file's path as an error gives it. */
 export function readPolicy(team: Team, given: string, shownAs: string, texts?: ReadonlyMap<string, string>): Policy {
   const path = resolve(team.dir, given);
-  const { written, errorFor, placeOf } = parseYaml(shownAs, texts?.get(path) ?? readText(team, path, given), "policy");
+  const { document, written, errorFor, placeOf } = parseYaml(
+    shownAs,
+    texts?.get(path) ?? readText(team, path, given),
+    "policy",
+  );
   const problems: Problem[] = [];
   const policy = parseInto(problems, policyFile, written, []);
   if (!policy) throw errorFor(problems);
@@ -96,7 +100,8 @@ export function readPolicy(team: Team, given: string, shownAs: string, texts?: R
       const message = `There is no group "${rule.by}". ${unknownGroupHint(rule.by, groups)}`;
       problems.push({ path: [...at, "by"], message });
     }
-    return { ...rule, place: lineOf(placeOf(at.length > 0 ? at : ["default"])) };
+    const own = at.length > 0 ? at : ["default"];
+    return { ...rule, place: document.hasIn(own) ? lineOf(placeOf(own)) : basename(path) };
   };
   const rules = policy.rules.map((rule, index) => {
     const { action: actions, agent: agents, risk: risks, then: decision, by } = rule;
