@@ -66,7 +66,8 @@ export class ToolRunner {
     const confirm = this.#inDoubt.has(name)
       ? `Call ${name} again? The outcome of an earlier call is unknown: it may have taken effect.`
       : undefined;
-    const action = { name, aliases: tool.aliases, risk: tool.risk, details: input, key: id, confirm };
+    const { aliases, risk, routine } = tool;
+    const action = { name, aliases, risk, routine, details: input, key: id, confirm };
     let hasBegun = false;
     try {
       const returned = await task.act(action, () => {
