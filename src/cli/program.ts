@@ -1,6 +1,6 @@
 /** The commands and their flags. Each command's code loads only when it runs, which keeps `--help` fast. */
 
-import { Argument, Command, InvalidArgumentError, Option } from "commander";
+import { Argument, Command, InvalidArgumentError, Option, type ParseOptionsResult } from "commander";
 import { packageVersion } from "../core/modules/installation.ts";
 import { PRIORITIES } from "../core/task/extension.ts";
 import { WIRE_STATES } from "../core/task/wire.ts";
@@ -14,6 +14,15 @@ function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+/** A request may start with a dash, as a list does, and is no misspelt flag for that. */
+class TextTakingCommand extends Command {
+  override parseOptions(args: string[]): ParseOptionsResult {
+    const { operands, unknown } = super.parseOptions(args);
+    const hasFlag = unknown.some((word) => /^(?:--|--?[a-z][\w-]*(?:=.*)?)$/i.test(word));
+    return hasFlag ? { operands, unknown } : { operands: [...operands, ...unknown], unknown: [] };
+  }
+}
+
 export function createProgram(): Command {
   const program = new Command("a2a-team")
     .description("Runs a team of A2A agents from one YAML file.")
@@ -21,6 +30,7 @@ export function createProgram(): Command {
     .option("-f, --team <file>", "the team file", "team.yaml")
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
+  program.createCommand = (name) => (name === "ask" ? new TextTakingCommand(name) : new Command(name));
 
   /** The command's function gets its arguments and then its options, with `team` among them. */
   function command(

@@ -68,6 +68,9 @@ test("a backlog of 20 ends in the right states under random kills, and no finish
 
   const morning = await cli(dir, ["ask", "--continue", result.task.id, "yes", "--json"]);
   expect(states(morning.json)).toEqual(expected("done 1"));
+  // A typed list starts with a dash, as a flag does.
+  const again = await cli(dir, ["ask", list("job 0", "[x] hopeless"), "--continue", result.task.id, "--json"]);
+  expect(again.json.text).toMatch(/^19 of 20 /);
   const inOrder = [...titles.filter((title) => /^(job|flaky)/.test(title)), "pay"];
   expect([...new Set(ledger())].map((line) => line.split("=")[0])).toEqual(inOrder);
 }, 120_000);
