@@ -43,7 +43,9 @@ test.for(POLICIES)("the policy at $place is valid", async ({ code }) => {
   expect((await loadTeam(join(dir, "team.yaml"))).warnings).toEqual([]);
 });
 
-const TEAM_FILES = blocks("yaml").filter(({ code }) => !POLICIES.some((policy) => policy.code === code));
+const TEAM_FILES = blocks("yaml")
+  .filter(({ code }) => !/^cases:/m.test(code))
+  .filter(({ code }) => !POLICIES.some((policy) => policy.code === code));
 
 test.for(TEAM_FILES)("the team file at $place is valid", async ({ code }) => {
   const file = { version: 1, name: "example", agents: { helper: { role: "assistant" } }, ...parse(code) };

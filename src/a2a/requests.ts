@@ -37,6 +37,7 @@ const callerData = z.object({
   limits: z.object({ modelCalls: limit, tokens: limit, costUsd: limit, depth: limit, timeMs: limit }).optional(),
   attached: metadata.optional(),
   retryOf: id.optional(),
+  from: id.regex(/^\d+(\.\d+)*$/).optional(),
   question: id.optional(),
   parent: z.object({ run: id, call: id, depth: count, task: id.optional() }).optional(),
   resume: z.boolean().optional(),

@@ -146,6 +146,15 @@ export function createProgram(): Command {
     .option("--json", "print JSON");
 
   command("show <run>", "show a run", async () => (await import("./commands/show.ts")).show)
+    .option("--prompts", "print each model call: its messages, tools, reply, tokens and cost")
+    .addOption(
+      new Option("--case", "print it as a case for `eval`; --out then writes the files that it was sent").conflicts([
+        "prompts",
+        "events",
+        "audit",
+      ]),
+    )
+    .option("--as <client>", "show only what this client may see")
     .option("--events", "print its A2A events as JSON lines")
     .option("--audit", "print each decision and approval, with verdicts, files and cost")
     .option("--out <dir>", "write its files here")
@@ -179,10 +188,22 @@ export function createProgram(): Command {
     "run a failed run again, reusing the steps that it finished",
     async () => (await import("./commands/retry.ts")).retry,
   )
+    .option("--from <step>", "run any ended run again from this step, as `show` numbers them; 0 is the start")
     .option("--token <token>", "send this bearer token")
     .option("--out <dir>", "write the result's files here")
     .option("--force", "let --out overwrite files")
     .option("--json", "print the result as JSON");
+
+  command(
+    "eval <file>",
+    "run a file of cases against a scratch copy of the team",
+    async () => (await import("./commands/eval.ts")).evaluate,
+  )
+    .addOption(new Option("--record <dir>", "keep the models' replies here").conflicts("replay"))
+    .option("--replay <dir>", "use the replies that were kept here, and call no model")
+    .option("--concurrency <n>", "how many cases run at once", positive, 4)
+    .option("--junit <file>", "write a JUnit report")
+    .option("--json", "print { passed, failed, cases }");
 
   for (const [name, usage, description] of [
     ["approvals", "approvals", "list what waits for the approval of your groups"],

@@ -18,6 +18,7 @@ export interface Layout {
   command: string;
 }
 
+const CASES = "evals.yaml";
 const TRY = /^# Try: (.+)$/m;
 
 function filesIn(dir: string): string[] {
@@ -49,12 +50,14 @@ export function layOut(source: string, teamPath: string): Layout {
   const files = new Map<string, Buffer>();
   const notes: string[] = [];
   const repositories: string[] = [];
+  let hasItsSamples = true;
   for (const entry of readdirSync(source, { withFileTypes: true })) {
     if (entry.name === "team.yaml" || entry.name.startsWith(".")) continue;
     const samples = join(source, entry.name);
     const users = agents.filter(({ folder }) => folder && join(folder).split(sep)[0] === entry.name);
     let name = entry.name;
     if (entry.isDirectory() && isInUse(join(dir, name), samples)) {
+      hasItsSamples = false;
       if (users.length > 0) {
         notes.push(`${join(dir, name)} exists, so the team uses it as it is, with no samples.`);
         if (users.some((agent) => roleOf(agent)?.documents)) {
@@ -75,6 +78,8 @@ export function layOut(source: string, teamPath: string): Layout {
       if (!isSameFile(from, to)) files.set(to, readFileSync(from));
     }
   }
+  // A template's cases are about its own samples, and are no reason to refuse a folder that has cases.
+  if (!hasItsSamples || existsSync(join(dir, CASES))) files.delete(join(dir, CASES));
   const tried = TRY.exec(teamFile)?.[1] ?? "";
   const command = tried.replace(/(?<=--file )\S+/g, (path) => shellWord(join(dir, path)));
   return {

@@ -115,6 +115,7 @@ const teamKeys = {
   model: modelList.optional(),
   limits: limitSettings.default({}).describe("For each run; 0 lifts a limit"),
   keep: z.strictObject({ age: duration.optional(), count: count.optional() }).default({}),
+  prompts: z.boolean().optional().describe("With false, what models are sent is not kept for `show --prompts`"),
   currency: z
     .strictObject({ code: z.string().regex(/^[A-Z]{3}$/, "Expected a currency code, such as KRW"), rate: amount })
     .optional()

@@ -25,6 +25,7 @@ export interface PeerSlice {
 export interface Slice extends Placement {
   team: string;
   stateDir: string;
+  cacheDir?: string | undefined;
   /** The paths of the files that it must never hand out. */
   privateFiles: string[];
   /** Where its log goes, as a hint names that. */

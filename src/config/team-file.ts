@@ -32,6 +32,8 @@ export interface TeamFile {
   path: string;
   dir: string;
   stateDir: string;
+  /** Where a scratch copy of a team finds the real one's downloads. */
+  cacheDir?: string;
   /** It has A2A_TEAM_SECRET, and so has another team of its name in its folder. */
   sharesSecret?: boolean;
   /** The paths of its own settings and secret files, and those of the other teams in its folder. */

@@ -40,6 +40,7 @@ export interface Environment {
   /** Stores the duty to tell the `notify` address of an approval that is about to wait. */
   announce?(taskId: string, approval: Approval): Promise<void>;
   models: ModelChoice;
+  keepsPrompts: boolean;
   /** For a model that the agent calls with a client of its own. */
   priceOf(model: string): Promise<Price | undefined>;
   variables: Readonly<Record<string, string>>;

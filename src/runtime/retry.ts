@@ -3,10 +3,11 @@
 import { TeamError } from "../core/errors.ts";
 import type { Earlier, EventOf, TaskEvent } from "../core/task/events.ts";
 import { isClient } from "../core/task/owner.ts";
-import { isEnded } from "../core/task/wire.ts";
+import { isEnded, type Part } from "../core/task/wire.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
 import { Recording } from "./journal/recording.ts";
+import { rewound } from "./journal/rewind.ts";
 import { groupsByQuestion } from "./operations/approve.ts";
 
 export interface Predecessor {
@@ -17,6 +18,8 @@ export interface Predecessor {
     "earlier" | "transcript" | "origin" | "trigger" | "resumes" | "askedGroups"
   >;
   events: TaskEvent[];
+  /** The request, where it must be that of the run whose steps are reused. */
+  parts?: Part[] | undefined;
 }
 
 export function alreadyRetried(id: string, retry: TaskRow): TeamError {
@@ -28,10 +31,10 @@ export function alreadyRetried(id: string, retry: TaskRow): TeamError {
 }
 
 /** The latest task of the chain of retries that `first` is in. A person is refused where that would repeat work. */
-export async function latestTry({ store }: TaskLog, first: TaskRow): Promise<TaskRow> {
+export async function latestTry({ store }: TaskLog, first: TaskRow, isRewind: boolean): Promise<TaskRow> {
   let latest = first;
   for (let next = await store.findRetry(first.id); next; next = await store.findRetry(next.id)) {
-    if (isClient(first.owner) && (next.state === "completed" || !isEnded(next.state)))
+    if (isClient(first.owner) && ((next.state === "completed" && !isRewind) || !isEnded(next.state)))
       throw alreadyRetried(first.id, next);
     latest = next;
   }
@@ -71,11 +74,18 @@ function afresh({ outcome, passed, ...left }: Earlier): Earlier {
   return { ...left, inDoubt: left.inDoubt || !!outcome };
 }
 
-/** `resume` is a caller's word that the run has diverged, which this task may not have seen. */
+interface RetryOptions {
+  revision: number | undefined;
+  /** A caller's word that the run has diverged, which this task may not have seen. */
+  resume: boolean;
+  /** The step from which nothing is reused, and the try whose step it is. */
+  from: { task: string; step: string } | undefined;
+}
+
 export async function predecessorOf(
   log: TaskLog,
   row: TaskRow,
-  { revision, resume }: { revision: number | undefined; resume: boolean },
+  { revision, resume, from }: RetryOptions,
 ): Promise<Predecessor> {
   const past = await log.events(row.id);
   if (past.some(({ type }) => type === "record_damaged")) {
@@ -88,11 +98,18 @@ export async function predecessorOf(
   const { earlier, transcript, trigger, origin = row.id, resumes = row.id } = submitted ?? {};
   const submission = { earlier, transcript, origin, trigger };
   const recording = new Recording(past);
+  const patches = [...recording.patches].map(([name, patched]) => ({ type: "patch_decided", name, patched }) as const);
+  if (from) {
+    const named = await log.events(from.task);
+    const first = named.find((event) => event.type === "task_submitted");
+    const left = rewound(new Recording(named), recording, from.step);
+    const isSameCode = first?.revision === revision && submitted?.revision === revision;
+    const parts = isClient(row.owner) ? submitted?.message.parts : undefined;
+    const events = (isSameCode ? left : left.map(afresh)).map(inherited);
+    return { row, submission, parts, events: [...patches.filter(({ patched }) => patched), ...events] };
+  }
   if (submitted?.revision !== revision)
     return { row, submission, events: recording.inheritance().map(afresh).map(inherited) };
-  const patches = [...recording.patches].map(
-    ([name, patched]): TaskEvent => ({ type: "patch_decided", name, patched }),
-  );
   const divergedAt = row.state === "failed" ? past.findIndex(isDivergence) : -1;
   if (divergedAt < 0 && !resume)
     return { row, submission, events: [...patches, ...recording.inheritance().map(inherited)] };

@@ -2,7 +2,7 @@ import { hasCode, TeamError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import { isForGroup } from "../core/task/approval.ts";
 import type { EventOf, TaskEvent } from "../core/task/events.ts";
-import { callerData, PRIORITIES, tightest } from "../core/task/extension.ts";
+import { type CallerData, callerData, PRIORITIES, tightest } from "../core/task/extension.ts";
 import { isClient } from "../core/task/owner.ts";
 import { dataOf, titleOf } from "../core/task/parts.ts";
 import type { TaskView } from "../core/task/task-view.ts";
@@ -172,7 +172,7 @@ export class Runtime {
     if (!data.withdrawn) await this.checkRequest(message);
     const repeated = data.retryOf && (await store.findByMessage(owner, message.messageId));
     if (repeated) return this.attach(repeated);
-    const retried = data.retryOf ? await this.#predecessor(owner, data.retryOf, !!data.resume) : undefined;
+    const retried = data.retryOf ? await this.#predecessor(owner, data.retryOf, data) : undefined;
     const id = newId();
     const { contextId } = message;
     const { earlier = [], underWay = [] } =
@@ -182,7 +182,7 @@ export class Runtime {
     const events: TaskEvent[] = [
       {
         type: "task_submitted",
-        message: { ...message, parts: referringParts(message.parts, files) },
+        message: { ...message, parts: retried?.parts ?? referringParts(message.parts, files) },
         limits: tightest(limits, data.limits),
         earlier: earlier.length > 0 ? earlier : undefined,
         transcript: transcript?.map((turn) =>
@@ -230,14 +230,20 @@ export class Runtime {
   }
 
   /** A calling agent that never learnt its child's id names the message that it sent, which may not have arrived. */
-  async #predecessor(owner: string, retryOf: string, resume: boolean): Promise<Predecessor | undefined> {
+  async #predecessor(
+    owner: string,
+    retryOf: string,
+    { resume = false, from }: CallerData,
+  ): Promise<Predecessor | undefined> {
     const byId = await this.log.store.get(retryOf);
     const named = byId?.owner === owner ? byId : await this.log.store.findByMessage(owner, retryOf);
     if (!named && !isClient(owner)) return undefined;
-    const latest = await latestTry(this.log, named ?? (await this.find(owner, retryOf)));
+    const first = named ?? (await this.find(owner, retryOf));
+    const latest = await latestTry(this.log, first, from !== undefined);
     // Its caller has given it up, though the cancel may not have arrived.
     if (!isEnded(latest.state)) await this.cancel(latest.id);
-    return predecessorOf(this.log, latest, { revision: this.#env.revision, resume });
+    const rewind = from === undefined ? undefined : { task: first.id, step: from };
+    return predecessorOf(this.log, latest, { revision: this.#env.revision, resume, from: rewind });
   }
 
   async #answer(asking: TaskRow, given: Message): Promise<void> {

@@ -123,6 +123,7 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
     team: shared.name,
     ...placementOf(team, name),
     stateDir: team.stateDir,
+    cacheDir: team.cacheDir,
     privateFiles: team.privateFiles,
     logPlace: logPathOf(team, name),
     url: addresses.get(name) ?? "",

@@ -3,6 +3,8 @@ import { callerData } from "../../core/task/extension.ts";
 import { personOf } from "../../core/task/owner.ts";
 import { fromParts } from "../../core/task/parts.ts";
 import { isEnded } from "../../core/task/wire.ts";
+import { unknownStep } from "../../runtime/journal/rewind.ts";
+import { readInside } from "../../team/state/inside.ts";
 import { readRun } from "../../team/state/runs.ts";
 import { converse, type OutputOptions } from "../converse.ts";
 import { indexWithProgress } from "../index-progress.ts";
@@ -10,13 +12,27 @@ import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { reach } from "../reach.ts";
 
-export async function retry(run: string, options: TeamOption & OutputOptions & { token?: string }): Promise<void> {
+export async function retry(
+  run: string,
+  options: TeamOption & OutputOptions & { token?: string; from?: string },
+): Promise<void> {
   const team = await openTeam(options.team);
   const { agent, row, task } = await readRun(team, run, { files: true });
-  if (!isEnded(task.state) || task.state === "completed") {
+  const { from } = options;
+  if (!isEnded(task.state) || (task.state === "completed" && from === undefined)) {
     throw new TeamError("usage", `Run ${run} is ${task.state}, and only a run that failed or was stopped is retried.`, {
-      hint: isEnded(task.state) ? "To start afresh, use `a2a-team ask`." : `To stop it, run: a2a-team cancel ${run}`,
+      hint: isEnded(task.state)
+        ? `To run it again from a step that \`a2a-team show ${run}\` lists, add --from STEP. To start afresh, use \`a2a-team ask\`.`
+        : `To stop it, run: a2a-team cancel ${run}`,
     });
+  }
+  if (from !== undefined && from !== "0") {
+    const { steps } = await readInside(team, { agent, row });
+    if (!steps.some(({ step }) => step === from))
+      throw unknownStep(
+        from,
+        steps.map(({ step }) => step),
+      );
   }
   const [message] = task.history;
   if (!message) {
@@ -25,7 +41,7 @@ export async function retry(run: string, options: TeamOption & OutputOptions & {
     });
   }
   const { skill, priority, limits, attached } = callerData(message);
-  const data = { skill, priority, limits, attached, retryOf: run };
+  const data = { skill, priority, limits, attached, retryOf: run, from };
   await indexWithProgress(team);
   const { connection, close } = await reach(team, agent, { ...options, as: personOf(row.owner) });
   const request = { content: fromParts(message.parts), after: task, data };

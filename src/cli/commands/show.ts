@@ -2,23 +2,38 @@ import { auditOf } from "../../core/task/audit.ts";
 import { personOf } from "../../core/task/owner.ts";
 import { resultOf } from "../../core/task/result.ts";
 import { languageOf } from "../../core/text/language.ts";
-import { readRun, readUpdates } from "../../team/state/runs.ts";
+import { teamWithRun } from "../../team/eval/history.ts";
+import { readInside } from "../../team/state/inside.ts";
+import { noSuchRun, readRun, readUpdates } from "../../team/state/runs.ts";
 import { printAudit } from "../audit-text.ts";
 import type { OutputOptions } from "../converse.ts";
+import { printCalls, printSteps } from "../inside-text.ts";
 import { openTeam } from "../open-team.ts";
 import { writeFiles } from "../output-folder.ts";
 import type { TeamOption } from "../program.ts";
 import { activityText, printAnswer, printDetails } from "../result-text.ts";
 import { oneLine, paint, print, printJson } from "../terminal.ts";
 
-export async function show(
-  run: string,
-  options: TeamOption & OutputOptions & { events?: boolean; audit?: boolean },
-): Promise<void> {
-  const team = await openTeam(options.team, { needs: ([key]) => key === "store" });
-  const { task, row } = await readRun(team, run, { files: !!options.out });
+interface ShowOptions extends TeamOption, OutputOptions {
+  events?: boolean;
+  audit?: boolean;
+  prompts?: boolean;
+  case?: boolean;
+  as?: string;
+}
+
+export async function show(run: string, options: ShowOptions): Promise<void> {
+  const team = await teamWithRun(await openTeam(options.team, { needs: ([key]) => key === "store" }), run);
+  const stored = await readRun(team, run, { files: !!options.out });
+  const { task, row } = stored;
+  if (options.as !== undefined && options.as !== personOf(row.owner)) throw noSuchRun(run);
+  if (options.case) return (await import("../case-text.ts")).printCase(team, stored, options);
   if (options.events) for (const update of await readUpdates(team, run)) printJson(update);
-  else if (options.audit) {
+  else if (options.prompts) {
+    const { calls } = await readInside(team, stored, options.as);
+    if (options.json) printJson(calls, 2);
+    else printCalls(calls, team.settings);
+  } else if (options.audit) {
     const audit = auditOf(task, personOf(row.owner));
     if (options.json) printJson(audit, 2);
     else printAudit(audit, team.settings.currency);
@@ -30,6 +45,7 @@ export async function show(
       const text = activityText(entry);
       if (text) print(paint("dim", `${((entry.at - row.createdAt) / 1000).toFixed(1).padStart(6)} s  ${text}`));
     }
+    printSteps((await readInside(team, stored, options.as)).steps);
     print();
     printAnswer(resultOf(task), language);
     printDetails(task, { language, currency: team.settings.currency });

@@ -31,6 +31,14 @@ export interface ModelSettings {
   retries?: number;
   /** In milliseconds. */
   timeout?: number;
+  /** Set by `eval`, and never by the team file. */
+  tape?: Tape | undefined;
+}
+
+/** The folder in which a model's replies are kept, or from which they are played back. */
+export interface Tape {
+  mode: "record" | "replay";
+  dir: string;
 }
 
 export function splitModelName(text: string): { provider: Provider; model: string } {

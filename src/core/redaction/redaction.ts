@@ -39,6 +39,8 @@ const WORDS = new Set(["code", "kind", "name"]);
 /** Whether a field holds an agent's own JSON, in which nothing is structure and even a key may be a secret. */
 function isPayload(holder: Record<string, unknown>, name: string): boolean {
   if (name === "data") return holder.type !== "note" || holder.kind !== "verdict";
+  // A tool call, in a recorded prompt.
+  if (name === "input") return "id" in holder;
   return name === "details" || name === "attached";
 }
 

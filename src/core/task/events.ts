@@ -35,6 +35,8 @@ export type Earlier = {
   inDoubt?: boolean;
   /** The peer's task that it started, or the id of the message that it sent. */
   childTask?: string;
+  /** The step of that task from which the peer is to do its work again. */
+  from?: string;
   /** It reached outside, or a peer that it called did. */
   effect?: boolean;
   after?: string;
@@ -119,7 +121,15 @@ export type TaskEvent =
   | { type: "operations_undone"; keys: string[] }
   | { type: "retry_scheduled" }
   /** Each span runs from one place to before another, among all the entries that the task has added so far. */
-  | { type: "prompt_recorded"; id: string; added: { digest: string; entry: PromptEntry }[]; spans: [number, number][] }
+  | {
+      type: "prompt_recorded";
+      id: string;
+      key?: string;
+      added: { digest: string; entry: PromptEntry }[];
+      spans: [number, number][];
+    }
+  /** A model's reply that did not fit its schema, and so is no outcome in the journal. */
+  | { type: "reply_refused"; key: string; text: string }
   | { type: "child_attached"; call: string; key: string; taskId: string }
   | { type: "budget_held"; id: string; amount: Spending; call?: string }
   | { type: "budget_requested"; request: BudgetRequest }

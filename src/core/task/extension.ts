@@ -108,6 +108,8 @@ export type CallerData = {
   attached?: JsonObject;
   /** An ended task of the same owner, whose finished steps are reused. */
   retryOf?: string;
+  /** The step of `retryOf` from which nothing is reused, such as `2.1`. */
+  from?: string;
   /** The id of the question that this message answers. */
   question?: string;
   /** Set by a calling runtime, which then answers budget requests. It and those below are an agent's alone. */

@@ -4,9 +4,15 @@ import type { ModelSettings } from "../../core/model/providers.ts";
 import type { Embedder } from "../../models/embedder.ts";
 import { localEmbedder } from "../../models/local-embedder.ts";
 import { providerEmbedder } from "../../models/provider-embedder.ts";
+import { tapedEmbedder } from "../../models/tape/vectors.ts";
 import { keyVariables, PROVIDED } from "./options.ts";
 
-export function embedderOf(settings: ModelSettings, { env, dir, cacheDir }: AgentContext): Embedder {
+export function embedderOf(settings: ModelSettings, context: AgentContext): Embedder {
+  const embedder = liveEmbedder(settings, context);
+  return settings.tape ? tapedEmbedder(embedder, settings.tape) : embedder;
+}
+
+function liveEmbedder(settings: ModelSettings, { env, dir, cacheDir }: AgentContext): Embedder {
   const { name } = settings;
   const usualKey = keyVariables({ embeddings: settings })
     .map((variable) => env[variable])

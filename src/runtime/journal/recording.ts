@@ -144,12 +144,13 @@ export class Recording {
   /** Whether an earlier try, or the operation's own previous occurrence, may have had the effect already. */
   mayHaveHappened(key: string): boolean {
     const previous = this.finished.get(occurrence(key, (own) => own - 1));
-    return !!this.earlier.get(key)?.inDoubt || this.isOutdated(key) || (!!previous && isInDoubt(previous));
+    const { inDoubt, askAgain, effect } = this.earlier.get(key) ?? {};
+    return !!inDoubt || !!(askAgain && effect) || this.isOutdated(key) || (!!previous && isInDoubt(previous));
   }
 
   /** Whether an earlier try went on from this very result or, with no key, from the function's top. */
   wasPassedEarlier(key: string | undefined): boolean {
-    if (key === undefined) return this.followsEarlierTry;
+    if (key === undefined) return [...this.earlier.values()].some(({ from }) => from === undefined);
     const { passed, outcome } = this.earlier.get(key) ?? {};
     return !!passed && (outcome ? !this.#differs(key) : failed(this.finished.get(key) ?? {}));
   }
@@ -219,10 +220,12 @@ export class Recording {
       if (undone.has(key)) return this.#anew(key);
       const effect = this.effects.has(key) || earlier.effect;
       const after = earlier.outcome || earlier.inDoubt ? earlier.after : this.started.get(key)?.after;
+      const own = this.finished.get(key);
       const known = {
         key,
         label,
         childTask: this.#childOf(key),
+        from: this.#children.has(key) || (own && !failed(own)) ? undefined : earlier.from,
         round,
         effect,
         after,
@@ -234,7 +237,6 @@ export class Recording {
           ? this.#circumstances.get(key)
           : { afterEffect: earlier.afterEffect, afterFailure: earlier.afterFailure }),
       };
-      const own = this.finished.get(key);
       const outcome = own ?? (this.isOutdated(key) ? undefined : earlier.outcome);
       if (!outcome || isRedone(outcome))
         return { ...known, inDoubt: this.hasRun(key) || earlier.outcome ? isInDoubt(outcome) : earlier.inDoubt };

@@ -129,6 +129,7 @@ export class Call {
       attached: options.hints ? { ...options.attached, ...options.hints } : options.attached,
       priority: PRIORITIES[writer.row.priority],
       retryOf: recording.earlier.get(key)?.childTask,
+      from: peer.member ? recording.earlier.get(key)?.from : undefined,
       resume: (peer.member && recording.earlier.get(key)?.resumed && true) || undefined,
       // To another team this agent is a client, which is asked for no budget, and so says beforehand what is left.
       ...(peer.member ? { parent, limits: { depth: depthLimit, timeMs } } : { limits: limitsLeft(view, depth) }),

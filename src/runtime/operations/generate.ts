@@ -19,6 +19,13 @@ const TIMEOUT_MS = { model: 30_000, none: 120_000, nothing: 300_000 };
 /** A model that was silent is passed over for this long, so that not every turn of a loop waits for it. */
 const SILENT_FOR_MS = 60_000;
 
+interface Request {
+  prompt: Prompt;
+  schema: Prompt["schema"];
+  /** The operation's key in the journal. It is absent if the team keeps no prompts. */
+  keepAs: string | undefined;
+}
+
 const silentUntil = new WeakMap<Model, number>();
 
 export function noModel(agent: string, reasons: readonly string[]): TeamError {
@@ -39,7 +46,7 @@ function timeoutOf(attempt: Attempt, next: Model | undefined, optional: boolean)
 export async function generate(
   attempt: Attempt,
   choice: ModelChoice,
-  { prompt, schema }: { prompt: Prompt; schema: Prompt["schema"] },
+  { prompt, schema, keepAs }: Request,
   stream: () => TextStream | undefined,
 ): Promise<Generation> {
   const failures = [...choice.skipped];
@@ -49,11 +56,16 @@ export async function generate(
       if (next && Date.now() < (silentUntil.get(model) ?? 0))
         throw new TeamError("model_unavailable", `${model.name} was silent a moment ago.`);
       const timeoutMs = timeoutOf(attempt, next, choice.optional);
-      const once = (): Promise<Completion> => complete(attempt, model, prompt, { stream: stream(), timeoutMs });
+      const once = (): Promise<Completion> => complete(attempt, model, prompt, { stream: stream(), timeoutMs, keepAs });
       const { tokens, warnings = [], ...reply } = await withRetries(once, attempt.signal, model.retries);
       for (const text of warnings) attempt.report({ type: "warning", text });
       const isAnswer = reply.toolCalls.length === 0 && !reply.invalidToolCalls;
-      return { ...reply, model: model.name, ...(schema && isAnswer && { data: await dataOf(reply.text, schema) }) };
+      if (!schema || !isAnswer) return { ...reply, model: model.name };
+      const data = await answerData(reply.text, schema).catch((error: unknown) => {
+        if (keepAs && !attempt.stopped) attempt.append({ type: "reply_refused", key: keepAs, text: reply.text });
+        throw error;
+      });
+      return { ...reply, model: model.name, data };
     } catch (error) {
       if (hasCode(error, "model_timeout")) silentUntil.set(model, Date.now() + SILENT_FOR_MS);
       if (!(next || choice.optional) || !(error instanceof TeamError) || !error.code.startsWith("model_")) throw error;
@@ -68,7 +80,7 @@ async function complete(
   attempt: Attempt,
   model: Model,
   prompt: Prompt,
-  { stream, timeoutMs }: { stream: TextStream | undefined; timeoutMs: number },
+  { stream, timeoutMs, keepAs }: { stream: TextStream | undefined; timeoutMs: number } & Pick<Request, "keepAs">,
 ): Promise<Completion> {
   const id = newId();
   const promptTokens = estimatePromptTokens(prompt);
@@ -83,7 +95,7 @@ async function complete(
   try {
     const grant = await reserve(attempt, { id, promptTokens, outputTokens: wanted ?? DEFAULT_OUTPUT_TOKENS, price });
     cappedBy = grant.cappedBy;
-    attempt.append(attempt.prompts.record(id, prompt));
+    if (keepAs) attempt.append({ ...attempt.prompts.record(id, prompt), key: keepAs });
     attempt.report({ type: "model_started", id, model: model.name });
     await attempt.commit();
     completion = await model.complete(
@@ -115,7 +127,7 @@ async function complete(
 }
 
 /** Models wrap JSON in a Markdown fence, or put reasoning or a sentence before it. */
-async function dataOf(text: string, schema: JsonObject): Promise<Json> {
+export async function answerData(text: string, schema: JsonObject): Promise<Json> {
   const answer = text.replace(/^[\s\S]*?<\/think(?:ing)?>/, "");
   const candidates = [text, /```(?:json)?\s*([\s\S]*)```/i.exec(answer)?.[1], /[{[][\s\S]*[}\]]/.exec(answer)?.[0]];
   let problem: string | undefined = "it is not JSON";

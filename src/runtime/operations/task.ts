@@ -175,11 +175,15 @@ export function createTask(parts: TaskParts): Task {
         kind: "generate",
         name: key ?? "",
         identity: key ?? promptIdentity(prompt),
-        perform: () =>
+        perform: (performance) =>
           generate(
             attempt,
             env.models,
-            { prompt: { ...prompt, messages: prompt.messages?.map(outgoing) }, schema },
+            {
+              prompt: { ...prompt, messages: prompt.messages?.map(outgoing) },
+              schema,
+              keepAs: env.keepsPrompts ? performance.key : undefined,
+            },
             () => {
               stream = open();
               return stream;

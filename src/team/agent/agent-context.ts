@@ -10,13 +10,17 @@ export function dataDirOf({ stateDir, name }: Pick<Slice, "stateDir" | "name">):
   return join(stateDir, "agents", name);
 }
 
+export function cacheDirOf({ stateDir, cacheDir }: Pick<Slice, "stateDir" | "cacheDir">): string {
+  return cacheDir ?? join(stateDir, "models");
+}
+
 /** All of its slice that an agent's code gets, be it a role or a user's own. */
 export function contextOf(slice: Slice, log: Logger, store?: Store): AgentContext {
   const { team, name, dir, calls, leftOut, groups, env, shared } = slice;
   return {
     ...{ team, name, dir, calls, leftOut, groups, env, log },
     dataDir: dataDirOf(slice),
-    cacheDir: join(slice.stateDir, "models"),
+    cacheDir: cacheDirOf(slice),
     databaseUrl: shared.store,
     keepMs: shared.keep.age,
     keepsTask: async (id) => !store || (await store.get(id)) !== undefined,

@@ -154,6 +154,7 @@ export async function environmentOf(
     log: new TaskLog(store, { agent: name, redact, logger, soFar: definition.soFar }),
     queue: await openQueue({ ...location, queue, concurrency, rate: queueRate, leaseMs: shared.lease, logger }),
     models,
+    keepsPrompts: shared.prompts !== false,
     revision: opened.revision === 1 ? undefined : opened.revision,
     checkInput: opened.checkInput,
     priceOf: (model) => priceOf(slice.models.find((listed) => listed.name === model) ?? { name: model }),

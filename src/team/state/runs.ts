@@ -64,7 +64,7 @@ export async function listRuns(team: TeamFile, query: Omit<TaskQuery, "owner">):
   return runs.sort((a, b) => b.row.updatedAt - a.row.updatedAt).slice(0, query.limit);
 }
 
-async function withRun<T>(
+export async function withRun<T>(
   team: TeamFile,
   id: string,
   read: (log: TaskLog, agent: string, row: TaskRow) => Promise<T>,
@@ -74,7 +74,11 @@ async function withRun<T>(
     return row && isClient(row.owner) ? [await read(log, agent, row)] : [];
   });
   if (found) return found;
-  throw new TeamError("run_not_found", `There is no run ${id}.`, { hint: "`a2a-team runs` lists them." });
+  throw noSuchRun(id);
+}
+
+export function noSuchRun(id: string): TeamError {
+  return new TeamError("run_not_found", `There is no run ${id}.`, { hint: "`a2a-team runs` lists them." });
 }
 
 /** Without `files`, only the names and sizes of the run's files are read. */
