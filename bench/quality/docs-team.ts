@@ -8,19 +8,23 @@ import { type ScriptedModel, type TestTeam, testTeam } from "../../src/testing.t
 export interface DocsTeam {
   dir: string;
   /** Starts the team in this process, on the state that the command line would use. */
-  start(model?: ScriptedModel): Promise<TestTeam>;
+  start(model?: ScriptedModel, more?: object): Promise<TestTeam>;
 }
 
 /** Gives `work` a team of one docs agent with no model, over an empty `docs` folder unless `keys` names another. */
 export async function withDocsTeam(keys: object, work: (team: DocsTeam) => Promise<void>): Promise<void> {
   const dir = mkdtempSync(join(tmpdir(), "a2a-quality-"));
   const file = join(dir, "team.yaml");
-  const agents = { docs: { role: "docs", folder: "./docs", ...keys } };
   mkdirSync(join(dir, "docs"));
-  writeFileSync(file, stringify({ version: 1, name: "quality", limits: { time: 0 }, agents }));
+  const write = (more: object = {}): void => {
+    const agents = { docs: { role: "docs", folder: "./docs", ...keys, ...more } };
+    writeFileSync(file, stringify({ version: 1, name: "quality", limits: { time: 0 }, agents }));
+  };
+  write();
   let running: TestTeam | undefined;
-  const start = async (model?: ScriptedModel): Promise<TestTeam> => {
+  const start = async (model?: ScriptedModel, more?: object): Promise<TestTeam> => {
     await running?.stop();
+    write(more);
     running = await testTeam(
       file,
       {},

@@ -17,6 +17,9 @@ const MAX_TITLE_CHARS = 200;
 /** A table's rows repeat the names of its columns, so a small file can make a great deal of text. */
 const MAX_INDEXED_CHARS = 300_000_000;
 
+/** Capitals inside a sentence, and the names of Korean companies. */
+const NAMES = /(?<=[\p{Ll},:] )\p{Lu}[\p{L}&]+(?: \p{Lu}[\p{L}&]+)*|(?<=주식회사 ?|㈜ ?|\(주\) ?)[가-힣]{2,}|[가-힣]{2,}(?= ?주식회사|㈜|\(주\)|\(이하)/gu;
+
 export function* prepare(
   scope: Scope,
   passages: Iterable<Passage>,
@@ -47,7 +50,7 @@ export function* prepare(
   const title = about.title?.slice(0, MAX_TITLE_CHARS).replace(/[\p{Cs}\p{Cc}]/gu, " ");
   const date = about.date ?? effectiveDate(opening);
   yield {
-    profile: { title, date, opening: indexTerms(opening).join(" "), sections, headings: under.changes, chars },
+    profile: { title, date, opening: indexTerms(opening).join(" "), about: (opening.match(NAMES) ?? []).join(" "), sections, headings: under.changes, chars },
     omitted: about.omitted,
   };
 }

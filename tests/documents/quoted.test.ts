@@ -2,7 +2,6 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { folder, team } from "../support/teams.ts";
-import { lines, pdf } from "./files.ts";
 
 const policy = (year: number, rate: number, more = "") =>
   `# Travel policy\n\n## Mileage\n\nMileage is paid at ${rate} cents a kilometre.\n\n## Hotels\n\nA hotel may cost 120 euros a night.\n\n## Review\n\nReviewed in ${year}.${more}`;
@@ -64,9 +63,9 @@ describe("with no model", () => {
 
   test("the other version is named, and what changed is quoted from both", async () => {
     const { ask } = await docs();
-    expect((await ask("What is the mileage rate?")).text).toMatch(/42 cents[^]*Travel policy 2024\.md/);
+    expect((await ask("What is the mileage rate?")).text).toMatch(/42 cents[\s\S]*Travel policy 2024\.md/);
     const { text } = await ask("What changed in the travel policy?");
-    expect(text).toMatch(/2026\.md:\n- .*42 cents[^]*2024\.md:\n- .*30 cents/);
+    expect(text).toMatch(/2026\.md:\n- .*42 cents[\s\S]*2024\.md:\n- .*30 cents/);
     expect(text).not.toContain("hotel");
   });
 
@@ -108,12 +107,9 @@ describe("with no model", () => {
   });
 
   test("a heading at the foot of a page stays with the text on the next", async () => {
-    const first = [...lines("Welcome to the company, where all is well."), [50, 700, "Bicycle allowance", 16] as never];
-    const { ask } = await docs({
-      "a.pdf": pdf([first, lines("It is 37 euros a month, and is paid with the salary.")]),
-    });
+    const { ask } = await docs({ "a.pdf": readFileSync("tests/documents/samples/heading-at-foot.pdf") });
     expect((await ask("How much is the bicycle allowance?")).sources).toMatchObject([
-      { page: 2, quote: expect.stringContaining("37") },
+      { page: 13, quote: expect.stringContaining("37") },
     ]);
   });
 });

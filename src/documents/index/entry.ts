@@ -10,8 +10,10 @@ export interface Profile {
   title?: string | undefined;
   /** The day on which it was sent or takes effect, as YYYY-MM-DD or a first part of that. */
   date?: string | undefined;
-  /** The terms of its opening, which tend to say whom it is about. */
+  /** The terms of its opening. */
   opening?: string;
+  /** The names in its opening, such as those of a contract's parties. */
+  about?: string;
   sections?: number;
   /** How often its headings change. */
   headings?: number;

@@ -54,14 +54,14 @@ export class Shelf {
 const stemOf = (name: string): string => name.replace(/\.\w+$/, "");
 
 function heldOf(entry: Entry): Held {
-  const { title = "", opening = "" } = entry.profile;
+  const { title = "", opening = "", about = "" } = entry.profile;
   const name = stemOf(entry.name).normalize();
   const words = name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ");
   return {
     ...entry,
     terms: {
       name: new Set(indexTerms(`${name}\n${words.replaceAll("_", " ")}`)),
-      title: new Set(indexTerms(title)),
+      title: new Set(indexTerms(`${title}\n${about}`)),
       opening: new Set(opening.split(" ")),
     },
     runTogether: ` ${name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ")} `,

@@ -5,7 +5,7 @@ import { indexTerms, type Spelling } from "../../documents/terms.ts";
 import { HEAD_CHARS, verbOf } from "./sentences.ts";
 
 const SUMMARY =
-  /\b(?:summari[sz]e|summary|sum up|overview|outline|tl;?dr|gist|(?:key|main) (?:points|takeaways))\b|^what(?:'s| is| are| does) .*\b(?:about|say)\W*$|^what(?:'s| is) in\b|요약|간추려|정리(?= ?(?:좀 )?(?:해|하))|(?:무슨|어떤|주요|핵심) 내용/gi;
+  /\b(?:summari[sz]e|summary|sum up|overview|outline|tl;?dr|gist|(?:key|main) (?:points|takeaways))\b|^what(?:'s| is| are| does)(?= .*\b(?:about|say)\W*$)|^what(?:'s| is) in\b|요약|간추려|정리(?= ?(?:좀 )?(?:해|하))|(?:무슨|어떤|주요|핵심) 내용/gi;
 
 /** What else a request for a summary says, which names no subject. */
 const FILLER = new Set(

@@ -52,7 +52,7 @@ export function judge(hit: Hit, ranking: Ranking, isMeant: boolean): Judged {
   const isHeld = (word: KeyWord): boolean => isAmong(word, (term) => terms.has(term));
   const isInFile = (term: string): boolean => !!postings.ids.get(term)?.some((id) => shelf.fileOf(id) === file);
   const namesFile = (word: KeyWord): boolean =>
-    isAmong(word, (term) => !!fits.get(file)?.terms.has(term) || (word.isExact && file.terms.opening.has(term)));
+    isAmong(word, (term) => !!fits.get(file)?.terms.has(term));
 
   const words = keyWordsOf(question);
   const missing = words.filter((word) => !word.isOptional && !isHeld(word) && !namesFile(word));
@@ -73,7 +73,7 @@ export function judge(hit: Hit, ranking: Ranking, isMeant: boolean): Judged {
     return lacksKind || onlyNamesFile || found.length < 2 * missing.length;
   }
 
-  const isComplete = isOfRules && !isFollowUp && missing.length === 0 && found.length > 1;
+  const isComplete = isOfRules && !isFollowUp && missing.length === 0 && found.length > 0 && words.length > 1;
   const byWords = hit.evidence >= (isMeant || isComplete ? ENOUGH_IF_COMPLETE : 1) && !lacksPoint();
   // Meaning finds a paraphrase or another language, in which no word is shared.
   const byMeaning = hit.byMeaning >= 1 && found.length === 0 && !words.some(namesFile);
