@@ -18,7 +18,8 @@ const MAX_TITLE_CHARS = 200;
 const MAX_INDEXED_CHARS = 300_000_000;
 
 /** Capitals inside a sentence, and the names of Korean companies. */
-const NAMES = /(?<=[\p{Ll},:] )\p{Lu}[\p{L}&]+(?: \p{Lu}[\p{L}&]+)*|(?<=주식회사 ?|㈜ ?|\(주\) ?)[가-힣]{2,}|[가-힣]{2,}(?= ?주식회사|㈜|\(주\)|\(이하)/gu;
+const NAMES =
+  /(?<=[\p{Ll},:] )\p{Lu}[\p{L}&]+(?: \p{Lu}[\p{L}&]+)*|(?<=주식회사 ?|㈜ ?|\(주\) ?)[가-힣]{2,}|[가-힣]{2,}(?= ?주식회사|㈜|\(주\)|\(이하)/gu;
 
 export function* prepare(
   scope: Scope,
@@ -50,7 +51,15 @@ export function* prepare(
   const title = about.title?.slice(0, MAX_TITLE_CHARS).replace(/[\p{Cs}\p{Cc}]/gu, " ");
   const date = about.date ?? effectiveDate(opening);
   yield {
-    profile: { title, date, opening: indexTerms(opening).join(" "), about: (opening.match(NAMES) ?? []).join(" "), sections, headings: under.changes, chars },
+    profile: {
+      title,
+      date,
+      opening: indexTerms(opening).join(" "),
+      about: (opening.match(NAMES) ?? []).join(" "),
+      sections,
+      headings: under.changes,
+      chars,
+    },
     omitted: about.omitted,
   };
 }

@@ -51,8 +51,7 @@ export function judge(hit: Hit, ranking: Ranking, isMeant: boolean): Judged {
   const terms = new Set(termsOf(`${headings}\n${text}`, spelling));
   const isHeld = (word: KeyWord): boolean => isAmong(word, (term) => terms.has(term));
   const isInFile = (term: string): boolean => !!postings.ids.get(term)?.some((id) => shelf.fileOf(id) === file);
-  const namesFile = (word: KeyWord): boolean =>
-    isAmong(word, (term) => !!fits.get(file)?.terms.has(term));
+  const namesFile = (word: KeyWord): boolean => isAmong(word, (term) => !!fits.get(file)?.terms.has(term));
 
   const words = keyWordsOf(question);
   const missing = words.filter((word) => !word.isOptional && !isHeld(word) && !namesFile(word));
