@@ -3,12 +3,12 @@
 import type { TeamError } from "../core/errors.ts";
 import { sha256 } from "../core/ids.ts";
 import type { DocumentFile } from "./document.ts";
-import { formatOf } from "./format.ts";
 import type { DocumentIndex, Draft, NewEntry } from "./index/document-index.ts";
 import { type Entry, SHARED, type StoredPassage } from "./index/entry.ts";
 import { idsOfDocument } from "./index/ids.ts";
 import { type Prepared, prepare } from "./prepare.ts";
 import { isUnreadable, readPassages } from "./read.ts";
+import { isSheet } from "./tables/tables.ts";
 
 /** Raised when readers, passages or terms change, so that what an earlier version indexed is read again. */
 const VERSION = "2";
@@ -50,7 +50,7 @@ export function indexFile(
       ...{ problem: null, passages: 0, profile: { mediaType } },
     };
     await readPassages(file, slot.scope, writerOf(draft, entry), signal);
-    entry.profile.isSheet = ["csv", "xlsx"].includes(formatOf(file, bytes.length));
+    entry.profile.isSheet = isSheet(file);
     if (slot.scope !== SHARED) await draft.keepOriginal(bytes);
     return entry;
   });

@@ -73,7 +73,7 @@ describe("with no model", () => {
     ["rules v2.md", "rules v10.md"],
     ["old/rules.md", "rules.md"],
     ["rules (draft).md", "rules.md"],
-    ["rules 2999.md", "rules 2020.md"],
+    ["rules 2099.md", "rules 2020.md"],
     ["규정_2024.md", "규정_2025_최종.md"],
   ])("%s gives way to %s", async ([other, current]) => {
     const { ask } = await docs({ [other!]: policy(2001, 30), [current!]: policy(2001, 42) });

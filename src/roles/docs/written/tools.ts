@@ -78,7 +78,7 @@ export function toolsOf(desk: Desk, citations: Citations, chars: number): Tool[]
       numbered = Promise.allSettled([numbered, result]).then(ignore);
       return result;
     }
-    return defineTool({ name, description, input, risk: "read", flow });
+    return defineTool({ name, description, input, risk: "read", routine: true, flow });
   }
 
   function shown({ excerpts, queried, rest = {} }: Finding): Json {
