@@ -4,6 +4,8 @@ import type { PeerReply } from "../../core/agent/agent.ts";
 import { hasCode, type TeamError } from "../../core/errors.ts";
 import { can } from "../peers/abilities.ts";
 import { asksAgain } from "../peers/ask-again.ts";
+import { clausesOf, ordersReport, partsOf } from "../wording/reports.ts";
+import { HEAD_CHARS } from "../wording/sentences.ts";
 import { cardOf, peerError, type RequestContext, type Result } from "./context.ts";
 import type { Step } from "./plan.ts";
 import { numbered } from "./requirements.ts";
@@ -48,7 +50,14 @@ export async function send(
     ...(findings.length > 0 && { findings }),
   };
   const searchConsent = await context.consentFor(cardOf(context, agent));
-  const hints = { searchConsent, ...(background.length > 0 && { background }), ...(guessed && { guessed }) };
+  // A report wants every passage on its subject, where a question wants the best.
+  const gather = clausesOf(partsOf(request.text.slice(0, HEAD_CHARS)).head).some(ordersReport);
+  const hints = {
+    searchConsent,
+    ...(gather && { gather }),
+    ...(background.length > 0 && { background }),
+    ...(guessed && { guessed }),
+  };
   const content = { text, data, files: latestFiles([...files, ...filesOf(inputs)]) };
   return task.call(agent, content, { attached, hints, stream });
 }

@@ -28,7 +28,7 @@ export interface Material {
   earlier: Report | undefined;
   /** The last report is all that there is, and only a model can change it. */
   revises: boolean;
-  /** What those who found nothing said. */
+  /** What those who found nothing said, without the closest passage that they offer below it. */
   gaps: string[];
 }
 
@@ -110,6 +110,8 @@ export async function materialOf(task: Task, context: AgentContext): Promise<Mat
     earlier,
     revises: earlier !== undefined && all.length === 1,
     findings: all.filter(({ basis, text }) => basis !== "none" && text.trim()),
-    gaps: all.filter(({ basis }) => basis === "none").map(({ agent, text }) => (agent ? `${agent}: ${text}` : text)),
+    gaps: all
+      .filter(({ basis }) => basis === "none")
+      .map(({ agent, text }) => [agent, text.split("\n\n")[0]].filter(Boolean).join(": ")),
   };
 }
