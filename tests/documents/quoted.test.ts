@@ -119,7 +119,7 @@ test("a table with a header of 100 kB and 20,000 rows is answered from", async (
   const rows = Array.from({ length: 20_000 }, (_, at) => `|k${at}|${at}|`);
   const bytes = Buffer.from([`|Key|${"h".repeat(100_000)}|`, "|-|-|", ...rows].join("\n"));
   const { text } = await ask({ text: "What is k19876?", files: [{ name: "t.md", mediaType: "text/markdown", bytes }] });
-  expect(text).toMatch(/^Key: k19876 \| h+: 19876$/);
+  expect(text).toMatch(/^k19876 \| 19876$/);
 });
 
 test("a file that is deleted from a large folder is not quoted once the folder is next checked", async () => {
