@@ -79,7 +79,10 @@ export function graphAgent(compiled: Graph, records: Records): Agent {
     const saver = new RecordSaver(records, task.id, turn);
     const graph = Object.assign(compiled.withConfig({}), { checkpointer: saver });
     const config = { configurable: { thread_id: thread, [TASK_KEY]: task } };
-    if (!(await saver.hasBegun(thread))) await streamTokens(task, graph, inputFor(graph, task), config);
+    if (!(await saver.hasBegun(thread))) {
+      await saver.begin(thread, derivedId(task.input.text, task.history.length), task.origin !== task.id);
+      await streamTokens(task, graph, inputFor(graph, task), config);
+    }
     // Rounds are counted, since a node that asks again until it likes the answer asks under the same id.
     let round = Number((await records.get(ROUNDS, turn)) ?? 0);
     for (;;) {

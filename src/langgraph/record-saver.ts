@@ -38,6 +38,8 @@ export class RecordSaver extends BaseCheckpointSaver {
   readonly #records: Records;
   readonly #taskId: string | undefined;
   readonly #branch: string;
+  /** The checkpoint that the branch starts from, once `begin` has chosen it. Empty for none. */
+  #base: string | undefined;
 
   constructor(records: Records, taskId?: string, branch = "") {
     super();
@@ -49,6 +51,14 @@ export class RecordSaver extends BaseCheckpointSaver {
   /** Whether this task has saved anything in the thread. */
   async hasBegun(thread: string): Promise<boolean> {
     return (await this.#records.get(SPACE, this.#headKey(thread, ""))) !== undefined;
+  }
+
+  /** Chooses where the branch starts. A request that is run again starts where it did the first time. */
+  async begin(thread: string, request: string, isAgain: boolean): Promise<void> {
+    const key = keyOf(thread, "base", request);
+    this.#base = isAgain ? await this.#records.get(SPACE, key) : undefined;
+    this.#base ??= (await this.#records.get(SPACE, keyOf(thread, "concluded"))) ?? "";
+    await this.#records.put(SPACE, key, this.#base, this.#taskId);
   }
 
   /** Makes this task's branch the one that the thread's next task starts from. */
@@ -63,7 +73,7 @@ export class RecordSaver extends BaseCheckpointSaver {
     const id =
       named ??
       (await this.#records.get(SPACE, this.#headKey(thread, ns))) ??
-      (ns === "" ? await this.#records.get(SPACE, keyOf(thread, "concluded")) : undefined);
+      (ns === "" ? (this.#base ?? (await this.#records.get(SPACE, keyOf(thread, "concluded")))) : undefined);
     const stored = id && (await this.#records.get(SPACE, keyOf(thread, "checkpoint", ns, id)));
     return stored ? this.#tuple(thread, ns, stored) : undefined;
   }

@@ -1,13 +1,15 @@
 /** A `retry`: a new task that takes over what an ended one had finished, and its idempotency keys. */
 
 import { TeamError } from "../core/errors.ts";
+import { newId } from "../core/ids.ts";
 import type { Earlier, EventOf, TaskEvent } from "../core/task/events.ts";
 import { isClient } from "../core/task/owner.ts";
 import { isEnded, type Part } from "../core/task/wire.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { TaskLog } from "../store/task-log.ts";
+import type { Environment } from "./environment.ts";
 import { Recording } from "./journal/recording.ts";
-import { rewound } from "./journal/rewind.ts";
+import { requireRestartable, rewound } from "./journal/rewind.ts";
 import { groupsByQuestion } from "./operations/approve.ts";
 
 export interface Predecessor {
@@ -74,8 +76,7 @@ function afresh({ outcome, passed, ...left }: Earlier): Earlier {
   return { ...left, inDoubt: left.inDoubt || !!outcome };
 }
 
-interface RetryOptions {
-  revision: number | undefined;
+interface RetryOptions extends Pick<Environment, "name" | "revision" | "checkpointed"> {
   /** A caller's word that the run has diverged, which this task may not have seen. */
   resume: boolean;
   /** The step from which nothing is reused, and the try whose step it is. */
@@ -85,7 +86,7 @@ interface RetryOptions {
 export async function predecessorOf(
   log: TaskLog,
   row: TaskRow,
-  { revision, resume, from }: RetryOptions,
+  { name: agent, revision, checkpointed, resume, from }: RetryOptions,
 ): Promise<Predecessor> {
   const past = await log.events(row.id);
   if (past.some(({ type }) => type === "record_damaged")) {
@@ -100,11 +101,15 @@ export async function predecessorOf(
   const recording = new Recording(past);
   const patches = [...recording.patches].map(([name, patched]) => ({ type: "patch_decided", name, patched }) as const);
   if (from) {
+    const parts = isClient(row.owner) ? submitted?.message.parts : undefined;
+    if (checkpointed) {
+      requireRestartable(agent, recording, from.step);
+      return { row, submission: { ...submission, origin: newId() }, parts, events: [] };
+    }
     const named = await log.events(from.task);
     const first = named.find((event) => event.type === "task_submitted");
     const left = rewound(new Recording(named), recording, from.step);
     const isSameCode = first?.revision === revision && submitted?.revision === revision;
-    const parts = isClient(row.owner) ? submitted?.message.parts : undefined;
     const events = (isSameCode ? left : left.map(afresh)).map(inherited);
     return { row, submission, parts, events: [...patches.filter(({ patched }) => patched), ...events] };
   }

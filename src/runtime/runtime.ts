@@ -243,7 +243,7 @@ export class Runtime {
     // Its caller has given it up, though the cancel may not have arrived.
     if (!isEnded(latest.state)) await this.cancel(latest.id);
     const rewind = from === undefined ? undefined : { task: first.id, step: from };
-    return predecessorOf(this.log, latest, { revision: this.#env.revision, resume, from: rewind });
+    return predecessorOf(this.log, latest, { ...this.#env, resume, from: rewind });
   }
 
   async #answer(asking: TaskRow, given: Message): Promise<void> {

@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { symlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { resultOf } from "../../src/core/task/result.ts";
 import type { Agent } from "../../src/index.ts";
@@ -150,4 +151,30 @@ test("from the step on, a retry takes today's side of a patch", async () => {
   const { run } = await team.ask("go");
   isChanged = true;
   expect((await retry(run, "2")).text).toBe("new");
+});
+
+test("a graph is run again from its start, on the thread as it was, unless that would repeat an effect", async () => {
+  const graph = `
+    import { MessagesAnnotation, StateGraph } from "@langchain/langgraph";
+    import { taskOf } from "a2a-team/langgraph";
+    let runs = 0;
+    export default new StateGraph(MessagesAnnotation).addNode("count", async ({ messages }, config) => {
+      await taskOf(config).step("note", () => 1, { idempotent: messages.at(-1).content !== "pay" });
+      return { messages: [{ role: "assistant", content: "run " + ++runs + " saw " + messages.length }] };
+    }).addEdge("__start__", "count").compile();`;
+  const dir = folder({ "team.yaml": teamFile({ graph: { run: "./graph.ts" } }), "graph.ts": graph });
+  symlinkSync(resolve("node_modules"), join(dir, "node_modules"));
+  const file = await loadTeam(join(dir, "team.yaml"));
+  const team = await testTeam(file.path, {}, { stateDir: file.stateDir });
+  onTestFinished(() => team.stop());
+  const connection = clientConnection("graph", team.url(), true, clientToken(file));
+  const retry = (retryOf: string, from: string) =>
+    request(connection, { content: { text: "" }, data: { retryOf, from } });
+
+  const first = await team.ask("one");
+  const second = await team.ask("two", { continue: first.run });
+  expect([second.text, (await retry(second.run, "0")).text]).toEqual(["run 2 saw 3", "run 3 saw 3"]);
+  expect((await retry(first.run, "1")).text).toBe("run 4 saw 1");
+  await expect(retry(first.run, "2")).rejects.toThrow("only be run again from its start");
+  await expect(retry((await team.ask("pay")).run, "0")).rejects.toThrow("twice");
 });

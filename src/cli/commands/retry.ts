@@ -4,6 +4,7 @@ import { personOf } from "../../core/task/owner.ts";
 import { fromParts } from "../../core/task/parts.ts";
 import { isEnded } from "../../core/task/wire.ts";
 import { unknownStep } from "../../runtime/journal/rewind.ts";
+import { teamWithRun } from "../../team/eval/history.ts";
 import { readInside } from "../../team/state/inside.ts";
 import { readRun } from "../../team/state/runs.ts";
 import { converse, type OutputOptions } from "../converse.ts";
@@ -17,6 +18,11 @@ export async function retry(
   options: TeamOption & OutputOptions & { token?: string; from?: string },
 ): Promise<void> {
   const team = await openTeam(options.team);
+  if ((await teamWithRun(team, run)) !== team) {
+    throw new TeamError("usage", `Run ${run} was made by an eval, in a scratch copy of the team.`, {
+      hint: "Run the eval again, or send its request with `a2a-team ask`.",
+    });
+  }
   const { agent, row, task } = await readRun(team, run, { files: true });
   const { from } = options;
   if (!isEnded(task.state) || (task.state === "completed" && from === undefined)) {

@@ -41,3 +41,17 @@ export function rewound(named: Recording, latest: Recording, step: string): Earl
     return { ...again, childTask: own?.childTask, from: inner.join(".") };
   });
 }
+
+/** A graph's steps go by its checkpoints, which a new start makes anew. So none is reused, and no effect keeps its key. */
+export function requireRestartable(agent: string, latest: Recording, step: string): void {
+  const effect = latest.inheritance().find((left) => left.effect || left.label?.startsWith("emit"));
+  if (effect) {
+    throw new TeamError("unsupported_operation", `${agent} is a graph, and would make its ${effect.label} twice.`, {
+      hint: "Retry from a step after the graph, or send a new request.",
+    });
+  }
+  if (step === START || step === "1") return;
+  throw new TeamError("unsupported_operation", `${agent} is a graph, which can only be run again from its start.`, {
+    hint: `Give the step that calls it, or ${START}.`,
+  });
+}
