@@ -14,7 +14,7 @@ const vectors = Object.keys(optionalDependencies).map((name) => `${name}/vec0.${
 
 // A tracer passes over those that are not installed.
 const modules = [
-  "./reader-process.js",
+  ...readdirSync("dist").flatMap((name) => (name.endsWith("-process.js") ? `./${name}` : [])),
   "./langgraph.js",
   "kordoc",
   "tesseract.js",

@@ -12,7 +12,7 @@ export type OnProgress = (progress: IndexProgress) => void;
 /** A folder of up to this many files is checked before each question, and a larger one if its last check is older. */
 const SMALL_FOLDER = 300;
 const RECHECK_MS = 10_000;
-/** After this, a question goes on without the files that are still being read. */
+/** Once a pass has taken this long, questions go on without the files that are still being read. */
 const MAX_WAIT_MS = 60_000;
 
 export class Indexer {
@@ -28,6 +28,8 @@ export class Indexer {
   #next: Promise<SyncReport> | undefined;
   #listedAt = 0;
   #hasSynced = false;
+  /** When the pass that is under way began. */
+  #passSince: number | undefined;
 
   /** `finish` ends each pass. */
   constructor(
@@ -43,7 +45,10 @@ export class Indexer {
   sync(onProgress: OnProgress = ignore): Promise<SyncReport> {
     this.#next ??= this.#running.then(() => {
       this.#next = undefined;
-      return this.#pass();
+      this.#passSince = Date.now();
+      return this.#pass().finally(() => {
+        this.#passSince = undefined;
+      });
     });
     this.#running = this.#next.catch(() => {
       this.#listedAt = 0;
@@ -56,7 +61,9 @@ export class Indexer {
   async refresh(signal: AbortSignal, onProgress: OnProgress): Promise<void> {
     if (this.#hasSynced && this.files.size > SMALL_FOLDER && Date.now() - this.#listedAt < RECHECK_MS) return;
     const waited = new AbortController();
-    const late = this.#hasSynced ? [setTimeout(MAX_WAIT_MS, undefined, waited)] : [];
+    const late = this.#hasSynced
+      ? [setTimeout(Math.max(0, (this.#passSince ?? Date.now()) + MAX_WAIT_MS - Date.now()), undefined, waited)]
+      : [];
     const synced = this.sync((progress) => waited.signal.aborted || onProgress(progress));
     await abortable(Promise.race([synced, ...late]), signal).finally(() => waited.abort());
   }

@@ -66,3 +66,33 @@ test("the first load, font included, is under 250 kB", () => {
   const all = ["index.html", ...linked, ...fonts.map((font) => `assets/${font}`)];
   expect(all.reduce((sum, path) => sum + packed(path).length, 0)).toBeLessThan(250_000);
 });
+
+test("the console counts, previews and takes only what `readers` allows, and tells only an admin of unreadable files", async () => {
+  const pdf = readFileSync(new URL("../../examples/office/docs/handbook.pdf", import.meta.url));
+  const lead = `export default async (task) => ({ ...(await task.call("shelf", "leave")), sources: [{ file: "hr/pay.pdf", page: 1 }] });`;
+  const files = {
+    "docs/hr/pay.pdf": pdf,
+    "docs/hr/empty.txt": "",
+    "docs/empty.txt": "",
+    "docs/a.md": "Notes",
+    "lead.js": lead,
+  };
+  const clients = { ...CLIENTS.clients, second: { token: "second-token", groups: ["hr"] } };
+  const shelf = { role: "docs", folder: "./docs", readers: { "hr/**": ["hr"], "salaries*": ["hr"] } };
+  const { url } = await up({ lead: { run: "./lead.js", calls: ["shelf"] }, shelf }, { settings: { clients }, files });
+  const api = (path: string, headers: Record<string, string>, init = {}) =>
+    fetch(`${url}/api/${path}`, { headers, ...init });
+
+  const [admin, member] = [await (await api("status", FIRST)).text(), await (await api("status", SECOND)).text()];
+  expect(admin).toMatch(/"files":1,.*"empty\.txt cannot be read/);
+  expect(admin).not.toContain("hr/");
+  expect(member).toMatch(/"files":2,.*"warnings":\[\]/);
+  expect((await api("agents/shelf/documents?name=salaries.md", FIRST, { method: "PUT", body: "x" })).status).toBe(400);
+  for (const [headers, status] of [
+    [FIRST, 204],
+    [SECOND, 200],
+  ] as const) {
+    const { task } = (await rpc(`${url}/a2a`, "SendMessage", { message: userMessage("hi") }, headers)).result;
+    expect((await api(`runs/${task.id}/sources/0`, headers)).status).toBe(status);
+  }
+});

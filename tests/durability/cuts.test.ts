@@ -42,7 +42,8 @@ async function eventsOf(dir: string, agent: string): Promise<LoggedEvent[][]> {
   return logs;
 }
 
-test.for([1, 2])(
+// The seed says on which side of each commit the run is cut. CASES=2 tries both.
+test.for([1, 2].slice(0, Number(process.env.CASES ?? 1)))(
   "a run that is cut at every commit in turn ends rightly (seed %i)",
   { timeout: 600_000 },
   async (seed) => {

@@ -5,7 +5,7 @@ import { openStore } from "../../src/store/open.ts";
 import { loadTeam } from "../../src/team/load.ts";
 import { cli, running as launch } from "../support/cli.ts";
 import { folder, freePorts, teamFile } from "../support/teams.ts";
-import { noPostgres, servers } from "./backends.ts";
+import { noPostgres, servers, uniqueName } from "./backends.ts";
 
 const running = servers();
 
@@ -68,6 +68,15 @@ test.skipIf(noPostgres)("`store copy` moves a stopped team's history, and a wait
   expect(events.stdout).toBe((await cli(dir, ["show", run, "--events"])).stdout);
   expect((await cli(dir, ["ask", "지수", "--continue", run, "--json"], env)).json.text).toBe("Hello, 지수");
   expect(readFileSync(join(dir, "steps"), "utf8")).toBe("front back ");
+});
+
+test.skipIf(noPostgres)("`store copy` takes the files that people had kept along", async () => {
+  const file = teamFile({ docs: { role: "docs" } }, { name: uniqueName(), store: "${STORE:-}" });
+  const dir = folder({ "team.yaml": file, "deal.txt": "The merger closes in May." });
+  const env = { STORE: running.postgres.url };
+  await cli(dir, ["ask", "Index this", "--file", "deal.txt"]);
+  expect((await cli(dir, ["store", "copy"], env)).code).toBe(0);
+  expect((await cli(dir, ["ask", "When does the merger close?"], env)).stdout).toContain("in May");
 });
 
 function load(settings: object, agent: object = {}) {

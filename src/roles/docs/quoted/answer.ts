@@ -106,12 +106,11 @@ async function find(desk: Desk, shelf: Shelf, names: string[], signal: AbortSign
   );
   const isLookUp = best !== undefined && withRivals([best, ...more]).length === 1;
   if (needsArithmetic(text, isOnSheet, isLookUp ? best.quote : "")) return { text: words.needsModel, basis: "none" };
-  if (best)
-    return quoting(
-      desk,
-      shelf,
-      subject || task.attached.gather ? [best, ...more].slice(0, MAX_GATHERED) : withRivals([best, ...more]),
-    );
+  if (best && (subject || task.attached.gather)) {
+    const reply = quoting(desk, shelf, [best, ...more].slice(0, MAX_GATHERED));
+    return more.length < MAX_GATHERED ? reply : { ...reply, warning: words.moreFound(MAX_GATHERED) };
+  }
+  if (best) return quoting(desk, shelf, withRivals([best, ...more]));
   if (meant[0] && (subject !== undefined || asksToSee(text))) return opening(desk, shelf, meant[0]);
   const offered = closest && words.closest(sourceLabel(sourceOf(closest)), closest.quote);
   return { text: offered ? `${words.nothing}\n\n${offered}` : words.nothing, basis: "none" };
