@@ -45,6 +45,16 @@ export function datesIn(text: string): { dates: string[]; rest: string } {
   return { dates, rest };
 }
 
+const WHOLE_MONTH = new RegExp(
+  String.raw`\b(?:in|for|during) ${MONTH}(?! ?\d\d?(?!\d))|(?<!\d)(?<month>1[0-2]|[1-9])월(?! ?\d\d?일|부터|까지)`,
+  "giu",
+);
+
+/** The months, as -MM, that a text speaks of as a whole: "in November" and "11월 매출", but not "by 3 November". */
+export function wholeMonthsIn(text: string): string[] {
+  return [...text.matchAll(WHOLE_MONTH)].map(({ groups = {} }) => `-${monthOf(groups)}`);
+}
+
 const DATED =
   /(?:effective|in force|valid from|applies from|dated?|issued|revised|updated|시행|개정|작성일|일시|일자)\W.{0,30}|.{0,20}(?:시행|개정)/giu;
 

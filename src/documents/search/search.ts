@@ -7,6 +7,7 @@ import { type Weighing, wordEvidence } from "./evidence.ts";
 import { type Fit, fitsOf } from "./fit.ts";
 import { focusOn, highest, type Postings, postingsOf } from "./postings.ts";
 import { chanceWeight, type Question, weightIn, weightsOf } from "./question.ts";
+import { respelt } from "./respell.ts";
 import type { Held, Shelf } from "./shelf.ts";
 import { byCurrency } from "./versions.ts";
 
@@ -78,11 +79,11 @@ function candidatesOf({ shelf, postings, fits, weights }: Omit<Ranking, "hits">,
   return [...highest(scores, CANDIDATES.byWords), ...focus.flatMap(within)];
 }
 
-export async function search(
+async function rank(
   index: DocumentIndex,
   shelf: Shelf,
   question: Question,
-  { meaning, meant = [] }: SearchOptions = {},
+  { meaning, meant = [] }: SearchOptions,
 ): Promise<Ranking> {
   const { terms, codes, spelling } = question;
   const [postings, near] = await Promise.all([
@@ -129,4 +130,18 @@ export async function search(
       a.id - b.id,
   );
   return { ...ranking, hits };
+}
+
+export async function search(
+  index: DocumentIndex,
+  shelf: Shelf,
+  question: Question,
+  options: SearchOptions = {},
+): Promise<Ranking> {
+  const ranking = await rank(index, shelf, question, options);
+  const asWritten = respelt(
+    question,
+    ranking.hits.map(({ headings, text }) => `${headings}\n${text}`),
+  );
+  return asWritten ? rank(index, shelf, asWritten, options) : ranking;
 }

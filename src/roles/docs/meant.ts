@@ -10,7 +10,7 @@ import { subjectTerms } from "../wording/documents.ts";
 import type { Desk } from "./desk.ts";
 
 /** The file whose name or title holds all that `subject` says, as Employee Handbook.docx does for "the handbook". */
-function titledBy(shelf: Shelf, subject: string): Held | undefined {
+export function titledBy(shelf: Shelf, subject: string): Held | undefined {
   const { spelling } = questionOf(subject);
   const asked = subjectTerms(subject, spelling);
   const holds = ({ terms }: Held): boolean => asked.every((term) => terms.name.has(term) || terms.title.has(term));

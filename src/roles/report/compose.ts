@@ -5,6 +5,7 @@ import type { Language } from "../../core/text/language.ts";
 import { citedText, instructionOf } from "../evidence/findings.ts";
 import { References, withCited } from "../evidence/references.ts";
 import { generateIfAble } from "../model/optional.ts";
+import { namesFigure } from "../wording/key-words.ts";
 import { sortNotes } from "../wording/notes.ts";
 import { mentionsIn, subjectWords } from "../wording/sentences.ts";
 import { fill, slotsOf } from "./fill.ts";
@@ -49,7 +50,11 @@ export interface Body {
 function uncovered({ parts, findings }: Material, language: Language): string[] {
   const said = findings.flatMap(({ text, sources }) => [text, ...sources.map(sourceLabel)]);
   const mentions = parts.length > 0 ? mentionsIn(said.join("\n")) : () => true;
-  const missing = parts.filter((part) => !subjectWords(part).every(mentions));
+  const missing = parts.filter((part) => {
+    const words = subjectWords(part);
+    const telling = words.filter((word) => !namesFigure(word));
+    return !(telling.length > 0 ? telling : words).every(mentions);
+  });
   return missing.length > 0 ? [UNCOVERED[language](missing.join(", "))] : [];
 }
 

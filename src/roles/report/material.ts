@@ -103,15 +103,19 @@ export async function materialOf(task: Task, context: AgentContext): Promise<Mat
   const gathered = given.length === 0 && topic ? await lookUp(task, topic, aspects) : given;
   // Searches for several aspects of one subject often find the same passage.
   const all = [...new Map(gathered.map((finding) => [JSON.stringify(finding), finding])).values()];
+  const parts = partsAskedFor(instruction);
+  const findings = all.filter(({ basis, text }) => basis !== "none" && text.trim());
+  // Of a list, the items that are lacking are named. An agent that found the others did not find nothing.
+  const foundSome = (name?: string): boolean => parts.length > 0 && findings.some(({ agent }) => agent === name);
   return {
     request,
     topic,
-    parts: partsAskedFor(instruction),
+    parts,
     earlier,
     revises: earlier !== undefined && all.length === 1,
-    findings: all.filter(({ basis, text }) => basis !== "none" && text.trim()),
+    findings,
     gaps: all
-      .filter(({ basis }) => basis === "none")
+      .filter(({ basis, agent }) => basis === "none" && !foundSome(agent))
       .map(({ agent, text }) => [agent, text.split("\n\n")[0]].filter(Boolean).join(": ")),
   };
 }

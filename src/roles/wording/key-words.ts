@@ -38,7 +38,10 @@ const PARTICLE =
   /(?<=\p{L}{2}|\d\p{L}|^[^가-힣]+)(?:에서|에게|한테|으로|까지|부터|이랑|이나|[에로의랑와과])?(?:[은는이가을를도만]요?)?$/u;
 
 const FIGURE_NOUN =
-  /^(?:(?:price|cost|fee|rate|limit|cap|deadline|date|value)s?|max|maximum|한도|가격|비용|금액|요금|기한|날짜)$/i;
+  /^(?:(?:price|cost|fee|rate|limit|cap|deadline|date|period|value)s?|max|maximum|한도|가격|비용|금액|요금|기한|날짜)$/i;
+
+/** Of "end dates", a document need only say "ends". */
+export const namesFigure = (word: string): boolean => FIGURE_NOUN.test(word);
 
 function bare(word: string): string {
   if (!/\p{sc=Hangul}$/u.test(word)) return word;
@@ -59,7 +62,7 @@ export function keyWordsOf({ undated: rest, spelling }: Question): KeyWord[] {
     const narrows = /\b(?:for|in|at|with|during)(?: (?:an?|the|my|our))? $/i.test(
       rest.slice(Math.max(0, index - 12), index),
     );
-    return { text, terms, runsOn, narrows, isExact: isName || /\d{3}/.test(text), isOptional: FIGURE_NOUN.test(text) };
+    return { text, terms, runsOn, narrows, isExact: isName || /\d{3}/.test(text), isOptional: namesFigure(text) };
   });
   return words.flatMap((word, at) => {
     const next = words[at + 1];
@@ -71,9 +74,14 @@ export function keyWordsOf({ undated: rest, spelling }: Question): KeyWord[] {
 }
 
 const WANTS_FIGURE =
-  /\bhow (?:many|much|long|often|old|far|soon)\b|\bwhen\b(?! (?:i|we|you|a|an|the|my) )|\bwhat (?:time|day|date|year)\b|\b(?:price|cost|fee|rate|limit|cap|deadline|budget)\b|얼마|몇|며칠|언제|한도|가격|요금/i;
+  /\bhow (?:many|much|long|often|old|far|soon)\b|\bwhen\b(?! (?:i|we|you|a|an|the|my) )|\bwhat (?:time|day|date|year)\b|\b(?:price|cost|fee|rate|limit|cap|deadline|period|budget)\b|얼마|몇|며칠|언제|한도|가격|요금/i;
 const FIGURE =
   /\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|hundred|thousand|million|half|once|twice|first|second|third|no|none|free|every|each|daily|weekly|monthly|quarterly|annual\w*|year\w*|month|week|\w+day|noon|midnight|morning|evening|spring|summer|autumn|winter|after|before|until|during|when|jan\w*|feb\w*|march|april|may|june|july|august|\w+ber)\b|[한두세네] ?[번달개명시]|하루|이틀|사흘|열흘|보름|무료|요일|매[일주월년]|[전후때]/i;
+
+/** "몇 번" is met by "주 2회", though the two share no word. */
+export function saysHowOften(question: string, quote: string): boolean {
+  return /몇 ?[번회](?!째|사)/.test(question) && /\d ?회(?![사의계차])/.test(quote);
+}
 
 /** Whether a quotation has a figure or a time, where the question asks for one. Its clause numbers are none. */
 export function hasWantedKind(question: string, quote: string): boolean {

@@ -22,6 +22,8 @@ const KOREAN_JOINTS: [RegExp, string][] = [
 ];
 const ENDS_TOPIC =
   /[.?!]$|[.?!] |,? and save| from the| using |, (?=(?:please|for|in|with|as|to|by|but|then|no|not|which|that|keep|make|use|focus|including|focusing|especially)\b)/;
+/** The 과 of 결과 and 성과 is no "and". */
+const BETWEEN_ITEMS = /,? (?:and|및) |[,;] ?|(?<=[\p{L}\d]{2})(?:와|(?<![결성효학통초경])과) /u;
 const MAX_TOPIC_CHARS = 200;
 const MAX_ASPECTS = 20;
 const MAX_ASPECT_WORDS = 4;
@@ -38,9 +40,9 @@ export function subjectOf(head: string): string | undefined {
 }
 
 /** The items of a short list that states nothing. Empty for any other text. */
-function itemsOf(text: string): string[] {
+export function itemsOf(text: string): string[] {
   if (STATES.test(text.replace(/\bIT\b/g, ""))) return [];
-  const items = text.split(/,? (?:and|및) |[,;] ?/, MAX_ASPECTS + 1);
+  const items = text.split(BETWEEN_ITEMS, MAX_ASPECTS + 1);
   const isList = items.length <= MAX_ASPECTS && items.every((item) => item.split(" ").length <= MAX_ASPECT_WORDS);
   return isList ? items.map((item) => item.replace(/\.$/, "")).filter(Boolean) : [];
 }

@@ -18,7 +18,8 @@ import { goesOn } from "../../wording/sentences.ts";
 import { type Desk, sourceOf } from "../desk.ts";
 import { sectionsIn, summarised } from "../meant.ts";
 import { changesOf } from "./changes.ts";
-import { type Judged, judge } from "./judge.ts";
+import { answersByItem } from "./gather.ts";
+import { isCalledByName, type Judged, judge } from "./judge.ts";
 
 /** A weaker passage has too little in common with the question to be offered even as the closest. */
 const WORTH_OFFERING = 0.5;
@@ -67,6 +68,15 @@ function quoting({ words }: Desk, shelf: Shelf, answers: Judged[]): Reply {
   return { text: [...quotes, ...notes].join("\n\n"), basis: "documents", sources };
 }
 
+/** The first passages of each list, each once. */
+function gathered(desk: Desk, shelf: Shelf, lists: Judged[][]): Quoted | undefined {
+  const passages = new Map(lists.flatMap((list) => list.slice(0, MAX_GATHERED)).map((one) => [one.id, one]));
+  if (passages.size === 0) return undefined;
+  const isCut = lists.some(({ length }) => length > MAX_GATHERED);
+  const reply = quoting(desk, shelf, [...passages.values()]);
+  return isCut ? { ...reply, warning: desk.words.moreFound(passages.size) } : reply;
+}
+
 async function find(desk: Desk, shelf: Shelf, names: string[], signal: AbortSignal): Promise<Quoted> {
   const { task, words } = desk;
   const { text } = task.input;
@@ -96,9 +106,10 @@ async function find(desk: Desk, shelf: Shelf, names: string[], signal: AbortSign
     !meant.includes(file) && meantAmong(shelf.versionsOf(file), text) === file;
   const others =
     meant.length > 0 && (points || named.length > 0) ? [] : ranking.hits.slice(0, MAX_JUDGED).filter(isInForce);
+  const subjects = earlier.files.filter((file) => isCalledByName(file, earlier.text));
   const judged = [...own, ...others]
     .filter(({ evidence }) => evidence >= WORTH_OFFERING)
-    .map((hit) => judge(hit, ranking, own.includes(hit)));
+    .map((hit) => judge(hit, ranking, { isMeant: own.includes(hit), isSubject: subjects.includes(hit.file) }));
   const [best, ...more] = judged.filter(({ isAnswer }) => isAnswer);
   const [closest] = judged.toSorted((a, b) => a.missing - b.missing);
   const isOnSheet = [best?.file ?? closest?.file, ...(best ? [] : [...meant, ...ranking.fits.keys()])].some(
@@ -106,9 +117,11 @@ async function find(desk: Desk, shelf: Shelf, names: string[], signal: AbortSign
   );
   const isLookUp = best !== undefined && withRivals([best, ...more]).length === 1;
   if (needsArithmetic(text, isOnSheet, isLookUp ? best.quote : "")) return { text: words.needsModel, basis: "none" };
-  if (best && (subject || task.attached.gather)) {
-    const reply = quoting(desk, shelf, [best, ...more].slice(0, MAX_GATHERED));
-    return more.length < MAX_GATHERED ? reply : { ...reply, warning: words.moreFound(MAX_GATHERED) };
+  if (subject || task.attached.gather) {
+    const isCovered = best?.missing === 0 || meant.length > 0 || !task.attached.gather;
+    const byItem = isCovered ? [] : await answersByItem(desk, shelf, asked, signal);
+    const reply = gathered(desk, shelf, [best ? [best, ...more] : [], ...byItem]);
+    if (reply) return reply;
   }
   if (best) return quoting(desk, shelf, withRivals([best, ...more]));
   if (meant[0] && (subject !== undefined || asksToSee(text))) return opening(desk, shelf, meant[0]);

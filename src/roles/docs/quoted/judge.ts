@@ -1,11 +1,13 @@
 /** Whether a passage answers a question, or only concerns it. A wrong answer is worse than none. */
 
-import { datesIn } from "../../../documents/dates.ts";
+import { datesIn, wholeMonthsIn } from "../../../documents/dates.ts";
+import { questionOf } from "../../../documents/search/question.ts";
 import { quoteOf, rowQuote } from "../../../documents/search/quote.ts";
 import type { Hit, Ranking } from "../../../documents/search/search.ts";
+import type { Held } from "../../../documents/search/shelf.ts";
 import { isDated } from "../../../documents/search/versions.ts";
 import { termsOf } from "../../../documents/terms.ts";
-import { hasWantedKind, type KeyWord, keyWordsOf } from "../../wording/key-words.ts";
+import { hasWantedKind, type KeyWord, keyWordsOf, saysHowOften } from "../../wording/key-words.ts";
 
 export interface Judged extends Hit {
   quote: string;
@@ -36,6 +38,14 @@ function hasDates({ file, headings, text }: Hit, asked: readonly string[]): bool
   return asked.every((date) => isDated(file, date) || stated.some((one) => agrees(one, date)));
 }
 
+/** December's minutes give November's figures, so a file's date does not speak for a passage that names its own month. */
+function isOfAnotherMonth(quote: string, question: string): boolean {
+  const asked = wholeMonthsIn(question);
+  const stated = datesIn(quote).dates;
+  const isStated = (month: string): boolean => stated.some((date) => date.replace(/^\d{4}/, "").startsWith(month));
+  return asked.length > 0 && wholeMonthsIn(quote).length > 0 && !asked.some(isStated);
+}
+
 function hasCodes({ file, headings, text }: Hit, codes: readonly string[]): boolean {
   const written = `${headings}\n${text}`.normalize("NFKC");
   const spelt = (code: string): RegExp =>
@@ -43,8 +53,20 @@ function hasCodes({ file, headings, text }: Hit, codes: readonly string[]): bool
   return codes.every((code) => file.terms.name.has(code) || file.terms.opening.has(code) || spelt(code).test(written));
 }
 
-/** `isMeant`: the asker attached or named the file, which leaves less room for a mistake. */
-export function judge(hit: Hit, ranking: Ranking, isMeant: boolean): Judged {
+/** Whether the question before a follow-up called this file by a proper name, for which "it" then stands. */
+export function isCalledByName({ terms }: Held, earlier: string): boolean {
+  const isOwn = (word: KeyWord): boolean => /^\p{Lu}/u.test(word.text) && isAmong(word, (term) => terms.name.has(term));
+  return keyWordsOf(questionOf(earlier)).some((word) => word.isExact && isOwn(word));
+}
+
+export interface Standing {
+  /** The asker attached or named the file, which leaves less room for a mistake. */
+  isMeant: boolean;
+  /** The conversation is about this file. */
+  isSubject: boolean;
+}
+
+export function judge(hit: Hit, ranking: Ranking, { isMeant, isSubject }: Standing): Judged {
   const { question, spelling, fits, postings, shelf } = ranking;
   const { file, headings, text, place } = hit;
   const quote = (place.row === undefined ? quoteOf : rowQuote)(text, ranking);
@@ -56,7 +78,11 @@ export function judge(hit: Hit, ranking: Ranking, isMeant: boolean): Judged {
   const words = keyWordsOf(question);
   const missing = words.filter((word) => !word.isOptional && !isHeld(word) && !namesFile(word));
   const isOfRules = place.row !== undefined || (file.profile.headings ?? 0) >= HEADINGS_OF_RULES;
-  const found = words.filter((word) => isHeld(word) && !(isOfRules && namesFile(word)));
+  // 운송료 begins as 운송계약서 does, and still says more than the file's name.
+  const saysMore = (word: KeyWord): boolean =>
+    word.terms.every((term) => terms.has(term)) && word.terms.some((term) => !fits.get(file)?.terms.has(term));
+  const found = words.filter((word) => isHeld(word) && (!(isOfRules && namesFile(word)) || saysMore(word)));
+  const isPlaced = found.length > 0 || saysHowOften(question.text, quote);
   // "Bereavement leave" is not answered by a passage on another kind of leave.
   const lacksKind = missing.some((word) => (isOfRules && word.narrows) || (word.qualifies && isHeld(word.qualifies)));
   const lacksName = missing.some((word) => word.isExact && (isOfRules || !isAmong(word, isInFile)));
@@ -67,12 +93,14 @@ export function judge(hit: Hit, ranking: Ranking, isMeant: boolean): Judged {
     // Running prose says one thing in many ways, so a few words that it shares are enough.
     if (!isOfRules) return missing.length > 0 && found.length < (lacksKind || lacksName ? 3 : 2);
     if (lacksName || !hasDates(hit, question.dates)) return true;
+    if (place.row === undefined && !words.some(namesFile) && isOfAnotherMonth(quote, question.text)) return true;
     if (question.codes.length > 0 && place.row !== undefined) return false;
-    const onlyNamesFile = found.length === 0 && words.length > 0 && !isFollowUp && file.passages > PASSAGES_OF_A_NOTE;
+    const onlyNamesFile = !isPlaced && words.length > 0 && !isFollowUp && file.passages > PASSAGES_OF_A_NOTE;
     return lacksKind || onlyNamesFile || found.length < 2 * missing.length;
   }
 
-  const isComplete = isOfRules && !isFollowUp && missing.length === 0 && found.length > 0 && words.length > 1;
+  const isComplete =
+    isOfRules && missing.length === 0 && isPlaced && (isFollowUp ? isSubject : words.length > 1 || found.length === 0);
   const byWords = hit.evidence >= (isMeant || isComplete ? ENOUGH_IF_COMPLETE : 1) && !lacksPoint();
   // Meaning finds a paraphrase or another language, in which no word is shared.
   const byMeaning = hit.byMeaning >= 1 && found.length === 0 && !words.some(namesFile);

@@ -19,6 +19,7 @@ import type { Citations } from "./citations.ts";
 import { type Excerpt, Excerpts } from "./excerpts.ts";
 
 const FILES_OF_A_LISTING = 100;
+const NAMES_SUGGESTED = 10;
 const SHEETS_DESCRIBED = 6;
 const SECTIONS_READ_AT_ONCE = 40;
 const MAX_QUOTED_ROWS = 5;
@@ -27,9 +28,18 @@ const MAX_QUOTE_CHARS = 400;
 /** What a tool's step found. Its excerpts and sheets get their numbers outside the step. */
 type Finding = { excerpts?: Excerpt[]; queried?: Source[]; rest?: JsonObject };
 
-const noSuchFile = (name: string): Finding => ({
-  rest: { error: `There is no file ${name}. \`list\` gives the names.` },
-});
+/** A model also names a file as a passage's "from" does, or gives a folder or a part of a name. */
+function filesMeantBy(name: string, shelf: Shelf): Held[] {
+  const file = shelf.named(name) ?? shelf.files.find((one) => name.startsWith(`${one.name}, `));
+  const part = name.normalize().trim().toLowerCase();
+  return file ? [file] : shelf.files.filter((one) => one.name.normalize().toLowerCase().includes(part));
+}
+
+function noSuchFile(name: string, like: readonly Held[] = []): Finding {
+  const names = like.slice(0, NAMES_SUGGESTED).map((file) => file.name);
+  const hint = names.length > 0 ? `These names have it: ${names.join(", ")}.` : "`list` gives the names.";
+  return { rest: { error: `There is no file ${name}. ${hint}` } };
+}
 
 /** The tables of those of `files` that are sheets. One that cannot be loaded is still found by its rows. */
 export async function tablesIn(
@@ -93,16 +103,14 @@ export function toolsOf(desk: Desk, citations: Citations, chars: number): Tool[]
     tool(
       "search",
       "Finds the pages and sections that hold these words. Use the words that a document would, in its language.",
-      z.object({ query: z.string().min(1), file: z.string().optional().describe("Searches this file alone") }),
+      z.object({
+        query: z.string().min(1),
+        file: z.string().optional().describe("Searches this file or folder alone"),
+      }),
       async ({ query, file: name }, whole, signal) => {
-        const file = name ? whole.named(name) : undefined;
-        if (name && !file) return noSuchFile(name);
-        const ranking = await desk.search(
-          file ? new Shelf([file]) : whole,
-          questionOf(query),
-          file ? [file] : [],
-          signal,
-        );
+        const files = name ? filesMeantBy(name, whole) : [];
+        if (name && files.length === 0) return noSuchFile(name);
+        const ranking = await desk.search(name ? new Shelf(files) : whole, questionOf(query), files, signal);
         const excerpts = new Excerpts(whole, chars);
         const sections = await rankSections(desk.library.index, ranking, []);
         const taken = sections.filter((section) => excerpts.offer(section));
@@ -120,8 +128,9 @@ export function toolsOf(desk: Desk, citations: Citations, chars: number): Tool[]
       "Reads a file in order, from its start or from a page. The result's `next` is the `part` with which to go on.",
       z.object({ file: z.string(), page: z.int().min(1).optional(), part: z.int().min(1).optional() }),
       async ({ file: name, page, part }, shelf, signal) => {
-        const file = shelf.named(name);
-        if (!file) return noSuchFile(name);
+        const like = filesMeantBy(name, shelf);
+        const [file] = like;
+        if (!file || !(shelf.named(name) || name.startsWith(file.name))) return noSuchFile(name, like);
         const first = part ?? (page ? await sectionOfPage(desk, shelf, file, page) : 1);
         const excerpts = new Excerpts(shelf, chars, 1);
         const sections = await sectionsIn(desk, shelf, file, numbersFrom(first, SECTIONS_READ_AT_ONCE));
