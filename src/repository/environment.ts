@@ -39,6 +39,17 @@ export function offlineVariables(home: string): Record<string, string> {
   };
 }
 
+const PROGRAM_FOLDERS = { ".venv": "bin", venv: "bin", node_modules: ".bin" };
+
+/** Where `setup` put the project's own programs, from the repository's top. No patch can write there. */
+export function projectPrograms(setupResults: readonly string[], prefix: string): string[] {
+  return [...new Set([prefix, ""])].flatMap((folder) =>
+    Object.entries(PROGRAM_FOLDERS)
+      .filter(([name]) => setupResults.includes(join(folder, name)))
+      .map(([name, programs]) => join(folder, name, programs)),
+  );
+}
+
 /** Those that this machine has. The system's come last on the PATH, where they hide no version that the person chose. */
 export async function installedToolchains(): Promise<Toolchain[]> {
   const found = await Promise.allSettled([python(), nodeWithTools(), java(), maven(), go()]);

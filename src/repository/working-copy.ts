@@ -1,13 +1,14 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import type { Sandbox, SandboxFolders, SandboxResult, Toolchain } from "../core/agent/sandbox.ts";
 import { concurrencyLimit } from "../core/waiting.ts";
-import { offlineVariables, SUITE_LIMITS } from "./environment.ts";
+import { offlineVariables, projectPrograms, SUITE_LIMITS } from "./environment.ts";
 import { listBelow, readBelow, writeBelow } from "./files.ts";
 import { diff, type Git } from "./git.ts";
 import { removeFolder, type Scratch } from "./scratch.ts";
 import { type Change, Tracker } from "./tracker.ts";
 
 const MAX_FILE_BYTES = 64 * 2 ** 20;
+const LAUNCHER = 'cd "./$1" && PATH="$2$PATH" exec "$(command -v bash || echo sh)" -c "$3"';
 
 export interface RunOptions {
   env?: Record<string, string>;
@@ -85,11 +86,12 @@ export class WorkingCopy {
 
   /** Runs a shell command in the sandbox, in the folder that `repo` names. */
   run(command: string, { env, time, signal }: RunOptions = {}): Promise<SandboxResult> {
-    const { sandbox, scratch, toolchains, prefix } = this.#parts;
+    const { sandbox, scratch, toolchains, prefix, setupResults } = this.#parts;
+    const programs = projectPrograms(setupResults, prefix).map((folder) => `${join(this.#seen.work, folder)}:`);
     return this.#inTurn(() => {
       this.#tracker.touch();
       return sandbox.run({
-        command: ["sh", "-c", 'cd "./$1" && exec "$(command -v bash || echo sh)" -c "$2"', "sh", prefix, command],
+        command: ["sh", "-c", LAUNCHER, "sh", prefix, programs.join(""), command],
         folders: scratch,
         toolchains,
         env: { ...offlineVariables(this.home), ...env },

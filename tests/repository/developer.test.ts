@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { Prompt } from "../../src/core/model/model.ts";
 import type { Agent } from "../../src/index.ts";
+import { program } from "../../src/repository/programs.ts";
 import { commitMessage } from "../../src/roles/developer/commit-message.ts";
 import { scriptedModel } from "../../src/testing.ts";
 import { start } from "../support/cli.ts";
@@ -130,6 +131,43 @@ describe.skipIf(missing("git") || missing("bwrap"))("a developer", () => {
     expect(branches(repo)).toBe(`a2a-team/${passed.run}`);
   });
 
+  test("a later step needs a proof of its own, and keeps the tests of the step before", async () => {
+    // Each file in tests/ is a test, which passes if a file of its name exists.
+    const suite = `for t in $(ls tests); do echo "<testcase name='$t'>$(test -e $t || echo '<failure/>')</testcase>"; done | (echo '<testsuite>'; cat; echo '</testsuite>') > $REPORT`;
+    const repo = repository({ a: "", "tests/a": "" });
+    const model = scriptedModel(
+      Array(14).fill(({ messages = [] }: Prompt) =>
+        messages.at(-1)?.role === "tool" ? "Done." : shell(messages.at(-1)?.text?.split("\n")[0] ?? ""),
+      ),
+    );
+    const coder = { role: "developer", repo, review: { by: ["critic"], reworks: 0 } };
+    const critic = { role: "reviewer", repo, checks: [{ suite }, "strength"] };
+    const running = await team({ coder, critic }, {}, { model: { coder: model } });
+    const { run, data } = await running.ask("touch b tests/b");
+    const { base, commit } = data as { base: string; commit: string };
+    const refusal = async (text: string) => (await running.ask({ text, data })).error?.message;
+    expect(await refusal("touch c")).toMatch(/strength: rejected. This step alone.*No test passes/);
+    expect(await refusal("rm b tests/b; touch c tests/c")).toContain("b passed at the base, and is now gone");
+    expect(await refusal("true")).toContain("changes no file");
+
+    const untested = await running.ask("touch c", { continue: run });
+    expect(untested.error?.message).toContain("Add a test that fails without the change to c.");
+    const proven = await running.ask("touch tests/c", { continue: untested.run });
+    expect(proven).toMatchObject({ review: "passed", data: { base, parent: commit } });
+    expect(proven.verdicts.at(-1)?.change).toEqual({ base, tree: git(repo, "rev-parse", `a2a-team/${run}^{tree}`) });
+    const tidied = await running.ask({ text: "echo >> c", data: { refactor: true } }, { continue: proven.run });
+    expect(tidied.review).toBe("passed");
+  });
+
+  test("runs the programs that setup installed, shows each call, and counts a rename as one file", async () => {
+    const setup = "mkdir -p .venv/bin && echo 'echo own' > .venv/bin/python3 && chmod +x .venv/bin/python3";
+    const coder = await developer(repository({ a: "text" }), [shell("python3;\nmv a b"), "Done."], { setup });
+    const { text, run } = await coder.ask("Rename it");
+    expect(results(coder.model.prompts[1])).toEqual(["own\nExit code 0. Calls that have changed files so far: 1."]);
+    expect(text).toContain("1 file changed");
+    expect(JSON.stringify(await coder.timeline(run))).toContain("shell python3; mv a b");
+  });
+
   test("gives each task of one run a copy and a branch of its own", async () => {
     const repo = repository({ a: "" });
     const reply = ({ messages = [] }: Prompt) =>
@@ -235,6 +273,12 @@ describe.skipIf(missing("git") || missing("bwrap"))("a developer", () => {
       expect(error).toMatchObject({ code, message: expect.stringContaining(words), hint: expect.any(String) });
     }
   });
+});
+
+test("a program that a stop signal ends is run again, and one that is killed says so", async () => {
+  const script = "test -e ran || { touch ran; kill -TERM $$; }; echo done";
+  expect(String(await program("sh", ["-c", script], { cwd: folder() }))).toBe("done\n");
+  await expect(program("sh", ["-c", "kill -KILL $$"])).rejects.toThrow("it was ended by SIGKILL");
 });
 
 test("a commit's subject is the model's if it wrote one, and else the request's first sentence", () => {

@@ -3,16 +3,20 @@
 import * as z from "zod";
 import type { Content } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
+import type { Json } from "../../core/json.ts";
 import { line } from "../../repository/git.ts";
 import type { Repository } from "../../repository/repository.ts";
 import { objectId } from "../../repository/source.ts";
 import { commonAncestor, contains, tipOf, trunkFor } from "./history.ts";
 import { originOf } from "./patch-file.ts";
+import { earlierWork } from "./step.ts";
 
 export interface Submitted {
   base: string;
   /** The last commit of a person's branch. Without it, the change is in the work's files. */
   tip?: string;
+  /** The commit that a draft goes on from, where earlier work lies between that and the base. */
+  earlier?: string | undefined;
 }
 
 const names = z.object({ base: z.string().optional(), branch: z.string().optional() });
@@ -26,7 +30,12 @@ function namesIn({ data }: Content): z.infer<typeof names> {
 }
 
 /** A worker names its own base, and could name a commit that lacks the tests which its change breaks. */
-export async function draftOf(repository: Repository, work: Content, isPinned: boolean): Promise<Submitted> {
+export async function draftOf(
+  repository: Repository,
+  work: Content,
+  request: Json,
+  isPinned: boolean,
+): Promise<Submitted> {
   const base = await repository.resolve(namesIn(work).base);
   const isKnown = isPinned
     ? await contains(repository, await repository.resolve(), base)
@@ -43,7 +52,7 @@ export async function draftOf(repository: Repository, work: Content, isPinned: b
           "--tags",
         ]),
       ) === "";
-  if (isKnown) return { base };
+  if (isKnown) return { base, earlier: await earlierWork(repository, base, { request, draft: work.data }) };
   throw new TeamError("base_invalid", `The draft starts from ${base}, which is not in the reviewer's history.`, {
     hint: "Give the worker and the reviewer the same `repo` and `base`.",
   });

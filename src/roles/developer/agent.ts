@@ -9,7 +9,7 @@ import { commitId, isCheckedOut, leaveBranch } from "../../repository/branches.t
 import { openRepository, type Repository } from "../../repository/repository.ts";
 import { claimBranch, releaseBranch } from "./branch-name.ts";
 import { commitMessage } from "./commit-message.ts";
-import { draftIn, replyOf, restorePatch, storePatch } from "./draft.ts";
+import { countFiles, draftIn, replyOf, restorePatch, storePatch } from "./draft.ts";
 import { conversation, systemPrompt } from "./prompt.ts";
 import type { DeveloperOptions } from "./role.ts";
 import { findStart, type Start } from "./start.ts";
@@ -38,7 +38,7 @@ export function developerAgent(options: DeveloperOptions, context: AgentContext)
   const claims = join(context.cacheDir, "branches");
 
   /** One round of work, up to the model's answer and the whole change. */
-  async function work(task: Task, start: Start): Promise<{ answer: string; patch: string; files: number }> {
+  async function work(task: Task, start: Start): Promise<{ answer: string; patch: string }> {
     const say = WORDS[languageOf(task.input.text)];
     const workspace = new Workspace(task, open, start);
     try {
@@ -51,11 +51,8 @@ export function developerAgent(options: DeveloperOptions, context: AgentContext)
       const { text, truncated } = await task.generate({ system, messages: conversation(task), tools });
       check();
       if (truncated) task.warn(say.cutShort);
-      const change = await workspace.look("patch", async ({ copy }) => ({
-        patch: storePatch(await copy.patch()),
-        files: (await copy.changes()).length,
-      }));
-      return { answer: text.trim(), ...change };
+      const patch = await workspace.look("patch", async ({ copy }) => storePatch(await copy.patch()));
+      return { answer: text.trim(), patch };
     } finally {
       await workspace.close();
     }
@@ -65,7 +62,7 @@ export function developerAgent(options: DeveloperOptions, context: AgentContext)
     const say = WORDS[languageOf(task.input.text)];
     task.progress(say.preparing);
     const start = await task.step("start", async () => findStart(task, await open()));
-    const { answer, patch: stored, files } = await work(task, start);
+    const { answer, patch: stored } = await work(task, start);
     if (!stored) return { text: `${answer}\n\n${say.unchanged}`.trim() };
 
     const patch = restorePatch(stored);
@@ -86,7 +83,7 @@ export function developerAgent(options: DeveloperOptions, context: AgentContext)
       { key: task.id },
     );
     if (earlier && earlier !== draft.branch) task.warn(say.checkedOut(earlier));
-    return replyOf(`${answer}\n\n${say.summary(files, draft.branch)}`.trim(), draft, patch);
+    return replyOf(`${answer}\n\n${say.summary(countFiles(stored), draft.branch)}`.trim(), draft, patch);
   }
 
   async function deliver(task: Task, reply: Reply): Promise<void> {

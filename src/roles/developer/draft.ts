@@ -17,7 +17,9 @@ export type Draft = z.infer<typeof resultData> & z.infer<typeof origin>;
 
 export function replyOf(text: string, { branch, base, commit, ...rest }: Draft, patch: Uint8Array): Reply {
   const files = [{ name: PATCH_FILE, mediaType: mediaTypeOf(PATCH_FILE), bytes: patch }];
-  return { text, data: { branch, base, commit }, files, attached: { change: rest } };
+  // A reviewer holds a later step to a proof of its own, and so has to know where the step starts.
+  const data = { branch, base, commit, ...(rest.parent !== base && { parent: rest.parent }) };
+  return { text, data, files, attached: { change: rest } };
 }
 
 export function draftIn<File extends TaskFile>(reply: Reply<File> | undefined): (Draft & { file: File }) | undefined {
@@ -25,6 +27,11 @@ export function draftIn<File extends TaskFile>(reply: Reply<File> | undefined): 
   const { data: rest } = origin.safeParse(reply?.attached?.change);
   const file = reply?.files?.find(({ name }) => name === PATCH_FILE);
   return data && rest && file && { ...data, ...rest, file };
+}
+
+/** As git counts them, so a rename is one. No line of a file's content starts so in a patch. */
+export function countFiles(stored: string): number {
+  return new Set(stored.split("\n").filter((line) => line.startsWith("diff --git "))).size;
 }
 
 /** A patch need not be UTF-8. Unlike base64, latin1 lets the journal see the secrets that it must not store. */

@@ -10,6 +10,7 @@ import { readPage, replaceOnce, writeWhole } from "./file-tools.ts";
 import type { Access, Workspace } from "./workspace.ts";
 
 const OUTPUT_CHARS = 10_000;
+const HEADLINE_CHARS = 100;
 /** Linux takes no longer argument. */
 const COMMAND_BYTES = 128 * 1024 - 1;
 const UNCHANGED = " That adds nothing to your change: the file was already so, or git ignores it.";
@@ -30,6 +31,12 @@ async function runCommand({ copy, signal }: Access, command: string): Promise<st
   return [clipped(output.trimEnd(), OUTPUT_CHARS), advice, ending].filter(Boolean).join("\n");
 }
 
+/** Whole words only, since half a secret would no longer be known as one and hidden. */
+function headline(text: string): string {
+  const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  return line.length <= HEADLINE_CHARS ? line : `${line.slice(0, HEADLINE_CHARS).replace(/\S*$/, "")}…`;
+}
+
 /** A wrong path is the model's to correct. */
 function forgiving(work: Promise<string>): Promise<string> {
   return work.catch((error: unknown) => {
@@ -48,10 +55,12 @@ export function toolsFor(workspace: Workspace, sandbox: Sandbox): { tools: Tool[
     about: Pick<ActionKind, "name" | "risk"> & { description: string; input: Input },
     use: (input: z.output<Input>, key: string) => Promise<string>,
   ): Tool {
-    const flow: Tool<z.output<Input>>["flow"] = (input, _task, { id }) =>
-      inTurn(async () =>
-        failures.length > 0 ? "" : use(input, id).catch((error: unknown) => void failures.push(error)),
-      );
+    const flow: Tool<z.output<Input>>["flow"] = (input, task, { id }) =>
+      inTurn(async () => {
+        if (failures.length > 0) return "";
+        task.progress(`${about.name} ${headline(String(input.command ?? input.path))}`);
+        return use(input, id).catch((error: unknown) => void failures.push(error));
+      });
     return {
       ...about,
       flow,
@@ -77,7 +86,7 @@ export function toolsFor(workspace: Workspace, sandbox: Sandbox): { tools: Tool[
       async (input, key) => {
         const { text } = await workspace.change("shell", (access) => runCommand(access, input.command), key);
         // The loop stops a model that keeps getting one result, which after an edit is no sign of going in circles.
-        return `${text} Changes so far: ${workspace.changes}.`;
+        return `${text} Calls that have changed files so far: ${workspace.changes}.`;
       },
     ),
     tool(

@@ -16,6 +16,7 @@ import { applyChange, type Subject } from "../../review/proof/change.ts";
 import { command } from "../../review/proof/command.ts";
 import { isPatch } from "../../review/proof/patch-file.ts";
 import { listed, PHRASES } from "../../review/proof/phrases.ts";
+import { both, ofStep, stepAfter } from "../../review/proof/step.ts";
 import { strength } from "../../review/proof/strength.ts";
 import { draftOf, requestOf } from "../../review/proof/submitted.ts";
 import { suite } from "../../review/proof/suite.ts";
@@ -43,12 +44,32 @@ function bytesOf(files: readonly TaskFile[]): { name: string; bytes: Uint8Array 
   return files.map(({ name, bytes = new Uint8Array() }) => ({ name, bytes }));
 }
 
-function unfit({ change, say }: Subject): CheckResult | null {
+/** A change, and the runs of each suite on it. */
+interface Span {
+  subject: Subject;
+  trials: Trials[];
+}
+
+type Judge = (whole: Span, step: Span | undefined) => Promise<Result>;
+
+function unfit({ change, say }: Subject, step: Subject | undefined): CheckResult | null {
   const { dependencies } = change.files;
   if (change.patch.length === 0) return { name: "change", ...result("rejected", say.empty) };
+  if (step?.change.patch.length === 0) return { name: "change", ...ofStep(step, result("rejected", say.empty)) };
   if (dependencies.length === 0) return null;
   return { name: "change", ...result("unchecked", say.dependencies(listed(dependencies))), hint: say.commitFirst };
 }
+
+function judgeSuite(index: number): Judge {
+  const on = ({ trials }: Span): Promise<Result> => suite(trials[index] as Trials);
+  return async (whole, step) =>
+    step ? both(await on(whole), async () => ofStep(step.subject, await on(step))) : on(whole);
+}
+
+const judgeStrength: Judge = async (whole, step) => {
+  const on = ({ subject, trials }: Span): Promise<Result> => strength(subject, trials);
+  return step ? both(ofStep(step.subject, await on(step)), () => on(whole)) : on(whole);
+};
 
 export async function checkChange(task: Task, options: RepositoryReview, context: AgentContext): Promise<Checked> {
   const brief = task.attached as Brief;
@@ -63,8 +84,8 @@ export async function checkChange(task: Task, options: RepositoryReview, context
     .map(({ name }) => name);
   if (strays.length > 0) return { checks: [{ name: "change", ...result("rejected", say.notPatch(listed(strays))) }] };
 
-  const { base, tip } = await task.step("find the base", () =>
-    brief.isDraft ? draftOf(repository, work, !!options.base) : requestOf(repository, work, options.base),
+  const { base, tip, earlier } = await task.step("find the base", () =>
+    brief.isDraft ? draftOf(repository, work, brief.data, !!options.base) : requestOf(repository, work, options.base),
   );
   const patches = tip ? [{ name: "change.patch", bytes: await repository.diff(base, tip) }] : files;
   const [suites, commands] = [suitesOf(options), commandsOf(options)];
@@ -80,11 +101,17 @@ export async function checkChange(task: Task, options: RepositoryReview, context
       sorting,
     );
     const subject = { ...place, change, say, isRefactor: isObject(brief.data) && brief.data.refactor === true };
-    return { subject, trials: suites.map((one) => new Trials(subject, one, cacheOf(base, one, options, context))) };
+    const span = (subject: Subject): Span => ({
+      subject,
+      trials: suites.map((one) => new Trials(subject, one, cacheOf(subject.change.base, one, options, context))),
+    });
+    if (!earlier) return { whole: span(subject), step: undefined };
+    // A request speaks for its own step: the work before it may well have changed behaviour.
+    return { whole: span({ ...subject, isRefactor: false }), step: span(await stepAfter(earlier, subject, sorting)) };
   });
   const { tree, problem } = await task.step("apply the change", async () => {
-    const { subject } = await prepared();
-    return { tree: subject.change.tree, problem: unfit(subject) };
+    const { whole, step } = await prepared();
+    return { tree: whole.subject.change.tree, problem: unfit(whole.subject, step?.subject) };
   });
   const checked = {
     change: { base, tree },
@@ -93,21 +120,20 @@ export async function checkChange(task: Task, options: RepositoryReview, context
   if (problem) return { ...checked, checks: [problem] };
 
   const checks: CheckResult[] = [];
-  async function check(name: string, run: (subject: Subject, trials: Trials[]) => Promise<Result>): Promise<void> {
-    const found = (): Promise<Result> => prepared().then(({ subject, trials }) => run(subject, trials));
+  async function check(name: string, run: Judge): Promise<void> {
+    const found = (): Promise<Result> => prepared().then(({ whole, step }) => run(whole, step));
     checks.push(await task.step(name, async () => bounded({ name, method: "run", ...(await orUnchecked(found)) })));
   }
-  for (const [index, { name = "suite" }] of suites.entries()) {
-    await check(name, (_, trials) => suite(trials[index] as Trials));
-  }
+  for (const [index, { name = "suite" }] of suites.entries()) await check(name, judgeSuite(index));
   const havePassed = checks.every(({ outcome }) => outcome === "passed");
-  const afterSuites = (name: string, run: Parameters<typeof check>[1]): Promise<void> =>
+  const afterSuites = (name: string, run: Judge): Promise<void> =>
     check(name, havePassed ? run : async () => result("skipped", say.notFirst));
-  if (options.checks.includes("strength")) await afterSuites("strength", strength);
+  if (options.checks.includes("strength")) await afterSuites("strength", judgeStrength);
   const attached = bytesOf(all.filter(({ name }) => brief.acceptance.includes(name)));
-  if (attached.length > 0) await afterSuites("acceptance", (subject, trials) => acceptance(subject, trials, attached));
+  if (attached.length > 0)
+    await afterSuites("acceptance", ({ subject, trials }) => acceptance(subject, trials, attached));
   for (const { command: line, name = line, time } of commands) {
-    await check(name, (subject) => command(subject, line, time || undefined));
+    await check(name, ({ subject }) => command(subject, line, time || undefined));
   }
   return { ...checked, checks };
 }
