@@ -1,13 +1,15 @@
 /** The part of `check` that says what the policy and `approve` would decide. */
 
+import { missedRules } from "../config/idle-rules.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { isServed } from "../config/topology.ts";
 import type { Probe } from "../core/agent/define-agent.ts";
 import { messageOf } from "../core/errors.ts";
+import type { ActionKind } from "../core/policy/action.ts";
 import { type Forecast, forecastOf } from "../team/agent/declared-actions.ts";
 import { configuredAddresses, sliceOf } from "../team/slices.ts";
 import { rulingCells } from "./audit-text.ts";
-import { print, printTable } from "./terminal.ts";
+import { print, printTable, warn } from "./terminal.ts";
 
 export interface PolicyList {
   actions: Forecast[];
@@ -19,18 +21,22 @@ export interface PolicyList {
 /** An agent that has no rules is left out. */
 export async function listPolicy(team: TeamFile, report: (probe: Probe) => void): Promise<PolicyList> {
   const list: PolicyList = { actions: [], undeclared: [], idleRules: team.idleRules };
+  const declaredBy = new Map<string, readonly ActionKind[]>();
   for (const [name, agent] of team.agents) {
     const slice = sliceOf(team, name, configuredAddresses(team));
     if (!isServed(agent) || slice.rules.length === 0) continue;
     try {
-      const { forecasts, isKnown } = await forecastOf(slice);
+      const { forecasts, declared, isKnown } = await forecastOf(slice);
+      declaredBy.set(name, declared);
       list.actions.push(...forecasts);
       if (!isKnown) list.undeclared.push(name);
     } catch (error) {
       report({ subject: `${name}: policy`, ok: false, detail: `Its tools cannot be listed. ${messageOf(error)}` });
     }
   }
-  return list;
+  const missed = team.policy ? missedRules(team.policy, declaredBy, [...team.agents.keys()]) : [];
+  for (const warning of missed) warn(warning);
+  return { ...list, idleRules: [...list.idleRules, ...missed] };
 }
 
 export function printPolicy({ actions, undeclared }: PolicyList): void {

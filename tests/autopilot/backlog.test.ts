@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { type Agent, TeamError } from "../../src/index.ts";
-import { retry, team } from "../support/teams.ts";
+import { retry, rpc, team } from "../support/teams.ts";
 import { list, states, titleOf } from "./crew.ts";
 
 const pilot = { role: "autopilot", calls: ["worker"] };
@@ -48,7 +48,7 @@ test("with no model it works through a list in order, and --continue does only w
 - #3 flaky: Did flaky (2 attempts)
 - #8 last: Did last
 
-To go on with what is left: a2a-team ask --continue RUN`);
+To go on with what is left: a2a-team ask --continue ${first.run}`);
 
   sent.length = 0;
   const second = await ask(list("one", "[x] fail", "[x] unsure", "denied", "more"), { continue: first.run });
@@ -71,6 +71,10 @@ To go on with what is left: a2a-team ask --continue RUN`);
     files: [{ name: "a.md", mediaType: "text/markdown", bytes: Buffer.from("Hi") }],
   });
   expect(empty.error?.code).toBe("backlog_invalid");
+  const { metadata } = (await rpc(running.url(), "GetTask", { id: empty.run })).result;
+  expect(metadata["urn:a2a-team:v1"].title).toBe("a.md");
+  for (const text of ["yes", "Go on."])
+    expect((await ask(text, { continue: empty.run })).error?.code).toBe("backlog_invalid");
   expect((await retry({ ask, ...running }, empty.run)).error.hint).toContain(`--continue ${empty.run}`);
 });
 
@@ -89,7 +93,9 @@ test("a question waits until the other items are done, and holds up only those t
   expect(waiting.text).toContain("## Waiting\n- #1 ask to ship: waits for you to approve: ask to ship");
   expect((await result(waiting.run)).data).toEqual(waiting.data);
 
-  expect((await ask("yes", { continue: waiting.run })).question?.text).toBe("ask to bill");
+  const next = await ask("yes", { continue: waiting.run });
+  expect(next.question?.text).toBe("ask to bill");
+  expect(states(next).slice(0, 2)).toEqual(["ask to ship: done 1", "announce: done 1"]);
   const ended = await ask("no", { continue: waiting.run });
   expect(states(ended)).toEqual([
     "ask to ship: done 1",
@@ -99,6 +105,25 @@ test("a question waits until the other items are done, and holds up only those t
     "slow: done 1",
   ]);
   expect(sent).toEqual(["ask to ship", "hurry", "ask to bill", "slow", "announce"]);
+});
+
+test("after one failure has kept coming, what waits can be answered, and --continue gets past the failures", async () => {
+  const sent: string[] = [];
+  const { ask } = await team({ pilot, worker: worker(sent) });
+  const stopped = await ask(list("ask to ship", "fail a", "fail b", "last"));
+  expect(stopped).toMatchObject({ question: { text: "ask to ship" }, data: { stopped: "same_failure" } });
+  const ended = await ask("yes", { continue: stopped.run });
+  expect(states(ended)).toEqual(["ask to ship: done 1", "fail a: failed 2", "fail b: failed 1", "last: not_started 0"]);
+  sent.length = 0;
+  await ask("Go on.", { continue: ended.run });
+  expect(sent).toEqual(["last", "fail a", "fail a", "fail b"]);
+});
+
+test("a run that has ended asks for no approval", async () => {
+  const { ask, url, result } = await team({ pilot, worker: worker([]) });
+  const { run } = await ask(list("ask to ship"));
+  await rpc(url(), "CancelTask", { id: run });
+  expect((await result(run)).text).toContain("#1 ask to ship: was waiting when the run ended, and will start anew");
 });
 
 test("an item waits for a group across a night, and a second run of its list is refused meanwhile", async () => {

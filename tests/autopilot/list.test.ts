@@ -10,6 +10,7 @@ test.each([
   ["a title line and CRLF", "Tonight:\r\n- a\r\n\r\n- b\r\n", ["a", "b"]],
   ["an indented list", "    - a\n    - b", ["a", "b"]],
   ["Korean", "오늘 할 일\n1.로그인 고치기\n-문서 정리\n① 배포", ["로그인 고치기", "문서 정리", "배포"]],
+  ["Korean office bullets", "ㅇ 보고\nㅇㅋ\n□ 정리\n▶배포", ["보고", "정리", "배포"]],
   ["rules, empty bullets and code", "- a\n---\n-\n* * *\n```\n- no\n```\n- b", ["a", "b"]],
   ["a link", "- [x](https://example.com) is broken", ["[x](https://example.com) is broken"]],
   ["no list", "Raise the price by\n1.5 percent, or\n-3 if **late**", undefined],
@@ -32,6 +33,8 @@ test("nested lines are details, headings are sections, and the rest is prose", (
 test("an item names those that it needs by the numbers that were typed, or else by their places", () => {
   const after = (text: string) => readList(text)?.entries.map((entry) => entry.after);
   expect(after("- a\n- b (after 1)\n- c (needs #1, #2)\n- 라 (1, 3번 후)")).toEqual([[], [0], [0, 1], [0, 2]]);
+  for (const words of ["1번 끝나고", "1번이 끝난 뒤에", "1번 완료 후", "depends on item 1"])
+    expect(after(`- a\n- b (${words})`)).toEqual([[], [0]]);
   expect(after("7. a\n8. b (after 7)\n9. Wait (after 30 s)")).toEqual([[], [0], []]);
   expect(() => readList("- a (after 2)\n- b")).toThrow('"a" is to follow item 2, and no such item stands above it.');
 });

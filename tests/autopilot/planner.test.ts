@@ -92,7 +92,17 @@ test("the rules take over from a model whose answers are of no use", async () =>
   const { ask } = await team({ pilot, worker: other, other }, {}, { model: { pilot: planner({ judge: () => null }) } });
   const result = await ask("Tidy up\nand be quick");
   expect(states(result)).toEqual(["Tidy up: done 1"]);
-  expect(result.text).toContain("It has not been compared with what would count as done.");
+  expect(result.text).toContain("Done elsewhere; It has not been compared with what would count as done.");
+});
+
+test("an item that a model finds done still says what was denied", async () => {
+  const worker: Agent = (task) => task.act({ name: "wipe" }, async () => "Wiped").catch(() => "All set.");
+  const { ask } = await team(
+    { pilot, worker, other },
+    { policy: "./policy.yaml" },
+    { model: { pilot: planner({}) }, files: { "policy.yaml": "default: deny" } },
+  );
+  expect((await ask(list("Wipe"))).text).toContain("All set. The team's policy does not allow worker to do: wipe.");
 });
 
 test("neither a prompt nor a note grows with the list", async () => {

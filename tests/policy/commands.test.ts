@@ -143,3 +143,18 @@ test("`check` says what would be decided, and `show --audit` what was, by whom a
   });
   expect(text.stdout).toMatch(/clerk +refund {"sum":5} +staff +approved by bob/);
 });
+
+test("`check` names the rules that miss their action, for a .mjs agent outside a project", async () => {
+  const rules = ["risk: irreversible, then: allow", "action: drop, then: deny", "action: [lokup, send], then: deny"];
+  const dir = folder({
+    "team.yaml": teamFile({ clerk: { run: "./clerk.mjs" } }, { policy: "./policy.yaml", port: await freePorts() }),
+    "clerk.mjs": `import { defineAgent } from "a2a-team";
+export default defineAgent({ actions: () => [{ name: "drop" }, { name: "lookup", risk: "read" }], run: async () => "" });`,
+    "policy.yaml": `rules:\n${rules.map((rule) => `  - { ${rule} }\n`).join("")}`,
+  });
+  const { json, stderr } = await cli(dir, ["check", "--json"]);
+  expect(json?.policy.idleRules, stderr).toEqual([
+    expect.stringMatching(/^policy\.yaml:3: .* does not decide drop, since policy\.yaml:2 decides first/),
+    expect.stringMatching(/^policy\.yaml:4: .* names "lokup", .* Did you mean "lookup"/),
+  ]);
+});

@@ -2,10 +2,12 @@ import { join } from "node:path";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, test } from "vitest";
+import { listPolicy } from "../../src/cli/policy-list.ts";
 import { type Agent, defineTool, type Prompt, type Risk } from "../../src/index.ts";
+import { loadTeam } from "../../src/team/load.ts";
 import { scriptedModel } from "../../src/testing.ts";
 import { localServer } from "../support/local-server.ts";
-import { folder, retry, team } from "../support/teams.ts";
+import { folder, retry, team, teamFile } from "../support/teams.ts";
 import { auditAt, CLIENTS } from "./audits.ts";
 
 type Options = Parameters<typeof team>[2];
@@ -135,6 +137,12 @@ test("an MCP server's word on a tool's risk counts only with `trust`", async () 
   expect(done).toEqual([]);
   await running.ask("go", { to: "trusting" });
   expect(done.sort()).toEqual(["look", "note"]);
+
+  const written = teamFile({ wary: assistant(false), trusting: assistant(true) }, { policy: "./policy.yaml" });
+  const loaded = await loadTeam(join(folder({ "team.yaml": written, "policy.yaml": policy }), "team.yaml"));
+  const { actions } = await listPolicy(loaded, ({ detail }) => expect.fail(detail));
+  const foreseen = actions.filter(({ action }) => /look|note|mail/.test(action));
+  expect(foreseen.map(({ decision }) => decision)).toEqual(["deny", "deny", "deny", "allow", "allow", "deny"]);
 });
 
 test("file operations are actions, and no agent serves or replaces the policy", async () => {

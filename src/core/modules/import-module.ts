@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { messageOf } from "../errors.ts";
 import { findPackage, packagePath } from "./installation.ts";
 import { borrowLangGraph, LANGGRAPH, missingLangGraph } from "./langgraph-packages.ts";
 
@@ -19,15 +20,25 @@ export async function findModule(dir: string, named: string): Promise<string | u
 export async function importModule(path: string): Promise<Record<string, unknown>> {
   if (findPackage(LANGGRAPH, dirname(path)) && !findPackage(LANGGRAPH)) borrowLangGraph(path);
   try {
-    return await (/\.[cm]?tsx?$/.test(path) ? importTypeScript(path) : import(pathToFileURL(path).href));
+    return await (/\.[cm]?tsx?$/.test(path) ? importWithLoans(path) : importJavaScript(path));
   } catch (error) {
     throw missingLangGraph(basename(path), error) ?? error;
   }
 }
 
-async function importTypeScript(path: string): Promise<Record<string, unknown>> {
+/** An import that finds nothing fails before any of the module has run, so a second try repeats nothing. */
+async function importJavaScript(path: string): Promise<Record<string, unknown>> {
+  try {
+    return await import(pathToFileURL(path).href);
+  } catch (error) {
+    if (!/^Cannot find (module|package) '(a2a-team|zod)['/]/.test(messageOf(error))) throw error;
+    return importWithLoans(path);
+  }
+}
+
+async function importWithLoans(path: string): Promise<Record<string, unknown>> {
   const { createJiti } = await import("jiti");
-  // The aliases let a team's TypeScript import this package wherever the command is installed.
+  // The aliases let a team's module import this package wherever the command is installed.
   const alias = { "a2a-team/langgraph": packagePath("dist/langgraph.js"), "a2a-team": packagePath("dist/index.js") };
   const ours = createJiti(packagePath("package.json"));
   // A folder that lacks what the templates import gets the copies that are installed beside this package.

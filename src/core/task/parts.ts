@@ -130,7 +130,7 @@ export function textOf(parts: readonly Part[], separator = "\n"): string {
 const TITLE_CHARS = 200;
 
 export function titleOf(parts: readonly Part[], trigger?: { name: string }): string {
-  const text = textOf(parts).slice(0, TITLE_CHARS);
+  const text = (textOf(parts) || parts.flatMap(({ filename }) => filename ?? []).join(", ")).slice(0, TITLE_CHARS);
   return trigger ? `[${trigger.name}] ${text}`.trimEnd() : text;
 }
 

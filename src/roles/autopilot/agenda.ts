@@ -7,22 +7,35 @@ export class Agenda {
   #reached = 0;
   /** Those that go before the rest of the list; the last is the next. */
   readonly #urgent: number[] = [];
+  /** Those that go after the rest of the list, as a set and, once they have come up, in order. */
+  readonly #late: ReadonlySet<number>;
+  readonly #putOff: number[] = [];
   readonly #waiters = new Map<number, number[]>();
 
-  constructor(board: Board) {
+  constructor(board: Board, late: ReadonlySet<number>) {
     this.#board = board;
+    this.#late = late;
   }
 
   next(): Item | undefined {
     const board = this.#board;
-    while (this.#urgent.length > 0 || this.#reached < board.items.length) {
-      const item = board.get(this.#urgent.pop() ?? ++this.#reached);
+    for (let id = this.#nextId(); id !== undefined; id = this.#nextId()) {
+      const item = board.get(id);
       if (item.state !== "not_started" || item.underWay || item.error) continue;
       const [need] = board.lacking(item);
       if (need === undefined) return item;
       if (!this.#waiters.get(need)?.push(item.id)) this.#waiters.set(need, [item.id]);
     }
     return undefined;
+  }
+
+  #nextId(): number | undefined {
+    if (this.#urgent.length > 0) return this.#urgent.pop();
+    while (this.#reached < this.#board.items.length) {
+      if (!this.#late.has(++this.#reached)) return this.#reached;
+      this.#putOff.push(this.#reached);
+    }
+    return this.#putOff.shift();
   }
 
   putFirst(ids: readonly number[]): void {

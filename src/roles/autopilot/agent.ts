@@ -3,6 +3,7 @@ import type { Placement } from "../../core/agent/context.ts";
 import { TeamError } from "../../core/errors.ts";
 import { router } from "../peers/routing/router.ts";
 import { consentReader } from "../peers/search-consent.ts";
+import { Agenda } from "./agenda.ts";
 import { readBacklog } from "./backlog.ts";
 import { Board } from "./board.ts";
 import { Branches } from "./branches.ts";
@@ -20,12 +21,14 @@ export function autopilotAgent({ instruction, ...declared }: Options, calls: Pla
     const { stop, attempts } = await task.step("settings", async () => declared);
     const board = new Board(task.note);
     const planner = new Planner(task, board, instruction);
-    const filesFor = sharingOut(await readBacklog(task, board, planner), board);
+    const { material, late } = await readBacklog(task, board, planner);
+    board.change({ run: task.id });
+    const filesFor = sharingOut(material, board);
     const { data } = task.input;
     const branches = new Branches(board, calls, data);
     const crew = { task, board, planner, branches, route, data, filesFor, consentFor: consentReader(task) };
     try {
-      await new Pilot(crew, new Stops(task, board, stop), attempts).run();
+      await new Pilot(crew, new Stops(task, board, stop), new Agenda(board, late), attempts).run();
     } catch (error) {
       if (!(error instanceof TeamError) || !stopFor(error)) throw error;
       board.change({ stopped: stopFor(error), reason: error.message });

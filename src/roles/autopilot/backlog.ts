@@ -3,6 +3,7 @@
 import type { Task } from "../../core/agent/agent.ts";
 import type { TaskFile } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
+import { saysMore } from "../../core/task/approval.ts";
 import { decodeText } from "../../core/text/encoding.ts";
 import { languageOf } from "../../core/text/language.ts";
 import { type Board, type BoardState, boardState, type Item, type NewItem, REFUSED } from "./board.ts";
@@ -69,8 +70,20 @@ function addList(board: Board, { entries }: List): void {
   board.add(added);
 }
 
-/** Fills the board, and gives the attachments that are material for the items. */
-export async function readBacklog(task: Task, board: Board, planner: Planner): Promise<TaskFile[]> {
+interface Backlog {
+  /** The attachments that are material for the items. */
+  material: TaskFile[];
+  /** What failed in a run that was stopped. It goes last, or it would stop every later run at the same place. */
+  late: Set<number>;
+}
+
+/** A bare yes or no, or what `ask --continue` says by itself, is no goal. */
+function isOnlyAnswer(text: string): boolean {
+  return ["Go on.", "계속해 주세요."].includes(text) || !saysMore({ parts: [{ text }] });
+}
+
+/** Fills the board. */
+export async function readBacklog(task: Task, board: Board, planner: Planner): Promise<Backlog> {
   await refuseSecondRun(task);
   const { text, files = [] } = task.input;
   const earlier = earlierBoard(task);
@@ -89,7 +102,7 @@ export async function readBacklog(task: Task, board: Board, planner: Planner): P
     const goal = [typed ? "" : text.trim(), list.prose].filter(Boolean).join("\n");
     board.change({ language, goal: goal || earlier?.goal, listFile: listFile ?? earlier?.listFile });
     addList(board, list);
-  } else if (!earlier && !text.trim()) {
+  } else if (!earlier && isOnlyAnswer(text)) {
     throw new TeamError("backlog_invalid", "The request has no goal and no list.", {
       hint: "Type one, or attach a .md or .txt file with an item on each line that starts with - or a number.",
     });
@@ -99,5 +112,9 @@ export async function readBacklog(task: Task, board: Board, planner: Planner): P
 
   const given = [...task.history.flatMap(({ input }) => input.files ?? []), ...files];
   const latest = new Map(given.map((file) => [file.name, file]));
-  return [...latest.values()].filter(({ name }) => name !== board.state.listFile);
+  const failed = earlier?.stopped ? earlier.items.filter(({ state }) => state === "failed") : [];
+  return {
+    material: [...latest.values()].filter(({ name }) => name !== board.state.listFile),
+    late: new Set(failed.map(({ id }) => id)),
+  };
 }

@@ -47,6 +47,8 @@ export const boardState = z.object({
   stopped: z.enum(["budget", "same_failure", "items", "time"]).nullable(),
   /** The limit, or the failure that kept coming. */
   reason: text,
+  /** The latest run that has worked on it. */
+  run: text,
   language: z.enum(["en", "ko"]),
   /** The goal, or what the list says beside its items. */
   goal: text,

@@ -83,6 +83,7 @@ export async function delegate(
   const judgement = isJudged ? await planner.judge(item, reply) : undefined;
   if (refusal && !review && !judgement?.done) throw refusal;
   if (judgement?.done === false) throw new TeamError("not_done", judgement.reason);
-  const reason = isJudged && !judgement ? say.unjudged : undefined;
+  // A judge may be wrong that the item did not need what was refused, so the person is told.
+  const reason = refusal?.message ?? (isJudged && !judgement ? say.unjudged : undefined);
   board.update(id, { ...done, result, reason, ...branches.take(agent, base, reply.data) });
 }

@@ -7,12 +7,13 @@ import { TeamError } from "../../core/errors.ts";
 import { MAX_ITEMS } from "./board.ts";
 
 const MARKER =
-  /^(?:(?:[-*+]|\(?(\d{1,9})[.)])(?:\s+|$)|[•·▪◦‣○●①-⑳]\s*|(\d{1,9})[.)](?=\p{L}{2})|-(?=\p{L})|(?=\[[ xX]\]\s|[☐☑☒✅]))/u;
+  /^(?:(?:[-*+–—ㅇ]|\(?(\d{1,9})[.)])(?:\s+|$)|[•·ㆍ▪◦‣○●□■◇◆▶►①-⑳]\s*|(\d{1,9})[.)](?=\p{L}{2})|-(?=\p{L})|(?=\[[ xX]\]\s|[☐☑☒✅]))/u;
 const BOX = /^(?:\[([ xX]?)\](?:\s+|$)|☐\s*|([☑☒✅])\ufe0f?\s*)/u;
 const HEADING = /^#{1,6}\s+/;
 const RULE = /^(?:[-*_=] ?){3,}$/;
 const FENCE = /^(?:```|~~~)/;
-const AFTER = /\((?:(?:after|needs) ((?:#?\d+(?:, ?| and )?)+)|((?:\d+번?(?:, ?)?)+)번 (?:후|이후|다음)에?)\)$/i;
+const AFTER =
+  /\((?:(?:after|needs|depends on) (?:items? )?((?:#?\d+(?:, ?| and )?)+)|((?:\d+번?(?:, ?)?)+)번[이을]? ?(?:(?:완료 ?|끝난 )?(?:후|이후|뒤|다음)에?|끝나고|끝나면))\)$/i;
 /** More than any list of needs, and little enough that no title makes the search for one slow. */
 const AFTER_CHARS = 100;
 

@@ -6,7 +6,7 @@ import type { Item } from "./board.ts";
 type Wait = NonNullable<Item["waitsFor"]>;
 
 const en = {
-  tally: (done: number, all: number) => `${done} of ${all} items ${all === 1 ? "is" : "are"} done.`,
+  tally: (done: number, all: number) => `${done} of ${all} ${all === 1 ? "item is" : "items are"} done.`,
   blocked: "Waiting",
   underWay: "Under way",
   failed: "Failed",
@@ -22,6 +22,7 @@ const en = {
   split: (ids: string) => `split into ${ids}`,
   tries: (count: number) => `${count} attempts`,
   cutOff: "was cut off, and will start anew",
+  wasWaiting: "was waiting when the run ended, and will start anew",
   ticked: "ticked in the list",
   passed: "review passed",
   unjudged: "It has not been compared with what would count as done.",
@@ -36,7 +37,7 @@ const en = {
   branch: (agent: string, branch: string) => `The work of ${agent} is on the branch ${branch}.`,
   aside: "a branch of its own",
   unplanned: "The goal is not fully planned yet.",
-  goOn: "To go on with what is left: a2a-team ask --continue RUN",
+  goOn: (run: string) => `To go on with what is left: a2a-team ask --continue ${run}`,
   onlyLists: "With no model, only a list adds items to an earlier one.",
 };
 
@@ -61,6 +62,7 @@ export const PHRASES: Record<Language, Phrases> = {
     split: (ids) => `${ids}번으로 나눴습니다`,
     tries: (count) => `${count}회 시도`,
     cutOff: "도중에 중단되어 처음부터 다시 합니다",
+    wasWaiting: "기다리던 중에 실행이 끝나 처음부터 다시 합니다",
     ticked: "목록에 완료로 표시됨",
     passed: "검토 통과",
     unjudged: "완료 기준과 대조하지 못했습니다.",
@@ -75,7 +77,7 @@ export const PHRASES: Record<Language, Phrases> = {
     branch: (agent, branch) => `${agent}의 작업은 ${branch} 브랜치에 있습니다.`,
     aside: "별도 브랜치",
     unplanned: "목표의 계획이 아직 끝나지 않았습니다.",
-    goOn: "남은 항목을 이어서 하려면: a2a-team ask --continue RUN",
+    goOn: (run) => `남은 항목을 이어서 하려면: a2a-team ask --continue ${run}`,
     onlyLists: "모델이 없으면 목록으로만 항목을 추가할 수 있습니다.",
   },
 };

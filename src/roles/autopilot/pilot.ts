@@ -4,7 +4,7 @@ import type { PeerWait } from "../../core/agent/agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import { ignore } from "../../core/waiting.ts";
 import { clipped } from "../../review/report.ts";
-import { Agenda } from "./agenda.ts";
+import type { Agenda } from "./agenda.ts";
 import type { Item } from "./board.ts";
 import { type Crew, delegate, type Lessons, peerFor } from "./delegate.ts";
 import { PHRASES } from "./phrases.ts";
@@ -26,11 +26,11 @@ export class Pilot {
   #wake: () => void = ignore;
   #fail: (error: unknown) => void = ignore;
 
-  constructor(crew: Crew, stops: Stops, maxAttempts: number) {
+  constructor(crew: Crew, stops: Stops, agenda: Agenda, maxAttempts: number) {
     this.#crew = crew;
     this.#stops = stops;
     this.#maxAttempts = maxAttempts;
-    this.#agenda = new Agenda(crew.board);
+    this.#agenda = agenda;
   }
 
   run(): Promise<void> {
@@ -42,11 +42,12 @@ export class Pilot {
 
   async #loop(): Promise<void> {
     const { planner } = this.#crew;
-    while (!this.#stops.isHalted) {
+    for (;;) {
       const isFree = this.#working.size === 0;
-      const item = isFree ? this.#agenda.next() : undefined;
+      const goesOn = isFree && !this.#stops.isHalted;
+      const item = goesOn ? this.#agenda.next() : undefined;
       if (item) await this.#takeUp(item);
-      else if (isFree && this.#mayPlan()) await planner.plan();
+      else if (goesOn && this.#mayPlan()) await planner.plan();
       else if (isFree && this.#waiting.size === 0) return;
       else await this.#change();
     }
@@ -115,7 +116,8 @@ export class Pilot {
     const failed = { state: "failed", underWay: undefined, waitsFor: undefined, error: error.code } as const;
     const item = this.#crew.board.update(id, {
       ...failed,
-      hint: error.hint,
+      // Its hint is to ask again, and an item that was declined is not sent again.
+      hint: error.code === "not_approved" ? undefined : error.hint,
       reason: clipped(error.message, REASON_CHARS),
     });
     this.#working.add(id);

@@ -165,7 +165,7 @@ export class Planner {
       return await generateData(this.#task, { key, system, text: JSON.stringify(asked) }, shape);
     } catch (error) {
       if (!(error instanceof TeamError) || !/^(model|output)_/.test(error.code)) throw error;
-      this.#task.warn(`${error.message} Went on without it.`);
+      this.#task.warn(`${error.message.replace(/\.?$/, ".")} Went on without it.`);
       return undefined;
     }
   }

@@ -45,12 +45,18 @@ export function lineOf(board: Board, item: Item): string {
     !brief(result ?? "").includes(branch ?? "") && branch,
     aside && say.aside,
   ];
-  const said = remarks.length > 0 ? `: ${remarks.join("; ")}` : "";
+  const said =
+    remarks.length > 0
+      ? `: ${remarks
+          .join("\n")
+          .replace(/(?<=[.!?])\n/g, " ")
+          .replaceAll("\n", "; ")}`
+      : "";
   return `#${id} ${brief(title)}${said}${facts.some(Boolean) ? ` (${facts.filter(Boolean).join(", ")})` : ""}`;
 }
 
 function textOf(board: Board, say: Phrases, hasEnded: boolean): string {
-  const { items, reason, unplanned, branches = {} } = board.state;
+  const { items, reason, unplanned, branches = {}, run = "RUN" } = board.state;
   const sections = SECTIONS.flatMap((section) => {
     const listed = items.filter(({ state, underWay }) => (underWay ? "underWay" : state) === section);
     const lines = listed.map((item) => `- ${lineOf(board, item)}`);
@@ -63,13 +69,18 @@ function textOf(board: Board, say: Phrases, hasEnded: boolean): string {
     unplanned && say.unplanned,
     ...Object.entries(branches).map(([agent, branch]) => say.branch(agent, branch)),
   ];
-  return [head.filter(Boolean).join("\n"), ...sections, hasEnded && isLeft && say.goOn].filter(Boolean).join("\n\n");
+  return [head.filter(Boolean).join("\n"), ...sections, hasEnded && isLeft && say.goOn(run)]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 export function finalReport(board: Board): { text: string; data: BoardState } {
   const say = PHRASES[board.state.language];
   const cut = board.items.filter(({ underWay }) => underWay);
   for (const { id } of cut) board.update(id, { underWay: undefined, reason: say.cutOff });
+  // Nobody can answer a run that has ended.
+  const waited = board.items.filter(({ waitsFor }) => waitsFor);
+  for (const { id } of waited) board.update(id, { waitsFor: undefined, reason: say.wasWaiting });
   return { text: textOf(board, say, true), data: board.state };
 }
 

@@ -30,7 +30,7 @@ export class Stops {
     this.#ownLimits = Object.values(limits).map(({ setting }) => setting);
   }
 
-  /** The run ends now. After `items` it only starts no more, and sees those that wait to their end. */
+  /** No attempt may begin, while after `items` one that has been started may be tried again. Those that wait go on. */
   get isHalted(): boolean {
     return this.#board.state.stopped === "same_failure";
   }

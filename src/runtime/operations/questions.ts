@@ -52,7 +52,11 @@ export async function awaitAnswer(
   attempt.pace.review();
   try {
     if (!questions.has(id)) {
-      if (branch.watcher && !question.by && !(await awaitTurn(attempt, options))) return undefined;
+      // One at a time: while another is open, a caller would stop following before the last answer has had its effect.
+      while (branch.watcher && !question.by) {
+        if (!(await awaitTurn(attempt, options))) return undefined;
+        if (!attempt.view.question) break;
+      }
       attempt.append({ type: "question_asked", question, call });
     }
     if (await untilDeadline(attempt, branch, closed, signal)) return questions.get(id)?.answer;
@@ -66,9 +70,10 @@ export async function awaitAnswer(
   }
 }
 
-/** Waits until the task has nothing else to do. False if the question is no longer needed by then. */
+/** Waits until the task has no open question and nothing else to do. False if the question is no longer needed by then. */
 async function awaitTurn(attempt: Attempt, { branch, signal = attempt.signal, movedOn }: AskOptions): Promise<boolean> {
   const withdrawn = branch.signal && abortable(new Promise(ignore), branch.signal).catch(ignore);
-  const ends = [attempt.pace.untilAllWait().then(() => true), movedOn, withdrawn].filter(Boolean);
+  const idle = attempt.until(() => !attempt.view.question || undefined, signal).then(() => attempt.pace.untilAllWait());
+  const ends = [idle.then(() => true), movedOn, withdrawn].filter(Boolean);
   return (await abortable(Promise.race(ends), signal)) === true;
 }

@@ -24,7 +24,9 @@ async function declaredBy(slice: Slice): Promise<readonly ActionKind[] | undefin
 }
 
 /** Its tools and file operations, and the calls that a rule names. `isKnown` is false for a module that declares none. */
-export async function forecastOf(slice: Slice): Promise<{ forecasts: Forecast[]; isKnown: boolean }> {
+export async function forecastOf(
+  slice: Slice,
+): Promise<{ forecasts: Forecast[]; declared: readonly ActionKind[]; isKnown: boolean }> {
   const declared = await withVariablesOf(slice, () => declaredBy(slice));
   const forecast = (action: ActionKind, ruling: Ruling | undefined): Forecast => ({
     ...{ agent: slice.name, action: action.name, risk: riskOf(action) },
@@ -35,5 +37,9 @@ export async function forecastOf(slice: Slice): Promise<{ forecasts: Forecast[];
     return ruling ? forecast(callOf(name), ruling) : [];
   });
   const own = (declared ?? []).map((action) => forecast(action, decide(slice.rules, action)));
-  return { forecasts: [...own, ...calls], isKnown: declared !== undefined || !slice.settings.run };
+  return {
+    forecasts: [...own, ...calls],
+    declared: declared ?? [],
+    isKnown: declared !== undefined || !slice.settings.run,
+  };
 }
