@@ -72,7 +72,7 @@ export class ReworkLoop {
         }
         const outcome = await this.#submit(draft, round);
         if (outcome !== "rejected") return this.#conclude(outcome);
-        if (round > policy.reworks) throw this.#rejection(`it has used its ${policy.reworks} reworks`);
+        if (round > policy.reworks) throw this.#rejection("it has no rework left");
         task.note("rework", { round: round + 1 });
         task.progress(`Reworking (${round} of ${policy.reworks})`);
       }

@@ -87,3 +87,10 @@ test("a report that breaks off, or is none, has no tests", () => {
   const whole = report("vitest");
   expect(readJunit([whole.slice(0, whole.indexOf("<failure")), "", "ok 1", "<testsuites/>"])).toEqual([]);
 });
+
+test("a finding from node:test keeps the project's frames, and drops the runner's", () => {
+  const own = "Error: no\n    at total (file://cart.js:5:3)";
+  const failure = `<failure>${own}\n    at async Test.run (node:internal/test_runner/test:796:25)</failure>`;
+  const xml = `<testsuites><testcase name="a"><skipped type="todo" message="true"/>${failure}</testcase></testsuites>`;
+  expect(readJunit([xml])[0]?.output).toBe(own);
+});

@@ -40,7 +40,9 @@ function outcomeOf(test: Element): TestOutcome {
 function outputOf(test: Element): string {
   const parts = childrenOf(test, "failure", "error", "skipped", "system-out", "system-err");
   const texts = parts.map((part) => DomUtils.textContent(part).trim() || part.attribs.message);
-  return clipped(texts.filter(Boolean).join("\n"));
+  // node:test says "true" where no reason was given for a skip, and ends each stack with frames of its own.
+  const said = texts.filter((text) => text && text !== "true").join("\n");
+  return clipped(said.replace(/\n[ \t]+at [^\n(]*\(node:[\w/]+:\d+:\d+\)/g, ""));
 }
 
 /** A suite's name is the last resort, since jest-junit takes it from whichever test comes first. */
