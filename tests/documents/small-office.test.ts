@@ -72,8 +72,10 @@ test("a question in the document's own words is answered, from its section alone
   }
 });
 
-test("'it' is the file that the last question named", async () => {
+test("'it' is the file that the last question named, and never a thing of another kind", async () => {
   const { ask } = await office();
+  const sick = await ask("How many sick days do I get?");
+  expect((await ask("can I carry it over?", { continue: sick.run })).basis).toBe("none");
   const fee = await ask("What is the monthly fee for Orion?");
   expect((await ask("when does it end?", { continue: fee.run })).sources).toMatchObject([
     { quote: expect.stringContaining("31 August 2027") },
@@ -85,7 +87,7 @@ test("a report on a list has what is known of each item, and names only what is 
   expect((await ask("Write a report on marketing, engineering, sales and legal")).text).toMatch(
     /spring campaign.*Release 4.0.*9 new customers.*## Not found\n\n- Nothing that was found mentions: legal\.$/s,
   );
-  expect((await ask("재택근무와 송년회에 대한 보고서를 작성해 줘")).text).toMatch(/주 2회.*한우마을/s);
+  expect((await ask("재택근무와 송년회에 대한 보고서를 작성해 줘")).text).toMatch(/주 2회.*5만 원.*한우마을/s);
   const { text } = await ask("Write a summary of our contracts: monthly fees and end dates");
   expect(text).toContain("30 June 2028");
   expect(text).not.toContain("Not found");

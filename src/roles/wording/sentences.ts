@@ -99,6 +99,8 @@ export function leansOnEarlier(text: string): boolean {
   return subjects <= (GOES_ON.test(plain(text)) ? 1 : 0);
 }
 
+export const refersBack = (text: string): boolean => REFERS_BACK.test(plain(text));
+
 /** "And for Busan?" and "Do I have to pay it back?" say more with the turn before them. */
 export function goesOn(text: string): boolean {
   return (

@@ -14,19 +14,19 @@ import {
   summarySubject,
   withoutFraming,
 } from "../../wording/documents.ts";
-import { goesOn } from "../../wording/sentences.ts";
+import { keyWordsOf } from "../../wording/key-words.ts";
+import { goesOn, refersBack } from "../../wording/sentences.ts";
 import { type Desk, sourceOf } from "../desk.ts";
 import { sectionsIn, summarised } from "../meant.ts";
 import { changesOf } from "./changes.ts";
-import { answersByItem } from "./gather.ts";
-import { isCalledByName, type Judged, judge } from "./judge.ts";
+import { answersByItem, MAX_GATHERED } from "./gather.ts";
+import { isCalledByName, type Judged, judge, type Quotation } from "./judge.ts";
 
 /** A weaker passage has too little in common with the question to be offered even as the closest. */
 const WORTH_OFFERING = 0.5;
 const MAX_JUDGED = 24;
 /** Words cannot tell apart passages whose evidence is this close, so each is quoted. */
 const TIE = { share: 0.93, quotes: 3 };
-const MAX_GATHERED = 12;
 
 type Quoted = Reply & { warning?: string };
 
@@ -53,7 +53,7 @@ function withRivals([best, ...others]: [Judged, ...Judged[]]): Judged[] {
   return [best, ...rivals].slice(0, TIE.quotes).sort((a, b) => Number(isLater(b)) - Number(isLater(a)));
 }
 
-function quoting({ words }: Desk, shelf: Shelf, answers: Judged[]): Reply {
+function quoting({ words }: Desk, shelf: Shelf, answers: Quotation[]): Reply {
   const sources = answers.map((answer) => ({ ...sourceOf(answer), quote: answer.quote }));
   const files = new Set(answers.map(({ file }) => file));
   const quotes = answers.map(({ quote, file }, at) =>
@@ -69,7 +69,7 @@ function quoting({ words }: Desk, shelf: Shelf, answers: Judged[]): Reply {
 }
 
 /** The first passages of each list, each once. */
-function gathered(desk: Desk, shelf: Shelf, lists: Judged[][]): Quoted | undefined {
+function gathered(desk: Desk, shelf: Shelf, lists: Quotation[][]): Quoted | undefined {
   const passages = new Map(lists.flatMap((list) => list.slice(0, MAX_GATHERED)).map((one) => [one.id, one]));
   if (passages.size === 0) return undefined;
   const isCut = lists.some(({ length }) => length > MAX_GATHERED);
@@ -107,9 +107,12 @@ async function find(desk: Desk, shelf: Shelf, names: string[], signal: AbortSign
   const others =
     meant.length > 0 && (points || named.length > 0) ? [] : ranking.hits.slice(0, MAX_JUDGED).filter(isInForce);
   const subjects = earlier.files.filter((file) => isCalledByName(file, earlier.text));
+  const referred = refersBack(text) ? keyWordsOf(questionOf(earlier.text.split("\n")[0] ?? "")) : [];
   const judged = [...own, ...others]
     .filter(({ evidence }) => evidence >= WORTH_OFFERING)
-    .map((hit) => judge(hit, ranking, { isMeant: own.includes(hit), isSubject: subjects.includes(hit.file) }));
+    .map((hit) =>
+      judge(hit, ranking, { isMeant: own.includes(hit), isSubject: subjects.includes(hit.file), referred }),
+    );
   const [best, ...more] = judged.filter(({ isAnswer }) => isAnswer);
   const [closest] = judged.toSorted((a, b) => a.missing - b.missing);
   const isOnSheet = [best?.file ?? closest?.file, ...(best ? [] : [...meant, ...ranking.fits.keys()])].some(

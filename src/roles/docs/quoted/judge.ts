@@ -3,14 +3,17 @@
 import { datesIn, wholeMonthsIn } from "../../../documents/dates.ts";
 import { questionOf } from "../../../documents/search/question.ts";
 import { quoteOf, rowQuote } from "../../../documents/search/quote.ts";
-import type { Hit, Ranking } from "../../../documents/search/search.ts";
+import type { Found, Hit, Ranking } from "../../../documents/search/search.ts";
 import type { Held } from "../../../documents/search/shelf.ts";
 import { isDated } from "../../../documents/search/versions.ts";
 import { termsOf } from "../../../documents/terms.ts";
 import { hasWantedKind, type KeyWord, keyWordsOf, saysHowOften } from "../../wording/key-words.ts";
 
-export interface Judged extends Hit {
+export interface Quotation extends Found {
   quote: string;
+}
+
+export interface Judged extends Hit, Quotation {
   /** The question's key words that neither the passage nor its file's name has. */
   missing: number;
   /** It is from a file of rules or records, whose parts differ by a word. */
@@ -61,15 +64,25 @@ export function isCalledByName({ terms }: Held, earlier: string): boolean {
 
 export interface Standing {
   /** The asker attached or named the file, which leaves less room for a mistake. */
-  isMeant: boolean;
+  isMeant?: boolean;
   /** The conversation is about this file. */
-  isSubject: boolean;
+  isSubject?: boolean;
+  /** The key words of the question for whose subject this one says "it". */
+  referred?: readonly KeyWord[];
 }
 
-export function judge(hit: Hit, ranking: Ranking, { isMeant, isSubject }: Standing): Judged {
+export function quotationOf(passage: Found, ranking: Ranking): Quotation {
+  return { ...passage, quote: (passage.place.row === undefined ? quoteOf : rowQuote)(passage.text, ranking) };
+}
+
+export function judge(
+  hit: Hit,
+  ranking: Ranking,
+  { isMeant, isSubject = false, referred = [] }: Standing = {},
+): Judged {
   const { question, spelling, fits, postings, shelf } = ranking;
   const { file, headings, text, place } = hit;
-  const quote = (place.row === undefined ? quoteOf : rowQuote)(text, ranking);
+  const { quote } = quotationOf(hit, ranking);
   const terms = new Set(termsOf(`${headings}\n${text}`, spelling));
   const isHeld = (word: KeyWord): boolean => isAmong(word, (term) => terms.has(term));
   const isInFile = (term: string): boolean => !!postings.ids.get(term)?.some((id) => shelf.fileOf(id) === file);
@@ -94,6 +107,10 @@ export function judge(hit: Hit, ranking: Ranking, { isMeant, isSubject }: Standi
     if (!isOfRules) return missing.length > 0 && found.length < (lacksKind || lacksName ? 3 : 2);
     if (lacksName || !hasDates(hit, question.dates)) return true;
     if (place.row === undefined && !words.some(namesFile) && isOfAnotherMonth(quote, question.text)) return true;
+    // After "sick days", "it" is not another kind of day.
+    const isOtherKind = (word: KeyWord): boolean =>
+      !isHeld(word) && !namesFile(word) && !!word.qualifies && isHeld(word.qualifies);
+    if (!isSubject && referred.some(isOtherKind)) return true;
     if (question.codes.length > 0 && place.row !== undefined) return false;
     const onlyNamesFile = !isPlaced && words.length > 0 && !isFollowUp && file.passages > PASSAGES_OF_A_NOTE;
     return lacksKind || onlyNamesFile || found.length < 2 * missing.length;
