@@ -1,7 +1,7 @@
 /** Which files are versions of one document, and which of them is in force. */
 
 import { datesIn } from "../dates.ts";
-import type { Profile } from "../index/entry.ts";
+import { type Profile, SHARED } from "../index/entry.ts";
 import { termsOf } from "../terms.ts";
 
 export interface Edition {
@@ -60,6 +60,8 @@ export function editionOf(path: string, { title = "", date = "" }: Profile): Edi
 /** Their names differ only in marks of version and in a further folder, or their titles agree and their names do not clash. */
 export function areVersions(a: Versioned, b: Versioned): boolean {
   if (a === b || a.scope !== b.scope || (a.edition.isOfSeries && b.edition.isOfSeries)) return false;
+  // A person's "contract (2).txt" is so named because they chose to keep both.
+  if (a.scope !== SHARED && [a, b].some(({ name }) => / \(\d+\)(?:\.\w+)?$/.test(name))) return false;
   const [shorter, longer] =
     a.edition.name.length < b.edition.name.length ? [a.edition.name, b.edition.name] : [b.edition.name, a.edition.name];
   if (!shorter.every((term) => longer.includes(term))) return false;
