@@ -4,6 +4,6 @@ cases:
     to: critic
     files: sample/index.html
     expect: { review: rejected }
-  - name: A request for Java goes to the specialist, which needs a model
-    text: Write a Java class for a bank account
-    expect: { agents: java, state: failed } # with a model: review: passed
+  # Once the team has a model:
+  # - text: Write a Java class for a bank account
+  #   expect: { agents: java, review: passed }

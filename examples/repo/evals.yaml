@@ -4,6 +4,6 @@ cases:
     to: critic
     files: untested.patch
     expect: { review: rejected }
-  - name: The coder says that it needs a model
-    text: A cart's total ignores the quantity. Fix it.
-    expect: { state: failed } # with a model: review: passed
+  # Once the team has a model:
+  # - text: A cart's total ignores the quantity. Fix it.
+  #   expect: { review: passed }

@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import { stringify } from "yaml";
 import type { TeamFile } from "../config/team-file.ts";
 import { TeamError } from "../core/errors.ts";
+import { auditOf } from "../core/task/audit.ts";
 import { callerData } from "../core/task/extension.ts";
 import { personOf } from "../core/task/owner.ts";
 import { fromParts, withBytes } from "../core/task/parts.ts";
@@ -14,11 +15,16 @@ import type { Part } from "../core/task/wire.ts";
 import type { TaskLog } from "../store/task-log.ts";
 import type { Expectation, Turn } from "../team/eval/cases.ts";
 import { toolsOf } from "../team/eval/expectations.ts";
+import { type RunStep, readInside } from "../team/state/inside.ts";
 import { type StoredRun, withRun } from "../team/state/runs.ts";
 import type { OutputOptions } from "./converse.ts";
 import { print, printJson, tell } from "./terminal.ts";
 
-type Said = { parts: Part[]; skill?: string | undefined };
+interface Said extends Pick<Turn, "skill" | "attached"> {
+  parts: Part[];
+  /** A client resent it, and no run of this team had answered it. */
+  isForeign?: boolean;
+}
 
 const MAX_FIGURES = 3;
 const OPENING_WORDS = 8;
@@ -28,12 +34,12 @@ async function saidIn(log: TaskLog, id: string): Promise<Said[]> {
   const events = await log.events(id);
   const request = events.find((event) => event.type === "task_submitted")?.message;
   if (!request) return [];
-  const { skill, retryOf } = callerData(request);
+  const { skill, attached, retryOf } = callerData(request);
   const answers = events.flatMap((event) =>
     event.type === "question_answered" && !event.decided ? event.message : [],
   );
   const reused = retryOf && answers.length === 0 ? (await saidIn(log, retryOf)).slice(1) : [];
-  return [{ parts: request.parts, skill }, ...reused, ...answers];
+  return [{ parts: request.parts, skill, attached }, ...reused, ...answers];
 }
 
 async function conversationOf(log: TaskLog, id: string): Promise<Said[]> {
@@ -42,7 +48,7 @@ async function conversationOf(log: TaskLog, id: string): Promise<Said[]> {
   const earlier = events.findLast((event) => event.type === "history_frozen")?.earlier ?? submitted?.earlier ?? [];
   const said: Said[] = [];
   for (const turn of [...(submitted?.transcript ?? earlier), id])
-    said.push(...(typeof turn === "string" ? await saidIn(log, turn) : [{ parts: turn.input }]));
+    said.push(...(typeof turn === "string" ? await saidIn(log, turn) : [{ parts: turn.input, isForeign: true }]));
   return said;
 }
 
@@ -54,8 +60,11 @@ function gistOf(text: string): string[] {
   return figures.length > 0 ? figures : opening ? [opening] : [];
 }
 
-function expectationOf(task: RemoteTask): Expectation {
-  const { state, text, sources, basis, data, agents, review } = resultOf(task);
+/** A retry's timeline lacks what happened in the steps that it reused. */
+function expectationOf(task: RemoteTask, reused: readonly RunStep[]): Expectation {
+  const { state, text, sources, basis, data, agents: working, review } = resultOf(task);
+  const agents = [...new Set([...working, ...reused.map(({ agent }) => agent)])];
+  const isDeclined = auditOf(task, "").approvals.some(({ answer }) => answer === "declined");
   const some = (items: string[]): string[] | undefined => (items.length > 0 ? [...new Set(items)] : undefined);
   return {
     state,
@@ -65,7 +74,7 @@ function expectationOf(task: RemoteTask): Expectation {
     // Beside a text, data tends to hold the ids and times of that one run.
     data: text ? undefined : (data ?? undefined),
     agents: agents.length > 1 ? agents : undefined,
-    tools: some(toolsOf(task)),
+    tools: some(toolsOf(task)) ?? (isDeclined && reused.length === 0 ? [] : undefined),
     review: review === "none" ? undefined : review,
   };
 }
@@ -83,10 +92,12 @@ export async function printCase(
   options: OutputOptions,
 ): Promise<void> {
   const { out, force } = options;
+  let hasForeign = false;
   const turns = await withRun(team, row.id, async (log) => {
     const found: Turn[] = [];
     const taken = new Set<string>();
-    for (const { parts, skill } of await conversationOf(log, row.id)) {
+    for (const { parts, skill, attached, isForeign = false } of await conversationOf(log, row.id)) {
+      hasForeign ||= isForeign;
       const { text, data, files = [] } = await withBytes(fromParts(parts, (file) => log.files.read(file)));
       const paths = files.map(({ name, bytes }) => {
         const path = join(out ?? "", taken.has(basename(name)) ? String(taken.size) : "", basename(name));
@@ -94,19 +105,25 @@ export async function printCase(
         if (out && bytes) saved(path, bytes, force);
         return path;
       });
-      found.push({ text: text || undefined, data, files: paths.length > 0 ? paths : undefined, skill });
+      found.push({ text: text || undefined, data, files: paths.length > 0 ? paths : undefined, skill, attached });
     }
     return found;
   });
   const person = personOf(row.owner).replace(/\/.*/s, "");
+  const { steps } = await readInside(team, { agent, row });
   const one = {
     ...(turns.length === 1 ? turns[0] : { turns }),
     to: agent === team.entry ? undefined : agent,
     as: team.settings.clients?.[person] ? person : undefined,
-    expect: expectationOf(task),
+    expect: expectationOf(
+      task,
+      steps.filter(({ reused }) => reused),
+    ),
   };
   if (options.json) printJson({ cases: [one] }, 2);
   else print(stringify({ cases: [one] }, { lineWidth: 0 }).trimEnd());
+  if (hasForeign)
+    tell("Some earlier answers came from the client. The case asks the team for them, so its history will differ.");
   if (!out && turns.some(({ files }) => files))
     tell("The case names files. Put them beside it, or have them written with --out DIR.");
 }

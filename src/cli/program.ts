@@ -3,6 +3,7 @@
 import { Argument, Command, InvalidArgumentError, Option, type ParseOptionsResult } from "commander";
 import { packageVersion } from "../core/modules/installation.ts";
 import { PRIORITIES } from "../core/task/extension.ts";
+import { runIdOf } from "../core/task/handle.ts";
 import { WIRE_STATES } from "../core/task/wire.ts";
 
 function positive(text: string): number {
@@ -39,6 +40,7 @@ export function createProgram(): Command {
     load: () => Promise<(...args: never[]) => Promise<void>>,
   ): Command {
     const added = program.command(usage).description(description);
+    for (const argument of added.registeredArguments) if (argument.name() === "run") argument.argParser(runIdOf);
     return added.action(async () => (await load())(...([...added.processedArgs, added.optsWithGlobals()] as never[])));
   }
 

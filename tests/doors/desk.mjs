@@ -42,6 +42,9 @@ export default async function desk(task) {
       const turns = task.history.map(({ input, reply }) => [input.text, reply?.text, reply?.sources?.[0]?.file]);
       return [...turns.map((turn) => turn.filter(Boolean).join(" > ")), task.attached.system ?? "."].join(" | ");
     }
+    case "check":
+      await task.call("handbook", "How long is annual leave?");
+      return task.step("word", () => "Checked.");
     case "read":
       return task.call("files", text);
     case "context":

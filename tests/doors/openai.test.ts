@@ -103,6 +103,7 @@ test("files go in, usage and data come out, and errors have OpenAI's shape", asy
   expect(await say([user("refund 주문")])).toContain("예 또는 아니요");
 
   await expect(create([user("hi")], { model: "gpt" })).rejects.toMatchObject({ status: 404, code: "model_not_found" });
+  await expect(client.responses.create({ model: "desk", input: "hi" })).rejects.toThrow(/^404 .*Use Chat Completions/);
   const unread = { type: "image_url", image_url: { url: "photo.png" } };
   for (const refused of [
     [[]],

@@ -59,7 +59,7 @@ test("every expectation can pass and fail, with a tool loop, ids, dates and a ju
     return { toolCalls: [{ name: "look_up", input: { run: /Run (\S+)/.exec(content)![1] } }] };
   });
   const right = {
-    contains: "180",
+    contains: 180,
     data: { days: 180 },
     agents: "clerk",
     tools: "look_up",

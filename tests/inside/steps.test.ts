@@ -69,7 +69,7 @@ test("prompts are shown across hops, without secrets, and the system message to 
 
   const own = await cli(dir, ["show", run, "--prompts", "--json", "--as", "kim"]);
   expect(own.json[0].messages.map(({ text }: any) => text)).toEqual(["[private]", "go"]);
-  expect((await cli(dir, ["show", run, "--prompts", "--as", "root"])).stderr).toContain("run_not_found");
+  expect((await cli(dir, ["show", run, "--prompts", "--as", "root"])).stderr).toMatch(/run_not_found.*root has no run/);
   const served = await rpc(team.url(), "GetTask", { id: run }, { authorization: `Bearer ${clients.kim.token}` });
   expect(served.result.id).toBe(run);
   expect(JSON.stringify([served, await readUpdates(file, run)])).not.toContain("in private");

@@ -1,11 +1,13 @@
 import type { TeamSettings } from "../../config/schema.ts";
+import type { TeamFile } from "../../config/team-file.ts";
 import { TeamError } from "../../core/errors.ts";
 import { duration } from "../../core/schema/values.ts";
 import type { CallerData, Priority } from "../../core/task/extension.ts";
+import { handleFor, runIdOf } from "../../core/task/handle.ts";
 import { personOf } from "../../core/task/owner.ts";
 import type { RemoteTask } from "../../core/task/remote-task.ts";
 import { languageOf } from "../../core/text/language.ts";
-import { readRun } from "../../team/state/runs.ts";
+import { readRun, type StoredRun } from "../../team/state/runs.ts";
 import { readAttachments } from "../attachments.ts";
 import { readBatch, runBatch } from "../batch.ts";
 import { converse, type OutputOptions } from "../converse.ts";
@@ -80,6 +82,15 @@ function durationOf(option: string, text: string | undefined): number | undefine
   });
 }
 
+async function continued(team: TeamFile, handle: string): Promise<StoredRun> {
+  const id = runIdOf(handle);
+  const run = await readRun(team, id);
+  if (handle === id || handle === handleFor(id, run.task.question)) return run;
+  throw new TeamError("usage", `That question of run ${id} is no longer open.`, {
+    hint: `\`a2a-team show ${id}\` says how the run stands.`,
+  });
+}
+
 async function targetOf(options: AskOptions): Promise<Target> {
   if (options.to && /^https?:\/\//i.test(options.to)) {
     if (!URL.canParse(options.to))
@@ -95,7 +106,7 @@ async function targetOf(options: AskOptions): Promise<Target> {
   }
   const team = await openTeam(options.team);
   for (const warning of team.warnings) warn(warning);
-  const earlier = options.continue === undefined ? undefined : await readRun(team, options.continue);
+  const earlier = options.continue === undefined ? undefined : await continued(team, options.continue);
   await indexWithProgress(team);
   const as = options.as ?? (earlier && personOf(earlier.row.owner));
   const reached = await reach(team, options.to ?? earlier?.agent ?? team.entry, { ...options, as });

@@ -1,10 +1,11 @@
+import { TeamError } from "../../core/errors.ts";
 import { auditOf } from "../../core/task/audit.ts";
 import { personOf } from "../../core/task/owner.ts";
 import { resultOf } from "../../core/task/result.ts";
 import { languageOf } from "../../core/text/language.ts";
 import { teamWithRun } from "../../team/eval/history.ts";
 import { readInside } from "../../team/state/inside.ts";
-import { noSuchRun, readRun, readUpdates } from "../../team/state/runs.ts";
+import { readRun, readUpdates } from "../../team/state/runs.ts";
 import { printAudit } from "../audit-text.ts";
 import type { OutputOptions } from "../converse.ts";
 import { printCalls, printSteps } from "../inside-text.ts";
@@ -26,7 +27,11 @@ export async function show(run: string, options: ShowOptions): Promise<void> {
   const team = await teamWithRun(await openTeam(options.team, { needs: ([key]) => key === "store" }), run);
   const stored = await readRun(team, run, { files: !!options.out });
   const { task, row } = stored;
-  if (options.as !== undefined && options.as !== personOf(row.owner)) throw noSuchRun(run);
+  if (options.as !== undefined && options.as !== personOf(row.owner)) {
+    throw new TeamError("run_not_found", `${options.as} has no run ${run}.`, {
+      hint: "With --as, even an admin sees only its own runs. Leave it out to see any run.",
+    });
+  }
   if (options.case) return (await import("../case-text.ts")).printCase(team, stored, options);
   if (options.events) for (const update of await readUpdates(team, run)) printJson(update);
   else if (options.prompts) {

@@ -5,9 +5,12 @@ import type { AgentServices } from "../services.ts";
 
 type Serve = (c: HttpContext, services: AgentServices) => Promise<Response>;
 
+/** What OpenAI's clients may try instead. The door tells them what to use. */
+const UNSERVED = ["/v1/responses", "/v1/completions", "/v1/embeddings"];
+
 const DOORS: [paths: string[], load: () => Promise<{ serve: Serve }>][] = [
   [["/mcp"], () => import("./mcp/door.ts")],
-  [["/v1/chat/completions", "/v1/models", "/v1/models/:model"], () => import("./openai/door.ts")],
+  [["/v1/chat/completions", "/v1/models", "/v1/models/:model", ...UNSERVED], () => import("./openai/door.ts")],
   [["/chat", "/chat/:chat/stream"], () => import("./chat/door.ts")],
 ];
 

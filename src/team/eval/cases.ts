@@ -9,7 +9,7 @@ import type { TeamFile } from "../../config/team-file.ts";
 import { isServed } from "../../config/topology.ts";
 import { parseYaml } from "../../config/yaml-file.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
-import type { Json } from "../../core/json.ts";
+import type { Json, JsonObject } from "../../core/json.ts";
 import { type Path, type Problem, suggest } from "../../core/schema/problem.ts";
 import { amount, oneOrMany } from "../../core/schema/values.ts";
 import { type TaskState, WIRE_STATES } from "../../core/task/wire.ts";
@@ -21,7 +21,7 @@ const word = z.string().min(1);
 const json = z.json().transform((value) => value as Json);
 
 const expectation = z.strictObject({
-  contains: oneOrMany(word).optional(),
+  contains: oneOrMany(z.preprocess((value) => (Number.isSafeInteger(value) ? String(value) : value), word)).optional(),
   source: oneOrMany(word).optional(),
   basis: z.enum(["documents", "web", "model", "mixed", "none"]).optional(),
   state: z.enum(Object.keys(WIRE_STATES) as TaskState[]).optional(),
@@ -38,6 +38,10 @@ const turn = z.strictObject({
   files: oneOrMany(word).optional(),
   data: json.optional(),
   skill: word.optional(),
+  attached: z
+    .record(z.string(), json)
+    .transform((value): JsonObject => value)
+    .optional(),
   expect: expectation.optional(),
 });
 

@@ -50,10 +50,10 @@ export async function runCase(one: Case, bench: Bench): Promise<CaseResult> {
   let costUsd: number | null = 0;
   let task: RemoteTask | undefined;
   let failures: Mismatch[] = [];
-  for (const [index, { text = "", data, files = [], skill, expect = {} }] of one.turns.entries()) {
+  for (const [index, { text = "", data, files = [], skill, attached, expect = {} }] of one.turns.entries()) {
     try {
       const content = { text, data, files: bench.attach(files) };
-      task = await bench.send(one, { content, after: task, data: { skill } });
+      task = await bench.send(one, { content, after: task, data: { skill, attached } });
     } catch (error) {
       if (!(error instanceof TeamError)) throw error;
       failures = [{ key: "request", expected: "a run", got: `${error.code}: ${error.message}` }];

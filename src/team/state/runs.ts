@@ -74,11 +74,7 @@ export async function withRun<T>(
     return row && isClient(row.owner) ? [await read(log, agent, row)] : [];
   });
   if (found) return found;
-  throw noSuchRun(id);
-}
-
-export function noSuchRun(id: string): TeamError {
-  return new TeamError("run_not_found", `There is no run ${id}.`, { hint: "`a2a-team runs` lists them." });
+  throw new TeamError("run_not_found", `There is no run ${id}.`, { hint: "`a2a-team runs` lists them." });
 }
 
 /** Without `files`, only the names and sizes of the run's files are read. */

@@ -3,12 +3,13 @@
 import { TeamError } from "../../../core/errors.ts";
 import { saysMore } from "../../../core/task/approval.ts";
 import type { PastTurn } from "../../../core/task/events.ts";
+import { HANDLE, runIdOf } from "../../../core/task/handle.ts";
 import { textOf } from "../../../core/task/parts.ts";
 import type { TaskView } from "../../../core/task/task-view.ts";
 import type { Part } from "../../../core/task/wire.ts";
 import type { TaskRow } from "../../../store/store.ts";
 import type { Visit } from "./entrance.ts";
-import { answer, HANDLE, openIfOwn, type Run, runIdOf } from "./run.ts";
+import { answer, openIfOwn, type Run } from "./run.ts";
 
 const RUN_ALONE = new RegExp(`^${HANDLE.source}$`);
 

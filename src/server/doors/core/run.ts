@@ -5,17 +5,13 @@ import { hasCode, TeamError } from "../../../core/errors.ts";
 import { derivedId } from "../../../core/ids.ts";
 import { isForGroup, saysMore } from "../../../core/task/approval.ts";
 import { isLongWait, type TimelineEntry } from "../../../core/task/extension.ts";
+import { handleFor, runIdOf } from "../../../core/task/handle.ts";
 import { isFile } from "../../../core/task/parts.ts";
 import { RemoteTask } from "../../../core/task/remote-task.ts";
 import { type RunResult, resultOf } from "../../../core/task/result.ts";
 import type { TaskView } from "../../../core/task/task-view.ts";
 import { EXTENSION, type Message, type Part } from "../../../core/task/wire.ts";
 import type { Visit } from "./entrance.ts";
-
-const QUESTION_CHARS = 8;
-
-/** A run's id and, while it asks, the start of the question's. So an answer never meets a later question. */
-export const HANDLE: RegExp = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}(?::[\da-f]{8})?/;
 
 export interface Run {
   view: TaskView;
@@ -37,11 +33,7 @@ export interface Outcome extends RunResult {
 export type Step = { text: string; replaces: boolean } | { entry: TimelineEntry };
 
 export function handleOf({ identity, question }: TaskView): string {
-  return question ? `${identity.id}:${question.id.slice(0, QUESTION_CHARS)}` : identity.id;
-}
-
-export function runIdOf(handle: string): string {
-  return handle.replace(/:.*/s, "");
+  return handleFor(identity.id, question);
 }
 
 export function outcomeOf(view: TaskView): Outcome {

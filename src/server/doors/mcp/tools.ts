@@ -5,11 +5,12 @@ import { skillsOf } from "../../../a2a/card.ts";
 import type { Skill } from "../../../core/agent/agent.ts";
 import { TeamError } from "../../../core/errors.ts";
 import type { Json, JsonObject } from "../../../core/json.ts";
+import { runIdOf } from "../../../core/task/handle.ts";
 import type { AgentCard, Part } from "../../../core/task/wire.ts";
 import { filePart } from "../core/attachments.ts";
 import { addressee } from "../core/conversation.ts";
 import { parsed, type Visit } from "../core/entrance.ts";
-import { answer, handleOf, open, type Run, runIdOf } from "../core/run.ts";
+import { answer, handleOf, open, type Run } from "../core/run.ts";
 import { keyOf, start } from "../core/start.ts";
 
 const MAX_NAME_CHARS = 60;

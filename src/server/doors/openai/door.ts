@@ -60,7 +60,10 @@ const door: Door = {
   async answer(visit) {
     const { method, path } = visit.c.req;
     if (path.endsWith("/chat/completions")) return method === "POST" ? complete(visit) : onlyBy("POST");
-    return method === "GET" ? models(visit) : onlyBy("GET");
+    if (path.includes("/v1/models")) return method === "GET" ? models(visit) : onlyBy("GET");
+    throw new TeamError("method_not_found", `${path} is not served here.`, {
+      hint: "Use Chat Completions: `client.chat.completions.create`, or `openai.chat(MODEL)` in the AI SDK.",
+    });
   },
   refuse(error, usual) {
     const status = error.code === "model_not_found" ? 404 : usual;

@@ -2,10 +2,10 @@
 
 import * as z from "zod";
 import { TeamError } from "../../../core/errors.ts";
+import { HANDLE } from "../../../core/task/handle.ts";
 import type { Part } from "../../../core/task/wire.ts";
 import { filePart } from "../core/attachments.ts";
 import { addReply, type Exchange, takeRequest } from "../core/conversation.ts";
-import { HANDLE } from "../core/run.ts";
 
 const MAX_MESSAGES = 10_000;
 
