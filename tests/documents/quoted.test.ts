@@ -19,6 +19,9 @@ const FILES = {
   "Travel policy 2026.md": policy(2026, 42),
   "contracts/Northfold.md": contract("Northfold Packaging", "50,000"),
   "contracts/b.md": contract("Altavera Coffee", "90,000"),
+  "lanes.csv": "Origin,Destination,20ft rate\nBusan,Tacoma,948\nBusan,Oakland,1374",
+  "faq.md":
+    "# FAQ\n\n## Orders\n\nCall us to collect one. You can pay by card.\n\n## Returns\n\nNone.\n\n## Hours\n\nAll day.",
   "audit.txt": "Internal audits happen in March.",
   "invoices.csv": `Invoice,Status,Amount\n${invoices.join("\n")}`,
 };
@@ -38,6 +41,8 @@ describe("with no model", () => {
       "What was the mileage rate in 2019?",
       "What is the amount of INV-2025-1007?",
       "What do bicycles earn?",
+      "20ft rate busan to savannah",
+      "on call pay",
     ])
       expect(await ask(question), question).toMatchObject({ basis: "none", sources: [] });
     expect((await ask("How many days of bereavement leave do I get?")).text).toMatch(

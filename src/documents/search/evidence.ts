@@ -27,6 +27,13 @@ export function bm25(weights: Weighing["weights"], terms: readonly string[], len
   );
 }
 
+/** A passage's sentences, and the rows of its tables. */
+export function sentencesIn(passage: string): string[] {
+  return statementsOf(passage).flatMap(({ text, isRow }) =>
+    isRow ? [text] : sentencesOf(text, MAX_SENTENCE_CHARS).map(({ start, end }) => text.slice(start, end)),
+  );
+}
+
 export function sum(values: Iterable<number>): number {
   let total = 0;
   for (const value of values) total += value;
@@ -48,11 +55,7 @@ export function wordEvidence<Found extends StoredPassage>(
   if (whole === 0) return passages.map(() => 0);
   const analysed = passages.map((passage) => {
     const context = [...aboutOf(passage), ...termsOf(passage.headings, spelling)];
-    const sentences = statementsOf(passage.text).flatMap(({ text, isRow }) =>
-      isRow || passage.place.row
-        ? [text]
-        : sentencesOf(text, MAX_SENTENCE_CHARS).map(({ start, end }) => text.slice(start, end)),
-    );
+    const sentences = passage.place.row ? [passage.text] : sentencesIn(passage.text);
     const terms = [...context, ...termsOf(passage.text, spelling)];
     return { context, sentences: sentences.map((sentence) => termsOf(sentence, spelling)), terms };
   });

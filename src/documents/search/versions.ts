@@ -26,8 +26,7 @@ const RETIRED = word(
 const DRAFT = word("draft|proposal|proposed|초안|안");
 const FINAL = word("final|current|latest|new|updated|revised|signed|최종본?|최신본?|개정[본판]?|현행|확정");
 const COPY = word("copy of|copy|사본|복사본");
-const NUMBER =
-  /(?<!\p{L})(?:v|ver|version|rev|revision|r)[. ]?(\d+(?:\.\d+)?)|제?(\d+)[차판](?=\s*(?:개정|$))/giu;
+const NUMBER = /(?<!\p{L})(?:v|ver|version|rev|revision|r)[. ]?(\d+(?:\.\d+)?)|제?(\d+)[차판](?=\s*(?:개정|$))/giu;
 
 const isOfRules = (name: string): boolean =>
   /polic(?:y|ies)|handbook|manual|rules|procedure|guide|terms|price|rates|규정|규칙|지침|정책|매뉴얼|안내|기준|약관|단가|가격/i.test(

@@ -25,7 +25,7 @@ const LIGHT = new Set(
      his her them whats wheres whens whos hows im ive id dont doesnt didnt cant wont arent isnt re ve ll d m don doesn didn isn aren
      doing go going went come make made take took put use used using got give gave let keep happen mean work allow able possible
      long often far soon early late out off up down back into over under before after during until within between while
-     kind type sort way thing name called one rule policy info information detail question amount`,
+     kind type sort way thing name one rule policy info information detail question amount`,
     "english",
   ),
 );
@@ -38,7 +38,7 @@ const PARTICLE =
   /(?<=\p{L}{2}|\d\p{L}|^[^가-힣]+)(?:에서|에게|한테|으로|까지|부터|이랑|이나|[에로의랑와과])?(?:[은는이가을를도만]요?)?$/u;
 
 const FIGURE_NOUN =
-  /^(?:(?:price|cost|fee|rate|limit|cap|deadline|date|period|value)s?|max|maximum|한도|가격|비용|금액|요금|기한|날짜)$/i;
+  /^(?:(?:price|cost|fee|rate|limit|cap|budget|deadline|date|period|value)s?|max|maximum|한도|가격|비용|금액|요금|기한|날짜)$/i;
 
 /** Of "end dates", a document need only say "ends". */
 export const namesFigure = (word: string): boolean => FIGURE_NOUN.test(word);
@@ -74,7 +74,7 @@ export function keyWordsOf({ undated: rest, spelling }: Question): KeyWord[] {
 }
 
 const WANTS_FIGURE =
-  /\bhow (?:many|much|long|often|old|far|soon)\b|\bwhen\b(?! (?:i|we|you|a|an|the|my) )|\bwhat (?:time|day|date|year)\b|\b(?:price|cost|fee|rate|limit|cap|deadline|period|budget)\b|얼마|몇|며칠|언제|한도|가격|요금/i;
+  /\bhow (?:many|much|long|often|old|far|soon)\b|\bwhen\b(?! (?:i|we|you|a|an|the|my) )|\bwhat (?:time|day|date|year)\b|\b(?:price|cost|fee|rate|limit|cap|budget|deadline|period|budget)\b|얼마|몇|며칠|언제|한도|가격|요금/i;
 const FIGURE =
   /\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|hundred|thousand|million|half|once|twice|first|second|third|no|none|free|every|each|daily|weekly|monthly|quarterly|annual\w*|year\w*|month|week|\w+day|noon|midnight|morning|evening|spring|summer|autumn|winter|after|before|until|during|when|jan\w*|feb\w*|march|april|may|june|july|august|\w+ber)\b|[한두세네] ?[번달개명시]|하루|이틀|사흘|열흘|보름|무료|요일|매[일주월년]|[전후때]/i;
 

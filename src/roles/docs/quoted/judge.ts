@@ -1,11 +1,13 @@
 /** Whether a passage answers a question, or only concerns it. A wrong answer is worse than none. */
 
 import { datesIn, wholeMonthsIn } from "../../../documents/dates.ts";
+import { sentencesIn } from "../../../documents/search/evidence.ts";
 import { questionOf } from "../../../documents/search/question.ts";
 import { quoteOf, rowQuote } from "../../../documents/search/quote.ts";
 import type { Found, Hit, Ranking } from "../../../documents/search/search.ts";
 import type { Held } from "../../../documents/search/shelf.ts";
 import { isDated } from "../../../documents/search/versions.ts";
+import { statementsOf } from "../../../documents/table-text.ts";
 import { termsOf } from "../../../documents/terms.ts";
 import { hasWantedKind, type KeyWord, keyWordsOf, saysHowOften } from "../../wording/key-words.ts";
 
@@ -56,6 +58,23 @@ function hasCodes({ file, headings, text }: Hit, codes: readonly string[]): bool
   return codes.every((code) => file.terms.name.has(code) || file.terms.opening.has(code) || spelt(code).test(written));
 }
 
+/** "On call pay" is not answered by a passage that has "call" in one sentence and "pay" in another. */
+function standTogether(words: KeyWord[], { headings, text }: Hit, { spelling }: Ranking): boolean {
+  return sentencesIn(text).some((sentence) => {
+    const terms = new Set(termsOf(`${headings}\n${sentence}`, spelling));
+    return words.filter((word) => isAmong(word, (term) => terms.has(term))).length > 1;
+  });
+}
+
+/** "And Altavera?" asks the question before it again, of another file. */
+function holdsEarlierPoint({ question, shelf }: Ranking, isHeld: (word: KeyWord) => boolean): boolean {
+  const namesAFile = (word: KeyWord): boolean =>
+    shelf.files.some(({ terms }) => isAmong(word, (term) => terms.name.has(term) || terms.title.has(term)));
+  const [before = ""] = question.whole.split("\n");
+  const words = keyWordsOf(questionOf(before)).filter((word) => !word.isOptional && !namesAFile(word));
+  return words.filter(isHeld).length >= (2 / 3) * words.length;
+}
+
 /** Whether the question before a follow-up called this file by a proper name, for which "it" then stands. */
 export function isCalledByName({ terms }: Held, earlier: string): boolean {
   const isOwn = (word: KeyWord): boolean => /^\p{Lu}/u.test(word.text) && isAmong(word, (term) => terms.name.has(term));
@@ -103,6 +122,13 @@ export function judge(
 
   function lacksPoint(): boolean {
     if (isMeant) return lacksKind || lacksName;
+    if (
+      !hasDates(
+        hit,
+        question.dates.filter((date) => date.startsWith("-")),
+      )
+    )
+      return true;
     // Running prose says one thing in many ways, so a few words that it shares are enough.
     if (!isOfRules) return missing.length > 0 && found.length < (lacksKind || lacksName ? 3 : 2);
     if (lacksName || !hasDates(hit, question.dates)) return true;
@@ -112,6 +138,14 @@ export function judge(
       !isHeld(word) && !namesFile(word) && !!word.qualifies && isHeld(word.qualifies);
     if (!isSubject && referred.some(isOtherKind)) return true;
     if (question.codes.length > 0 && place.row !== undefined) return false;
+    // The rows of a table differ in one cell, so the word that is missing may be the one that picks the row.
+    if (
+      missing.length > 0 &&
+      (place.row !== undefined || statementsOf(text).some((row) => row.isRow && row.text === quote))
+    )
+      return true;
+    if (isFollowUp && !isPlaced && !holdsEarlierPoint(ranking, isHeld)) return true;
+    if (place.row === undefined && found.length > 1 && !standTogether(found, hit, ranking)) return true;
     const onlyNamesFile = !isPlaced && words.length > 0 && !isFollowUp && file.passages > PASSAGES_OF_A_NOTE;
     return lacksKind || onlyNamesFile || found.length < 2 * missing.length;
   }
