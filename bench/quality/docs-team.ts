@@ -3,6 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stringify } from "yaml";
 
+// jiti hands a half-loaded module to the second of two imports that overlap, as those of two readers do.
+import "../../src/documents/formats/markdown.ts";
 import { type ScriptedModel, type TestTeam, testTeam } from "../../src/testing.ts";
 
 export interface DocsTeam {

@@ -74,7 +74,7 @@ export function keyWordsOf({ undated: rest, spelling }: Question): KeyWord[] {
 }
 
 const WANTS_FIGURE =
-  /\bhow (?:many|much|long|often|old|far|soon)\b|\bwhen\b(?! (?:i|we|you|a|an|the|my) )|\bwhat (?:time|day|date|year)\b|\b(?:price|cost|fee|rate|limit|cap|budget|deadline|period|budget)\b|얼마|몇|며칠|언제|한도|가격|요금/i;
+  /\bhow (?:many|much|long|often|old|far|soon)\b|\bwhen\b(?! (?:i|we|you|a|an|the|my) )|\bwhat (?:time|day|date|year)\b|\b(?:price|cost|fee|rate|limit|cap|budget|deadline|period)\b|얼마|몇|며칠|언제|한도|가격|요금/i;
 const FIGURE =
   /\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|hundred|thousand|million|half|once|twice|first|second|third|no|none|free|every|each|daily|weekly|monthly|quarterly|annual\w*|year\w*|month|week|\w+day|noon|midnight|morning|evening|spring|summer|autumn|winter|after|before|until|during|when|jan\w*|feb\w*|march|april|may|june|july|august|\w+ber)\b|[한두세네] ?[번달개명시]|하루|이틀|사흘|열흘|보름|무료|요일|매[일주월년]|[전후때]/i;
 

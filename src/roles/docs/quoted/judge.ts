@@ -155,6 +155,7 @@ export function judge(
   const byWords = hit.evidence >= (isMeant || isComplete ? ENOUGH_IF_COMPLETE : 1) && !lacksPoint();
   // Meaning finds a paraphrase or another language, in which no word is shared.
   const byMeaning = hit.byMeaning >= 1 && found.length === 0 && !words.some(namesFile);
-  const isAnswer = (byWords || byMeaning) && hasCodes(hit, question.codes) && hasWantedKind(question.text, quote);
+  const hasKind = (!isOfRules && found.length > 2) || hasWantedKind(question.text, quote);
+  const isAnswer = (byWords || byMeaning) && hasCodes(hit, question.codes) && hasKind;
   return { ...hit, quote, missing: missing.length, isOfRules, isAnswer };
 }
