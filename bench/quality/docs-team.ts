@@ -1,11 +1,12 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { stringify } from "yaml";
 
-// jiti hands a half-loaded module to the second of two imports that overlap, as those of two readers do.
-import "../../src/documents/formats/markdown.ts";
-import { type ScriptedModel, type TestTeam, testTeam } from "../../src/testing.ts";
+import type { ScriptedModel, TestTeam } from "../../src/testing.ts";
+
+/** The built package, as users run it. Source that jiti loads is several times slower at calls between modules. */
+const { testTeam }: typeof import("../../src/testing.ts") = await import(resolve("dist/testing.js"));
 
 export interface DocsTeam {
   dir: string;

@@ -1,6 +1,5 @@
 /** How well a question fits each file as a whole: by its name, its title, whom its opening is about, and its date. */
 
-import { documentOf } from "../index/ids.ts";
 import { termsOf } from "../terms.ts";
 import type { Postings } from "./postings.ts";
 import { type Question, rarity } from "./question.ts";
@@ -32,19 +31,20 @@ function runsOf({ text, spelling }: Question): { letters: string; terms: string[
   });
 }
 
-export function fitsOf({ files }: Shelf, question: Question, { ids }: Postings): Map<Held, Fit> {
+export function fitsOf({ files }: Shelf, question: Question, { holders }: Postings): Map<Held, Fit> {
   const fits = new Map<Held, Fit>();
-  function credit(holders: readonly Held[], score: number, terms: readonly string[]): void {
-    for (const file of holders) {
+  function credit(some: readonly Held[], score: number, terms: readonly string[]): void {
+    for (const file of some) {
       const fit = fits.get(file) ?? { score: 0, terms: new Set() };
       if (terms.length > 0 && terms.every((term) => fit.terms.has(term))) continue;
-      fits.set(file, { score: fit.score + score, terms: new Set([...fit.terms, ...terms]) });
+      fit.score += score;
+      for (const term of terms) fit.terms.add(term);
+      fits.set(file, fit);
     }
   }
-  const among = (holders: readonly Held[]): number => rarity(holders.length, files.length + 1);
+  const among = (some: readonly Held[]): number => rarity(some.length, files.length + 1);
   /** A word that most files use says little of the one whose name happens to have it. */
-  const spreadOf = (term: string): number =>
-    rarity(ids.has(term) ? new Set(ids.get(term)?.map(documentOf)).size : files.length, files.length + 1);
+  const spreadOf = (term: string): number => rarity(holders.get(term)?.size ?? files.length, files.length + 1);
 
   const dated = new Set(question.dates.map((date) => date.slice(0, 4)));
   for (const { term, share } of [...question.terms, ...question.codes.map((term) => ({ term, share: 1 }))]) {
@@ -54,8 +54,9 @@ export function fitsOf({ files }: Shelf, question: Question, { ids }: Postings):
     credit(named, share * among(named) * (SHARE.nameAtLeast + (1 - SHARE.nameAtLeast) * spread), [term]);
     const titled = files.filter(({ terms }) => terms.title.has(term));
     credit(titled, share * spread * SHARE.title, [term]);
-    const opened = files.filter(
-      ({ terms }) => !terms.name.has(term) && !terms.title.has(term) && terms.opening.has(term),
+    // The index has already said which files have the word at all.
+    const opened = [...(holders.get(term) ?? [])].filter(
+      ({ terms }) => terms.opening.has(term) && !terms.name.has(term) && !terms.title.has(term),
     );
     credit(opened, share * spread * SHARE.opening, []);
   }
@@ -66,13 +67,13 @@ export function fitsOf({ files }: Shelf, question: Question, { ids }: Postings):
   // A document can speak of the years before its own, so the latest that is asked for counts most.
   const credited = new Set<Held>();
   for (const [at, date] of question.dates.toSorted().reverse().entries()) {
-    const holders = files.filter((file) => isDated(file, date) && !credited.has(file));
+    const ofDate = files.filter((file) => isDated(file, date) && !credited.has(file));
     credit(
-      holders,
+      ofDate,
       at === 0 ? SHARE.date : SHARE.earlierDate,
       [date.slice(0, 4)].filter((year) => !year.startsWith("-")),
     );
-    for (const file of holders) credited.add(file);
+    for (const file of ofDate) credited.add(file);
   }
   return fits;
 }

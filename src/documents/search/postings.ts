@@ -8,6 +8,8 @@ export interface Postings {
   frequencies: Map<string, number>;
   /** The ids of those passages. For a common term, only those in the files that `focusOn` was given. */
   ids: Map<string, number[]>;
+  /** The files that hold each term but the common ones. */
+  holders: Map<string, Set<Held>>;
   common: string[];
 }
 
@@ -29,13 +31,23 @@ export async function postingsOf(index: DocumentIndex, shelf: Shelf, terms: stri
     })
     .map(({ term }) => term);
   const lists = await index.postings(shelf.scopes, rare, MAX_POSTINGS);
-  const ids = new Map(rare.map((term, at) => [term, lists[at]?.filter((id) => shelf.fileOf(id)) ?? []]));
+  const ids = new Map<string, number[]>();
+  const holders = new Map<string, Set<Held>>();
+  for (const [at, term] of rare.entries()) {
+    const files = new Set<Held>();
+    const isSeen = (id: number): boolean => {
+      const file = shelf.fileOf(id);
+      return file !== undefined && files.add(file).size > 0;
+    };
+    ids.set(term, lists[at]?.filter(isSeen) ?? []);
+    holders.set(term, files);
+  }
   const common = terms.filter((term) => frequencies.get(term) && !ids.has(term));
   for (const term of terms) {
     const naming = shelf.files.filter((file) => file.terms.name.has(term)).length;
     frequencies.set(term, Math.max(naming, ids.get(term)?.length ?? frequencies.get(term) ?? 0));
   }
-  return { frequencies, ids, common };
+  return { frequencies, ids, holders, common };
 }
 
 /** Adds where the common terms are in these files. */

@@ -2,7 +2,7 @@
 
 import type { DocumentIndex } from "../index/document-index.ts";
 import type { StoredPassage } from "../index/entry.ts";
-import { sectionAt } from "../index/ids.ts";
+import { documentOf, sectionAt } from "../index/ids.ts";
 import { type Weighing, wordEvidence } from "./evidence.ts";
 import { type Fit, fitsOf } from "./fit.ts";
 import { focusOn, highest, type Postings, postingsOf } from "./postings.ts";
@@ -71,12 +71,12 @@ function candidatesOf({ shelf, postings, fits, weights }: Omit<Ranking, "hits">,
       if (file && !fits.get(file)?.terms.has(term)) scores.set(id, (scores.get(id) ?? named.get(file) ?? 0) + weight);
     }
   }
-  const within = (file: Held): number[] =>
-    highest(
-      [...scores].filter(([id]) => shelf.fileOf(id) === file),
-      CANDIDATES.inAFile,
-    );
-  return [...highest(scores, CANDIDATES.byWords), ...focus.flatMap(within)];
+  const within = new Map(focus.map(({ id }) => [id, new Map<number, number>()]));
+  if (within.size > 0) for (const [id, score] of scores) within.get(documentOf(id))?.set(id, score);
+  return [
+    ...highest(scores, CANDIDATES.byWords),
+    ...[...within.values()].flatMap((own) => highest(own, CANDIDATES.inAFile)),
+  ];
 }
 
 async function rank(

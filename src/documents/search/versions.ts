@@ -6,7 +6,7 @@ import { termsOf } from "../terms.ts";
 
 export interface Edition {
   /** The words of its name and of its title, less those that tell versions apart. */
-  name: string[];
+  name: string;
   title: string;
   /** The fullest of its name, its title and its opening, or "". */
   date: string;
@@ -33,9 +33,11 @@ const isOfRules = (name: string): boolean =>
     name,
   );
 
-function withoutMarks(text: string): string[] {
+function withoutMarks(text: string): string {
   const rest = [NUMBER, RETIRED, DRAFT, FINAL, COPY].reduce((left, mark) => left.replace(mark, " "), text);
-  return [...new Set(termsOf(datesIn(rest).rest.replace(/(?<=\p{sc=Hangul}) (?=\p{sc=Hangul})/gu, "")))].sort();
+  return [...new Set(termsOf(datesIn(rest).rest.replace(/(?<=\p{sc=Hangul}) (?=\p{sc=Hangul})/gu, "")))]
+    .sort()
+    .join(" ");
 }
 
 export function editionOf(path: string, { title = "", date = "" }: Profile): Edition {
@@ -48,7 +50,7 @@ export function editionOf(path: string, { title = "", date = "" }: Profile): Edi
   const [number] = `${base} ${title}`.matchAll(NUMBER);
   return {
     name: withoutMarks(spaced),
-    title: withoutMarks(title).join(" "),
+    title: withoutMarks(title),
     date: dates.filter((one) => one.startsWith(first)).sort((a, b) => b.length - a.length)[0] ?? "",
     isOfSeries: named.includes("-") && !isOfRules(`${base} ${title}`),
     number: Number(number?.slice(1).find(Boolean) ?? 1),
@@ -58,17 +60,16 @@ export function editionOf(path: string, { title = "", date = "" }: Profile): Edi
 
 /** Their names differ only in marks of version and in a further folder, or their titles agree and their names do not clash. */
 export function areVersions(a: Versioned, b: Versioned): boolean {
-  if (a === b || a.scope !== b.scope || (a.edition.isOfSeries && b.edition.isOfSeries)) return false;
+  const { name, title, isOfSeries } = a.edition;
+  const isNamedAlike = name !== "" && name === b.edition.name;
+  if (!isNamedAlike && (title === "" || title !== b.edition.title)) return false;
+  if (a === b || a.scope !== b.scope || (isOfSeries && b.edition.isOfSeries)) return false;
   // A person's "contract (2).txt" is so named because they chose to keep both.
-  if (a.scope !== SHARED && [a, b].some(({ name }) => / \(\d+\)(?:\.\w+)?$/.test(name))) return false;
-  const [shorter, longer] =
-    a.edition.name.length < b.edition.name.length ? [a.edition.name, b.edition.name] : [b.edition.name, a.edition.name];
-  if (!shorter.every((term) => longer.includes(term))) return false;
-  const isAlike =
-    shorter.length === longer.length
-      ? shorter.length > 0
-      : a.edition.title === b.edition.title && a.edition.title !== "";
-  return isAlike && byCurrency(a, b) !== 0;
+  if (a.scope !== SHARED && [a, b].some((file) => / \(\d+\)(?:\.\w+)?$/.test(file.name))) return false;
+  const [shorter = [], longer = []] = [name, b.edition.name]
+    .map((words): string[] => words.match(/\S+/g) ?? [])
+    .sort((x, y) => x.length - y.length);
+  return shorter.every((term) => longer.includes(term)) && byCurrency(a, b) !== 0;
 }
 
 /** Sorts the one in force first. */

@@ -78,6 +78,7 @@ export class Desk {
 
   /** The files that the message names in full. */
   namedOn({ files }: Shelf): Held[] {
+    if (!/\.\w/.test(this.task.input.text)) return [];
     const named = new Set(
       withNamesMarked(
         this.task.input.text,

@@ -99,12 +99,12 @@ export function judge(
   ranking: Ranking,
   { isMeant, isSubject = false, referred = [] }: Standing = {},
 ): Judged {
-  const { question, spelling, fits, postings, shelf } = ranking;
+  const { question, spelling, fits, postings } = ranking;
   const { file, headings, text, place } = hit;
   const { quote } = quotationOf(hit, ranking);
   const terms = new Set(termsOf(`${headings}\n${text}`, spelling));
   const isHeld = (word: KeyWord): boolean => isAmong(word, (term) => terms.has(term));
-  const isInFile = (term: string): boolean => !!postings.ids.get(term)?.some((id) => shelf.fileOf(id) === file);
+  const isInFile = (term: string): boolean => postings.holders.get(term)?.has(file) ?? postings.common.includes(term);
   const namesFile = (word: KeyWord): boolean => isAmong(word, (term) => !!fits.get(file)?.terms.has(term));
 
   const words = keyWordsOf(question);
