@@ -33,7 +33,7 @@ test("a worker gets the findings verbatim, and the timeline has each step", asyn
 });
 
 test.each([
-  ["the reworks run out", [WRONG, `${WRONG}#`, `${WRONG}##`], 3, /2 reworks/],
+  ["the reworks run out", [WRONG, `${WRONG}#`, `${WRONG}##`], 3, /no rework left/],
   ["a draft is unchanged", [WRONG, WRONG], 1, /unchanged/],
 ])("when %s, the task fails and keeps the last draft and every verdict", async (_when, drafts, rounds, reason) => {
   const running = await team({
