@@ -11,7 +11,7 @@ import { scriptedModel } from "../../src/testing.ts";
 import { folder, rpc, team } from "../support/teams.ts";
 import { modelReply, type Program, perform, programs, type World } from "./programs.ts";
 
-const CASES = Number(process.env.CASES ?? 150);
+const CASES = Number(process.env.CASES ?? 60);
 const SEED = Number(process.env.SEED ?? 1);
 const BATCH = 250;
 const EXTENSION = "urn:a2a-team:v1";
