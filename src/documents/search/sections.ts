@@ -9,7 +9,6 @@ import { highest } from "./postings.ts";
 import { type Found, type Ranking, withFiles } from "./search.ts";
 import { type Matches, matcherOf } from "./section-matches.ts";
 import type { Held } from "./shelf.ts";
-import { meantAmong } from "./versions.ts";
 
 /** A section as one text, under the id of its first passage. */
 export interface Section extends Found {
@@ -97,7 +96,7 @@ export async function rankSections(index: DocumentIndex, ranking: Ranking, meant
     terms: termsOf(section.text, spelling),
   }));
   const meanLength = sum(sections.map(({ terms }) => terms.length)) / sections.length || 1;
-  const isInForce = (file: Held): boolean => meantAmong(shelf.versionsOf(file), question.text) === file;
+  const isInForce = (file: Held): boolean => shelf.isMeantVersion(file, question.text);
   const outOfForce = new Set(
     [...new Set(sections.map(({ section }) => section.file))].filter((file) => !isInForce(file)),
   );

@@ -4,7 +4,7 @@ import type { DocumentIndex } from "../index/document-index.ts";
 import { type Entry, type Scope, SHARED } from "../index/entry.ts";
 import { documentOf } from "../index/ids.ts";
 import { indexTerms } from "../terms.ts";
-import { areVersions, type Edition, editionOf } from "./versions.ts";
+import { areVersions, type Edition, editionOf, meantAmong } from "./versions.ts";
 
 export interface Held extends Entry {
   terms: Record<"name" | "title" | "opening", ReadonlySet<string>>;
@@ -38,6 +38,18 @@ export class Shelf {
     const versions = this.#versions.get(file) ?? [file, ...this.files.filter((other) => areVersions(file, other))];
     this.#versions.set(file, versions);
     return versions;
+  }
+
+  /** Whether, of all its versions, this is the one that the question means. */
+  isMeantVersion(file: Held, question: string): boolean {
+    return meantAmong(this.versionsOf(file), question) === file;
+  }
+
+  /** The names of a file's other versions, and of the one in force if that is among them. */
+  otherVersionsOf(file: Held): { versions: string[]; replacedBy: string | undefined } {
+    const all = this.versionsOf(file);
+    const current = meantAmong(all, "");
+    return { versions: all.slice(1).map(({ name }) => name), replacedBy: current === file ? undefined : current?.name };
   }
 
   /** By its whole name, or else by the end of it in any case, with or without its extension. */

@@ -1,5 +1,6 @@
 /** The files that a message is about as a whole. */
 
+import { SHARED } from "../../documents/index/entry.ts";
 import { sectionAt } from "../../documents/index/ids.ts";
 import { questionOf } from "../../documents/search/question.ts";
 import { withFiles } from "../../documents/search/search.ts";
@@ -17,7 +18,7 @@ export function titledBy(shelf: Shelf, subject: string): Held | undefined {
   const [file, ...others] = asked.length > 0 ? shelf.files.filter(holds) : [];
   if (!file) return undefined;
   const versions = shelf.versionsOf(file);
-  const own = file.scope !== "" && others.every(({ scope }) => scope !== file.scope);
+  const own = file.scope !== SHARED && others.every(({ scope }) => scope !== file.scope);
   return own || others.every((other) => versions.includes(other))
     ? meantAmong(versions.filter(holds), subject)
     : undefined;

@@ -5,7 +5,6 @@ import { questionOf } from "../../../documents/search/question.ts";
 import { quoteOf } from "../../../documents/search/quote.ts";
 import type { Hit } from "../../../documents/search/search.ts";
 import type { Held, Shelf } from "../../../documents/search/shelf.ts";
-import { meantAmong } from "../../../documents/search/versions.ts";
 import {
   asksForChanges,
   asksToSee,
@@ -60,10 +59,8 @@ function quoting({ words }: Desk, shelf: Shelf, answers: Quotation[]): Reply {
     answers.length === 1 ? quote : `${files.size > 1 ? `${file.name}:\n` : ""}${quote} [${at + 1}]`,
   );
   const notes = [...files].flatMap((file) => {
-    const [, ...others] = shelf.versionsOf(file);
-    const current = meantAmong([file, ...others], "");
-    const names = others.map(({ name }) => name);
-    return others.length > 0 ? words.versions(file.name, names, current === file ? undefined : current?.name) : [];
+    const { versions, replacedBy } = shelf.otherVersionsOf(file);
+    return versions.length > 0 ? words.versions(file.name, versions, replacedBy) : [];
   });
   return { text: [...quotes, ...notes].join("\n\n"), basis: "documents", sources };
 }
@@ -102,8 +99,7 @@ async function find(desk: Desk, shelf: Shelf, names: string[], signal: AbortSign
 
   // Someone who attaches or names a file asks about it.
   const own = ranking.hits.filter(({ file }) => meant.includes(file));
-  const isInForce = ({ file }: Hit): boolean =>
-    !meant.includes(file) && meantAmong(shelf.versionsOf(file), text) === file;
+  const isInForce = ({ file }: Hit): boolean => !meant.includes(file) && shelf.isMeantVersion(file, text);
   const others =
     meant.length > 0 && (points || named.length > 0) ? [] : ranking.hits.slice(0, MAX_JUDGED).filter(isInForce);
   const subjects = earlier.files.filter((file) => isCalledByName(file, earlier.text));

@@ -3,7 +3,6 @@
 import { questionOf } from "../../../documents/search/question.ts";
 import type { Found } from "../../../documents/search/search.ts";
 import type { Held, Shelf } from "../../../documents/search/shelf.ts";
-import { meantAmong } from "../../../documents/search/versions.ts";
 import { itemsOf } from "../../wording/reports.ts";
 import type { Desk } from "../desk.ts";
 import { numbersFrom, sectionsIn, titledBy } from "../meant.ts";
@@ -30,7 +29,7 @@ export async function answersByItem(
   for (const item of items.length > 1 ? items : [subject]) {
     const ranking = await desk.search(shelf, questionOf(item), [], signal);
     const judged = ranking.hits
-      .filter(({ file }) => meantAmong(shelf.versionsOf(file), item) === file)
+      .filter(({ file }) => shelf.isMeantVersion(file, item))
       .map((hit) => judge(hit, ranking));
     const titled = titledBy(shelf, item);
     const own = titled ? await firstPassages(desk, shelf, titled) : [];

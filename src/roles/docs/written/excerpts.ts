@@ -5,7 +5,6 @@ import { languageOf } from "../../../core/text/language.ts";
 import type { Ranking } from "../../../documents/search/search.ts";
 import { rankSections, type Section } from "../../../documents/search/sections.ts";
 import type { Held, Shelf } from "../../../documents/search/shelf.ts";
-import { meantAmong } from "../../../documents/search/versions.ts";
 import { type Desk, sourceOf } from "../desk.ts";
 import { numbersFrom, sectionsIn } from "../meant.ts";
 
@@ -59,16 +58,13 @@ export class Excerpts {
       return false;
     this.#room -= chars;
     if (place.row !== undefined) this.#roomForRows -= chars;
-    const [, ...others] = this.#shelf.versionsOf(file);
-    const current = meantAmong([file, ...others], "");
     this.taken.set(id, {
       ...{ id, source: sourceOf(section), text, passages: [passages.length, file.passages] },
       under: headings
         .split("\n")
         .filter((heading) => heading !== place.sheet && !text.includes(heading))
         .join(" > "),
-      replacedBy: current === file ? undefined : current?.name,
-      versions: others.map(({ name }) => name),
+      ...this.#shelf.otherVersionsOf(file),
     });
     return true;
   }
@@ -109,7 +105,7 @@ export async function offerBest(
   );
   for (const file of rest) {
     const { chars = 0, isSheet } = file.profile;
-    if (isSheet || chars > 2 * excerpts.room || meantAmong(shelf.versionsOf(file), question.text) !== file) continue;
+    if (isSheet || chars > 2 * excerpts.room || !shelf.isMeantVersion(file, question.text)) continue;
     for (const section of await sectionsIn(desk, shelf, file, numbersFrom(1, SECTIONS_READ_AT_ONCE)))
       excerpts.offer(section);
   }
