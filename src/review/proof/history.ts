@@ -1,17 +1,12 @@
 /** Where a branch stands in its repository. */
 
 import { TeamError } from "../../core/errors.ts";
-import { line } from "../../repository/git.ts";
-import { objectId, type Source } from "../../repository/source.ts";
+import { mergeBase, objectId, type Source } from "../../repository/source.ts";
 
 const TRUNKS = ["refs/remotes/origin/HEAD", "origin/main", "origin/master", "main", "master"];
 
-export async function commonAncestor({ git }: Source, one: string, other: string): Promise<string | undefined> {
-  return line(await git(["merge-base", one, other], { accept: [1] })) || undefined;
-}
-
 export async function contains(source: Source, commit: string, ancestor: string): Promise<boolean> {
-  return (await commonAncestor(source, commit, ancestor)) === ancestor;
+  return (await mergeBase(source.git, commit, ancestor)) === ancestor;
 }
 
 /** A CI job's clone has most branches only as its remote's. */

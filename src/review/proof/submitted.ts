@@ -6,8 +6,8 @@ import { TeamError } from "../../core/errors.ts";
 import type { Json } from "../../core/json.ts";
 import { line } from "../../repository/git.ts";
 import type { Repository } from "../../repository/repository.ts";
-import { objectId } from "../../repository/source.ts";
-import { commonAncestor, contains, tipOf, trunkFor } from "./history.ts";
+import { mergeBase, objectId } from "../../repository/source.ts";
+import { contains, tipOf, trunkFor } from "./history.ts";
 import { originOf } from "./patch-file.ts";
 import { earlierWork } from "./step.ts";
 
@@ -61,7 +61,7 @@ export async function draftOf(
 async function branchOf(repository: Repository, branch: string, onto: string | undefined): Promise<Submitted> {
   const tip = await tipOf(repository, branch);
   const trunk = onto ?? (await trunkFor(repository, tip));
-  const base = trunk && (await commonAncestor(repository, await repository.resolve(trunk), tip));
+  const base = trunk && (await mergeBase(repository.git, await repository.resolve(trunk), tip));
   if (base && base !== tip) return { base, tip };
   throw new TeamError(
     "base_invalid",
