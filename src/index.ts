@@ -1,3 +1,5 @@
+import { TeamError as OwnError } from "./core/errors.ts";
+
 export type {
   Agent,
   ApproveOptions,
@@ -28,7 +30,6 @@ export {
 export { handoff, handoffContext, handoffTargets } from "./core/agent/handoff.ts";
 export type { Memory, MemoryEntry } from "./core/agent/memory.ts";
 export type { Sandbox, SandboxJob, SandboxResult } from "./core/agent/sandbox.ts";
-export { TeamError } from "./core/errors.ts";
 export type { Json } from "./core/json.ts";
 export type { ChatMessage, Generation, Prompt } from "./core/model/model.ts";
 export type { Action, ActionKind, Risk } from "./core/policy/action.ts";
@@ -37,3 +38,7 @@ export type { Approval } from "./core/task/approval.ts";
 export type { RunResult } from "./core/task/result.ts";
 export { defineTool, type Tool, type ToolContext } from "./core/tools/tool.ts";
 export { type EmbeddedTeam, type EmbedOptions, embedTeam, type HandlerOptions } from "./team/embed/embed.ts";
+
+/** An error whose text is meant for the caller, under any code of your own. */
+export const TeamError: typeof OwnError<string> = OwnError;
+export type TeamError = OwnError;

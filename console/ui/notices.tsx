@@ -1,5 +1,7 @@
 import { CircleAlert, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { languageOf } from "../../src/core/text/language.ts";
+import { useMeaning } from "../language/errors.ts";
 import { useText } from "../language/text.ts";
 
 /** Hints name commands and keys between backticks. */
@@ -57,13 +59,24 @@ export function Problem({ error, onRetry }: ProblemProps): ReactNode {
     unreachable: [t.unreachable, t.unreachableHint],
     task_not_found: [t.noSuchRun, t.noSuchRunHint],
   };
-  const [message, hint] = translated[error.code ?? ""] ?? [error.message, error.hint];
+  const own = new Map(Object.entries(translated)).get(error.code ?? "");
+  const [message, hint] = own ?? [error.message, error.hint];
+  const meaning = useMeaning()(error.code, message);
   return (
     <div role="alert" className="flex gap-2.5 rounded-box border border-error/30 bg-error/5 p-3.5">
       <CircleAlert className="mt-0.5 text-error" />
       <div className="grid min-w-0 grid-cols-1 justify-items-start gap-1 *:max-w-full">
-        <p className="font-medium whitespace-pre-wrap">{withCode(message)}</p>
-        {hint && <p className="text-muted">{withCode(hint)}</p>}
+        <p className="font-medium whitespace-pre-wrap">{withCode(meaning ?? message)}</p>
+        {meaning && (
+          <p lang="en" className="whitespace-pre-wrap text-muted">
+            {withCode(message)}
+          </p>
+        )}
+        {hint && (
+          <p lang={languageOf(hint)} className="text-muted">
+            {withCode(hint)}
+          </p>
+        )}
         {error.code && <code className="text-xs text-muted">{error.code}</code>}
         {onRetry && (
           <button type="button" className="btn plain mt-1 btn-sm" onClick={() => onRetry()}>

@@ -99,7 +99,7 @@ export function fromRpcError(peer: string, { code, message, data }: RpcError): T
   const detail: unknown = Array.isArray(data) ? data[0] : undefined;
   const said = isObject(detail) && isObject(detail.metadata) ? detail.metadata : {};
   const known = Object.keys(PROTOCOL_ERRORS).find((name) => PROTOCOL_ERRORS[name]?.rpc === code);
-  return new TeamError(String(said.code ?? known ?? "peer_error"), `${peer} refused the request: ${message}`, {
+  return new TeamError<string>(String(said.code ?? known ?? "peer_error"), `${peer} refused the request: ${message}`, {
     hint: typeof said.hint === "string" ? said.hint : undefined,
     transient: code === -429 || code === -503,
   });

@@ -1,4 +1,5 @@
 import type { Reply } from "./agent/content.ts";
+import type { ErrorCode } from "./error-codes.ts";
 
 /** An error as it is stored and as callers see it. */
 export type ErrorInfo = {
@@ -25,8 +26,11 @@ export interface TeamErrorOptions {
 // A user's agent may load a second copy of this package, which `instanceof` alone would not recognise.
 const BRAND: unique symbol = Symbol.for("a2a-team.TeamError");
 
-/** An error whose text is meant for the caller. The text of any other exception stays in the agent's log. */
-export class TeamError extends Error {
+/**
+ * An error whose text is meant for the caller. The text of any other exception stays in the agent's log.
+ * Our own codes are those of the catalogue. `TeamError<string>` passes on a code that was given elsewhere.
+ */
+export class TeamError<Code extends string = ErrorCode> extends Error {
   override readonly name = "TeamError";
   readonly [BRAND] = true;
   readonly code: string;
@@ -36,7 +40,7 @@ export class TeamError extends Error {
   readonly retryAfterS: number | undefined;
   readonly partial: Reply | undefined;
 
-  constructor(code: string, message: string, options: TeamErrorOptions = {}) {
+  constructor(code: NoInfer<Code>, message: string, options: TeamErrorOptions = {}) {
     super(message, options.cause === undefined ? undefined : { cause: options.cause });
     this.code = code;
     this.hint = options.hint;
@@ -51,7 +55,7 @@ export class TeamError extends Error {
   }
 
   static from(info: ErrorInfo, partial?: Reply): TeamError {
-    return new TeamError(info.code, info.message, { ...info, partial });
+    return new TeamError<string>(info.code, info.message, { ...info, partial });
   }
 }
 

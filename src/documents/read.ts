@@ -41,7 +41,7 @@ export function isUnreadable(error: unknown): error is TeamError {
 export function naming({ name }: Pick<DocumentFile, "name">, error: unknown): unknown {
   if (!isUnreadable(error)) return error;
   const { code, message, hint, transient } = error;
-  return new TeamError(code, `${name} cannot be read: ${message.replace(/\.$/, "")}.`, { hint, transient });
+  return new TeamError<string>(code, `${name} cannot be read: ${message.replace(/\.$/, "")}.`, { hint, transient });
 }
 
 /** Its text, as blocks with their page, slide, or sheet and row. */

@@ -47,7 +47,7 @@ export function beganNothing(peer: string, error: unknown): boolean {
 
 /** The failure of a call whose work may have been done, or may still be going on. */
 export function inDoubt(peer: string, { code, message, hint = "", transient }: TeamError): TeamError {
-  return new TeamError(code, message, {
+  return new TeamError<string>(code, message, {
     hint: `It is not known whether ${peer} did the work: look there before you repeat it. ${hint}`.trim(),
     transient,
     uncertain: true,

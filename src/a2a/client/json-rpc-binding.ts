@@ -40,7 +40,7 @@ export function refusal(peer: string, status: number, code: number, message: unk
   const error = fromRpcError(peer, { code, message: quoted(message ?? "it gave no reason"), data: [data].flat() });
   const isVague = status === 401 || status === 403 || status === 429 || error.code === "peer_error";
   const general = status >= 400 && status !== 500 && isVague && code !== -status ? httpFailure(peer, status) : error;
-  return new TeamError(quoted(general.code), error.message, {
+  return new TeamError<string>(quoted(general.code), error.message, {
     hint: error.hint ? quoted(error.hint) : general.hint,
     transient: error.transient || isBusy(status),
   });

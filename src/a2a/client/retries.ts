@@ -78,7 +78,7 @@ export async function withTimeoutAndRetries<T>(
     const pauseMs = Math.max(retryAfterMs, backoff);
     if (retryAfterMs > MAX_RETRY_AFTER_MS || usedMs() + pauseMs >= windows * timeoutMs) {
       const asked = retryAfterMs ? ` It asks for a pause of ${Math.ceil(retryAfterMs / 1000)} s.` : "";
-      throw new TeamError(failure.code, failure.message + asked, { hint: failure.hint, transient: true });
+      throw new TeamError<string>(failure.code, failure.message + asked, { hint: failure.hint, transient: true });
     }
     // A dropped connection that is back at the next try keeps nobody waiting.
     if (failures > 1 || retryAfterMs > 0) settings.onRetry?.(failure);

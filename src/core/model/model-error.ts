@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../error-codes.ts";
 import { TeamError, type TeamErrorOptions } from "../errors.ts";
 import { Retryable, retry } from "../retry.ts";
 import type { CallTokens } from "./model.ts";
@@ -17,7 +18,7 @@ export class ModelError extends TeamError {
   readonly retry: ModelErrorOptions["retry"];
   readonly charged: ModelErrorOptions["charged"];
 
-  constructor(code: `model_${string}`, message: string, options: ModelErrorOptions) {
+  constructor(code: ErrorCode & `model_${string}`, message: string, options: ModelErrorOptions) {
     super(code, message, options);
     this.retry = options.retry;
     this.charged = options.charged;

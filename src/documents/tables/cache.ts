@@ -51,7 +51,7 @@ export class TableCache {
       const known = this.#known.get(path);
       if (Array.isArray(known)) return known;
       if (known)
-        throw new TeamError(known.code, `${file.name} cannot be read: ${known.message}.`, { hint: known.hint });
+        throw new TeamError<string>(known.code, `${file.name} cannot be read: ${known.message}.`, { hint: known.hint });
       // If another asker's load is cancelled, this one starts its own.
       const others = this.#opening.get(path)?.catch(ignore);
       const opening = others ?? this.#open(file, path, signal).finally(() => this.#opening.delete(path));

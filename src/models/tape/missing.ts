@@ -6,7 +6,11 @@ export const NO_RECORDING = "has no recording";
 const CONTEXT_CHARS = 60;
 const CHANGE_CHARS = 400;
 
-export function notRecorded(code: string, what: string, difference: string): TeamError {
+export function notRecorded(
+  code: "model_not_recorded" | "recording_missing",
+  what: string,
+  difference: string,
+): TeamError {
   return new TeamError(code, `${what} ${NO_RECORDING}. ${difference}`.trim(), {
     hint: "If the change is meant, run `a2a-team eval` again with --record.",
   });

@@ -33,7 +33,7 @@ export function autopilotAgent({ instruction, ...declared }: Options, calls: Pla
       if (!(error instanceof TeamError) || !stopFor(error)) throw error;
       board.change({ stopped: stopFor(error), reason: error.message });
       // As a partial reply the report keeps its verdicts, which a result made from the notes does not have.
-      throw new TeamError(error.code, error.message, { hint: error.hint, partial: finalReport(board) });
+      throw new TeamError<string>(error.code, error.message, { hint: error.hint, partial: finalReport(board) });
     }
     return finalReport(board);
   };

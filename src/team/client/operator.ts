@@ -105,7 +105,7 @@ export async function documentAt(
   const body = Buffer.concat(await response.toArray());
   if (response.statusCode === 200) return body;
   const { error }: { error: ErrorInfo } = JSON.parse(String(body));
-  throw new TeamError(error.code, error.message, { hint: error.hint });
+  throw TeamError.from(error);
 }
 
 export async function statusOf(team: TeamFile, name: string, address: string, viewer?: Viewer): Promise<AgentState> {
