@@ -16,7 +16,7 @@ import {
 } from "lucide-react";
 import { isObject } from "../../src/core/json.ts";
 import type { TimelineEntry } from "../../src/core/task/extension.ts";
-import type { Text } from "../language/en.ts";
+import type { Text } from "../language/text.ts";
 import { type Look, REVIEW_LOOKS } from "../ui/state-marks.tsx";
 import { objectsIn, requirementsOf, shown, verdictOf } from "./notes.ts";
 import type { Step } from "./steps.ts";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { previewParts } from "../../src/core/task/parts.ts";
 import type { Run } from "../../src/react/index.ts";
-import type { Text } from "../language/en.ts";
+import type { Text } from "../language/text.ts";
 import { useText } from "../language/text.ts";
 import { JsonCode } from "../result/code.tsx";
 import { Dialog } from "../ui/dialog.tsx";

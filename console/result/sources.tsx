@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { Source } from "../../src/core/agent/content.ts";
 import type { RunResult } from "../../src/react/index.ts";
-import type { Text } from "../language/en.ts";
+import type { Text } from "../language/text.ts";
 import { useText } from "../language/text.ts";
 import { request } from "../shell/api.ts";
 import { Dialog } from "../ui/dialog.tsx";

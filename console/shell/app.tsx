@@ -1,13 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, Suspense, useEffect } from "react";
 import type { Outline, Visitor } from "../../src/server/console/api.ts";
 import { language } from "../language/text.ts";
-import { TeamPage } from "../team/team-page.tsx";
 import { Loading, Problem } from "../ui/notices.tsx";
 import { read, token } from "./api.ts";
 import { Header, theme } from "./header.tsx";
+import { PAGES, pagesFor } from "./pages.ts";
 import { useRoute } from "./route.ts";
-import { RunsPage } from "./runs-page.tsx";
 import { SignIn } from "./sign-in.tsx";
 import { TeamContext } from "./team.ts";
 
@@ -23,10 +22,13 @@ export function App(): ReactNode {
         token.set("");
         visitor = await read<Visitor>("visitor");
       }
-      return { visitor, outline: visitor.client && (await read<Outline>("outline")) };
+      const { client } = visitor;
+      return { visitor, team: client && { ...(await read<Outline>("outline")), client } };
     },
   });
-  const { visitor, outline } = visit.data ?? {};
+  const { visitor, team } = visit.data ?? {};
+  const pages = team ? pagesFor(team) : [];
+  const page = pages.find(({ name }) => name === route.page) ?? PAGES[0];
 
   useEffect(() => {
     document.documentElement.lang = shown.lang;
@@ -36,10 +38,12 @@ export function App(): ReactNode {
 
   return (
     <div className="flex h-dvh flex-col bg-base-200">
-      <Header visitor={visitor} route={route} />
-      {outline && route.page !== "sign-in" ? (
-        <TeamContext value={outline}>
-          {route.page === "team" ? <TeamPage admin={!!visitor?.client?.admin} /> : <RunsPage id={route.run} />}
+      <Header visitor={visitor} pages={pages} route={{ ...route, page: page.name }} />
+      {team && route.page !== "sign-in" ? (
+        <TeamContext value={team}>
+          <Suspense fallback={<Loading />}>
+            <page.View item={route.item} />
+          </Suspense>
         </TeamContext>
       ) : (
         <main className="dotted grid grow place-items-center p-4">

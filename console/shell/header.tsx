@@ -5,6 +5,7 @@ import { language, useText } from "../language/text.ts";
 import logo from "../logo.svg";
 import { IconButton } from "../ui/icon-button.tsx";
 import { token } from "./api.ts";
+import type { Page } from "./pages.ts";
 import { type Route, runLink } from "./route.ts";
 import { stored } from "./stored.ts";
 import { useStatuses } from "./team.ts";
@@ -18,7 +19,12 @@ function signOut(): void {
   location.replace(location.pathname);
 }
 
-export function Header({ visitor, route }: { visitor: Visitor | undefined; route: Route }): ReactNode {
+interface PagesProps {
+  pages: Page[];
+  route: Route;
+}
+
+export function Header({ visitor, ...place }: PagesProps & { visitor: Visitor | undefined }): ReactNode {
   const t = useText();
   const dark = theme.useValue() === "dark";
   const korean = language.useValue() === "ko";
@@ -30,7 +36,7 @@ export function Header({ visitor, route }: { visitor: Visitor | undefined; route
         <span className="font-normal text-muted max-sm:hidden">a2a-team {visitor && "/ "}</span>
         {visitor?.team}
       </h1>
-      {client && <Pages route={route} />}
+      {client && <Pages {...place} />}
       <span className="grow" />
       {client && <TeamHealth />}
       <button
@@ -60,21 +66,21 @@ export function Header({ visitor, route }: { visitor: Visitor | undefined; route
   );
 }
 
-function Pages({ route }: { route: Route }): ReactNode {
+function Pages({ pages, route }: PagesProps): ReactNode {
   const t = useText();
-  const [lastRun, setLastRun] = useState(route.run);
-  if (route.page === "runs" && route.run !== lastRun) setLastRun(route.run);
-  const links = { runs: runLink(lastRun), team: "#/team" };
+  const [lastRun, setLastRun] = useState<string>();
+  if (route.page === "runs" && route.item !== lastRun) setLastRun(route.item);
   return (
     <nav aria-label={t.pages} className="flex shrink-0 gap-1">
-      {(["runs", "team"] as const).map((page) => (
+      {pages.map(({ name, title, Badge }) => (
         <a
-          key={page}
-          href={links[page]}
-          aria-current={route.page === page ? "page" : undefined}
+          key={name}
+          href={name === "runs" ? runLink(lastRun) : `#/${name}`}
+          aria-current={route.page === name ? "page" : undefined}
           className="rounded-lg px-3 py-1.5 font-medium text-muted hover:text-base-content aria-[current]:bg-base-content/6 aria-[current]:text-base-content"
         >
-          {t[page]}
+          {title(t)}
+          {Badge && <Badge />}
         </a>
       ))}
     </nav>

@@ -1,8 +1,9 @@
 import { useSyncExternalStore } from "react";
 
+/** The address `#/runs/7f3a` is the page `runs`, open at the item `7f3a`. */
 export interface Route {
-  page: "runs" | "team" | "sign-in";
-  run: string | undefined;
+  page: string;
+  item: string | undefined;
 }
 
 function onChange(listener: () => void): () => void {
@@ -12,8 +13,8 @@ function onChange(listener: () => void): () => void {
 
 export function useRoute(): Route {
   const hash = useSyncExternalStore(onChange, () => location.hash);
-  const page = (["team", "sign-in"] as const).find((name) => hash === `#/${name}`) ?? "runs";
-  return { page, run: /^#\/runs\/([\w-]+)$/.exec(hash)?.[1] };
+  const [, page = "runs", item] = /^#\/([\w-]+)(?:\/([\w-]+))?$/.exec(hash) ?? [];
+  return { page, item };
 }
 
 export function runLink(run: string | undefined): string {

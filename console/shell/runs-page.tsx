@@ -15,7 +15,7 @@ const COLUMNS = { asked: MessagesSquare, activity: Workflow, result: FileCheck2 
 type Column = keyof typeof COLUMNS;
 
 /** Three columns side by side, or on a narrow screen one at a time. */
-export function RunsPage({ id }: { id: string | undefined }): ReactNode {
+export function RunsPage({ item: id }: { item: string | undefined }): ReactNode {
   const t = useText();
   const run = useRun({ ...entryAgent(), run: id });
   const [column, setColumn] = useState<Column>(id ? "result" : "asked");

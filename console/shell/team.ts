@@ -1,11 +1,21 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
-import type { MemberStatus, Outline } from "../../src/server/console/api.ts";
+import type { MemberStatus, Outline, Visitor } from "../../src/server/console/api.ts";
 import { read } from "./api.ts";
 
-export const TeamContext = createContext<Outline>({ entry: "", agents: [], edges: [] });
+/** The team, and who is looking at it. */
+export interface Visit extends Outline {
+  client: NonNullable<Visitor["client"]>;
+}
 
-export function useTeam(): Outline {
+export const TeamContext = createContext<Visit>({
+  entry: "",
+  agents: [],
+  edges: [],
+  client: { name: "", admin: false },
+});
+
+export function useTeam(): Visit {
   return use(TeamContext);
 }
 

@@ -1,0 +1,29 @@
+import { type ComponentType, lazy } from "react";
+import type { Text } from "../language/text.ts";
+import { RunsPage } from "./runs-page.tsx";
+import type { Visit } from "./team.ts";
+
+export interface Page {
+  /** Its address is `#/name`, or `#/name/item`. */
+  name: string;
+  title(t: Text): string;
+  View: ComponentType<{ item: string | undefined }>;
+  /** Left out, everyone has the page. A team that does not use a feature shows no page for it. */
+  isOffered?(visit: Visit): boolean;
+  /** Stands after the title in the header, as a count does. */
+  Badge?: ComponentType;
+}
+
+/** In the order of the header. Only the first is part of the first load. */
+export const PAGES: [Page, ...Page[]] = [
+  { name: "runs", title: (t) => t.runs, View: RunsPage },
+  {
+    name: "team",
+    title: (t) => t.team,
+    View: lazy(async () => ({ default: (await import("../team/team-page.tsx")).TeamPage })),
+  },
+];
+
+export function pagesFor(visit: Visit): Page[] {
+  return PAGES.filter((page) => page.isOffered?.(visit) ?? true);
+}
