@@ -2,6 +2,7 @@ import { Paperclip } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { describeFile, isFile, textOf } from "../../src/core/task/parts.ts";
 import type { Run } from "../../src/react/index.ts";
+import { useIsBoardNote } from "../board/has-board.ts";
 import { useText } from "../language/text.ts";
 import { Loading } from "../ui/notices.tsx";
 import { Scroll } from "../ui/scroll.tsx";
@@ -13,7 +14,8 @@ import { Timeline } from "./timeline.tsx";
 export function Activity({ run }: { run: Run }): ReactNode {
   const t = useText();
   const { result, timeline, history } = run;
-  const steps = useMemo(() => stepsOf(timeline), [timeline]);
+  const isBoardNote = useIsBoardNote();
+  const steps = useMemo(() => stepsOf(timeline.filter((entry) => !isBoardNote(entry))), [timeline, isBoardNote]);
   const parts = history[0]?.parts ?? [];
   const attached = parts.filter(isFile).map((part, index) => describeFile(part, index).name);
   return (

@@ -1,6 +1,7 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, Suspense, useState } from "react";
 import { isEnded } from "../../src/core/task/wire.ts";
 import type { Run } from "../../src/react/index.ts";
+import { PromptDialog } from "../inside/lazy.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";
 import { useNow } from "../ui/use-now.ts";
@@ -29,7 +30,15 @@ export function Timeline({ run, steps }: { run: Run; steps: readonly Step[] }): 
       <VirtualList label={t.timeline} items={steps} rowPx={28} follow={live}>
         {(step) => <StepRow step={step} axis={axis} priced={!!steps[0]?.costUsd} onOpen={() => setOpenKey(step.key)} />}
       </VirtualList>
-      {opened && <RawMessages step={opened} run={run} onClose={() => setOpenKey(undefined)} />}
+      {opened && (
+        <Suspense>
+          {opened.entry.type === "model_started" && run.result ? (
+            <PromptDialog run={run} result={run.result} started={opened.entry} onClose={() => setOpenKey(undefined)} />
+          ) : (
+            <RawMessages step={opened} run={run} onClose={() => setOpenKey(undefined)} />
+          )}
+        </Suspense>
+      )}
     </>
   );
 }

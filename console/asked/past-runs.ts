@@ -13,6 +13,8 @@ export interface PastRun {
   changedAt: number;
   durationMs: number;
   costUsd: number | null;
+  /** Where a search found a word that the title lacks. */
+  passage: string | undefined;
 }
 
 export interface RunPage {
@@ -30,7 +32,7 @@ interface RunFilter {
 }
 
 function pastRunOf(task: WireTask): PastRun {
-  const { title = "", createdAt = 0, durationMs = 0, usage } = extensionOf<TaskData>(task) ?? {};
+  const { title = "", createdAt = 0, durationMs = 0, usage, passage } = extensionOf<TaskData>(task) ?? {};
   return {
     key: task.id,
     conversation: task.contextId,
@@ -40,6 +42,7 @@ function pastRunOf(task: WireTask): PastRun {
     changedAt: Date.parse(task.status.timestamp ?? ""),
     durationMs,
     costUsd: usage?.costUsd ?? null,
+    passage,
   };
 }
 

@@ -8,6 +8,7 @@ import { Empty, Loading, Problem } from "../ui/notices.tsx";
 import { StateIcon } from "../ui/state-marks.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 import { COMPOSER_ID } from "./composer.tsx";
+import { FoundRuns } from "./found-runs.tsx";
 import type { PastRun } from "./past-runs.ts";
 import { usePastRuns } from "./use-past-runs.ts";
 
@@ -21,7 +22,7 @@ export function RunList({ selected, current, onOpen }: Props): ReactNode {
   const t = useText();
   const [typed, setTyped] = useState("");
   const search = typed.trim();
-  const { runs, total, error, refresh, loadMore } = usePastRuns(search, current);
+  const { runs, total, error, refresh, loadMore } = usePastRuns(current);
 
   function startConversation(): void {
     location.hash = runLink(undefined);
@@ -50,16 +51,19 @@ export function RunList({ selected, current, onOpen }: Props): ReactNode {
             onChange={(event) => setTyped(event.target.value)}
           />
         </label>
-        {total > 0 && <h2 className="caption h-6 px-1 pt-1">{t.runCount(total)}</h2>}
+        {total > 0 && !search && <h2 className="caption h-6 px-1 pt-1">{t.runCount(total)}</h2>}
       </div>
-      {runs?.length ? (
-        <VirtualList key={search} label={t.runs} items={runs} rowPx={58} onNearEnd={loadMore}>
+      {search ? (
+        <FoundRuns key={search} search={search}>
+          {(run) => <RunRow run={run} followUp={false} selected={run.key === selected} onOpen={onOpen} />}
+        </FoundRuns>
+      ) : runs?.length ? (
+        <VirtualList label={t.runs} items={runs} rowPx={58} onNearEnd={loadMore}>
           {(run) => <RunRow run={run} followUp={run.followUp} selected={run.key === selected} onOpen={onOpen} />}
         </VirtualList>
       ) : (
         <div className="grid min-h-0 grow content-center overflow-hidden p-3">
-          {runs && !search && <Empty icon={MessagesSquare} title={t.noRuns} hint={t.noRunsHint} />}
-          {runs && search && <Empty icon={Search} title={t.noMatches} hint={t.noMatchesHint} />}
+          {runs && <Empty icon={MessagesSquare} title={t.noRuns} hint={t.noRunsHint} />}
           {!runs && (error ? <Problem error={error} onRetry={refresh} /> : <Loading />)}
         </div>
       )}
@@ -90,6 +94,7 @@ function RunRow({ run, followUp, selected, onOpen }: RowProps): ReactNode {
       <StateIcon state={run.state} className="mt-0.5" />
       <span className="min-w-0">
         <span className="line-clamp-2 text-[13px] leading-5 font-medium">{run.title || t.untitled}</span>
+        {run.passage && <span className="my-0.5 line-clamp-2 text-xs leading-4">{run.passage}</span>}
         <span className="text-xs text-muted tabular-nums">{facts.filter(Boolean).join(" · ")}</span>
       </span>
     </a>

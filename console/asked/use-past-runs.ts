@@ -7,6 +7,8 @@ import { byConversation, listRuns, type RunPage } from "./past-runs.ts";
 /** Each reading counts against the client's rate, so the list is mostly read when the entry agent's queue has changed. */
 const REFRESH_MS = 30_000;
 
+const queryKey = ["runs"];
+
 interface PastRuns {
   /** Undefined until the first page has come. */
   runs: ReturnType<typeof byConversation> | undefined;
@@ -26,17 +28,15 @@ function refreshed(known: RunPage | undefined, first: RunPage): RunPage {
   return { runs: [...first.runs, ...older], total: first.total, next: known.next };
 }
 
-export function usePastRuns(search: string, current: RunResult | null): PastRuns {
+export function usePastRuns(current: RunResult | null): PastRuns {
   const queries = useQueryClient();
   const loading = useRef<string>(undefined);
-  const queryKey = useMemo(() => ["runs", search], [search]);
   const { data, error, refetch } = useQuery({
     queryKey,
     async queryFn({ signal }) {
-      const first = await listRuns({ search }, signal);
+      const first = await listRuns({}, signal);
       return refreshed(queries.getQueryData(queryKey), first);
     },
-    placeholderData: keepPreviousData,
     refetchInterval: REFRESH_MS,
     structuralSharing: false,
   });
@@ -58,16 +58,13 @@ export function usePastRuns(search: string, current: RunResult | null): PastRuns
   const loadMore = useCallback(async () => {
     if (loading.current === pageToken) return;
     loading.current = pageToken;
-    const page = await listRuns({ search, pageToken, pageSize: 100 }).catch(() => undefined);
+    const page = await listRuns({ pageToken, pageSize: 100 }).catch(() => undefined);
     loading.current = undefined;
     queries.setQueryData<RunPage>(queryKey, (known) =>
       page && known && known.next === pageToken ? { ...page, runs: [...known.runs, ...page.runs] } : known,
     );
-  }, [queries, queryKey, search, pageToken]);
+  }, [queries, pageToken]);
 
-  const runs = useMemo(
-    () => data && byConversation([...data.runs, ...(search ? [] : (thread?.runs ?? []))]),
-    [data, thread, search],
-  );
+  const runs = useMemo(() => data && byConversation([...data.runs, ...(thread?.runs ?? [])]), [data, thread]);
   return { runs, total: data?.total ?? 0, error, refresh: refetch, loadMore: pageToken ? loadMore : undefined };
 }

@@ -9,7 +9,10 @@ export const asked = {
     "아래에 요청을 입력하세요. 명령줄에서 시작한 실행도 여기에 표시됩니다.",
   ),
   noMatches: both("No run matches", "일치하는 실행이 없습니다"),
-  noMatchesHint: both("Try fewer words from the start of the request.", "요청의 앞부분에 있는 단어로 검색해 보세요."),
+  noMatchesHint: both(
+    "No request and its answer have all of these words. Try fewer.",
+    "이 단어를 모두 포함한 요청과 답변이 없습니다. 단어를 줄여 보세요.",
+  ),
   runCount: both(
     (count: number) => counted(count, "run"),
     (count) => `실행 ${count.toLocaleString("ko")}건`,

@@ -2,6 +2,7 @@ import type { Language } from "../../src/core/text/language.ts";
 import { stored } from "../shell/stored.ts";
 import { activity } from "./activity.ts";
 import { asked } from "./asked.ts";
+import { insight } from "./insight.ts";
 import { result } from "./result.ts";
 import { shell } from "./shell.ts";
 import { team } from "./team.ts";
@@ -10,6 +11,7 @@ import { team } from "./team.ts";
 const AREAS = {
   ...activity,
   ...asked,
+  ...insight,
   ...result,
   ...shell,
   ...team,

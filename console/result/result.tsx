@@ -1,11 +1,13 @@
 import { BookOpen, Check, Copy, FileCheck2, Globe, Layers, SearchX, Sparkles } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, Suspense, useMemo, useState } from "react";
 import type { Basis } from "../../src/core/agent/content.ts";
 import { textOf } from "../../src/core/task/parts.ts";
 import { isEnded } from "../../src/core/task/wire.ts";
 import { BADGES } from "../../src/core/text/language.ts";
 import type { Run, RunResult } from "../../src/react/index.ts";
 import { notedVerdicts } from "../activity/notes.ts";
+import { useHasBoard } from "../board/has-board.ts";
+import { BoardView, RunActions } from "../inside/lazy.ts";
 import { language, useText } from "../language/text.ts";
 import { IconButton } from "../ui/icon-button.tsx";
 import { Empty, Loading, Problem, Warning } from "../ui/notices.tsx";
@@ -90,6 +92,7 @@ function Body({ run, result }: Props): ReactNode {
   const locale = language.useValue();
   const [cited, setCited] = useState<number>();
   const noted = useMemo(() => notedVerdicts(run.timeline), [run.timeline]);
+  const hasBoard = useHasBoard(run);
   const verdicts = result.verdicts.length > 0 ? result.verdicts : noted;
   return (
     <Scroll id={RESULT_ID} className="grid grow auto-rows-max grid-cols-1 content-start gap-4 px-5 py-4">
@@ -99,8 +102,9 @@ function Body({ run, result }: Props): ReactNode {
       <Exchanges history={run.history} />
       {question && <QuestionForm key={question.id} question={question} sending={run.sending} onAnswer={run.answer} />}
       {error && state !== "canceled" && <Problem error={error} />}
-      {state === "canceled" && <p className="text-muted">{t.canceledHint}</p>}
-      {text && <Markdown text={text} sourceCount={sources.length} onCite={setCited} />}
+      {state === "canceled" && !hasBoard && <p className="text-muted">{t.canceledHint}</p>}
+      <Suspense>{hasBoard && <BoardView result={result} timeline={run.timeline} />}</Suspense>
+      {text && !hasBoard && <Markdown text={text} sourceCount={sources.length} onCite={setCited} />}
       {!text && data !== null && <JsonCode value={data} />}
       {waiting && (
         <p className="text-muted">
@@ -118,6 +122,9 @@ function Body({ run, result }: Props): ReactNode {
       {sources.length > 0 && <Sources sources={sources} onOpen={setCited} />}
       {files.length > 0 && <Files run={result.run} parts={run.parts} timeline={run.timeline} />}
       {verdicts.length > 0 && <Verdicts verdicts={verdicts} settled={isEnded(state)} />}
+      <Suspense>
+        <RunActions run={run} result={result} />
+      </Suspense>
       {cited !== undefined && <SourceDialog result={result} index={cited} onClose={() => setCited(undefined)} />}
     </Scroll>
   );

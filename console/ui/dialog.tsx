@@ -7,12 +7,14 @@ import { Scroll } from "./scroll.tsx";
 interface Props {
   title: string;
   subtitle?: string | undefined;
+  /** Stays in view below what scrolls. */
+  footer?: ReactNode;
   onClose(): void;
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. The browser keeps the focus inside, and gives it back afterwards. */
-export function Dialog({ title, subtitle, onClose, children }: Props): ReactNode {
+export function Dialog({ title, subtitle, footer, onClose, children }: Props): ReactNode {
   const t = useText();
   const id = useId();
   const dialog = useRef<HTMLDialogElement>(null);
@@ -37,6 +39,7 @@ export function Dialog({ title, subtitle, onClose, children }: Props): ReactNode
         <IconButton icon={X} label={t.close} onClick={() => dialog.current?.close()} />
       </div>
       <Scroll className="grid grid-cols-1 content-start gap-4 p-5">{children}</Scroll>
+      {footer && <div className="grid shrink-0 grid-cols-1 gap-3 border-t px-5 py-3">{footer}</div>}
     </dialog>
   );
 }

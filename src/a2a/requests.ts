@@ -121,7 +121,7 @@ export const listRequest = z.object({
   historyLength: count.optional(),
   statusTimestampAfter: z.iso.datetime({ offset: true }).optional(),
   includeArtifacts: z.boolean().default(false),
-  /** Ours: text that the start of the request holds. */
+  /** Ours: words that the request and the answer hold between them. */
   search: z.string().max(200).optional(),
 });
 

@@ -24,6 +24,7 @@ export interface SnapshotOptions {
   /** Leaves out the timeline, as a list does. */
   brief?: boolean;
   artifacts?: boolean;
+  passage?: string | undefined;
 }
 
 function extended(data: TaskData): Metadata {
@@ -81,6 +82,7 @@ export function snapshotOf(view: TaskView, options: SnapshotOptions = {}): WireT
   const { historyLength = Infinity, brief = false, artifacts = true } = options;
   const data: TaskData = view.summary;
   data.seq = view.seq;
+  if (options.passage) data.passage = options.passage;
   if (!brief) data.timeline = [...view.timeline];
   if (view.requests.size > 0) data.requests = [...view.requests.values()];
   return {

@@ -126,7 +126,7 @@ export function createProgram(): Command {
   command("runs", "list past runs, the latest first", async () => (await import("./commands/runs.ts")).runs)
     .option("--limit <n>", "how many", positive, 20)
     .addOption(new Option("--state <state>", "only runs in this state").choices(Object.keys(WIRE_STATES)))
-    .option("--search <text>", "only runs whose request holds this text")
+    .option("--search <words>", "only runs whose request and answer hold these words, in any order")
     .addOption(new Option("--stats", "count which checks and agents fail most often").implies({ limit: 1000 }))
     .option("--json", "print JSON");
 

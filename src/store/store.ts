@@ -47,8 +47,6 @@ export interface TaskQuery {
   contextId?: string | undefined;
   state?: TaskState | undefined;
   updatedSince?: number | undefined;
-  /** Text that the title holds, in any case. */
-  search?: string | undefined;
   /** The last row of the page before. */
   after?: { updatedAt: number; id: string } | undefined;
   limit: number;
@@ -140,6 +138,8 @@ export interface Store {
   findRetry(id: string): Promise<TaskRow | undefined>;
   /** The events after `seq`, from at most `limit` commits. An unreadable commit is a `record_damaged` event. */
   events(id: string, seq?: number, limit?: number): Promise<LoggedEvent[]>;
+  /** By task, the events of its first commit and of its last change of state, but for commits over `MAX_END_BYTES`. */
+  ends(ids: readonly string[]): Promise<Map<string, TaskEvent[]>>;
   /** Most recently changed first. */
   list(query: TaskQuery): Promise<TaskRow[]>;
   /** How many rows match, paging aside. */
@@ -157,6 +157,15 @@ export interface Store {
   /** Tells of another process's write: to that task or, with no id, to any. */
   onForeignWrite(listener: (taskId?: string) => void): void;
   close(): Promise<void>;
+}
+
+/** Keeps what `ends` reads at once small, however large the requests are. */
+export const MAX_END_BYTES = 65_536;
+
+export function eventsByTask(commits: readonly { id: string; events: string }[]): Map<string, TaskEvent[]> {
+  const found = new Map<string, TaskEvent[]>();
+  for (const { id, events } of commits) found.set(id, (found.get(id) ?? []).concat(decodeCommit(events, 0, 0)));
+  return found;
 }
 
 /** Numbers a commit's events. */

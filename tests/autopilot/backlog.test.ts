@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { goOn } from "../../src/core/task/follow-ups.ts";
 import { type Agent, TeamError } from "../../src/index.ts";
-import { retry, rpc, team } from "../support/teams.ts";
+import { retry, rpc, team, userMessage } from "../support/teams.ts";
 import { list, states, titleOf } from "./crew.ts";
 
 const pilot = { role: "autopilot", calls: ["worker"] };
@@ -61,7 +62,7 @@ To go on with what is left: a2a-team ask --continue ${first.run}`);
     "last: done 1",
     "more: done 1",
   ]);
-  expect((await ask("Go on.", { continue: second.run })).warnings).toEqual([
+  expect((await ask("And tidy up.", { continue: second.run })).warnings).toEqual([
     expect.stringContaining("only a list adds items"),
   ]);
   expect(sent).toHaveLength(2);
@@ -73,8 +74,10 @@ To go on with what is left: a2a-team ask --continue ${first.run}`);
   expect(empty.error?.code).toBe("backlog_invalid");
   const { metadata } = (await rpc(running.url(), "GetTask", { id: empty.run })).result;
   expect(metadata["urn:a2a-team:v1"].title).toBe("a.md");
-  for (const text of ["yes", "Go on."])
-    expect((await ask(text, { continue: empty.run })).error?.code).toBe("backlog_invalid");
+  expect((await ask("yes", { continue: empty.run })).error?.code).toBe("backlog_invalid");
+  const { text, data } = goOn("");
+  const message = { ...userMessage(text), contextId: empty.conversation, metadata: { "urn:a2a-team:v1": data } };
+  expect(JSON.stringify(await rpc(running.url(), "SendMessage", { message }))).toContain("backlog_invalid");
   expect((await retry({ ask, ...running }, empty.run)).error.hint).toContain(`--continue ${empty.run}`);
 });
 

@@ -4,6 +4,7 @@ import { redactor } from "../../src/core/redaction/logger.ts";
 import type { TaskEvent } from "../../src/core/task/events.ts";
 import { ignore } from "../../src/core/waiting.ts";
 import { openStore } from "../../src/store/open.ts";
+import { findTasks } from "../../src/store/search.ts";
 import type { Commit, Store, TaskRow } from "../../src/store/store.ts";
 import { TaskLog } from "../../src/store/task-log.ts";
 import { sql } from "../support/services.ts";
@@ -119,20 +120,64 @@ describe.for(["SQLite", "Postgres"])("a store on %s", (kind) => {
     expect(await store.events(id, 4)).toEqual([]);
   });
 
+  test("finds words of a request and its answer in any order, case and script, a bounded page at a time", async () => {
+    const store = await fresh()();
+    const log = logOf(store);
+    async function run(text: string, ending: TaskEvent[], owner = "alice"): Promise<string> {
+      const { row } = task({ owner, title: text.slice(0, 200), seq: 0, createdAt: 1, updatedAt: 1 });
+      const message = { messageId: "m", role: "ROLE_USER" as const, parts: [{ text }] };
+      await log.create(row, [{ type: "task_submitted", message, limits: {} }]);
+      await log.update(row.id, () => ({ events: ending }));
+      await log.update(row.id, () => ({ events: [{ type: "caller_left" }] }));
+      return row.id;
+    }
+    const reply = (text: string): TaskEvent[] => [
+      { type: "task_ended", state: "completed", reply: { parts: [{ text }] } },
+    ];
+    const german = await run("Überstunden in der Straße", reply("Höchstens 100% davon."));
+    const korean = await run("연차는 며칠인가요?".normalize("NFD"), reply("休暇は十八日です. ΆΔΕΙΕΣ, Отпуск, İzin"));
+    const long = await run(`${"filler ".repeat(20_000)}needle`, reply(`${"hay ".repeat(20_000)}thread`));
+    const streaming = await run("Unfinished", [said("half a sen"), said(`tence ${ODD}`)]);
+    await run("Überstunden", reply("Bob's"), "bob");
+    const find = async (search: string) =>
+      (await findTasks(store, { owner: "alice", limit: 9 }, search)).found.map(({ row }) => row.id);
+    for (const [search, expected] of Object.entries({
+      "STRASSE überstunden": [german],
+      "100% uberstunden": [german],
+      "며칠 연차": [korean],
+      "十八日 αδειες отпуск izin": [korean],
+      "thread NEEDLE": [long],
+      "sentence a\0b %_": [streaming],
+      "überstunden 연차": [],
+      task_ended: [],
+      "bob's": [],
+    }))
+      expect([search, await find(search)]).toEqual([search, expected]);
+    const [hit] = (await findTasks(store, { owner: "alice", limit: 1 }, "thread")).found;
+    expect(hit?.passage).toMatch(/^… (hay ){4,8}thread$/);
+
+    // Past its deadline a page reads one task, and the pages together miss and repeat none.
+    const pages: string[][] = [];
+    for (let after: TaskRow | undefined; pages.length === 0 || after; ) {
+      const page = await findTasks(store, { owner: "alice", limit: 9, after }, "ha", 0);
+      pages.push(page.found.map(({ row }) => row.id));
+      after = page.last;
+    }
+    expect([pages.length, pages.flat().sort()]).toEqual([4, [long, streaming].sort()]);
+  });
+
   test("lists, pages and counts one owner's tasks", async () => {
     const store = await fresh()();
     const [a, b, c] = await filled(
       store,
-      { updatedAt: 1, title: "100% of LEAVE", contextId: "c" },
-      { updatedAt: 2, state: "failed", title: "연차 신청" },
+      { updatedAt: 1, contextId: "c" },
+      { updatedAt: 2, state: "failed" },
       { updatedAt: 2 },
       { owner: "bob" },
     );
     const list = async (query: object) => idsOf(await store.list({ owner: "alice", limit: 9, ...query }));
     expect(await list({})).toEqual([c, b, a]);
     expect(await list({ after: { updatedAt: 2, id: c }, limit: 1 })).toEqual([b]);
-    expect(await list({ search: "% of leave" })).toEqual([a]);
-    expect(await list({ search: "연차" })).toEqual([b]);
     expect(await list({ state: "failed" })).toEqual([b]);
     expect(await store.count({ owner: "alice", updatedSince: 2 })).toBe(2);
     await append(store, a!, [], { state: "failed" });

@@ -3,10 +3,10 @@ import type { TeamFile } from "../../config/team-file.ts";
 import { TeamError } from "../../core/errors.ts";
 import { duration } from "../../core/schema/values.ts";
 import type { CallerData, Priority } from "../../core/task/extension.ts";
+import { goOn } from "../../core/task/follow-ups.ts";
 import { handleFor, runIdOf } from "../../core/task/handle.ts";
 import { personOf } from "../../core/task/owner.ts";
 import type { RemoteTask } from "../../core/task/remote-task.ts";
-import { languageOf } from "../../core/text/language.ts";
 import { readRun, type StoredRun } from "../../team/state/runs.ts";
 import { readAttachments } from "../attachments.ts";
 import { readBatch, runBatch } from "../batch.ts";
@@ -58,7 +58,12 @@ export async function ask(words: string[], options: AskOptions): Promise<void> {
   };
   const { connection, close, after, currency } = await targetOf(options);
   try {
-    if (after && !text.trim() && !options.file && !options.data) content.text = goOn(after);
+    if (after && !text.trim() && !options.file && !options.data) {
+      refuseSilence(after);
+      const request = goOn(after.text);
+      content.text = request.text;
+      Object.assign(data, request.data);
+    }
     if (batch) await runBatch(connection, batch, { ...options, data }, interruption().signal);
     else await converse(connection, { content, after, data }, { ...options, currency });
   } finally {
@@ -66,9 +71,9 @@ export async function ask(words: string[], options: AskOptions): Promise<void> {
   }
 }
 
-/** What `--continue` says when it is given no words. Silence must not stand for an answer. */
-function goOn({ id, question, text }: RemoteTask): string {
-  if (!question) return languageOf(text) === "ko" ? "계속해 주세요." : "Go on.";
+/** `--continue` with no words must not stand for an answer. */
+function refuseSilence({ id, question }: RemoteTask): void {
+  if (!question) return;
   throw new TeamError("usage", `Run ${id} waits for an answer: ${question.text}`, {
     hint: `Give it, as in: a2a-team ask --continue ${id} ${question.kind === "approval" ? "yes" : '"..."'}`,
   });

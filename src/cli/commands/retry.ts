@@ -1,5 +1,5 @@
 import { TeamError } from "../../core/errors.ts";
-import { callerData } from "../../core/task/extension.ts";
+import { retryData } from "../../core/task/follow-ups.ts";
 import { personOf } from "../../core/task/owner.ts";
 import { fromParts } from "../../core/task/parts.ts";
 import { isEnded } from "../../core/task/wire.ts";
@@ -46,10 +46,8 @@ export async function retry(
       hint: "Send it again with `a2a-team ask`.",
     });
   }
-  const { skill, priority, limits, attached } = callerData(message);
-  const data = { skill, priority, limits, attached, retryOf: run, from };
   await indexWithProgress(team);
   const { connection, close } = await reach(team, agent, { ...options, as: personOf(row.owner) });
-  const request = { content: fromParts(message.parts), after: task, data };
+  const request = { content: fromParts(message.parts), after: task, data: retryData(run, message, from) };
   await converse(connection, request, { ...options, currency: team.settings.currency }).finally(close);
 }

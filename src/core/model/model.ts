@@ -25,6 +25,9 @@ export type ChatMessage =
   | AssistantMessage
   | { role: "tool"; text: string; toolCallId: string; files?: PromptFile[] };
 
+/** Stands for a system message that its reader may not see. */
+export const PRIVATE_MESSAGE = "[private]";
+
 export type ToolDefinition = { name: string; description: string; input: JsonObject };
 
 /** A prompt as an agent writes it. Its tools may run, and its schemas may be Standard Schemas. */

@@ -150,6 +150,8 @@ export type TaskSummary = {
 /** On a task and on its updates. An update has only the entries and requests that are new. */
 export type TaskData = Partial<TaskSummary> & {
   seq?: number;
+  /** In a search, where a word stands that the title lacks. */
+  passage?: string;
   timeline?: TimelineEntry[];
   requests?: BudgetRequest[];
 };

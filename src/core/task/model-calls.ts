@@ -7,6 +7,8 @@ import { type PromptEntry, promptsIn } from "./prompt-log.ts";
 
 /** One item of what `show --prompts --json` prints. */
 export interface ModelCall {
+  /** That of its `model_started` in the timeline. */
+  id: string;
   step: string | null;
   agent: string;
   model: string;
@@ -39,7 +41,7 @@ export function modelCallsIn(
       const { id, model } = activity;
       const entries = prompts.get(id) ?? [];
       const call: ModelCall = {
-        ...{ step: stepOf(keys.get(id)), agent, model, startedAt: new Date(event.at).toISOString() },
+        ...{ id, step: stepOf(keys.get(id)), agent, model, startedAt: new Date(event.at).toISOString() },
         messages: entries.filter((entry) => entry.role !== "tools"),
         tools: entries.flatMap((entry) => (entry.role === "tools" ? entry.tools : [])),
         ...{ reply: null, error: null, tokens: null, costUsd: null },

@@ -6,7 +6,8 @@ import { TeamError } from "../../core/errors.ts";
 import { saysMore } from "../../core/task/approval.ts";
 import { decodeText } from "../../core/text/encoding.ts";
 import { languageOf } from "../../core/text/language.ts";
-import { type Board, type BoardState, boardState, type Item, type NewItem, REFUSED } from "./board.ts";
+import { type Board, type BoardState, type Item, type NewItem, REFUSED } from "./board.ts";
+import { boardState } from "./board-state.ts";
 import { type List, readList } from "./list.ts";
 import { PHRASES } from "./phrases.ts";
 import type { Planner } from "./planner.ts";
@@ -77,15 +78,11 @@ interface Backlog {
   late: Set<number>;
 }
 
-/** A bare yes or no, or what `ask --continue` says by itself, is no goal. */
-function isOnlyAnswer(text: string): boolean {
-  return ["Go on.", "계속해 주세요."].includes(text) || !saysMore({ parts: [{ text }] });
-}
-
 /** Fills the board. */
 export async function readBacklog(task: Task, board: Board, planner: Planner): Promise<Backlog> {
   await refuseSecondRun(task);
   const { text, files = [] } = task.input;
+  const goesOn = task.attached.goOn === true;
   const earlier = earlierBoard(task);
   if (earlier) board.change({ ...earlier, items: earlier.items.map(reopened), stopped: null, reason: undefined });
 
@@ -102,13 +99,13 @@ export async function readBacklog(task: Task, board: Board, planner: Planner): P
     const goal = [typed ? "" : text.trim(), list.prose].filter(Boolean).join("\n");
     board.change({ language, goal: goal || earlier?.goal, listFile: listFile ?? earlier?.listFile });
     addList(board, list);
-  } else if (!earlier && isOnlyAnswer(text)) {
+  } else if (!earlier && (goesOn || !saysMore({ parts: [{ text }] }))) {
     throw new TeamError("backlog_invalid", "The request has no goal and no list.", {
       hint: "Type one, or attach a .md or .txt file with an item on each line that starts with - or a number.",
     });
   } else if (!earlier) board.change({ language, goal: text.trim(), unplanned: true });
-  else if (task.hasModel) await planner.plan(text);
-  else if (!board.items.some(({ state }) => state === "not_started")) task.warn(PHRASES[language].onlyLists);
+  else if (!goesOn && task.hasModel) await planner.plan(text);
+  else if (!goesOn && !board.items.some(({ state }) => state === "not_started")) task.warn(PHRASES[language].onlyLists);
 
   const given = [...task.history.flatMap(({ input }) => input.files ?? []), ...files];
   const latest = new Map(given.map((file) => [file.name, file]));

@@ -9,7 +9,12 @@ import { PHRASES, type Phrases } from "./phrases.ts";
 
 const REMARK_CHARS = 200;
 /** What needs the reader comes first. */
-const SECTIONS = ["blocked", "failed", "underWay", "not_started", "done"] as const;
+export const SECTIONS = ["blocked", "failed", "underWay", "not_started", "done"] as const;
+export type Section = (typeof SECTIONS)[number];
+
+export function sectionOf({ state, underWay }: Item): Section {
+  return underWay ? "underWay" : state;
+}
 
 export function brief(text: string): string {
   return excerpt(
@@ -55,21 +60,25 @@ export function lineOf(board: Board, item: Item): string {
   return `#${id} ${brief(title)}${said}${facts.some(Boolean) ? ` (${facts.filter(Boolean).join(", ")})` : ""}`;
 }
 
+/** Whether a run that goes on would have anything to do. */
+export function isLeft({ unplanned, items }: BoardState): boolean {
+  return unplanned || items.some(({ state, error = "" }) => state !== "done" && !REFUSED.includes(error));
+}
+
 function textOf(board: Board, say: Phrases, hasEnded: boolean): string {
   const { items, reason, unplanned, branches = {}, run = "RUN" } = board.state;
   const sections = SECTIONS.flatMap((section) => {
-    const listed = items.filter(({ state, underWay }) => (underWay ? "underWay" : state) === section);
+    const listed = items.filter((item) => sectionOf(item) === section);
     const lines = listed.map((item) => `- ${lineOf(board, item)}`);
     return lines.length > 0 ? [`## ${say[section]}`, ...lines].join("\n") : [];
   });
-  const isLeft = unplanned || items.some(({ state, error = "" }) => state !== "done" && !REFUSED.includes(error));
   const head = [
     say.tally(items.filter(({ state }) => state === "done").length, items.length),
     reason && say.stopped(reason),
     unplanned && say.unplanned,
     ...Object.entries(branches).map(([agent, branch]) => say.branch(agent, branch)),
   ];
-  return [head.filter(Boolean).join("\n"), ...sections, hasEnded && isLeft && say.goOn(run)]
+  return [head.filter(Boolean).join("\n"), ...sections, hasEnded && isLeft(board.state) && say.goOn(run)]
     .filter(Boolean)
     .join("\n\n");
 }

@@ -20,10 +20,13 @@ import {
 } from "../../core/task/wire.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { Cursor } from "../../store/cursor.ts";
+import { findTasks } from "../../store/search.ts";
 import type { TaskQuery } from "../../store/store.ts";
 
 /** How long a cancel waits for its descendants' accounts, so that its answer has the whole usage. */
 const SETTLE_MS = 1500;
+/** How long one page of a search may read. */
+const SEARCH_MS = 1000;
 
 /** A2A's operations on one agent's event log. Every answer is a view of committed events. */
 export class TaskHandler implements Handler {
@@ -76,17 +79,16 @@ export class TaskHandler implements Handler {
       contextId: request.contextId || undefined,
       state: status && stateOf(status),
       updatedSince: statusTimestampAfter === undefined ? undefined : Date.parse(statusTimestampAfter),
-      search: request.search,
     };
-    const rows = await log.store.list({ ...query, after: readPageToken(request.pageToken), limit: pageSize + 1 });
-    const page = rows.slice(0, pageSize);
-    const last = rows.length > pageSize ? page.at(-1) : undefined;
+    const after = readPageToken(request.pageToken);
+    const search = request.search?.trim();
+    const page = await findTasks(log.store, { ...query, after, limit: pageSize }, search, Date.now() + SEARCH_MS);
     const tasks: WireTask[] = [];
-    for (const row of page) {
-      tasks.push(snapshotOf(await log.view(row), { historyLength, brief: true, artifacts: includeArtifacts }));
+    for (const { row, passage } of page.found) {
+      tasks.push(snapshotOf(await log.view(row), { historyLength, brief: true, artifacts: includeArtifacts, passage }));
     }
-    const nextPageToken = last ? `${last.updatedAt}_${last.id}` : "";
-    return { tasks, nextPageToken, pageSize, totalSize: await log.store.count(query) };
+    const nextPageToken = page.last ? `${page.last.updatedAt}_${page.last.id}` : "";
+    return { tasks, nextPageToken, pageSize, totalSize: search ? tasks.length : await log.store.count(query) };
   }
 
   async cancel({ id }: TaskRequest, context: RequestContext): Promise<WireTask> {

@@ -4,8 +4,10 @@ import {
   ABANDONED_LINK_MS,
   type Commit,
   decodeCommit,
+  eventsByTask,
   type FileTable,
   type Holder,
+  MAX_END_BYTES,
   type Records,
   type Retention,
   type Store,
@@ -89,6 +91,13 @@ export class PostgresStore implements Store {
       .filter((event) => event.seq > seq);
   }
 
+  async ends(ids: readonly string[]): ReturnType<Store["ends"]> {
+    const sql = `SELECT id, events FROM ${this.#schema}.tasks, LATERAL (
+      SELECT events FROM ${this.#schema}.commits WHERE task = num AND at IN (created_at, updated_at)
+        AND octet_length(events) <= ${MAX_END_BYTES} ORDER BY seq) AS ends WHERE id = ANY($1)`;
+    return eventsByTask(await this.#db.query(sql, [ids]));
+  }
+
   list(query: TaskQuery): Promise<TaskRow[]> {
     const values: unknown[] = [query.limit];
     return this.#select(`${filterOf(query, values)} ORDER BY updated_at DESC, id DESC LIMIT $1`, values);
@@ -96,7 +105,7 @@ export class PostgresStore implements Store {
 
   async count(query: Omit<TaskQuery, "after" | "limit">): Promise<number> {
     const values: unknown[] = [];
-    const tallied = query.contextId === undefined && query.updatedSince === undefined && !query.search;
+    const tallied = query.contextId === undefined && query.updatedSince === undefined;
     const [total, table] = tallied ? ["sum(count)", "counts"] : ["count(*)", "tasks"];
     const filter = filterOf({ ...query, after: undefined }, values);
     const sql = `SELECT ${total}::float8 AS count FROM ${this.#schema}.${table} WHERE ${filter}`;

@@ -58,13 +58,12 @@ export function asRows<Item>(columns: readonly Column<Item>[], items: readonly I
 
 /** The condition that selects the rows of a query, adding its parameters to `values`. */
 export function filterOf(query: Omit<TaskQuery, "limit">, values: unknown[]): string {
-  const { owner, contextId, state, updatedSince, search, after } = query;
+  const { owner, contextId, state, updatedSince, after } = query;
   const bind = (value: string | number): string => `$${values.push(typeof value === "string" ? toText(value) : value)}`;
   const terms = [`owner = ${bind(owner)}`];
   if (contextId !== undefined) terms.push(`context_id = ${bind(contextId)}`);
   if (state) terms.push(`state = ${bind(state)}`);
   if (updatedSince !== undefined) terms.push(`updated_at >= ${bind(updatedSince)}`);
-  if (search) terms.push(`strpos(lower(title), lower(${bind(search)})) > 0`);
   if (after) terms.push(`(updated_at, id) < (${bind(after.updatedAt)}, ${bind(after.id)})`);
   return terms.join(" AND ");
 }

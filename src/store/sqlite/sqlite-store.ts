@@ -6,8 +6,10 @@ import {
   ABANDONED_LINK_MS,
   type Commit,
   decodeCommit,
+  eventsByTask,
   type FileTable,
   type Holder,
+  MAX_END_BYTES,
   type Records,
   type Retention,
   type Store,
@@ -101,6 +103,13 @@ export class SqliteStore implements Store {
       .filter((event) => event.seq > seq);
   }
 
+  async ends(ids: readonly string[]): ReturnType<Store["ends"]> {
+    const sql = `SELECT tasks.id, events FROM json_each(?) CROSS JOIN tasks ON tasks.id = value CROSS JOIN commits
+      WHERE place > num << 32 AND place < (num + 1) << 32
+        AND at IN (created_at, updated_at) AND octet_length(events) <= ${MAX_END_BYTES}`;
+    return eventsByTask(this.#db.all(sql, JSON.stringify(ids)));
+  }
+
   async list(query: TaskQuery): Promise<TaskRow[]> {
     const { sql, values } = filterOf(query);
     return this.#select(`${sql} ORDER BY updated_at DESC, id DESC LIMIT ?`, ...values, query.limit).map(rowOf);
@@ -108,7 +117,7 @@ export class SqliteStore implements Store {
 
   async count(query: Omit<TaskQuery, "after" | "limit">): Promise<number> {
     const { sql, values } = filterOf({ ...query, after: undefined });
-    const tallied = query.contextId === undefined && query.updatedSince === undefined && !query.search;
+    const tallied = query.contextId === undefined && query.updatedSince === undefined;
     const select = tallied ? "SELECT total(count) AS count FROM counts" : "SELECT count(*) AS count FROM tasks";
     return this.#db.get<{ count: number }>(`${select} ${sql}`, ...values)?.count ?? 0;
   }

@@ -33,12 +33,11 @@ export function unpack({ packed }: Packed): NumberedRow {
 
 /** What follows `FROM tasks` to select the rows of a query. */
 export function filterOf(query: Omit<TaskQuery, "limit">): { sql: string; values: SqlValue[] } {
-  const { owner, contextId, state, updatedSince, search, after } = query;
+  const { owner, contextId, state, updatedSince, after } = query;
   const terms: [sql: string, ...values: SqlValue[]][] = [["owner = ?", owner]];
   if (contextId !== undefined) terms.push(["context_id = ?", contextId]);
   terms.push(state ? ["state = ?", state] : [ANY_STATE]);
   if (updatedSince !== undefined) terms.push(["updated_at >= ?", updatedSince]);
-  if (search) terms.push(["instr(lower(title), lower(?)) > 0", search]);
   if (after) terms.push(["(updated_at, id) < (?, ?)", after.updatedAt, after.id]);
   const index = contextId === undefined ? "" : "INDEXED BY tasks_by_context";
   return {

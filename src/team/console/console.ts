@@ -22,6 +22,7 @@ import { documentAt, statusOf, trustAt } from "../client/operator.ts";
 import { requireAgent } from "../load.ts";
 import { describeAgent, directAddressOf, teamSecrets } from "../slices.ts";
 import type { RunningTeam } from "../start-team.ts";
+import { insideServices } from "./inside.ts";
 
 function outlineOf({ agents, entry, settings }: TeamFile, caller: Caller): Outline {
   const isShown = (skill: Skill): boolean => caller.person !== "anyone" || !skill.private;
@@ -119,6 +120,7 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam, pri
     authenticate: clientAuthenticator({ named: uncounted, anonymous, localDigests }, refusalLog(logger)),
     statuses: shared((viewer) => Promise.all([...team.agents.keys()].map((name) => status(name, viewer)))),
     card,
+    ...insideServices(team),
     async upload(name, file, viewer) {
       if (!hosts.has(name)) throw keepsNoDocuments(name);
       await documentAt(team, name, reach(name).url, file, viewer);

@@ -1,8 +1,9 @@
-/** A run's steps and model calls at every agent. They are read from the stores: no route or stream carries them. */
+/** A run's steps and model calls at every agent. They are read from the stores: A2A does not carry them. */
 
 import type { TeamFile } from "../../config/team-file.ts";
 import { isServed } from "../../config/topology.ts";
 import type { ErrorInfo } from "../../core/errors.ts";
+import { PRIVATE_MESSAGE } from "../../core/model/model.ts";
 import { redactor } from "../../core/redaction/logger.ts";
 import type { LoggedEvent } from "../../core/task/events.ts";
 import { type ModelCall, modelCallsIn } from "../../core/task/model-calls.ts";
@@ -10,7 +11,6 @@ import { Recording } from "../../runtime/journal/recording.ts";
 import { openStore } from "../../store/open.ts";
 import type { Store } from "../../store/store.ts";
 import { teamSecrets } from "../slices.ts";
-import type { StoredRun } from "./runs.ts";
 
 export interface RunStep {
   /** What `retry --from` takes. */
@@ -80,8 +80,9 @@ async function walk(eventsOf: (place: Place) => Promise<LoggedEvent[]>, place: P
 /** Secrets are hidden and, unless `person` is an admin, so is what each agent told its model as the system. */
 export async function readInside(
   team: TeamFile,
-  { agent, row }: Pick<StoredRun, "agent" | "row">,
+  { agent, row }: { agent: string; row: { id: string } },
   person?: string,
+  onlyCall?: string,
 ): Promise<Inside> {
   const stores = new Map<string, Store>();
   async function eventsOf({ agent: name, task }: Place): Promise<LoggedEvent[]> {
@@ -103,12 +104,11 @@ export async function readInside(
     redact({ details: JSON.parse(JSON.stringify(value).replace(SEAL, "[secret]")) }).details;
   const seesSystem = isAdmin(team, person);
   const calls = found.calls
+    .filter(({ id }) => id === (onlyCall ?? id))
     .filter(({ messages }) => messages.length > 0 || team.settings.prompts !== false)
     .sort((a, b) => a.startedAt.localeCompare(b.startedAt))
     .map(({ messages, tools, reply, ...call }) => {
-      const shown = messages.map((said) =>
-        said.role === "system" && !seesSystem ? { ...said, text: "[private]" } : said,
-      );
+      const shown = messages.map((said) => (said.role === "system" && !seesSystem ? { ...said, text: PRIVATE_MESSAGE } : said));
       return { ...call, ...hidden({ messages: shown, tools, reply }) };
     });
   return { steps: found.steps.map((step) => ({ ...step, label: redact(step.label) })), calls };

@@ -12,6 +12,7 @@ import { RemoteTask } from "../../core/task/remote-task.ts";
 import type { StreamResponse } from "../../core/task/wire.ts";
 import { ignore } from "../../core/waiting.ts";
 import { openStore } from "../../store/open.ts";
+import { findTasks } from "../../store/search.ts";
 import type { TaskQuery, TaskRow } from "../../store/store.ts";
 import { TaskLog } from "../../store/task-log.ts";
 import { roleOf } from "../load.ts";
@@ -53,11 +54,15 @@ async function runOf(log: TaskLog, agent: string, row: TaskRow, files = false): 
 }
 
 /** The runs of every client, the most recently changed first. */
-export async function listRuns(team: TeamFile, query: Omit<TaskQuery, "owner">): Promise<StoredRun[]> {
+export async function listRuns(
+  team: TeamFile,
+  { search, ...query }: Omit<TaskQuery, "owner"> & { search?: string | undefined },
+): Promise<StoredRun[]> {
   const runs = await eachLog(team, async (log, agent) => {
     const found: StoredRun[] = [];
     for (const owner of new Set((await log.store.counts()).map((count) => count.owner).filter(isClient))) {
-      for (const row of await log.store.list({ ...query, owner })) found.push(await runOf(log, agent, row));
+      const page = await findTasks(log.store, { ...query, owner }, search);
+      for (const { row } of page.found) found.push(await runOf(log, agent, row));
     }
     return found;
   });
