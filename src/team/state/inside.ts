@@ -108,7 +108,9 @@ export async function readInside(
     .filter(({ messages }) => messages.length > 0 || team.settings.prompts !== false)
     .sort((a, b) => a.startedAt.localeCompare(b.startedAt))
     .map(({ messages, tools, reply, ...call }) => {
-      const shown = messages.map((said) => (said.role === "system" && !seesSystem ? { ...said, text: PRIVATE_MESSAGE } : said));
+      const shown = messages.map((said) =>
+        said.role === "system" && !seesSystem ? { ...said, text: PRIVATE_MESSAGE } : said,
+      );
       return { ...call, ...hidden({ messages: shown, tools, reply }) };
     });
   return { steps: found.steps.map((step) => ({ ...step, label: redact(step.label) })), calls };
