@@ -42,30 +42,36 @@ function hasBoth(events: readonly TaskEvent[]): boolean {
   return hasReply && events.some(({ type }) => type === "task_submitted");
 }
 
-async function match(store: Store, row: TaskRow, words: string[], ends: TaskEvent[] = []): Promise<Found | undefined> {
-  const [first, ...others] = lackedBy(row.title, words);
-  if (first === undefined) return { row };
-  const said = saidIn(hasBoth(ends) ? ends : await store.events(row.id));
-  if (lackedBy(said.join("\n"), [first, ...others]).length > 0) return undefined;
-  return { row, passage: passageAt(said.find((text) => lackedBy(text, [first]).length === 0) ?? "", first) };
+/** A test of whether a task's request and answer have every word of `search`. Most of a page is read at once. */
+export async function matcher(
+  store: Store,
+  page: readonly TaskRow[],
+  search = "",
+): Promise<(row: TaskRow) => Promise<Found | undefined>> {
+  const words = wordsOf(search);
+  const known = words.length > 0 ? await store.ends(page.map(({ id }) => id)) : undefined;
+  return async (row) => {
+    const [first, ...others] = lackedBy(row.title, words);
+    if (first === undefined) return { row };
+    const ends = known?.get(row.id) ?? [];
+    const said = saidIn(hasBoth(ends) ? ends : await store.events(row.id));
+    if (lackedBy(said.join("\n"), [first, ...others]).length > 0) return undefined;
+    return { row, passage: passageAt(said.find((text) => lackedBy(text, [first]).length === 0) ?? "", first) };
+  };
 }
 
-/**
- * A page of the tasks whose request and answer have every word of `search`. At the `deadline` the page ends
- * with what it has, which may be nothing.
- */
+/** A page of the tasks that match. At the `deadline` a search ends its page with what it has, which may be nothing. */
 export async function findTasks(store: Store, query: TaskQuery, search = "", deadline = Infinity): Promise<FoundPage> {
-  const words = wordsOf(search);
-  const limit = words.length > 0 ? BATCH : query.limit + 1;
+  const limit = search ? BATCH : query.limit + 1;
   const found: Found[] = [];
   for (let { after } = query; ; await nextTurn()) {
     const rows = await store.list({ ...query, after, limit });
-    const ends = words.length > 0 ? await store.ends(rows.map(({ id }) => id)) : undefined;
+    const match = await matcher(store, rows, search);
     for (const [index, row] of rows.entries()) {
-      const hit = await match(store, row, words, ends?.get(row.id));
+      const hit = await match(row);
       if (hit) found.push(hit);
       const isLast = rows.length < limit && index === rows.length - 1;
-      if (!isLast && (found.length === query.limit || (ends && Date.now() >= deadline))) return { found, last: row };
+      if (!isLast && (found.length === query.limit || (search && Date.now() >= deadline))) return { found, last: row };
     }
     if (rows.length < limit) return { found, last: undefined };
     after = rows.at(-1);
