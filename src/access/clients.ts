@@ -15,6 +15,10 @@ export interface RequestCredentials {
   commonName?: (() => string | undefined) | undefined;
   /** The person whom the program that embeds the agent has signed in. */
   signedIn?: SignedIn | undefined;
+  /** The answer, which is cut off if these credentials are withdrawn before it ends. */
+  response?:
+    | { destroyed: boolean; once(event: "close", listener: () => void): unknown; destroy(): unknown }
+    | undefined;
 }
 
 /** The account that started the team. */
@@ -82,7 +86,7 @@ export function clientAuthenticator(
   { named, anonymous, localDigests }: Admission,
   logRefusal: LogRefusal,
 ): (credentials: RequestCredentials) => Promise<Caller> {
-  const byDigest = new Map(named.map((client) => [client.tokenDigest, client]));
+  const byDigest = new Map(named.flatMap((client) => client.tokenDigests.map((digest) => [digest, client])));
   const byCommonName = new Map(named.flatMap((client) => (client.common_name ? [[client.common_name, client]] : [])));
   const issuers = named.flatMap((client) => (client.oidc ? [{ client, verify: oidcVerifier(client.oidc) }] : []));
   const rates = new RateLimit();

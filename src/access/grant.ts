@@ -7,8 +7,8 @@ import { localToken } from "./local-token.ts";
 
 export interface ClientGrant extends Omit<ClientSettings, "token"> {
   name: string;
-  /** Enough to recognise the client's token, and not to use it. */
-  tokenDigest: string | undefined;
+  /** Enough to recognise the client's tokens, and not to use them. */
+  tokenDigests: string[];
 }
 
 /** Who may call the agents that are exposed. */
@@ -35,7 +35,7 @@ export function clientGrants(team: TeamFile): Admission {
   const named = Object.entries(team.settings.clients ?? {}).map(([name, { token, ...client }]) => ({
     ...client,
     name,
-    tokenDigest: token && sha256(token),
+    tokenDigests: token?.map((one) => sha256(one)) ?? [],
   }));
   const anonymous = anonymousOf(team.settings);
   const token = anonymous === "local" ? localToken(team) : undefined;

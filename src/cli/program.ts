@@ -63,9 +63,22 @@ export function createProgram(): Command {
 
   command("up", "run a process for each agent, and the console", async () => (await import("./commands/up.ts")).up)
     .option("--single-process", "run all agents in this process, which shares their secrets")
+    .addOption(new Option("--watch", "reload whenever the team's files change").conflicts("singleProcess"))
     .option("--detach", "keep running in the background");
 
-  command("down", "stop a running team", async () => (await import("./commands/down.ts")).down);
+  command(
+    "reload",
+    "have the running team take up its team file, .env and code, refusing no request",
+    async () => (await import("./commands/reload.ts")).reload,
+  )
+    .option("--all", "replace every agent's processes, changed or not")
+    .option("--json", "print JSON");
+
+  command(
+    "down",
+    "stop a running team, once its calls in flight have finished",
+    async () => (await import("./commands/down.ts")).down,
+  );
 
   command(
     "status",

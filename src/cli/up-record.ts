@@ -1,15 +1,16 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import { PROOF_PATH } from "../a2a/address-proof.ts";
 import { readText, send } from "../a2a/client/http.ts";
 import { isProof } from "../a2a/client/proving-agent.ts";
+import { replacePrivateFile } from "../access/private-file.ts";
 import { isFromOwnAccount } from "../access/socket-owner.ts";
 import { instanceOf, requireOwnState, stateDirOf, upRecordPath, upRecordText } from "../config/state-folder.ts";
 import { outlineOf } from "../config/team-outlines.ts";
 import { newId } from "../core/ids.ts";
 import { ignore } from "../core/waiting.ts";
 
-/** What `up` leaves for `down`. It is found even when the team file is broken by now. */
+/** What `up` leaves for `down` and `reload`. It is found even when the team file is broken by now. */
 export interface UpRecord {
   pid: number;
   /** The console. */
@@ -18,12 +19,14 @@ export interface UpRecord {
   key?: string;
   /** The state folder that it was written in, which a copy of the record is not in. Release 0.1.0 wrote none. */
   instance?: string;
+  /** With which a command has the team reloaded, or compared with its files. Earlier releases wrote none. */
+  token?: string;
+  /** The team's `drain`. */
+  drainMs?: number;
 }
 
 export function writeUpRecord(stateDir: string, record: UpRecord): void {
-  // A copy of the folder may share the file with the original, through a hard link.
-  removeUpRecord(stateDir);
-  writeFileSync(upRecordPath(stateDir), JSON.stringify({ ...record, instance: instanceOf(stateDir) }));
+  replacePrivateFile(upRecordPath(stateDir), JSON.stringify({ ...record, instance: instanceOf(stateDir) }));
 }
 
 export function removeUpRecord(stateDir: string): void {

@@ -48,10 +48,12 @@ export function accessProblems(agents: ReadonlyMap<string, AgentSettings>, team:
   }
   const holders = new Map<string, string>();
   for (const [name, { token, common_name, groups: joined }] of Object.entries(team.clients ?? {})) {
-    const proof = JSON.stringify([token, common_name]);
-    const other = (token ?? common_name) && holders.get(proof);
-    if (other) problems.push({ path: ["clients", name], message: `Nothing tells this client from ${other}` });
-    holders.set(proof, name);
+    for (const proof of token?.map((one) => `token ${one}`) ?? (common_name ? [`name ${common_name}`] : [])) {
+      const other = holders.get(proof) ?? name;
+      if (other !== name)
+        problems.push({ path: ["clients", name], message: `Nothing tells this client from ${other}` });
+      holders.set(proof, name);
+    }
     if (team.anonymous === name) {
       problems.push({ path: ["clients", name], message: "Anonymous callers have this name", onKey: true });
     }

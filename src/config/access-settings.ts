@@ -1,7 +1,7 @@
 /** Who may call a team, and how its agents are reached. */
 
 import * as z from "zod";
-import { filePath, httpUrl, positiveCount, rate } from "../core/schema/values.ts";
+import { filePath, httpUrl, oneOrMany, positiveCount, rate } from "../core/schema/values.ts";
 
 const secret = z.string().min(1);
 
@@ -23,7 +23,7 @@ export type OidcSettings = z.output<typeof oidc>;
 
 const client = z
   .strictObject({
-    token: secret.optional().describe("Sent as a bearer token or as X-API-Key"),
+    token: oneOrMany(secret).optional().describe("Sent as a bearer token or as X-API-Key. Each of a list gets in"),
     oidc: oidc.optional(),
     common_name: z.string().min(1).optional().describe("Of a certificate that the agent's tls.client_ca has signed"),
     groups: z.array(group).default([]).describe("The groups that each of its persons is in"),

@@ -32,6 +32,10 @@ export const scaleTeamKeys = {
     .refine((ms) => ms >= 500, "Expected at least 500ms")
     .default(15_000)
     .describe("How long a silent process keeps its tasks"),
+  drain: duration
+    .refine((ms) => ms <= 3_600_000, "Expected at most 1h")
+    .default(60_000)
+    .describe("How long a process that stops, or is replaced, may take to finish its calls"),
 };
 
 export const scaleAgentKeys = {

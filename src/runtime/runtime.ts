@@ -73,8 +73,8 @@ export class Runtime {
     return this.#scheduler.isBusy();
   }
 
-  stop(drainMs: number): Promise<void> {
-    return this.#scheduler.stop(drainMs);
+  stop(drainMs: number, finishMs: number = drainMs): Promise<void> {
+    return this.#scheduler.stop(drainMs, finishMs);
   }
 
   /** Another owner's task does not exist. */

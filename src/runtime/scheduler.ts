@@ -44,6 +44,7 @@ export class Scheduler {
   /** The other processes that were alive at the last sweep. */
   #others: readonly string[] = [];
   #upkeep: Promise<void> | undefined;
+  #queueClosed: Promise<void> | undefined;
 
   constructor(env: Environment) {
     this.#env = env;
@@ -135,19 +136,25 @@ export class Scheduler {
     });
   }
 
-  /** Gives running tasks `drainMs` to finish, and hands the rest back for another process to resume. */
   get isStopping(): boolean {
     return this.#stopping.signal.aborted;
   }
 
-  async stop(drainMs: number): Promise<void> {
+  /**
+   * Takes no more tasks, and gives those that run `finishMs` to finish. After that each is handed back, for another
+   * process to resume, as soon as it has no step or model call in flight. At `drainMs` those are cut off.
+   */
+  async stop(drainMs: number, finishMs: number): Promise<void> {
+    const cutAt = Date.now() + drainMs;
     this.#stopping.abort();
-    const queueClosed = this.#env.queue.close().catch(ignore);
-    await this.#idle(drainMs);
+    this.#queueClosed ??= this.#env.queue.close().catch(ignore);
+    await this.#idle(finishMs);
+    for (const { attempt } of this.#running.values()) attempt?.pace.windDown(() => attempt.exit({ kind: "hand_back" }));
+    await this.#idle(cutAt - Date.now());
     for (const { attempt } of this.#running.values()) attempt?.exit({ kind: "hand_back" });
     await this.#idle(RELEASE_TIMEOUT_MS);
     this.#shutdown.abort();
-    await Promise.all([queueClosed, this.#upkeep, this.#env.events.stop()]);
+    await Promise.all([this.#queueClosed, this.#upkeep, this.#env.events.stop()]);
     await this.presence.leave().catch(ignore);
   }
 

@@ -25,6 +25,7 @@ import { isAgentDefinition } from "../core/agent/define-agent.ts";
 import { messageOf, TeamError } from "../core/errors.ts";
 import type { JsonObject } from "../core/json.ts";
 import { keyVariablesOf } from "../core/model/providers.ts";
+import { importedBy } from "../core/modules/imports.ts";
 import { isPathAt } from "../core/schema/path-format.ts";
 import { toJsonSchema } from "../core/schema/standard-schema.ts";
 import { codeOf } from "./agent/definition.ts";
@@ -40,7 +41,6 @@ export interface Exported {
 }
 
 const NEVER_COPIED = /^(\.git|node_modules)$/;
-const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"']+)["']/g;
 
 /** The schema of the options that the agent's module takes. Undefined if it declares none. */
 async function optionsSchema(
@@ -58,25 +58,6 @@ function namedPath(team: TeamFile, text: string, isMarked: boolean): string | un
   const found = resolve(team.dir, given);
   const isPath = isMarked || /^\.\.?\//.test(given);
   return isPath && given !== "" && !isAbsolute(given) && existsSync(found) ? found : undefined;
-}
-
-/** A module and those that it imports by relative paths. */
-function withImports(module: string): Set<string> {
-  const found = new Set([module]);
-  for (const file of found) {
-    if (!/\.[cm]?[jt]sx?$/.test(file)) continue;
-    for (const [, specifier = ""] of readFileSync(file, "utf8").matchAll(RELATIVE_IMPORT)) {
-      const base = resolve(dirname(file), specifier);
-      const spellings = [
-        base,
-        base.replace(/js$/, "ts"),
-        ...[".ts", ".js", "/index.ts", "/index.js"].map((end) => base + end),
-      ];
-      const imported = spellings.find((path) => existsSync(path) && statSync(path).isFile());
-      if (imported) found.add(imported);
-    }
-  }
-  return found;
 }
 
 /** The variables that hold the keys of an agent's models. */
@@ -117,7 +98,7 @@ export async function exportSlice(team: TeamFile, name: string, dir: string, for
     if (path[0] === "triggers" && path.slice(2).join(".") !== "webhook.secret") return text;
     const isOption = options && path[0] === "agents" && path[2] === "with";
     const named = namedPath(team, text, isOption ? isPathAt(options, path.slice(3)) : isPathAt(schema, path));
-    for (const file of named ? withImports(named) : []) paths.add(file);
+    for (const file of named ? importedBy(named).files : []) paths.add(file);
     if (named || !secretIn(text, String(path.findLast((step) => typeof step === "string")))) return text;
     // A secret that is written in the file itself, or as a default, becomes a variable too.
     const bare = text.replace(/(\$\{\w+):-[^}]*\}/g, "$1}");

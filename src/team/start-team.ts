@@ -1,19 +1,17 @@
 import { serverTls } from "../access/tls.ts";
-import { logPathOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { isServed } from "../config/topology.ts";
 import type { Agent } from "../core/agent/agent.ts";
 import type { AgentDefinition } from "../core/agent/define-agent.ts";
 import type { ModelChoice } from "../core/model/model.ts";
 import type { Clock } from "../runtime/clock.ts";
-import type { Address } from "../server/http/listen.ts";
 import type { Restarts } from "../server/operator-routes.ts";
 import { dataDirOf } from "./agent/agent-context.ts";
 import { logWriter } from "./agent/agent-log.ts";
-import type { StartOptions } from "./agent/start-agent.ts";
 import { prepareCredentials } from "./credentials.ts";
-import { allOrFirstError, type Host, hostInProcess } from "./processes/host.ts";
-import { hostInChild, type SupervisorOptions } from "./processes/supervisor.ts";
+import { allOrFirstError, type Host, hostInProcess, PRIVATE_ADDRESS } from "./processes/host.ts";
+import { stopCallersFirst } from "./processes/stop-order.ts";
+import { TeamProcesses } from "./processes/team-processes.ts";
 import { type Addresses, configuredAddresses, shareOf, withoutGrpc } from "./slices.ts";
 
 export interface TeamOptions {
@@ -35,35 +33,36 @@ export interface TeamOptions {
 
 export interface RunningTeam {
   addresses: Addresses;
-  hosts: ReadonlyMap<string, Host>;
+  hosts: ReadonlyMap<string, Pick<Host, "port" | "agent">>;
   restarts: ReadonlyMap<string, Restarts>;
-  stop(drainMs?: number): Promise<void>;
-}
-
-type Hosting = (name: string, address: Address, options: StartOptions & SupervisorOptions) => Promise<Host>;
-
-function hostingOf(replicas: number, options: TeamOptions): Hosting {
-  if (!options.processes) return hostInProcess;
-  if (replicas === 1 || options.private) return hostInChild;
-  return async (...args) => (await import("./processes/replicas.ts")).hostReplicas(...args, replicas);
+  /** Running tasks get `finishMs` to finish, and their calls in flight `drainMs`. The rest resume at the next start. */
+  stop(drainMs?: number, finishMs?: number): Promise<void>;
 }
 
 /** Starts every agent, or none: no agent starts until all ports are bound. */
 export async function startTeam(team: TeamFile, options: TeamOptions): Promise<RunningTeam> {
   // An embedded team that has its keys and its store elsewhere writes no file.
   if (!(options.embedded && team.variables.A2A_TEAM_SECRET && team.settings.store)) prepareCredentials(team);
+  if (!options.processes) return startInProcess(team, options);
+  const processes = new TeamProcesses(options);
+  await processes.replace(team, [...team.agents.keys()]);
+  return processes;
+}
+
+async function startInProcess(team: TeamFile, options: TeamOptions): Promise<RunningTeam> {
   const hosts = new Map<string, Host>();
   const restarts = new Map([...team.agents.keys()].map((name): [string, Restarts] => [name, { count: 0 }]));
   const addresses = configuredAddresses(team);
-  const stop = (drainMs = 0): Promise<void> => allOrFirstError([...hosts.values()].map((host) => host.stop(drainMs)));
+  const stop = (drainMs = 0, finishMs = drainMs): Promise<void> =>
+    stopCallersFirst(team, new Map([...hosts].map(([name, host]) => [name, [host]])), [drainMs, finishMs]);
   try {
     await allOrFirstError(
       [...team.agents].map(async ([name, agent]) => {
         if (!isServed(agent)) return;
         const address = options.private
-          ? { host: "127.0.0.1", port: 0 }
+          ? PRIVATE_ADDRESS
           : { host: agent.host, port: agent.port, tls: serverTls(team.dir, agent) };
-        const host = await hostingOf(agent.replicas, options)(
+        const host = await hostInProcess(
           name,
           { ...address, guest: options.embedded },
           {
@@ -73,7 +72,6 @@ export async function startTeam(team: TeamFile, options: TeamOptions): Promise<R
             writeLog: options.embedded
               ? (line) => void process.stderr.write(line)
               : logWriter(dataDirOf({ stateDir: team.stateDir, name }), options.echo),
-            logPlace: logPathOf(team, name),
             agent: options.agents?.[name],
             models: options.models?.(name),
             clock: options.clock,

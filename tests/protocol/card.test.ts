@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { verifyCard } from "../../src/a2a/card-signature.ts";
 import { readCard } from "../../src/a2a/legacy/cards.ts";
-import { startAgent } from "../../src/team/agent/start-agent.ts";
+import { prepareAgent } from "../../src/team/agent/start-agent.ts";
 import { loadTeam } from "../../src/team/load.ts";
 import { configuredAddresses, shareOf } from "../../src/team/slices.ts";
 import { folder, teamFile } from "../support/teams.ts";
@@ -20,8 +20,9 @@ async function unbound(settings: object, onFinished: (stop: () => Promise<void>)
   );
   const team = await loadTeam(join(folder({ "team.yaml": file }), "team.yaml"), { environment: {} });
   const share = shareOf(team, "agent", configuredAddresses(team));
-  const agent = await startAgent(share, { resume: false, writeLog() {}, agent: async () => "" });
-  onFinished(() => agent.stop(0));
+  const agent = await prepareAgent(share, { resume: false, writeLog() {}, agent: async () => "" });
+  await agent.begin();
+  onFinished(() => agent.drain(0).then(agent.close));
   const request = async (path: string, init?: RequestInit) => agent.app.request(path, init);
   const json = async (path: string, init?: RequestInit): Promise<any> => (await request(path, init)).json();
   return {

@@ -17,6 +17,7 @@ import { loadTeam, ROLE_KEYS } from "../../team/load.ts";
 import { addressOf, configuredAddresses, describeAgent, sliceOf } from "../../team/slices.ts";
 import { startTeam } from "../../team/start-team.ts";
 import { type ThreatenedRun, threatenedRuns } from "../../team/state/threatened-runs.ts";
+import { driftOf, driftText } from "../drift.ts";
 import { openTeam } from "../open-team.ts";
 import { listPolicy, printPolicy } from "../policy-list.ts";
 import type { TeamOption } from "../program.ts";
@@ -56,10 +57,13 @@ export async function check(
   const runs = await unfinishedRuns(team, report);
   const failures = checks.filter(({ ok }) => !ok).length;
   if (failures > 0) process.exitCode = ports.some((probe) => !probe.ok) ? 2 : 1;
-  if (options.json) return printJson({ valid: failures === 0, checks, triggers, policy, runs });
+  const drift = await driftOf(team.path);
+  if (options.json)
+    return printJson({ valid: failures === 0, differs: drift?.changes, checks, triggers, policy, runs });
   printPolicy(policy);
   printThreatened(runs);
-  if (failures === 0) return print(`${options.team} is valid.`);
+  if (drift) warn(driftText(drift));
+  if (failures === 0) return print(`${options.team} is valid${drift ? ", and is not what the team is running" : ""}.`);
   print(`${options.team} is not ready: ${failures} ${failures === 1 ? "check" : "checks"} failed.`);
 }
 

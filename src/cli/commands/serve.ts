@@ -4,11 +4,11 @@ import { TeamError } from "../../core/errors.ts";
 import type { Path } from "../../core/schema/problem.ts";
 import { dataDirOf } from "../../team/agent/agent-context.ts";
 import { logWriter } from "../../team/agent/agent-log.ts";
-import { startAgent } from "../../team/agent/start-agent.ts";
+import { prepareAgent } from "../../team/agent/start-agent.ts";
 import { prepareCredentials } from "../../team/credentials.ts";
 import { requireAgent } from "../../team/load.ts";
 import { hostInProcess } from "../../team/processes/host.ts";
-import { stopRequested, surviveStrayErrors } from "../../team/processes/process-life.ts";
+import { type Drain, drainOf, stopRequested, surviveStrayErrors } from "../../team/processes/process-life.ts";
 import { addressOf, configuredAddresses, shareOf, withoutGrpc } from "../../team/slices.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
@@ -34,12 +34,14 @@ export async function serve(name: string, options: TeamOption & { port?: number;
   const port = options.port ?? agent.port;
   const share = shareOf(team, name, configuredAddresses(team).set(name, addressOf({ ...agent, port })));
   const writeLog = logWriter(dataDirOf(share.slice), true);
-  const stopped = stopRequested();
+  const stopped = stopRequested().then((drains): Drain => (drains ? drainOf(team.settings) : [0, 0]));
   surviveStrayErrors(share.slice, writeLog);
   if (options.worker) {
-    const worker = await startAgent(withoutGrpc(share), { resume: true, writeLog });
+    const worker = await prepareAgent(withoutGrpc(share), { resume: true, writeLog });
+    await worker.begin();
     tell(`${name} is up as a worker, with no port.`);
-    return worker.stop(await stopped);
+    await worker.drain(...(await stopped));
+    return worker.close();
   }
   const host = await hostInProcess(
     name,
@@ -48,5 +50,5 @@ export async function serve(name: string, options: TeamOption & { port?: number;
   );
   await host.start(share);
   tell(`${name} is listening at ${share.slice.url}`);
-  await host.stop(await stopped);
+  await host.stop(...(await stopped));
 }

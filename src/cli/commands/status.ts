@@ -1,5 +1,6 @@
 import { statusOf } from "../../team/client/operator.ts";
 import { configuredAddresses } from "../../team/slices.ts";
+import { driftOf, driftText } from "../drift.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { printJson, printTable, tell, warn } from "../terminal.ts";
@@ -8,6 +9,9 @@ const FIGURES = ["waiting", "active", "delayed", "sleeping", "asking", "complete
 const REASONS = { ended: "had ended", unresponsive: "had stopped answering" };
 
 export async function status(options: TeamOption & { json?: boolean }): Promise<void> {
+  const drift = await driftOf(options.team);
+  // First, since a mistake in the files ends the command.
+  if (drift) warn(driftText(drift));
   const team = await openTeam(options.team, { needs: () => false });
   const agents = await Promise.all(
     [...configuredAddresses(team)].map(async ([agent, url]) => {
@@ -21,6 +25,7 @@ export async function status(options: TeamOption & { json?: boolean }): Promise<
         error,
         restarts: restarts?.count ?? null,
         lastRestart: restarts?.last ?? null,
+        differs: drift?.changes.find((change) => change.agent === agent)?.parts ?? null,
       };
     }),
   );

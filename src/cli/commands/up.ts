@@ -1,20 +1,26 @@
 import { fork } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { openSync } from "node:fs";
 import { join, relative } from "node:path";
+import { Server as TlsServer } from "node:tls";
 import { newKey, publicHalf } from "../../access/keys.ts";
+import { renewConsoleToken } from "../../access/local-token.ts";
 import { serverTls } from "../../access/tls.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { isServed } from "../../config/topology.ts";
 import { type ErrorInfo, errorInfo, TeamError } from "../../core/errors.ts";
 import { packagePath } from "../../core/modules/installation.ts";
 import { ignore } from "../../core/waiting.ts";
-import { listen } from "../../server/http/listen.ts";
+import { type Address, listen } from "../../server/http/listen.ts";
 import { consoleApp, signInAddress } from "../../team/console/console.ts";
 import { requireAgent } from "../../team/load.ts";
 import { stopRequested, surviveStrayErrors } from "../../team/processes/process-life.ts";
+import { LiveTeam } from "../../team/reload/live-team.ts";
+import { reloadRoutes } from "../../team/reload/routes.ts";
 import { addressOf, configuredAddresses, teamSecrets } from "../../team/slices.ts";
-import { startTeam } from "../../team/start-team.ts";
+import { tellReloaded } from "../drift.ts";
+import { reportFailure } from "../failure.ts";
 import { indexWithProgress } from "../index-progress.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
@@ -24,6 +30,7 @@ import { removeUpRecord, runningUp, writeUpRecord } from "../up-record.ts";
 interface UpOptions extends TeamOption {
   singleProcess?: boolean;
   detach?: boolean;
+  watch?: boolean;
 }
 
 /** What a detached `up` tells the command that started it. */
@@ -64,27 +71,44 @@ function announce(team: TeamFile): void {
   tell(`${team.settings.name} is up. The console is at ${signInAddress(team, consoleUrl(team))}`);
 }
 
-async function run(team: TeamFile, { singleProcess }: UpOptions): Promise<void> {
-  const stopped = stopRequested();
+function consoleAddress(team: TeamFile): Address {
   const entry = requireAgent(team, team.entry);
-  const address = { host: entry.host, port: team.settings.port, tls: serverTls(team.dir, entry) };
-  const listener = await listen("The console", address);
-  surviveStrayErrors({ name: team.settings.name, secrets: teamSecrets(team) }, (line) => process.stderr.write(line));
-  const running = await startTeam(team, { processes: !singleProcess, private: false, resume: true, echo: true });
-  const privateKey = newKey();
-  listener.serve(consoleApp(team, running, privateKey));
-  writeUpRecord(team.stateDir, { pid: process.pid, url: consoleUrl(team), key: publicHalf(privateKey) });
-  announce(team);
+  return { host: entry.host, port: team.settings.port, tls: serverTls(team.dir, entry) };
+}
+
+async function run(first: TeamFile, { singleProcess, watch }: UpOptions): Promise<void> {
+  const stopped = stopRequested();
+  const listener = await listen("The console", consoleAddress(first));
+  const logged = { name: first.settings.name, secrets: teamSecrets(first) };
+  surviveStrayErrors(logged, (line) => process.stderr.write(line));
+  const live = await LiveTeam.start(first, !singleProcess, serve);
+  const [privateKey, token] = [newKey(), randomBytes(32).toString("hex")];
+  renewConsoleToken(first);
+
+  function serve(team: TeamFile): void {
+    const { tls } = consoleAddress(team);
+    if (tls && listener.server instanceof TlsServer) listener.server.setSecureContext(tls);
+    logged.secrets.push(...teamSecrets(team).filter((secret) => !logged.secrets.includes(secret)));
+    const app = consoleApp(team, live.running, privateKey);
+    reloadRoutes(app, live, token);
+    listener.serve(app);
+    const record = { pid: process.pid, url: consoleUrl(team), key: publicHalf(privateKey) };
+    writeUpRecord(team.stateDir, { ...record, token, drainMs: team.settings.drain });
+  }
+
+  serve(first);
+  announce(first);
   process.send?.({} satisfies Outcome, ignore);
-  await running.stop(await stopped);
-  removeUpRecord(team.stateDir);
+  if (watch) void live.watch({ onReload: tellReloaded, onMistake: (error) => reportFailure(error, false) });
+  await live.stop(await stopped);
+  removeUpRecord(first.stateDir);
   await listener.close();
 }
 
-async function detach(team: TeamFile, { singleProcess }: UpOptions): Promise<void> {
+async function detach(team: TeamFile, { singleProcess, watch }: UpOptions): Promise<void> {
   const logPath = join(team.stateDir, "up.log");
   const log = openSync(logPath, "w", 0o600);
-  const args = ["up", "-f", team.path, ...(singleProcess ? ["--single-process"] : [])];
+  const args = ["up", "-f", team.path, ...(singleProcess ? ["--single-process"] : []), ...(watch ? ["--watch"] : [])];
   const child = fork(packagePath("dist/cli.js"), args, { detached: true, stdio: ["ignore", log, log, "ipc"] });
   const ended: ErrorInfo = {
     code: "start_failed",

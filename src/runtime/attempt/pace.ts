@@ -70,6 +70,7 @@ export class Pace {
   readonly #onAllWait: (() => void)[] = [];
   #reviewing = false;
   #closed = false;
+  #onIdle: (() => void) | undefined;
 
   constructor(options: PaceOptions) {
     this.#options = options;
@@ -98,6 +99,16 @@ export class Pace {
     return new Promise((resolve) => this.#onAllWait.push(resolve));
   }
 
+  /** From now on no operation begins. `onIdle` is told once those in flight have ended. */
+  windDown(onIdle: () => void): void {
+    this.#onIdle = onIdle;
+    this.review();
+  }
+
+  get isWindingDown(): boolean {
+    return this.#onIdle !== undefined;
+  }
+
   /** Looks again after a turn, by which the function has started whatever it starts next. */
   review(): void {
     clearTimeout(this.#timer);
@@ -114,6 +125,7 @@ export class Pace {
       const waiting = waitingOf([...this.#branches]);
       this.#options.onWaiting(waiting);
       if (!this.#idle) return;
+      if (this.#onIdle) return this.#onIdle();
       this.#yield();
       this.#linger(waiting ? this.#options.clock.lingerMs : LINGER_MS);
     });

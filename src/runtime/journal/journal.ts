@@ -373,6 +373,8 @@ export class Journal {
     Object.assign(branch, { signal: operation.signal, began: request.began, watcher: operation.watcher });
     const mayHaveHappened = recording.hasRun(key) || recording.mayHaveHappened(key);
     this.#held.delete(request);
+    // It is left to the process that takes the task next.
+    if (pace.isWindingDown) return pace.enter({ waits: true });
     const isUnderWay = recording.hasRun(key) && (operation.isUnderWay?.(key) ?? branch.waits);
     const guard = reused || isUnderWay ? undefined : request.guard;
     const own = operation.kind === "approve" || undefined;

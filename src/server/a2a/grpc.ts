@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type Socket } from "node:net";
+import { createServer, type Server as NetServer, type Socket } from "node:net";
 import { createServer as createTlsServer } from "node:tls";
 import { Server, ServerCredentials, type ServerDuplexStream } from "@grpc/grpc-js";
 import type { Endpoint } from "../../a2a/handler.ts";
@@ -8,9 +8,9 @@ import { withFiles } from "../../a2a/outgoing-json.ts";
 import { GRPC_METHODS, type GrpcMethod, grpcStatusOf } from "../../a2a/protobuf.ts";
 import { unsupportedVersion, versionOf } from "../../a2a/version.ts";
 import type { RequestCredentials } from "../../access/clients.ts";
+import { unauthenticated } from "../../access/refusal.ts";
 import { isFromOwnAccount } from "../../access/socket-owner.ts";
 import { serverTls } from "../../access/tls.ts";
-import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { checkShape, MAX_BODY_BYTES } from "../http/body.ts";
 import { publicError } from "../http/context.ts";
 import type { AgentServices } from "../services.ts";
@@ -38,6 +38,13 @@ function credentialsOf(call: Call, connections: Connections): RequestCredentials
     commonName: () => [call.getAuthContext().sslPeerCertificate?.subject?.CN].find((name) => typeof name === "string"),
     header: (name) => (name === "host" ? call.getHost() : call.metadata.get(name)[0]?.toString()),
     isOwnAccount: async () => sockets.length > 0 && (await Promise.all(sockets.map(isFromOwnAccount))).every(Boolean),
+    response: {
+      get destroyed() {
+        return call.destroyed;
+      },
+      once: (event, listener) => call.once(event, listener),
+      destroy: () => call.emit("error", grpcStatusOf(unauthenticated())),
+    },
   };
 }
 
@@ -87,9 +94,16 @@ function grpcServer(services: AgentServices, endpoint: Endpoint, connections: Co
   return server;
 }
 
+export interface GrpcService {
+  /** It has no port yet. */
+  server: NetServer;
+  /** Tells the clients to connect anew, and resolves once their calls have ended. */
+  leave(): Promise<unknown>;
+}
+
 /** The port is ours and not the library's, whose own TLS cannot take a client's certificate without demanding one. */
-export async function serveGrpc(port: number, services: AgentServices, endpoint: Endpoint): Promise<void> {
-  const { name, dir, settings } = services.slice;
+export function grpcService(services: AgentServices, endpoint: Endpoint): GrpcService {
+  const { dir, settings } = services.slice;
   const connections: Connections = new Map();
   const server = grpcServer(services, endpoint, connections);
   const injector = server.createConnectionInjector(ServerCredentials.createInsecure());
@@ -105,14 +119,5 @@ export async function serveGrpc(port: number, services: AgentServices, endpoint:
     listener.close();
     server.forceShutdown();
   });
-  await once(listener.listen(port, settings.host), "listening").catch((error: unknown) => {
-    const cause = hasCode(error, "EADDRINUSE") ? "it is in use" : messageOf(error);
-    throw new TeamError(
-      "port_unavailable",
-      `${name} cannot listen for gRPC on ${settings.host} port ${port}: ${cause}.`,
-      {
-        hint: `Stop what uses it, or set another agents.${name}.grpc_port.`,
-      },
-    );
-  });
+  return { server: listener, leave: () => new Promise((resolve) => server.tryShutdown(resolve)) };
 }

@@ -21,6 +21,7 @@ export function credentialsOf(c: HttpContext): RequestCredentials {
     isOwnAccount: async () => !!incoming && isFromOwnAccount(incoming.socket),
     commonName: () => commonNameOf(incoming?.socket as TLSSocket | undefined),
     signedIn: c.env?.signedIn,
+    response: c.env?.outgoing,
   };
 }
 

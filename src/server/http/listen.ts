@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { AddressInfo, Server as NetServer } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import type { ServerTls } from "../../access/tls.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
+import { Connections } from "./connections.ts";
 import type { App } from "./context.ts";
 
 export interface Address {
@@ -15,8 +16,9 @@ export interface Address {
   guest?: boolean | undefined;
 }
 
-export interface Listener {
-  readonly port: number;
+export interface HttpService {
+  readonly server: Server;
+  readonly connections: Connections;
   /** Requests that came before this wait for it. */
   serve(app: Pick<App, "fetch">): void;
   close(): Promise<void>;
@@ -24,7 +26,7 @@ export interface Listener {
 
 /** Longer than the idle time of clients' pools and of common proxies, so that they close first. */
 const KEEP_ALIVE_MS = 65_000;
-const BACKLOG = 4096;
+export const BACKLOG = 4096;
 
 async function createHttpServer(what: string, tls: ServerTls | undefined, listener: RequestListener): Promise<Server> {
   const options = { keepAliveTimeout: KEEP_ALIVE_MS, noDelay: true };
@@ -40,10 +42,28 @@ async function createHttpServer(what: string, tls: ServerTls | undefined, listen
   }
 }
 
-/** Binds a port before the app exists, since a team's addresses must be known to build its apps. */
-export async function listen(what: string, { host, port, tls, guest }: Address): Promise<Listener> {
+/** Has a server listen, and gives its port. `setting` is where the team file names that. */
+export async function bind(
+  server: NetServer,
+  what: string,
+  { host, port }: Address,
+  setting = "`port`",
+): Promise<number> {
+  try {
+    await once(server.listen({ port, host, backlog: BACKLOG }), "listening");
+    return (server.address() as AddressInfo).port;
+  } catch (error) {
+    const cause = hasCode(error, "EADDRINUSE") ? "it is in use" : messageOf(error);
+    throw new TeamError("port_unavailable", `${what} cannot listen on ${host} port ${port}: ${cause}.`, {
+      hint: `Stop what uses it (\`a2a-team down\`, if it is this team), or set another ${setting} in the team file.`,
+    });
+  }
+}
+
+/** A server that has no port yet, and no app. */
+export async function httpService(what: string, { tls, guest }: Pick<Address, "tls" | "guest">): Promise<HttpService> {
   let app: Pick<App, "fetch"> | undefined;
-  let serve: Listener["serve"] = () => {};
+  let serve: HttpService["serve"] = () => {};
   const ready = new Promise<Pick<App, "fetch">>((resolve) => {
     serve = (given) => {
       app = given;
@@ -61,16 +81,9 @@ export async function listen(what: string, { host, port, tls, guest }: Address):
       { overrideGlobalObjects: !guest },
     ),
   );
-  try {
-    await once(server.listen({ port, host, backlog: BACKLOG }), "listening");
-  } catch (error) {
-    const cause = hasCode(error, "EADDRINUSE") ? "it is in use" : messageOf(error);
-    throw new TeamError("port_unavailable", `${what} cannot listen on ${host} port ${port}: ${cause}.`, {
-      hint: "Stop what uses it (`a2a-team down`, if it is this team), or set another `port` in the team file.",
-    });
-  }
   return {
-    port: (server.address() as AddressInfo).port,
+    server,
+    connections: new Connections(server, !!tls),
     serve,
     async close() {
       const closed = once(server.close(), "close");
@@ -78,4 +91,10 @@ export async function listen(what: string, { host, port, tls, guest }: Address):
       await closed;
     },
   };
+}
+
+/** Binds a port before the app exists, since a team's addresses must be known to build its apps. */
+export async function listen(what: string, address: Address): Promise<HttpService & { port: number }> {
+  const service = await httpService(what, address);
+  return { ...service, port: await bind(service.server, what, address) };
 }

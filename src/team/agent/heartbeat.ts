@@ -15,7 +15,10 @@ const accepted = z.object({ ttlMs: z.number().min(100).max(86_400_000) });
 const refused = z.object({ error: z.object({ message: z.string(), hint: z.string().default("") }) });
 
 /** Keeps an agent that has `register` registered, whichever side starts first. Returns what ends that. */
-export function keepRegistered({ name, url, settings, shared }: Slice, logger: Logger): () => Promise<void> {
+export function keepRegistered(
+  { name, url, settings, shared }: Slice,
+  logger: Logger,
+): (isReplaced: boolean) => Promise<void> {
   const { register } = settings;
   if (!register) return async () => {};
   const address = `${register.url.replace(/\/+$/, "")}/registry/${encodeURIComponent(name)}`;
@@ -60,11 +63,12 @@ export function keepRegistered({ name, url, settings, shared }: Slice, logger: L
   }
 
   const running = run();
-  return async () => {
+  return async (isReplaced) => {
+    if (stopping.signal.aborted) return;
     stopping.abort();
     await running;
-    // Replicas share one registration, which must outlast any one of them.
-    if (!registered || settings.replicas > 1 || shared.queue) return;
+    // Replicas and successors share one registration, which must outlast any one of them.
+    if (!registered || isReplaced || settings.replicas > 1 || shared.queue) return;
     await fetch(address, { method: "DELETE", headers, signal: AbortSignal.timeout(FAREWELL_MS) }).catch(ignore);
   };
 }

@@ -5,7 +5,7 @@ import type { TeamFile } from "../../config/team-file.ts";
 import { type IndexProgress, type IndexReport, isAgentDefinition, type Probe } from "../../core/agent/define-agent.ts";
 import { jsonLogger, type Logger, redactor } from "../../core/redaction/logger.ts";
 import { roleOf, roleOptions } from "../load.ts";
-import { inheritedVariables } from "../processes/supervisor.ts";
+import { inheritedVariables } from "../processes/child.ts";
 import { configuredAddresses, sliceOf } from "../slices.ts";
 import { contextOf, dataDirOf } from "./agent-context.ts";
 import { logWriter } from "./agent-log.ts";

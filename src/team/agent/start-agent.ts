@@ -1,6 +1,9 @@
 import { cardOf } from "../../a2a/card.ts";
 import { createGate } from "../../access/gate.ts";
+import type { Admission } from "../../access/grant.ts";
+import { replaceableGate } from "../../access/replaceable-gate.ts";
 import { callerWakers } from "../../access/wake.ts";
+import type { Slice } from "../../config/slice.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import type { AgentDefinition } from "../../core/agent/define-agent.ts";
 import type { ModelChoice } from "../../core/model/model.ts";
@@ -19,6 +22,7 @@ import { sealsFor } from "../../runtime/journal/outcomes.ts";
 import { Peers } from "../../runtime/peers.ts";
 import { Runtime } from "../../runtime/runtime.ts";
 import { createEndpoint } from "../../server/a2a/endpoint.ts";
+import type { GrpcService } from "../../server/a2a/grpc.ts";
 import { TaskHandler } from "../../server/a2a/task-handler.ts";
 import { createApp } from "../../server/app.ts";
 import type { App } from "../../server/http/context.ts";
@@ -59,32 +63,36 @@ export interface RunningAgent {
   isBusy(): Promise<boolean>;
   /** Submits what its cron triggers owe, for a host on which no timer runs between requests. */
   fireDue(): Promise<void>;
-  /**
-   * Running tasks get `drainMs` to finish, and the rest resume at the next start.
-   * `disconnect` runs after that, and before the store closes under any request.
-   */
-  stop(drainMs: number, disconnect?: () => Promise<void>): Promise<void>;
+  /** Its gRPC server, if it has a `grpc_port`. */
+  grpc: GrpcService | undefined;
+  /** Takes up tasks, and fires triggers. */
+  begin(): Promise<void>;
+  /** The team has been reloaded without this process: it fires no trigger, and lets in only whom today's files do. */
+  retire(terms: Terms): Promise<void>;
+  /** Hands its tasks on, as `Scheduler.stop` says. It still answers requests. A second call can only hasten that. */
+  drain(drainMs: number, finishMs?: number): Promise<void>;
+  /** Closes its resources and its store. */
+  close(): Promise<void>;
 }
 
-/** Wires one agent from its share of the team. It listens on no port: `app` is a fetch-style handler. */
-export async function startAgent(share: Share, options: StartOptions): Promise<RunningAgent> {
+/** What decides who gets in to an agent. */
+export interface Terms {
+  slice: Slice;
+  clients: Admission;
+}
+
+/** Wires one agent from its share of the team. It listens on no port, and does nothing until it is told to begin. */
+export async function prepareAgent(share: Share, options: StartOptions): Promise<RunningAgent> {
   const stops: (() => void | Promise<void>)[] = [];
   const stopAll = async (): Promise<void> => {
-    for (const stop of stops.splice(0).reverse()) await stop();
+    for (const stop of stops.reverse()) await stop();
   };
+  let closed: Promise<void> | undefined;
+  const close = (): Promise<void> => (closed ??= stopAll());
   try {
-    const { app, runtime, triggers } = await wire(share, options, (stop) => stops.push(stop));
-    await runtime.start(options);
-    // A team that was started for one command fires no trigger.
-    if (options.resume) await triggers.start();
-    return {
-      app,
-      isBusy: () => runtime.isBusy(),
-      fireDue: () => triggers.fireDue(),
-      stop: (drainMs, disconnect) => runtime.stop(drainMs).then(disconnect).then(stopAll),
-    };
+    return { ...(await wire(share, options, (stop) => stops.push(stop))), close };
   } catch (error) {
-    await stopAll();
+    await close();
     throw error;
   }
 }
@@ -169,11 +177,11 @@ export async function environmentOf(
   return { env, opened, inbox, receipts, description };
 }
 
-async function wire(
-  share: Share,
-  options: StartOptions,
-  onStop: OnStop,
-): Promise<{ app: App; runtime: Runtime; triggers: Triggers }> {
+function loadGrpc(): Promise<typeof import("../../server/a2a/grpc.ts")> {
+  return loadOptional("`grpc_port`", "@grpc/grpc-js @bufbuild/protobuf", () => import("../../server/a2a/grpc.ts"));
+}
+
+async function wire(share: Share, options: StartOptions, onStop: OnStop): Promise<Omit<RunningAgent, "close">> {
   const { slice, grant } = share;
   const { team, name, settings, shared, stateDir } = slice;
   if (!options.embedded) onStop(setVariables(slice.env));
@@ -185,8 +193,7 @@ async function wire(
   const runtime: Runtime = new Runtime({ ...env, announce: async (id, approval) => notices?.announce(id, approval) });
   const notices = notify && new ApprovalNotices(notify, { slice, runtime, logger, clock });
   if (notices) onStop(() => notices.stop());
-  if (options.resume) onStop(keepRegistered(slice, logger));
-  const gate = createGate(slice, grant, logger);
+  const { gate, replaceGate } = replaceableGate(createGate(slice, grant, logger));
   const served = { version: packageVersion(), security: gate.security, grpcPort: settings.grpc_port };
   const facts = { ...slice, ...redact({ description, skills }), ...served };
   const card = cardOf({ ...facts, skills: facts.skills.filter((skill) => !skill.private) });
@@ -194,16 +201,32 @@ async function wire(
   const handler = new TaskHandler(runtime, slice);
   const services = { slice, grant, gate, card, extendedCard, handler, runtime, peers, hooks: opened, logger, onStop };
   const endpoint = createEndpoint(services);
-  if (settings.grpc_port) {
-    const packages = "@grpc/grpc-js @bufbuild/protobuf";
-    const { serveGrpc } = await loadOptional("`grpc_port`", packages, () => import("../../server/a2a/grpc.ts"));
-    await serveGrpc(settings.grpc_port, services, endpoint);
-  }
+  const grpc = settings.grpc_port ? (await loadGrpc()).grpcService(services, endpoint) : undefined;
   const app = createApp({ ...services, restarts: options.restarts }, endpoint);
   inbox.serve(app, runtime);
   const triggers = new Triggers(slice.triggers, { runtime, receipts, clock, logger });
   await triggers.check();
-  onStop(() => triggers.stop());
   if (options.resume) triggers.serve(app);
-  return { runtime, app, triggers };
+  let unregister: ReturnType<typeof keepRegistered> | undefined;
+  return {
+    app,
+    grpc,
+    isBusy: () => runtime.isBusy(),
+    fireDue: () => triggers.fireDue(),
+    async begin() {
+      await runtime.start(options);
+      // A team that was started for one command fires no trigger.
+      if (!options.resume) return;
+      unregister = keepRegistered(slice, logger);
+      await triggers.start();
+    },
+    async retire(terms) {
+      void triggers.stop();
+      void unregister?.(true);
+      await replaceGate(createGate(terms.slice, { ...grant, clients: terms.clients }, logger));
+    },
+    async drain(drainMs, finishMs) {
+      await Promise.all([runtime.stop(drainMs, finishMs), triggers.stop(), unregister?.(false)]);
+    },
+  };
 }

@@ -28,8 +28,8 @@ export function clientToken(team: TeamFile, name?: string): string | undefined {
   const anonymous = anonymousOf(settings);
   if (anonymous && (name ?? anonymous) === anonymous) return anonymous === "local" ? localToken(team) : undefined;
   const clients = new Map(Object.entries(settings.clients ?? {}));
-  const token =
-    name === undefined ? [...clients.values()].find((client) => client.token)?.token : clients.get(name)?.token;
+  const client = name === undefined ? [...clients.values()].find(({ token }) => token) : clients.get(name);
+  const token = client?.token?.[0];
   if (token) return token;
   throw new TeamError(
     "usage",

@@ -2,7 +2,7 @@ import { release } from "node:os";
 import { readText, send } from "../../a2a/client/http.ts";
 import { clientAuthenticator, LOCAL } from "../../access/clients.ts";
 import { clientGrants } from "../../access/grant.ts";
-import { consoleToken, localToken, renewConsoleToken } from "../../access/local-token.ts";
+import { consoleToken, localToken } from "../../access/local-token.ts";
 import { refusalLog } from "../../access/refusal.ts";
 import { systemNamesSocketOwners } from "../../access/socket-owner.ts";
 import { anonymousOf } from "../../config/access-settings.ts";
@@ -78,7 +78,8 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam, pri
   const logger = jsonLogger("console", redact, (line) => process.stderr.write(line));
   const { named, anonymous, localDigests } = clientGrants(team);
   const ownToken = localToken(team);
-  if (anonymous === "local") localDigests.push(sha256(renewConsoleToken(team)));
+  const pageToken = anonymous === "local" && consoleToken(team);
+  if (pageToken) localDigests.push(sha256(pageToken));
   // The entry agent counts what is relayed to it. Counting the page's own polling too would use the rate up.
   const uncounted = named.map((client) => ({ ...client, rate: { ...client.rate, count: Infinity } }));
 

@@ -109,7 +109,7 @@ export async function scratchTeam(team: TeamFile, { into, asked, tape }: Scratch
   const standIns = Object.entries(team.settings.clients ?? {}).map(
     ([name, { groups, admin }]): [string, ClientSettings] => [
       name,
-      { groups, admin, rate: AMPLE_RATE, token: randomBytes(24).toString("hex") },
+      { groups, admin, rate: AMPLE_RATE, token: [randomBytes(24).toString("hex")] },
     ],
   );
   const clients = team.settings.clients && Object.fromEntries(standIns);

@@ -1,20 +1,15 @@
-import { type ChildProcess, fork } from "node:child_process";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
-import { TeamError } from "../../core/errors.ts";
-import { packagePath } from "../../core/modules/installation.ts";
-import { isLogLine, jsonLogger, type Redact, redactor } from "../../core/redaction/logger.ts";
-import { backoffMs, ignore, sleep } from "../../core/waiting.ts";
-import type { Address } from "../../server/http/listen.ts";
+import type { ServerTls } from "../../access/tls.ts";
+import { jsonLogger, redactor } from "../../core/redaction/logger.ts";
+import { abortable, backoffMs, ignore, sleep } from "../../core/waiting.ts";
 import type { RestartReason, Restarts } from "../../server/operator-routes.ts";
-import type { StartOptions } from "../agent/start-agent.ts";
+import type { Terms } from "../agent/start-agent.ts";
 import type { Share } from "../slices.ts";
-import type { Host } from "./host.ts";
-import type { Order, Report } from "./process-messages.ts";
+import { Child, type ChildOptions } from "./child.ts";
+import type { Taker } from "./port.ts";
+import { LINGER_MS } from "./process-life.ts";
+import type { Protocol } from "./process-messages.ts";
+import type { Connection } from "./sockets.ts";
 
-/** What any program needs to run, and no secret. An agent gets more only through its `env` list. */
-const INHERITED =
-  /^(PATH|PATHEXT|HOME|USER|USERPROFILE|(LOCAL)?APPDATA|SYSTEMROOT|COMSPEC|TMPDIR|TEMP|TMP|TZ|LANG|LC_\w+|XDG_\w+|JAVA_HOME|NODE_(OPTIONS|ENV|EXTRA_CA_CERTS)|SSL_CERT_(FILE|DIR)|(HTTPS?|NO)_PROXY|HF_(HOME|ENDPOINT|HUB_(?!.*TOKEN)\w+))$/i;
 /** A process that lived this long is taken to have been healthy, and restarts at once. */
 const HEALTHY_MS = 10_000;
 const KILL_GRACE_MS = 5000;
@@ -22,114 +17,118 @@ const PING_MS = 1000;
 /** A healthy process is silent for this long while SQLite waits for a lock. */
 const LOCK_WAIT_MS = 10_000;
 
-export function inheritedVariables(): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
+export interface SupervisorOptions extends Pick<ChildOptions, "writeLog" | "onConnection"> {
+  tls: ServerTls | undefined;
+  resume: boolean;
+  /** One record for all of the agent's replicas. */
+  restarts: Restarts;
+  /** Told when `state` has changed. */
+  onState(): void;
 }
 
-export type SupervisorOptions = Pick<StartOptions, "resume" | "writeLog" | "restarts"> & { logPlace: string };
+/** Keeps one process of an agent running, and answering. */
+export class Supervisor implements Taker {
+  state: Taker["state"] = "starting";
+  readonly share: Share;
+  readonly #options: SupervisorOptions & ChildOptions;
+  /** Aborts once its process is not to be started again. */
+  readonly #retired = new AbortController();
+  #child: Child;
 
-/** Starts one agent's process, with these variables and no others. */
-export type Launch = (name: string, env: NodeJS.ProcessEnv) => ChildProcess;
-
-export const launchAlone: Launch = (name, env) =>
-  fork(packagePath("dist/agent-process.js"), [name], { env, execArgv: [], silent: true });
-
-export async function hostInChild(
-  name: string,
-  address: Address,
-  options: SupervisorOptions,
-  launch: Launch = launchAlone,
-): Promise<Host> {
-  const host = new Supervisor(name, address, options, launch);
-  try {
-    await host.spawn();
-    return host;
-  } catch (error) {
-    await host.stop(0);
-    throw error;
-  }
-}
-
-/** Keeps one agent's process running, and answering, on one port. */
-class Supervisor implements Host {
-  port: number;
-  readonly #restarts: Restarts;
-  readonly #name: string;
-  readonly #address: Address;
-  readonly #options: SupervisorOptions;
-  readonly #launch: Launch;
-  readonly #stopping = new AbortController();
-  #child: ChildProcess | undefined;
-  #exited: Promise<unknown> = Promise.resolve();
-  #redact: Redact = redactor([]);
-
-  constructor(name: string, address: Address, options: SupervisorOptions, launch: Launch) {
-    this.port = address.port;
-    this.#restarts = options.restarts ?? { count: 0 };
-    this.#name = name;
-    this.#address = address;
-    this.#options = options;
-    this.#launch = launch;
+  constructor(share: Share, options: SupervisorOptions) {
+    const { name, secrets, logPlace } = share.slice;
+    this.share = share;
+    this.#options = { ...options, redact: redactor(secrets), logPlace };
+    this.#child = new Child(name, this.#options);
   }
 
-  async spawn(): Promise<void> {
-    const env = inheritedVariables();
-    const child = this.#launch(this.#name, env);
-    this.#child = child;
-    this.#exited = once(child, "exit").catch(ignore);
-    for (const input of [child.stdout, child.stderr]) {
-      if (input) createInterface({ input }).on("line", (line) => this.#log(line));
-    }
-    await this.#report();
-    // A stop that was ordered before the process could hear it is lost.
-    if (this.#stopping.signal.aborted) child.kill("SIGKILL");
-    const address = { ...this.#address, port: this.port };
-    this.port = await this.#order({ type: "listen", name: this.#name, address, resume: this.#options.resume });
+  get exited(): Promise<unknown> {
+    return this.#child.exited;
   }
 
-  async start(share: Share): Promise<void> {
-    this.#redact = redactor(share.slice.secrets);
-    await this.#order({ type: "start", share, restarts: this.#restarts });
-    void this.#keepAlive(share);
+  /** Has the process load the agent's code and open its store. It takes no work yet. */
+  async prepare(): Promise<void> {
+    const { tls, resume, restarts } = this.#options;
+    await this.#child.started;
+    await this.#child.order({ type: "prepare", share: this.share, tls, resume, restarts });
   }
 
-  async stop(drainMs: number): Promise<void> {
-    this.#stopping.abort();
-    const kill = setTimeout(() => this.#child?.kill("SIGKILL"), drainMs + KILL_GRACE_MS);
-    this.#child?.send({ type: "stop", drainMs } satisfies Order, ignore);
-    await this.#exited;
+  async begin(): Promise<void> {
+    await this.#child.order({ type: "begin" });
+    this.#become("ready");
+    void this.#keepAlive();
+  }
+
+  async take(connection: Connection, protocol: Protocol): Promise<void> {
+    await this.#child.give(connection, { type: "connection", protocol });
+    // The port offers the next one at once, which must not go to a process that has ended.
+    if (!this.#child.process.connected && this.state === "ready") this.state = "starting";
+  }
+
+  /** Resolves once the process keeps to these terms. One that cannot be told so is killed. */
+  async retire(terms: Terms): Promise<void> {
+    this.#retired.abort();
+    const told = this.state === "ready" ? this.#child.order({ type: "retire", terms }) : Promise.reject();
+    await abortable(told, AbortSignal.timeout(this.#silenceMs)).catch(() => this.#child.process.kill("SIGKILL"));
+  }
+
+  /** May be called again, to hasten it. */
+  async stop(drainMs: number, finishMs: number, isReplaced = false): Promise<void> {
+    this.#retired.abort();
+    const child = this.#child;
+    const kill = setTimeout(
+      () => child.process.kill("SIGKILL"),
+      drainMs + (isReplaced ? LINGER_MS : 0) + KILL_GRACE_MS,
+    );
+    child.tell({ type: "stop", drain: [drainMs, finishMs], isReplaced });
+    await child.exited;
     clearTimeout(kill);
   }
 
-  async #keepAlive(share: Share): Promise<void> {
-    const logger = jsonLogger(this.#name, this.#redact, this.#options.writeLog);
-    const { signal } = this.#stopping;
-    const timeoutMs = share.slice.shared.lease + LOCK_WAIT_MS;
+  get #silenceMs(): number {
+    return this.share.slice.shared.lease + LOCK_WAIT_MS;
+  }
+
+  #become(state: Taker["state"]): void {
+    this.state = state;
+    this.#options.onState();
+  }
+
+  async #keepAlive(): Promise<void> {
+    const { name } = this.share.slice;
+    const { redact, writeLog, restarts } = this.#options;
+    const logger = jsonLogger(name, redact, writeLog);
+    const { signal } = this.#retired;
     for (let failures = 0; ; failures += 1) {
       const since = Date.now();
-      const pid = this.#child?.pid;
-      const reason = await this.#watch(timeoutMs);
-      if (reason === "unresponsive" && !signal.aborted) {
-        const silence = `has not answered for ${Math.ceil(timeoutMs / 1000)} s`;
+      const { pid } = this.#child.process;
+      const reason = await this.#watch();
+      if (this.state === "ready") this.#become("starting");
+      if (reason === "unresponsive") {
+        const silence = `has not answered for ${Math.ceil(this.#silenceMs / 1000)} s`;
         const hint = "It is frozen, or its code blocks the event loop. If it is meant to block so long, raise `lease`.";
-        logger("warn", `The agent's process ${silence}, so it is killed and started again.`, { pid, hint });
-        this.#child?.kill("SIGKILL");
+        if (!signal.aborted)
+          logger("warn", `The agent's process ${silence}, so it is killed and started again.`, { pid, hint });
+        this.#child.process.kill("SIGKILL");
       }
-      const cause = await this.#exited;
+      const cause = await this.#child.exited;
       if (Date.now() - since > HEALTHY_MS) failures = 0;
       if (reason === "ended" && !signal.aborted) {
         logger("warn", "The agent's process ended, and is started again.", { pid, cause });
       }
       await sleep(backoffMs(failures, 50, 3000), signal).catch(ignore);
-      if (signal.aborted) return;
+      if (signal.aborted) return this.#become("failed");
       try {
-        await this.spawn();
-        this.#restarts.count += 1;
-        this.#restarts.last = { reason, at: new Date().toISOString() };
-        await this.#order({ type: "start", share, restarts: this.#restarts });
+        this.#child = new Child(name, this.#options);
+        restarts.count += 1;
+        restarts.last = { reason, at: new Date().toISOString() };
+        await this.prepare();
+        await this.#child.order({ type: "begin" });
+        this.#become("ready");
       } catch (error) {
         if (!signal.aborted) logger("error", "The agent could not be started again.", { error });
-        this.#child?.kill("SIGKILL");
+        this.#child.process.kill("SIGKILL");
+        this.#become("failed");
       }
     }
   }
@@ -139,41 +138,20 @@ class Supervisor implements Host {
    * migration takes as long as it takes. Pings are counted and no clock is read, so the time for which this process
    * was itself suspended or starved is not held against the other.
    */
-  async #watch(timeoutMs: number): Promise<RestartReason> {
+  async #watch(): Promise<RestartReason> {
     const child = this.#child;
     let unanswered = 0;
     let timer: NodeJS.Timeout | undefined;
-    child?.on("message", () => {
+    child.process.on("message", () => {
       unanswered = 0;
     });
     const silent = new Promise<RestartReason>((resolve) => {
       timer = setInterval(() => {
-        if (unanswered * PING_MS >= timeoutMs) return resolve("unresponsive");
+        if (unanswered * PING_MS >= this.#silenceMs) return resolve("unresponsive");
         unanswered += 1;
-        child?.send({ type: "ping", restarts: this.#restarts } satisfies Order, ignore);
+        child.tell({ type: "ping", restarts: this.#options.restarts });
       }, PING_MS);
     });
-    return Promise.race([silent, this.#exited.then(() => "ended" as const)]).finally(() => clearInterval(timer));
-  }
-
-  #log(line: string): void {
-    this.#options.writeLog(`${isLogLine(line) ? line : this.#redact(line)}\n`);
-  }
-
-  /** Resolves with the port once the process has carried the order out. */
-  #order(order: Order): Promise<number> {
-    this.#child?.send(order, ignore);
-    return this.#report();
-  }
-
-  async #report(): Promise<number> {
-    const child = this.#child;
-    const reported = child && once(child, "message").then(([report]) => report as Report);
-    const report = await Promise.race([reported, this.#exited.then(ignore)]);
-    if (report?.type === "done") return report.port;
-    if (report?.type === "failed") throw TeamError.from(this.#redact(report.error));
-    throw new TeamError("agent_start_failed", `${this.#name}'s process ended while it was starting.`, {
-      hint: `The cause is in ${this.#options.logPlace}.`,
-    });
+    return Promise.race([silent, child.exited.then(() => "ended" as const)]).finally(() => clearInterval(timer));
   }
 }

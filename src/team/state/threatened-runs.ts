@@ -11,8 +11,8 @@ import { redactor } from "../../core/redaction/logger.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { Finding } from "../../runtime/dry-run.ts";
 import { unfinishedTasks } from "../../store/unfinished.ts";
+import { launch } from "../processes/child.ts";
 import type { Order, Report } from "../processes/process-messages.ts";
-import { inheritedVariables, launchAlone } from "../processes/supervisor.ts";
 import { configuredAddresses, type Share, shareOf } from "../slices.ts";
 
 const PING_MS = 1000;
@@ -27,7 +27,7 @@ export interface ThreatenedRun extends Finding {
 /** A process of its own has the agent's variables and no others, and loads the files as they are now. */
 async function dryRunInChild(share: Share): Promise<Finding[]> {
   const scratchDir = mkdtempSync(join(tmpdir(), "a2a-team-check-"));
-  const child = launchAlone(share.slice.name, inheritedVariables());
+  const child = launch(share.slice.name);
   const exited = new Promise((resolve) => child.once("exit", resolve).once("error", resolve));
   const order = (given: Order): void => void child.send(given, ignore);
   for (const output of [child.stdout, child.stderr]) output?.resume();

@@ -1,0 +1,184 @@
+import { clientGrants } from "../../access/grant.ts";
+import { serverTls } from "../../access/tls.ts";
+import type { TeamFile } from "../../config/team-file.ts";
+import { callersOf, isServed } from "../../config/topology.ts";
+import { TeamError } from "../../core/errors.ts";
+import { abortable } from "../../core/waiting.ts";
+import type { Restarts } from "../../server/operator-routes.ts";
+import { dataDirOf } from "../agent/agent-context.ts";
+import { logWriter } from "../agent/agent-log.ts";
+import { requireAgent } from "../load.ts";
+import { configuredAddresses, type Share, shareOf, withoutGrpc } from "../slices.ts";
+import type { RunningTeam, TeamOptions } from "../start-team.ts";
+import { allOrFirstError } from "./host.ts";
+import { type Drain, drainOf } from "./process-life.ts";
+import { drainAfter, stopCallersFirst } from "./stop-order.ts";
+import { Supervisor } from "./supervisor.ts";
+import { type Route, TeamPorts } from "./team-ports.ts";
+
+/** A first start has no limit, since a migration takes as long as it takes. */
+const PREPARE_MS = 120_000;
+
+/** The team at one time. */
+interface Generation {
+  team: TeamFile;
+  addresses: Map<string, string>;
+  routes: Route[];
+  replicas: Map<string, Supervisor[]>;
+}
+
+/** Whether a process may finish its tasks under this share, now that its agent has the next one. */
+function mayFinish(old: Share, next: Share): boolean {
+  const rules = ({ slice }: Share): string =>
+    JSON.stringify(slice.rules, (key, value) => (key === "place" ? "" : value));
+  const isWhereItWas = ({ edge, url }: Share["slice"]["peers"][number]): boolean =>
+    (next.slice.peers.find((peer) => peer.edge.agent === edge.agent)?.url ?? url) === url &&
+    (next.grant.callees[edge.agent] ?? old.grant.callees[edge.agent]) === old.grant.callees[edge.agent];
+  return (
+    rules(old) === rules(next) && old.grant.privateKey === next.grant.privateKey && old.slice.peers.every(isWhereItWas)
+  );
+}
+
+/** A team with a process for each agent or replica. Its start is a replacement of nothing. */
+export class TeamProcesses implements RunningTeam {
+  readonly restarts: Map<string, Restarts> = new Map();
+  readonly #options: TeamOptions;
+  readonly #ports = new TeamPorts();
+  /** With those that are starting or leaving. */
+  readonly #all = new Set<Supervisor>();
+  /** A removed agent keeps its ports for as long as its processes work, by the promise of their end. */
+  readonly #removed = new Map<Promise<unknown>, Route[]>();
+  #now: Generation | undefined;
+  #isReplacing = false;
+  #isStopping = false;
+
+  constructor(options: TeamOptions) {
+    this.#options = options;
+  }
+
+  get addresses(): RunningTeam["addresses"] {
+    return this.#now?.addresses ?? new Map();
+  }
+
+  get hosts(): RunningTeam["hosts"] {
+    const routes = this.#now?.routes.filter(({ protocol }) => protocol === "http");
+    return new Map(routes?.map(({ agent, port }) => [agent, { port: port.number }]));
+  }
+
+  /** Gives the named agents new processes, and lets those of agents that are gone leave. If one fails, nothing changes. */
+  async replace(team: TeamFile, names: readonly string[]): Promise<void> {
+    const before = this.#now;
+    const fresh: Supervisor[] = [];
+    this.#isReplacing = true;
+    try {
+      const routes = await this.#ports.routesOf(team, this.#options.private);
+      const addresses = configuredAddresses(team);
+      for (const { agent, port } of this.#options.private ? routes : [])
+        addresses.set(agent, `http://127.0.0.1:${port.number}`);
+      const replicas = new Map<string, Supervisor[]>();
+      for (const [name, agent] of team.agents) {
+        if (!isServed(agent)) continue;
+        const kept = names.includes(name) ? undefined : before?.replicas.get(name);
+        replicas.set(name, kept ?? this.#supervise(team, name, addresses));
+        if (!kept) fresh.push(...(replicas.get(name) ?? []));
+      }
+      const prepared = allOrFirstError(fresh.map((one) => one.prepare()));
+      await (before ? abortable(prepared, slowStart()) : prepared);
+      this.#route({ team, addresses, routes, replicas });
+      await allOrFirstError(fresh.map((one) => one.begin()));
+    } catch (error) {
+      this.#route(before);
+      await Promise.all(fresh.map((one) => one.stop(0, 0).then(() => this.#all.delete(one))));
+      throw error;
+    } finally {
+      this.#isReplacing = false;
+      if (this.#now === before) this.#closeUnused();
+    }
+    if (before) await this.#dismiss(before, team);
+  }
+
+  async stop(drainMs = 0, finishMs: number = drainMs): Promise<void> {
+    this.#isStopping = true;
+    const byAgent = new Map<string, Supervisor[]>();
+    for (const one of this.#all) byAgent.set(one.share.slice.name, [...(byAgent.get(one.share.slice.name) ?? []), one]);
+    if (this.#now) await stopCallersFirst(this.#now.team, byAgent, [drainMs, finishMs]);
+    this.#ports.closeAllBut([]);
+  }
+
+  #supervise(team: TeamFile, name: string, addresses: Map<string, string>): Supervisor[] {
+    if (this.#isStopping) throw new TeamError("not_up", "The team is stopping.", { hint: "Run `a2a-team up` again." });
+    const { resume, echo, private: isPrivate } = this.#options;
+    const agent = requireAgent(team, name);
+    const share = shareOf(team, name, addresses);
+    const restarts = this.restarts.get(name) ?? { count: 0 };
+    this.restarts.set(name, restarts);
+    const tls = isPrivate ? undefined : serverTls(team.dir, agent);
+    const writeLog = logWriter(dataDirOf(share.slice), echo);
+    const routes = (): Route[] => this.#now?.routes.filter((route) => route.agent === name) ?? [];
+    return Array.from({ length: isPrivate ? 1 : agent.replicas }, () => {
+      const supervisor = new Supervisor(isPrivate ? withoutGrpc(share) : share, {
+        ...{ tls, resume, restarts, writeLog },
+        onState() {
+          for (const { port } of routes()) port.offer();
+        },
+        onConnection: (connection) => {
+          // Its client has been shown which agent answers on it, and that must not become another.
+          const route = routes().find(({ protocol, port }) => protocol === "http" && port.number === agent.port);
+          if (route) route.port.add(connection);
+          else connection.release();
+        },
+      });
+      this.#all.add(supervisor);
+      return supervisor;
+    });
+  }
+
+  #route(generation: Generation | undefined): void {
+    this.#now = generation;
+    for (const { agent, protocol, port } of generation?.routes ?? [])
+      port.serveWith(generation?.replicas.get(agent) ?? [], protocol);
+  }
+
+  #closeUnused(): void {
+    if (!this.#isReplacing) this.#ports.closeAllBut([this.#now?.routes ?? [], ...this.#removed.values()].flat());
+  }
+
+  /** Resolves once no process lets in whom the files no longer do. The old ones drain after that. */
+  async #dismiss(before: Generation, team: TeamFile): Promise<void> {
+    const clients = clientGrants(team);
+    const successorOf = ({ share }: Supervisor): Supervisor | undefined =>
+      this.#now?.replicas.get(share.slice.name)?.[0];
+    const current = [...(this.#now?.replicas.values() ?? [])].flat();
+    const old = [...this.#all].filter((one) => !current.includes(one));
+    const drain = drainOf(team.settings);
+    const retired = old.map((one) => one.retire({ slice: (successorOf(one) ?? one).share.slice, clients }));
+    const leave = (one: Supervisor, left: Drain): Promise<unknown> =>
+      one.stop(...left, true).then(() => this.#all.delete(one));
+    for (const one of old) {
+      const next = successorOf(one);
+      if (next) void leave(one, mayFinish(one.share, next.share) ? drain : [drain[0], 0]);
+    }
+    for (const [name, removed] of before.replicas) {
+      if (this.#now?.replicas.has(name)) continue;
+      const callers = callersOf(before.team.agents, name).flatMap((caller) => before.replicas.get(caller) ?? []);
+      const others = callers.filter((caller) => !removed.includes(caller)).map(({ exited }) => exited);
+      const gone = drainAfter(others, drain).then((left) => Promise.all(removed.map((one) => leave(one, left))));
+      this.#removed.set(
+        gone,
+        before.routes.filter(({ agent }) => agent === name),
+      );
+      void gone.then(() => this.#removed.delete(gone) && this.#closeUnused());
+    }
+    this.#closeUnused();
+    await Promise.all(retired);
+  }
+}
+
+function slowStart(): AbortSignal {
+  const late = new AbortController();
+  const error = new TeamError("agent_start_failed", `An agent has not started after ${PREPARE_MS / 1000} s.`, {
+    hint: "Look for what its module, or its `open`, waits for.",
+  });
+  setTimeout(() => late.abort(error), PREPARE_MS).unref();
+  return late.signal;
+}

@@ -1,0 +1,136 @@
+import { relative } from "node:path";
+import type { TeamFile } from "../../config/team-file.ts";
+import { type ErrorInfo, errorInfo, messageOf, TeamError } from "../../core/errors.ts";
+import { concurrencyLimit, sleep } from "../../core/waiting.ts";
+import { prepareCredentials } from "../credentials.ts";
+import { loadTeam, requireAgent } from "../load.ts";
+import { drainOf } from "../processes/process-life.ts";
+import { TeamProcesses } from "../processes/team-processes.ts";
+import { type RunningTeam, startTeam } from "../start-team.ts";
+import { type Change, changesBetween, type Fingerprint, fingerprintOf } from "./fingerprint.ts";
+
+const WATCH_MS = 500;
+const BY_RESTART = "Run `a2a-team down`, and then `a2a-team up`.";
+
+/** How the files differ from the running team. With a `mistake` they cannot be read. */
+export interface Drift {
+  changes: Change[];
+  mistake?: ErrorInfo;
+}
+
+export interface Reloaded {
+  changes: Change[];
+  warnings: string[];
+}
+
+interface Version {
+  team: TeamFile;
+  fingerprint: Fingerprint;
+}
+
+/** What old and new processes must have in common, and where the console listens. */
+function fixedSettings(team: TeamFile): Record<string, unknown> {
+  const { name, store, port } = team.settings;
+  const { host, tls } = requireAgent(team, team.entry);
+  return {
+    "`name`": name,
+    "`store`": store,
+    "`port`": port,
+    "The entry's `host`": host,
+    "Whether the entry has `tls`": !tls,
+  };
+}
+
+function keptRunning(error: unknown): TeamError {
+  const info = error instanceof TeamError ? errorInfo(error) : { code: "unexpected", message: messageOf(error) };
+  return TeamError.from({
+    ...info,
+    hint: `${info.hint ?? ""} Nothing was reloaded: the team runs on as it was.`.trim(),
+  });
+}
+
+/** The team under `up`, which takes up changes to its files while it runs. */
+export class LiveTeam {
+  readonly running: RunningTeam;
+  readonly #onChange: (team: TeamFile) => void;
+  readonly #inTurn = concurrencyLimit(1);
+  #version: Version;
+  #isStopping = false;
+
+  static async start(team: TeamFile, processes: boolean, onChange: (team: TeamFile) => void): Promise<LiveTeam> {
+    prepareCredentials(team);
+    // Before any process reads the code, so that an edit in between shows as a change.
+    const fingerprint = await fingerprintOf(team);
+    const running = await startTeam(team, { processes, private: false, resume: true, echo: true });
+    return new LiveTeam(running, { team, fingerprint }, onChange);
+  }
+
+  private constructor(running: RunningTeam, version: Version, onChange: (team: TeamFile) => void) {
+    this.running = running;
+    this.#version = version;
+    this.#onChange = onChange;
+  }
+
+  async drift(): Promise<Drift> {
+    try {
+      return { changes: changesBetween(this.#version.fingerprint, (await this.#read()).fingerprint) };
+    } catch (error) {
+      return { changes: [], mistake: errorInfo(keptRunning(error)) };
+    }
+  }
+
+  /** Replaces the processes of the agents that differ from the files, or of `all`. It does so wholly or not at all. */
+  reload(all = false): Promise<Reloaded> {
+    return this.#inTurn(async () => {
+      const { team, fingerprint } = await this.#replace(all).catch((error) => Promise.reject(keptRunning(error)));
+      const changes = changesBetween(this.#version.fingerprint, fingerprint);
+      const same = all ? Object.keys(fingerprint).filter((name) => !changes.some(({ agent }) => agent === name)) : [];
+      this.#version = { team, fingerprint };
+      this.#onChange(team);
+      return { changes: [...changes, ...same.map((agent) => ({ agent, parts: [] }))], warnings: team.warnings };
+    });
+  }
+
+  /** Reloads once the files have changed and stand still, so that half of a save is not taken up. A mistake is told once. */
+  async watch(listener: { onReload(reloaded: Reloaded): void; onMistake(error: unknown): void }): Promise<void> {
+    let tried = JSON.stringify(this.#version.fingerprint);
+    for (let last = tried; !this.#isStopping; await sleep(WATCH_MS)) {
+      const seen = await this.#read().then(({ fingerprint }) => JSON.stringify(fingerprint), messageOf);
+      if (seen === last && seen !== tried && !this.#isStopping) {
+        tried = seen;
+        await this.reload().then(listener.onReload, listener.onMistake);
+      }
+      last = seen;
+    }
+  }
+
+  stop(drains: boolean): Promise<void> {
+    this.#isStopping = true;
+    return drains ? this.running.stop(...drainOf(this.#version.team.settings)) : this.running.stop();
+  }
+
+  /** With this process's environment, whatever that of the command which asks. */
+  async #read(isToRun = false): Promise<Version> {
+    const { path, stateDir } = this.#version.team;
+    const team = { ...(await loadTeam(relative(".", path))), stateDir };
+    if (isToRun) prepareCredentials(team);
+    return { team, fingerprint: await fingerprintOf(team) };
+  }
+
+  async #replace(all: boolean): Promise<Version> {
+    const next = await this.#read(true);
+    const changed = changesBetween(this.#version.fingerprint, next.fingerprint).map(({ agent }) => agent);
+    if (changed.length === 0 && !all) return next;
+    if (!(this.running instanceof TeamProcesses)) {
+      throw new TeamError("restart_needed", "A reload replaces processes, and this team runs with --single-process.", {
+        hint: BY_RESTART,
+      });
+    }
+    const before = fixedSettings(this.#version.team);
+    const [fixed] = Object.entries(fixedSettings(next.team)).find(([key, value]) => value !== before[key]) ?? [];
+    if (fixed)
+      throw new TeamError("restart_needed", `${fixed} cannot change while the team runs.`, { hint: BY_RESTART });
+    await this.running.replace(next.team, all ? Object.keys(next.fingerprint) : changed);
+    return next;
+  }
+}
