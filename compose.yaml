@@ -10,7 +10,7 @@ x-agent: &agent
   security_opt: ["no-new-privileges:true"]
   restart: unless-stopped
   # Running tasks get 8 seconds to finish, and are then handed back.
-  stop_grace_period: 15s
+  stop_grace_period: 70s
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }
