@@ -69,6 +69,7 @@ const PROTOCOL_ERRORS: Record<string, ProtocolError> = {
   request_too_large: ours("RESOURCE_EXHAUSTED", 413, "REQUEST_TOO_LARGE"),
   rate_limited: ours("RESOURCE_EXHAUSTED"),
   queue_full: ours("RESOURCE_EXHAUSTED"),
+  quota_exceeded: ours("RESOURCE_EXHAUSTED"),
   events_full: ours("RESOURCE_EXHAUSTED"),
   store_unavailable: ours("UNAVAILABLE"),
   unavailable: ours("UNAVAILABLE"),
@@ -101,6 +102,6 @@ export function fromRpcError(peer: string, { code, message, data }: RpcError): T
   const known = Object.keys(PROTOCOL_ERRORS).find((name) => PROTOCOL_ERRORS[name]?.rpc === code);
   return new TeamError<string>(String(said.code ?? known ?? "peer_error"), `${peer} refused the request: ${message}`, {
     hint: typeof said.hint === "string" ? said.hint : undefined,
-    transient: code === -429 || code === -503,
+    transient: (code === -429 && said.code !== "quota_exceeded") || code === -503,
   });
 }

@@ -46,7 +46,9 @@ const callerData = z.object({
   decision: z
     .object({
       id,
-      grant: z.object({ outputTokens: count.optional(), cappedBy: z.string().optional() }).optional(),
+      grant: z
+        .object({ outputTokens: count.optional(), cappedBy: z.string().optional(), ifCut: errorInfo.optional() })
+        .optional(),
       error: errorInfo.optional(),
     })
     .optional(),

@@ -1,9 +1,12 @@
 /** The commands and their flags. Each command's code loads only when it runs, which keeps `--help` fast. */
 
 import { Argument, Command, InvalidArgumentError, Option, type ParseOptionsResult } from "commander";
+import { BASES } from "../core/agent/content.ts";
 import { packageVersion } from "../core/modules/installation.ts";
 import { PRIORITIES } from "../core/task/extension.ts";
 import { runIdOf } from "../core/task/handle.ts";
+import { RATINGS } from "../core/task/rating.ts";
+import { GROUPINGS } from "../core/task/usage.ts";
 import { WIRE_STATES } from "../core/task/wire.ts";
 
 function positive(text: string): number {
@@ -140,7 +143,29 @@ export function createProgram(): Command {
     .option("--limit <n>", "how many", positive, 20)
     .addOption(new Option("--state <state>", "only runs in this state").choices(Object.keys(WIRE_STATES)))
     .option("--search <words>", "only runs whose request and answer hold these words, in any order")
-    .addOption(new Option("--stats", "count which checks and agents fail most often").implies({ limit: 1000 }))
+    .option("--person <name>", "only this person's runs")
+    .option("--since <date>", "only runs begun on this day of UTC or later, such as 2026-12-01")
+    .addOption(
+      new Option("--basis <basis>", "only answers that rest on this; none is what nobody could answer").choices(BASES),
+    )
+    .addOption(new Option("--rated <rating>", "only runs that their person rated so").choices(RATINGS))
+    .option("--before <run>", "only runs begun before this one, for the next page", runIdOf)
+    .addOption(
+      new Option("--stats", "count who asked, and which checks and agents fail most often").implies({ limit: 1000 }),
+    )
+    .option("--json", "print JSON");
+
+  command("usage", "add up runs, tokens and cost", async () => (await import("./commands/usage.ts")).usage)
+    .addOption(new Option("--by <what>", "one row for each").choices(GROUPINGS).default("person"))
+    .option("--since <date>", "from this day of UTC on, such as 2026-12-01")
+    .option("--person <name>", "only this person's")
+    .addOption(new Option("--csv", "print a sheet").conflicts("json"))
+    .option("--json", "print JSON");
+
+  command("rate <run>", "say whether a run's answer was good", async () => (await import("./commands/rate.ts")).rate)
+    .addArgument(new Argument("<rating>").choices(RATINGS))
+    .option("--note <text>", "say why")
+    .option("--as <client>", "refuse unless the run is this person's")
     .option("--json", "print JSON");
 
   command(
@@ -156,6 +181,8 @@ export function createProgram(): Command {
         "route",
         "limit",
         "approval",
+        "unanswered",
+        "rating",
       ]),
     )
     .option("--json", "print JSON");

@@ -22,16 +22,19 @@ function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-export function costText({ costUsd, complete }: Usage, currency: TeamSettings["currency"]): string {
-  if (costUsd === null) return "cost unknown";
+export function moneyText(usd: number, currency?: TeamSettings["currency"]): string {
   const money = (amount: number, code: string): string =>
-    new Intl.NumberFormat("en", {
+    amount.toLocaleString("en", {
       style: "currency",
       currency: code,
       ...(amount > 0 && amount < 1 && { maximumSignificantDigits: 2 }),
-    }).format(amount);
-  const converted = currency ? ` (${money(costUsd * currency.rate, currency.code)})` : "";
-  return `${complete ? "" : "at least "}${money(costUsd, "USD")}${converted}`;
+    });
+  return `${money(usd, "USD")}${currency ? ` (${money(usd * currency.rate, currency.code)})` : ""}`;
+}
+
+export function costText({ costUsd, estimatedUsd, complete }: Usage, currency: TeamSettings["currency"]): string {
+  if (costUsd === null) return "cost unknown";
+  return `${estimatedUsd ? "about " : complete ? "" : "at least "}${moneyText(costUsd, currency)}`;
 }
 
 /** What one timeline entry says, for those that a person would want to see. */

@@ -1,7 +1,10 @@
-/** Which checks and agents fail most often. */
+/** Who asked, what that cost, and which checks and agents fail most often. */
 
+import { roundedUsd } from "../core/task/usage.ts";
+import { groupedBy } from "../team/advice/finding.ts";
 import { verdictsOf } from "../team/state/run-checks.ts";
-import type { StoredRun } from "../team/state/runs.ts";
+import { type ListedRun, listedRun, type StoredRun } from "../team/state/runs.ts";
+import { moneyText } from "./result-text.ts";
 import { print, printJson, printTable } from "./terminal.ts";
 
 interface CheckStats {
@@ -21,7 +24,44 @@ interface AgentStats {
   rejected: number;
 }
 
-function statsOf(runs: readonly StoredRun[]): { runs: number; checks: CheckStats[]; agents: AgentStats[] } {
+interface PersonStats {
+  person: string;
+  runs: number;
+  failed: number;
+  unanswered: number;
+  /** Runs that were rated so. */
+  up: number;
+  down: number;
+  /** Of those whose price is known. */
+  costUsd: number;
+}
+
+interface Stats {
+  runs: number;
+  costUsd: number;
+  persons: PersonStats[];
+  checks: CheckStats[];
+  agents: AgentStats[];
+}
+
+function totalCost(runs: readonly ListedRun[]): number {
+  return roundedUsd(runs.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0));
+}
+
+function personStats(own: [ListedRun, ...ListedRun[]]): PersonStats {
+  return {
+    person: own[0].person,
+    runs: own.length,
+    failed: own.filter(({ state }) => state === "failed").length,
+    unanswered: own.filter(({ basis }) => basis === "none").length,
+    up: own.filter(({ rating }) => rating?.rating === "up").length,
+    down: own.filter(({ rating }) => rating?.rating === "down").length,
+    costUsd: totalCost(own),
+  };
+}
+
+function statsOf(runs: readonly StoredRun[]): Stats {
+  const listed = runs.map(listedRun);
   const checks = new Map<string, CheckStats>();
   const agents = new Map<string, AgentStats>();
   function agentStats(agent: string): AgentStats {
@@ -52,6 +92,10 @@ function statsOf(runs: readonly StoredRun[]): { runs: number; checks: CheckStats
   }
   return {
     runs: runs.length,
+    costUsd: totalCost(listed),
+    persons: groupedBy(listed, ({ person }) => person)
+      .map(personStats)
+      .sort((a, b) => b.costUsd - a.costUsd || b.runs - a.runs),
     checks: [...checks.values()].sort((a, b) => b.rejected - a.rejected || b.unchecked - a.unchecked),
     agents: [...agents.values()].sort((a, b) => b.failed - a.failed || b.rejected - a.rejected),
   };
@@ -61,7 +105,9 @@ export function printStats(runs: readonly StoredRun[], json = false): void {
   const stats = statsOf(runs);
   if (json) return printJson(stats, 2);
   print(`Runs: ${stats.runs}`);
-  for (const rows of [stats.checks, stats.agents]) {
+  print(`Cost: ${moneyText(stats.costUsd)}`);
+  const persons = stats.persons.map(({ costUsd, ...counts }) => ({ ...counts, cost: moneyText(costUsd) }));
+  for (const rows of [persons, stats.checks, stats.agents]) {
     if (!rows[0]) continue;
     print();
     printTable(

@@ -1,7 +1,8 @@
 /** Who may call a team, and how its agents are reached. */
 
 import * as z from "zod";
-import { filePath, httpUrl, oneOrMany, positiveCount, rate } from "../core/schema/values.ts";
+import { amount, filePath, httpUrl, oneOrMany, positiveCount, rate } from "../core/schema/values.ts";
+import { PERIODS } from "../core/task/quota.ts";
 
 const secret = z.string().min(1);
 
@@ -21,6 +22,11 @@ const oidc = z.strictObject({
 
 export type OidcSettings = z.output<typeof oidc>;
 
+const quota = z.strictObject({
+  cost_usd: amount.refine((usd) => usd > 0, "Expected an amount above 0. For no quota, leave it out"),
+  per: z.enum(PERIODS),
+});
+
 const client = z
   .strictObject({
     token: oneOrMany(secret).optional().describe("Sent as a bearer token or as X-API-Key. Each of a list gets in"),
@@ -28,6 +34,7 @@ const client = z
     common_name: z.string().min(1).optional().describe("Of a certificate that the agent's tls.client_ca has signed"),
     groups: z.array(group).default([]).describe("The groups that each of its persons is in"),
     admin: z.boolean().default(false),
+    quota: quota.optional().describe("What each person may spend on models"),
     rate: rate.prefault({ count: 100_000, per: "1m" }).describe("How many requests each person may send in so long"),
   })
   .refine(

@@ -4,6 +4,7 @@ import type { ModelSettings } from "../core/model/providers.ts";
 import type { RuleLists } from "../core/policy/rules.ts";
 import type { Limits } from "../core/task/extension.ts";
 import type { Edge } from "./edge-settings.ts";
+import type { Quotas } from "./quotas.ts";
 import type { AgentSettings, TeamSettings } from "./schema.ts";
 import type { Trigger } from "./triggers.ts";
 
@@ -42,6 +43,8 @@ export interface Slice extends Placement {
   /** What the policy and its own `approve` say of its actions. */
   rules: RuleLists;
   limits: Limits;
+  /** Only an agent at which runs begin has these, and enters what its runs spend in the team's spending store. */
+  quotas: Quotas | undefined;
   models: ModelSettings[];
   peers: PeerSlice[];
   /** The agents that may call it, as far as their addresses are known. It can only wake them. */

@@ -2,9 +2,10 @@
 
 import type { Agent, Task } from "../core/agent/agent.ts";
 import type { Content, Reply } from "../core/agent/content.ts";
-import { TeamError } from "../core/errors.ts";
+import { hasCode, TeamError } from "../core/errors.ts";
 import { derivedId } from "../core/ids.ts";
 import { withBytes } from "../core/task/parts.ts";
+import { OVER_LIMIT } from "../core/task/reached-limit.ts";
 import { type Assignment, acceptanceTests, assign, assignments, requirementsIn } from "./assignment.ts";
 import { named, type ReviewContext } from "./context.ts";
 import { type Coverage, coverageOf } from "./evidence.ts";
@@ -63,7 +64,7 @@ async function manage(agent: Agent, task: Task, calls: VerifiedCalls, context: R
   } catch (error) {
     if (!(error instanceof TeamError)) throw error;
     // Without a partial reply, a run that is out of budget keeps what its peers had answered.
-    if (!error.partial && (calls.verdicts.length === 0 || error.code === "budget_exceeded")) throw error;
+    if (!error.partial && (calls.verdicts.length === 0 || hasCode(error, ...OVER_LIMIT))) throw error;
     const partial = vouched({ reply: await withBytes(error.partial ?? { text: "" }), beside: [] });
     const rejected = error.code === "review_rejected" && calls.verdicts.length > 0;
     throw Object.assign(error, { partial: rejected ? { ...partial, review: "rejected" } : partial });

@@ -4,6 +4,7 @@ import type { Agent, Task } from "../core/agent/agent.ts";
 import type { Reply } from "../core/agent/content.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { withReaders } from "../core/task/parts.ts";
+import { OVER_LIMIT } from "../core/task/reached-limit.ts";
 import { isBinary } from "../core/text/encoding.ts";
 import { relativeName } from "../sandbox/file-names.ts";
 import { requirementsIn } from "./assignment.ts";
@@ -169,7 +170,7 @@ export class ReworkLoop {
       task.progress(`${reviewer}: ${verdict.outcome} (${failed.join(", ")})`);
       return [verdict];
     } catch (error) {
-      if (hasCode(error, "budget_exceeded", "canceled", "replay_diverged")) throw error;
+      if (hasCode(error, ...OVER_LIMIT, "canceled", "replay_diverged")) throw error;
       this.#failures.set(reviewer, error);
       return [];
     }

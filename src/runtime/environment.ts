@@ -13,6 +13,7 @@ import type { Clock } from "./clock.ts";
 import type { Events } from "./events.ts";
 import type { Seals } from "./journal/outcomes.ts";
 import type { Peers } from "./peers.ts";
+import type { Accounts } from "./spending/accounts.ts";
 
 /** Everything that one agent's runtime is given. */
 export interface Environment {
@@ -45,6 +46,8 @@ export interface Environment {
   priceOf(model: string): Promise<Price | undefined>;
   variables: Readonly<Record<string, string>>;
   limits: Limits;
+  /** Only at an agent where runs begin. */
+  accounts?: Accounts | undefined;
   concurrency: number;
   maxQueued: number;
   /** How often a task that failed for a passing reason is run again. */

@@ -9,10 +9,11 @@
  * `runAttempt`, which runs the agent's function from the top. A crash is an attempt that never got to its exit.
  */
 
-import { TeamError } from "../core/errors.ts";
+import { hasCode, TeamError } from "../core/errors.ts";
 import type { Ending } from "../core/task/events.ts";
 import { callerData } from "../core/task/extension.ts";
 import { fromParts, withBytes } from "../core/task/parts.ts";
+import { OVER_LIMIT } from "../core/task/reached-limit.ts";
 import { isEnded } from "../core/task/wire.ts";
 import { backoffMs } from "../core/waiting.ts";
 import { AnswerText } from "./attempt/answer-text.ts";
@@ -36,6 +37,7 @@ const CANCEL_GIVE_UP_MS = 60 * 60_000;
 /** Resolves once the task has been let go of. */
 export async function runAttempt(env: Environment, attempt: Attempt): Promise<void> {
   settleCutOff(attempt);
+  attempt.account?.enterSoon();
   const obstacle = obstacleOf(env, attempt);
   if (attempt.view.ending) attempt.exit({ kind: "end" });
   else if (obstacle) attempt.exit({ kind: "fail", error: obstacle });
@@ -48,6 +50,8 @@ export async function runAttempt(env: Environment, attempt: Attempt): Promise<vo
   }
   const exit = await attempt.exited;
   let dueAt = await settle(env, attempt, exit);
+  if (attempt.account?.isBehind && !(await attempt.account.enter()))
+    dueAt = Math.min(dueAt, Date.now() + RETRY_MS.first);
   // A caller parks at about the same moment. If its leave made this task due, the two would keep waking each other.
   while (exit.kind === "park" && (await isUndisturbed(env, attempt))) {
     if (!(await wakeCaller(env, attempt))) dueAt = Math.min(dueAt, Date.now() + retryMs(attempt));
@@ -85,7 +89,7 @@ export async function runAgent(env: Environment, attempt: Attempt, journal: Jour
     const error = thrown instanceof TeamError ? thrown : concealed(env, attempt, thrown);
     const mayRetry = attempt.view.retries < env.retries || error.code === "store_unavailable";
     if (error.transient && mayRetry) return { kind: "retry", error };
-    return { kind: "fail", error: error.code === "budget_exceeded" ? error : (attempt.exhausted ?? error) };
+    return { kind: "fail", error: hasCode(error, ...OVER_LIMIT) ? error : (attempt.exhausted ?? error) };
   }
 }
 
@@ -115,6 +119,8 @@ async function end(env: Environment, attempt: Attempt, ending: Ending | undefine
       new Child(attempt, call, hopeless ? undefined : env.peers.connection(peer)).cancel(),
     ),
   );
+  // Whoever sees that a run has ended finds it in `usage`.
+  if (attempt.account?.isBehind) await attempt.account.enter();
   if (ending) attempt.append({ type: "task_ended", ...ending });
   return view.children.size > 0 ? Date.now() + RETRY_MS.first : Infinity;
 }

@@ -3,7 +3,7 @@ import { newId } from "../core/ids.ts";
 import { isForGroup } from "../core/task/approval.ts";
 import type { EventOf, TaskEvent } from "../core/task/events.ts";
 import { type CallerData, callerData, PRIORITIES, tightest } from "../core/task/extension.ts";
-import { isClient } from "../core/task/owner.ts";
+import { isClient, personOf } from "../core/task/owner.ts";
 import { dataOf, titleOf } from "../core/task/parts.ts";
 import type { TaskView } from "../core/task/task-view.ts";
 import { isEnded, type Message } from "../core/task/wire.ts";
@@ -59,6 +59,10 @@ export class Runtime {
 
   get memories(): Memories {
     return this.#env.memories;
+  }
+
+  get accounts(): Environment["accounts"] {
+    return this.#env.accounts;
   }
 
   get presence(): Presence {
@@ -156,10 +160,14 @@ export class Runtime {
     const submit = (): Promise<TaskView> => this.#submit(owner, message, proven);
     if (callerData(message).withdrawn) return submit();
     try {
+      // A trigger's run is taken all the same, and fails at its first model call, where its person can see that.
+      const quota = isClient(owner) && !proven.trigger && this.accounts?.quotaOf(personOf(owner));
+      if (quota) await this.accounts?.admit(personOf(owner), quota);
       return await this.#backlog.admit(owner, submit);
     } catch (error) {
       // A message that was already accepted needs no new place.
-      const earlier = hasCode(error, "queue_full") && (await this.log.store.findByMessage(owner, message.messageId));
+      const isFull = hasCode(error, "queue_full", "quota_exceeded");
+      const earlier = isFull && (await this.log.store.findByMessage(owner, message.messageId));
       if (earlier) return this.attach(earlier);
       throw error;
     }

@@ -16,6 +16,7 @@ import { registryRoutes } from "./registry-routes.ts";
 import type { AgentServices } from "./services.ts";
 import { metricsRoutes } from "./telemetry/metrics.ts";
 import { exportTraces } from "./telemetry/tracing.ts";
+import { usageRoutes } from "./usage-routes.ts";
 
 /** A proxy may keep the path of `publicUrl` or take it off, so every route is served under it and at the root. */
 function mountedAt(publicUrl: string | undefined): App {
@@ -48,6 +49,7 @@ export function createApp(services: AgentServices, endpoint: Endpoint): App {
   });
   eventRoutes(app, services);
   memoryRoutes(app, services);
+  usageRoutes(app, services);
   registryRoutes(app, services);
   metricsRoutes(app, services);
   exportTraces(services);

@@ -1,6 +1,7 @@
 import type { LoggedEvent, TaskEvent } from "../core/task/events.ts";
 import type { TaskState } from "../core/task/wire.ts";
 import type { Mailbox } from "./mailbox.ts";
+import type { RunTable } from "./runs.ts";
 
 /** The part of a task that is searched and guarded. All else is in its events. */
 export interface TaskRow {
@@ -129,6 +130,7 @@ export interface Store {
   readonly records: Records;
   readonly files: FileTable;
   readonly mailbox: Mailbox;
+  readonly runs: RunTable;
   /** Returns the task that already has this owner and message id, or this `retryOf`, and then writes nothing. */
   create(commit: Commit): Promise<TaskRow | undefined>;
   /** Commits if the task still has the revision of `before`, and tells whether it did. */

@@ -76,10 +76,11 @@ export async function loadTeam(file: string, options: Omit<ReadOptions, "roles">
   return team;
 }
 
-/** A cost limit cannot hold for a model whose price is unknown. An agent's limit also covers those that it calls. */
+/** A cost limit or a quota cannot hold for a model whose price is unknown. An agent's limit also covers those that it calls. */
 async function unpricedModels({ settings, agents }: TeamFile): Promise<Problem[]> {
+  const isAllLimited = settings.limits.cost_usd || Object.values(settings.clients ?? {}).some(({ quota }) => quota);
   const limited = new Set(
-    [...agents].filter(([, agent]) => settings.limits.cost_usd || agent.limits.cost_usd).map(([name]) => name),
+    [...agents].filter(([, agent]) => isAllLimited || agent.limits.cost_usd).map(([name]) => name),
   );
   const problems = new Map<string, Problem>();
   for (const name of limited) {

@@ -2,6 +2,7 @@ import { type AccessGrant, accessGrant } from "../access/grant.ts";
 import { DEFAULT_LIMITS, type LimitSettings, limitsOf } from "../config/limit-settings.ts";
 import { withKey } from "../config/model-settings.ts";
 import { rulesOf } from "../config/policy.ts";
+import { beginsRuns, quotasOf } from "../config/quotas.ts";
 import type { AgentSettings } from "../config/schema.ts";
 import { secretsIn } from "../config/secrets.ts";
 import type { PeerSlice, Slice } from "../config/slice.ts";
@@ -146,6 +147,7 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
     ...slice,
     triggers,
     rules: rulesOf(team, name),
+    quotas: beginsRuns(team, name) ? quotasOf(team) : undefined,
     secrets: [...new Set([...secrets, ...triggerSecrets(triggers)])],
   };
 }

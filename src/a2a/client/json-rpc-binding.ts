@@ -42,6 +42,6 @@ export function refusal(peer: string, status: number, code: number, message: unk
   const general = status >= 400 && status !== 500 && isVague && code !== -status ? httpFailure(peer, status) : error;
   return new TeamError<string>(quoted(general.code), error.message, {
     hint: error.hint ? quoted(error.hint) : general.hint,
-    transient: error.transient || isBusy(status),
+    transient: error.transient || (isBusy(status) && error.code !== "quota_exceeded"),
   });
 }

@@ -1,40 +1,44 @@
-import { resultOf } from "../../core/task/result.ts";
-import type { TaskState } from "../../core/task/wire.ts";
-import { listRuns } from "../../team/state/runs.ts";
+import { sinceOf } from "../../core/task/usage.ts";
+import { listedRun, listRuns, type RunQuery } from "../../team/state/runs.ts";
+import { requirePerson } from "../../team/state/usage.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { costText } from "../result-text.ts";
 import { printStats } from "../run-stats.ts";
 import { oneLine, printJson, printTable, tell } from "../terminal.ts";
 
-interface RunsOptions extends TeamOption {
-  limit: number;
-  state?: TaskState;
-  search?: string;
+interface RunsOptions extends TeamOption, Omit<RunQuery, "since"> {
+  since?: string;
   stats?: boolean;
   json?: boolean;
 }
 
-export async function runs({ team: file, json, limit, state, search, stats }: RunsOptions): Promise<void> {
+export async function runs({ team: file, json, stats, limit, ...filters }: RunsOptions): Promise<void> {
+  const since = filters.since === undefined ? undefined : sinceOf(filters.since);
   const team = await openTeam(file, { needs: ([key]) => key === "store" });
-  const stored = await listRuns(team, { limit, state, search });
+  if (filters.person !== undefined) await requirePerson(team, filters.person);
+  const listed = await listRuns(team, { ...filters, since, limit: limit + 1 });
+  const stored = listed.slice(0, limit);
   if (stats) return printStats(stored, json);
-  const found = stored.map(({ row, task }) => ({
-    ...resultOf(task),
-    request: row.title,
-    startedAt: new Date(row.createdAt).toISOString(),
-  }));
+  const found = stored.map(listedRun);
   if (json) return printJson(found, 2);
-  if (found.length === 0) return tell('No runs found. Start one with: a2a-team ask "..."');
+  if (found.length === 0) {
+    const isFiltered = Object.keys(filters).length > 0;
+    return tell(`No runs found.${isFiltered ? "" : ' Start one with: a2a-team ask "..."'}`);
+  }
   const localTime = (iso: string): string => new Date(iso).toLocaleString("sv").slice(0, 16);
+  const isAnyRated = found.some(({ rating }) => rating);
   printTable(
-    ["RUN", "STARTED", "STATE", "COST", "REQUEST"],
-    found.map((run) => [
+    ["RUN", "STARTED", "PERSON", "STATE", "COST", "REQUEST", ...(isAnyRated ? ["RATED"] : [])],
+    found.map(({ rating, ...run }) => [
       run.run,
       localTime(run.startedAt),
+      oneLine(run.person, 40),
       run.state,
       costText(run.usage, team.settings.currency),
       oneLine(run.request, 40),
+      ...(rating ? [oneLine(rating.note ? `${rating.rating}: ${rating.note}` : rating.rating, 60)] : []),
     ]),
   );
+  if (listed.length > limit) tell(`For earlier ones, add --before ${found.at(-1)?.run}`);
 }

@@ -26,8 +26,9 @@ interface ShowOptions extends TeamOption, OutputOptions {
 export async function show(run: string, options: ShowOptions): Promise<void> {
   const team = await teamWithRun(await openTeam(options.team, { needs: ([key]) => key === "store" }), run);
   const stored = await readRun(team, run, { files: !!options.out });
-  const { task, row } = stored;
-  if (options.as !== undefined && options.as !== personOf(row.owner)) {
+  const { task, row, rating } = stored;
+  const person = personOf(row.owner);
+  if (options.as !== undefined && options.as !== person) {
     throw new TeamError("run_not_found", `${options.as} has no run ${run}.`, {
       hint: "With --as, even an admin sees only its own runs. Leave it out to see any run.",
     });
@@ -39,13 +40,15 @@ export async function show(run: string, options: ShowOptions): Promise<void> {
     if (options.json) printJson(calls, 2);
     else printCalls(calls, team.settings);
   } else if (options.audit) {
-    const audit = auditOf(task, personOf(row.owner));
+    const audit = auditOf(task, person);
     if (options.json) printJson(audit, 2);
     else printAudit(audit, team.settings.currency);
-  } else if (options.json) printJson(resultOf(task), 2);
+  } else if (options.json) printJson({ ...resultOf(task), person, rating }, 2);
   else {
     const language = languageOf(row.title);
     print(paint("bold", oneLine(row.title, 200)), ` (${task.state})`);
+    const rated = rating ? `, who rated it ${rating.rating}${rating.note ? `: ${rating.note}` : ""}` : "";
+    print(oneLine(`Asked by ${person}${rated}`, Infinity));
     for (const entry of task.timeline) {
       const text = activityText(entry);
       if (text) print(paint("dim", `${((entry.at - row.createdAt) / 1000).toFixed(1).padStart(6)} s  ${text}`));

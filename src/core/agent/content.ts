@@ -19,7 +19,8 @@ export interface Content<File = TaskFile> {
 }
 
 /** What an answer rests on. `none` means that nothing was found. */
-export type Basis = "documents" | "web" | "model" | "mixed" | "none";
+export type Basis = (typeof BASES)[number];
+export const BASES = ["documents", "web", "model", "mixed", "none"] as const;
 
 export type Source = {
   file?: string;

@@ -131,7 +131,7 @@ export type TaskEvent =
   /** A model's reply that did not fit its schema, and so is no outcome in the journal. */
   | { type: "reply_refused"; key: string; text: string }
   | { type: "child_attached"; call: string; key: string; taskId: string }
-  | { type: "budget_held"; id: string; amount: Spending; call?: string }
+  | { type: "budget_held"; id: string; amount: Spending; call?: string; unpriced?: true }
   | { type: "budget_requested"; request: BudgetRequest }
   | { type: "budget_decided"; decision: BudgetDecision }
   | ({ type: "task_ended" } & Ending)

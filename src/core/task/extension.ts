@@ -44,18 +44,22 @@ export type Usage = TokenCount & {
   modelCalls: number;
   /** Null if a price is unknown. */
   costUsd: number | null;
+  /** The part of `costUsd` from calls that were cut off, and so count at what they reserved. Absent if none were. */
+  estimatedUsd?: number;
   /** False if some spending went unreported. */
   complete: boolean;
 };
 
 /** One model call, asking its ancestors for room before it is sent. */
-export type BudgetRequest = { id: string; promptTokens: number; outputTokens: number; price?: Price };
+export type BudgetRequest = { id: string; model?: string; promptTokens: number; outputTokens: number; price?: Price };
 
 export type BudgetGrant = {
   /** Absent when no limit bounds the output. */
   outputTokens?: number;
   /** The setting that left less room than was asked for. */
   cappedBy?: string;
+  /** What it is if a quota left less room, and the answer is cut short. */
+  ifCut?: ErrorInfo;
 };
 
 export type BudgetDecision = { id: string; grant?: BudgetGrant; error?: ErrorInfo };

@@ -14,7 +14,11 @@ export type SignedIn = string | { name: string; groups?: readonly string[] | und
 
 /** The key that tasks and conversations belong to. An agent's name holds no colon, so none is ambiguous. */
 export function ownerOf({ kind, name, person }: Caller): string {
-  return kind === "client" ? `client:${person}` : `agent:${name}:${person}`;
+  return kind === "client" ? clientOwner(person) : `agent:${name}:${person}`;
+}
+
+export function clientOwner(person: string): string {
+  return `client:${person}`;
 }
 
 export function isClient(owner: string): boolean {

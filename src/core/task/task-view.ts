@@ -210,7 +210,7 @@ export class TaskView {
       case "question_withdrawn":
         return this.#closeQuestion(event.id, event.type === "question_answered" ? event : undefined);
       case "budget_held":
-        this.ledger.holds.set(event.id, { amount: event.amount, call: event.call });
+        this.ledger.holds.set(event.id, event);
         return;
       case "budget_requested":
         this.requests.set(event.request.id, event.request);
@@ -264,13 +264,15 @@ export class TaskView {
 
   #record(entry: TimelineEntry): void {
     this.timeline.push(entry);
+    // Spending is dated by this task's own clock, and not by a peer's.
+    const at = this.lastAt;
     if (entry.type === "task_started") this.#agents.add(entry.agent);
     else if (entry.type === "call_started") this.#agents.add(entry.peer);
     else if (entry.type === "warning") this.#warnings.add(entry.text);
-    else if (entry.type === "call_ended") this.ledger.closeCall(entry.call, entry.metered);
-    else if (entry.type === "model_started") this.ledger.inFlight.add(entry.id);
+    else if (entry.type === "call_ended") this.ledger.closeCall({ ...entry, at });
+    else if (entry.type === "model_started") this.ledger.inFlight.set(entry.id, { ...entry, at });
     else if (entry.type === "model_finished") {
-      this.ledger.settle(entry.id, entry);
+      this.ledger.settle(entry.id, { ...entry, at });
       this.requests.delete(entry.id);
     }
   }

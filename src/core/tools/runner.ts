@@ -3,6 +3,7 @@ import { hasCode, messageOf, TeamError } from "../errors.ts";
 import { type JsonObject, stableJson } from "../json.ts";
 import type { ToolCall } from "../model/model.ts";
 import { parseWith } from "../schema/standard-schema.ts";
+import { OVER_LIMIT } from "../task/reached-limit.ts";
 import { restoreResult, resultOf, storeResult, type ToolResult } from "./results.ts";
 import type { Tool } from "./tool.ts";
 
@@ -12,7 +13,7 @@ const NOT_MADE =
 
 /** No model can work around these. It is told of any other failure, and the person is warned. */
 const ENDS_TASK = [
-  "budget_exceeded",
+  ...OVER_LIMIT,
   "verdict_invalid",
   "nested_operation",
   "store_unavailable",

@@ -2,7 +2,8 @@
 
 import type { SoFar } from "../../core/agent/define-agent.ts";
 import type { ErrorInfo } from "../../core/errors.ts";
-import { reachedLimit } from "../../core/task/reached-limit.ts";
+import { hasCode } from "../../core/errors.ts";
+import { OVER_LIMIT, reachedLimit } from "../../core/task/reached-limit.ts";
 import { excerpt } from "../../core/text/excerpt.ts";
 import { Board, type BoardState, type Item, REFUSED } from "./board.ts";
 import { PHRASES, type Phrases } from "./phrases.ts";
@@ -28,7 +29,7 @@ export function brief(text: string): string {
 
 /** Undefined unless a limit of time or spending is the cause. */
 export function stopFor(error: ErrorInfo): "time" | "budget" | undefined {
-  if (error.code !== "budget_exceeded") return undefined;
+  if (!hasCode(error, ...OVER_LIMIT)) return undefined;
   return reachedLimit(error)?.endsWith(".time") ? "time" : "budget";
 }
 

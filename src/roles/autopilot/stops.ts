@@ -49,7 +49,8 @@ export class Stops {
 
   /** A limit of the item's agent alone fails only that item. */
   isRunLimit(error: TeamError): boolean {
-    return this.#ownLimits.includes(reachedLimit(error) ?? "");
+    const isQuota = error.code === "quota_exceeded";
+    return isQuota || this.#ownLimits.includes(reachedLimit(error) ?? "");
   }
 
   done(): void {

@@ -2,6 +2,7 @@
 
 import type { PeerReply } from "../../core/agent/agent.ts";
 import { hasCode, type TeamError } from "../../core/errors.ts";
+import { OVER_LIMIT } from "../../core/task/reached-limit.ts";
 import { can } from "../peers/abilities.ts";
 import { asksAgain } from "../peers/ask-again.ts";
 import { clausesOf, ordersReport, partsOf } from "../wording/reports.ts";
@@ -13,7 +14,7 @@ import { briefing, dataOf, filesOf, latestFiles } from "./results.ts";
 
 /** No other agent or plan can make up for these. */
 export function endsRun(error: unknown): boolean {
-  return hasCode(error, "budget_exceeded", "verdict_invalid", "replay_diverged");
+  return hasCode(error, ...OVER_LIMIT, "verdict_invalid", "replay_diverged");
 }
 
 type Order = Pick<Step, "instruction" | "files" | "requirements">;

@@ -1,5 +1,6 @@
 import type { Reply } from "../../core/agent/content.ts";
 import { hasCode } from "../../core/errors.ts";
+import { OVER_LIMIT } from "../../core/task/reached-limit.ts";
 import { generateIfAble } from "../model/optional.ts";
 import { keeping, peerError, type RequestContext, type Result } from "./context.ts";
 import { briefing, recite, sideBySide } from "./results.ts";
@@ -22,7 +23,7 @@ export async function merge({ task, request }: RequestContext, results: readonly
     const checked = recite(written.text, (number) => (number >= 1 && number <= known ? number : undefined));
     return { ...joined, text: known > 0 ? checked : written.text };
   } catch (error) {
-    if (hasCode(error, "budget_exceeded", "canceled")) throw keeping(peerError(error), joined);
+    if (hasCode(error, ...OVER_LIMIT, "canceled")) throw keeping(peerError(error), joined);
     task.warn(`The results stand side by side, since they could not be merged: ${peerError(error).message}`);
     return joined;
   }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Task } from "../../core/agent/agent.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
 import { hasCode, TeamError } from "../../core/errors.ts";
+import { OVER_LIMIT } from "../../core/task/reached-limit.ts";
 import { textsOf } from "../attachments/texts.ts";
 import { type Finding, findingsOf, instructionOf } from "../evidence/findings.ts";
 import { generateData } from "../model/optional.ts";
@@ -47,7 +48,7 @@ async function lookUp(task: Task, topic: string, aspects: string[]): Promise<Fin
       const { text, basis, sources = [] } = await task.call(agent, query, { hints });
       return { agent, text, basis, sources };
     } catch (error) {
-      if (!(error instanceof TeamError) || hasCode(error, "budget_exceeded", "replay_diverged")) throw error;
+      if (!(error instanceof TeamError) || hasCode(error, ...OVER_LIMIT, "replay_diverged")) throw error;
       failures.push(error);
       task.warn(`${agent} failed: ${error.message}`);
       return { agent, text: error.message, basis: "none", sources: [] };

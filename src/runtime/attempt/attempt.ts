@@ -3,7 +3,7 @@ import { TeamError } from "../../core/errors.ts";
 import { stableJson } from "../../core/json.ts";
 import type { Ending, EventOf, LoggedEvent, TaskEvent } from "../../core/task/events.ts";
 import type { Activity } from "../../core/task/extension.ts";
-import { personOf } from "../../core/task/owner.ts";
+import { isClient, personOf } from "../../core/task/owner.ts";
 import type { ReadFile } from "../../core/task/parts.ts";
 import { PromptLog } from "../../core/task/prompt-log.ts";
 import type { TaskView } from "../../core/task/task-view.ts";
@@ -15,6 +15,7 @@ import type { TaskRow } from "../../store/store.ts";
 import type { Clock } from "../clock.ts";
 import type { Environment } from "../environment.ts";
 import { Recording } from "../journal/recording.ts";
+import { RunAccount } from "../spending/run-account.ts";
 import { CallerState } from "./caller.ts";
 import { type Branch, Pace } from "./pace.ts";
 import { Writer } from "./writer.ts";
@@ -61,6 +62,8 @@ export class Attempt {
   readonly pace: Pace;
   readonly clock: Clock;
   readonly caller: CallerState;
+  /** Only at the task where a run begins. */
+  readonly account: RunAccount | undefined;
   readonly exited: Promise<Exit>;
   /** The limit that refused a model call or a hop. It fails the task even if the agent catches it. */
   exhausted: TeamError | undefined;
@@ -81,6 +84,7 @@ export class Attempt {
     this.heardSeq = view.seq;
     this.clock = clock;
     this.caller = new CallerState(events);
+    this.account = env.accounts && isClient(row.owner) ? new RunAccount(env.accounts, this) : undefined;
     this.recording = new Recording(events);
     this.prompts = new PromptLog(events);
     this.writer = new Writer(row, { log, logger, leaseMs, claimedAt: at, shutdown, onLost });
@@ -178,6 +182,7 @@ export class Attempt {
   /** Takes in an event, this attempt's own or one that a caller committed. */
   see(event: LoggedEvent): void {
     this.view.apply(event);
+    this.account?.enterSoon();
     for (const watcher of this.#watchers) watcher();
   }
 

@@ -2,9 +2,10 @@
 
 import type { Reply } from "../../core/agent/content.ts";
 import { checkedReply, isReply } from "../../core/agent/reply.ts";
-import { errorInfo, TeamError } from "../../core/errors.ts";
+import { errorInfo, hasCode, TeamError } from "../../core/errors.ts";
 import type { Ending } from "../../core/task/events.ts";
 import { type StoredReply, storeReply, textOf } from "../../core/task/parts.ts";
+import { OVER_LIMIT } from "../../core/task/reached-limit.ts";
 import type { TaskView } from "../../core/task/task-view.ts";
 import type { Environment } from "../environment.ts";
 import { DECLINED } from "../operations/task.ts";
@@ -28,7 +29,7 @@ export function failureOf(error: TeamError, attempt: Attempt, returned?: StoredR
   const { view } = attempt;
   const partial = error.partial && isReply(error.partial) ? stored(attempt, error.partial, view.text) : undefined;
   const hasContent = partial?.parts.some((part) => part.text !== "") || partial?.verdicts?.length;
-  const kept = error.code === "budget_exceeded" && !view.text ? finishedCalls(view) : undefined;
+  const kept = hasCode(error, ...OVER_LIMIT) && !view.text ? finishedCalls(view) : undefined;
   const reply = returned ?? (hasContent ? partial : (view.soFar(errorInfo(error)) ?? kept));
   return { state: error.code === DECLINED ? "rejected" : "failed", error: errorInfo(error), reply };
 }

@@ -5,7 +5,6 @@
  */
 
 import { errorInfo, hasCode, TeamError } from "../../core/errors.ts";
-import type { CallTokens } from "../../core/model/model.ts";
 import type { Spending } from "../../core/task/events.ts";
 import {
   type BudgetDecision,
@@ -15,10 +14,13 @@ import {
   LIMIT_NAMES,
   type LimitName,
   type Limits,
+  type ModelSpend,
 } from "../../core/task/extension.ts";
 import { addSpending, type Ledger } from "../../core/task/ledger.ts";
+import { OVER_LIMIT } from "../../core/task/reached-limit.ts";
 import type { TaskView } from "../../core/task/task-view.ts";
 import type { Attempt } from "../attempt/attempt.ts";
+import { costOf, outputWithin } from "../spending/cost.ts";
 
 const UNITS: Record<LimitName, (max: number) => string> = {
   modelCalls: (max) => `${max} model call${max === 1 ? "" : "s"}`,
@@ -34,22 +36,11 @@ export function limitReached(name: LimitName, { max, setting }: NonNullable<Limi
   });
 }
 
-export function costOf(tokens: CallTokens, price: BudgetRequest["price"]): number | undefined {
-  if (!price) return undefined;
-  const { inputTokens, outputTokens, cacheReadTokens: read = 0, cacheWriteTokens: written = 0 } = tokens;
-  const { input, output, cache_read = input, cache_write = input } = price;
-  const uncached = Math.max(0, inputTokens - read - written);
-  return (uncached * input + read * cache_read + written * cache_write + outputTokens * output) / 1e6;
-}
-
 /** How many output tokens fit after `used`, and the limit that says so. */
 function room(limits: Limits, used: Spending, request: BudgetRequest): { tokens: number; name?: LimitName } {
-  const { promptTokens, price } = request;
   if (limits.modelCalls && used.modelCalls >= limits.modelCalls.max) return { tokens: 0, name: "modelCalls" };
-  const byTokens = (limits.tokens?.max ?? Infinity) - used.tokens - promptTokens;
-  const promptCost = costOf({ inputTokens: promptTokens, outputTokens: 0 }, price) ?? 0;
-  const costLeft = (limits.costUsd?.max ?? Infinity) - used.costUsd - promptCost;
-  const byCost = costLeft < 0 ? 0 : price?.output ? Math.floor((costLeft * 1e6) / price.output) : Infinity;
+  const byTokens = (limits.tokens?.max ?? Infinity) - used.tokens - request.promptTokens;
+  const byCost = outputWithin((limits.costUsd?.max ?? Infinity) - used.costUsd, request);
   return byTokens <= byCost ? { tokens: byTokens, name: "tokens" } : { tokens: byCost, name: "costUsd" };
 }
 
@@ -70,6 +61,14 @@ function committed({ spent, holds }: Ledger, except?: string): Spending {
   return used;
 }
 
+/** A later record of the same call replaces the earlier. */
+function recordHold(attempt: Attempt, { id, promptTokens, outputTokens, price }: BudgetRequest, call?: string): void {
+  const costUsd = costOf({ inputTokens: promptTokens, outputTokens }, price) ?? 0;
+  const amount = { modelCalls: 1, tokens: promptTokens + outputTokens, costUsd };
+  if (!attempt.view.ledger.settled.has(id))
+    attempt.append({ type: "budget_held", id, amount, call, ...(!price && { unpriced: true }) });
+}
+
 /** Reserves with this task alone. It waits while other reservations, which may end up unused, are in the way. */
 async function hold(attempt: Attempt, request: BudgetRequest, call: string | undefined): Promise<BudgetGrant> {
   const { ledger, submission } = attempt.view;
@@ -85,30 +84,35 @@ async function hold(attempt: Attempt, request: BudgetRequest, call: string | und
   const bound = fit.name && limits[fit.name];
   if (fit.tokens < 1 && fit.name && bound) throw limitReached(fit.name, bound);
   const outputTokens = Math.min(request.outputTokens, fit.tokens);
-  const costUsd = costOf({ inputTokens: request.promptTokens, outputTokens }, request.price) ?? 0;
-  const amount = { modelCalls: 1, tokens: request.promptTokens + outputTokens, costUsd };
-  if (!ledger.settled.has(request.id)) attempt.append({ type: "budget_held", id: request.id, amount, call });
+  recordHold(attempt, { ...request, outputTokens }, call);
   if (fit.tokens === Infinity) return {};
   return { outputTokens, cappedBy: outputTokens < request.outputTokens ? bound?.setting : undefined };
 }
 
+/** The task's caller decides, or where the run began, the person's quota. */
+async function reserveAbove(attempt: Attempt, request: BudgetRequest): Promise<BudgetGrant> {
+  const { view, account } = attempt;
+  if (!view.submission || !callerData(view.submission.message).parent) return account?.reserve(request) ?? {};
+  if (!view.requests.has(request.id) && !view.decisions.has(request.id))
+    attempt.append({ type: "budget_requested", request });
+  const { grant = {}, error } = await attempt.until(() => view.decisions.get(request.id));
+  if (error) throw TeamError.from(error);
+  return grant;
+}
+
 /** Reserves with this task and all its ancestors. `call` is set when a descendant is asking. */
 export async function reserve(attempt: Attempt, request: BudgetRequest, call?: string): Promise<BudgetGrant> {
-  const { view } = attempt;
   try {
     const own = await hold(attempt, request, call);
-    if (!view.submission || !callerData(view.submission.message).parent) return own;
-    if (!view.requests.has(request.id) && !view.decisions.has(request.id)) {
-      const outputTokens = own.outputTokens ?? request.outputTokens;
-      attempt.append({ type: "budget_requested", request: { ...request, outputTokens } });
-    }
-    const { grant, error } = await attempt.until(() => view.decisions.get(request.id));
-    if (error) throw TeamError.from(error);
+    const held = own.outputTokens ?? request.outputTokens;
+    const grant = await reserveAbove(attempt, { ...request, outputTokens: held });
+    const { outputTokens, cappedBy = own.cappedBy } = grant;
     // A caller can only lower this task's own limits.
-    const isLower = grant?.outputTokens !== undefined && grant.outputTokens <= (own.outputTokens ?? Infinity);
-    return isLower ? { outputTokens: grant.outputTokens, cappedBy: grant.cappedBy ?? own.cappedBy } : own;
+    if (outputTokens === undefined || outputTokens > (own.outputTokens ?? Infinity)) return own;
+    if (outputTokens < held) recordHold(attempt, { ...request, outputTokens }, call);
+    return { ...grant, cappedBy };
   } catch (error) {
-    if (error instanceof TeamError && error.code === "budget_exceeded") attempt.exhausted ??= error;
+    if (error instanceof TeamError && hasCode(error, ...OVER_LIMIT)) attempt.exhausted ??= error;
     throw error;
   }
 }
@@ -117,18 +121,29 @@ export async function reserve(attempt: Attempt, request: BudgetRequest, call?: s
 export async function decide(attempt: Attempt, request: BudgetRequest, call: string): Promise<BudgetDecision> {
   try {
     const grant = await reserve(attempt, request, call);
+    // The call may have ended while this waited for room, and then nobody else gives that back.
+    if (!attempt.view.children.has(call)) settle(attempt, request.id, { charged: false });
     await attempt.commit();
     return { id: request.id, grant };
   } catch (error) {
-    if (!(error instanceof TeamError) || !hasCode(error, "budget_exceeded")) throw error;
+    if (!(error instanceof TeamError) || !hasCode(error, ...OVER_LIMIT)) throw error;
     return { id: request.id, error: errorInfo(error) };
   }
 }
 
-/** Settles this task's own model calls that were cut off. One that was sent counts at all that it reserved. */
+/** Ends a reservation. A call that was sent, and whose usage never came back, costs all that it reserved. */
+export function settle(attempt: Attempt, id: string, spend: ModelSpend): void {
+  const { holds, settled } = attempt.view.ledger;
+  const hold = spend.charged && !spend.tokens ? holds.get(id) : undefined;
+  const reserved = hold && !hold.unpriced && { costUsd: hold.amount.costUsd };
+  if (!settled.has(id)) attempt.report({ type: "model_finished", id, ...spend, ...reserved });
+}
+
+/** Settles the model calls of which nobody is left to report: the task's own, and those under calls that have ended. */
 export function settleCutOff(attempt: Attempt): void {
-  const { holds, inFlight } = attempt.view.ledger;
-  for (const [id, { call }] of holds) {
-    if (!call) attempt.report({ type: "model_finished", id, charged: inFlight.has(id) });
+  const { ledger, children } = attempt.view;
+  for (const [id, { call = "" }] of ledger.holds) {
+    const sent = ledger.inFlight.get(id);
+    if (!children.has(call)) settle(attempt, id, { charged: !!sent, model: sent?.model });
   }
 }

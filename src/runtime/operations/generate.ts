@@ -6,9 +6,11 @@ import { ModelError, withRetries } from "../../core/model/model-error.ts";
 import { estimatePromptTokens } from "../../core/model/prompt.ts";
 import { DEFAULT_MODELS, keyVariablesOf } from "../../core/model/providers.ts";
 import { parseWith } from "../../core/schema/standard-schema.ts";
+import type { BudgetGrant } from "../../core/task/extension.ts";
 import type { TextStream } from "../attempt/answer-text.ts";
 import type { Attempt } from "../attempt/attempt.ts";
-import { costOf, reserve } from "./budget.ts";
+import { costOf } from "../spending/cost.ts";
+import { reserve, settle } from "./budget.ts";
 import { answerChunks, withoutThinking } from "./think-tags.ts";
 
 /** What a call reserves for its output when neither the prompt nor the model says. */
@@ -86,15 +88,15 @@ async function complete(
   const promptTokens = estimatePromptTokens(prompt);
   const price = await model.price(promptTokens);
   const wanted = prompt.maxOutputTokens ?? model.maxOutputTokens;
-  const settle = async (charged: boolean, tokens: CallTokens | undefined): Promise<void> => {
+  const finish = async (charged: boolean, tokens: CallTokens | undefined): Promise<void> => {
     const costUsd = tokens && costOf(tokens, await model.price(tokens.inputTokens));
-    if (!attempt.stopped) attempt.report({ type: "model_finished", id, charged, model: model.name, tokens, costUsd });
+    if (!attempt.stopped) settle(attempt, id, { charged, model: model.name, tokens, costUsd });
   };
   let completion: Completion;
-  let cappedBy: string | undefined;
+  let grant: BudgetGrant;
   try {
-    const grant = await reserve(attempt, { id, promptTokens, outputTokens: wanted ?? DEFAULT_OUTPUT_TOKENS, price });
-    cappedBy = grant.cappedBy;
+    const outputTokens = wanted ?? DEFAULT_OUTPUT_TOKENS;
+    grant = await reserve(attempt, { id, model: model.name, promptTokens, outputTokens, price });
     if (keepAs) attempt.append({ ...attempt.prompts.record(id, prompt), key: keepAs });
     attempt.report({ type: "model_started", id, model: model.name });
     await attempt.commit();
@@ -104,17 +106,17 @@ async function complete(
     );
   } catch (error) {
     const charged = error instanceof ModelError ? error.charged : undefined;
-    await settle(!!charged, charged?.tokens);
+    await finish(!!charged, charged?.tokens);
     throw error;
   }
-  await settle(true, completion.tokens);
+  await finish(true, completion.tokens);
   const { truncated, toolCalls, invalidToolCalls } = completion;
   const text = withoutThinking(completion.text);
-  if (truncated && cappedBy) {
-    attempt.exhausted ??= new TeamError("budget_exceeded", `${cappedBy} cut the model's answer short.`, {
-      hint: `Raise ${cappedBy}, or set it to 0 to lift it.`,
-      partial: prompt.schema ? undefined : { text },
-    });
+  const { cappedBy, ifCut } = grant;
+  if (truncated && (cappedBy || ifCut)) {
+    const hint = `Raise ${cappedBy}, or set it to 0 to lift it.`;
+    const cut = ifCut ?? { code: "budget_exceeded", message: `${cappedBy} cut the model's answer short.`, hint };
+    attempt.exhausted ??= TeamError.from(cut, prompt.schema ? undefined : { text });
     throw attempt.exhausted;
   }
   if (truncated && (prompt.schema || toolCalls.length > 0 || invalidToolCalls)) {

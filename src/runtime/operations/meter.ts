@@ -2,7 +2,8 @@ import { newId } from "../../core/ids.ts";
 import type { CallTokens, Price } from "../../core/model/model.ts";
 import { estimateTokens } from "../../core/model/prompt.ts";
 import type { Attempt } from "../attempt/attempt.ts";
-import { costOf, reserve } from "./budget.ts";
+import { costOf } from "../spending/cost.ts";
+import { reserve, settle } from "./budget.ts";
 
 /** The output of a call that is not ours to cap is guessed at, and corrected when its usage is known. */
 const GUESSED_OUTPUT_TOKENS = 1000;
@@ -17,13 +18,18 @@ export async function meter(
   const branch = { waits: false };
   const finish = (charged: boolean, tokens?: CallTokens): void => {
     pace.leave(branch);
-    if (attempt.stopped || attempt.view.ledger.settled.has(id)) return;
-    attempt.report({ type: "model_finished", id, charged, model, tokens, costUsd: tokens && costOf(tokens, price) });
+    if (!attempt.stopped) settle(attempt, id, { charged, model, tokens, costUsd: tokens && costOf(tokens, price) });
   };
   attempt.signal.throwIfAborted();
   pace.enter(branch);
   try {
-    await reserve(attempt, { id, promptTokens: estimateTokens(prompt), outputTokens: GUESSED_OUTPUT_TOKENS, price });
+    await reserve(attempt, {
+      id,
+      model,
+      promptTokens: estimateTokens(prompt),
+      outputTokens: GUESSED_OUTPUT_TOKENS,
+      price,
+    });
     attempt.report({ type: "model_started", id, model });
     await attempt.commit();
   } catch (error) {

@@ -3,6 +3,7 @@ import { AFFECTED, FirstFormat, SHARED_SPACES } from "../first-format.ts";
 import type { Migrations, Queries } from "./database.ts";
 import { postgresFiles } from "./files.ts";
 import { mailboxMigration } from "./mailbox-migration.ts";
+import { runsMigration } from "./runs.ts";
 
 /** Append only: a released migration never changes. */
 export const MIGRATIONS: Migrations = (schema) => [
@@ -98,6 +99,7 @@ export const MIGRATIONS: Migrations = (schema) => [
   },
   `CREATE INDEX ON ${schema}.tasks (due_at, owner, priority) WHERE due_at IS NOT NULL`,
   mailboxMigration(schema),
+  runsMigration(schema),
 ];
 
 async function moveFilesOut(db: Queries): Promise<void> {

@@ -1,5 +1,6 @@
 import type { LoggedEvent } from "../../core/task/events.ts";
 import { linesOf, loadOf } from "../due.ts";
+import type { RunTable } from "../runs.ts";
 import {
   ABANDONED_LINK_MS,
   type Commit,
@@ -23,6 +24,7 @@ import { type PostgresMailbox, postgresMailbox } from "./mailbox.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { Notices } from "./notices.ts";
 import { postgresRecords } from "./records.ts";
+import { postgresRuns } from "./runs.ts";
 import { filterOf, PACKED, type Packed, unpack } from "./task-rows.ts";
 import { TaskWrites } from "./task-writes.ts";
 
@@ -34,6 +36,7 @@ export class PostgresStore implements Store {
   readonly records: Records;
   readonly files: FileTable;
   readonly mailbox: PostgresMailbox;
+  readonly runs: RunTable;
   readonly #db: Database;
   readonly #schema: string;
   readonly #notices: Notices;
@@ -46,6 +49,7 @@ export class PostgresStore implements Store {
     this.#writes = new TaskWrites(db, this.#notices);
     this.records = postgresRecords(db);
     this.files = postgresFiles(db);
+    this.runs = postgresRuns(db);
     this.mailbox = postgresMailbox(db);
   }
 

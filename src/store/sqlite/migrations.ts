@@ -116,6 +116,17 @@ export const MIGRATIONS: readonly Migration[] = [
   CREATE INDEX waiters_by_task ON waiters (task_id);
   CREATE INDEX waiters_unwoken ON waiters (unwoken) WHERE unwoken = 1;
   `,
+  `
+  CREATE TABLE run_counts (
+    owner TEXT NOT NULL,
+    day INTEGER NOT NULL,
+    count INTEGER NOT NULL,
+    PRIMARY KEY (owner, day)
+  ) WITHOUT ROWID;
+  INSERT INTO run_counts SELECT owner, created_at / 86400000, count(*) FROM tasks WHERE owner GLOB 'client:*' GROUP BY 1, 2;
+  INSERT INTO records (space, key, value) SELECT 'spending', 'unentered', '' FROM run_counts LIMIT 1;
+  CREATE INDEX commits_unanswered ON commits (at) WHERE instr(events, '"basis":"none"') > 0;
+  `,
 ];
 
 function moveFilesOut(db: Database): void {

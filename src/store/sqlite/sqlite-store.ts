@@ -2,6 +2,7 @@ import type { LoggedEvent } from "../../core/task/events.ts";
 import { isEnded } from "../../core/task/wire.ts";
 import { linesOf, loadOf } from "../due.ts";
 import type { Mailbox } from "../mailbox.ts";
+import type { RunTable } from "../runs.ts";
 import {
   ABANDONED_LINK_MS,
   type Commit,
@@ -25,6 +26,7 @@ import { GroupCommit } from "./group-commit.ts";
 import { sqliteMailbox } from "./mailbox.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { sqliteRecords } from "./records.ts";
+import { RunTally, sqliteRuns } from "./runs.ts";
 import { filterOf, type NumberedRow, type Packed, SELECT_TASKS, unpack } from "./task-rows.ts";
 
 const FOREIGN_WRITE_POLL_MS = 50;
@@ -35,10 +37,12 @@ export class SqliteStore implements Store {
   readonly records: Records;
   readonly files: FileTable;
   readonly mailbox: Mailbox;
+  readonly runs: RunTable;
   readonly #db: Database;
   readonly #commits: GroupCommit;
   /** How this transaction changes the counts, written once at its end. */
   readonly #tallies = new Map<string, TaskCount>();
+  readonly #runTally = new RunTally();
   readonly #polls: NodeJS.Timeout[] = [];
 
   constructor(path: string, access: StoreAccess = {}) {
@@ -46,6 +50,7 @@ export class SqliteStore implements Store {
     this.#commits = new GroupCommit(this.#db, (writes) => this.#transact(writes));
     this.records = sqliteRecords(this.#db, this.#commits);
     this.files = sqliteFiles(this.#db, this.#commits);
+    this.runs = sqliteRuns(this.#db);
     this.mailbox = sqliteMailbox(this.#db, this.#commits);
   }
 
@@ -61,6 +66,7 @@ export class SqliteStore implements Store {
         ...changingColumns(row),
       );
       if (changes === 0) return this.#byMessage(row.owner, row.messageId) ?? this.#retryOf(row.retryOf);
+      this.#runTally.add(row);
       this.#wrote(commit);
       return undefined;
     });
@@ -240,7 +246,9 @@ export class SqliteStore implements Store {
 
   #transact(writes: () => void): void {
     this.#tallies.clear();
+    this.#runTally.clear();
     writes();
+    this.#runTally.write(this.#db);
     const sql = "INSERT INTO counts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count";
     for (const { owner, state, count } of this.#tallies.values()) {
       if (count !== 0) this.#db.run(sql, toText(owner), state, count);

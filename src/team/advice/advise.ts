@@ -7,6 +7,7 @@ import type { TeamFile } from "../../config/team-file.ts";
 import { edited } from "../../config/yaml-edit.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { StoredRun } from "../state/runs.ts";
+import { findRatings, findUnanswered } from "./answers.ts";
 import { findApprovals } from "./approvals.ts";
 import { type Cause, ENOUGH, type Finder, type Remedy } from "./finding.ts";
 import { findLimits } from "./limits.ts";
@@ -19,6 +20,8 @@ const FINDERS: Record<Cause, Finder> = {
   route: findRoutes,
   limit: findLimits,
   approval: findApprovals,
+  unanswered: findUnanswered,
+  rating: findRatings,
 };
 
 interface Seen {

@@ -4,7 +4,7 @@ import { isObject } from "../../core/json.ts";
 import type { Path } from "../../core/schema/problem.ts";
 import type { StoredRun } from "../state/runs.ts";
 
-export type Cause = "check" | "requirement" | "route" | "limit" | "approval";
+export type Cause = "check" | "requirement" | "route" | "limit" | "approval" | "unanswered" | "rating";
 
 /** Twice may be chance. */
 export const ENOUGH = 3;

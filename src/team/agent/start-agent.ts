@@ -4,6 +4,7 @@ import type { Admission } from "../../access/grant.ts";
 import { replaceableGate } from "../../access/replaceable-gate.ts";
 import { callerWakers } from "../../access/wake.ts";
 import type { Slice } from "../../config/slice.ts";
+import { quotaFor } from "../../config/quotas.ts";
 import type { Agent } from "../../core/agent/agent.ts";
 import type { AgentDefinition } from "../../core/agent/define-agent.ts";
 import type { ModelChoice } from "../../core/model/model.ts";
@@ -21,6 +22,7 @@ import type { Environment } from "../../runtime/environment.ts";
 import { sealsFor } from "../../runtime/journal/outcomes.ts";
 import { Peers } from "../../runtime/peers.ts";
 import { Runtime } from "../../runtime/runtime.ts";
+import { Accounts } from "../../runtime/spending/accounts.ts";
 import { createEndpoint } from "../../server/a2a/endpoint.ts";
 import type { GrpcService } from "../../server/a2a/grpc.ts";
 import { TaskHandler } from "../../server/a2a/task-handler.ts";
@@ -33,6 +35,7 @@ import { Receipts, withReceipts } from "../../server/triggers/receipts.ts";
 import { Triggers } from "../../server/triggers/triggers.ts";
 import { Memories } from "../../store/memories.ts";
 import { openStore } from "../../store/open.ts";
+import { openSpending } from "../../store/spending/open.ts";
 import type { Store } from "../../store/store.ts";
 import { TaskLog } from "../../store/task-log.ts";
 import { setVariables } from "../processes/process-variables.ts";
@@ -190,7 +193,16 @@ async function wire(share: Share, options: StartOptions, onStop: OnStop): Promis
   const { env, opened, inbox, receipts, description } = await environmentOf(share, options, store, onStop);
   const { skills, peers, logger, redact, clock } = env;
   const notify = settings.notify ?? shared.notify;
-  const runtime: Runtime = new Runtime({ ...env, announce: async (id, approval) => notices?.announce(id, approval) });
+  const { quotas } = slice;
+  const open = () => openSpending({ team, stateDir, store: shared.store });
+  const accounts =
+    quotas && new Accounts({ agent: name, store, open, quotaOf: (person) => quotaFor(quotas, person), clock, logger });
+  onStop(() => accounts?.close());
+  const runtime: Runtime = new Runtime({
+    ...env,
+    accounts,
+    announce: async (id, approval) => notices?.announce(id, approval),
+  });
   const notices = notify && new ApprovalNotices(notify, { slice, runtime, logger, clock });
   if (notices) onStop(() => notices.stop());
   const { gate, replaceGate } = replaceableGate(createGate(slice, grant, logger));

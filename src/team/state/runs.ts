@@ -2,18 +2,22 @@
 
 import { withFiles } from "../../a2a/outgoing-json.ts";
 import { applyEvent, snapshotOf } from "../../a2a/snapshot.ts";
+import { beginsRuns } from "../../config/quotas.ts";
 import type { TeamFile } from "../../config/team-file.ts";
-import { isServed } from "../../config/topology.ts";
-import { triggersOf } from "../../config/triggers.ts";
+import type { Basis } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { redactor } from "../../core/redaction/logger.ts";
-import { isClient } from "../../core/task/owner.ts";
+import { clientOwner, isClient, personOf } from "../../core/task/owner.ts";
+import type { Rating } from "../../core/task/rating.ts";
 import { RemoteTask } from "../../core/task/remote-task.ts";
+import { type RunResult, resultOf } from "../../core/task/result.ts";
 import type { StreamResponse } from "../../core/task/wire.ts";
 import { ignore } from "../../core/waiting.ts";
 import { openStore } from "../../store/open.ts";
-import { findTasks } from "../../store/search.ts";
-import type { TaskQuery, TaskRow } from "../../store/store.ts";
+import { matcher } from "../../store/search.ts";
+import { putRating, ratingOf } from "../../store/ratings.ts";
+import { type RunFilter, runsOf } from "../../store/runs.ts";
+import type { TaskRow } from "../../store/store.ts";
 import { TaskLog } from "../../store/task-log.ts";
 import { roleOf } from "../load.ts";
 
@@ -21,12 +25,31 @@ export interface StoredRun {
   agent: string;
   row: TaskRow;
   task: RemoteTask;
+  rating: Rating | null;
 }
 
-async function eachLog<T>(team: TeamFile, read: (log: TaskLog, agent: string) => Promise<T[]>): Promise<T[]> {
+export interface RunQuery extends Pick<RunFilter, "state" | "since" | "before" | "rated"> {
+  limit: number;
+  person?: string | undefined;
+  basis?: Basis | undefined;
+  /** Words that its request and answer hold. */
+  search?: string | undefined;
+}
+
+/** A row of `runs --json`. */
+export interface ListedRun extends RunResult {
+  person: string;
+  request: string;
+  startedAt: string;
+  costUsd: number | null;
+  rating: Rating | null;
+}
+
+/** Opens the store of each agent at which runs begin, in turn. */
+export async function eachLog<T>(team: TeamFile, read: (log: TaskLog, agent: string) => Promise<T[]>): Promise<T[]> {
   const found: T[] = [];
   for (const [name, agent] of team.agents) {
-    if (!agent.expose && !(isServed(agent) && triggersOf(team, name).length > 0)) continue;
+    if (!beginsRuns(team, name)) continue;
     const store = await openStore({
       team: team.settings.name,
       name,
@@ -50,23 +73,40 @@ async function eachLog<T>(team: TeamFile, read: (log: TaskLog, agent: string) =>
 
 async function runOf(log: TaskLog, agent: string, row: TaskRow, files = false): Promise<StoredRun> {
   const task = snapshotOf(await log.view(row));
-  return { agent, row, task: new RemoteTask({ task: files ? await withFiles(task, log.files) : task }) };
+  const rating = await ratingOf(log.store.records, row.id);
+  return { agent, row, rating, task: new RemoteTask({ task: files ? await withFiles(task, log.files) : task }) };
 }
 
-/** The runs of every client, the most recently changed first. */
-export async function listRuns(
-  team: TeamFile,
-  { search, ...query }: Omit<TaskQuery, "owner"> & { search?: string | undefined },
-): Promise<StoredRun[]> {
+/** The runs of every client, the latest begun first. */
+export async function listRuns(team: TeamFile, query: RunQuery): Promise<StoredRun[]> {
+  const { limit, person, basis, search } = query;
+  const filter = { ...query, owner: person && clientOwner(person), mentions: basis && `"basis":"${basis}"` };
   const runs = await eachLog(team, async (log, agent) => {
     const found: StoredRun[] = [];
-    for (const owner of new Set((await log.store.counts()).map((count) => count.owner).filter(isClient))) {
-      const page = await findTasks(log.store, { ...query, owner }, search);
-      for (const { row } of page.found) found.push(await runOf(log, agent, row));
+    for await (const page of runsOf(log.store, filter)) {
+      const match = await matcher(log.store, page, search);
+      for (const row of page) {
+        if (!(await match(row))) continue;
+        const run = await runOf(log, agent, row);
+        if ((!basis || run.task.data.basis === basis) && found.push(run) === limit) return found;
+      }
     }
     return found;
   });
-  return runs.sort((a, b) => b.row.updatedAt - a.row.updatedAt).slice(0, query.limit);
+  return runs.sort((a, b) => (a.row.id < b.row.id ? 1 : -1)).slice(0, limit);
+}
+
+export function listedRun({ row, task, rating }: StoredRun): ListedRun {
+  const result = resultOf(task);
+  const startedAt = new Date(row.createdAt).toISOString();
+  return {
+    ...result,
+    person: personOf(row.owner),
+    request: row.title,
+    startedAt,
+    costUsd: result.usage.costUsd,
+    rating,
+  };
 }
 
 export async function withRun<T>(
@@ -85,6 +125,16 @@ export async function withRun<T>(
 /** Without `files`, only the names and sizes of the run's files are read. */
 export function readRun(team: TeamFile, id: string, { files = false } = {}): Promise<StoredRun> {
   return withRun(team, id, (log, agent, row) => runOf(log, agent, row, files));
+}
+
+/** Only the person who asked rates a run. With none named, whoever has the state folder speaks for them. */
+export function rateRun(team: TeamFile, id: string, given: unknown, person?: string): Promise<Rating> {
+  return withRun(team, id, ({ store }, _agent, { owner }) => {
+    if (person === undefined || person === personOf(owner)) return putRating(store.records, id, given);
+    throw new TeamError("run_not_found", `${person} has no run ${id}.`, {
+      hint: "Only the person who asked rates a run.",
+    });
+  });
 }
 
 /** What a subscriber from the very start would have been sent. */

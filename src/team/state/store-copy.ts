@@ -6,6 +6,7 @@ import { rebuild } from "../../documents/indexing.ts";
 import { Presence } from "../../runtime/presence.ts";
 import { type Copied, copyStore } from "../../store/copy.ts";
 import { openPostgres, openStore, type StoreLocation, sqlitePathOf } from "../../store/open.ts";
+import { openSpending, type SpendingLocation, spendingPathOf } from "../../store/spending/open.ts";
 import { dataDirOf } from "../agent/agent-context.ts";
 
 /** Copies each agent's SQLite history into the Postgres store that the team file now names. */
@@ -31,7 +32,18 @@ export async function copyTeamStores({ settings, agents, stateDir }: TeamFile): 
     copied.set(location.name, await copyStore(sqlitePathOf(location), target).finally(() => target.close()));
     await copyKeptDocuments({ ...location, dataDir: dataDirOf(location) }, url);
   }
+  await copySpending({ team: settings.name, stateDir }, url);
   return copied;
+}
+
+async function copySpending(location: SpendingLocation, store: string): Promise<void> {
+  if (!existsSync(spendingPathOf(location))) return;
+  const [from, to] = [await openSpending(location), await openSpending({ ...location, store })];
+  try {
+    for await (const page of from.entries()) await Promise.all(page.map((entry) => to.enter(entry)));
+  } finally {
+    await Promise.all([from.close(), to.close()]);
+  }
 }
 
 /** The folder's documents are read again from the folder. What people attached or had kept exists only in the index. */

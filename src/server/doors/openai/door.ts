@@ -9,7 +9,7 @@ import { readBody } from "../../a2a/exchange.ts";
 import type { HttpContext } from "../../http/context.ts";
 import type { AgentServices } from "../../services.ts";
 import { type Door, enter, onlyBy, parsed, streamOf, type Visit } from "../core/entrance.ts";
-import { chunks, completion, errorBody } from "./reply.ts";
+import { chunks, completion, errorBody, NO_RETRY } from "./reply.ts";
 import { completionRequest, conversationOf } from "./request.ts";
 import { runFor } from "./resent.ts";
 
@@ -67,7 +67,10 @@ const door: Door = {
   },
   refuse(error, usual) {
     const status = error.code === "model_not_found" ? 404 : usual;
-    return Response.json(errorBody(error, status), { status });
+    return Response.json(errorBody(error, status), {
+      status,
+      headers: error.code === "quota_exceeded" ? NO_RETRY : {},
+    });
   },
 };
 

@@ -10,6 +10,13 @@ import { askingLine } from "./request.ts";
 /** Clients send a request again after a 408, 409, 429 or 5xx, which would start a run that has failed afresh. */
 const RUN_FAILED = 422;
 
+export const NO_RETRY = { "x-should-retry": "false" };
+
+/** OpenAI itself answers 429 when a quota is used up. */
+function statusOf({ code }: ErrorInfo): number {
+  return code === "quota_exceeded" ? 429 : RUN_FAILED;
+}
+
 const ERROR_TYPES: Record<number, string> = {
   401: "authentication_error",
   403: "permission_error",
@@ -18,7 +25,8 @@ const ERROR_TYPES: Record<number, string> = {
 };
 
 export function errorBody({ code, message, hint }: ErrorInfo | TeamError, status: number, run?: string): object {
-  const type = ERROR_TYPES[status] ?? (status >= 500 ? "server_error" : "invalid_request_error");
+  const usual = ERROR_TYPES[status] ?? (status >= 500 ? "server_error" : "invalid_request_error");
+  const type = code === "quota_exceeded" ? "insufficient_quota" : usual;
   return { error: { message: [message, hint].filter(Boolean).join(" "), type, param: null, code, run } };
 }
 
@@ -53,11 +61,12 @@ export async function completion(visit: Visit, run: Run, asJson: boolean): Promi
   const outcome = outcomeOf(run.view);
   run.release?.(true);
   if (outcome.error) {
+    const status = statusOf(outcome.error);
     const body = {
-      ...errorBody(outcome.error, RUN_FAILED, outcome.run),
+      ...errorBody(outcome.error, status, outcome.run),
       a2a_team: { ...extrasOf(outcome), text: outcome.text },
     };
-    return Response.json(body, { status: RUN_FAILED, headers: { "x-should-retry": "false" } });
+    return Response.json(body, { status, headers: NO_RETRY });
   }
   const content = asJson && outcome.data !== null ? JSON.stringify(outcome.data) : contentOf(outcome, run);
   const message = { role: "assistant", content, refusal: null };
@@ -81,7 +90,7 @@ export async function* chunks(
   });
 
   function ending(outcome: Outcome): object[] {
-    if (outcome.error) return [errorBody(outcome.error, RUN_FAILED, outcome.run)];
+    if (outcome.error) return [errorBody(outcome.error, statusOf(outcome.error), outcome.run)];
     const after = afterText(outcome, run);
     const whole = outcome.data === null ? contentOf(outcome, run) : JSON.stringify(outcome.data);
     const content = asJson ? whole : after && `${outcome.text ? "\n\n" : ""}${after}`;

@@ -1,0 +1,84 @@
+/** Reads what the team has spent straight from its stores, which works while it is down. */
+
+import { anonymousOf } from "../../config/access-settings.ts";
+import { quotaFor, quotasOf } from "../../config/quotas.ts";
+import type { TeamFile } from "../../config/team-file.ts";
+import { TeamError } from "../../core/errors.ts";
+import { suggest } from "../../core/schema/problem.ts";
+import { clientOwner, personOf } from "../../core/task/owner.ts";
+import { periodOf, type QuotaState, quotaState } from "../../core/task/quota.ts";
+import { dateOf, dayOf, NO_USAGE, roundedUsd, type UsageQuery, type UsageRow } from "../../core/task/usage.ts";
+import { enterPast } from "../../store/spending/entries.ts";
+import { openSpending } from "../../store/spending/open.ts";
+import type { Spending } from "../../store/spending/spending.ts";
+import { eachLog } from "./runs.ts";
+
+/** Stores from an earlier release are entered first. */
+async function withSpending<T>(team: TeamFile, read: (spending: Spending) => Promise<T>): Promise<T> {
+  let opening: Promise<Spending> | undefined;
+  const open = (): Promise<Spending> => {
+    opening ??= openSpending({ team: team.settings.name, stateDir: team.stateDir, store: team.settings.store });
+    return opening;
+  };
+  try {
+    await eachLog(team, ({ store }, agent) => enterPast(store, agent, open).then(() => []));
+    return await read(await open());
+  } finally {
+    await (await opening)?.close();
+  }
+}
+
+export function enterPastSpending(team: TeamFile): Promise<void> {
+  return withSpending(team, async () => undefined);
+}
+
+/** Each agent counts the runs that begin at it, whether or not they call a model. */
+function runCounts(team: TeamFile, { by, since = 0, person }: UsageQuery): Promise<UsageRow[]> {
+  return eachLog(team, async ({ store }, agent) => {
+    const counts = await store.runs.count(by === "day" ? by : "owner", dayOf(since), person && clientOwner(person));
+    const named = (key: string): string =>
+      by === "day" ? dateOf(Number(key)) : by === "agent" ? agent : personOf(key);
+    return counts.map(({ key, runs }) => ({ key: named(key), ...NO_USAGE, runs }));
+  });
+}
+
+/** The dearest first, or days in their order. */
+export async function usageOf(team: TeamFile, query: UsageQuery): Promise<UsageRow[]> {
+  const spent = await withSpending(team, (spending) => spending.totals(query));
+  const rows = new Map<string, UsageRow>();
+  for (const part of query.by === "model" ? spent : [...spent, ...(await runCounts(team, query))]) {
+    const row = rows.get(part.key) ?? { key: part.key, ...NO_USAGE };
+    for (const name of Object.keys(NO_USAGE) as (keyof typeof NO_USAGE)[])
+      row[name] = roundedUsd(row[name] + part[name]);
+    rows.set(part.key, row);
+  }
+  const dearer = (a: UsageRow, b: UsageRow): number =>
+    query.by === "day" ? 0 : b.costUsd - a.costUsd || b.runs - a.runs;
+  return [...rows.values()].sort((a, b) => dearer(a, b) || (a.key < b.key ? -1 : 1));
+}
+
+/** Null for each person who has no quota. */
+export function quotasFor(team: TeamFile, persons: readonly string[]): Promise<(QuotaState | null)[]> {
+  const [quotas, now] = [quotasOf(team), Date.now()];
+  async function stateOf(spending: Spending, person: string): Promise<QuotaState | null> {
+    const quota = quotaFor(quotas, person);
+    if (!quota) return null;
+    return quotaState(quota, (await spending.balance(person, periodOf(quota, now).firstDay, now)).spentUsd, now);
+  }
+  return withSpending(team, (spending) => Promise.all(persons.map((person) => stateOf(spending, person))));
+}
+
+export async function quotaOf(team: TeamFile, person: string): Promise<QuotaState | null> {
+  return (await quotasFor(team, [person]))[0] ?? null;
+}
+
+/** Throws unless the team file lets this person in by name, or they have ever begun a run. */
+export async function requirePerson(team: TeamFile, person: string): Promise<void> {
+  const named = Object.entries(team.settings.clients ?? {}).flatMap(([name, { oidc }]) => (oidc ? [] : name));
+  if (named.includes(person) || person === anonymousOf(team.settings)) return;
+  const known = [...new Set([...named, ...(await runCounts(team, { by: "person" })).map(({ key }) => key)])];
+  if (known.includes(person)) return;
+  throw new TeamError("person_unknown", `Nobody named "${person}" is a client, or has asked this team anything.`, {
+    hint: `\`a2a-team usage\` lists who has. ${known.length > 0 && known.length < 20 ? suggest(person, known) : ""}`.trim(),
+  });
+}
