@@ -113,6 +113,10 @@ test.skipIf(noPostgres || noRedis || missing("pgvector", installed.pgvector))(
       await expect(queue.exists(`a2a:{office.${other}}:meta`)).rejects.toThrow("NOPERM");
       await expect(queue.flushall()).rejects.toThrow("NOPERM");
     }
+    expect((await cli(lead.dir, ["usage", "--json"], lead.env)).json).toMatchObject([{ runs: 1 }]);
+    await expect(sql(handbook.env.DATABASE_URL!, 'SELECT FROM "a2a:office:@spending".calls')).rejects.toThrow(
+      "permission denied",
+    );
     await expect(sql(lead.env.DATABASE_URL!, 'SELECT FROM "a2a:office:handbook:documents".passages')).rejects.toThrow(
       "permission denied",
     );
