@@ -1,6 +1,6 @@
 // Builds the console's page into dist/console/, where each file is kept compressed, as it is served.
 
-import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
@@ -17,14 +17,19 @@ async function buildPage() {
     envDir: false,
     logLevel: "warn",
     plugins: [react(), tailwind()],
-    build: { write: false, license: { fileName: "licences" }, assetsInlineLimit: 0, chunkSizeWarningLimit: 2000 },
+    build: { write: false, assetsInlineLimit: 0, chunkSizeWarningLimit: 2000 },
   });
   for (const { fileName, code, source = code } of output) {
     const path = join("dist/console", `${fileName}.gz`);
     mkdirSync(dirname(path), { recursive: true });
-    if (fileName === "licences") appendFileSync("dist/THIRD-PARTY-LICENSES.txt", `\n${source}`);
-    else writeFileSync(path, gzipSync(source, { level: 9 }));
+    writeFileSync(path, gzipSync(source, { level: 9 }));
   }
+  // Vite adds its loader, and Tailwind follows a style sheet's imports and plugins itself.
+  const unlisted = ["vite", "tailwindcss", "daisyui", "@fontsource-variable/inter"].map(
+    (name) => `node_modules/${name}`,
+  );
+  return [...unlisted, ...output.flatMap((file) => file.moduleIds ?? file.originalFileNames)];
 }
 
-if (!process.argv.includes("--no-types") || process.argv.includes("--console")) await buildPage();
+export const bundled =
+  !process.argv.includes("--no-types") || process.argv.includes("--console") ? await buildPage() : [];

@@ -14,3 +14,5 @@ for (const name of readdirSync(TYPES, { recursive: true }).filter((path) => path
   const path = join(TYPES, name);
   writeFileSync(path, readFileSync(path, "utf8").replace(/^ *\/\*\*[\s\S]*?\*\/\n?/gm, ""));
 }
+
+export const bundled = ["node_modules/@types/node", "node_modules/undici-types"];

@@ -1,6 +1,6 @@
 // Ruff's WebAssembly takes 10 MB as it is published, and a third of that when it is kept compressed.
 
-import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
 const RUFF = "node_modules/@astral-sh/ruff-wasm-nodejs";
@@ -15,4 +15,5 @@ writeFileSync(
   loader.replace(READ, "require('zlib').gunzipSync(require('fs').readFileSync(wasmPath + '.gz'))"),
 );
 writeFileSync("dist/review/ruff_wasm_bg.wasm.gz", gzipSync(readFileSync(`${RUFF}/ruff_wasm_bg.wasm`)));
-appendFileSync("dist/THIRD-PARTY-LICENSES.txt", `\nRuff (MIT)\n\n${readFileSync(`${RUFF}/LICENSE`, "utf8")}`);
+
+export const bundled = [RUFF];

@@ -5,6 +5,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { build } from "rolldown";
+import { noticesOf } from "./licences.mjs";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 // zod is installed for users' agents. Our own use of it is bundled, which loads faster than its many files.
@@ -26,19 +27,16 @@ const entries = [
   ...subprocesses,
 ];
 
-function licenceOf(dir) {
-  const { name, version, license } = JSON.parse(readFileSync(join(dir, "package.json"), "utf8"));
-  const file = readdirSync(dir).find((entry) => /^licen[cs]e/i.test(entry));
-  return `${name} ${version} (${license})\n\n${file ? readFileSync(join(dir, file), "utf8") : ""}`;
-}
-
-function writeLicences(moduleIds) {
-  const packages = new Set(
-    moduleIds.flatMap((id) => /^[^\0]*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? []),
-  );
-  const notices = [...packages].filter((dir) => existsSync(join(dir, "package.json"))).map(licenceOf);
-  writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.sort().join(`\n${"-".repeat(80)}\n`));
-}
+/**
+ * Node pays for each file that it loads, so what every start needs is gathered in a few. A layer takes the modules that
+ * match, with all that they import and no earlier layer has. The first is what a browser loads, and has nothing of Node's.
+ */
+const LAYERS = [
+  ["shared", /src.core.(errors|text.media-types|task.(wire|extension|result|remote-task))\.ts$|eventsource-parser/],
+  ["basics", /src.(cli.terminal|core.modules.installation|core.task.handle)\.ts$/],
+  ["settings", /src.team.load\.ts$/],
+  ["runtime", /src.team.processes.host\.ts$/],
+];
 
 /** Leaves the declarations that the package's exports lead to. */
 function removeUnreachedTypes() {
@@ -62,17 +60,21 @@ const { output } = await build({
     format: "esm",
     chunkFileNames: "chunks/[name]-[hash].js",
     comments: false,
+    codeSplitting: { groups: LAYERS.map(([name, test], index) => ({ name, test, priority: LAYERS.length - index })) },
     // Functions keep their names, which stack traces and profiles show.
     minify: { mangle: { toplevel: false, keepNames: true }, compress: false },
   },
 });
 chmodSync("dist/cli.js", 0o755);
-writeLicences(output.flatMap((chunk) => chunk.moduleIds ?? []));
 
-// Each of these adds what the bundler does not make, such as the console.
-for (const step of readdirSync("scripts").filter((name) => /^build-.+\.mjs$/.test(name))) await import(`./${step}`);
+// Each of these adds what the bundler does not make, such as the console, and exports what it took in as `bundled`.
+const bundled = ["node_modules/rolldown", ...output.flatMap((chunk) => chunk.moduleIds ?? [])];
+for (const step of readdirSync("scripts").filter((name) => /^build-.+\.mjs$/.test(name))) {
+  bundled.push(...((await import(`./${step}`)).bundled ?? []));
+}
 
 if (!process.argv.includes("--no-types")) {
+  writeFileSync("dist/THIRD-PARTY-LICENSES.txt", noticesOf(bundled));
   const emit = ["--noEmit", "false", "--noCheck", "--declaration", "--emitDeclarationOnly", "--outDir", "dist/types"];
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...emit], { stdio: "inherit" });
   removeUnreachedTypes();

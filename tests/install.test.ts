@@ -1,5 +1,15 @@
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -46,6 +56,12 @@ describe("installed from a packed file", { timeout: 600_000 }, () => {
     const entries = readdirSync(join(project, "node_modules"), { recursive: true, encoding: "utf8" });
     const blocks = entries.map((entry) => Math.ceil(lstatSync(join(project, "node_modules", entry)).size / 4096));
     expect(blocks.reduce((sum, count) => sum + count) * 4096).toBeLessThan(100e6);
+  });
+
+  test("it has the notices of what is bundled, also of styles, fonts and copies inside other packages", () => {
+    const notices = readFileSync(join(project, "node_modules/a2a-team/dist/THIRD-PARTY-LICENSES.txt"), "utf8");
+    for (const name of ["hono", "react-dom", "daisyui", "@fontsource-variable/inter", "pdfjs-dist", "jszip"])
+      expect(notices).toContain(`\n${name} `);
   });
 
   test("its types need no other package", async () => {

@@ -7,6 +7,7 @@ import { stringify } from "yaml";
 import { loadTeam } from "../../src/team/load.ts";
 import { cli, running } from "../support/cli.ts";
 import { folder, freePorts, team, teamFile } from "../support/teams.ts";
+import { missing } from "../support/tools.ts";
 import { serve } from "./http.ts";
 
 const WHO = "export default async (task) => 'for ' + task.person;";
@@ -87,7 +88,8 @@ test("a key in a header follows a redirect within its origin, and to no other", 
   expect(strayed).toEqual([]);
 });
 
-test("work stays valid after A2A_TEAM_SECRET changes, by a key that was remembered or is named", async () => {
+test("work stays valid after A2A_TEAM_SECRET changes, by a key that was remembered or is named", async ({ skip }) => {
+  skip(missing("python3") || missing("bwrap"));
   const agents = (critic = {}) => ({
     writer: { run: "writer.mjs", review: { by: ["critic"] } },
     critic: { role: "reviewer", checks: ["lint"], ...critic },

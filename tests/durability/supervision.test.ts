@@ -58,6 +58,8 @@ test("`up` replaces a process that spins or is frozen, and spares one that waits
   expect((await shown())[1]).toMatchObject({ health: "unresponsive", restarts: 0 });
 
   const replaced = { health: "up", restarts: 1, lastRestart: { reason: "unresponsive" } };
+  // Each `status` is a process, so the silence is waited out on the logs.
+  for (const name of ["spinning", "frozen"]) await expect.poll(() => log(name)).toContain("started again");
   await expect.poll(status).toMatchObject([{ ...replaced, queue: { completed: 1 } }, replaced, replaced, {}]);
   await sent;
   expect((await offered).map(({ status }) => status).sort()).toEqual([

@@ -14,6 +14,7 @@ import { isNeededByEval } from "../../src/team/eval/scratch.ts";
 import { loadTeam } from "../../src/team/load.ts";
 import { modelServer } from "../support/model-server.ts";
 import { folder, teamFile } from "../support/teams.ts";
+import { missing } from "../support/tools.ts";
 
 async function evaluate(dir: string, mode?: Tape["mode"]) {
   const tape = mode && { mode, dir: join(dir, "recordings") };
@@ -23,10 +24,18 @@ async function evaluate(dir: string, mode?: Tape["mode"]) {
   return results.map(({ failures }) => failures);
 }
 
+const TOOLS: Record<string, string[]> = {
+  autopilot: ["git"],
+  dev: ["python3", "bwrap"],
+  "dev-large": ["python3", "bwrap"],
+  repo: ["git", "bwrap"],
+};
+
 test.for(readdirSync("examples"))(
   "the cases of the template %s pass with no model",
   { timeout: 120_000 },
-  async (name) => {
+  async (name, { skip }) => {
+    skip(!!TOOLS[name]?.some((tool) => missing(tool)));
     const dir = folder();
     cpSync(join("examples", name), dir, {
       recursive: true,

@@ -16,7 +16,8 @@ const TEMPLATES = readdirSync("examples").filter(
 /** The `repo` template has its tests in tests/repository. */
 const ASKED = TEMPLATES.filter((name) => name !== "repo");
 
-test.for(ASKED)("with no key, what `init %s` says to try works", async (name) => {
+test.for(ASKED)("with no key, what `init %s` says to try works", async (name, { skip }) => {
+  skip(name === "autopilot" && (missing("git") || missing("bwrap")));
   const dir = folder();
   const command = /^Try: (.+)$/m.exec((await cli(dir, ["init", name])).stdout)?.[1];
   const script = `a2a_team() { "${process.execPath}" "${CLI}" "$@"; }; ${command?.replace("a2a-team", "a2a_team")} --json`;

@@ -276,7 +276,7 @@ describe.skipIf(missing("git") || missing("bwrap"))("a developer", () => {
 });
 
 test("a program that a stop signal ends is run again, and one that is killed says so", async () => {
-  const script = "test -e ran || { touch ran; kill -TERM $$; }; echo done";
+  const script = "test -e ran || { : >ran; kill -TERM $$; }; echo done";
   expect(String(await program("sh", ["-c", script], { cwd: folder() }))).toBe("done\n");
   await expect(program("sh", ["-c", "kill -KILL $$"])).rejects.toThrow("it was ended by SIGKILL");
 });
