@@ -21,6 +21,8 @@ export {
   type AgentDefinition,
   type Documents,
   defineAgent,
+  type Erasable,
+  type Erased,
   type IndexProgress,
   type IndexReport,
   type Probe,

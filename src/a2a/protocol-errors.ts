@@ -65,6 +65,7 @@ const PROTOCOL_ERRORS: Record<string, ProtocolError> = {
   forbidden: ours("PERMISSION_DENIED"),
   own_approval: ours("PERMISSION_DENIED"),
   approval_not_found: ours("NOT_FOUND"),
+  run_not_found: ours("NOT_FOUND"),
   approval_closed: ours("FAILED_PRECONDITION", 409),
   request_too_large: ours("RESOURCE_EXHAUSTED", 413, "REQUEST_TOO_LARGE"),
   rate_limited: ours("RESOURCE_EXHAUSTED"),

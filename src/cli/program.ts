@@ -271,6 +271,16 @@ export function createProgram(): Command {
     .option("--json", "print JSON");
 
   command(
+    "erase [run]",
+    "list all that the agents keep of a run or a person, and with --yes remove it for good",
+    async () => (await import("./commands/erase.ts")).erase,
+  )
+    .option("--person <name>", "every run of this person, their kept documents and their memory")
+    .option("--yes", "erase what is listed")
+    .option("--as <client>", "as this client, who may erase only what is their own unless they are an admin")
+    .option("--json", "print JSON");
+
+  command(
     "store",
     "copy the SQLite history to the team file's Postgres store",
     async () => (await import("./commands/store.ts")).store,

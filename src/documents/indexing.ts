@@ -53,7 +53,7 @@ export function indexFile(
     entry.profile.isSheet = isSheet(file);
     if (slot.scope !== SHARED) await draft.keepOriginal(bytes);
     return entry;
-  });
+  }, slot.stamp);
 }
 
 async function allPassages(index: DocumentIndex, { id }: Entry): Promise<StoredPassage[]> {

@@ -57,7 +57,7 @@ export class Events {
     const name = eventName(sending.name);
     const json = eventJson(sending.data);
     const sender = derivedId(sending.sender);
-    const id = sending.key === undefined ? newId() : derivedId(sender, name, sending.key);
+    const id = sending.key === undefined ? newId() : eventIdOf(sending.sender, name, sending.key);
     const event = { id, name, sender, at: clock.now(), data: JSON.stringify(seals.seal(json)) };
     const rules = { since: this.#since(), maxKept: MAX_KEPT, fits: [] as string[], misses: [] as string[] };
     let problem: string | undefined;
@@ -135,4 +135,13 @@ function noRoom(): TeamError {
   return new TeamError("events_full", `No task waits for this event, and ${count} from its sender are kept already.`, {
     hint: `Check that the names are those that the agent waits for. There is room again when one is taken, or is ${KEEP_DAYS} days old.`,
   });
+}
+
+/** Events of one sender, name and key count once. */
+export function eventIdOf(sender: string, name: string, key: string): string {
+  return derivedId(derivedId(sender), name, key);
+}
+
+export function senderOfTasks(person: string): string {
+  return `task:${person}`;
 }

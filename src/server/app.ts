@@ -8,6 +8,7 @@ import { refusalHeaders } from "./a2a/exchange.ts";
 import { a2aRoutes } from "./a2a/routes.ts";
 import { approvalRoutes } from "./approval-routes.ts";
 import { doorRoutes } from "./doors/routes.ts";
+import { erasureRoutes } from "./erasure-routes.ts";
 import { eventRoutes } from "./event-routes.ts";
 import { type App, credentialsOf, publicError } from "./http/context.ts";
 import { memoryRoutes } from "./memory-routes.ts";
@@ -50,6 +51,7 @@ export function createApp(services: AgentServices, endpoint: Endpoint): App {
   eventRoutes(app, services);
   memoryRoutes(app, services);
   usageRoutes(app, services);
+  erasureRoutes(app, services);
   registryRoutes(app, services);
   metricsRoutes(app, services);
   exportTraces(services);

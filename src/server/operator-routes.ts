@@ -86,7 +86,7 @@ export function proofRoute(app: App, privateKey: string): void {
   app.get(`${PROOF_PATH}/:nonce`, (c) => c.text(proveAddress(c.req.param("nonce"), c.env?.incoming?.socket, key)));
 }
 
-/** Health for anyone, and figures and shared documents for the operator's credential, which opens no task. */
+/** Health for anyone, and figures and shared documents for the operator's credential, which A2A does not take. */
 export function operatorRoutes(app: App, { slice, grant, gate, runtime, hooks, restarts }: AgentServices): void {
   const identity = { team: slice.team, agent: slice.name, instance: instanceOf(slice.stateDir) };
   const storeError = (): Promise<ErrorInfo | undefined> =>

@@ -1,6 +1,7 @@
 /** Copies one agent's history from SQLite to Postgres. The source is only read. */
 
 import type { LoggedEvent, TaskEvent } from "../core/task/events.ts";
+import { pagesOf } from "./pages.ts";
 import type { StoredEvent, StoredWaiter } from "./postgres/mailbox.ts";
 import type { PostgresStore } from "./postgres/postgres-store.ts";
 import { Database } from "./sqlite/database.ts";
@@ -49,13 +50,6 @@ async function copyFiles(taskId: string, { files: from }: Store, { files: to }: 
       if (!bytes) break;
       await to.put([{ digest, index, bytes }]);
     }
-  }
-}
-
-async function* pagesOf(store: Store): AsyncGenerator<TaskRow[]> {
-  for (const owner of new Set((await store.counts()).map((count) => count.owner))) {
-    let page = await store.list({ owner, limit: PAGE });
-    for (; page.length > 0; page = await store.list({ owner, limit: PAGE, after: page.at(-1) })) yield page;
   }
 }
 

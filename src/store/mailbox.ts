@@ -58,6 +58,9 @@ export interface Mailbox {
   discard(waiter: Unwoken): Promise<void>;
   unwoken(limit: number): Promise<Unwoken[]>;
   markWoken(waiters: readonly Unwoken[]): Promise<void>;
+  /** Those that are kept, and those that have been taken. */
+  sentBy(sender: string): Promise<Pick<SentEvent, "id" | "name">[]>;
+  remove(ids: readonly string[]): Promise<void>;
   /** Removes up to `limit` events from before this time, and returns how many. */
   expire(before: number, limit: number): Promise<number>;
 }

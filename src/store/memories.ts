@@ -50,8 +50,12 @@ export class Memories {
   /** Erases one key, or all of the person's, and gives those that there were. */
   async erase(person: string, only?: string): Promise<string[]> {
     const keys = (await this.list(person, only)).map(({ key }) => key).filter((key) => key === (only ?? key));
-    await Promise.all(keys.map((key) => this.#records.delete(SPACE, recordOf(person, key))));
+    await this.delete(person, keys);
     return keys;
+  }
+
+  async delete(person: string, keys: readonly string[]): Promise<void> {
+    await Promise.all(keys.map((key) => this.#records.delete(SPACE, recordOf(person, key))));
   }
 
   async #requireRoom(person: string, key: string): Promise<void> {

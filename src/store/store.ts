@@ -87,6 +87,9 @@ export interface Receipt {
 /** The space of the records that say which writes have been made. */
 export const RECEIPTS = "receipts";
 
+/** The space of the records whose keys are the ids of erased tasks. No record is written for such a task. */
+export const ERASED = "erased";
+
 /** Values that live beside the log: checkpoints, push settings, registered cards. */
 export interface Records {
   /** A record with a `taskId` is removed with that task. */
@@ -153,6 +156,10 @@ export interface Store {
   load(time: number, owner?: string): Promise<{ active: number; waiting: number; delayed: number }>;
   /** Removes a batch of ended tasks, but none whose conversation goes on, and what only they used. Returns how many. */
   prune(retention: Retention): Promise<number>;
+  /** Removes tasks in any state, with their records, their waiters and the files that only they have. */
+  remove(ids: readonly string[]): Promise<void>;
+  /** Leaves no byte of what was removed in the store's own files. It takes as long as copying them. */
+  scrub(): Promise<void>;
   holders(): Promise<Holder[]>;
   putHolder(holder: Holder): Promise<void>;
   deleteHolder(id: string): Promise<void>;

@@ -44,6 +44,25 @@ export interface Documents {
   read(name: string, groups: readonly string[]): Promise<Uint8Array | undefined>;
 }
 
+/** What `erase` is about to remove at this agent. */
+export interface Erased {
+  person: string;
+  /** All that is the person's goes, and not only some of their runs. */
+  isWhole: boolean;
+  /** As `task.id` gave them. */
+  tasks: readonly string[];
+  /** The `task.conversation` of each. Where only some runs go, its earlier turns stay. */
+  conversations: readonly string[];
+}
+
+/** What an agent's own code keeps of that. */
+export interface Erasable {
+  /** For the list of what would go. */
+  names: string[];
+  /** Removes it for good. It is called again if it throws or is cut off. */
+  erase(): Promise<void>;
+}
+
 /** A pure function of what a task has passed to `task.note`, and of the error that ended it, if one has. */
 export type SoFar = (
   notes: readonly { kind: string; data: Json }[],
@@ -88,6 +107,8 @@ interface Definition<Options, Input, Output, Resources> {
   /** What the console shows of it. Every client may look. */
   status?(resources: Resources, viewer: Viewer): Json | Promise<Json>;
   documents?(resources: Resources): Documents;
+  /** Finds what it keeps outside its tasks, for `a2a-team erase`. It changes nothing itself. */
+  erasable?(resources: Resources, erased: Erased): Erasable | Promise<Erasable>;
   /** The result of a task that has given none: while it works or waits, and after a failure, a limit or a cancel. */
   soFar?: SoFar;
   run(task: TaskWith<Input>, options: OutputOf<Options>, resources: Resources): Promise<Returned<Output>>;
@@ -98,7 +119,7 @@ interface Definition<Options, Input, Output, Resources> {
 /** A module is not type-checked when it is loaded, and a misspelt `revision` or `input` would silently guard nothing. */
 const KEYS = Object.keys({
   ...{ description: 0, skills: 0, options: 0, validate: 0, variables: 0, input: 0, output: 0, revision: 0 },
-  ...{ open: 0, close: 0, probe: 0, actions: 0, status: 0, documents: 0, soFar: 0, run: 0, deliver: 0 },
+  ...{ open: 0, close: 0, probe: 0, actions: 0, status: 0, documents: 0, erasable: 0, soFar: 0, run: 0, deliver: 0 },
 } satisfies Record<keyof Definition<never, never, never, never>, 0>);
 
 // A user's agent may load a second copy of this package.

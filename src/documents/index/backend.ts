@@ -34,5 +34,7 @@ export interface Backend {
   postings(groups: string[][], range: IdRange, limit: number): Promise<number[][]>;
   /** Undefined where the index was opened without vectors. */
   vectors?: { value(vector: Float32Array): Value; distance(parameter: string): string } | undefined;
+  /** Leaves no byte of what was deleted in the index's own files. */
+  scrub(): Promise<void>;
   close(): Promise<void>;
 }

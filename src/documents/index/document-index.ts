@@ -49,6 +49,11 @@ export class DocumentIndex {
     return this.#entries(`scope NOT IN ('', '${UNSEEN}') AND scope LIKE $1`, `${prefix}%`);
   }
 
+  /** What is being written or removed, and what a process that died has left of that. */
+  drafts(): Promise<Entry[]> {
+    return this.entries(UNSEEN);
+  }
+
   /** Differs whenever a document of the scope has been written or removed, by any process. */
   async generation(scope: Scope): Promise<string> {
     const sql = `SELECT count(*) || ' ' || coalesce(sum(id), 0) AS generation FROM ${this.#documents} WHERE scope = $1`;
@@ -56,10 +61,11 @@ export class DocumentIndex {
   }
 
   /** Writes a document. It takes the place of any of its name all at once, when `write` has ended. */
-  async put(write: (draft: Draft) => Promise<NewEntry>): Promise<NewEntry> {
+  async put(write: (draft: Draft) => Promise<NewEntry>, draftStamp = ""): Promise<NewEntry> {
     const db = this.#db;
-    const insert = `INSERT INTO ${this.#documents} (scope, name, written_at) VALUES ('${UNSEEN}', $1, $2) RETURNING id`;
-    const [{ id } = { id: 0 }] = await db.all<{ id: number }>(insert, newId(), Date.now());
+    const insert = `INSERT INTO ${this.#documents} (scope, name, stamp, written_at)
+      VALUES ('${UNSEEN}', $1, $2, $3) RETURNING id`;
+    const [{ id } = { id: 0 }] = await db.all<{ id: number }>(insert, newId(), draftStamp, Date.now());
     try {
       const entry = await write(this.#draft(id));
       const { scope, name, stamp, digest, reading, problem, passages, writtenAt = Date.now(), profile } = entry;
@@ -130,6 +136,12 @@ export class DocumentIndex {
     return this.#db.postings(spellingsOf(scopes, terms), range, limit);
   }
 
+  /** Leaves no byte of the removed documents on the disk. It takes as long as copying the index. */
+  async scrub(): Promise<void> {
+    await this.#sweep();
+    await this.#db.scrub();
+  }
+
   close(): Promise<void> {
     return this.#db.close();
   }
@@ -147,9 +159,13 @@ export class DocumentIndex {
 
   #draft(id: number): Draft {
     const db = this.#db;
+    const renew = async (): Promise<void> => {
+      const sql = `UPDATE ${this.#documents} SET written_at = $2 WHERE id = $1 AND written_at > 0 RETURNING id`;
+      if ((await db.all(sql, id, Date.now())).length === 0) throw new Error("The draft has been removed.");
+    };
     return {
       add: async (passages) => {
-        await db.all(`UPDATE ${this.#documents} SET written_at = $2 WHERE id = $1`, id, Date.now());
+        await renew();
         const first = id * IDS_OF_A_DOCUMENT;
         await db.addPassages(
           passages.map((row) => ({ ...row, id: first + row.position, place: JSON.stringify(row.place) })),
@@ -159,6 +175,7 @@ export class DocumentIndex {
       keepOriginal: async (bytes) => {
         for (let piece = 0; piece * PIECE_BYTES < bytes.length; piece += 1) {
           const part = bytes.subarray(piece * PIECE_BYTES, (piece + 1) * PIECE_BYTES);
+          await renew();
           await db.all(`INSERT INTO ${this.#originals} VALUES ($1, $2, $3)`, id, piece, part);
           await setImmediate();
         }

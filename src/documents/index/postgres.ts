@@ -110,6 +110,7 @@ export async function postgresBackend(
     vectors: withVectors
       ? { value: (vector) => `[${vector.join(",")}]`, distance: (parameter) => `vector <=> ${parameter}::vector` }
       : undefined,
+    scrub: async () => undefined,
     close: () => db.close(),
   };
 }

@@ -1,5 +1,6 @@
 import { getLoadablePath } from "sqlite-vec";
 import { Database } from "../../store/sqlite/database.ts";
+import { scrubFile } from "../../store/sqlite/scrub.ts";
 import type { Backend } from "./backend.ts";
 import { IDS_OF_A_DOCUMENT } from "./ids.ts";
 
@@ -79,6 +80,8 @@ export function sqliteBackend(path: string, withVectors: boolean): Backend {
       value: (vector) => new Uint8Array(vector.buffer, vector.byteOffset, vector.byteLength),
       distance: (parameter) => `vec_distance_cosine(vector, ${parameter})`,
     },
+    // A deleted passage's words stay in the segments of `words` until those are merged.
+    scrub: () => scrubFile(path, "INSERT INTO words (words) VALUES ('optimize')"),
     close: async () => db.close(),
   };
 }

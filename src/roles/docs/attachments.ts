@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import type { Task } from "../../core/agent/agent.ts";
 import type { TaskFile } from "../../core/agent/content.ts";
 import type { AgentContext, Download } from "../../core/agent/context.ts";
+import type { Erasable, Erased } from "../../core/agent/define-agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import { derivedId, sha256 } from "../../core/ids.ts";
 import type { DocumentFile } from "../../documents/document.ts";
@@ -27,11 +28,11 @@ interface Taking extends Pick<DocumentFile, "ocr">, Pick<Entry, "scope" | "stamp
 
 export type Taken = { names: string[]; warnings: string[] };
 
-export function conversationScope(task: Task): Scope {
+export function conversationScope(task: Pick<Task, "conversation">): Scope {
   return CONVERSATION + derivedId(task.conversation);
 }
 
-export function personScope(task: Task): Scope {
+export function personScope(task: Pick<Task, "person">): Scope {
   return PERSON + derivedId(task.person);
 }
 
@@ -48,6 +49,27 @@ export async function expireAttachments(library: Library, { keepMs, keepsTask }:
     if (keptInARow === MAX_KEPT_IN_A_ROW) break;
   }
   await library.remove(expired);
+}
+
+/** The files that these tasks brought. One from a release that noted no task goes with its conversation. */
+export async function erasableIn(library: Library, erased: Erased): Promise<Erasable> {
+  const { index } = library;
+  const tasks = new Set(erased.tasks);
+  const conversations = new Set(erased.conversations.map((conversation) => conversationScope({ conversation })));
+  const goes = ({ scope, stamp }: Entry): boolean =>
+    tasks.has(stamp) ||
+    (conversations.has(scope) && (erased.isWhole || stamp === "")) ||
+    (erased.isWhole && scope === personScope(erased));
+  const entries = (await index.ownEntries()).filter(goes);
+  return {
+    names: [...new Set(entries.map(({ name }) => name))],
+    async erase() {
+      await index.remove([...entries, ...(await index.drafts()).filter(goes)]);
+      // Also where none is left, since a file that was forgotten or replaced is still in the free pages.
+      await library.prune();
+      await index.scrub();
+    },
+  };
 }
 
 /** A person's index may hold copies of the team's own files, from a release in which a files agent handed them out. */

@@ -64,6 +64,7 @@ export class Keeper {
     if (!effect || !(await this.#isWanted(effect, words.forget(effect.files)))) return undefined;
     const remove = async () => library.remove((await own()).filter(({ name }) => effect.files.includes(name)));
     await task.act({ ...FORGET, details: { files: effect.files } }, () => task.step("forget", remove));
+    task.warn(words.stillInRuns);
     const text = words.forgotten(effect.files);
     return { text, attached: { stored: text } };
   }

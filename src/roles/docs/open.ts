@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import type { Agent } from "../../core/agent/agent.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
-import type { Documents, Viewer } from "../../core/agent/define-agent.ts";
+import type { Documents, Erasable, Erased, Viewer } from "../../core/agent/define-agent.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
 import type { Json } from "../../core/json.ts";
 import { SHARED } from "../../documents/index/entry.ts";
@@ -10,7 +10,7 @@ import { upgrade } from "../../documents/indexing.ts";
 import { Library } from "../../documents/library.ts";
 import { isReadableIn, readableBy } from "../permissions/readers.ts";
 import { docsAgent } from "./agent.ts";
-import { expireAttachments, removeCopies } from "./attachments.ts";
+import { erasableIn, expireAttachments, removeCopies } from "./attachments.ts";
 import { embedderOf } from "./embedder.ts";
 import { loadDocument, saveDocument } from "./folder-files.ts";
 import type { Options } from "./options.ts";
@@ -20,6 +20,7 @@ const EXPIRY_INTERVAL_MS = 60_000;
 interface Docs {
   agent: Agent;
   documents: Documents;
+  erasable(erased: Erased): Promise<Erasable>;
   status(viewer: Viewer): Promise<Json>;
   close(): Promise<void>;
 }
@@ -62,6 +63,7 @@ export async function openDocs(options: Options, context: AgentContext): Promise
       },
       read: async (file, groups) => (folder && (await mayRead(file, groups)) ? loadDocument(folder, file) : undefined),
     },
+    erasable: (erased) => erasableIn(library, erased),
     async status({ groups, isAdmin }) {
       const isReadable = readableBy(readers, groups);
       const entries = (await index.entries(SHARED)).filter((entry) => library.shows(entry.name, isReadable));

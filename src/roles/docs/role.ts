@@ -30,5 +30,6 @@ export const docs = defineAgent({
   actions: () => ACTIONS,
   status: ({ status }, viewer) => status(viewer),
   documents: ({ documents }) => documents,
+  erasable: ({ erasable }, erased) => erasable(erased),
   run: (task, _options, { agent }) => agent(task),
 });

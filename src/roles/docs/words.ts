@@ -13,6 +13,8 @@ const en = {
   nothing: "The documents do not answer this.",
   indexed: (names: string[]) => `Indexed ${names.length} ${names.length === 1 ? "file" : "files"}: ${listed(names)}.`,
   forgotten: (names: string[]) => `Removed from the index: ${listed(names)}.`,
+  stillInRuns:
+    "The runs that brought or quoted it still hold it. Erase them in the console, or with `a2a-team erase RUN`.",
   keptForYou: 'Kept in your own index, which only you can ask about, until you say "Forget NAME".',
   keptHere: "Only this conversation can ask about what was indexed.",
   keep: (names: string[]) => `keep ${listed(names)} in your index, for your later conversations`,
@@ -49,6 +51,8 @@ export const WORDS: Record<Language, Words> = {
     nothing: "문서에서 답을 찾지 못했습니다.",
     indexed: (names) => `파일 ${names.length}개를 색인했습니다: ${listed(names)}.`,
     forgotten: (names) => `색인에서 삭제했습니다: ${listed(names)}.`,
+    stillInRuns:
+      "이 파일을 첨부하거나 인용한 실행에는 내용이 남아 있습니다. 콘솔이나 `a2a-team erase RUN`으로 그 실행을 삭제하세요.",
     keptForYou: '본인만 질문할 수 있는 개인 색인에 보관하며, "파일명을 잊어 줘"라고 하면 삭제합니다.',
     keptHere: "이 대화에서만 질문할 수 있습니다.",
     keep: (names) => `이후 대화에서도 쓰도록 개인 색인에 보관: ${listed(names)}`,

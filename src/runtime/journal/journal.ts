@@ -210,9 +210,7 @@ export class Journal {
     const result = new Promise<Result>((resolve, reject) => {
       const undoes = this.#undoneBy(operation);
       const key = this.#keyOf(operation);
-      const label = operation.name
-        ? `${operation.kind} ${JSON.stringify(operation.name.slice(0, 60))}`
-        : operation.kind;
+      const label = labelOf(operation.kind, operation.name);
       const follows = this.#justHanded ? this.#handed : undefined;
       // Beside other branches, and after work of its own, nothing says which result led here.
       const isLed = this.#justHanded || this.#requests.size === 0;
@@ -435,4 +433,9 @@ export function nested(kind: string, step: string): TeamError {
   return new TeamError("nested_operation", `task.${kind} was used inside the step "${step}".`, {
     hint: "A step is recorded as a whole. Move the operation out of it.",
   });
+}
+
+/** How an operation is named in the log, and to people. */
+export function labelOf(kind: string, name: string | undefined): string {
+  return name ? `${kind} ${JSON.stringify(name.slice(0, 60))}` : kind;
 }

@@ -10,6 +10,7 @@ import { ignore } from "../../core/waiting.ts";
 import type { Waiter } from "../../store/mailbox.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Environment } from "../environment.ts";
+import { senderOfTasks } from "../events.ts";
 import type { Journal, Performance } from "../journal/journal.ts";
 import { setDeadline, untilDeadline } from "./waits.ts";
 
@@ -21,7 +22,7 @@ interface Parts {
 
 /** Every try of an operation has the same id, in a `retry` too. */
 function idOf(attempt: Attempt, key: string): string {
-  return derivedId(attempt.submission.origin ?? attempt.view.identity.id, key);
+  return idOfOperation(attempt.submission.origin ?? attempt.view.identity.id, key);
 }
 
 /** The data as the schema gives it. */
@@ -98,11 +99,16 @@ export function emit(
     ...{ kind: "emit", name: String(name), identity: options.key ?? [data], undoes: false },
     async perform({ key, mayBeReworded, confirmRepeat, noteEffect }) {
       if (mayBeReworded) await confirmRepeat();
-      const sending = { name, data, sender: `task:${attempt.person}`, key: idOf(attempt, key) };
+      const sending = { name, data, sender: senderOfTasks(attempt.person), key: idOf(attempt, key) };
       noteEffect();
       await attempt.commit();
       await attempt.outlast(() => env.events.post(sending));
     },
     restore: ignore,
   });
+}
+
+/** `origin` is the first try of its task. */
+export function idOfOperation(origin: string, key: string): string {
+  return derivedId(origin, key);
 }

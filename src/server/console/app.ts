@@ -7,11 +7,18 @@ import { proofRoute } from "../operator-routes.ts";
 import { pageRoutes } from "./page.ts";
 import { type AgentServices, agentRoutes } from "./routes/agents.ts";
 import { type DocumentServices, documentRoutes } from "./routes/documents.ts";
+import { type ErasureServices, erasureRoutes } from "./routes/erasure.ts";
 import { type InsideServices, insideRoutes } from "./routes/inside.ts";
 import { type RunServices, runRoutes } from "./routes/runs.ts";
 import { type VisitorServices, visitorRoutes } from "./routes/visitor.ts";
 
-export interface ConsoleServices extends AgentServices, DocumentServices, InsideServices, RunServices, VisitorServices {
+export interface ConsoleServices
+  extends AgentServices,
+    DocumentServices,
+    ErasureServices,
+    InsideServices,
+    RunServices,
+    VisitorServices {
   /** By which `down` knows this very process. */
   privateKey: string;
   logger: Logger;
@@ -32,6 +39,7 @@ export function createConsole(services: ConsoleServices): App {
 
   agentRoutes(app, services);
   documentRoutes(app, services);
+  erasureRoutes(app, services);
   insideRoutes(app, services);
   runRoutes(app, services);
   visitorRoutes(app, services);

@@ -39,6 +39,10 @@ export function postgresMailbox({ schema, query }: Queries): PostgresMailbox {
         SELECT id FROM ${schema}.waiters WHERE id = ANY($1) AND task_id = ANY($2) FOR UPDATE SKIP LOCKED))`;
       await query(sql, [waiters.map(({ id }) => id), waiters.map(({ taskId }) => taskId)]);
     },
+    sentBy: (sender) => query(`SELECT id, name FROM ${schema}.sent_events WHERE sender = $1`, [sender]),
+    async remove(ids) {
+      await query(`DELETE FROM ${schema}.sent_events WHERE id = ANY($1)`, [ids]);
+    },
     async expire(before, limit) {
       const sql = `DELETE FROM ${schema}.sent_events WHERE id = ANY(ARRAY(
         SELECT id FROM ${schema}.sent_events WHERE at < $1 ORDER BY at LIMIT $2 FOR UPDATE SKIP LOCKED)) RETURNING id`;

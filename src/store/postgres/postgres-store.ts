@@ -141,29 +141,29 @@ export class PostgresStore implements Store {
   async prune({ before = 0, count = Infinity }: Retention): Promise<number> {
     const schema = this.#schema;
     // Replicas prune at the same time, so the excess is counted in the statement that removes it.
-    const sql = `WITH oldest AS (
+    const expired = `WITH oldest AS (
         SELECT id, updated_at, row_number() OVER (ORDER BY id) AS place FROM ${schema}.tasks
         WHERE state IN ${ENDED} AND due_at IS NULL AND NOT EXISTS (
           SELECT FROM ${schema}.tasks AS other
           WHERE other.owner = tasks.owner AND other.context_id = tasks.context_id AND other.state NOT IN ${ENDED})
         ORDER BY id LIMIT ${PRUNE_BATCH}
-      ), removed AS (
-        DELETE FROM ${schema}.tasks WHERE id = ANY(ARRAY(
-          SELECT id FROM oldest WHERE updated_at < $1
-            OR place <= (SELECT sum(count) FROM ${schema}.counts WHERE state IN ${ENDED}) - $2::float8))
-        RETURNING num, id
-      ), commits AS (DELETE FROM ${schema}.commits WHERE task = ANY(ARRAY(SELECT num FROM removed))
-      ), records AS (DELETE FROM ${schema}.records WHERE task_id = ANY(ARRAY(SELECT id FROM removed))
-      ), waiters AS (DELETE FROM ${schema}.waiters WHERE task_id = ANY(ARRAY(SELECT id FROM removed))
-      ), links AS (DELETE FROM ${schema}.task_files WHERE task_id = ANY(ARRAY(SELECT id FROM removed)))
-      SELECT id FROM removed`;
-    const removed = await this.#db.query(sql, [before, count]);
-    if (removed.length > 0) return removed.length;
+      ) SELECT id FROM oldest WHERE updated_at < $1
+        OR place <= (SELECT sum(count) FROM ${schema}.counts WHERE state IN ${ENDED}) - $2::float8`;
+    const removed = await this.#remove(`ARRAY(${expired})`, [before, count]);
+    if (removed > 0) return removed;
     const oldest = `SELECT created_at FROM ${schema}.tasks ORDER BY id LIMIT 1`;
     await this.#db.query(`DELETE FROM ${schema}.records WHERE used_until < coalesce((${oldest}), $1)`, [Date.now()]);
     await pruneFiles(this.#db, Date.now() - ABANDONED_LINK_MS);
     return 0;
   }
+
+  async remove(ids: readonly string[]): Promise<void> {
+    await this.#remove("$1", [ids]);
+    await pruneFiles(this.#db, Date.now() - ABANDONED_LINK_MS);
+  }
+
+  /** The server's files are its own, and its vacuum frees their dead rows. */
+  async scrub(): Promise<void> {}
 
   holders(): Promise<Holder[]> {
     return this.#db.query(`SELECT id, host, pid, expires_at::float8 AS "expiresAt" FROM ${this.#schema}.holders`);
@@ -187,6 +187,18 @@ export class PostgresStore implements Store {
     this.#notices.close();
     await this.#writes.idle();
     await this.#db.close();
+  }
+
+  /** `ids` is SQL for an array. Returns how many tasks there were. Their files are left to `pruneFiles`. */
+  async #remove(ids: string, values: unknown[]): Promise<number> {
+    const schema = this.#schema;
+    const sql = `WITH removed AS (DELETE FROM ${schema}.tasks WHERE id = ANY(${ids}) RETURNING num, id
+      ), commits AS (DELETE FROM ${schema}.commits WHERE task = ANY(ARRAY(SELECT num FROM removed))
+      ), records AS (DELETE FROM ${schema}.records WHERE task_id = ANY(ARRAY(SELECT id FROM removed))
+      ), waiters AS (DELETE FROM ${schema}.waiters WHERE task_id = ANY(ARRAY(SELECT id FROM removed))
+      ), links AS (DELETE FROM ${schema}.task_files WHERE task_id = ANY(ARRAY(SELECT id FROM removed)))
+      SELECT id FROM removed`;
+    return (await this.#db.query(sql, values)).length;
   }
 
   async #select(filter: string, values: unknown[]): Promise<TaskRow[]> {

@@ -1,4 +1,4 @@
-import { RECEIPTS, type Records } from "../store.ts";
+import { ERASED, RECEIPTS, type Records } from "../store.ts";
 import { fromText, toText } from "../text.ts";
 import type { Database } from "./database.ts";
 
@@ -6,9 +6,11 @@ const LAST_CHARACTER = "\u{10FFFF}";
 
 export function postgresRecords(db: Database): Records {
   const table = `${db.schema}.records`;
+  const unlessErased = (taskId: string): string =>
+    `WHERE NOT EXISTS (SELECT FROM ${table} WHERE space = '${ERASED}' AND key = ${taskId})`;
   return {
     async put(space, key, value, taskId) {
-      const sql = `INSERT INTO ${table} (space, key, value, task_id) VALUES ($1, $2, $3, $4)
+      const sql = `INSERT INTO ${table} (space, key, value, task_id) SELECT $1, $2, $3, $4 ${unlessErased("$4")}
         ON CONFLICT (space, key) DO UPDATE SET value = excluded.value, task_id = excluded.task_id`;
       await db.query(sql, [...[space, key, value].map(toText), taskId]);
     },
@@ -34,8 +36,8 @@ export function postgresRecords(db: Database): Records {
       return found?.count ?? 0;
     },
     async writeOnce(space, key, value, { id, taskId }) {
-      const receipt = `INSERT INTO ${table} (space, key, task_id, value) VALUES ('${RECEIPTS}', $1, $2, '')
-        ON CONFLICT DO NOTHING RETURNING key`;
+      const receipt = `INSERT INTO ${table} (space, key, task_id, value) SELECT '${RECEIPTS}', $1, $2, ''
+        ${unlessErased("$2")} ON CONFLICT DO NOTHING RETURNING key`;
       const write =
         value === undefined
           ? `DELETE FROM ${table} WHERE space = $3 AND key = $4 AND EXISTS (SELECT FROM receipt)`

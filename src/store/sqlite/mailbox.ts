@@ -61,6 +61,11 @@ export function sqliteMailbox(db: Database, commits: GroupCommit): Mailbox {
       return db.all<Unwoken>(sql, limit).map((waiter) => ({ ...waiter }));
     },
     markWoken: (waiters) => each("UPDATE waiters SET unwoken = 0", waiters),
+    sentBy: async (sender) => db.all("SELECT id, name FROM sent_events WHERE sender = ?", sender),
+    remove: (ids) =>
+      commits.write(() => {
+        for (const id of ids) db.run("DELETE FROM sent_events WHERE id = ?", id);
+      }),
     async expire(before, limit) {
       const old = "SELECT num FROM sent_events WHERE at < ? LIMIT ?";
       if (!db.get(old, before, 1)) return 0;

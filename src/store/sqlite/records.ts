@@ -1,4 +1,4 @@
-import { RECEIPTS, type Records } from "../store.ts";
+import { ERASED, RECEIPTS, type Records } from "../store.ts";
 import { fromText, toText } from "../text.ts";
 import type { Database } from "./database.ts";
 import type { GroupCommit } from "./group-commit.ts";
@@ -6,10 +6,12 @@ import type { GroupCommit } from "./group-commit.ts";
 const LAST_CHARACTER = "\u{10FFFF}";
 
 export function sqliteRecords(db: Database, commits: GroupCommit): Records {
+  const isErased = (taskId: string | undefined): boolean =>
+    taskId !== undefined && !!db.get("SELECT 1 FROM records WHERE space = ? AND key = ?", ERASED, taskId);
   return {
     async put(space, key, value, taskId) {
       const sql = "INSERT OR REPLACE INTO records (space, key, task_id, value) VALUES (?, ?, ?, ?)";
-      await commits.write(() => db.run(sql, space, toText(key), taskId ?? null, toText(value)));
+      await commits.write(() => isErased(taskId) || db.run(sql, space, toText(key), taskId ?? null, toText(value)));
     },
     async share(space, key, value, usedUntil) {
       const sql = "INSERT OR REPLACE INTO records (space, key, used_until, value) VALUES (?, ?, ?, ?)";
@@ -32,7 +34,7 @@ export function sqliteRecords(db: Database, commits: GroupCommit): Records {
     writeOnce: (space, key, value, { id, taskId }) =>
       commits.write(() => {
         const receipt = "INSERT OR IGNORE INTO records (space, key, task_id, value) VALUES (?, ?, ?, '')";
-        if (db.run(receipt, RECEIPTS, id, taskId).changes === 0) return;
+        if (isErased(taskId) || db.run(receipt, RECEIPTS, id, taskId).changes === 0) return;
         const put = "INSERT OR REPLACE INTO records (space, key, value) VALUES (?, ?, ?)";
         if (value === undefined) db.run("DELETE FROM records WHERE space = ? AND key = ?", space, toText(key));
         else db.run(put, space, toText(key), toText(value));

@@ -38,6 +38,7 @@ export class SqliteStore implements Store {
   readonly files: FileTable;
   readonly mailbox: Mailbox;
   readonly runs: RunTable;
+  readonly #path: string;
   readonly #db: Database;
   readonly #commits: GroupCommit;
   /** How this transaction changes the counts, written once at its end. */
@@ -46,6 +47,7 @@ export class SqliteStore implements Store {
   readonly #polls: NodeJS.Timeout[] = [];
 
   constructor(path: string, access: StoreAccess = {}) {
+    this.#path = path;
     this.#db = new Database(path, MIGRATIONS, access);
     this.#commits = new GroupCommit(this.#db, (writes) => this.#transact(writes));
     this.records = sqliteRecords(this.#db, this.#commits);
@@ -163,17 +165,18 @@ export class SqliteStore implements Store {
          ORDER BY num LIMIT ${PRUNE_BATCH}`,
       );
       const expired = oldest.filter(({ row }, index) => index < excess || row.updatedAt < before);
-      for (const { num, row } of expired) {
-        this.#db.run("DELETE FROM commits WHERE place >= ? << 32 AND place < ? << 32", num, num + 1);
-        this.#db.run("DELETE FROM records WHERE task_id = ?", row.id);
-        this.#db.run("DELETE FROM waiters WHERE task_id = ?", row.id);
-        this.#db.run("DELETE FROM tasks WHERE num = ?", num);
-        unlinkFiles(this.#db, row.id);
-        this.#tally(row, -1);
-      }
+      this.#remove(expired);
       if (expired.length === 0) this.#pruneUnowned();
       return expired.length;
     });
+  }
+
+  remove(ids: readonly string[]): Promise<void> {
+    return this.#commits.write(() => this.#remove(ids.flatMap((id) => this.#select("WHERE id = ?", id))));
+  }
+
+  async scrub(): Promise<void> {
+    await (await import("./scrub.ts")).scrubFile(this.#path, "DELETE FROM counts WHERE count = 0");
   }
 
   async holders(): Promise<Holder[]> {
@@ -228,6 +231,17 @@ export class SqliteStore implements Store {
     if (events.length === 0) return;
     const sql = "INSERT INTO commits VALUES (((SELECT num FROM tasks WHERE id = ?) << 32) | ?, ?, ?)";
     this.#db.run(sql, row.id, row.seq, at, JSON.stringify(events));
+  }
+
+  #remove(tasks: readonly NumberedRow[]): void {
+    for (const { num, row } of tasks) {
+      this.#db.run("DELETE FROM commits WHERE place >= ? << 32 AND place < ? << 32", num, num + 1);
+      this.#db.run("DELETE FROM records WHERE task_id = ?", row.id);
+      this.#db.run("DELETE FROM waiters WHERE task_id = ?", row.id);
+      this.#db.run("DELETE FROM tasks WHERE num = ?", num);
+      unlinkFiles(this.#db, row.id);
+      this.#tally(row, -1);
+    }
   }
 
   /** Shared records that no task can need, and the files of tasks that were never created. */

@@ -83,6 +83,7 @@ export async function openAgent(
     probe: async () => (await definition.probe?.(options, context)) ?? [],
     status: async (viewer) => (await definition.status?.(resources, viewer)) ?? null,
     documents: definition.documents?.(resources),
+    erasable: async (erased) => definition.erasable?.(resources, erased),
     close: async () => void (await definition.close?.(resources)),
   };
 }

@@ -19,6 +19,8 @@ import { passingSearchConsent } from "../../roles/peers/search-consent.ts";
 import { passingAudience } from "../../roles/permissions/audience.ts";
 import { type Clock, SYSTEM_CLOCK } from "../../runtime/clock.ts";
 import type { Environment } from "../../runtime/environment.ts";
+import { Eraser } from "../../runtime/erasure/eraser.ts";
+import type { Keeping } from "../../runtime/erasure/holdings.ts";
 import { sealsFor } from "../../runtime/journal/outcomes.ts";
 import { Peers } from "../../runtime/peers.ts";
 import { Runtime } from "../../runtime/runtime.ts";
@@ -38,6 +40,7 @@ import { openStore } from "../../store/open.ts";
 import { openSpending } from "../../store/spending/open.ts";
 import type { Store } from "../../store/store.ts";
 import { TaskLog } from "../../store/task-log.ts";
+import { eraseFromLogs } from "../erasure/logs.ts";
 import { setVariables } from "../processes/process-variables.ts";
 import { describeAgent, type Share } from "../slices.ts";
 import { codeOf, definitionOf } from "./definition.ts";
@@ -211,7 +214,11 @@ async function wire(share: Share, options: StartOptions, onStop: OnStop): Promis
   const card = cardOf({ ...facts, skills: facts.skills.filter((skill) => !skill.private) });
   const extendedCard = cardOf(facts);
   const handler = new TaskHandler(runtime, slice);
-  const services = { slice, grant, gate, card, extendedCard, handler, runtime, peers, hooks: opened, logger, onStop };
+  const keeping: Keeping = { store, erasable: opened.erasable, eraseFromLogs: (tasks) => eraseFromLogs(slice, tasks) };
+  const eraser = new Eraser(keeping, runtime, logger);
+  onStop(() => eraser.close());
+  const parts = { gate, handler, runtime, eraser, peers, hooks: opened };
+  const services = { slice, grant, card, extendedCard, ...parts, logger, onStop };
   const endpoint = createEndpoint(services);
   const grpc = settings.grpc_port ? (await loadGrpc()).grpcService(services, endpoint) : undefined;
   const app = createApp({ ...services, restarts: options.restarts }, endpoint);
@@ -226,6 +233,7 @@ async function wire(share: Share, options: StartOptions, onStop: OnStop): Promis
     isBusy: () => runtime.isBusy(),
     fireDue: () => triggers.fireDue(),
     async begin() {
+      await eraser.start();
       await runtime.start(options);
       // A team that was started for one command fires no trigger.
       if (!options.resume) return;

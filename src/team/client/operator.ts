@@ -18,8 +18,8 @@ const TIMEOUT_MS = 5000;
 
 const PROBE_TIMEOUT_MS = 60_000;
 
-/** Adding a document takes as long as indexing it. */
-const DOCUMENT_TIMEOUT_MS = 600_000;
+/** Adding a document takes as long as indexing it, and an erasure as long as copying the store. */
+const WORK_TIMEOUT_MS = 600_000;
 
 const KEYS_DIFFER: ErrorInfo = {
   code: "keys_differ",
@@ -87,8 +87,8 @@ export async function probesOf(team: TeamFile, name: string, address: string): P
     : [{ subject: "probe", ok: false, detail: "It gave no list of findings within a minute." }];
 }
 
-/** Reads one of an agent's documents or, with `bytes`, adds one. Throws what the agent refuses it with. */
-export async function documentAt(
+/** Reads one of an agent's documents or, with `bytes`, adds one. */
+export function documentAt(
   team: TeamFile,
   name: string,
   address: string,
@@ -96,9 +96,21 @@ export async function documentAt(
   viewer: Viewer,
 ): Promise<Buffer<ArrayBuffer>> {
   const query = `${new URLSearchParams({ name: file })}&${viewerQuery(viewer)}`;
-  const response = await send(`${address}/operator/documents?${query}`, {
-    ...{ method: bytes ? "POST" : "GET", body: bytes, signal: AbortSignal.timeout(DOCUMENT_TIMEOUT_MS) },
-    ...{ headers: bearer(await operatorToken(team, name)), ...trustAt(team, name, address) },
+  return askAsOperator(team, name, address, `documents?${query}`, bytes);
+}
+
+/** Reads a route under /operator/, or posts `sent` to it. Throws what the agent refuses it with. */
+export async function askAsOperator(
+  team: TeamFile,
+  name: string,
+  address: string,
+  path: string,
+  sent?: string | Uint8Array,
+): Promise<Buffer<ArrayBuffer>> {
+  const type = typeof sent === "string" && { "content-type": "application/json" };
+  const response = await send(`${address}/operator/${path}`, {
+    ...{ method: sent ? "POST" : "GET", body: sent, signal: AbortSignal.timeout(WORK_TIMEOUT_MS) },
+    ...{ headers: { ...bearer(await operatorToken(team, name)), ...type }, ...trustAt(team, name, address) },
   }).catch((cause: unknown) => {
     throw new TeamError("unavailable", `${name} does not answer.`, { hint: "Try again once it is up.", cause });
   });

@@ -126,6 +126,10 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam, pri
       if (!hosts.has(name)) throw keepsNoDocuments(name);
       await documentAt(team, name, reach(name).url, file, viewer);
     },
+    async eraseRun(run, only, isConfirmed) {
+      const addresses = new Map([...hosts.keys()].map((name) => [name, reach(name).url]));
+      return (await import("../erasure/erase.ts")).erase(team, addresses, { subject: { run }, only, isConfirmed });
+    },
     async citedPdf({ file = "" }, agents, viewer) {
       if (!/\.pdf$/i.test(file)) return undefined;
       for (const name of agents.filter((agent) => hosts.has(agent))) {

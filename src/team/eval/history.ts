@@ -11,7 +11,7 @@ import { withRun } from "../state/runs.ts";
 const KEPT_EVALS = 10;
 
 /** The latest first. */
-function evalFolders({ stateDir }: TeamFile): string[] {
+export function evalFolders({ stateDir }: TeamFile): string[] {
   const root = join(stateDir, "evals");
   const names = existsSync(root) ? readdirSync(root).filter((name) => /^[\da-f-]{36}$/.test(name)) : [];
   return names

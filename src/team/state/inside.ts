@@ -38,7 +38,7 @@ interface Place {
 const SEAL = /\[secret [\da-f]{16}\]/g;
 
 /** Whoever names no client has the state folder and the team file, and so all that an admin has. */
-function isAdmin({ settings }: TeamFile, person: string | undefined): boolean {
+export function isAdmin({ settings }: TeamFile, person: string | undefined): boolean {
   if (person === undefined || (person === "local" && !settings.clients)) return true;
   return settings.clients?.[person.replace(/\/.*/s, "")]?.admin === true;
 }

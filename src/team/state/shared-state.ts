@@ -19,7 +19,7 @@ import type { TeamOutline } from "../../config/team-outlines.ts";
 import { TeamError } from "../../core/errors.ts";
 import { Presence } from "../../runtime/presence.ts";
 import { Database } from "../../store/sqlite/database.ts";
-import { copyStoreFile, removeTasks } from "../../store/sqlite/split-store.ts";
+import { copyStoreFile } from "../../store/sqlite/split-store.ts";
 import { SqliteStore } from "../../store/sqlite/sqlite-store.ts";
 import { agentsOf, attributeTasks, type StoredTask, type Traces, tasksIn } from "./run-attribution.ts";
 
@@ -37,6 +37,10 @@ function storePath(stateDir: string, agent: string): string {
 async function withStore<T>(path: string, read: (store: SqliteStore) => Promise<T>): Promise<T> {
   const store = new SqliteStore(path);
   return read(store).finally(() => store.close());
+}
+
+function removeTasks(path: string, ids: readonly string[]): Promise<void> {
+  return withStore(path, (store) => store.remove(ids).then(() => store.scrub()));
 }
 
 function move(from: string, to: string): void {
@@ -98,14 +102,14 @@ async function divideAgent(
       cpSync(from, draft, { recursive: true, filter: (path) => !unwanted.test(relative(from, path)) });
       if (hasTasks) {
         copyStoreFile(join(from, "tasks.db"), join(draft, "tasks.db"));
-        removeTasks(join(draft, "tasks.db"), strangers);
+        await removeTasks(join(draft, "tasks.db"), strangers);
       }
       move(draft, to);
     }
     if (!hasTasks || !existsSync(storePath(team.stateDir, agent))) continue;
     // Only what has arrived there is removed here.
     const arrived = await withStore(storePath(team.stateDir, agent), (store) => tasksIn(store, agent));
-    removeTasks(
+    await removeTasks(
       storePath(root, agent),
       arrived.map(({ id }) => id),
     );

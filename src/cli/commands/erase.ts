@@ -1,0 +1,80 @@
+import type { TeamFile } from "../../config/team-file.ts";
+import { TeamError } from "../../core/errors.ts";
+import type { ErasureReport } from "../../core/task/erasure.ts";
+import { isUp } from "../../team/client/operator.ts";
+import { type ErasureRequest, erase as eraseAt } from "../../team/erasure/erase.ts";
+import { configuredAddresses, directAddressOf } from "../../team/slices.ts";
+import { startTeam } from "../../team/start-team.ts";
+import { isAdmin } from "../../team/state/inside.ts";
+import { openTeam } from "../open-team.ts";
+import type { TeamOption } from "../program.ts";
+import { oneLine, print, printJson, printTable, warn } from "../terminal.ts";
+
+const MAX_LISTED = 50;
+
+type Options = TeamOption & { person?: string; as?: string; yes?: boolean; json?: boolean };
+
+function subjectOf(run: string | undefined, person: string | undefined): ErasureRequest["subject"] {
+  if (run !== undefined && person === undefined) return { run };
+  if (run === undefined && person !== undefined) return { person };
+  throw new TeamError("usage", "Name either a run or a person.", {
+    hint: "Use `a2a-team erase RUN`, or `a2a-team erase --person NAME`.",
+  });
+}
+
+/** Each agent that is down is started for this command, on the same store. */
+async function eraseEverywhere(team: TeamFile, request: ErasureRequest): Promise<ErasureReport> {
+  const addresses = new Map<string, string>();
+  const down: string[] = [];
+  for (const [name, agent] of team.agents) {
+    const address = configuredAddresses(team).get(name);
+    if (address === undefined) continue;
+    if (agent.elsewhere) {
+      throw new TeamError("usage", `This is one agent's slice of the team, and ${name} runs elsewhere.`, {
+        hint: "Erase from the folder that has the whole team file.",
+      });
+    }
+    addresses.set(name, address);
+    if (await isUp(team, name, address)) continue;
+    if (address !== directAddressOf(agent) && (await isUp(team, name, directAddressOf(agent)))) {
+      addresses.set(name, directAddressOf(agent));
+    } else down.push(name);
+  }
+  if (down.length === 0) return eraseAt(team, addresses, request);
+  const running = await startTeam(team, { processes: true, private: true, resume: false, echo: false });
+  for (const name of down) addresses.set(name, running.addresses.get(name) ?? "");
+  const report = await eraseAt(team, addresses, request).finally(() => running.stop());
+  const away = down.filter((name) => team.agents.get(name)?.public_url);
+  const unreached = (name: string): string =>
+    `${name} is not up at its public_url. What it keeps on another machine's disk is not reached.`;
+  return { ...report, warnings: [...report.warnings, ...away.map(unreached)] };
+}
+
+function printReport({ person, erased, runs, agents }: ErasureReport): void {
+  if (agents.length === 0) return print(`Nothing of ${person} is stored.`);
+  if (runs.length > 0) {
+    const rows = runs.slice(0, MAX_LISTED).map(({ run, state, title }) => [run, state, oneLine(title, 60)]);
+    printTable(["RUN", "STATE", "REQUEST"], rows);
+    print(runs.length > MAX_LISTED ? `and ${runs.length - MAX_LISTED} more, which --json lists\n` : "");
+  }
+  printTable(
+    ["AGENT", "TASKS", "FILES", "MEMORY", "EVENTS", "KEPT"],
+    agents.map(({ agent, tasks, files, memory, events, kept }) => [
+      agent,
+      ...[tasks, files, memory, events].map(String),
+      oneLine(kept.join(", "), 60),
+    ]),
+  );
+  const what = `${runs.length} ${runs.length === 1 ? "run" : "runs"} of ${person}, with all that is listed`;
+  print(erased ? `\nErased ${what}.` : `\nNothing is erased yet. Add --yes to erase ${what}. It cannot be undone.`);
+}
+
+export async function erase(run: string | undefined, options: Options): Promise<void> {
+  const subject = subjectOf(run, options.person);
+  const team = await openTeam(options.team);
+  const only = isAdmin(team, options.as) ? undefined : options.as;
+  const report = await eraseEverywhere(team, { subject, only, isConfirmed: !!options.yes });
+  if (options.json) printJson(report, 2);
+  else printReport(report);
+  for (const warning of report.warnings) warn(warning);
+}

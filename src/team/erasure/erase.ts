@@ -1,0 +1,108 @@
+/** Takes an erasure to every agent of a team. */
+
+import { anonymousOf } from "../../config/access-settings.ts";
+import type { TeamFile } from "../../config/team-file.ts";
+import { messageOf, TeamError } from "../../core/errors.ts";
+import { newId } from "../../core/ids.ts";
+import { type Erasure, type ErasureReport, isEmpty, type Listing } from "../../core/task/erasure.ts";
+import type { ErasureSteps } from "../../runtime/erasure/eraser.ts";
+import { askAsOperator } from "../client/operator.ts";
+import type { Addresses } from "../slices.ts";
+import { openIdleStores } from "./idle-stores.ts";
+
+export interface ErasureRequest {
+  subject: { run: string } | { person: string };
+  /** The only person whose things may go. An admin has none. */
+  only?: string | undefined;
+  /** Otherwise it lists what would go. */
+  isConfirmed: boolean;
+}
+
+type Place = ErasureSteps & { name: string; warning?: string | undefined };
+
+function agentAt(team: TeamFile, name: string, address: string): Place {
+  const ask = async <Answer>(path: string, erasure?: Erasure): Promise<Answer> =>
+    JSON.parse(String(await askAsOperator(team, name, address, path, erasure && JSON.stringify(erasure))));
+  return {
+    name,
+    personOf: (run) => ask(`runs/${encodeURIComponent(run)}/person`),
+    list: (erasure) => ask("erasures/list", erasure),
+    stop: (erasure) => ask("erasures/stop", erasure),
+    finish: (erasure) => ask("erasures/finish", erasure),
+  };
+}
+
+async function erasureOf(places: readonly Place[], { subject, only }: ErasureRequest): Promise<Erasure> {
+  const own = { id: newId(), at: Date.now() };
+  if ("person" in subject) {
+    if (subject.person === (only ?? subject.person)) return { ...own, person: subject.person };
+    throw new TeamError("forbidden", `${only} is no admin, and may erase nobody else.`, {
+      hint: "Set `admin: true` on this client in the team file.",
+    });
+  }
+  const { run } = subject;
+  const person = (await Promise.all(places.map((place) => place.personOf(run)))).find((found) => found !== null);
+  if (person && person === (only ?? person)) return { ...own, person, runs: [run] };
+  throw new TeamError("run_not_found", `There is no run ${run}.`, { hint: "`a2a-team runs` lists them." });
+}
+
+/** A run that one agent adds has tasks at the others, so all are asked until none has more to add. */
+async function survey(places: readonly Place[], erasure: Erasure): Promise<[Erasure, (Place & { has: Listing })[]]> {
+  const found = await Promise.all(places.map(async (place) => ({ ...place, has: await place.list(erasure) })));
+  const runs = [...new Set(found.flatMap(({ has }) => has.runs))];
+  return runs.length > (erasure.runs?.length ?? 0) ? survey(places, { ...erasure, runs }) : [erasure, found];
+}
+
+/** Each place takes its step, whatever becomes of the others. */
+async function atEach(places: readonly Place[], step: "stop" | "finish", erasure: Erasure): Promise<string[]> {
+  const failures: string[] = [];
+  await Promise.all(
+    places.map((place) => place[step](erasure).catch((error) => failures.push(`${place.name}: ${messageOf(error)}`))),
+  );
+  return failures;
+}
+
+async function carryOut(places: readonly (Place & { has: Listing })[], erasure: Erasure): Promise<void> {
+  // Where the runs began comes last. So until every agent has the erasure on record, it can be asked for again.
+  const isHome = (place: (typeof places)[number]): boolean => place.has.own.length > 0 && !place.name.includes("/");
+  for (const group of [places.filter((place) => !isHome(place)), places.filter(isHome)]) {
+    const failures = await atEach(group, "stop", erasure);
+    if (failures.length > 0) throw unfinished(failures, "Mend the cause, and erase it again.");
+  }
+  const failures = await atEach(places, "finish", erasure);
+  if (failures.length > 0)
+    throw unfinished(failures, "It is on record. The agent tries again while it runs, and at its next start.");
+}
+
+function unfinished(failures: readonly string[], hint: string): TeamError {
+  return new TeamError("erasure_unfinished", `Not everything is erased yet. ${failures.join(" ")}`, { hint });
+}
+
+function requireKnown({ settings }: TeamFile, person: string): void {
+  if (Object.hasOwn(settings.clients ?? {}, person) || person === anonymousOf(settings)) return;
+  throw new TeamError("person_unknown", `The team has nothing of ${JSON.stringify(person)}, and no such client.`, {
+    hint: "`a2a-team runs` names each run's person. One who signs in by OIDC is CLIENT/SUBJECT.",
+  });
+}
+
+/** Every agent must be up at its address. Nothing is changed until each has said what it has. */
+export async function erase(team: TeamFile, addresses: Addresses, request: ErasureRequest): Promise<ErasureReport> {
+  const closes: (() => Promise<void>)[] = [];
+  try {
+    const agents = [...addresses].map(([name, address]) => agentAt(team, name, address));
+    const all = [...agents, ...(await openIdleStores(team, (close) => closes.unshift(close)))];
+    const [erasure, places] = await survey(all, await erasureOf(all, request));
+    const holders = places.filter(({ has }) => !isEmpty(has));
+    if (holders.length === 0) requireKnown(team, erasure.person);
+    if (request.isConfirmed) await carryOut(places, erasure);
+    return {
+      person: erasure.person,
+      erased: request.isConfirmed,
+      runs: holders.flatMap(({ name, has }) => has.own.map((run) => ({ ...run, agent: name }))),
+      agents: holders.map(({ name, has: { own, runs, ...holdings } }) => ({ agent: name, ...holdings })),
+      warnings: holders.flatMap(({ warning }) => warning ?? []),
+    };
+  } finally {
+    for (const close of closes) await close();
+  }
+}

@@ -1,0 +1,72 @@
+/** Stores that no agent runs on: those of evals, what `store copy` has left, and those of agents that are gone. */
+
+import { existsSync, readdirSync } from "node:fs";
+import { join, relative } from "node:path";
+import type { TeamFile } from "../../config/team-file.ts";
+import { isServed } from "../../config/topology.ts";
+import { isEmpty } from "../../core/task/erasure.ts";
+import { ignore } from "../../core/waiting.ts";
+import { type ErasureSteps, personOfRun } from "../../runtime/erasure/eraser.ts";
+import { holdingsOf, type Keeping } from "../../runtime/erasure/holdings.ts";
+import { openStore, type StoreLocation, sqlitePathOf } from "../../store/open.ts";
+import { dataDirOf } from "../agent/agent-context.ts";
+import { openAgent } from "../agent/open-agent.ts";
+import { evalFolders } from "../eval/history.ts";
+import { roleOf } from "../load.ts";
+import { configuredAddresses, sliceOf } from "../slices.ts";
+import { eraseFromLogs } from "./logs.ts";
+
+export interface IdleStore extends ErasureSteps {
+  /** Its folder, from the team's state folder. */
+  name: string;
+  /** Why not all of its folder can be searched. */
+  warning: string | undefined;
+}
+
+type OnClose = (close: () => Promise<void>) => void;
+
+function locationsOf(team: TeamFile): StoreLocation[] {
+  const inUse = [...team.agents].flatMap(([name, agent]) => (isServed(agent) && !team.settings.store ? [name] : []));
+  return [team.stateDir, ...evalFolders(team)].flatMap((stateDir) => {
+    const names = existsSync(join(stateDir, "agents")) ? readdirSync(join(stateDir, "agents")) : [];
+    return names
+      .filter((name) => stateDir !== team.stateDir || !inUse.includes(name))
+      .map((name) => ({ team: team.settings.name, name, stateDir }))
+      .filter((location) => existsSync(sqlitePathOf(location)));
+  });
+}
+
+async function openIdle(team: TeamFile, location: StoreLocation, onClose: OnClose): Promise<IdleStore> {
+  const { name, stateDir } = location;
+  const store = await openStore(location);
+  onClose(() => store.close());
+  const keeping: Keeping = { store, eraseFromLogs: (tasks) => eraseFromLogs(location, tasks) };
+  const role = roleOf(team.agents.get(name) ?? {});
+  if (role?.erasable) {
+    const asItWas = { ...team, stateDir, settings: { ...team.settings, store: undefined } };
+    const opened = await openAgent(role, sliceOf(asItWas, name, configuredAddresses(team)), ignore, store);
+    onClose(opened.close);
+    keeping.erasable = opened.erasable;
+  }
+  const folder = relative(team.stateDir, dataDirOf(location));
+  const others = role ? [] : readdirSync(dataDirOf(location)).filter((file) => !/^(tasks\.db|agent\.log)/.test(file));
+  return {
+    name: folder,
+    warning:
+      others.length > 0 ? `No agent runs on ${folder}, so these are not searched: ${others.join(", ")}.` : undefined,
+    personOf: (run) => personOfRun(store, run),
+    list: async (erasure) => (await holdingsOf(keeping, erasure)).listing,
+    // Nobody would go on with a record here, so it is erased while the run can still be named again.
+    async stop(erasure) {
+      const { listing, erase } = await holdingsOf(keeping, erasure);
+      if (!erasure.runs || !isEmpty(listing)) await erase();
+    },
+    finish: async () => undefined,
+  };
+}
+
+export async function openIdleStores(team: TeamFile, onClose: OnClose): Promise<IdleStore[]> {
+  const stores: IdleStore[] = [];
+  for (const location of locationsOf(team)) stores.push(await openIdle(team, location, onClose));
+  return stores;
+}
