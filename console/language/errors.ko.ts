@@ -108,7 +108,6 @@ export const KOREAN_ERRORS: Record<ErrorCode, string> = {
   peer_untrusted: "상대 에이전트의 TLS 인증서를 신뢰할 수 없습니다.",
   person_unknown: "그런 이름의 사용자가 없습니다.",
   plan_repeats: "새 계획이 방금 실패한 단계를 되풀이합니다.",
-  person_unknown: "그런 사용자가 없습니다.",
   policy_denied: "팀 정책이 이 작업을 허용하지 않습니다.",
   port_unavailable: "포트가 사용 중이거나 열 수 없습니다.",
   price_unknown: "모델의 가격을 알 수 없어 사용 한도를 지킬 수 없습니다.",

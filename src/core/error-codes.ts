@@ -107,7 +107,6 @@ export const ERROR_CODES = {
   peer_untrusted: "A peer's TLS certificate was not accepted.",
   person_unknown: "Nobody of that name is a client, or has asked the team anything.",
   plan_repeats: "A new plan repeats the step that has just failed.",
-  person_unknown: "The team knows no such person.",
   policy_denied: "The team's policy does not allow the action.",
   port_unavailable: "A port is in use, or may not be opened.",
   price_unknown: "A model has no known price, so a quota could not be kept.",
