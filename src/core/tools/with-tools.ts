@@ -28,9 +28,8 @@ async function typedCall(
  * through every other. Without `settings`, those that the task already has are used.
  */
 export function withTools(task: Task, settings = (task as { [SETTINGS]?: LoopSettings })[SETTINGS]): Task {
-  // Its properties are copied unread, since `signal` is made only when it is first asked for.
-  const outer: Task = Object.defineProperties({} as Task, Object.getOwnPropertyDescriptors(task));
-  return Object.assign(outer, {
+  const outer = {
+    ...task,
     [SETTINGS]: settings,
     generate: (prompt: string | AgentPrompt) =>
       settings && typeof prompt === "object" && prompt.tools?.some(isRunnable)
@@ -38,5 +37,6 @@ export function withTools(task: Task, settings = (task as { [SETTINGS]?: LoopSet
         : task.generate(prompt),
     call: (peer: string, input: string | Content, options?: CallOptions) =>
       options?.output ? unawaited(typedCall(task, peer, input, options)) : task.call(peer, input, options),
-  });
+  } as Task;
+  return outer;
 }

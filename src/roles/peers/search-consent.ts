@@ -10,7 +10,6 @@ import { languageOf } from "../../core/text/language.ts";
 import { consult } from "../model/optional.ts";
 import { searchWishIn } from "../wording/web.ts";
 import { can } from "./abilities.ts";
-import { withCall } from "./with-call.ts";
 
 /** `unasked` needs the person's yes unless the team says `confirm: false`, and `sensitive` always does. */
 const consent = z.enum(["asked", "unasked", "sensitive", "forbidden"]);
@@ -111,6 +110,6 @@ export function passingSearchConsent(agent: Agent): Agent {
       const searchConsent = consent.safeParse(stated).data ?? ownConsent();
       return task.call(peer, input, { ...options, hints: { ...options.hints, searchConsent } });
     };
-    return agent(withCall(task, call));
+    return agent({ ...task, call } as Task);
   };
 }

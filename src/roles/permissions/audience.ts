@@ -8,7 +8,6 @@ import type { Agent, CallOptions, Task } from "../../core/agent/agent.ts";
 import type { Content, Reply } from "../../core/agent/content.ts";
 import { isReply } from "../../core/agent/reply.ts";
 import { TeamError } from "../../core/errors.ts";
-import { withCall } from "../peers/with-call.ts";
 
 const audience = z.array(z.array(z.string()));
 
@@ -61,7 +60,7 @@ export function passingAudience(agent: Agent, strangers: readonly string[]): Age
       return calling;
     }
     try {
-      const returned = await agent(withCall(task, call));
+      const returned = await agent({ ...task, call } as Task);
       if (known.length === 0) return returned;
       const reply = typeof returned === "object" ? returned : { text: returned ?? "" };
       return isReply(reply) ? restrictedTo(reply, known) : reply;

@@ -54,24 +54,11 @@ export interface TaskParts {
 }
 
 /** The runtime passes values through, and leaves their types to the signatures that an agent sees. */
-type UntypedTask = Omit<Task, "signal" | "call" | "generate" | "step" | "waitFor"> & {
+type UntypedTask = Omit<Task, "call" | "generate" | "step" | "waitFor"> & {
   waitFor(name: string, options?: EventOptions): Promise<unknown>;
   call: UntypedCall;
   generate(prompt: string | Prompt): Promise<Generation>;
   step(name: string, run: (step: Step) => unknown, options?: StepOptions): Promise<unknown>;
-};
-
-const ATTEMPT = Symbol("attempt");
-
-/**
- * Most tasks never ask for their signal, which is slow to make. All share this getter, since V8 keeps one that is
- * written in an object literal, and all that it closes over, until a full collection.
- */
-const LAZY_SIGNAL = {
-  enumerable: true,
-  get(this: { [ATTEMPT]: Attempt }): AbortSignal {
-    return this[ATTEMPT].agentSignal;
-  },
 };
 
 /** The `Task` that an agent is handed: a plain object, so that a wrapper can spread it. */
@@ -128,6 +115,7 @@ export function createTask(parts: TaskParts): Task {
     messageId: message.messageId,
     run: runOf(attempt.view),
     origin,
+    signal: attempt.agentSignal,
     conversation: derivedId(owner, contextId),
     person: personOf(owner),
     groups: [...(attempt.submission.groups ?? [])],
@@ -247,7 +235,7 @@ export function createTask(parts: TaskParts): Task {
         restore: (value) => value,
       }),
   };
-  return Object.defineProperty(Object.defineProperty(task, ATTEMPT, { value: attempt }), "signal", LAZY_SIGNAL) as Task;
+  return task as Task;
 }
 
 function keyMissing(reasons: readonly string[]): TeamError {
