@@ -1,11 +1,16 @@
 import type pg from "pg";
 import { newId } from "../../core/ids.ts";
-import { ignore } from "../../core/waiting.ts";
+import { ignore, sleep } from "../../core/waiting.ts";
+import { Batch } from "./batch.ts";
 import type { Database } from "./database.ts";
 
 const PROBE_MS = 1000;
 /** After this many silent probes the connection is taken to be dead, though nothing has closed it. */
 const MAX_SILENT_PROBES = 10;
+/** A process may die between a commit and its notice, so after this many probes any task may have changed. */
+const PROBES_TO_DOUBT = 5;
+/** The writes of so long share a notice, but for the first after a quiet spell, which is announced at once. */
+const GATHER_MS = 5;
 
 /** A pooler makes up the process id that it greets a client with, since no one server process is that client's. */
 async function isPooled(client: pg.Client): Promise<boolean> {
@@ -16,13 +21,22 @@ async function isPooled(client: pg.Client): Promise<boolean> {
 /**
  * Tells this process of other processes' writes, by LISTEN and NOTIFY. Where notices do not arrive, as behind
  * a pooler or during an outage, it falls back to saying each second that any task may have changed.
+ *
+ * A notice follows its commit and is no part of it, since NOTIFY holds a lock on the whole server until its
+ * transaction is synced.
  */
 export class Notices {
   readonly #db: Database;
   readonly #self = newId();
   readonly #listeners: ((taskId?: string) => void)[] = [];
+  readonly #outgoing = new Batch((ids: string[]) =>
+    this.#notify(ids)
+      .then(() => sleep(GATHER_MS))
+      .then(() => []),
+  );
   #client: pg.Client | undefined;
   #timer: NodeJS.Timeout | undefined;
+  #probes = 0;
   #silentProbes = 0;
   #pooled = false;
 
@@ -30,9 +44,8 @@ export class Notices {
     this.#db = db;
   }
 
-  /** An SQL expression that announces writes to these tasks, adding its parameters to `values`. */
-  announcement(ids: readonly string[], values: unknown[]): string {
-    return `pg_notify($${values.push(this.#db.name)}, $${values.push([this.#self, ...ids].join(" "))})`;
+  announce(ids: readonly string[]): void {
+    for (const id of ids) void this.#outgoing.add(id);
   }
 
   subscribe(listener: (taskId?: string) => void): void {
@@ -45,9 +58,14 @@ export class Notices {
     for (const listener of this.#listeners) listener(taskId);
   }
 
-  close(): void {
+  async close(): Promise<void> {
     clearInterval(this.#timer);
     this.#drop(this.#client);
+    await this.#outgoing.idle();
+  }
+
+  async #notify(ids: readonly string[]): Promise<void> {
+    await this.#db.query("SELECT pg_notify($1, $2)", [this.#db.name, [this.#self, ...ids].join(" ")]).catch(ignore);
   }
 
   async #listen(): Promise<void> {
@@ -83,12 +101,11 @@ export class Notices {
       this.tell();
       return;
     }
+    this.#probes += 1;
     this.#silentProbes += 1;
     if (this.#silentProbes % MAX_SILENT_PROBES === 0) this.#drop(this.#client);
     if (!this.#client) void this.#listen();
-    if (this.#silentProbes > 2) this.tell();
-    if (this.#silentProbes < 2) return;
-    const values: unknown[] = [];
-    this.#db.query(`SELECT ${this.announcement([], values)}`, values).catch(ignore);
+    if (this.#silentProbes > 2 || this.#probes % PROBES_TO_DOUBT === 0) this.tell();
+    if (this.#silentProbes >= 2) void this.#notify([]);
   }
 }

@@ -87,6 +87,8 @@ export class PostgresStore implements Store {
   }
 
   async events(id: string, seq = 0, limit?: number): Promise<LoggedEvent[]> {
+    // Each follower of a task looks for news whenever any task may have changed, and mostly there is none.
+    if (limit !== undefined && ((await this.get(id))?.seq ?? 0) <= seq) return [];
     const sql = `SELECT seq, at::float8, events FROM ${this.#schema}.commits
       WHERE task = (SELECT num FROM ${this.#schema}.tasks WHERE id = $1) AND seq > $2 ORDER BY seq LIMIT $3`;
     const commits = await this.#db.query<{ seq: number; at: number; events: string }>(sql, [toText(id), seq, limit]);
@@ -184,8 +186,8 @@ export class PostgresStore implements Store {
   }
 
   async close(): Promise<void> {
-    this.#notices.close();
     await this.#writes.idle();
+    await this.#notices.close();
     await this.#db.close();
   }
 

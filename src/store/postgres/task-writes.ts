@@ -89,14 +89,16 @@ export class TaskWrites {
         WHERE tasks.id = ANY(ARRAY(SELECT id FROM locked)) AND tasks.id = next.id AND tasks.revision = next.follows
         RETURNING num, tasks.id
       ), logged AS (${this.#log(revisions, values)})
-      SELECT ARRAY(SELECT id FROM written) AS written, ${this.#notices.announcement(ids, values)}`;
+      SELECT id FROM written`;
     try {
-      const [result] = await this.#db.query<{ written: string[] }>(sql, values);
-      return ids.map((id) => result?.written.includes(id) ?? false);
+      const written = new Set((await this.#db.query<{ id: string }>(sql, values)).map(({ id }) => id));
+      return ids.map((id) => written.has(id));
     } catch (error) {
       // The commit may have gone through with only its reply lost, and nobody else would tell this process.
       for (const id of ids) this.#notices.tell(id);
       throw error;
+    } finally {
+      this.#notices.announce(ids);
     }
   }
 
