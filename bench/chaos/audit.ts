@@ -2,17 +2,18 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { sha256 } from "../../src/core/ids.ts";
 import { isObject } from "../../src/core/json.ts";
 import { dataOf } from "../../src/core/task/parts.ts";
 import { TaskView } from "../../src/core/task/task-view.ts";
-import { type Answer, entriesOf, type Watched } from "./clients.ts";
+import { type Answer, entriesOf, fileOf, type Watched } from "./clients.ts";
 import { eventsOf, type Stored, triggerOf } from "./stores.ts";
 import { faultsOfTicks, owedTicks, tickOf, type Uptime } from "./ticks.ts";
 
 const HOP_STEPS = ["in", "out"];
-const LAST_HOP_STEPS = ["in", "woke", "gave-up", "out"];
+const LAST_HOP_STEPS = ["in", "woke", "gave-up", "stamp", "out"];
 
-type Execution = { task: string; step: string; at: number; deadline?: number; nonce: string };
+type Execution = { task: string; step: string; at: number; deadline?: number; nonce?: string };
 
 export interface Audit {
   violations: string[];
@@ -51,11 +52,17 @@ function* faultsOfTask(task: Stored, steps: string[], executions: Execution[]): 
     const again = all.filter(
       ({ nonce, retries }, index) => nonce !== result?.nonce || retries === all[index - 1]?.retries,
     );
-    const ran = executions.filter((execution) => execution.task === row.id && execution.step === step);
+    const ran = executions.filter((execution) => execution.step === step);
     if (!result || again.length > 0) yield `did not record ${step} exactly once`;
     else if (!ran.some(({ nonce }) => nonce === result.nonce)) yield `recorded a result that ${step} never gave`;
     else if (ran.some(({ at }) => at > result.at)) yield `ran ${step} again after it had finished`;
     if (ran.some(({ at, deadline = 0 }) => at < deadline)) yield `ran ${step} before its timer's deadline`;
+  }
+  const turns = eventsOf(task, "operation_started").filter(({ label }) => label === "generate");
+  for (const [index, key] of [...new Set(turns.map((turn) => turn.key))].entries()) {
+    const answeredAt = eventsOf(task, "operation_finished").find((finished) => finished.key === key)?.at ?? 0;
+    const calls = executions.filter(({ step }) => step === `model ${index + 1}`);
+    if (calls.length === 0 || calls.some(({ at }) => at > answeredAt)) yield "called its model again, or never";
   }
 }
 
@@ -64,7 +71,8 @@ function* faultsOfAnswer(n: number, hops: Stored[], seen: Watched): Generator<st
   const last = hops.slice(-1);
   const approved = eventsOf(last[0]!, "question_answered")[0]?.decided?.approved;
   const waits = [...said("woke", last), ...said("gave-up", last), `event:${n} approved:${approved} again:null `];
-  const answer = [...said("in"), ...waits, ...said("out").reverse()].join("");
+  const loop = [...said("stamp", last), `file:${sha256(fileOf(n))} `];
+  const answer = [...said("in"), ...waits, ...loop, ...said("out").reverse()].join("");
   if (seen.state !== "completed" || seen.text !== answer) yield `was answered ${seen.state} "${seen.text}"`;
   const { row, events } = hops[0]!;
   const entries = entriesOf(new TaskView({ ...row, agent: "front" }, events).timeline);
@@ -137,8 +145,9 @@ export function audit(dir: string, stores: Stored[][], watched: Watched[], uptim
   for (const task of tasks) {
     const { id, title } = task.row;
     const steps = triggerOf(task) ? ["in"] : stores.at(-1)?.includes(task) ? LAST_HOP_STEPS : HOP_STEPS;
-    for (const fault of faultsOfTask(task, steps, executions)) violations.push(`Task ${id} (${title}) ${fault}.`);
-    cutOff += executions.filter((execution) => execution.task === id).length - steps.length;
+    const own = executions.filter((execution) => execution.task === id);
+    for (const fault of faultsOfTask(task, steps, own)) violations.push(`Task ${id} (${title}) ${fault}.`);
+    cutOff += own.filter(({ nonce }) => nonce).length - steps.length;
   }
   const answers = watched.flatMap(({ events, decisions, deliveries }) => [...events, ...decisions, ...deliveries]);
   const wakings = executions.filter(({ step }) => step === "woke").toReversed();

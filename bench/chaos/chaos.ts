@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { sleep } from "../../src/core/waiting.ts";
 import { sparePort } from "../../tests/support/services.ts";
 import { type Backend, type Servers, startServers, type UpTeam, up } from "../scale/processes.ts";
@@ -81,7 +82,12 @@ export async function chaos({ backend, seed, runs, faults }: Plan): Promise<Audi
     const members = {
       front: { replicas: REPLICAS, calls: ["middle"] },
       middle: { replicas: REPLICAS, calls: ["back"] },
-      back: { replicas: REPLICAS, port, events_from: ["shop"] },
+      back: {
+        replicas: REPLICAS,
+        port,
+        events_from: ["shop"],
+        model: fileURLToPath(new URL("./model.mjs", import.meta.url)),
+      },
     };
     const settings = { ...servers.settings, lease: `${LEASE_MS}ms`, clients: CLIENTS, triggers: TRIGGERS };
     const team = await up(new URL("./hop.mjs", import.meta.url), settings, members);

@@ -41,6 +41,11 @@ export interface Watched {
   deliveries: Answer[];
 }
 
+/** Neighbouring runs send the same file, which is stored once. */
+export function fileOf(n: number): Buffer {
+  return Buffer.alloc(20_000, `order ${n >> 1};`);
+}
+
 export function entriesOf(timeline: readonly { seq: number }[]): string {
   return timeline.map(({ seq }) => `${seq},`).join("");
 }
@@ -107,7 +112,12 @@ export async function play(urls: { front: string; back: string }, n: number): Pr
   async function person(): Promise<void> {
     const { state, text } = await request(
       clientConnection("front", urls.front, true, CLIENTS.person.token),
-      { content: { text: String(n) } },
+      {
+        content: {
+          text: String(n),
+          files: [{ name: "order.bin", mediaType: "application/octet-stream", bytes: fileOf(n) }],
+        },
+      },
       {
         signal,
         until: (task) => task.settled,

@@ -1,10 +1,11 @@
-/** npm run bench:scale -- [replicas] [cost] [--backend all|redis|postgres|sqlite] */
+/** npm run bench:scale -- [replicas] [cost] [dbos] [--backend all|redis|postgres|sqlite] */
 
 import { parseArgs } from "node:util";
 import { report } from "../speed/figures.ts";
 import { cost } from "./cost.ts";
 import { type Backend, backendsNamed, type Servers, startServers } from "./processes.ts";
 import { throughput } from "./throughput.ts";
+import { versusDbos } from "./versus-dbos.ts";
 
 async function onNew<T>(backend: Backend, measure: (servers: Servers) => Promise<T>): Promise<T> {
   const servers = await startServers(backend);
@@ -25,12 +26,13 @@ const MEASURES: Record<string, (backend: Backend) => Promise<void>> = {
       for (const [name, value] of Object.entries(figures)) report(name, [value], "");
     }
   },
+  dbos: async (backend) => void (backend === "postgres" && (await versusDbos())),
 };
 
 const options = { backend: { type: "string", default: "all" } } as const;
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 for (const name of positionals.length > 0 ? positionals : Object.keys(MEASURES)) {
   const measure = MEASURES[name];
-  if (!measure) throw new Error(`The measures are ${Object.keys(MEASURES).join(" and ")}.`);
+  if (!measure) throw new Error(`The measures are ${Object.keys(MEASURES).join(", ")}.`);
   for (const backend of backendsNamed(values.backend)) await measure(backend);
 }

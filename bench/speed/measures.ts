@@ -13,8 +13,10 @@ import { interleaved, medianMs, ratio, report } from "./figures.ts";
 import { files } from "./files.ts";
 import { call, connection, echo, flood, stream, streamChunks } from "./load.ts";
 import { loop } from "./loop.ts";
+import { office } from "./office.ts";
 import { repository } from "./repository.ts";
 import { sleepers } from "./sleepers.ts";
+import { streams } from "./streams.ts";
 import { CLI, other, ours, relayTo, type Subject, scratchDir } from "./subjects.ts";
 
 const ROUNDS = 5;
@@ -41,7 +43,7 @@ async function throughput(): Promise<void> {
     "SDK in memory": () => flood(sdk.port, { ms: ROUND_MS }),
     "SDK on SQLite": () => flood(sqlite.port, { ms: ROUND_MS }),
   });
-  ratio("times the SDK in memory", rate["a2a-team"] / rate["SDK in memory"], "2");
+  ratio("times the SDK in memory", rate["a2a-team"] / rate["SDK in memory"], "3");
   ratio("times the SDK on SQLite", rate["a2a-team"] / rate["SDK on SQLite"], "10");
   ratio("with a token, of without", rate["a2a-team, with an agent's token"] / rate["a2a-team"], "0.85");
   if (process.argv.includes("--chart")) {
@@ -70,7 +72,7 @@ async function hop(): Promise<void> {
     direct: () => medianMs(200, () => echo(direct)),
     "through a second agent": () => medianMs(200, () => echo(relayed)),
   });
-  ratio("ms added by a hop", ms["through a second agent"] - ms.direct, "under 5");
+  ratio("ms added by a hop", ms["through a second agent"] - ms.direct, "under 2");
   await interleaved(21, "ms", {
     "first token, direct": () => firstToken(direct),
     "first token, through a second agent": () => firstToken(relayed),
@@ -225,4 +227,6 @@ export const MEASURES: Record<string, () => Promise<void>> = {
   repository,
   autopilot,
   sleepers,
+  streams,
+  office,
 };

@@ -3,10 +3,11 @@
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DatabaseSync } from "@photostructure/sqlite";
-import { median, ratio, report } from "./figures.ts";
+import { interleaved, median, ratio, report } from "./figures.ts";
+import { flood } from "./load.ts";
 import { ours, relayTo, type Subject, scratchDir, send } from "./subjects.ts";
 
-const TASKS = 100_000;
+const TASKS = 1_000_000;
 const IDLE_MS = 20_000;
 const SLEEPER = { run: resolve("bench/speed/servers/sleeper.mjs") };
 
@@ -21,6 +22,7 @@ function multiply(dir: string, agent: string): void {
   const [task] = db.prepare("SELECT holder, due_at FROM tasks").all();
   if (task?.holder !== null) throw new Error(`The task of ${agent} has not parked.`);
   db.exec(`
+    PRAGMA cache_size = -1000000;
     WITH RECURSIVE copies (n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM copies WHERE n < ${TASKS})
     INSERT INTO tasks (num, id, owner, context_id, message_id, title, state, priority, created_at, updated_at, seq, due_at, lease, crashes, questions)
     SELECT n, id || n, owner || n, context_id, message_id, title, state, priority, created_at, updated_at, seq, due_at + n, lease, crashes, questions
@@ -71,11 +73,20 @@ async function idle(label: string, dir: string): Promise<{ rssMb: number; cpu: n
 }
 
 export async function sleepers(): Promise<void> {
-  const one = await idle("1 asleep", await sleepingTeam());
+  const alone = await sleepingTeam();
+  const one = await idle("1 asleep", alone);
   const dir = await sleepingTeam();
   for (const agent of ["echo", "relay"]) multiply(dir, agent);
-  const many = await idle("100,000 asleep", dir);
+  const many = await idle("1,000,000 asleep", dir);
   ratio("MB more", many.rssMb - one.rssMb, "under 20");
   ratio("% of a core more", many.cpu - one.cpu, "under 1");
-  ratio("times the start", many.startMs / one.startMs, "1");
+  ratio("times the start", many.startMs / one.startMs, "1.2");
+  const [few, crowded] = [await ours(alone), await ours(dir)];
+  for (const { port } of [few, crowded]) await flood(port, { ms: 3000 });
+  const rate = await interleaved(5, "tasks/s", {
+    "1 asleep": () => flood(few.port, { ms: 2000 }),
+    "1,000,000 asleep": () => flood(crowded.port, { ms: 2000 }),
+  });
+  ratio("times the throughput", rate["1,000,000 asleep"] / rate["1 asleep"], "0.8");
+  for (const agent of [few, crowded]) await agent.stop();
 }

@@ -100,9 +100,9 @@ export function relayTo(echo: Subject, name: "relay" | "front" = "relay"): Promi
   return launch(echo.port + (name === "relay" ? 1 : 2), echo.dir, [CLI, "serve", name]);
 }
 
-export function other(kind: "bare" | "sdk" | "sdk-sqlite"): Promise<Subject> {
+export function other(kind: "bare" | "sdk" | "sdk-sqlite" | "slow-model"): Promise<Subject> {
   const port = takePorts();
-  const script = join(SERVERS, kind === "bare" ? "bare.mjs" : "sdk.mjs");
+  const script = join(SERVERS, `${kind.replace("-sqlite", "")}.mjs`);
   return launch(port, scratchDir(), [script, String(port), ...(kind === "sdk-sqlite" ? ["tasks.db"] : [])]);
 }
 
