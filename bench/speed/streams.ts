@@ -10,7 +10,7 @@ const OPENED_AT_ONCE = 100;
 
 export async function streams(): Promise<void> {
   const provider = await other("slow-model");
-  const model = { name: "openai-compatible/slow", timeout: "10m", url: `http://127.0.0.1:${provider.port}/v1` };
+  const model = { name: "openai/slow", timeout: "10m", url: `http://127.0.0.1:${provider.port}/v1` };
   const team = await ours(scratchDir(), { run: undefined, role: "assistant", model, concurrency: STREAMS + 1 });
   async function answerTimes(label: string): Promise<void> {
     const times: number[] = [];
