@@ -12,6 +12,7 @@ import { scroll, watch } from "./frames.ts";
 
 const RUNS = 10_000;
 const EVENTS = 5000;
+const DIFF_LINES = 5000;
 const SENDERS = 50;
 
 async function freePort(): Promise<number> {
@@ -89,6 +90,15 @@ async function longRun(page: Page): Promise<void> {
   await watch(page, "Scroll its timeline", () => scroll(page, "Timeline"));
 }
 
+async function longDiff(page: Page): Promise<void> {
+  await page.locator("#composer").fill(`diff ${DIFF_LINES}`);
+  await watch(page, `Open a diff of ${DIFF_LINES} lines`, async () => {
+    await page.keyboard.press("Enter");
+    await page.locator(`ol[aria-label=Changes] [aria-setsize='${DIFF_LINES}']`).first().waitFor();
+  });
+  await watch(page, "Scroll it", () => scroll(page, "Changes"));
+}
+
 const dir = mkdtempSync(join(tmpdir(), "a2a-bench-"));
 const port = await freePort();
 const agents = { busy: { run: resolve("bench/console/busy.mjs"), port: await freePort() } };
@@ -108,6 +118,7 @@ try {
   await firstLoad(page, `http://127.0.0.1:${port}`);
   await pastRuns(page);
   await longRun(page);
+  await longDiff(page);
 } finally {
   team.kill("SIGINT");
   await Promise.all([browser.close(), ended]);

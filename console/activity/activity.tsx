@@ -1,6 +1,7 @@
 import { Paperclip } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { describeFile, isFile, textOf } from "../../src/core/task/parts.ts";
+import { stepsOf } from "../../src/core/task/steps.ts";
 import type { Run } from "../../src/react/index.ts";
 import { useIsBoardNote } from "../board/has-board.ts";
 import { useText } from "../language/text.ts";
@@ -8,7 +9,6 @@ import { Loading } from "../ui/notices.tsx";
 import { Scroll } from "../ui/scroll.tsx";
 import { Graph } from "./graph.tsx";
 import { Roster } from "./roster.tsx";
-import { stepsOf } from "./steps.ts";
 import { Timeline } from "./timeline.tsx";
 
 export function Activity({ run }: { run: Run }): ReactNode {

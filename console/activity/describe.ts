@@ -5,21 +5,25 @@ import {
   Dot,
   FileDiff,
   Forward,
+  GitBranch,
   Hand,
+  Hourglass,
   ListChecks,
   ListOrdered,
+  RefreshCw,
   RotateCcw,
   StickyNote,
   TriangleAlert,
+  Trophy,
   Vote,
   Wrench,
 } from "lucide-react";
 import { isObject } from "../../src/core/json.ts";
 import type { TimelineEntry } from "../../src/core/task/extension.ts";
+import { objectsIn, requirementsOf, shown, verdictOf } from "../../src/core/task/notes.ts";
+import type { Step } from "../../src/core/task/steps.ts";
 import type { Text } from "../language/text.ts";
 import { type Look, REVIEW_LOOKS } from "../ui/state-marks.tsx";
-import { objectsIn, requirementsOf, shown, verdictOf } from "./notes.ts";
-import type { Step } from "./steps.ts";
 
 type Description = Look & { text: string; detail?: string };
 
@@ -48,6 +52,10 @@ function describeNote(entry: TimelineEntry & { type: "note" }, t: Text): Descrip
       return { icon: Forward, tone: QUIET, text: t.handoff(shown(fields.to)), detail: shown(fields.reason) };
     case "vote":
       return { icon: Vote, tone: "font-medium", text: t.vote(shown(fields.winner ?? t.noWinner)) };
+    case "chosen":
+      return { icon: Trophy, tone: "font-medium", text: t.choseResultOf(shown(fields.agent)) };
+    case "branch":
+      return { icon: GitBranch, tone: "font-medium", text: t.leftBranch, detail: shown(fields.branch) };
     case "effect":
       return { icon: StickyNote, tone: QUIET, text: t.effect, detail: shown(data) };
     case "tool":
@@ -66,8 +74,15 @@ export function describe({ entry, closing }: Step, t: Text): Description {
       const detail = tokens && t.tokenCount(tokens.inputTokens + tokens.outputTokens);
       return { icon: Cpu, tone: QUIET, text: entry.model, detail };
     }
-    case "question_asked":
-      return { icon: Hand, tone: "text-warning", text: entry.question.text };
+    case "task_resumed":
+      return { icon: RefreshCw, tone: "text-warning font-medium", text: t.resumed(entry.agent) };
+    case "budget_awaited":
+      return { icon: Hourglass, tone: "text-warning", text: t.awaitsBudget, detail: entry.setting };
+    case "question_asked": {
+      const { approved } = closing?.type === "question_answered" ? (closing.decided ?? closing) : {};
+      const answer = approved === undefined ? "" : `${t.approvalAnswers[approved ? "approved" : "declined"]}: `;
+      return { icon: Hand, tone: "text-warning", text: answer + entry.question.text };
+    }
     case "action_decided":
       return { icon: Hand, tone: "text-warning", text: entry.action, detail: entry.ruling.rule.text };
     case "warning":

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { isTask, type Step } from "../../src/core/task/steps.ts";
 import { isEnded, type TaskState } from "../../src/core/task/wire.ts";
 import type { Outline } from "../../src/server/console/api.ts";
 import { useText } from "../language/text.ts";
@@ -7,7 +8,6 @@ import { AgentMark, useAgentColour } from "../ui/agent-mark.tsx";
 import { Scroll } from "../ui/scroll.tsx";
 import { StateIcon } from "../ui/state-marks.tsx";
 import { type Line, layOut, lineBetween, NODE, type Point } from "./graph-layout.ts";
-import { isTask, type Step } from "./steps.ts";
 
 /** Below this the names cannot be read, so a larger team scrolls instead. */
 const MIN_ZOOM = 0.68;

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { previewParts } from "../../src/core/task/parts.ts";
+import type { Step } from "../../src/core/task/steps.ts";
 import type { Run } from "../../src/react/index.ts";
 import type { Text } from "../language/text.ts";
 import { useText } from "../language/text.ts";
 import { JsonCode } from "../result/code.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import type { Step } from "./steps.ts";
 
 function messagesOf({ entry, closing, agent }: Step, { history, parts }: Run, t: Text): [string, object][] {
   if (entry.type === "call_started") {

@@ -1,13 +1,14 @@
+import { Trophy } from "lucide-react";
 import type { ReactNode } from "react";
+import { planOf, requirementsOf } from "../../src/core/task/notes.ts";
 import { describeFile, isFile, textOf } from "../../src/core/task/parts.ts";
+import { isTask, type Step } from "../../src/core/task/steps.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";
 import { useTeam } from "../shell/team.ts";
 import { AgentMark, useAgentColour } from "../ui/agent-mark.tsx";
 import { StateIcon } from "../ui/state-marks.tsx";
 import { describe } from "./describe.ts";
-import { planOf, requirementsOf } from "./notes.ts";
-import { isTask, type Step } from "./steps.ts";
 
 interface Props {
   step: Step;
@@ -38,16 +39,15 @@ export function StepRow({ step, axis, priced, onOpen }: Props): ReactNode {
         <span className="flex shrink-0 items-center pl-3 text-right text-[11px] whitespace-nowrap text-muted tabular-nums">
           <Bar step={step} axis={axis} />
           <span className="w-12">{format.duration((step.end ?? axis.end) - entry.at)}</span>
-          {priced && (
-            <span className="w-14 @max-md:hidden">{costUsd > 0 && isTask(step) && format.dollars(costUsd)}</span>
-          )}
+          {priced && <span className="w-14">{costUsd > 0 && isTask(step) && format.dollars(costUsd)}</span>}
         </span>
       )}
     </button>
   );
 }
 
-function TaskLabel({ step: { agent, entry, state } }: { step: Step }): ReactNode {
+function TaskLabel({ step: { agent, entry, state, chosen } }: { step: Step }): ReactNode {
+  const t = useText();
   const parts = entry.type === "call_started" ? entry.message.parts : [];
   const reviews = useTeam().edges.some(({ from, to, review }) => review && from === entry.agent && to === agent);
   const files = parts.filter(isFile).map((part, index) => describeFile(part, index).name);
@@ -56,6 +56,7 @@ function TaskLabel({ step: { agent, entry, state } }: { step: Step }): ReactNode
     <>
       <AgentMark name={agent} small />
       <span className="max-w-full shrink-0 truncate py-0.5 text-[13px] font-semibold">{agent}</span>
+      {chosen && <Trophy role="img" aria-label={t.chosen} className="size-3.5 text-success" />}
       {state && state !== "completed" && <StateIcon state={state} className="size-3.5" />}
       <span className="truncate text-xs text-muted">{(reviews && files.join(", ")) || request}</span>
     </>
@@ -99,9 +100,15 @@ function Bar({ step, axis }: Pick<Props, "step" | "axis">): ReactNode {
   const { entry, state, end = axis.end } = step;
   const share = (ms: number): string => `${Math.min(100, Math.max(0, (100 * ms) / (axis.end - axis.start || 1)))}%`;
   const own = isTask(step) ? "bg-agent" : "bg-agent/45";
-  const colour = entry.type === "question_asked" ? "bg-warning/60" : state === "failed" ? "bg-error" : own;
+  const colour = ["question_asked", "budget_awaited"].includes(entry.type)
+    ? "bg-warning/60"
+    : state === "failed"
+      ? "bg-error"
+      : own;
   return (
-    <span className={`flex w-[27cqw] overflow-hidden rounded-full bg-base-content/5 ${isTask(step) ? "h-2" : "h-1"}`}>
+    <span
+      className={`flex w-[27cqw] @max-md:w-[12cqw] overflow-hidden rounded-full bg-base-content/5 ${isTask(step) ? "h-2" : "h-1"}`}
+    >
       <span style={{ width: share(entry.at - axis.start) }} />
       <span
         className={`min-w-1 shrink-0 rounded-full ${colour} ${state === "working" ? "motion-safe:animate-pulse" : ""}`}

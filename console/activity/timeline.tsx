@@ -1,4 +1,5 @@
 import { type ReactNode, Suspense, useState } from "react";
+import type { Step } from "../../src/core/task/steps.ts";
 import { isEnded } from "../../src/core/task/wire.ts";
 import type { Run } from "../../src/react/index.ts";
 import { PromptDialog } from "../inside/lazy.ts";
@@ -8,7 +9,6 @@ import { useNow } from "../ui/use-now.ts";
 import { VirtualList } from "../ui/virtual-list.tsx";
 import { RawMessages } from "./raw-messages.tsx";
 import { StepRow } from "./step-row.tsx";
-import type { Step } from "./steps.ts";
 
 export function Timeline({ run, steps }: { run: Run; steps: readonly Step[] }): ReactNode {
   const t = useText();

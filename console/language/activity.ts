@@ -103,6 +103,17 @@ export const activity = {
     (winner: string) => `Vote: ${winner}`,
     (winner) => `투표 결과: ${winner}`,
   ),
+  chosen: both("Chosen", "채택됨"),
+  choseResultOf: both(
+    (agent: string) => `Chose the result of ${agent}`,
+    (agent) => `${agent}의 결과를 채택`,
+  ),
+  leftBranch: both("Left a branch", "브랜치 생성"),
+  resumed: both(
+    (agent: string) => `${agent} crashed, and resumed here`,
+    (agent) => `${agent} 비정상 종료 후 여기서 재개`,
+  ),
+  awaitsBudget: both("Waits for budget that another call holds", "다른 호출이 잡아 둔 예산을 기다림"),
   rawMessages: both("Raw A2A messages", "A2A 원본 메시지"),
   rawHint: both(
     "Long texts and the contents of files are cut short here.",

@@ -1,8 +1,11 @@
 import { splitCitations } from "../../src/core/text/citations.ts";
+import { unmasked } from "../../src/core/text/quotations.ts";
 
 interface Node {
   type: string;
   value?: string;
+  url?: string;
+  alt?: string;
   children?: Node[];
   data?: object;
 }
@@ -28,5 +31,13 @@ export function citations(sourceCount: number): (tree: Node) => void {
     node.children = node.children.flatMap((child) =>
       child.type === "text" ? cited(child.value ?? "", sourceCount) : child,
     );
+  };
+}
+
+/** A remark plugin that gives quotations their signs back, once nothing is left to read a meaning into them. */
+export function unmasking(): (tree: Node) => void {
+  return function visit(node: Node): void {
+    for (const field of ["value", "url", "alt"] as const) node[field] &&= unmasked(node[field]);
+    node.children?.forEach(visit);
   };
 }

@@ -1,7 +1,10 @@
 /** The files of an answer, and how they leave the browser. */
 
 import { describeFile, isFile } from "../../src/core/task/parts.ts";
+import type { RunResult } from "../../src/core/task/result.ts";
+import { recordFiles } from "../../src/core/task/verdict-record.ts";
 import type { Part } from "../../src/core/task/wire.ts";
+import { isBinary } from "../../src/core/text/encoding.ts";
 
 export interface Delivered {
   /** Relative, and never leading out of the folder that it is unpacked in. */
@@ -10,6 +13,12 @@ export interface Delivered {
   mediaType: string;
   bytes: Uint8Array<ArrayBuffer>;
   url: string | undefined;
+}
+
+const MAX_SHOWN_BYTES = 1_000_000;
+
+export function textIn({ bytes, url }: Delivered): string | undefined {
+  return url || bytes.length > MAX_SHOWN_BYTES || isBinary(bytes) ? undefined : new TextDecoder().decode(bytes);
 }
 
 function decoded(base64: string): Uint8Array<ArrayBuffer> {
@@ -38,8 +47,10 @@ export function save(name: string, bytes: Uint8Array<ArrayBuffer>): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export async function saveZip(name: string, files: readonly Delivered[]): Promise<void> {
+/** With the run's verdicts, so that `verify` can check the unpacked folder. */
+export async function saveZip(result: RunResult, files: readonly Delivered[]): Promise<void> {
   const { zipSync } = await import("fflate");
   const entries = files.filter(({ url }) => !url).map(({ path, bytes }) => [path, bytes]);
-  save(name, new Uint8Array(zipSync(Object.fromEntries(entries))));
+  const record = recordFiles(result).map(({ name, bytes }) => [name, bytes]);
+  save(`run-${result.run.slice(0, 8)}.zip`, new Uint8Array(zipSync(Object.fromEntries([...entries, ...record]))));
 }

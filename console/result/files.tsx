@@ -1,90 +1,95 @@
-import { Download, FileText, Folder } from "lucide-react";
-import { Fragment, type ReactNode, useMemo, useState } from "react";
-import type { TimelineEntry } from "../../src/core/task/extension.ts";
-import type { Part } from "../../src/core/task/wire.ts";
-import { draftsOf } from "../activity/notes.ts";
+import { Download } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
+import type { Work } from "../../src/core/task/drafts.ts";
+import type { RunResult } from "../../src/react/index.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";
-import { Section } from "../ui/section.tsx";
-import { type Delivered, deliveredOf, saveZip } from "./delivered.ts";
+import { Choice } from "../ui/choice.tsx";
+import { Loading } from "../ui/notices.tsx";
+import { OrElse } from "../ui/or-else.tsx";
+import { type Delivered, saveZip } from "./delivered.ts";
+import { type Comparison, comparisonsOf, isPatch } from "./diff/comparisons.ts";
+import { FileTree } from "./file-tree.tsx";
 import { FileView } from "./file-view.tsx";
 
+const Changes = lazy(() => import("./diff/changes.tsx"));
+
+const TABS = ["files", "changes"] as const;
+
 interface Props {
-  run: string;
-  parts: readonly Part[];
-  timeline: readonly TimelineEntry[];
+  result: RunResult;
+  files: readonly Delivered[];
+  /** The reviews that these files came out of. */
+  works: readonly Work[];
 }
 
-export function Files({ run, parts, timeline }: Props): ReactNode {
+export function ZipButton({ result, files }: Omit<Props, "works">): ReactNode {
   const t = useText();
-  const files = useMemo(() => deliveredOf(parts), [parts]);
-  const drafts = useMemo(() => draftsOf(timeline), [timeline]);
-  const [chosen, setChosen] = useState<string>();
-  const file = files.find(({ path }) => path === chosen) ?? files[0];
-  const zip = (
-    <button
-      type="button"
-      className="btn btn-ghost text-primary btn-xs"
-      onClick={() => saveZip(`run-${run.slice(0, 8)}.zip`, files)}
-    >
+  if (files.every(({ url }) => url)) return null;
+  return (
+    <button type="button" className="btn btn-ghost text-primary btn-xs" onClick={() => saveZip(result, files)}>
       <Download className="size-3.5" />
       {t.downloadZip}
     </button>
   );
+}
+
+export function Files({ result, files, works }: Props): ReactNode {
+  const t = useText();
+  const comparisons = useMemo(() => comparisonsOf(works, files), [works, files]);
+  const [tab, setTab] = useState<(typeof TABS)[number]>(files.every(isPatch) ? "changes" : "files");
+  const [compared, setCompared] = useState(0);
+  const comparison = tab === "changes" ? comparisons[compared] : undefined;
+  function labelOf({ agent, before, after, patch }: Comparison): string {
+    const rounds = [before, after].flatMap((draft) => (draft ? t.round(draft.round) : []));
+    return agent ? `${agent} · ${rounds.join(" → ")}` : (patch?.path ?? "");
+  }
   return (
-    <Section title={t.files} aside={files.some(({ url }) => !url) && zip}>
-      <div className="panel overflow-hidden">
-        {files.length > 1 && <Tree files={files} selected={file} onSelect={setChosen} />}
-        {file && <FileView key={file.path} file={file} drafts={drafts} />}
-      </div>
-    </Section>
+    <div className="panel overflow-hidden">
+      {comparisons.length > 0 && (
+        <div className="flex items-center justify-between gap-3 border-b p-1.5">
+          <Choice options={TABS} labels={t.views} value={tab} onChange={setTab} />
+          {comparison && comparisons.length === 1 && (
+            <span className="truncate pr-1.5 text-xs text-muted">{comparison.agent && labelOf(comparison)}</span>
+          )}
+          {comparison && comparisons.length > 1 && (
+            <select
+              aria-label={t.rounds}
+              value={compared}
+              onChange={(event) => setCompared(Number(event.target.value))}
+              className="select h-7 w-auto min-w-0 select-sm"
+            >
+              {comparisons.map((one, index) => (
+                <option key={index} value={index}>
+                  {labelOf(one)}
+                </option>
+              ))}
+            </select>
+          )}
+        </div>
+      )}
+      {comparison ? (
+        <OrElse key={compared} instead={<p className="p-4 text-muted">{t.notShown}</p>}>
+          <Suspense fallback={<Loading />}>
+            <Changes run={result.run} comparison={comparison} />
+          </Suspense>
+        </OrElse>
+      ) : (
+        <Browser files={files} />
+      )}
+    </div>
   );
 }
 
-interface TreeProps {
-  files: readonly Delivered[];
-  selected: Delivered | undefined;
-  onSelect(path: string): void;
-}
-
-function Tree({ files, selected, onSelect }: TreeProps): ReactNode {
+function Browser({ files }: Pick<Props, "files">): ReactNode {
   const format = useFormat();
-  const indent = (depth: number) => ({ paddingLeft: 8 + depth * 16 });
+  const [chosen, setChosen] = useState<string>();
+  const file = files.find(({ path }) => path === chosen) ?? files[0];
+  const size = ({ url, bytes }: Delivered): ReactNode => !url && format.bytes(bytes.length);
   return (
-    <ul className="max-h-48 overflow-y-auto border-b p-1 text-[13px] leading-6">
-      {files.map((file, index) => {
-        const steps = file.path.split("/");
-        const folders = steps
-          .slice(0, -1)
-          .map((name, depth) => ({ name, depth, path: `${steps.slice(0, depth + 1).join("/")}/` }));
-        return (
-          <Fragment key={file.path}>
-            {folders
-              .filter(({ path }) => !files[index - 1]?.path.startsWith(path))
-              .map(({ name, depth, path }) => (
-                <li key={path} style={indent(depth)} className="flex items-center gap-2 text-muted">
-                  <Folder className="size-3.5" />
-                  {name}
-                </li>
-              ))}
-            <li>
-              <button
-                type="button"
-                aria-current={file === selected || undefined}
-                onClick={() => onSelect(file.path)}
-                style={indent(folders.length)}
-                className="flex w-full items-center gap-2 rounded-md pr-2 text-left hover:bg-base-200 aria-[current]:bg-primary/9 aria-[current]:font-medium"
-              >
-                <FileText className="size-3.5 text-muted" />
-                <span className="grow truncate">{steps.at(-1)}</span>
-                {!file.url && (
-                  <span className="shrink-0 text-xs font-normal text-muted">{format.bytes(file.bytes.length)}</span>
-                )}
-              </button>
-            </li>
-          </Fragment>
-        );
-      })}
-    </ul>
+    <>
+      {files.length > 1 && <FileTree files={files} selected={file} onSelect={setChosen} aside={size} />}
+      {file && <FileView key={file.path} file={file} />}
+    </>
   );
 }

@@ -1,15 +1,18 @@
 import { memo, type ReactNode, useMemo } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import gfm from "remark-gfm";
+import type { Source } from "../../src/core/agent/content.ts";
+import { withSectionsFenced } from "../../src/core/text/file-sections.ts";
+import { masked, withQuotesMasked } from "../../src/core/text/quotations.ts";
 import { useText } from "../language/text.ts";
 import { ExternalLink } from "../ui/external-link.tsx";
 import { Scroll } from "../ui/scroll.tsx";
-import { citations } from "./citations.ts";
+import { citations, unmasking } from "./citations.ts";
 import { Code } from "./code.tsx";
 
 export interface MarkdownProps {
   text: string;
-  sourceCount?: number;
+  sources?: readonly Source[];
   onCite?(index: number): void;
 }
 
@@ -38,7 +41,15 @@ const ELEMENTS: Components = {
   },
 };
 
-export default memo(function Rendered({ text, sourceCount = 0, onCite }: MarkdownProps): ReactNode {
+/** A line of a block quotation, but for a citation at its end. */
+const QUOTED_LINE = /(?<=^> ).*?(?=(?: \[[\d, ]{1,20}\])?$)/gm;
+
+/** What was quoted, and the files that were written out, are not the answer's own words, and so are not Markdown. */
+function withLiterals(text: string, sources: readonly Source[]): string {
+  return withSectionsFenced(withQuotesMasked(text, sources)).replace(QUOTED_LINE, masked);
+}
+
+export default memo(function Rendered({ text, sources = [], onCite }: MarkdownProps): ReactNode {
   const t = useText();
   const components = useMemo(
     (): Components => ({
@@ -59,13 +70,10 @@ export default memo(function Rendered({ text, sourceCount = 0, onCite }: Markdow
   // One tilde is how Korean writes a range, as in 3~5일, and strikes nothing out.
   return (
     <ReactMarkdown
-      remarkPlugins={[
-        [gfm, { singleTilde: false }],
-        [citations, sourceCount],
-      ]}
+      remarkPlugins={[[gfm, { singleTilde: false }], [citations, sources.length], unmasking]}
       components={components}
     >
-      {text}
+      {withLiterals(text, sources)}
     </ReactMarkdown>
   );
 });

@@ -1,21 +1,21 @@
-import { BookOpen, Check, Copy, FileCheck2, Globe, Layers, SearchX, Sparkles } from "lucide-react";
-import { type ReactNode, Suspense, useMemo, useState } from "react";
+import { BookOpen, FileCheck2, Globe, Layers, SearchX, Sparkles } from "lucide-react";
+import { type ReactNode, Suspense, useState } from "react";
 import type { Basis } from "../../src/core/agent/content.ts";
 import { textOf } from "../../src/core/task/parts.ts";
 import { isEnded } from "../../src/core/task/wire.ts";
 import { BADGES } from "../../src/core/text/language.ts";
 import type { Run, RunResult } from "../../src/react/index.ts";
-import { notedVerdicts } from "../activity/notes.ts";
 import { useHasBoard } from "../board/has-board.ts";
 import { BoardView, RunActions } from "../inside/lazy.ts";
 import { language, useText } from "../language/text.ts";
-import { IconButton } from "../ui/icon-button.tsx";
+import { CopyButton } from "../ui/copy-button.tsx";
 import { Empty, Loading, Problem, Warning } from "../ui/notices.tsx";
 import { Scroll } from "../ui/scroll.tsx";
 import { type Look, Pill, REVIEW_LOOKS, StatePill } from "../ui/state-marks.tsx";
 import { JsonCode } from "./code.tsx";
+import { Contenders } from "./contenders.tsx";
+import { Deliverables } from "./deliverables.tsx";
 import { Exchanges } from "./exchanges.tsx";
-import { Files } from "./files.tsx";
 import { Markdown } from "./markdown.tsx";
 import { QuestionForm } from "./question-form.tsx";
 import { SourceDialog, Sources } from "./sources.tsx";
@@ -46,7 +46,7 @@ export function Result({ run, expected }: { run: Run; expected: boolean }): Reac
         </div>
       )}
       {result && <Body run={run} result={result} />}
-      {result && <Usage result={result} limits={run.limits} timeline={run.timeline} />}
+      {result && <Usage run={run} result={result} />}
       {!result && !error && (expected || run.sending) && <Loading />}
       {!result && !expected && !run.sending && <Empty icon={FileCheck2} title={t.noResult} hint={t.noResultHint} />}
     </>
@@ -61,7 +61,6 @@ interface Props {
 function Standing({ run, result: { state, basis, review, files, text } }: Props): ReactNode {
   const t = useText();
   const badges = BADGES[language.useValue()];
-  const [copied, setCopied] = useState(false);
   const basisLook = basis && BASIS_LOOKS[basis];
   return (
     <div className="flex min-h-15 shrink-0 items-center gap-2 border-b py-2 pr-3 pl-5">
@@ -75,13 +74,7 @@ function Standing({ run, result: { state, basis, review, files, text } }: Props)
           {t.cancel}
         </button>
       )}
-      {isEnded(state) && text && isSecureContext && (
-        <IconButton
-          icon={copied ? Check : Copy}
-          label={t.copy}
-          onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(true))}
-        />
-      )}
+      {isEnded(state) && text && <CopyButton label={t.copy} text={text} />}
     </div>
   );
 }
@@ -91,20 +84,18 @@ function Body({ run, result }: Props): ReactNode {
   const { state, question, waiting, text, data, sources, files, warnings, error } = result;
   const locale = language.useValue();
   const [cited, setCited] = useState<number>();
-  const noted = useMemo(() => notedVerdicts(run.timeline), [run.timeline]);
   const hasBoard = useHasBoard(run);
-  const verdicts = result.verdicts.length > 0 ? result.verdicts : noted;
   return (
     <Scroll id={RESULT_ID} className="grid grow auto-rows-max grid-cols-1 content-start gap-4 px-5 py-4">
       <h2 className="line-clamp-3 text-[15px] leading-5 font-semibold tracking-tight lg:hidden">
         {textOf(run.history[0]?.parts ?? []) || t.untitled}
       </h2>
-      <Exchanges history={run.history} />
+      <Exchanges run={run} />
       {question && <QuestionForm key={question.id} question={question} sending={run.sending} onAnswer={run.answer} />}
       {error && state !== "canceled" && <Problem error={error} />}
       {state === "canceled" && !hasBoard && <p className="text-muted">{t.canceledHint}</p>}
       <Suspense>{hasBoard && <BoardView result={result} timeline={run.timeline} />}</Suspense>
-      {text && !hasBoard && <Markdown text={text} sourceCount={sources.length} onCite={setCited} />}
+      {text && !hasBoard && <Markdown text={text} sources={sources} onCite={setCited} />}
       {!text && data !== null && <JsonCode value={data} />}
       {waiting && (
         <p className="text-muted">
@@ -120,8 +111,9 @@ function Body({ run, result }: Props): ReactNode {
         <Warning key={warning}>{warning}</Warning>
       ))}
       {sources.length > 0 && <Sources sources={sources} onOpen={setCited} />}
-      {files.length > 0 && <Files run={result.run} parts={run.parts} timeline={run.timeline} />}
-      {verdicts.length > 0 && <Verdicts verdicts={verdicts} settled={isEnded(state)} />}
+      {isEnded(state) && <Contenders timeline={run.timeline} />}
+      {(isEnded(state) || files.length > 0) && <Deliverables run={run} result={result} />}
+      <Verdicts result={result} timeline={run.timeline} />
       <Suspense>
         <RunActions run={run} result={result} />
       </Suspense>

@@ -1,14 +1,12 @@
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { Source } from "../../src/core/agent/content.ts";
 import type { RunResult } from "../../src/react/index.ts";
 import type { Text } from "../language/text.ts";
 import { useText } from "../language/text.ts";
-import { request } from "../shell/api.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { ExternalLink } from "../ui/external-link.tsx";
-import { Loading } from "../ui/notices.tsx";
 import { Section } from "../ui/section.tsx";
+import { CitedPage, CitedRows, Computation } from "./cited/cited.tsx";
 
 function nameOf({ file, title, url }: Source): string {
   return String(file ?? title ?? url ?? "");
@@ -48,45 +46,35 @@ export function Sources({ sources, onOpen }: { sources: readonly Source[]; onOpe
   );
 }
 
-export function SourceDialog({
-  result,
-  index,
-  onClose,
-}: {
+interface DialogProps {
   result: RunResult;
   index: number;
   onClose(): void;
-}): ReactNode {
+}
+
+export function SourceDialog({ result, index, onClose }: DialogProps): ReactNode {
   const t = useText();
   const source = result.sources[index] ?? {};
-  const { page, url, query } = source;
+  const { page, row, url, query, attachment } = source;
   const quote = String(source.quote ?? "");
-  const picture = useQuery({
-    queryKey: ["cited page", result.run, index],
-    enabled: !!page && !!quote && /\.pdf$/i.test(nameOf(source)),
-    staleTime: Infinity,
-    async queryFn() {
-      const pdf = await (await request(`runs/${result.run}/sources/${index}`)).bytes();
-      return pdf.length > 0 ? (await import("./cited-page.ts")).drawCitedPage(pdf, Number(page), quote) : null;
-    },
-  });
+  const address = `runs/${result.run}/sources/${index}`;
+  const [name, place] = [nameOf(source), placeOf(source, t)];
   return (
-    <Dialog title={nameOf(source)} subtitle={placeOf(source, t)} onClose={onClose}>
-      {query && <pre className="rounded-lg bg-base-200 px-4 py-3 text-[13px] whitespace-pre-wrap">{String(query)}</pre>}
-      {quote ? (
+    <Dialog title={name} subtitle={place} onClose={onClose}>
+      {quote && !query && (
         <blockquote className="rounded-r-lg border-l-3 border-primary bg-primary/6 px-4 py-3 text-[15px] leading-relaxed whitespace-pre-wrap">
           {quote}
         </blockquote>
-      ) : (
-        !query && <p className="text-muted">{t.noQuote}</p>
       )}
+      {!quote && !query && <p className="text-muted">{t.noQuote}</p>}
       {url && (
         <p className="break-all">
           <ExternalLink href={String(url)}>{String(url)}</ExternalLink>
         </p>
       )}
-      {picture.isLoading && <Loading />}
-      {picture.data && <img src={picture.data} alt={placeOf(source, t)} className="w-full rounded-lg border" />}
+      {query && <Computation query={String(query)} result={quote} />}
+      {page && !attachment && /\.pdf$/i.test(name) && <CitedPage address={address} source={source} alt={place} />}
+      {row && !attachment && /\.(xls[xm]|[ct]sv)$/i.test(name) && <CitedRows address={address} row={row} />}
     </Dialog>
   );
 }

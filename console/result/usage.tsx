@@ -1,17 +1,11 @@
 import { type ReactNode, useMemo } from "react";
-import type { Limits, Usage as Spent, TimelineEntry } from "../../src/core/task/extension.ts";
+import type { Usage as Spent, TimelineEntry } from "../../src/core/task/extension.ts";
 import { Ledger } from "../../src/core/task/ledger.ts";
 import { isEnded } from "../../src/core/task/wire.ts";
-import type { RunResult } from "../../src/react/index.ts";
+import type { Run, RunResult } from "../../src/react/index.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";
 import { useNow } from "../ui/use-now.ts";
-
-interface Props {
-  result: RunResult;
-  limits: Limits;
-  timeline: readonly TimelineEntry[];
-}
 
 /** An agent sends its totals only when the run's state changes, so until the end they are added up here. */
 function spentSoFar(timeline: readonly TimelineEntry[]): Spent {
@@ -20,23 +14,14 @@ function spentSoFar(timeline: readonly TimelineEntry[]): Spent {
   return ledger.usage;
 }
 
-/** The time limit counts work, and not the time during which a question waits for a person. */
-function workedMs(timeline: readonly TimelineEntry[], now: number | undefined): number {
-  let waiting = 0;
-  let worked = 0;
-  for (const [index, { type, at }] of timeline.entries()) {
-    if (waiting === 0) worked += at - (timeline[index - 1]?.at ?? at);
-    if (type === "question_asked") waiting += 1;
-    if (type === "question_answered") waiting -= 1;
-  }
-  return worked + (now && waiting === 0 ? Math.max(0, now - (timeline.at(-1)?.at ?? now)) : 0);
-}
-
-export function Usage({ result, limits, timeline }: Props): ReactNode {
+export function Usage({ run, result }: { run: Run; result: RunResult }): ReactNode {
+  const { limits, timeline, worked, reconnecting } = run;
   const t = useText();
   const format = useFormat();
   const ended = isEnded(result.state);
-  const now = useNow(!ended);
+  // As the time limit does, it leaves out a wait and the time for which the team was down.
+  const works = result.state === "working" && !result.waiting && !reconnecting;
+  const now = useNow(works);
   const live = useMemo(() => spentSoFar(timeline), [timeline]);
   const { modelCalls, inputTokens, outputTokens, costUsd, complete } = ended ? result.usage : live;
   return (
@@ -47,7 +32,7 @@ export function Usage({ result, limits, timeline }: Props): ReactNode {
         <Meter label={t.cost} used={costUsd} max={limits.costUsd?.max} show={format.cost} />
         <Meter
           label={t.time}
-          used={workedMs(timeline, ended ? undefined : now)}
+          used={worked.ms + (works ? Math.max(0, now - worked.at) : 0)}
           max={limits.timeMs?.max}
           show={format.duration}
         />

@@ -1,9 +1,14 @@
+import { useQuery } from "@tanstack/react-query";
 import { BadgeAlert, BadgeCheck, Check, ChevronRight, CircleDashed, Minus, X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import type { Verdict } from "../../src/core/agent/content.ts";
 import type { JsonObject } from "../../src/core/json.ts";
-import { objectsIn, shown } from "../activity/notes.ts";
+import type { TimelineEntry } from "../../src/core/task/extension.ts";
+import { notedVerdicts, objectsIn, shown } from "../../src/core/task/notes.ts";
+import { isEnded } from "../../src/core/task/wire.ts";
+import type { RunResult } from "../../src/react/index.ts";
 import { useText } from "../language/text.ts";
+import { read } from "../shell/api.ts";
 import { Section } from "../ui/section.tsx";
 import { type Look, Pill, REVIEW_LOOKS } from "../ui/state-marks.tsx";
 
@@ -14,9 +19,19 @@ const CHECK_LOOKS: Record<Verdict["outcome"] | "skipped", Look> = {
   unchecked: { icon: CircleDashed, tone: "text-warning" },
 };
 
-/** Until the run has `settled`, its verdicts are known only from the timeline. */
-export function Verdicts({ verdicts, settled }: { verdicts: readonly Verdict[]; settled: boolean }): ReactNode {
+/** A run that goes on, or was cut off, has its verdicts only on its timeline. Those of the latter the server checks. */
+export function Verdicts({ result, timeline }: { result: RunResult; timeline: readonly TimelineEntry[] }): ReactNode {
   const t = useText();
+  const noted = useMemo(() => notedVerdicts(timeline), [timeline]);
+  const checked = useQuery({
+    queryKey: ["verdicts", result.run, noted.length],
+    enabled: isEnded(result.state) && result.verdicts.length === 0 && noted.length > 0,
+    staleTime: Infinity,
+    queryFn: () => read<Verdict[]>(`runs/${result.run}/verdicts`),
+  });
+  const settled = result.verdicts.length > 0 ? result.verdicts : checked.data;
+  const verdicts = settled ?? noted;
+  if (verdicts.length === 0) return null;
   const severalWorkers = verdicts.some(({ worker }) => worker !== verdicts[0]?.worker);
   return (
     <Section title={t.review}>
@@ -52,7 +67,7 @@ export function Verdicts({ verdicts, settled }: { verdicts: readonly Verdict[]; 
   );
 }
 
-function CheckRow({ check }: { check: JsonObject }): ReactNode {
+export function CheckRow({ check }: { check: JsonObject }): ReactNode {
   const t = useText();
   const outcome = (["passed", "rejected", "skipped"] as const).find((known) => known === check.outcome) ?? "unchecked";
   const { icon: Icon, tone } = CHECK_LOOKS[outcome];

@@ -104,7 +104,7 @@ export function directReplyOf(view: TaskView): Message {
 /** Applies an event to the view, and returns what a subscriber is told of it, given the answer's text that it has. */
 export function applyEvent(view: TaskView, event: LoggedEvent, streamed: string = view.text): StreamResponse[] {
   const { id: taskId, contextId } = view.identity;
-  const { state, question, waiting } = view;
+  const { state, question, waiting, downMs } = view;
   const entry = view.apply(event);
   const { seq } = event;
   const artifact = (name: string, parts: Part[], rest: object): StreamResponse => ({
@@ -118,8 +118,10 @@ export function applyEvent(view: TaskView, event: LoggedEvent, streamed: string 
 
   const changed = view.state !== state || view.question !== question || view.waiting !== waiting;
   const requests = event.type === "budget_requested" ? [event.request] : undefined;
-  if (!changed && !entry && !requests) return [];
-  const summary = changed || view.ending ? view.summary : undefined;
+  // A follower takes all the time since the last summary for work.
+  const wasDown = view.downMs !== downMs;
+  if (!changed && !wasDown && !entry && !requests) return [];
+  const summary = changed || wasDown || view.ending ? view.summary : undefined;
   const metadata = extended({ ...summary, seq, timeline: entry && [entry], requests });
   const status = { statusUpdate: { taskId, contextId, status: statusOf(view, entry), metadata } };
   const answer = event.type === "task_ended" ? artifactsOf(view).find(({ name }) => name === ANSWER) : undefined;

@@ -4,7 +4,7 @@ import { errorInfo, messageOf, TeamError } from "../core/errors.ts";
 import { fromParts } from "../core/task/parts.ts";
 import type { RemoteTask } from "../core/task/remote-task.ts";
 import { type RunResult, resultOf } from "../core/task/result.ts";
-import { RECORD_FILE, recordText } from "../review/record.ts";
+import { recordFiles } from "../core/task/verdict-record.ts";
 import { layoutProblem, relativeName } from "../sandbox/file-names.ts";
 import { errorText, tell } from "./terminal.ts";
 
@@ -44,15 +44,8 @@ function placeOf(dir: string, name: string, force: boolean, run: string): string
 
 /** Writes all of a run's files and their verdicts, or nothing. */
 export function writeFiles(task: RemoteTask, dir: string, force = false): void {
-  const content = fromParts(task.parts);
-  const { verdicts = [] } = task.data;
-  const files = (content.files ?? []).flatMap(({ name, bytes }) => (bytes ? [{ name, bytes }] : []));
-  if (verdicts.length > 0) {
-    files.push({
-      name: RECORD_FILE,
-      bytes: Buffer.from(recordText(task.id, { ...content, text: task.text }, verdicts)),
-    });
-  }
+  const own = (fromParts(task.parts).files ?? []).flatMap(({ name, bytes }) => (bytes ? [{ name, bytes }] : []));
+  const files = [...own, ...recordFiles(resultOf(task))];
   if (files.length === 0) return tell(`The run has no files, so nothing was written to ${dir}.`);
   const problem = layoutProblem(files.map(({ name }) => name));
   if (problem) throw unsafe(problem, task.id);

@@ -2,9 +2,11 @@
 
 import type { TeamSettings } from "../config/schema.ts";
 import { type Basis, sourceLabel } from "../core/agent/content.ts";
+import { branchesOf } from "../core/task/drafts.ts";
 import type { TimelineEntry, Usage, Waiting } from "../core/task/extension.ts";
 import type { RemoteTask } from "../core/task/remote-task.ts";
 import { type RunResult, resultOf } from "../core/task/result.ts";
+import { contendersOf, stepsOf } from "../core/task/steps.ts";
 import { BADGES, type Language } from "../core/text/language.ts";
 import { errorText, oneLine, paint, print, type Styled, tell, warn } from "./terminal.ts";
 import { verdictText } from "./verdict-text.ts";
@@ -40,6 +42,9 @@ export function costText({ costUsd, estimatedUsd, complete }: Usage, currency: T
 /** What one timeline entry says, for those that a person would want to see. */
 export function activityText(entry: TimelineEntry): string | undefined {
   if (entry.type === "progress") return `${entry.agent}: ${entry.text}`;
+  if (entry.type === "task_resumed") return `${entry.agent}: crashed, and resumed`;
+  if (entry.type === "budget_awaited")
+    return `${entry.agent}: a model call waits for others' share of ${entry.setting}`;
   if (entry.type === "model_started") return `${entry.agent}: asking ${entry.model}`;
   if (entry.type === "call_started")
     return `${entry.agent} → ${entry.peer}: ${oneLine(entry.message.parts[0]?.text ?? "", 70)}`;
@@ -81,6 +86,14 @@ export function printDetails(task: RemoteTask, { currency, language }: Presentat
   if (verdicts.length > 0 || files.length > 0)
     print("\n", paint("bold", "Review: "), result.review === "none" ? "not checked" : result.review);
   for (const verdict of verdicts) print(verdictText(verdict));
+  for (const branch of branchesOf(result, task.timeline)) print(paint("bold", "Branch: "), `git switch ${branch}`);
+  for (const { agent, state, chosen, costUsd, costsMore } of contendersOf(stepsOf(task.timeline))) {
+    const cost = costText(
+      { ...usage, costUsd: costsMore && !costUsd ? null : costUsd, complete: !costsMore },
+      currency,
+    );
+    print(paint("dim", `${agent}: ${chosen ? "chosen" : state}, ${cost}`));
+  }
   for (const warning of result.warnings) warn(warning);
   if (question) {
     print(paint("bold", question.kind === "approval" ? "Approve? " : "Question: "), question.text);

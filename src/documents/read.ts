@@ -9,6 +9,7 @@ import type { Scope } from "./index/entry.ts";
 import type { Prepared } from "./prepare.ts";
 import { READING_JOBS } from "./reading-jobs.ts";
 import { type JobOptions, subprocessPool } from "./subprocess/pool.ts";
+import type { RowPlace, SheetRow } from "./tables/rows-around.ts";
 
 type Limits = Omit<JobOptions<never>, "onPiece">;
 
@@ -55,6 +56,13 @@ export async function readDocument(file: DocumentFile, signal?: AbortSignal, tim
   } catch (error) {
     throw naming(file, error);
   }
+}
+
+/** The rows around one of a sheet's. */
+export async function readRows(file: DocumentFile, place: RowPlace): Promise<SheetRow[]> {
+  const rows: SheetRow[] = [];
+  await run("rows", { file, place }, { ...limitsOf(file, undefined), onPiece: (piece) => void rows.push(...piece) });
+  return rows;
 }
 
 /** Its passages, ready for the index. */

@@ -23,6 +23,10 @@ export interface RunState {
   /** The answer as A2A parts, which hold the files' contents. */
   parts: readonly Part[];
   limits: Limits;
+  /** What counted against the time limit, up to the moment `at`. */
+  worked: { ms: number; at: number };
+  /** The SHA-256 of each file of the answer. */
+  digests: readonly string[];
   /** A message or a cancel is on its way. */
   sending: boolean;
   /** The agent cannot be reached just now. The run goes on, and is caught up with. */
@@ -37,6 +41,8 @@ const EMPTY: RunState = {
   history: [],
   parts: [],
   limits: {},
+  worked: { ms: 0, at: 0 },
+  digests: [],
   sending: false,
   reconnecting: false,
   error: null,
@@ -197,7 +203,9 @@ export class Session {
 
   #view(): Partial<RunState> {
     const { timeline, history, parts, data } = this.#task;
-    return { result: resultOf(this.#task), timeline: [...timeline], history, parts, limits: data.limits ?? {} };
+    const { limits = {}, digests = EMPTY.digests, createdAt = "", durationMs = 0, workedMs = 0 } = data;
+    const worked = { ms: workedMs, at: Date.parse(createdAt) + durationMs || 0 };
+    return { result: resultOf(this.#task), timeline: [...timeline], history, parts, limits, worked, digests };
   }
 
   #set(change: Partial<RunState>): void {

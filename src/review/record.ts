@@ -1,15 +1,13 @@
 /** The verdicts that are saved beside a run's files, and what they prove with no team running. */
 
 import * as z from "zod";
-import type { Content, Verdict } from "../core/agent/content.ts";
+import { RECORD_FILE } from "../core/task/verdict-record.ts";
 import type { Assignment } from "./assignment.ts";
 import { coverageOf, type Ruling, rulingsOf } from "./evidence.ts";
 import type { Policy } from "./grant.ts";
 import type { Outcome } from "./report.ts";
 import { invalid, openVerdict, type SignedVerdict } from "./verdict.ts";
 import { digestWork, type FileDigest, isSameFile } from "./work.ts";
-
-export const RECORD_FILE = "a2a-team.verdicts.json";
 
 /** It holds no key. The answer is there because work without files is its text. */
 const record = z.object({
@@ -24,11 +22,6 @@ export interface Trust {
   /** The public keys that may have signed for a reviewer. */
   keysOf(reviewer: string): readonly string[];
   policyOf(assignment: Assignment): Policy | undefined;
-}
-
-export function recordText(run: string, { text, data }: Content, verdicts: Verdict[]): string {
-  const saved = { version: 1, run, text, data, verdicts };
-  return `${JSON.stringify(saved, undefined, 2)}\n`;
 }
 
 function parseRecord(text: string): z.infer<typeof record> {

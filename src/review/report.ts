@@ -12,6 +12,9 @@ export type Outcome = z.infer<typeof outcome>;
 const finding = z.object({ file: z.string().optional(), line: z.int().optional(), message: z.string() });
 export type Finding = z.infer<typeof finding>;
 
+const tally = z.object({ passed: z.int(), failed: z.int(), skipped: z.int() });
+export type Tally = z.infer<typeof tally>;
+
 export const checkResult = z.object({
   name: z.string(),
   /** `skipped` means that the check does not apply, or that an earlier failure made it pointless. */
@@ -22,6 +25,8 @@ export const checkResult = z.object({
   /** For a check that could not run, what to do about it. For one that passed, what a person should still read. */
   hint: z.string().optional(),
   findings: z.array(finding).default([]),
+  /** A repository's suite, at the base and with the change. */
+  tests: z.object({ before: tally, after: tally }).optional(),
   /** The answer to each numbered requirement; `met` is null where none could be given. */
   items: z.array(z.object({ requirement: z.string(), met: z.boolean().nullable(), reason: z.string() })).optional(),
 });

@@ -1,11 +1,10 @@
 /** The worker's side: draft, submit, and draft again from the findings. */
 
 import type { Agent, Task } from "../core/agent/agent.ts";
-import type { Reply } from "../core/agent/content.ts";
+import type { Reply, TaskFile } from "../core/agent/content.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { withReaders } from "../core/task/parts.ts";
 import { OVER_LIMIT } from "../core/task/reached-limit.ts";
-import { isBinary } from "../core/text/encoding.ts";
 import { relativeName } from "../sandbox/file-names.ts";
 import { requirementsIn } from "./assignment.ts";
 import { named, type ReviewContext } from "./context.ts";
@@ -19,9 +18,6 @@ import { invalid, openVerdict, type SignedVerdict, shown } from "./verdict.ts";
 import { digestOf, digestWork } from "./work.ts";
 import { filesIn } from "./written-files.ts";
 
-const NOTED_FILES = 20;
-const NOTED_CHARS = 20_000;
-
 export interface Rework {
   /** The task as the runtime gave it, which can reach the reviewers. */
   task: Task;
@@ -31,6 +27,10 @@ export interface Rework {
   assignment: string;
   /** Every verdict is added here, after those of the agent's own calls. */
   verdicts: SignedVerdict[];
+}
+
+function textFile(name: string, text: string): TaskFile {
+  return { name, mediaType: "text/plain", bytes: Buffer.from(text) };
 }
 
 function findingsOf(verdicts: readonly SignedVerdict[]): string {
@@ -137,11 +137,7 @@ export class ReworkLoop {
 
   async #submit(draft: Reply, round: number): Promise<Outcome> {
     const { task, policy } = this.#job;
-    const files = (draft.files ?? []).slice(0, NOTED_FILES).map(({ name, bytes = new Uint8Array() }) => ({
-      name,
-      text: isBinary(bytes) ? "" : new TextDecoder().decode(bytes.subarray(0, NOTED_CHARS)),
-    }));
-    task.note("draft", { round, files });
+    task.note("draft", { round }, draft.files?.length ? draft.files : [textFile("answer.md", draft.text)]);
     const asked = policy.by.filter((reviewer) => !this.#failures.has(reviewer));
     const verdicts = (await Promise.all(asked.map((reviewer) => this.#ask(reviewer, draft)))).flat();
     const outcomes = verdicts.map((verdict) => verdict.outcome);
@@ -166,7 +162,7 @@ export class ReworkLoop {
         (name) => (name === reviewer && named(this.#context.review.reviewers, name)) || [],
       );
       const failed = verdict.checks.filter((check) => check.outcome === verdict.outcome).map((check) => check.name);
-      task.note("verdict", { ...shown(verdict), jws: undefined });
+      task.note("verdict", { ...shown(verdict), jws: undefined }, [textFile("verdict.jws", verdict.jws)]);
       task.progress(`${reviewer}: ${verdict.outcome} (${failed.join(", ")})`);
       return [verdict];
     } catch (error) {

@@ -186,7 +186,7 @@ export class Scheduler {
     if (!seen || seen.dueAt === null) return false;
     const abandoned = seen.holder !== null && seen.holder !== this.presence.id;
     if (abandoned && (await this.presence.live()).includes(seen.holder ?? "")) return false;
-    const opening = await this.#opening(seen);
+    const opening = await this.#opening(seen, abandoned);
     if (!opening) return false;
     const job = jobOf(seen);
     const suspect = abandoned && seen.crashes >= SUSPECT_CRASHES;
@@ -210,10 +210,10 @@ export class Scheduler {
   }
 
   /** The events with which an attempt starts. A task that was put off takes its history now, or is put off again. */
-  async #opening(seen: TaskRow): Promise<TaskEvent[] | undefined> {
+  async #opening(seen: TaskRow, abandoned: boolean): Promise<TaskEvent[] | undefined> {
     const { log } = this.#env;
     const wasPutOff = seen.state === "submitted" && !seen.retryOf && (seen.dueAt ?? 0) > seen.createdAt;
-    if (!wasPutOff) return [{ type: "attempt_started" }];
+    if (!wasPutOff) return [{ type: "attempt_started", ...(abandoned && { afterCrash: true }) }];
     if ((seen.dueAt ?? 0) > Date.now()) return undefined;
     const { earlier, underWay } = await conversationBefore(log, seen);
     if (underWay.length === 0) return [{ type: "history_frozen", earlier }, { type: "attempt_started" }];

@@ -3,21 +3,13 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { strFromU8, unzipSync } from "fflate";
-import type { Page } from "playwright-core";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { noBrowser, visit } from "../support/browser.ts";
 import { modelServer } from "../support/model-server.ts";
 import { ask, CLIENTS, expectClean, expectState, expectText, PAIR, region, rows, signIn, up } from "./console.ts";
+import { downloadedZip } from "./run-view.ts";
 
 const HANDBOOK = readFileSync(new URL("../../examples/office/docs/handbook.pdf", import.meta.url));
-
-async function downloadedZip(page: Page): Promise<Record<string, string>> {
-  const download = page.waitForEvent("download");
-  await page.getByRole("button", { name: "Download zip" }).click();
-  const entries = Object.entries(unzipSync(readFileSync(await (await download).path())));
-  return Object.fromEntries(entries.map(([name, bytes]) => [name, strFromU8(bytes)]));
-}
 
 describe.skipIf(noBrowser)("a result in the console", () => {
   test("a citation opens its passage and its page, and an admin's upload is cited next", async () => {
@@ -84,8 +76,10 @@ describe.skipIf(noBrowser)("a result in the console", () => {
     await page.locator("pre span[style*=keyword]", { hasText: "def" }).waitFor();
 
     await page.getByRole("button", { name: "Changes" }).click();
-    await expect.poll(() => region(page, "Files").innerText()).toMatch(/-def add\(a, b\)\s+\+def add\(a, b\):/);
-    expect(await downloadedZip(page)).toEqual({ "src/add.py": drafts[1] });
+    await expect
+      .poll(() => region(page, "Files").innerText())
+      .toMatch(/-\s+def add\(a, b\)\s+1\s+\+\s+def add\(a, b\):/);
+    expect(await downloadedZip(page)).toMatchObject({ "src/add.py": drafts[1] });
     await expectClean(visited);
   });
 

@@ -45,7 +45,10 @@ describe("without a model", () => {
     ] as const) {
       const { text, basis, sources } = await ask(question);
       expect(text, question).toContain(phrase);
-      expect({ basis, sources }).toEqual({ basis: "documents", sources: [{ ...place, quote: text }] });
+      expect({ basis, sources }).toEqual({
+        basis: "documents",
+        sources: [{ ...place, sha256: expect.any(String), quote: text }],
+      });
     }
   });
 

@@ -72,7 +72,7 @@ test("the model can list, search again and open a page, and cites what those gav
     (prompt) => `At nine [${last(prompt).passages[0].number}].`,
   ]);
   expect((await ask("금고는 언제 닫나요?")).sources).toEqual([
-    { file: "a.pdf", page: 3, quote: "The vault closes at nine." },
+    { file: "a.pdf", sha256: expect.any(String), page: 3, quote: "The vault closes at nine." },
   ]);
   expect(last(model.prompts[1]).files.map(({ name }: any) => name)).toEqual(["a.pdf", "b.md"]);
   expect(last(model.prompts[2]).passages[0].text).toContain("topic44");

@@ -2,9 +2,11 @@ import { TeamError } from "../../core/errors.ts";
 import { auditOf } from "../../core/task/audit.ts";
 import { personOf } from "../../core/task/owner.ts";
 import { resultOf } from "../../core/task/result.ts";
+import { isEnded } from "../../core/task/wire.ts";
 import { languageOf } from "../../core/text/language.ts";
 import { teamWithRun } from "../../team/eval/history.ts";
 import { readInside } from "../../team/state/inside.ts";
+import { checkedVerdicts } from "../../team/state/noted-files.ts";
 import { readRun, readUpdates } from "../../team/state/runs.ts";
 import { printAudit } from "../audit-text.ts";
 import type { OutputOptions } from "../converse.ts";
@@ -14,6 +16,7 @@ import { writeFiles } from "../output-folder.ts";
 import type { TeamOption } from "../program.ts";
 import { activityText, printAnswer, printDetails } from "../result-text.ts";
 import { oneLine, paint, print, printJson } from "../terminal.ts";
+import { verdictText } from "../verdict-text.ts";
 
 interface ShowOptions extends TeamOption, OutputOptions {
   events?: boolean;
@@ -54,6 +57,9 @@ export async function show(run: string, options: ShowOptions): Promise<void> {
       if (text) print(paint("dim", `${((entry.at - row.createdAt) / 1000).toFixed(1).padStart(6)} s  ${text}`));
     }
     printSteps((await readInside(team, stored, options.as)).steps);
+    const isCutOff = isEnded(task.state) && !task.data.verdicts?.length;
+    const verdicts = isCutOff ? await checkedVerdicts(team, task.timeline, personOf(row.owner)) : [];
+    for (const verdict of verdicts) print(verdictText(verdict));
     print();
     printAnswer(resultOf(task), language);
     printDetails(task, { language, currency: team.settings.currency });

@@ -3,8 +3,9 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { join, resolve, sep } from "node:path";
 import { publicKeysOf } from "../../access/keys.ts";
 import { TeamError } from "../../core/errors.ts";
+import { RECORD_FILE } from "../../core/task/verdict-record.ts";
 import { policyOf } from "../../review/grant.ts";
-import { type OpenRecord, openRecord, RECORD_FILE, type Trust, verifyFiles } from "../../review/record.ts";
+import { type OpenRecord, openRecord, type Trust, verifyFiles } from "../../review/record.ts";
 import { checkText, type Outcome } from "../../review/report.ts";
 import { invalid, shown } from "../../review/verdict.ts";
 import { digestFile, type FileDigest } from "../../review/work.ts";

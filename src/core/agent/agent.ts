@@ -3,7 +3,7 @@ import type { AgentPrompt, CallTokens, Generation } from "../model/model.ts";
 import type { Action } from "../policy/action.ts";
 import type { AnySchema, OutputOf, WithData } from "../schema/schema.ts";
 import type { Limits } from "../task/extension.ts";
-import type { Basis, Content, ReadableFile, Reply, Turn, Verdict } from "./content.ts";
+import type { Basis, Content, ReadableFile, Reply, TaskFile, Turn, Verdict } from "./content.ts";
 import type { Memory } from "./memory.ts";
 
 /** Returning completes the task, and throwing fails it. */
@@ -170,8 +170,8 @@ export interface Task {
   progress(text: string): void;
   /** Adds a line to the run's `warnings`. */
   warn(text: string): void;
-  /** Puts structured data, such as a plan, on the run's timeline. */
-  note(kind: string, data: Json): void;
+  /** Puts structured data, such as a plan, on the run's timeline. That names `files` by digest, and the agent keeps them. */
+  note(kind: string, data: Json, files?: TaskFile[]): void;
   /** Streams the answer's text; a returned text replaces it. */
   write(chunk: string, options?: { basis?: Basis }): void;
   /** A further output, beside the answer. */

@@ -24,6 +24,8 @@ export const BASES = ["documents", "web", "model", "mixed", "none"] as const;
 
 export type Source = {
   file?: string;
+  /** The digest of `file` as it was read, which tells it from a namesake and from a later version. */
+  sha256?: string;
   /** The attachment of the e-mail `file`, to which the page or sheet then belongs. */
   attachment?: string;
   /** Counted from 1, and only for formats that have pages. */

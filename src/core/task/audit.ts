@@ -1,10 +1,11 @@
 /** What a run was allowed, who approved what, and what came of it: a fold of its timeline, which holds every hop. */
 
 import type { Verdict } from "../agent/content.ts";
-import { isObject, type Json, type JsonObject } from "../json.ts";
+import type { Json } from "../json.ts";
 import { ACTION_NOTE, type Risk, type Ruling } from "../policy/action.ts";
 import type { TimelineEntry, Usage } from "./extension.ts";
 import { Ledger } from "./ledger.ts";
+import { noted } from "./notes.ts";
 import { isFile } from "./parts.ts";
 import type { RemoteTask } from "./remote-task.ts";
 import { resultOf } from "./result.ts";
@@ -42,10 +43,6 @@ function actionAt({ at, agent, task }: TimelineEntry, action: string, details: J
   return { at: new Date(at).toISOString(), agent, task, action, details };
 }
 
-function noted(entry: TimelineEntry, kind: string): JsonObject | undefined {
-  return entry.type === "note" && entry.kind === kind && isObject(entry.data) ? entry.data : undefined;
-}
-
 function decisionsIn(timeline: readonly TimelineEntry[]): AuditedDecision[] {
   /** How many of an action have been ruled on, and have not begun. */
   const ruled = new Map<string, number>();
@@ -67,13 +64,13 @@ function decisionsIn(timeline: readonly TimelineEntry[]): AuditedDecision[] {
   });
 }
 
-function approvalsIn(timeline: readonly TimelineEntry[], owner: string, run: RemoteTask): AuditedApproval[] {
+export function approvalsIn(timeline: readonly TimelineEntry[], owner: string, run: string): AuditedApproval[] {
   const ended = new Set(timeline.flatMap((entry) => (entry.type === "task_ended" ? entry.task : [])));
   const approvals = new Map<string, AuditedApproval>();
   for (const entry of timeline) {
     if (entry.type === "question_asked" && entry.question.kind === "approval") {
       const { id, text, details, by: group = null } = entry.question;
-      const answer = ended.has(entry.task) || ended.has(run.id) ? "unanswered" : "open";
+      const answer = ended.has(entry.task) || ended.has(run) ? "unanswered" : "open";
       approvals.set(id, { ...actionAt(entry, text, details), group, answer, person: null, answeredAt: null });
     } else if (entry.type === "question_answered" || entry.type === "question_withdrawn") {
       const asked = approvals.get(entry.id);
@@ -126,7 +123,7 @@ export function auditOf(run: RemoteTask, person: string): Audit {
   return {
     ...{ run: run.id, person, state },
     decisions: decisionsIn(timeline),
-    approvals: approvalsIn(timeline, person, run),
+    approvals: approvalsIn(timeline, person, run.id),
     verdicts: verdictsIn(timeline, verdicts),
     files: [...handedUp, ...files.map(({ name }) => ({ agent: run.data.agent ?? "", name }))],
     usage,

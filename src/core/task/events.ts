@@ -79,7 +79,7 @@ export type TaskEvent =
     }
   /** In place of the `earlier` of its submission, for a task that did not start at once. */
   | { type: "history_frozen"; earlier: string[] }
-  | { type: "attempt_started" }
+  | { type: "attempt_started"; afterCrash?: true }
   | { type: "attempt_parked"; working: boolean }
   | { type: "waiting_changed"; waiting: Waiting | null }
   /** From outside: something that the task may be waiting for has happened. */

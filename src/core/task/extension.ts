@@ -5,7 +5,7 @@ import type { ErrorInfo } from "../errors.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Price, TokenCount } from "../model/model.ts";
 import type { Risk, Ruling } from "../policy/action.ts";
-import { type EndState, EXTENSION, type Message, type Metadata, type Part } from "./wire.ts";
+import { type EndState, EXTENSION, type FileRef, type Message, type Metadata, type Part } from "./wire.ts";
 
 export const PRIORITIES = ["high", "medium", "low"] as const;
 export type Priority = (typeof PRIORITIES)[number];
@@ -72,14 +72,21 @@ export type ModelSpend = {
   costUsd?: number;
 };
 
+/** A file that a note refers to. Its bytes stay with the agent that wrote the note. */
+export type NotedFile = FileRef & { name: string };
+
 export type Activity =
   | { type: "task_started" }
+  /** Its process died, and another has taken it up. */
+  | { type: "task_resumed" }
   | { type: "task_ended"; state: EndState; error?: ErrorInfo }
   | { type: "progress"; text: string }
   | { type: "warning"; text: string }
-  | { type: "note"; kind: string; data: Json }
+  | { type: "note"; kind: string; data: Json; files?: NotedFile[] }
   | { type: "call_started"; call: string; peer: string; message: Message }
   | { type: "call_ended"; call: string; peer: string; state: EndState; metered: boolean; parts?: Part[] }
+  /** The model call `id`, made under `call` or by the task itself, waits for what other calls have reserved. */
+  | { type: "budget_awaited"; id: string; call?: string | undefined; setting: string }
   | { type: "model_started"; id: string; model: string }
   | ({ type: "model_finished"; id: string } & ModelSpend)
   | { type: "question_asked"; question: Question }
@@ -146,6 +153,10 @@ export type TaskSummary = {
   /** ISO 8601, as A2A gives every time. */
   createdAt: string;
   durationMs: number;
+  /** The part of `durationMs` that counts against the time limit. */
+  workedMs: number;
+  /** Those of the answer's files. */
+  digests: string[] | undefined;
   warnings: string[];
   error: ErrorInfo | null;
   attached?: JsonObject;

@@ -60,6 +60,8 @@ export class TaskView {
   changedAt = 0;
   /** Time spent working: not queued, not asleep, not waiting for a person or an event, and not down. */
   workedMs = 0;
+  /** Time for which it had work to do, and no process. */
+  downMs = 0;
   submission: EventOf<"task_submitted"> | undefined;
   ending: Ending | undefined;
   text = "";
@@ -119,6 +121,7 @@ export class TaskView {
   get summary(): TaskSummary {
     const reply = this.ending?.reply;
     const usage = this.ledger.usage;
+    const digests = reply?.parts.flatMap(({ raw }) => (typeof raw === "object" ? raw.digest : []));
     return {
       agent: this.identity.agent,
       title: titleOf(this.submission?.message.parts ?? [], this.submission?.trigger),
@@ -134,6 +137,8 @@ export class TaskView {
       models: [...this.ledger.models],
       createdAt: new Date(this.createdAt).toISOString(),
       durationMs: (this.ending ? this.changedAt : this.lastAt) - this.createdAt,
+      workedMs: this.workedMs,
+      digests: digests?.length ? digests : undefined,
       warnings: [...this.#warnings],
       error: this.ending?.error ?? null,
       attached: reply?.attached,
@@ -144,7 +149,7 @@ export class TaskView {
   apply(event: LoggedEvent): TimelineEntry | undefined {
     const before = this.state;
     const wasDown = event.type === "attempt_started" && !this.#workingWhileParked;
-    if (before === "working" && !this.waiting && !wasDown) this.workedMs += event.at - this.lastAt;
+    if (before === "working" && !this.waiting) this[wasDown ? "downMs" : "workedMs"] += event.at - this.lastAt;
     this.seq = event.seq;
     this.lastAt = event.at;
     this.createdAt ||= event.at;
@@ -167,7 +172,7 @@ export class TaskView {
         this.#started = true;
         this.#workingWhileParked = false;
         this.waiting = null;
-        return first ? { type: "task_started" } : undefined;
+        return first ? { type: "task_started" } : event.afterCrash && { type: "task_resumed" };
       }
       case "attempt_parked":
         this.#workingWhileParked = event.working;

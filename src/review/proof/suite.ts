@@ -1,7 +1,7 @@
 /** The check `suite`: the change breaks, removes and silences no test. */
 
 import { type Result, result } from "../checks/subject.ts";
-import type { Finding } from "../report.ts";
+import type { Finding, Tally } from "../report.ts";
 import { brokenAsWritten, regressions, rewrites } from "./comparison.ts";
 import { expectedFailures } from "./patch-file.ts";
 import { listed } from "./phrases.ts";
@@ -9,6 +9,11 @@ import type { Trial, Trials } from "./trials.ts";
 
 function findingsOn(trial: Trial, names: readonly string[], sentence: (name: string) => string): Finding[] {
   return names.map((name) => ({ message: `${sentence(name)}\n${trial.outputOf(name)}` }));
+}
+
+function tallyOf(trial: Trial): Tally {
+  const count = (standing: keyof Tally): number => trial.having(standing).length;
+  return { passed: count("passed"), failed: count("failed"), skipped: count("skipped") };
 }
 
 /** Undefined if no test is worse off in `after` than at the base. */
@@ -53,9 +58,9 @@ async function judgeRewrites(trials: Trials): Promise<Result> {
   if (doubtful.length > 0) {
     return { ...result("unchecked", say.doubtful, findingsOn(old, doubtful, say.rewritten)), hint: say.readThem };
   }
-  const count = (standing: "passed" | "failed" | "skipped"): number => after.having(standing).length;
-  const tally = say.tally(count("passed"), count("failed"), count("skipped"));
-  if (count("passed") === 0) return { ...result("unchecked", tally, [{ message: after.output }]), hint: say.nonePass };
+  const { passed, failed, skipped } = tallyOf(after);
+  const tally = say.tally(passed, failed, skipped);
+  if (passed === 0) return { ...result("unchecked", tally, [{ message: after.output }]), hint: say.nonePass };
   const cautions = [
     trials.flaky.length > 0 && say.flaky(listed(trials.flaky)),
     expects.length > 0 && say.expects(listed(expects)),
@@ -67,7 +72,8 @@ async function judgeRewrites(trials: Trials): Promise<Result> {
 }
 
 export async function suite(trials: Trials): Promise<Result> {
-  await trials.base();
+  const base = await trials.base();
   const found = (await judgeHarm(trials)) ?? (await judgeRewrites(trials));
-  return { ...found, findings: [...found.findings, ...(await remarksOn(trials))] };
+  const tests = { before: tallyOf(base), after: tallyOf(await trials.changed()) };
+  return { ...found, tests, findings: [...found.findings, ...(await remarksOn(trials))] };
 }

@@ -83,7 +83,7 @@ export function developerAgent(options: DeveloperOptions, context: AgentContext)
       { key: task.id },
     );
     if (earlier && earlier !== draft.branch) task.warn(say.checkedOut(earlier));
-    return replyOf(`${answer}\n\n${say.summary(countFiles(stored), draft.branch)}`.trim(), draft, patch);
+    return replyOf(`${answer}\n\n${say.summary(countFiles(stored))}`.trim(), draft, patch);
   }
 
   async function deliver(task: Task, reply: Reply): Promise<void> {
@@ -98,6 +98,7 @@ export function developerAgent(options: DeveloperOptions, context: AgentContext)
     await task.step("branch", leave, { key: task.id }).catch((error: unknown) => {
       throw error instanceof TeamError ? Object.assign(error, { partial: reply }) : error;
     });
+    task.note("branch", { branch: draft.branch, commit: draft.commit });
   }
 
   return { run, deliver };

@@ -104,5 +104,5 @@ export class Desk {
 }
 
 export function sourceOf({ file, place }: Pick<Found, "file" | "place">): Source {
-  return { file: file.name, ...place };
+  return { file: file.name, sha256: file.digest, ...place };
 }

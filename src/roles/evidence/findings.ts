@@ -9,6 +9,7 @@ import { References } from "./references.ts";
 const source = z
   .object({
     file: z.string(),
+    sha256: z.string(),
     attachment: z.string(),
     page: z.number(),
     slide: z.number(),

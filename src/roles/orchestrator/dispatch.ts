@@ -26,6 +26,11 @@ function race(calls: readonly Promise<CallResult>[], wins: (reply: Reply) => boo
   });
 }
 
+function chosen({ task }: RequestContext, { agent, reply }: Result): Reply {
+  task.note("chosen", { agent });
+  return reply;
+}
+
 export async function dispatchToAll(context: RequestContext): Promise<Reply> {
   const { task, request, requirements, settings, say } = context;
   const agents = task.peers.map(({ name }) => name);
@@ -43,7 +48,7 @@ export async function dispatchToAll(context: RequestContext): Promise<Reply> {
     const reviews = settings.reviewed.size > 0;
     const winner = await race(calls, ({ review, basis }) => review === "passed" || (!reviews && basis !== "none"));
     // The runtime cancels the other calls as this task ends.
-    if (winner) return winner.reply;
+    if (winner) return chosen(context, winner);
   }
   const outcomes = await Promise.all(calls);
   const results = outcomes.filter((outcome) => "reply" in outcome);
@@ -60,7 +65,7 @@ export async function dispatchToAll(context: RequestContext): Promise<Reply> {
     const unchecked = found.find(({ reply }) => reply.review === "unchecked");
     if (!unchecked && error?.code === "review_rejected") throw error;
     if (found.length > 0) task.warn("No result passed review.");
-    return (unchecked ?? found[0] ?? someResult).reply;
+    return chosen(context, unchecked ?? found[0] ?? someResult);
   }
   const merged = withStored(await merge(context, results), results);
   const missing = failures.map((failure) => `- ${failure.agent}: ${failure.error.message.split("\n")[0]}`);

@@ -20,7 +20,9 @@ export async function merge({ task, request }: RequestContext, results: readonly
     const written = await generateIfAble(task, { system: MERGE, text, stream: true });
     if (!written?.text.trim() || written.truncated) return joined;
     const known = joined.sources?.length ?? 0;
-    const checked = recite(written.text, (number) => (number >= 1 && number <= known ? number : undefined));
+    const checked = recite({ ...joined, text: written.text }, (number) =>
+      number >= 1 && number <= known ? number : undefined,
+    );
     return { ...joined, text: known > 0 ? checked : written.text };
   } catch (error) {
     if (hasCode(error, ...OVER_LIMIT, "canceled")) throw keeping(peerError(error), joined);

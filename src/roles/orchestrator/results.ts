@@ -13,13 +13,13 @@ import { splitCitations } from "../../core/text/citations.ts";
 import type { Result } from "./context.ts";
 
 /** Gives each citation the number that `renumbered` says, and drops those for which it has none. */
-export function recite(text: string, renumbered: (number: number) => number | undefined): string {
+export function recite({ text, sources }: Reply, renumbered: (number: number) => number | undefined): string {
   const written = (numbers: number[]): string =>
     numbers
       .flatMap((number) => renumbered(number) ?? [])
       .map((number) => `[${number}]`)
       .join("");
-  return splitCitations(text)
+  return splitCitations(text, sources)
     .map((piece) => (piece.numbers ? written(piece.numbers) : piece.text))
     .join("");
 }
@@ -29,11 +29,12 @@ export function cited(results: readonly Result[]): { texts: string[]; sources: S
   const all = results.flatMap(({ reply }) => reply.sources ?? []);
   const byKey = new Map(all.map((source) => [stableJson(source), source]));
   const keys = [...byKey.keys()];
-  const texts = results.map(({ reply: { text, sources = [] } }) => {
+  const texts = results.map(({ reply }) => {
+    const { text, sources = [] } = reply;
     if (sources.length === 0) return text;
     const numbers = sources.map((source) => keys.indexOf(stableJson(source)) + 1);
-    const renumbered = recite(text, (number) => numbers[number - 1] ?? number);
-    const cites = recite(text, () => undefined) !== text;
+    const renumbered = recite(reply, (number) => numbers[number - 1] ?? number);
+    const cites = recite(reply, () => undefined) !== text;
     return cites ? renumbered : `${text} ${numbers.map((number) => `[${number}]`).join("")}`;
   });
   return { texts, sources: [...byKey.values()] };

@@ -30,10 +30,22 @@ const UNITS: Record<LimitName, (max: number) => string> = {
   timeMs: (max) => `${max / 1000} s of work`,
 };
 
-export function limitReached(name: LimitName, { max, setting }: NonNullable<Limits[LimitName]>): TeamError {
-  return new TeamError("budget_exceeded", `The limit of ${UNITS[name](max)} (${setting}) was reached.`, {
+type Bound = NonNullable<Limits[LimitName]>;
+
+export function limitReached(name: LimitName, { max, setting }: Bound, how = "was reached"): TeamError {
+  return new TeamError("budget_exceeded", `The limit of ${UNITS[name](max)} (${setting}) ${how}.`, {
     hint: `Raise ${setting}, or set it to 0 to lift it.`,
   });
+}
+
+/** A call is refused before it is sent, so the limit may be far from spent. */
+function noRoom(name: LimitName, bound: Bound, spent: Spending, { promptTokens, price }: BudgetRequest): TeamError {
+  if ((name !== "tokens" && name !== "costUsd") || spent[name] >= bound.max) return limitReached(name, bound);
+  const prompt =
+    name === "tokens" ? promptTokens : (costOf({ inputTokens: promptTokens, outputTokens: 0 }, price) ?? 0);
+  const about = (amount: number): string => UNITS[name](name === "tokens" ? amount : Number(amount.toPrecision(2)));
+  const figures = `its prompt takes about ${about(prompt)}, with ${about(bound.max - spent[name])} left`;
+  return limitReached(name, bound, `leaves no room for the next model call: ${figures}`);
 }
 
 /** How many output tokens fit after `used`, and the limit that says so. */
@@ -79,10 +91,14 @@ async function hold(attempt: Attempt, request: BudgetRequest, call: string | und
     return shared.tokens >= Math.min(request.outputTokens, alone.tokens) || alone.tokens < 1 ? shared : undefined;
   };
   let fit = fitting();
+  if (!fit) {
+    const { name = "tokens" } = room(limits, committed(ledger, request.id), request);
+    attempt.report({ type: "budget_awaited", id: request.id, call, setting: limits[name]?.setting ?? "" });
+  }
   // Checked again after each wait, since another branch may have been woken by the same event.
   while (!fit) fit = (await attempt.until(fitting)) && fitting();
   const bound = fit.name && limits[fit.name];
-  if (fit.tokens < 1 && fit.name && bound) throw limitReached(fit.name, bound);
+  if (fit.tokens < 1 && fit.name && bound) throw noRoom(fit.name, bound, ledger.spent, request);
   const outputTokens = Math.min(request.outputTokens, fit.tokens);
   recordHold(attempt, { ...request, outputTokens }, call);
   if (fit.tokens === Infinity) return {};

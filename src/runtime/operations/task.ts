@@ -135,7 +135,16 @@ export function createTask(parts: TaskParts): Task {
     patched: (name) => patched(attempt, name, () => journal.hasPassed),
     progress: (text) => report({ type: "progress", text: String(text) }),
     warn: (text) => report({ type: "warning", text: String(text) }),
-    note: (kind, data) => report({ type: "note", kind, data: JSON.parse(JSON.stringify(data ?? null)) }),
+    note(kind, data, given = []) {
+      const { parts: kept } = attempt.keep({ parts: toParts({ text: "", files: given }) });
+      const files = kept.flatMap(({ raw, filename: name = "" }) => (typeof raw === "object" ? { name, ...raw } : []));
+      report({
+        type: "note",
+        kind,
+        data: JSON.parse(JSON.stringify(data ?? null)),
+        ...(files.length > 0 && { files }),
+      });
+    },
     write: (chunk, options) => answer.write(String(chunk), options?.basis),
     artifact(name, content) {
       if (name === ANSWER) {

@@ -71,7 +71,7 @@ export async function relay(c: HttpContext, entry: Entry, caller: Caller): Promi
 
 /** Throws unless the run is the person's own. */
 export async function readRun(c: HttpContext, entry: Entry, caller: Caller, id: string): Promise<RemoteTask> {
-  const request = { jsonrpc: "2.0", id: 1, method: "GetTask", params: { id, historyLength: 0 } };
+  const request = { jsonrpc: "2.0", id: 1, method: "GetTask", params: { id } };
   const text = await forward(c, entry, caller, request)
     .then(readText)
     .catch(() => Promise.reject(entryDown()));

@@ -23,6 +23,7 @@ import { requireAgent } from "../load.ts";
 import { describeAgent, directAddressOf, teamSecrets } from "../slices.ts";
 import type { RunningTeam } from "../start-team.ts";
 import { insideServices } from "./inside.ts";
+import { runFiles } from "./run-files.ts";
 
 function outlineOf({ agents, entry, settings }: TeamFile, caller: Caller): Outline {
   const isShown = (skill: Skill): boolean => caller.person !== "anyone" || !skill.private;
@@ -130,14 +131,9 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam, pri
       const addresses = new Map([...hosts.keys()].map((name) => [name, reach(name).url]));
       return (await import("../erasure/erase.ts")).erase(team, addresses, { subject: { run }, only, isConfirmed });
     },
-    async citedPdf({ file = "" }, agents, viewer) {
-      if (!/\.pdf$/i.test(file)) return undefined;
-      for (const name of agents.filter((agent) => hosts.has(agent))) {
-        // Most agents have no documents, and the file may have been an attachment.
-        const bytes = await documentAt(team, name, reach(name).url, { name: file }, viewer).catch(() => undefined);
-        if (bytes) return bytes;
-      }
-      return undefined;
-    },
+    runFiles: runFiles(team, redact, async (agent, name, viewer) => {
+      if (!hosts.has(agent)) throw keepsNoDocuments(agent);
+      return documentAt(team, agent, reach(agent).url, { name }, viewer);
+    }),
   });
 }

@@ -12,7 +12,8 @@ import { problemOf } from "../../../documents/indexing.ts";
 import { questionOf } from "../../../documents/search/question.ts";
 import { rankSections } from "../../../documents/search/sections.ts";
 import { type Held, Shelf } from "../../../documents/search/shelf.ts";
-import type { SheetFile } from "../../../documents/tables/tables.ts";
+import { clipped } from "../../../documents/tables/sheet.ts";
+import type { QueryResult, SheetFile } from "../../../documents/tables/tables.ts";
 import type { Desk } from "../desk.ts";
 import { numbersFrom, sectionsIn } from "../meant.ts";
 import type { Citations } from "./citations.ts";
@@ -27,6 +28,12 @@ const MAX_QUOTE_CHARS = 400;
 
 /** What a tool's step found. Its excerpts and sheets get their numbers outside the step. */
 type Finding = { excerpts?: Excerpt[]; queried?: Source[]; rest?: JsonObject };
+
+/** An ellipsis stands wherever something is left out, since a figure that is cut short reads as another. */
+function resultQuote({ columns, rows }: Omit<QueryResult, "tables">): string {
+  const lines = [columns, ...rows.slice(0, MAX_QUOTED_ROWS)].map((cells) => cells.join(" | "));
+  return clipped([...lines, ...(rows.length > MAX_QUOTED_ROWS ? ["…"] : [])].join("\n"), MAX_QUOTE_CHARS);
+}
 
 /** A model also names a file as a passage's "from" does, or gives a folder or a part of a name. */
 function filesMeantBy(name: string, shelf: Shelf): Held[] {
@@ -173,8 +180,7 @@ export function toolsOf(desk: Desk, citations: Citations, chars: number): Tool[]
       async ({ sql }, shelf, signal) => {
         try {
           const { tables, ...result } = await desk.library.tables.query(desk.library.sheetsOn(shelf), sql, signal);
-          const lines = [result.columns, ...result.rows.slice(0, MAX_QUOTED_ROWS)].map((cells) => cells.join(" | "));
-          const quote = lines.join("\n").slice(0, MAX_QUOTE_CHARS);
+          const quote = resultQuote(result);
           const queried = tables.map(({ file, sheet }) => ({ file, ...(sheet && { sheet }), query: sql, quote }));
           return { queried, rest: { ...result, notes: tables.flatMap(({ notes = [] }) => notes) } };
         } catch (error) {

@@ -1,24 +1,64 @@
-import type { Source } from "../../../core/agent/content.ts";
-import type { Viewer } from "../../../core/agent/define-agent.ts";
-import type { App } from "../../http/context.ts";
-import { type Authenticating, callerOf, viewerOf } from "../caller.ts";
+import type { Source, Verdict } from "../../../core/agent/content.ts";
+import type { TimelineEntry } from "../../../core/task/extension.ts";
+import { noted } from "../../../core/task/notes.ts";
+import type { Caller } from "../../../core/task/owner.ts";
+import { describeFile } from "../../../core/task/parts.ts";
+import type { RemoteTask } from "../../../core/task/remote-task.ts";
+import type { Part } from "../../../core/task/wire.ts";
+import type { SheetRow } from "../../../documents/tables/rows-around.ts";
+import type { App, HttpContext } from "../../http/context.ts";
+import { type Authenticating, callerOf } from "../caller.ts";
 import { type Entry, readRun, relay } from "../relay.ts";
 
 export interface RunServices extends Authenticating {
   entry: Entry;
-  /** The PDF that a source names, if it is in the folder of one of these agents. */
-  citedPdf(source: Source, agents: readonly string[], viewer: Viewer): Promise<Uint8Array<ArrayBuffer> | undefined>;
+  runFiles: {
+    /** The very file that a source cites, if one of these agents or the caller still has it, and the caller may read it. */
+    cited(source: Source, agents: readonly string[], caller: Caller): Promise<Uint8Array | undefined>;
+    rowsAround(source: Source, sheet: Uint8Array): Promise<SheetRow[]>;
+    draft(note: TimelineEntry, caller: Caller): Promise<Part[] | undefined>;
+    verdicts(timeline: readonly TimelineEntry[], caller: Caller): Promise<Verdict[]>;
+  };
 }
 
-/** Whatever concerns a run is asked of the entry agent as the person. */
-export function runRoutes(app: App, services: RunServices): void {
-  app.post("/a2a", async (c) => relay(c, services.entry, await callerOf(c, services)));
+/** An older source has no digest, and its name may then be that of an attachment as well as of a document. */
+function isAmbiguous({ file, sha256 }: Source, { history }: RemoteTask): boolean {
+  const parts = history.flatMap((message) => message.parts);
+  return sha256 === undefined && parts.some((part, index) => describeFile(part, index).name === file);
+}
 
-  app.get("/api/runs/:run/sources/:index", async (c) => {
+/** Whatever concerns a run is asked of the entry agent as the person. What is no longer there is answered with 204. */
+export function runRoutes(app: App, services: RunServices): void {
+  const { entry, runFiles } = services;
+
+  async function ownRun(c: HttpContext): Promise<{ run: RemoteTask; caller: Caller }> {
     const caller = await callerOf(c, services);
-    const { sources = [], agents = [] } = (await readRun(c, services.entry, caller, c.req.param("run"))).data;
-    const source = sources[Number(c.req.param("index"))];
-    const pdf = source && (await services.citedPdf(source, agents, viewerOf(caller)));
-    return pdf ? c.body(pdf, 200, { "content-type": "application/octet-stream" }) : c.body(null, 204);
+    return { caller, run: await readRun(c, entry, caller, c.req.param("run") ?? "") };
+  }
+
+  app.post("/a2a", async (c) => relay(c, entry, await callerOf(c, services)));
+
+  // A PDF whole, or the rows of a sheet.
+  app.get("/api/runs/:run/sources/:index", async (c) => {
+    const { run, caller } = await ownRun(c);
+    const source = run.data.sources?.[Number(c.req.param("index"))] ?? {};
+    const opens = source.row ? /\.(xls[xm]|[ct]sv)$/i : /\.pdf$/i;
+    const isOpened = opens.test(source.file ?? "") && !isAmbiguous(source, run);
+    const bytes = isOpened && (await runFiles.cited(source, run.data.agents ?? [], caller));
+    if (!bytes) return c.body(null, 204);
+    if (source.row) return c.json(await runFiles.rowsAround(source, bytes));
+    return c.body(new Uint8Array(bytes), 200, { "content-type": "application/octet-stream" });
+  });
+
+  app.get("/api/runs/:run/drafts/:seq", async (c) => {
+    const { run, caller } = await ownRun(c);
+    const note = run.timeline.find((one) => one.seq === Number(c.req.param("seq")) && noted(one, "draft"));
+    const parts = note && (await runFiles.draft(note, caller));
+    return parts ? c.json<object>(parts) : c.body(null, 204);
+  });
+
+  app.get("/api/runs/:run/verdicts", async (c) => {
+    const { run, caller } = await ownRun(c);
+    return c.json<object>(await runFiles.verdicts(run.timeline, caller));
   });
 }

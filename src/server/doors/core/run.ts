@@ -4,6 +4,7 @@ import { snapshotOf } from "../../../a2a/snapshot.ts";
 import { hasCode, TeamError } from "../../../core/errors.ts";
 import { derivedId } from "../../../core/ids.ts";
 import { isForGroup, saysMore } from "../../../core/task/approval.ts";
+import { branchesOf } from "../../../core/task/drafts.ts";
 import { isLongWait, type TimelineEntry } from "../../../core/task/extension.ts";
 import { handleFor, runIdOf } from "../../../core/task/handle.ts";
 import { isFile } from "../../../core/task/parts.ts";
@@ -28,6 +29,7 @@ export interface Outcome extends RunResult {
   handle: string;
   /** For each of `files`. Their bytes are read as the response is written. */
   fileParts: Part[];
+  branches: string[];
 }
 
 export type Step = { text: string; replaces: boolean } | { entry: TimelineEntry };
@@ -38,7 +40,9 @@ export function handleOf({ identity, question }: TaskView): string {
 
 export function outcomeOf(view: TaskView): Outcome {
   const task = new RemoteTask({ task: snapshotOf(view, { historyLength: 0, brief: true }) });
-  return Object.assign(resultOf(task), { handle: handleOf(view), fileParts: task.parts.filter(isFile) });
+  const result = resultOf(task);
+  const branches = branchesOf(result, view.timeline);
+  return Object.assign(result, { handle: handleOf(view), fileParts: task.parts.filter(isFile), branches });
 }
 
 export function isAtRest({ ending, question, waiting }: TaskView): boolean {

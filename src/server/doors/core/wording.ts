@@ -12,6 +12,7 @@ const ENGLISH = {
   sources: "Sources:",
   files: (run: string): string => `Files (\`a2a-team show ${run} --out DIR\` saves them):`,
   review: { passed: "Review: passed", rejected: "Review: rejected", unchecked: "Review: could not be checked" },
+  branch: "Branch:",
   warning: "Warning:",
   approve: "Approve?",
   answer: "Answer",
@@ -34,6 +35,7 @@ const KOREAN: typeof ENGLISH = {
   sources: "출처:",
   files: (run) => `파일 (\`a2a-team show ${run} --out DIR\`로 저장할 수 있습니다):`,
   review: { passed: "검토: 통과", rejected: "검토: 반려", unchecked: "검토: 확인하지 못함" },
+  branch: "브랜치:",
   warning: "주의:",
   approve: "승인하시겠습니까?",
   answer: "답변",
@@ -107,6 +109,7 @@ export function detailsText(outcome: Outcome, say: Phrases, listsFiles: boolean)
         files.map(({ name, url }) => (url ? `${name}, ${url}` : name)),
       ),
     review !== "none" && say.review[review],
+    ...outcome.branches.map((branch) => `${say.branch} \`${branch}\``),
     ...warnings.map((warning) => `${say.warning} ${warning}`),
     question ? questionText(question, say) : waitingText(outcome, say),
   );

@@ -1,7 +1,8 @@
 /** From a run's flat timeline to the tree of who did what. */
 
-import type { TimelineEntry } from "../../src/core/task/extension.ts";
-import { isEnded, type TaskState } from "../../src/core/task/wire.ts";
+import type { TimelineEntry } from "./extension.ts";
+import { noted } from "./notes.ts";
+import { isEnded, type TaskState } from "./wire.ts";
 
 export interface Step {
   key: string;
@@ -16,6 +17,10 @@ export interface Step {
   end?: number;
   /** Its own and its descendants'. */
   costUsd: number;
+  /** Some of that went unreported or has no price, so it is a lower bound. */
+  costsMore?: true;
+  /** Of several calls with one job, it is the one whose result was taken. */
+  chosen?: true;
   parent: Step | undefined;
   children: Step[];
 }
@@ -31,6 +36,8 @@ function spanOf(entry: TimelineEntry): { name: string; ends?: TaskState } | unde
       return { name: entry.call };
     case "call_ended":
       return { name: entry.call, ends: entry.state };
+    case "budget_awaited":
+      return { name: `budget ${entry.id}` };
     case "model_started":
       return { name: `model ${entry.id}` };
     case "model_finished":
@@ -48,8 +55,11 @@ function spanOf(entry: TimelineEntry): { name: string; ends?: TaskState } | unde
 
 function close(step: Step, entry: TimelineEntry, state: TaskState): void {
   Object.assign(step, { closing: entry, state, end: entry.at });
-  const costUsd = (entry.type === "model_finished" && entry.costUsd) || 0;
-  for (let payer: Step | undefined = step; payer; payer = payer.parent) payer.costUsd += costUsd;
+  if (entry.type !== "model_finished" || !entry.charged) return;
+  for (let payer: Step | undefined = step; payer; payer = payer.parent) {
+    if (entry.costUsd === undefined) payer.costsMore = true;
+    else payer.costUsd += entry.costUsd;
+  }
 }
 
 /** A step ends with its parent at the latest, and a question that waits holds up all above it. */
@@ -80,15 +90,27 @@ export function stepsOf(timeline: readonly TimelineEntry[]): Step[] {
     if (entry.type === "action_decided" && entry.ruling.decision === "allow") continue;
     // A call already stands for the task that it starts.
     if (entry.via && (entry.type === "task_started" || entry.type === "task_ended")) continue;
+    const wait = entry.type === "model_started" && spans.get(`budget ${entry.id}`);
+    if (wait) close(wait, entry, "completed");
     const span = spanOf(entry);
     const opened = span && spans.get(span.name);
     if (opened && span.ends) close(opened, entry, span.ends);
     if (opened || span?.ends) continue;
-    const parent = spans.get(entry.via ?? "root") ?? spans.get("root");
+    // The task that holds the budget tells of a wait for it, which belongs to the call that waits.
+    const parent =
+      spans.get((entry.type === "budget_awaited" && entry.call) || entry.via || "root") ?? spans.get("root");
+    const chosen = noted(entry, "chosen")?.agent;
+    const winner = chosen && parent?.children.findLast((call) => isTask(call) && call.agent === chosen);
+    if (winner) winner.chosen = true;
     const step: Step = {
       key: String(entry.seq),
       depth: parent ? parent.depth + 1 : 0,
-      agent: entry.type === "call_started" ? entry.peer : entry.agent,
+      agent:
+        entry.type === "call_started"
+          ? entry.peer
+          : entry.type === "budget_awaited"
+            ? (parent ?? entry).agent
+            : entry.agent,
       entry,
       state: span && (entry.type === "question_asked" ? "input-required" : "working"),
       costUsd: 0,
@@ -105,4 +127,9 @@ export function stepsOf(timeline: readonly TimelineEntry[]): Step[] {
 
 export function isTask({ entry }: Step): boolean {
   return entry.type === "task_started" || entry.type === "call_started";
+}
+
+/** The calls among which a result was chosen. */
+export function contendersOf(steps: readonly Step[]): Step[] {
+  return steps.flatMap(({ chosen, parent }) => (chosen && parent?.children.filter(isTask)) || []);
 }

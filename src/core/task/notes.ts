@@ -1,21 +1,14 @@
 /** Reads the timeline's notes. Any agent may write any note, so no note's shape is trusted. */
 
-import type { Verdict } from "../../src/core/agent/content.ts";
-import { isObject, type JsonObject } from "../../src/core/json.ts";
-import type { TimelineEntry } from "../../src/core/task/extension.ts";
+import type { Verdict } from "../agent/content.ts";
+import { isObject, type JsonObject } from "../json.ts";
+import type { TimelineEntry } from "./extension.ts";
 
 interface PlannedStep {
   id: string;
   agent: string;
   instruction: string;
   needs: string[];
-}
-
-export interface Draft {
-  /** The task whose review it is part of. */
-  task: string;
-  round: number;
-  files: Map<string, string>;
 }
 
 export function shown(value: unknown): string {
@@ -26,7 +19,7 @@ export function objectsIn(value: unknown): JsonObject[] {
   return Array.isArray(value) ? value.filter(isObject).map((item) => item as JsonObject) : [];
 }
 
-function noted(entry: TimelineEntry, kind: string): Record<string, unknown> | undefined {
+export function noted(entry: TimelineEntry, kind: string): JsonObject | undefined {
   return entry.type === "note" && entry.kind === kind && isObject(entry.data) ? entry.data : undefined;
 }
 
@@ -44,18 +37,10 @@ export function requirementsOf(entry: TimelineEntry): string[] {
   return Array.isArray(requirements) ? requirements.map(shown) : [];
 }
 
-export function draftsOf(timeline: readonly TimelineEntry[]): Draft[] {
-  return timeline.flatMap((entry) => {
-    const draft = noted(entry, "draft");
-    const files = objectsIn(draft?.files).map(({ name, text }) => [shown(name), shown(text)] as const);
-    return draft ? [{ task: entry.task, round: Number(draft.round), files: new Map(files) }] : [];
-  });
-}
-
 /** A note is only an agent's word, so whatever it claims, it never counts as verified. */
 export function verdictOf(data: unknown): Verdict | undefined {
   if (!isObject(data)) return undefined;
-  const { reviewer, worker, outcome, checks, round } = data;
+  const { reviewer, worker, outcome, checks, round, change } = data;
   if (outcome !== "passed" && outcome !== "rejected" && outcome !== "unchecked") return undefined;
   return {
     reviewer: shown(reviewer),
@@ -64,6 +49,7 @@ export function verdictOf(data: unknown): Verdict | undefined {
     verified: false,
     checks: objectsIn(checks),
     round: Number(round) || undefined,
+    ...(isObject(change) && { change: { base: shown(change.base), tree: shown(change.tree) } }),
   };
 }
 
