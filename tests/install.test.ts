@@ -109,6 +109,17 @@ describe("installed from a packed file", { timeout: 600_000 }, () => {
   });
 });
 
+/** With each package's address, npm takes it from its cache, and need not read the lists of all its versions. */
+async function addAddresses(lockPath: string): Promise<void> {
+  const registry = (await run(".", "npm", "config", "get", "registry")).trim().replace(/\/$/, "");
+  const lock = JSON.parse(readFileSync(lockPath, "utf8"));
+  for (const [path, entry] of Object.entries<any>(lock.packages).filter(([path]) => path)) {
+    const name = entry.name ?? path.split("node_modules/").at(-1);
+    entry.resolved = `${registry}/${name}/-/${name.split("/").at(-1)}-${entry.version}.tgz`;
+  }
+  writeFileSync(lockPath, JSON.stringify(lock));
+}
+
 test.skipIf(missing("git"))(
   "installed from a git address, it builds itself and gives a cited answer",
   { timeout: 600_000 },
@@ -116,6 +127,7 @@ test.skipIf(missing("git"))(
     const repository = folder();
     const files = (await run(".", "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")).split("\0");
     for (const file of files.filter((name) => name && existsSync(name))) cpSync(file, join(repository, file));
+    await addAddresses(join(repository, "package-lock.json"));
     await run(repository, "git", "init", "--quiet");
     await run(repository, "git", "add", ".");
     await run(

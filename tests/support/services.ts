@@ -3,7 +3,17 @@
 import { type ChildProcess, execFile, type SpawnOptions, spawn, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chownSync,
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -123,14 +133,35 @@ function writeFiles(dir: string, files: Record<string, string>): void {
   }
 }
 
+/** `initdb` costs several times what a copy of its result does, so that is kept for each build of PostgreSQL. */
+async function initialise(initdb: string, options: { cwd: string }): Promise<void> {
+  const { ino, mtimeMs } = statSync(initdb);
+  const kept = join(import.meta.dirname, `../../node_modules/.cache/initdb-${ino}-${mtimeMs}`);
+  const dir = options.cwd;
+  if (existsSync(kept)) {
+    cpSync(kept, dir, { recursive: true });
+    if (!user) return;
+    for (const path of readdirSync(dir, { recursive: true })) chownSync(join(dir, String(path)), user.uid, user.gid);
+    return;
+  }
+  await promisify(execFile)(initdb, ["-D", dir, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync"], options);
+  const copy = `${kept}-${randomUUID()}`;
+  cpSync(dir, copy, { recursive: true });
+  try {
+    renameSync(copy, kept);
+  } catch {
+    // Another worker was first.
+    rmSync(copy, { recursive: true });
+  }
+}
+
 /** `files` go into the data folder, such as `pg_hba.conf` or `server.crt`. */
 export async function startPostgres(files: Record<string, string> = {}): Promise<Postgres> {
   if (!postgresBin) throw new Error("PostgreSQL is not installed. Install it, or set TEST_POSTGRES_BIN.");
   const dir = mkdtempSync(join(tmpdir(), "a2a-postgres-"));
   if (user) chownSync(dir, user.uid, user.gid);
   const options = { cwd: dir, env: { LC_ALL: "C" }, ...user };
-  const init = ["-D", dir, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync"];
-  await promisify(execFile)(join(postgresBin, "initdb"), init, options);
+  await initialise(join(postgresBin, "initdb"), options);
   writeFiles(dir, files);
   const port = await sparePort();
   const base = `postgres://postgres@127.0.0.1:${port}`;
