@@ -37,6 +37,7 @@ export type { ChatMessage, Generation, Prompt } from "./core/model/model.ts";
 export type { Action, ActionKind, Risk } from "./core/policy/action.ts";
 export type { Problem } from "./core/schema/problem.ts";
 export type { Approval } from "./core/task/approval.ts";
+export type { ErasureReport } from "./core/task/erasure.ts";
 export type { RunResult } from "./core/task/result.ts";
 export { defineTool, type Tool, type ToolContext } from "./core/tools/tool.ts";
 export { type EmbeddedTeam, type EmbedOptions, embedTeam, type HandlerOptions } from "./team/embed/embed.ts";

@@ -2,10 +2,11 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { type Agent, type AgentDefinition, defineAgent, type Task } from "../src/index.ts";
+import { type Agent, type AgentDefinition, defineAgent, embedTeam, type Task } from "../src/index.ts";
 import { openStore } from "../src/store/open.ts";
 import { type ErasureRequest, erase } from "../src/team/erasure/erase.ts";
 import { loadTeam } from "../src/team/load.ts";
+import { usageOf } from "../src/team/state/usage.ts";
 import { testTeam } from "../src/testing.ts";
 import { noPostgres, servers, uniqueName } from "./scale/backends.ts";
 import { cli, running } from "./support/cli.ts";
@@ -50,7 +51,7 @@ async function start(dir: string, code: Record<string, Agent | AgentDefinition> 
   const addresses = new Map([...loaded.agents.keys()].map((name) => [name, team.url(name)]));
   const run = (subject: ErasureRequest["subject"], rest: Partial<ErasureRequest> = {}) =>
     erase(loaded, addresses, { subject, isConfirmed: true, ...rest });
-  return { team, stateDir, erase: run };
+  return { team, loaded, stateDir, erase: run };
 }
 
 const own = { run: "./unused.js" };
@@ -76,7 +77,7 @@ test.for(["SQLite", "Postgres"])(
       if (text.startsWith("ask")) await task.ask(`Really, ${text}?`);
       return (await task.generate(text)).text;
     };
-    const { team, stateDir, erase } = await start(dir, { top, inner });
+    const { team, loaded, stateDir, erase } = await start(dir, { top, inner });
     const shared = file("shared.txt", "The canteen opens at nine.");
     const files = [file("med.txt", `The diagnosis is ${MARK}. `.repeat(500)), shared];
     const bobs = [await team.ask({ text: "Index these files", files: [shared] }, { as: "bob" })];
@@ -85,6 +86,8 @@ test.for(["SQLite", "Postgres"])(
     await team.ask({ text: "What is the diagnosis?", files: [file("b.txt", `Once more ${MARK}.`)] }, { as: "alice" });
     await team.emit("paid", MARK, { to: "top" });
     bobs.push(await team.ask("hello", { as: "bob" }));
+    const spent = await usageOf(loaded, { by: "person" });
+    expect(spent[0]).toMatchObject({ key: "alice", runs: 5, modelCalls: 1 });
     const traces = async () => [...holding(stateDir), ...(url ? await tablesHolding(url) : [])];
 
     const listed = await erase({ person: "alice" }, { isConfirmed: false });
@@ -101,6 +104,7 @@ test.for(["SQLite", "Postgres"])(
     expect(await erase({ person: "alice" }, { only: "alice" })).toEqual({ ...listed, erased: true });
     expect(await traces()).toEqual([]);
     expect((await erase({ person: "alice" }, { isConfirmed: false })).agents).toEqual([]);
+    expect(await usageOf(loaded, { by: "person" })).toEqual(spent);
     for (const run of bobs) expect(await team.result(run.run)).toEqual(run);
     const { result } = await rpc(team.url(), "GetTask", { id: bobs[0]!.run }, bearer("bob"));
     expect(result.history[0].parts[1].raw).toBe(shared.bytes.toString("base64"));
@@ -207,6 +211,28 @@ test("an erasure that is cut off goes on at the next start, through the agent's 
   isBroken = false;
   await (await start(dir, { notes })).team.stop();
   expect(holding(before.stateDir)).toEqual([]);
+});
+
+test("a program erases the people whom it has signed in, and only their own runs", async () => {
+  const dir = folder({ "team.yaml": teamFile({ desk: own }) });
+  const team = embedTeam(join(dir, "team.yaml"), { agents: { desk: (task) => task.input.text } });
+  onTestFinished(() => team.stop());
+  async function ask(person: string, text: string): Promise<string> {
+    const body = JSON.stringify({
+      jsonrpc: "2.0",
+      id: 1,
+      method: "SendMessage",
+      params: { message: userMessage(text) },
+    });
+    const headers = { "content-type": "application/json", "a2a-version": "1.0" };
+    const handler = team.handler({ identify: () => person });
+    const response = await handler(new Request("http://localhost/", { method: "POST", headers, body }));
+    return ((await response.json()) as any).result.task.id;
+  }
+  const [run] = [await ask("7", MARK), await ask("8", "stays")];
+  await expect(team.erase("8", run)).rejects.toMatchObject({ code: "run_not_found" });
+  expect(await team.erase("7")).toMatchObject({ person: "/7", runs: [{ run }] });
+  expect([holding(dir), holding(dir, "stays")]).toEqual([[], [".a2a-team/agents/desk/tasks.db"]]);
 });
 
 test("the command and the console erase under `up`, and the command with the team down", async () => {

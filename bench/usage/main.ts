@@ -80,6 +80,13 @@ try {
     });
     report(command, times, "ms");
   }
+  const erasures = Array.from({ length: ROUNDS }, (_, index) => {
+    const began = performance.now();
+    const { erased } = JSON.parse(run("erase", "--person", `staff/${index}`, "--yes", "--json"));
+    if (!erased) throw new Error(`staff/${index} was not erased.`);
+    return performance.now() - began;
+  });
+  report("erase --person, with the team down", erasures, "ms");
 } finally {
   await postgres?.close();
   rmSync(dir, { recursive: true, force: true });

@@ -65,7 +65,7 @@ function checkedGroups(groups: readonly string[]): string[] {
   });
 }
 
-function signedInCaller(signedIn: SignedIn): Caller {
+export function signedInCaller(signedIn: SignedIn): Caller {
   const { name: given, groups = [] }: { name: unknown; groups?: unknown } =
     typeof signedIn === "object" ? signedIn : { name: signedIn };
   if (!Array.isArray(groups) || !groups.every(isName)) {

@@ -100,6 +100,10 @@ export class Library {
   /** Removes the vectors and tables of documents that are gone. */
   async prune(): Promise<void> {
     await this.index.vectors.prune();
+    await this.pruneTables();
+  }
+
+  async pruneTables(): Promise<void> {
     const entries = [...(await this.index.entries(SHARED)), ...(await this.index.ownEntries())];
     await this.tables.retain(new Set(entries.map(({ digest }) => digest)));
   }

@@ -3,7 +3,8 @@ import { TeamError } from "../../core/errors.ts";
 import type { ErasureReport } from "../../core/task/erasure.ts";
 import { isUp } from "../../team/client/operator.ts";
 import { type ErasureRequest, erase as eraseAt } from "../../team/erasure/erase.ts";
-import { configuredAddresses, directAddressOf } from "../../team/slices.ts";
+import { requireAgent } from "../../team/load.ts";
+import { addressOf, configuredAddresses, directAddressOf } from "../../team/slices.ts";
 import { startTeam } from "../../team/start-team.ts";
 import { isAdmin } from "../../team/state/inside.ts";
 import { openTeam } from "../open-team.ts";
@@ -22,23 +23,28 @@ function subjectOf(run: string | undefined, person: string | undefined): Erasure
   });
 }
 
+/** A `public_url` may not lead back to this machine, and an agent that has one may run on another. */
+async function whereUp(team: TeamFile, name: string): Promise<string | undefined> {
+  const agent = requireAgent(team, name);
+  for (const address of new Set([directAddressOf(agent), addressOf(agent)])) {
+    if (await isUp(team, name, address)) return address;
+  }
+  return undefined;
+}
+
 /** Each agent that is down is started for this command, on the same store. */
 async function eraseEverywhere(team: TeamFile, request: ErasureRequest): Promise<ErasureReport> {
+  if ([...team.agents.values()].some(({ elsewhere }) => elsewhere)) {
+    throw new TeamError("usage", "This is one agent's slice of a team, which cannot reach what the others keep.", {
+      hint: "Erase from the folder that has the whole team file.",
+    });
+  }
   const addresses = new Map<string, string>();
   const down: string[] = [];
-  for (const [name, agent] of team.agents) {
-    const address = configuredAddresses(team).get(name);
-    if (address === undefined) continue;
-    if (agent.elsewhere) {
-      throw new TeamError("usage", `This is one agent's slice of the team, and ${name} runs elsewhere.`, {
-        hint: "Erase from the folder that has the whole team file.",
-      });
-    }
-    addresses.set(name, address);
-    if (await isUp(team, name, address)) continue;
-    if (address !== directAddressOf(agent) && (await isUp(team, name, directAddressOf(agent)))) {
-      addresses.set(name, directAddressOf(agent));
-    } else down.push(name);
+  for (const name of configuredAddresses(team).keys()) {
+    const address = await whereUp(team, name);
+    addresses.set(name, address ?? "");
+    if (!address) down.push(name);
   }
   if (down.length === 0) return eraseAt(team, addresses, request);
   const running = await startTeam(team, { processes: true, private: true, resume: false, echo: false });

@@ -37,7 +37,10 @@ export function personScope(task: Pick<Task, "person">): Scope {
 }
 
 /** An attachment is kept as long as the task that brought it. */
-export async function expireAttachments(library: Library, { keepMs, keepsTask }: AgentContext): Promise<void> {
+export async function expireAttachments(
+  library: Library,
+  { keepMs, keepsTask, databaseUrl }: AgentContext,
+): Promise<void> {
   const expired: Entry[] = [];
   let keptInARow = 0;
   // Tasks go about in their order, so the search ends where the oldest attachments are all still wanted.
@@ -49,6 +52,8 @@ export async function expireAttachments(library: Library, { keepMs, keepsTask }:
     if (keptInARow === MAX_KEPT_IN_A_ROW) break;
   }
   await library.remove(expired);
+  // A replica on another machine may have removed a sheet, of which this one has the tables on its own disk.
+  if (databaseUrl) await library.pruneTables();
 }
 
 /** The files that these tasks brought. One from a release that noted no task goes with its conversation. */

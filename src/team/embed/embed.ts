@@ -2,6 +2,7 @@
 
 import type { Agent } from "../../core/agent/agent.ts";
 import type { AgentDefinition } from "../../core/agent/define-agent.ts";
+import type { ErasureReport } from "../../core/task/erasure.ts";
 import type { SignedIn } from "../../core/task/owner.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { Embedding } from "./embedded-team.ts";
@@ -25,6 +26,11 @@ export interface HandlerOptions {
 export interface EmbeddedTeam {
   /** One agent, as a standard A2A server. */
   handler(options?: HandlerOptions): (request: Request) => Promise<Response>;
+  /**
+   * Erases all that is a signed-in person's or, with `run`, one run of theirs, as `a2a-team erase --yes` does.
+   * `person` is the name that `identify` gives.
+   */
+  erase(person: string, run?: string): Promise<ErasureReport>;
   /** Running tasks get `drainMs` to finish, and the rest resume elsewhere or at the next request. */
   stop(drainMs?: number): Promise<void>;
 }
@@ -49,6 +55,7 @@ export function embedTeam(file: string, options: EmbedOptions = {}): EmbeddedTea
           async (error) => (await import("./embedded-team.ts")).startFailure(error),
         );
     },
+    erase: async (person, run) => (await started()).erase(person, run),
     async stop(drainMs = 0) {
       const stopping = starting;
       starting = undefined;

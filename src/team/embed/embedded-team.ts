@@ -1,6 +1,8 @@
+import { signedInCaller } from "../../access/clients.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { errorInfo, messageOf, TeamError } from "../../core/errors.ts";
 import type { Path } from "../../core/schema/problem.ts";
+import type { ErasureReport } from "../../core/task/erasure.ts";
 import { sleep } from "../../core/waiting.ts";
 import type { RunningAgent } from "../agent/start-agent.ts";
 import { loadTeam, requireAgent } from "../load.ts";
@@ -68,6 +70,12 @@ export class Embedding {
     const response = Promise.resolve(app.fetch(inner, { signedIn })).finally(() => fired);
     this.#waitUntil?.(response.then(() => this.#quiet()));
     return response;
+  }
+
+  async erase(name: string, run: string | undefined): Promise<ErasureReport> {
+    const { person } = signedInCaller(name);
+    const request = { subject: run === undefined ? { person } : { run }, only: person, isConfirmed: true };
+    return (await import("../erasure/erase.ts")).erase(this.#team, this.#running.addresses, request);
   }
 
   stop(drainMs: number): Promise<void> {

@@ -1,14 +1,13 @@
 /** Takes an erasure to every agent of a team. */
 
-import { anonymousOf } from "../../config/access-settings.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import { type Erasure, type ErasureReport, isEmpty, type Listing } from "../../core/task/erasure.ts";
-import type { ErasureSteps } from "../../runtime/erasure/eraser.ts";
 import { askAsOperator } from "../client/operator.ts";
 import type { Addresses } from "../slices.ts";
-import { openIdleStores } from "./idle-stores.ts";
+import { enterPastSpending, requirePerson } from "../state/usage.ts";
+import { openIdleStores, type Place } from "./idle-stores.ts";
 
 export interface ErasureRequest {
   subject: { run: string } | { person: string };
@@ -18,7 +17,7 @@ export interface ErasureRequest {
   isConfirmed: boolean;
 }
 
-type Place = ErasureSteps & { name: string; warning?: string | undefined };
+type Surveyed = Place & { has: Listing };
 
 function agentAt(team: TeamFile, name: string, address: string): Place {
   const ask = async <Answer>(path: string, erasure?: Erasure): Promise<Answer> =>
@@ -47,7 +46,7 @@ async function erasureOf(places: readonly Place[], { subject, only }: ErasureReq
 }
 
 /** A run that one agent adds has tasks at the others, so all are asked until none has more to add. */
-async function survey(places: readonly Place[], erasure: Erasure): Promise<[Erasure, (Place & { has: Listing })[]]> {
+async function survey(places: readonly Place[], erasure: Erasure): Promise<[Erasure, Surveyed[]]> {
   const found = await Promise.all(places.map(async (place) => ({ ...place, has: await place.list(erasure) })));
   const runs = [...new Set(found.flatMap(({ has }) => has.runs))];
   return runs.length > (erasure.runs?.length ?? 0) ? survey(places, { ...erasure, runs }) : [erasure, found];
@@ -62,9 +61,9 @@ async function atEach(places: readonly Place[], step: "stop" | "finish", erasure
   return failures;
 }
 
-async function carryOut(places: readonly (Place & { has: Listing })[], erasure: Erasure): Promise<void> {
+async function carryOut(places: readonly Surveyed[], erasure: Erasure): Promise<void> {
   // Where the runs began comes last. So until every agent has the erasure on record, it can be asked for again.
-  const isHome = (place: (typeof places)[number]): boolean => place.has.own.length > 0 && !place.name.includes("/");
+  const isHome = ({ has }: Surveyed): boolean => has.own.length > 0;
   for (const group of [places.filter((place) => !isHome(place)), places.filter(isHome)]) {
     const failures = await atEach(group, "stop", erasure);
     if (failures.length > 0) throw unfinished(failures, "Mend the cause, and erase it again.");
@@ -78,13 +77,6 @@ function unfinished(failures: readonly string[], hint: string): TeamError {
   return new TeamError("erasure_unfinished", `Not everything is erased yet. ${failures.join(" ")}`, { hint });
 }
 
-function requireKnown({ settings }: TeamFile, person: string): void {
-  if (Object.hasOwn(settings.clients ?? {}, person) || person === anonymousOf(settings)) return;
-  throw new TeamError("person_unknown", `The team has nothing of ${JSON.stringify(person)}, and no such client.`, {
-    hint: "`a2a-team runs` names each run's person. One who signs in by OIDC is CLIENT/SUBJECT.",
-  });
-}
-
 /** Every agent must be up at its address. Nothing is changed until each has said what it has. */
 export async function erase(team: TeamFile, addresses: Addresses, request: ErasureRequest): Promise<ErasureReport> {
   const closes: (() => Promise<void>)[] = [];
@@ -93,8 +85,8 @@ export async function erase(team: TeamFile, addresses: Addresses, request: Erasu
     const all = [...agents, ...(await openIdleStores(team, (close) => closes.unshift(close)))];
     const [erasure, places] = await survey(all, await erasureOf(all, request));
     const holders = places.filter(({ has }) => !isEmpty(has));
-    if (holders.length === 0) requireKnown(team, erasure.person);
-    if (request.isConfirmed) await carryOut(places, erasure);
+    if (holders.length === 0) await requirePerson(team, erasure.person);
+    if (request.isConfirmed) await enterPastSpending(team).then(() => carryOut(places, erasure));
     return {
       person: erasure.person,
       erased: request.isConfirmed,

@@ -16,11 +16,11 @@ import { roleOf } from "../load.ts";
 import { configuredAddresses, sliceOf } from "../slices.ts";
 import { eraseFromLogs } from "./logs.ts";
 
-export interface IdleStore extends ErasureSteps {
-  /** Its folder, from the team's state folder. */
+export interface Place extends ErasureSteps {
+  /** An agent's name, or an idle store's folder. */
   name: string;
-  /** Why not all of its folder can be searched. */
-  warning: string | undefined;
+  /** Why not all of it can be searched. */
+  warning?: string | undefined;
 }
 
 type OnClose = (close: () => Promise<void>) => void;
@@ -36,7 +36,7 @@ function locationsOf(team: TeamFile): StoreLocation[] {
   });
 }
 
-async function openIdle(team: TeamFile, location: StoreLocation, onClose: OnClose): Promise<IdleStore> {
+async function openIdle(team: TeamFile, location: StoreLocation, onClose: OnClose): Promise<Place> {
   const { name, stateDir } = location;
   const store = await openStore(location);
   onClose(() => store.close());
@@ -56,7 +56,7 @@ async function openIdle(team: TeamFile, location: StoreLocation, onClose: OnClos
       others.length > 0 ? `No agent runs on ${folder}, so these are not searched: ${others.join(", ")}.` : undefined,
     personOf: (run) => personOfRun(store, run),
     list: async (erasure) => (await holdingsOf(keeping, erasure)).listing,
-    // Nobody would go on with a record here, so it is erased while the run can still be named again.
+    // Nobody would go on with a record here, so it is erased at once.
     async stop(erasure) {
       const { listing, erase } = await holdingsOf(keeping, erasure);
       if (!erasure.runs || !isEmpty(listing)) await erase();
@@ -65,8 +65,8 @@ async function openIdle(team: TeamFile, location: StoreLocation, onClose: OnClos
   };
 }
 
-export async function openIdleStores(team: TeamFile, onClose: OnClose): Promise<IdleStore[]> {
-  const stores: IdleStore[] = [];
+export async function openIdleStores(team: TeamFile, onClose: OnClose): Promise<Place[]> {
+  const stores: Place[] = [];
   for (const location of locationsOf(team)) stores.push(await openIdle(team, location, onClose));
   return stores;
 }
