@@ -286,6 +286,20 @@ export function createProgram(): Command {
     async () => (await import("./commands/store.ts")).store,
   ).addArgument(new Argument("<action>").choices(["copy"]));
 
+  command(
+    "backup <file>",
+    "save one moment of the team, running or not, as a .tar.gz",
+    async () => (await import("./commands/backup.ts")).backup,
+  )
+    .option("--force", "replace the file if it exists")
+    .option("--json", "print JSON");
+
+  command(
+    "restore <file>",
+    "give a team that has no state that of a backup",
+    async () => (await import("./commands/backup.ts")).restore,
+  ).option("--json", "print JSON");
+
   command("index", "bring the document indexes up to date", async () => (await import("./commands/index.ts")).index);
 
   command(

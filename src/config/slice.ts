@@ -6,6 +6,7 @@ import type { Limits } from "../core/task/extension.ts";
 import type { Edge } from "./edge-settings.ts";
 import type { Quotas } from "./quotas.ts";
 import type { AgentSettings, TeamSettings } from "./schema.ts";
+import type { Tracing } from "./telemetry-settings.ts";
 import type { Trigger } from "./triggers.ts";
 
 /** An agent that this one may call. */
@@ -38,6 +39,7 @@ export interface Slice extends Placement {
   optionPlaces: [path: string, place: string][];
   /** The team's settings, less those that hold secrets or are resolved below. */
   shared: Omit<TeamSettings, "clients" | "model" | "limits" | "triggers">;
+  tracing?: Tracing | undefined;
   /** Those that start its runs. */
   triggers: Trigger[];
   /** What the policy and its own `approve` say of its actions. */

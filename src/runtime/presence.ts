@@ -47,10 +47,16 @@ export class Presence {
   #patientUntil = 0;
   /** The latest heartbeat, whether or not it has succeeded. */
   #latest: Heartbeat | undefined;
+  #companion: ((isLast: boolean) => Promise<void>) | undefined;
 
   constructor(store: Store, leaseMs: number) {
     this.#store = store;
     this.#leaseMs = leaseMs;
+  }
+
+  /** Has `write`, which must not reject, run with each heartbeat and on leaving. On SQLite they share a commit. */
+  alongside(write: (isLast: boolean) => Promise<void>): void {
+    this.#companion = write;
   }
 
   async beat(): Promise<void> {
@@ -75,6 +81,7 @@ export class Presence {
 
   async #write(): Promise<void> {
     const now = Date.now();
+    void this.#companion?.(false);
     await this.#store.putHolder({ id: this.id, host: this.#host, pid: process.pid, expiresAt: now + this.#leaseMs });
     if (this.#wasAway) this.#patientUntil = Date.now() + this.#leaseMs / 2;
     this.#beatAt = now;
@@ -96,7 +103,7 @@ export class Presence {
     return this.#beatAt > 0 && Date.now() - this.#beatAt > this.#leaseMs * 0.8;
   }
 
-  leave(): Promise<void> {
-    return this.#store.deleteHolder(this.id);
+  async leave(): Promise<void> {
+    await Promise.all([this.#companion?.(true), this.#store.deleteHolder(this.id)]);
   }
 }

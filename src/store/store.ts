@@ -101,6 +101,8 @@ export interface Records {
   list(space: string, prefix?: string): Promise<{ key: string; value: string }[]>;
   count(space: string, prefix: string): Promise<number>;
   delete(space: string, key: string): Promise<void>;
+  /** Adds to records that hold numbers, all in one commit. A record that is absent counts as 0. */
+  add(space: string, amounts: ReadonlyMap<string, number>): Promise<void>;
   /** Puts a record or, with no value, deletes it, unless a write with this receipt has been made. */
   writeOnce(space: string, key: string, value: string | undefined, receipt: Receipt): Promise<void>;
 }

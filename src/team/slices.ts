@@ -8,6 +8,7 @@ import { secretsIn } from "../config/secrets.ts";
 import type { PeerSlice, Slice } from "../config/slice.ts";
 import { logPathOf } from "../config/state-folder.ts";
 import type { TeamFile } from "../config/team-file.ts";
+import { tracingOf, variableHeaders } from "../config/telemetry-settings.ts";
 import { callersOf, edgesOf, isServed } from "../config/topology.ts";
 import { triggerSecrets, triggersOf } from "../config/triggers.ts";
 import { substitute, type Variables } from "../config/variables.ts";
@@ -131,6 +132,7 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
     settings,
     optionPlaces: optionPlacesOf(team, name),
     shared,
+    tracing: tracingOf(shared.tracing, team.variables),
     limits: limitsFor(name, settings, limits),
     models: (settings.url ? [] : (settings.model ?? model ?? [])).map((listed) => withKey(listed, team.variables)),
     peers: peersOf(team, name, addresses),
@@ -142,7 +144,10 @@ export function sliceOf(team: TeamFile, name: string, addresses: Addresses): Sli
   };
   // A trigger's `text` and `data` are the run's input, whatever their keys are named.
   const triggers = triggersOf(team, name);
-  const secrets = secretsIn([slice, variablesUsed(team, [slice, triggers])], settings.plain);
+  const secrets = secretsIn(
+    [slice, variableHeaders(slice.tracing), variablesUsed(team, [slice, triggers])],
+    settings.plain,
+  );
   return {
     ...slice,
     triggers,

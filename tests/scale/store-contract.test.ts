@@ -271,6 +271,16 @@ describe.for(["SQLite", "Postgres"])("a store on %s", (kind) => {
     expect([await records.count("s", "a/"), await records.count("receipts", "")]).toEqual([1, 0]);
   });
 
+  test("adds up what several processes count at once", async () => {
+    const open = fresh();
+    const stores = [await open(), await open()];
+    const amounts = Object.entries({ calls: 1, cost: 2 ** -30, tokens: 2 ** 40 });
+    const orders = [new Map(amounts), new Map(amounts.toReversed())];
+    await Promise.all([0, 1, 0, 1].map((index) => stores[index]!.records.add("s", orders[index]!)));
+    const totals = (await stores[0]!.records.list("s")).map(({ value }) => Number(value));
+    expect(totals).toEqual([4, expect.closeTo(2 ** -28, 20), 2 ** 42]);
+  });
+
   test("keeps each process's latest heartbeat", async () => {
     const store = await fresh()();
     const holder = { id: "p", host: "h", pid: 7, expiresAt: 1_800_000_000_000 };

@@ -1,36 +1,24 @@
-/** An ended task's log as OpenTelemetry spans in OTLP's JSON form, with the GenAI attributes. */
+/** An ended task's log as OpenTelemetry spans, with the GenAI attributes. */
 
+import { type Attributes, SpanKind } from "@opentelemetry/api";
 import { derivedId } from "../../core/ids.ts";
 import type { LoggedEvent } from "../../core/task/events.ts";
 import { callerData, type TimelineEntry } from "../../core/task/extension.ts";
 import { textOf } from "../../core/task/parts.ts";
 import type { TaskView } from "../../core/task/task-view.ts";
-import { spanIdOf, traceOf } from "../../core/task/trace.ts";
 import type { Part } from "../../core/task/wire.ts";
 
-const KINDS = { internal: 1, server: 2, client: 3, consumer: 5 };
-const STATUS_ERROR = 2;
 /** OpenTelemetry's names for the providers whose names differ from ours. */
 const PROVIDERS: Record<string, string> = { google: "gcp.gemini" };
-
-type Attributes = Record<string, string | number | undefined>;
 
 interface Span {
   id: string;
   name: string;
-  kind: keyof typeof KINDS;
+  kind: SpanKind;
   from: number;
   to: number;
   attributes?: Attributes;
   error?: string | undefined;
-}
-
-export function otlpAttributes(attributes: Attributes): object[] {
-  return Object.entries(attributes).flatMap(([key, value]) => {
-    if (value === undefined) return [];
-    const kind = typeof value === "string" ? "stringValue" : key.endsWith("_usd") ? "doubleValue" : "intValue";
-    return [{ key, value: { [kind]: value } }];
-  });
 }
 
 /** What a span may show of a text that a person or an agent wrote. Undefined when it may show none. */
@@ -56,7 +44,7 @@ function taskSpan({ identity, submission, ending, createdAt, changedAt }: TaskVi
   return {
     id: identity.id,
     name,
-    kind: "server",
+    kind: SpanKind.SERVER,
     from: createdAt,
     to: changedAt,
     attributes,
@@ -70,7 +58,7 @@ function entrySpan(entry: TimelineEntry, view: TaskView, own: readonly TimelineE
     return {
       id: derivedId(identity.id, "queue"),
       name: `queue ${identity.agent}`,
-      kind: "consumer",
+      kind: SpanKind.CONSUMER,
       from: createdAt,
       to: entry.at,
     };
@@ -82,7 +70,7 @@ function entrySpan(entry: TimelineEntry, view: TaskView, own: readonly TimelineE
     return {
       id: entry.call,
       name: `call ${entry.peer}`,
-      kind: "client",
+      kind: SpanKind.CLIENT,
       from: entry.at,
       to: end?.at ?? changedAt,
       attributes,
@@ -105,7 +93,7 @@ function entrySpan(entry: TimelineEntry, view: TaskView, own: readonly TimelineE
   return {
     id: entry.id,
     name: `chat ${model}`,
-    kind: "client",
+    kind: SpanKind.CLIENT,
     from: entry.at,
     to: end?.at ?? changedAt,
     attributes,
@@ -121,7 +109,7 @@ function stepSpans(taskId: string, events: readonly LoggedEvent[], shown: Shown)
     const error = event.outcome.error?.code ?? event.outcome.thrown?.name;
     // A step is often named after what it works on: a question, an address or a file.
     const name = shown(start.label) ?? "step";
-    return [{ id: derivedId(taskId, event.seq), name, kind: "internal", from: start.at, to: event.at, error }];
+    return [{ id: derivedId(taskId, event.seq), name, kind: SpanKind.INTERNAL, from: start.at, to: event.at, error }];
   });
 }
 
@@ -130,22 +118,13 @@ function errorType(error: string, shown: Shown): string {
   return /^([a-z_]+|[A-Za-z]*(Error|Exception))$/.test(error) ? error : (shown(error) ?? "_OTHER");
 }
 
-/** Empty when the caller's trace is not sampled. */
-export function spansOf(view: TaskView, events: readonly LoggedEvent[], shown: Shown): object[] {
+/** The task's own span comes first, and is the parent of the others. */
+export function spansOf(view: TaskView, events: readonly LoggedEvent[], shown: Shown): Span[] {
   const { id } = view.identity;
-  const trace = traceOf(id, view.submission ? callerData(view.submission.message) : {});
-  if (Number.parseInt(trace.flags, 16) % 2 === 0) return [];
   const own = view.timeline.filter((entry) => entry.task === id);
   const inner = [...own.flatMap((entry) => entrySpan(entry, view, own) ?? []), ...stepSpans(id, events, shown)];
   return [taskSpan(view, shown), ...inner].map((span) => ({
-    traceId: trace.traceId,
-    spanId: spanIdOf(span.id),
-    parentSpanId: span.id === id ? trace.parentSpanId : spanIdOf(id),
-    name: span.name,
-    kind: KINDS[span.kind],
-    startTimeUnixNano: `${span.from}000000`,
-    endTimeUnixNano: `${span.to}000000`,
-    attributes: otlpAttributes({ ...span.attributes, "error.type": span.error && errorType(span.error, shown) }),
-    status: span.error ? { code: STATUS_ERROR } : {},
+    ...span,
+    error: span.error && errorType(span.error, shown),
   }));
 }

@@ -1,63 +1,43 @@
 import { redactor } from "../../core/redaction/logger.ts";
-import { withinOrigin } from "../../core/urls/within-origin.ts";
+import { abortable, concurrencyLimit, ignore } from "../../core/waiting.ts";
 import type { TaskRow } from "../../store/store.ts";
 import type { AgentServices } from "../services.ts";
-import { otlpAttributes, type Shown, spansOf } from "./spans.ts";
 
-const BATCH_MS = 500;
-const BATCH_TASKS = 200;
-const TIMEOUT_MS = 3000;
-/** Past this, a collector that cannot keep up loses spans rather than costing memory. */
+/** Past this, a store that cannot keep up loses spans rather than costing memory. */
 const MAX_WAITING_TASKS = 10_000;
+/** Enough for one more try. A collector that is away does not hold up a stop for longer. */
+const STOP_WAIT_MS = 2000;
 
 /** Sends each task's spans when it ends. They are read from its log, so a restart in between breaks no trace. */
-export function exportTraces({ slice, runtime, logger, onStop }: AgentServices): void {
-  const { tracing } = slice.shared;
+export function exportTraces({ slice, runtime: { log }, logger, onStop }: AgentServices): void {
+  const { tracing } = slice;
   if (!tracing) return;
-  const { url, headers, content } = tracing;
-  const shown: Shown = content ? redactor(slice.secrets) : () => undefined;
-  const { log } = runtime;
-  const resource = { attributes: otlpAttributes({ "service.name": slice.name, "service.namespace": slice.team }) };
-  const ended: TaskRow[] = [];
-  let sending: Promise<void> | undefined;
+  const dropped = (error: unknown): undefined =>
+    void logger("warn", "Spans could not be exported, and are dropped.", { error });
+  const shown = tracing.content ? redactor(slice.secrets) : () => undefined;
+  const opening = import("./tracer.ts")
+    .then(({ openTracer }) => openTracer(slice, tracing, shown, dropped))
+    .catch(dropped);
+  const inTurn = concurrencyLimit(1);
+  let waiting = 0;
 
-  async function send(rows: readonly TaskRow[]): Promise<void> {
-    const spans: object[] = [];
-    for (const row of rows) {
-      const events = await log.events(row.id);
-      spans.push(...spansOf(await log.view(row, events), events, shown));
-    }
-    const response = await withinOrigin(fetch)(`${url.replace(/\/(v1\/traces\/?)?$/, "")}/v1/traces`, {
-      method: "POST",
-      headers: { ...headers, "content-type": "application/json" },
-      body: JSON.stringify({ resourceSpans: [{ resource, scopeSpans: [{ scope: { name: "a2a-team" }, spans }] }] }),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    await response.body?.cancel();
-    if (!response.ok) throw new Error(`The collector answered HTTP ${response.status}.`);
-  }
-
-  async function sendAll(): Promise<void> {
-    try {
-      while (ended.length > 0) await send(ended.splice(0, BATCH_TASKS));
-    } catch (error) {
-      logger("warn", "Spans could not be exported, and are dropped.", { error });
-    }
-  }
-
-  function flush(): Promise<void> {
-    sending ??= sendAll().finally(() => {
-      sending = undefined;
-    });
-    return sending;
+  async function record(row: TaskRow): Promise<void> {
+    const events = await log.events(row.id);
+    (await opening)?.record(await log.view(row, events), events);
   }
 
   log.observe((row, events) => {
-    if (ended.length < MAX_WAITING_TASKS && events.some(({ type }) => type === "task_ended")) ended.push(row);
+    if (waiting >= MAX_WAITING_TASKS || !events.some(({ type }) => type === "task_ended")) return;
+    waiting += 1;
+    // Whoever waits for the task is answered first.
+    void inTurn(() => new Promise(setImmediate).then(() => record(row)))
+      .catch(dropped)
+      .finally(() => {
+        waiting -= 1;
+      });
   });
-  const timer = setInterval(flush, BATCH_MS).unref();
-  onStop(() => {
-    clearInterval(timer);
-    return flush();
+  onStop(async () => {
+    const tracer = await inTurn(() => opening);
+    if (tracer) await abortable(tracer.close().catch(ignore), AbortSignal.timeout(STOP_WAIT_MS)).catch(dropped);
   });
 }

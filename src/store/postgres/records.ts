@@ -46,6 +46,13 @@ export function postgresRecords(db: Database): Records {
       const values = [id, taskId, space, key, ...(value === undefined ? [] : [value])];
       await db.query(`WITH receipt AS (${receipt}) ${write}`, values.map(toText));
     },
+    async add(space, amounts) {
+      // In the order of the keys, so that two processes cannot each hold a row that the other waits for.
+      const sql = `INSERT INTO ${table} AS old (space, key, value)
+        SELECT $1, * FROM unnest($2::text[], $3::text[]) ORDER BY 2
+        ON CONFLICT (space, key) DO UPDATE SET value = (old.value::numeric + excluded.value::numeric)::text`;
+      await db.query(sql, [toText(space), [...amounts.keys()].map(toText), [...amounts.values()].map(String)]);
+    },
     async delete(space, key) {
       await db.query(`DELETE FROM ${table} WHERE space = $1 AND key = $2`, [space, key].map(toText));
     },

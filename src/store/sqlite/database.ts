@@ -2,7 +2,13 @@
 
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { constants, DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
+import {
+  backup,
+  constants,
+  DatabaseSync,
+  type DatabaseSyncInstance,
+  type StatementSyncInstance,
+} from "@photostructure/sqlite";
 import { messageOf, TeamError } from "../../core/errors.ts";
 
 export type SqlValue = string | number | bigint | null | Uint8Array;
@@ -19,7 +25,7 @@ export class Database {
   /** Applies the migrations that the file lacks. Migration n is the entry at index n - 1. */
   constructor(
     path: string,
-    migrations: readonly Migration[],
+    migrations: readonly Migration[] | "as it is",
     options: { extension?: string; readOnly?: boolean } = {},
   ) {
     try {
@@ -34,7 +40,7 @@ export class Database {
         this.#db.loadExtension(options.extension);
         this.#db.enableLoadExtension(false);
       }
-      if (!options.readOnly) this.#migrate(path, migrations);
+      if (!options.readOnly && migrations !== "as it is") this.#migrate(path, migrations);
     } catch (error) {
       if (error instanceof TeamError) throw error;
       throw new TeamError("store_unreadable", `${path} cannot be opened: ${messageOf(error)}.`, {
@@ -92,6 +98,11 @@ export class Database {
       if (this.#db.isTransaction) this.run("ROLLBACK");
       throw error;
     }
+  }
+
+  /** Writes what this connection sees, page by page, to a new file. */
+  async copyTo(path: string): Promise<void> {
+    await backup(this.#db, path, { rate: 10_000 });
   }
 
   close(): void {

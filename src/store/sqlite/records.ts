@@ -39,6 +39,12 @@ export function sqliteRecords(db: Database, commits: GroupCommit): Records {
         if (value === undefined) db.run("DELETE FROM records WHERE space = ? AND key = ?", space, toText(key));
         else db.run(put, space, toText(key), toText(value));
       }),
+    add: (space, amounts) =>
+      commits.write(() => {
+        const sql = `INSERT INTO records (space, key, value) VALUES (?, ?, ?)
+          ON CONFLICT DO UPDATE SET value = value + excluded.value`;
+        for (const [key, amount] of amounts) db.run(sql, space, toText(key), String(amount));
+      }),
     async delete(space, key) {
       await commits.write(() => db.run("DELETE FROM records WHERE space = ? AND key = ?", space, toText(key)));
     },

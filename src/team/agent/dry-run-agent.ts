@@ -1,8 +1,8 @@
+import { setVariables } from "../../config/process-variables.ts";
 import { ignore } from "../../core/waiting.ts";
 import { dryRunAll, type Finding } from "../../runtime/dry-run.ts";
 import { Peers } from "../../runtime/peers.ts";
 import { openDiscardingStore, unfinishedTasks } from "../../store/unfinished.ts";
-import { setVariables } from "../processes/process-variables.ts";
 import type { Share } from "../slices.ts";
 import { environmentOf } from "./start-agent.ts";
 
