@@ -24,6 +24,7 @@ function fill(path: string, megabytes: number): void {
   const db = new Database(path, MIGRATIONS);
   for (let place = 0; place < megabytes; place += 1)
     db.run("INSERT INTO file_pieces (digest, place, bytes) VALUES ('bench', ?, randomblob(1000000))", place);
+  db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
   db.close();
 }
 
