@@ -35,7 +35,9 @@ function results(task: Stored, step: string): { nonce: unknown; at: number; retr
   const retriesBefore = (seq: number) => eventsOf(task, "retry_scheduled").filter((retry) => retry.seq < seq).length;
   const keys = eventsOf(task, "operation_started").flatMap(({ label, key }) => (label === `step "${step}"` ? key : []));
   return eventsOf(task, "operation_finished").flatMap(({ key, outcome, at, seq }) =>
-    keys.includes(key) ? [{ nonce: isObject(outcome.value) ? outcome.value.text : outcome.value, at, retries: retriesBefore(seq) }] : [],
+    keys.includes(key)
+      ? [{ nonce: isObject(outcome.value) ? outcome.value.text : outcome.value, at, retries: retriesBefore(seq) }]
+      : [],
   );
 }
 

@@ -29,7 +29,7 @@ export function moneyText(usd: number, currency?: TeamSettings["currency"]): str
     amount.toLocaleString("en", {
       style: "currency",
       currency: code,
-      ...(amount > 0 && amount < 1 && { maximumSignificantDigits: 2 }),
+      ...(amount > 0 && amount < 0.1 && { maximumSignificantDigits: 2 }),
     });
   return `${money(usd, "USD")}${currency ? ` (${money(usd * currency.rate, currency.code)})` : ""}`;
 }

@@ -268,7 +268,7 @@ export class Scheduler {
         const due = resume ? await log.store.due(horizon, live, SWEEP_LIMIT) : [];
         for (const row of due) this.wake(row);
         if (resume) await this.#env.events.sweep();
-        const mayPrune = this.#env.accounts?.isCaughtUp() ?? true;
+        const mayPrune = (await this.#env.accounts?.isCaughtUp()) ?? true;
         if (mayPrune && (keep.ageMs || keep.count) && Date.now() >= pruneAt) {
           const retention = { before: keep.ageMs && Date.now() - keep.ageMs, count: keep.count || undefined };
           // The heartbeat and the sweep wait meanwhile, so a long history goes a part at each sweep.

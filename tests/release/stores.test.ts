@@ -1,4 +1,5 @@
 // Each folder of stores/ is a team with the state that one release left, and the results that it gave at the time.
+
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -8,7 +9,8 @@ import { resultOf } from "../../src/core/task/result.ts";
 import type { RunResult } from "../../src/index.ts";
 import { openStore } from "../../src/store/open.ts";
 import { loadTeam } from "../../src/team/load.ts";
-import { readRun } from "../../src/team/state/runs.ts";
+import { listRuns, readRun } from "../../src/team/state/runs.ts";
+import { usageOf } from "../../src/team/state/usage.ts";
 import { testTeam } from "../../src/testing.ts";
 import { noPostgres, servers } from "../scale/backends.ts";
 import { cli } from "../support/cli.ts";
@@ -40,6 +42,9 @@ describe.for(readdirSync(STORES))("what %s stored", (release) => {
       const loaded = { ...(await loadTeam(file, { environment: env })), stateDir };
       for (const { durationMs, ...then } of Object.values(runs))
         expect(resultOf((await readRun(loaded, then.run)).task)).toMatchObject(then);
+
+      const counted = await usageOf(loaded, { by: "person" });
+      expect(counted.reduce((sum, row) => sum + row.runs, 0)).toBe((await listRuns(loaded, { limit: 1000 })).length);
 
       const team = await testTeam(file, {}, { stateDir, env });
       onTestFinished(() => team.stop());

@@ -167,6 +167,8 @@ test("what an earlier release's store holds is entered once, and `store copy` ta
   expect(before[0]).toMatchObject(counted);
   if (noPostgres) return;
   const moved = { ...stored, settings: { ...stored.settings, store: started.postgres.url } };
+  const tasks = await openStore({ team: "", name: "desk", stateDir: stored.stateDir });
+  expect(await tasks.prune({ count: 3 }).finally(() => tasks.close())).toBe(2);
   await copyTeamStores(moved);
   expect(await usageOf(moved, { by: "person" })).toEqual(before);
 });

@@ -63,11 +63,19 @@ test("a quota cuts an answer short at a peer, refuses the next, spares others, a
   expect(leftUsd).toBeCloseTo(0.001 - billOf(provider), 9);
   expect(billOf(provider)).toBeLessThanOrEqual(0.001);
   expect((await team.ask("three ".repeat(50))).error?.code).toBe("quota_exceeded");
+  const chat = await fetch(`${team.url()}/v1/chat/completions`, {
+    method: "POST",
+    headers: as(ALICE),
+    body: JSON.stringify({ model: "lead", messages: [{ role: "user", content: "three ".repeat(50) }] }),
+  });
+  expect([chat.status, chat.headers.get("x-should-retry")]).toEqual([429, "false"]);
   expect(provider.requests).toHaveLength(2);
 
   expect((await team.ask("four", { as: "bob" })).state).toBe("completed");
   await team.advance("1d");
-  expect((await team.ask("five")).state).toBe("completed");
+  const message = userMessage("two", { metadata: { [EXTENSION]: { retryOf: cut.run } } });
+  const { task } = (await rpc(team.url(), "SendMessage", { message }, as(ALICE))).result;
+  expect(task.status.state).toBe("TASK_STATE_COMPLETED");
 });
 
 test("a quota that is added later counts what was spent, and every door then answers 429", async () => {

@@ -1,6 +1,6 @@
 /** An agent's way to the team's spending store, and the quotas that it keeps by it. */
 
-import { errorInfo } from "../../core/errors.ts";
+import { errorInfo, type TeamError } from "../../core/errors.ts";
 import type { Logger } from "../../core/redaction/logger.ts";
 import type { BudgetGrant, BudgetRequest } from "../../core/task/extension.ts";
 import {
@@ -12,7 +12,7 @@ import {
   quotaState,
 } from "../../core/task/quota.ts";
 import { abortable, backoffMs, ignore, sleep } from "../../core/waiting.ts";
-import { enterPast } from "../../store/spending/entries.ts";
+import { enterPast, isPastEntered } from "../../store/spending/entries.ts";
 import type { Entry, Spending } from "../../store/spending/spending.ts";
 import type { Store } from "../../store/store.ts";
 import type { Clock } from "../clock.ts";
@@ -66,18 +66,17 @@ export class Accounts {
       this.#opening = options.open();
       return this.#opening;
     });
-    this.#caughtUp = untilDone(async () => {
-      await enterPast(options.store, options.agent, this.#spending, this.#closing.signal);
-      this.#isCaughtUp = true;
-    });
+    this.#caughtUp = untilDone(() => enterPast(options.store, options.agent, this.#spending, this.#closing.signal));
   }
 
-  /** Whether what the runs of an earlier release spent is entered, so that they may be pruned. If not, it sees to that. */
-  isCaughtUp(): boolean {
+  /** Whether what the runs of an earlier release spent is entered, so that they may be pruned. If not, it begins that. */
+  async isCaughtUp(): Promise<boolean> {
+    this.#isCaughtUp ||= await isPastEntered(this.#options.store);
+    if (this.#isCaughtUp) return true;
     this.#caughtUp().catch((error: unknown) => {
       if (!this.#closing.signal.aborted) this.#options.logger("warn", "Past spending is not entered yet.", { error });
     });
-    return this.#isCaughtUp;
+    return false;
   }
 
   /** Tells whether it did. */
@@ -134,13 +133,13 @@ export class Accounts {
       const at = clock.now();
       const { firstDay } = periodOf(quota, at);
       const { spentUsd, heldUsd, heldAt, granted } = await spending.balance(person, firstDay, at, id);
-      const exceeded = quotaExceeded(person, quota, at);
+      const exceeded = (): TeamError => quotaExceeded(person, quota, at);
       if (granted !== null)
-        return { outputTokens: granted, ifCut: granted < request.outputTokens ? errorInfo(exceeded) : undefined };
+        return { outputTokens: granted, ifCut: granted < request.outputTokens ? errorInfo(exceeded()) : undefined };
       const outputTokens = fitting(spentUsd + heldUsd);
       // What others have reserved may end up unused.
       if (outputTokens < fitting(spentUsd) && at < heldAt + PATIENCE_MS) await sleep(backoffMs(looks, 10, 200), signal);
-      else if (outputTokens < 1) throw exceeded;
+      else if (outputTokens < 1) throw exceeded();
       else {
         const costUsd = costOf({ inputTokens: promptTokens, outputTokens }, price) ?? 0;
         await spending.reserve({ id, person, at, agent, model, outputTokens, costUsd }, firstDay, quota.costUsd);

@@ -1,6 +1,5 @@
 import type { LoggedEvent } from "../../core/task/events.ts";
 import { linesOf, loadOf } from "../due.ts";
-import type { RunTable } from "../runs.ts";
 import {
   ABANDONED_LINK_MS,
   type Commit,
@@ -24,7 +23,7 @@ import { type PostgresMailbox, postgresMailbox } from "./mailbox.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { Notices } from "./notices.ts";
 import { postgresRecords } from "./records.ts";
-import { postgresRuns } from "./runs.ts";
+import { type PostgresRuns, postgresRuns } from "./runs.ts";
 import { filterOf, PACKED, type Packed, unpack } from "./task-rows.ts";
 import { TaskWrites } from "./task-writes.ts";
 
@@ -36,7 +35,7 @@ export class PostgresStore implements Store {
   readonly records: Records;
   readonly files: FileTable;
   readonly mailbox: PostgresMailbox;
-  readonly runs: RunTable;
+  readonly runs: PostgresRuns;
   readonly #db: Database;
   readonly #schema: string;
   readonly #notices: Notices;

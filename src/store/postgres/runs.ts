@@ -1,9 +1,18 @@
 import { type RunTable, runTable, UNANSWERED } from "../runs.ts";
+import { toText } from "../text.ts";
 import type { Queries } from "./database.ts";
 import { PACKED, type Packed, unpack } from "./task-rows.ts";
 
-export function postgresRuns({ schema, query }: Queries): RunTable {
-  return runTable({
+export interface PostgresRuns extends RunTable {
+  /** Raises a day's count to that of another store, which also has the runs that were removed there. */
+  adoptCount(owner: string, day: number, count: number): Promise<unknown>;
+}
+
+export function postgresRuns({ schema, query }: Queries): PostgresRuns {
+  const raise = `INSERT INTO ${schema}.run_counts AS counts
+    SELECT $1::text, $2::integer, 0, greatest(0, $3::bigint - coalesce(sum(count), 0)) FROM ${schema}.run_counts WHERE owner = $1 AND day = $2
+    ON CONFLICT (owner, day, shard) DO UPDATE SET count = counts.count + excluded.count`;
+  const table = runTable({
     schema,
     unanswered: `num = ANY(ARRAY(SELECT task FROM ${schema}.commits WHERE strpos(events, '${UNANSWERED}') > 0))`,
     // With OFFSET it looks at one task's commits at a time, and stops when the page is full.
@@ -13,6 +22,7 @@ export function postgresRuns({ schema, query }: Queries): RunTable {
       (await query<Packed>(`SELECT ${PACKED} FROM ${schema}.tasks WHERE ${where}`, values)).map(unpack),
     query,
   });
+  return { ...table, adoptCount: (owner, day, count) => query(raise, [toText(owner), day, count]) };
 }
 
 /** Released, and so never changed. */

@@ -36,6 +36,10 @@ export function entryMaker(run: { id: string; agent: string }, person: string): 
   };
 }
 
+export async function isPastEntered({ records }: Store): Promise<boolean> {
+  return (await records.get(...UNENTERED)) === undefined;
+}
+
 /** Enters what the runs of an earlier release spent. It may be cut off, or done by several processes at once. */
 export async function enterPast(
   store: Store,
@@ -43,7 +47,7 @@ export async function enterPast(
   open: () => Promise<Spending>,
   signal?: AbortSignal,
 ): Promise<void> {
-  if ((await store.records.get(...UNENTERED)) === undefined) return;
+  if (await isPastEntered(store)) return;
   for await (const page of runsOf(store, { mentions: '"type":"model_' })) {
     const entries: Entry[] = [];
     for (const { id, contextId, owner } of page) {

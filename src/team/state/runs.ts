@@ -80,6 +80,11 @@ async function runOf(log: TaskLog, agent: string, row: TaskRow, files = false): 
 /** The runs of every client, the latest begun first. */
 export async function listRuns(team: TeamFile, query: RunQuery): Promise<StoredRun[]> {
   const { limit, person, basis, search } = query;
+  if (query.before !== undefined && !/^[\da-f-]{36}$/.test(query.before)) {
+    throw new TeamError("invalid_params", `"${query.before.slice(0, 40)}" is not a run's id.`, {
+      hint: "Give the last run of the page before. To filter by date, use --since.",
+    });
+  }
   const filter = { ...query, owner: person && clientOwner(person), mentions: basis && `"basis":"${basis}"` };
   const runs = await eachLog(team, async (log, agent) => {
     const found: StoredRun[] = [];

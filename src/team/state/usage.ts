@@ -13,8 +13,8 @@ import { openSpending } from "../../store/spending/open.ts";
 import type { Spending } from "../../store/spending/spending.ts";
 import { eachLog } from "./runs.ts";
 
-/** Stores from an earlier release are entered first. */
-async function withSpending<T>(team: TeamFile, read: (spending: Spending) => Promise<T>): Promise<T> {
+/** Stores from an earlier release are entered first. The spending store is opened, and so made, only if it is needed. */
+async function withSpending<T>(team: TeamFile, read: (open: () => Promise<Spending>) => Promise<T>): Promise<T> {
   let opening: Promise<Spending> | undefined;
   const open = (): Promise<Spending> => {
     opening ??= openSpending({ team: team.settings.name, stateDir: team.stateDir, store: team.settings.store });
@@ -22,7 +22,7 @@ async function withSpending<T>(team: TeamFile, read: (spending: Spending) => Pro
   };
   try {
     await eachLog(team, ({ store }, agent) => enterPast(store, agent, open).then(() => []));
-    return await read(await open());
+    return await read(open);
   } finally {
     await (await opening)?.close();
   }
@@ -44,7 +44,7 @@ function runCounts(team: TeamFile, { by, since = 0, person }: UsageQuery): Promi
 
 /** The dearest first, or days in their order. */
 export async function usageOf(team: TeamFile, query: UsageQuery): Promise<UsageRow[]> {
-  const spent = await withSpending(team, (spending) => spending.totals(query));
+  const spent = await withSpending(team, async (open) => (await open()).totals(query));
   const rows = new Map<string, UsageRow>();
   for (const part of query.by === "model" ? spent : [...spent, ...(await runCounts(team, query))]) {
     const row = rows.get(part.key) ?? { key: part.key, ...NO_USAGE };
@@ -60,12 +60,13 @@ export async function usageOf(team: TeamFile, query: UsageQuery): Promise<UsageR
 /** Null for each person who has no quota. */
 export function quotasFor(team: TeamFile, persons: readonly string[]): Promise<(QuotaState | null)[]> {
   const [quotas, now] = [quotasOf(team), Date.now()];
-  async function stateOf(spending: Spending, person: string): Promise<QuotaState | null> {
+  async function stateOf(open: () => Promise<Spending>, person: string): Promise<QuotaState | null> {
     const quota = quotaFor(quotas, person);
     if (!quota) return null;
-    return quotaState(quota, (await spending.balance(person, periodOf(quota, now).firstDay, now)).spentUsd, now);
+    const { spentUsd } = await (await open()).balance(person, periodOf(quota, now).firstDay, now);
+    return quotaState(quota, spentUsd, now);
   }
-  return withSpending(team, (spending) => Promise.all(persons.map((person) => stateOf(spending, person))));
+  return withSpending(team, (open) => Promise.all(persons.map((person) => stateOf(open, person))));
 }
 
 export async function quotaOf(team: TeamFile, person: string): Promise<QuotaState | null> {
