@@ -25,10 +25,11 @@ async function buildPage() {
     writeFileSync(path, gzipSync(source, { level: 9 }));
   }
   // Vite adds its loader, and Tailwind follows a style sheet's imports and plugins itself.
-  const unlisted = ["vite", "tailwindcss", "daisyui", "@fontsource-variable/inter"].map(
-    (name) => `node_modules/${name}`,
-  );
-  return [...unlisted, ...output.flatMap((file) => file.moduleIds ?? file.originalFileNames)];
+  const unlisted = ["vite", "tailwindcss", "daisyui"].map((name) => `node_modules/${name}`);
+  return [
+    ...unlisted,
+    ...output.flatMap((file) => file.moduleIds ?? file.originalFileNames.map((name) => join("console", name))),
+  ];
 }
 
 export const bundled =
