@@ -2,26 +2,46 @@ import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-qu
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { hasCode } from "../src/core/errors.ts";
-import { changeToken, takeTokenFromAddress, token } from "./shell/api.ts";
+import { ignore } from "../src/core/waiting.ts";
+import { isOutage, takeTokenFromAddress, token } from "./shell/api.ts";
 import { App } from "./shell/app.tsx";
+import { backFromProvider, keepRenewed, replaceToken } from "./shell/session.ts";
+import { POLL_MS } from "./shell/team.ts";
 
 takeTokenFromAddress();
 // In a tab that is open already, an address that differs only after its # loads nothing.
 addEventListener("hashchange", () => takeTokenFromAddress() && location.reload());
 
 const queries = new QueryClient({
-  // A token may expire while the page is open. The address and the draft stay, for after signing in again.
   queryCache: new QueryCache({
-    onError: (error) => hasCode(error, "unauthenticated") && token.get() && changeToken(""),
+    onError: (error) => hasCode(error, "unauthenticated") && token.get() && replaceToken(),
   }),
-  // A team on this machine answers whether or not the browser thinks that it is online.
-  defaultOptions: { queries: { retry: false, networkMode: "always" }, mutations: { networkMode: "always" } },
+  defaultOptions: {
+    queries: {
+      retry: false,
+      // A team on this machine answers whether or not the browser thinks that it is online.
+      networkMode: "always",
+      refetchInterval: ({ state }) => isOutage(state.error) && POLL_MS,
+    },
+    mutations: { networkMode: "always" },
+  },
 });
 
-createRoot(document.getElementById("root") as HTMLElement).render(
-  <StrictMode>
-    <QueryClientProvider client={queries}>
-      <App />
-    </QueryClientProvider>
-  </StrictMode>,
+// A browser never asks again for a part of the page that it failed to load, so the page starts afresh once it can.
+addEventListener(
+  "vite:preloadError",
+  () => setInterval(() => fetch("health").then(({ ok }) => ok && location.reload(), ignore), POLL_MS),
+  { once: true },
+);
+
+keepRenewed();
+
+void backFromProvider().then((signInError) =>
+  createRoot(document.getElementById("root") as HTMLElement).render(
+    <StrictMode>
+      <QueryClientProvider client={queries}>
+        <App signInError={signInError} />
+      </QueryClientProvider>
+    </StrictMode>,
+  ),
 );

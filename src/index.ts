@@ -25,6 +25,7 @@ export {
   type Erased,
   type IndexProgress,
   type IndexReport,
+  type ListedDocument,
   type Probe,
   type SoFar,
   type Viewer,

@@ -1,10 +1,11 @@
 import { ArrowUp, Paperclip, X } from "lucide-react";
-import { type FormEvent, type ReactNode, useState } from "react";
+import type { FormEvent, ReactNode } from "react";
+import type { Question } from "../../src/core/task/extension.ts";
 import type { RunInput, SendOptions } from "../../src/react/index.ts";
 import { newMessageId } from "../../src/react/message.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";
-import { stored } from "../shell/stored.ts";
+import { kept, personal } from "../shell/stored.ts";
 import { FileButton } from "../ui/file-button.tsx";
 import { Warning } from "../ui/notices.tsx";
 import { TextBox } from "../ui/text-box.tsx";
@@ -16,8 +17,16 @@ export const COMPOSER_ID = "composer";
 const MAX_ATTACHED_BYTES = 45_000_000;
 
 // A draft keeps its message id until it is edited. Sent again after a reload, it finds its run and starts no second.
-const draft = stored<string>(sessionStorage, "draft", "");
-const draftId = stored<string>(sessionStorage, "draft-id", newMessageId());
+const draft = personal("draft");
+const draftId = personal("draft-id", newMessageId());
+const attached = kept<File[]>([]);
+/** A reload keeps only the names, one to a line, by which the page can say what is missing. */
+const attachedNames = personal("attached");
+
+function setFiles(files: File[]): void {
+  attached.set(files);
+  attachedNames.set(files.map(({ name }) => name).join("\n"));
+}
 
 function write(text: string): void {
   draft.set(text);
@@ -26,15 +35,19 @@ function write(text: string): void {
 
 interface Props {
   followUp: boolean;
+  /** The open run has a question of this kind, which the box then answers. */
+  asks: Question["kind"] | undefined;
   sending: boolean;
   onSend(input: RunInput, options: SendOptions): Promise<boolean>;
 }
 
-export function Composer({ followUp, sending, onSend }: Props): ReactNode {
+export function Composer({ followUp, asks, sending, onSend }: Props): ReactNode {
   const t = useText();
   const format = useFormat();
   const text = draft.useValue();
-  const [files, setFiles] = useState<File[]>([]);
+  const files = attached.useValue();
+  const names = attachedNames.useValue();
+  const placeholders = { input: t.answerPlaceholder, approval: t.approvalPlaceholder };
   const tooLarge = files.reduce((sum, file) => sum + file.size, 0) > MAX_ATTACHED_BYTES;
   const ready = (text.trim() !== "" || files.length > 0) && !sending && !tooLarge;
 
@@ -55,13 +68,14 @@ export function Composer({ followUp, sending, onSend }: Props): ReactNode {
   async function submit(event: FormEvent): Promise<void> {
     event.preventDefault();
     if (!ready || !(await onSend({ text: text.trim(), files }, { messageId: draftId.get() }))) return;
-    setFiles((now) => now.filter((file) => !files.includes(file)));
+    setFiles(attached.get().filter((file) => !files.includes(file)));
     if (draft.get() === text) write("");
   }
 
   return (
     <div className="grid shrink-0 grid-cols-1 gap-2 border-t p-3">
       {!followUp && !text && <Suggestions onPick={suggest} />}
+      {names && files.length === 0 && <Warning>{t.attachAgain(names.replaceAll("\n", ", "))}</Warning>}
       {tooLarge && <Warning>{t.tooLarge(format.bytes(MAX_ATTACHED_BYTES))}</Warning>}
       <form
         onSubmit={submit}
@@ -75,7 +89,7 @@ export function Composer({ followUp, sending, onSend }: Props): ReactNode {
         <TextBox
           id={COMPOSER_ID}
           aria-label={t.request}
-          placeholder={followUp ? t.followUpPlaceholder : t.askPlaceholder}
+          placeholder={asks ? placeholders[asks] : followUp ? t.followUpPlaceholder : t.askPlaceholder}
           value={text}
           onChange={(event) => write(event.target.value)}
           className="min-h-14 px-3 pt-2.5 outline-hidden"

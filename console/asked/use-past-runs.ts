@@ -1,11 +1,8 @@
 import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-query";
-import { useCallback, useEffect, useMemo, useRef } from "react";
+import { useCallback, useMemo, useRef } from "react";
 import type { RunResult } from "../../src/react/index.ts";
-import { useStatuses, useTeam } from "../shell/team.ts";
+import { useOwnQuery } from "../shell/team.ts";
 import { byConversation, listRuns, type RunPage } from "./past-runs.ts";
-
-/** Each reading counts against the client's rate, so the list is mostly read when the entry agent's queue has changed. */
-const REFRESH_MS = 30_000;
 
 const queryKey = ["runs"];
 
@@ -31,13 +28,12 @@ function refreshed(known: RunPage | undefined, first: RunPage): RunPage {
 export function usePastRuns(current: RunResult | null): PastRuns {
   const queries = useQueryClient();
   const loading = useRef<string>(undefined);
-  const { data, error, refetch } = useQuery({
+  const { data, error, refetch } = useOwnQuery({
     queryKey,
     async queryFn({ signal }) {
       const first = await listRuns({}, signal);
       return refreshed(queries.getQueryData(queryKey), first);
     },
-    refetchInterval: REFRESH_MS,
     structuralSharing: false,
   });
   // The open run's conversation is listed whole, however far back it began.
@@ -45,14 +41,9 @@ export function usePastRuns(current: RunResult | null): PastRuns {
     queryKey: ["conversation", current?.conversation, current?.run, current?.state],
     queryFn: ({ signal }) => listRuns({ contextId: current?.conversation, pageSize: 100 }, signal),
     enabled: !!current,
+    refetchOnWindowFocus: false,
     placeholderData: keepPreviousData,
   });
-  const { entry } = useTeam();
-  const statuses = useStatuses();
-  const queue = statuses.error ? undefined : statuses.data?.find(({ name }) => name === entry)?.queue;
-  useEffect(() => {
-    if (thread || queue) void refetch();
-  }, [thread, queue, refetch]);
 
   const pageToken = data?.next;
   const loadMore = useCallback(async () => {

@@ -21,22 +21,6 @@ export const activity = {
       rejected: "거절됨",
     },
   ),
-  waitingFor: both(
-    {
-      sleep: (_name: string): string => "The run is asleep.",
-      event: (name: string) => `The run waits for the event ${name}.`,
-      approval: (name: string) => `The run waits for someone else to approve ${name}.`,
-    },
-    {
-      sleep: () => "정해진 시각까지 쉬는 중입니다.",
-      event: (name) => `${name} 이벤트를 기다리는 중입니다.`,
-      approval: (name) => `${name}에 대한 다른 사람의 승인을 기다리는 중입니다.`,
-    },
-  ),
-  waitingUntil: both(
-    (time: string) => `It goes on by ${time}.`,
-    (time) => `늦어도 ${time}에 이어서 진행합니다.`,
-  ),
   cancel: both("Cancel run", "실행 중단"),
   reconnecting: both(
     "Reconnecting. The run is saved, and this page will catch up.",

@@ -21,6 +21,12 @@ export const asked = {
   request: both("Request", "요청 내용"),
   askPlaceholder: both("Ask the team…", "팀에 요청하기…"),
   followUpPlaceholder: both("Follow up in this conversation…", "이 대화에서 이어서 요청하기…"),
+  answerPlaceholder: both("Answer the team's question…", "팀의 질문에 답하기…"),
+  approvalPlaceholder: both("Answer yes or no…", "예 또는 아니요로 답하기…"),
+  attachAgain: both(
+    (names: string) => `A reload drops attachments. Attach again: ${names}`,
+    (names) => `페이지를 새로 불러와 첨부 파일이 빠졌습니다. 다시 첨부하세요: ${names}`,
+  ),
   send: both("Send", "보내기"),
   sendHint: both("Shift+Enter for a new line", "Shift+Enter로 줄 바꿈"),
   attach: both("Attach files", "파일 첨부"),

@@ -12,9 +12,18 @@ export interface Format {
   cost(usd: number): string;
   hour(at: number): string;
   day(at: number): string;
+  dateTime(at: number): string;
+  /** Such as "in 3 hours", for so many milliseconds from now. */
+  relative(ms: number): string;
   /** The time for today, and the date for any other day. */
   moment(at: number): string;
 }
+
+const UNITS = [
+  ["day", 86_400_000],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+] as const;
 
 const LEAST_USD = 0.0001;
 
@@ -43,6 +52,7 @@ function formatFor(locale: string, currency: Outline["currency"]): Format {
     minimumFractionDigits: 4,
   });
   const [time, day] = [date({ timeStyle: "short" }), date({ month: "short", day: "numeric" })];
+  const distance = new Intl.RelativeTimeFormat(locale);
   return {
     count: number(),
     duration(ms) {
@@ -58,6 +68,11 @@ function formatFor(locale: string, currency: Outline["currency"]): Format {
     cost: (usd) => dollars(usd) + (currency ? ` (${local(usd * currency.rate)})` : ""),
     hour: date({ hour: "numeric" }),
     day,
+    dateTime: date({ dateStyle: "medium", timeStyle: "short" }),
+    relative(ms) {
+      const [name, unitMs] = UNITS.find(([, size]) => Math.abs(ms) >= size) ?? ["second", 1000];
+      return distance.format(Math.round(ms / unitMs), name);
+    },
     moment: (at) => (at >= new Date().setHours(0, 0, 0, 0) ? time(at) : day(at)),
   };
 }

@@ -16,6 +16,16 @@ export const shell = {
     (up: number, all: number) => `${up} of ${counted(all, "agent")} up`,
     (up, all) => `에이전트 ${all}개 중 ${up}개 정상`,
   ),
+  agentsDown: both(
+    (count: number) => `${counted(count, "agent")} down`,
+    (count) => `에이전트 ${count}개 중단`,
+  ),
+  offline: both("No connection", "연결 끊김"),
+  silentAgents: both(
+    (agents: string) => `No answer from ${agents}, so this list may be incomplete.`,
+    (agents) => `${agents}에서 응답이 없어 목록이 완전하지 않을 수 있습니다.`,
+  ),
+  back: both("Cancel", "취소"),
   loading: both("Loading…", "불러오는 중…"),
   retry: both("Try again", "다시 시도"),
   close: both("Close", "닫기"),
@@ -52,6 +62,15 @@ export const shell = {
   noTokensHint: both(
     "The console needs one, since a client certificate cannot sign in here. Add a client with `token` or `oidc` to the team file.",
     "클라이언트 인증서로는 콘솔에 로그인할 수 없습니다. 팀 파일에 `token` 또는 `oidc` 클라이언트를 추가하세요.",
+  ),
+  continueWith: both(
+    (provider: string) => `Continue with ${provider}`,
+    (provider) => `${provider} 계정으로 계속`,
+  ),
+  useToken: both("Use a token", "토큰으로 로그인"),
+  expired: both(
+    "Your sign-in has ended. What you had typed comes back when you sign in again.",
+    "로그인이 만료되었습니다. 다시 로그인하면 입력하던 내용이 그대로 표시됩니다.",
   ),
   token: both("Token", "토큰"),
   wrongToken: both(

@@ -62,15 +62,35 @@ export const team = {
     (count: number) => `The cost leaves out ${counted(count, "run")} whose price is unknown.`,
     (count) => `가격을 알 수 없는 실행 ${count}건은 비용에서 빠져 있습니다.`,
   ),
-  documents: both("Documents", "문서"),
-  index: both({ files: "Files", passages: "Passages" } as Record<string, string>, { files: "파일", passages: "구절" }),
-  upload: both("Add documents", "문서 추가"),
-  uploaded: both(
-    (name: string) => `${name} was added.`,
-    (name) => `${name} 파일을 추가했습니다.`,
+  triggers: both("Triggers", "트리거"),
+  webhook: both("Webhook", "웹훅"),
+  triggerRoute: both(
+    (to: string, as: string) => `to ${to}, as ${as}`,
+    (to, as) => `${as} 명의로 ${to}에 요청`,
   ),
-  adminOnly: both(
-    "To add documents, sign in as a client marked admin.",
-    "문서를 추가하려면 admin으로 지정된 클라이언트로 로그인하세요.",
+  lastRun: both("Last run", "마지막 실행"),
+  nextRun: both("Next run", "다음 실행"),
+  noRunRecorded: both("None on record", "기록 없음"),
+  address: both("Address", "주소"),
+  fire: both("Run now", "지금 실행"),
+  fireTitle: both(
+    (name: string) => `Run ${name} now?`,
+    (name) => `${name} 트리거를 지금 실행할까요?`,
+  ),
+  fireHint: both(
+    (to: string, as: string) =>
+      `${to} gets its request once more, in a run that belongs to ${as}. The schedule stays as it is.`,
+    (to, as) => `${as} 명의로 ${to}에 요청을 한 번 더 보냅니다. 예약된 일정은 바뀌지 않습니다.`,
+  ),
+  memory: both("What is remembered of you", "나에 대해 기억하는 내용"),
+  eraseMemory: both("Erase", "삭제"),
+  eraseAllMemory: both("Erase all", "모두 삭제"),
+  eraseKey: both(
+    (key: string) => `Erase ${key}`,
+    (key) => `${key} 삭제`,
+  ),
+  eraseMemoryHint: both(
+    (agents: string) => `${agents} will no longer remember this. Your past runs stay as they are.`,
+    (agents) => `${agents}에서 이 기억을 지웁니다. 지난 실행은 그대로 남습니다.`,
   ),
 };

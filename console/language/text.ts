@@ -1,7 +1,9 @@
 import type { Language } from "../../src/core/text/language.ts";
 import { stored } from "../shell/stored.ts";
 import { activity } from "./activity.ts";
+import { approvals } from "./approvals.ts";
 import { asked } from "./asked.ts";
+import { documents } from "./documents.ts";
 import { insight } from "./insight.ts";
 import { result } from "./result.ts";
 import { shell } from "./shell.ts";
@@ -10,7 +12,9 @@ import { team } from "./team.ts";
 /** A name belongs to one area only. */
 const AREAS = {
   ...activity,
+  ...approvals,
   ...asked,
+  ...documents,
   ...insight,
   ...result,
   ...shell,

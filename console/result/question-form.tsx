@@ -1,7 +1,9 @@
 import { Hand } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo } from "react";
 import type { Question } from "../../src/core/task/extension.ts";
 import { useText } from "../language/text.ts";
+import { personal } from "../shell/stored.ts";
+import { Moment } from "../ui/moment.tsx";
 import { TextBox } from "../ui/text-box.tsx";
 import { JsonCode } from "./code.tsx";
 
@@ -11,9 +13,10 @@ interface Props {
   onAnswer(answer: string | boolean): void;
 }
 
-export function QuestionForm({ question: { kind, text, details }, sending, onAnswer }: Props): ReactNode {
+export function QuestionForm({ question: { id, kind, text, details, until }, sending, onAnswer }: Props): ReactNode {
   const t = useText();
-  const [typed, setTyped] = useState("");
+  const draft = useMemo(() => personal(`answer/${id}`), [id]);
+  const typed = draft.useValue();
   const title = kind === "approval" ? t.approvalNeeded : t.answerNeeded;
   const ready = typed.trim() !== "" && !sending;
   return (
@@ -31,6 +34,11 @@ export function QuestionForm({ question: { kind, text, details }, sending, onAns
       </h2>
       <p className="text-[15px] font-medium whitespace-pre-wrap">{text}</p>
       {details !== undefined && <JsonCode value={details} />}
+      {until && (
+        <p className="text-[13px]">
+          <span className="text-muted">{t.deadline}</span> <Moment at={until} />
+        </p>
+      )}
       {kind === "approval" ? (
         <div className="flex gap-2">
           <button
@@ -51,7 +59,7 @@ export function QuestionForm({ question: { kind, text, details }, sending, onAns
             aria-label={t.yourAnswer}
             placeholder={t.yourAnswer}
             value={typed}
-            onChange={(event) => setTyped(event.target.value)}
+            onChange={(event) => draft.set(event.target.value)}
             className="textarea min-h-16"
           />
           <button type="submit" className="btn justify-self-start px-4 btn-primary btn-sm" disabled={!ready}>

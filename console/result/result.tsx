@@ -21,6 +21,7 @@ import { QuestionForm } from "./question-form.tsx";
 import { SourceDialog, Sources } from "./sources.tsx";
 import { Usage } from "./usage.tsx";
 import { Verdicts } from "./verdicts.tsx";
+import { WaitingNotice } from "./waiting.tsx";
 
 export const RESULT_ID = "result";
 
@@ -82,7 +83,6 @@ function Standing({ run, result: { state, basis, review, files, text } }: Props)
 function Body({ run, result }: Props): ReactNode {
   const t = useText();
   const { state, question, waiting, text, data, sources, files, warnings, error } = result;
-  const locale = language.useValue();
   const [cited, setCited] = useState<number>();
   const hasBoard = useHasBoard(run);
   return (
@@ -97,12 +97,7 @@ function Body({ run, result }: Props): ReactNode {
       <Suspense>{hasBoard && <BoardView result={result} timeline={run.timeline} />}</Suspense>
       {text && !hasBoard && <Markdown text={text} sources={sources} onCite={setCited} />}
       {!text && data !== null && <JsonCode value={data} />}
-      {waiting && (
-        <p className="text-muted">
-          {t.waitingFor[waiting.kind](waiting.name ?? "")}
-          {waiting.until && ` ${t.waitingUntil(new Date(waiting.until).toLocaleString(locale))}`}
-        </p>
-      )}
+      {waiting && <WaitingNotice waiting={waiting} />}
       {!waiting && (state === "working" || state === "submitted") && <Loading label={t.working} />}
       {state === "completed" && !text && data === null && files.length === 0 && (
         <p className="text-muted">{t.emptyAnswer}</p>

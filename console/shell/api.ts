@@ -26,17 +26,32 @@ export function takeTokenFromAddress(): boolean {
 
 /** Addresses are relative, so that the console also works under a proxy's path. */
 export function entryAgent(): Endpoint {
-  return { url: "a2a", token: token.get() || undefined };
+  return { url: "a2a", token: token.get };
 }
+
+export const UNREACHABLE: ErrorInfo = { code: "unreachable", message: "The team cannot be reached." };
 
 export async function request(path: string, init: RequestInit = {}, bearer = token.get()): Promise<Response> {
   const headers = bearer ? { authorization: `Bearer ${bearer}` } : undefined;
   const response = await fetch(`api/${path}`, { ...init, headers }).catch(() => undefined);
   if (response?.ok) return response;
   const said: { error?: ErrorInfo } | undefined = await response?.json().catch(() => undefined);
-  throw TeamError.from(said?.error ?? { code: "unreachable", message: "The team cannot be reached." });
+  throw TeamError.from(said?.error ?? UNREACHABLE);
 }
 
 export async function read<T>(path: string, bearer?: string): Promise<T> {
   return (await request(path, {}, bearer)).json();
+}
+
+export async function post<T>(path: string, body: object): Promise<T> {
+  return (await request(path, { method: "POST", body: JSON.stringify(body) })).json();
+}
+
+export function agentPath(agent: string, path: string): string {
+  return `agents/${encodeURIComponent(agent)}/${path}`;
+}
+
+/** The team or one of its agents is away, and the error will be untrue once it is back. */
+export function isOutage(error: object | null): boolean {
+  return !!error && "code" in error && (error.code === "unreachable" || error.code === "unavailable");
 }

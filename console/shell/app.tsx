@@ -1,28 +1,36 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, Suspense, useEffect } from "react";
+import { ignore } from "../../src/core/waiting.ts";
 import type { Outline, Visitor } from "../../src/server/console/api.ts";
 import { language } from "../language/text.ts";
 import { Loading, Problem } from "../ui/notices.tsx";
-import { read, token } from "./api.ts";
+import { OrElse } from "../ui/or-else.tsx";
+import { PageFrame } from "../ui/page.tsx";
+import { read, token, UNREACHABLE } from "./api.ts";
 import { Header, theme } from "./header.tsx";
 import { PAGES, pagesFor } from "./pages.ts";
 import { useRoute } from "./route.ts";
+import { replaceToken } from "./session.ts";
 import { SignIn } from "./sign-in.tsx";
-import { TeamContext } from "./team.ts";
+import { admit } from "./stored.ts";
+import { POLL_MS, TeamContext } from "./team.ts";
 
-export function App(): ReactNode {
+export function App({ signInError }: { signInError: Error | undefined }): ReactNode {
   const route = useRoute();
   const shown = { lang: language.useValue(), theme: theme.useValue() };
   const visit = useQuery({
     queryKey: ["visit"],
+    // A reload of the team may bring other agents, or take an admin's rights.
+    refetchInterval: 2 * POLL_MS,
     async queryFn() {
-      let visitor = await read<Visitor>("visitor");
+      const visitor = await read<Visitor>("visitor");
       if (!visitor.client && token.get()) {
-        // The token may be that of an earlier start, in a browser that needs none.
-        token.set("");
-        visitor = await read<Visitor>("visitor");
+        // The page starts afresh, with a renewed token or with none.
+        await replaceToken();
+        return new Promise<never>(ignore);
       }
       const { client } = visitor;
+      if (client) admit(client.name, !!token.get());
       return { visitor, team: client && { ...(await read<Outline>("outline")), client } };
     },
   });
@@ -41,13 +49,22 @@ export function App(): ReactNode {
       <Header visitor={visitor} pages={pages} route={{ ...route, page: page.name }} />
       {team && route.page !== "sign-in" ? (
         <TeamContext value={team}>
-          <Suspense fallback={<Loading />}>
-            <page.View item={route.item} />
-          </Suspense>
+          <OrElse
+            key={page.name}
+            instead={
+              <PageFrame narrow>
+                <Problem error={UNREACHABLE} onRetry={() => location.reload()} />
+              </PageFrame>
+            }
+          >
+            <Suspense fallback={<Loading />}>
+              <page.View item={route.item} />
+            </Suspense>
+          </OrElse>
         </TeamContext>
       ) : (
         <main className="dotted grid grow place-items-center p-4">
-          {visitor && <SignIn visitor={visitor} />}
+          {visitor && <SignIn visitor={visitor} failure={signInError} />}
           {visit.isPending && <Loading />}
           {!visitor && visit.error && <Problem error={visit.error} onRetry={visit.refetch} />}
         </main>

@@ -1,7 +1,7 @@
 import { type ComponentType, lazy } from "react";
 import type { Text } from "../language/text.ts";
 import { RunsPage } from "./runs-page.tsx";
-import type { Visit } from "./team.ts";
+import { useNews, type Visit } from "./team.ts";
 
 export interface Page {
   /** Its address is `#/name`, or `#/name/item`. */
@@ -10,13 +10,22 @@ export interface Page {
   View: ComponentType<{ item: string | undefined }>;
   /** Left out, everyone has the page. A team that does not use a feature shows no page for it. */
   isOffered?(visit: Visit): boolean;
-  /** Stands after the title in the header, as a count does. */
-  Badge?: ComponentType;
+  /** A count for the header. While it is undefined, the header leaves the page out. */
+  useCount?(): number | undefined;
 }
 
 /** In the order of the header. Only the first is part of the first load. */
 export const PAGES: [Page, ...Page[]] = [
   { name: "runs", title: (t) => t.runs, View: RunsPage },
+  {
+    name: "approvals",
+    title: (t) => t.approvals,
+    View: lazy(async () => ({ default: (await import("../approvals/approvals-page.tsx")).ApprovalsPage })),
+    useCount() {
+      const { approvals = [], decided = 0 } = useNews().data ?? {};
+      return approvals.length + decided > 0 ? approvals.length : undefined;
+    },
+  },
   {
     name: "team",
     title: (t) => t.team,

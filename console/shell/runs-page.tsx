@@ -1,5 +1,5 @@
 import { FileCheck2, MessagesSquare, Workflow } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { type RunInput, type SendOptions, useRun } from "../../src/react/index.ts";
 import { Activity } from "../activity/activity.tsx";
 import { COMPOSER_ID, Composer } from "../asked/composer.tsx";
@@ -10,6 +10,7 @@ import { Problem } from "../ui/notices.tsx";
 import { OrElse } from "../ui/or-else.tsx";
 import { entryAgent } from "./api.ts";
 import { runLink } from "./route.ts";
+import { useStandingError } from "./team.ts";
 
 const COLUMNS = { asked: MessagesSquare, activity: Workflow, result: FileCheck2 };
 type Column = keyof typeof COLUMNS;
@@ -17,7 +18,10 @@ type Column = keyof typeof COLUMNS;
 /** Three columns side by side, or on a narrow screen one at a time. */
 export function RunsPage({ item: id }: { item: string | undefined }): ReactNode {
   const t = useText();
-  const run = useRun({ ...entryAgent(), run: id });
+  const followed = useRun({ ...entryAgent(), run: id });
+  const error = useStandingError(followed.error);
+  const run = useMemo(() => ({ ...followed, error }), [followed, error]);
+  const question = run.result?.question;
   const [column, setColumn] = useState<Column>(id ? "result" : "asked");
   const frame = (name: Column): string =>
     `@container flex min-h-0 min-w-0 flex-col ${column === name ? "" : "max-lg:hidden"}`;
@@ -29,7 +33,7 @@ export function RunsPage({ item: id }: { item: string | undefined }): ReactNode 
 
   async function send(input: RunInput, options: SendOptions): Promise<boolean> {
     const from = location.hash;
-    const accepted = await run.send(input, options);
+    const accepted = await (question ? run.answer(input) : run.send(input, options));
     if (accepted && location.hash === from) location.hash = runLink(accepted.run);
     setColumn("result");
     return accepted !== null;
@@ -42,7 +46,7 @@ export function RunsPage({ item: id }: { item: string | undefined }): ReactNode 
           <SkipTo id={COMPOSER_ID} label={t.skipToComposer} />
           {run.result && <SkipTo id={RESULT_ID} label={t.skipToResult} />}
           <RunList selected={id} current={run.result} onOpen={() => setColumn("result")} />
-          <Composer followUp={!!run.result} sending={run.sending} onSend={send} />
+          <Composer followUp={!!run.result} asks={question?.kind} sending={run.sending} onSend={send} />
         </section>
         <section aria-label={t.activity} className={frame("activity")}>
           <OrElse key={id} instead={broken}>

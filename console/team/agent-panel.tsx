@@ -4,7 +4,7 @@ import type { Member, MemberStatus } from "../../src/server/console/api.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";
 import { JsonCode } from "../result/code.tsx";
-import { read } from "../shell/api.ts";
+import { agentPath, read } from "../shell/api.ts";
 import { AgentMark } from "../ui/agent-mark.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Loading, Problem } from "../ui/notices.tsx";
@@ -80,7 +80,7 @@ export function AgentPanel({ member, status }: { member: Member; status: MemberS
 
 function CardDialog({ member, served, onClose }: { member: Member; served: boolean; onClose(): void }): ReactNode {
   const t = useText();
-  const path = `agents/${encodeURIComponent(member.name)}/card`;
+  const path = agentPath(member.name, "card");
   const card = useQuery({ queryKey: [path], queryFn: () => read<object>(path), enabled: served });
   return (
     <Dialog title={t.cardOf(member.name)} subtitle={member.description} onClose={onClose}>

@@ -1,13 +1,16 @@
-import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { listRuns, type PastRun } from "../asked/past-runs.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";
+import { useOwnQuery } from "../shell/team.ts";
 import { Choice } from "../ui/choice.tsx";
 import { Loading, Problem } from "../ui/notices.tsx";
 import { Section } from "../ui/section.tsx";
+import { useNow } from "../ui/use-now.ts";
 import { Bars } from "./bars.tsx";
 import { type Bucket, type Period, startsOf, tally } from "./tally.ts";
+
+const MINUTE_MS = 60_000;
 
 async function readPeriod(period: Period, signal: AbortSignal): Promise<Bucket[]> {
   const starts = startsOf(period);
@@ -26,10 +29,10 @@ export function Trends(): ReactNode {
   const t = useText();
   const format = useFormat();
   const [period, setPeriod] = useState<Period>("day");
-  const { data, error, refetch } = useQuery({
-    queryKey: ["trends", period],
+  const { data, error, refetch } = useOwnQuery({
+    // The last bar is that of the present hour or day.
+    queryKey: ["trends", period, new Date(useNow(true, MINUTE_MS)).getHours()],
     queryFn: ({ signal }) => readPeriod(period, signal),
-    refetchOnWindowFocus: false,
   });
   const labelOf = period === "day" ? format.hour : format.day;
   const series = (figure: keyof Bucket): { label: string; value: number }[] =>

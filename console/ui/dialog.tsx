@@ -9,12 +9,13 @@ interface Props {
   subtitle?: string | undefined;
   /** Stays in view below what scrolls. */
   footer?: ReactNode;
+  narrow?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. The browser keeps the focus inside, and gives it back afterwards. */
-export function Dialog({ title, subtitle, footer, onClose, children }: Props): ReactNode {
+export function Dialog({ title, subtitle, footer, narrow, onClose, children }: Props): ReactNode {
   const t = useText();
   const id = useId();
   const dialog = useRef<HTMLDialogElement>(null);
@@ -27,7 +28,7 @@ export function Dialog({ title, subtitle, footer, onClose, children }: Props): R
       aria-labelledby={id}
       closedby="any"
       onClose={onClose}
-      className="panel m-auto max-h-[88dvh] w-[min(46rem,100vw-1.5rem)] max-w-none flex-col text-base-content shadow-2xl backdrop:bg-black/50 open:flex"
+      className={`panel m-auto max-h-[88dvh] w-[calc(100vw-1.5rem)] flex-col text-base-content shadow-2xl backdrop:bg-black/50 open:flex ${narrow ? "max-w-md" : "max-w-184"}`}
     >
       <div className="flex items-start justify-between gap-3 border-b py-3 pr-3 pl-5">
         <div className="min-w-0 self-center">

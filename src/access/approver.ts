@@ -1,7 +1,7 @@
 import type { Approver } from "../core/task/approval.ts";
 import type { Caller } from "../core/task/owner.ts";
+import { withoutLastSlash } from "./discovery.ts";
 import type { Admission } from "./grant.ts";
-import { withoutLastSlash } from "./oidc.ts";
 
 /**
  * One human can come in through two `oidc` clients, or through one and a program's own sign-in. So two persons of one

@@ -36,6 +36,8 @@ export function clientGrants(team: TeamFile): Admission {
     ...client,
     name,
     tokenDigests: token?.map((one) => sha256(one)) ?? [],
+    // Signing people in is the console's work, and its secret reaches no agent.
+    oidc: client.oidc && { ...client.oidc, sign_in: undefined },
   }));
   const anonymous = anonymousOf(team.settings);
   const token = anonymous === "local" ? localToken(team) : undefined;

@@ -4,20 +4,12 @@ import type { JWTPayload, JWTVerifyGetKey } from "jose";
 import type { OidcSettings } from "../config/access-settings.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
+import { discover, withoutLastSlash } from "./discovery.ts";
 
 const TIMEOUT_MS = 5000;
 const CLOCK_TOLERANCE_S = 30;
 /** How soon a token under an unknown key may make us read the issuer's keys again. */
 const COOLDOWN_MS = 5000;
-
-/** Issuers differ in whether their name ends in a slash, and their own documents often disagree with their tokens. */
-export function withoutLastSlash(issuer: string): string {
-  return issuer.replace(/\/$/, "");
-}
-
-export function discoveryUrl(issuer: string): string {
-  return `${withoutLastSlash(issuer)}/.well-known/openid-configuration`;
-}
 
 /** A token that a program got for itself has `roles` where a person's has scopes. Each is a list, or words in a text. */
 function grantedBy({ scope, scp, roles }: JWTPayload): unknown[] {
@@ -53,12 +45,8 @@ export interface TokenCheck {
 
 async function publishedKeys({ issuer, jwks }: OidcSettings): Promise<JWTVerifyGetKey> {
   const { createRemoteJWKSet } = await import("jose/jwks/remote");
-  const discovered = async (): Promise<string> => {
-    const response = await fetch(discoveryUrl(issuer), { signal: AbortSignal.timeout(TIMEOUT_MS) });
-    return ((await response.json()) as { jwks_uri: string }).jwks_uri;
-  };
   const options = { timeoutDuration: TIMEOUT_MS, cooldownDuration: COOLDOWN_MS };
-  return createRemoteJWKSet(new URL(jwks ?? (await discovered())), options);
+  return createRemoteJWKSet(new URL(jwks ?? (await discover(issuer)).jwks_uri ?? ""), options);
 }
 
 export function oidcVerifier(settings: OidcSettings): (token: string) => Promise<TokenCheck> {

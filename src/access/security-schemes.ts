@@ -1,7 +1,7 @@
 import type { AgentSettings } from "../config/schema.ts";
 import type { AgentCard } from "../core/task/wire.ts";
+import { discoveryUrl } from "./discovery.ts";
 import type { Admission } from "./grant.ts";
-import { discoveryUrl } from "./oidc.ts";
 import { systemNamesSocketOwners } from "./socket-owner.ts";
 
 export type Security = Pick<AgentCard, "securitySchemes" | "securityRequirements">;

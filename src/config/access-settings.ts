@@ -18,6 +18,17 @@ const oidc = z.strictObject({
   jwks: httpUrl.optional().describe("By default, the address that the issuer's discovery document gives"),
   scope: z.string().min(1).optional().describe("Scopes or roles that every token must have"),
   groups_claim: z.string().min(1).optional().describe("The claim that lists a person's groups; dots lead into objects"),
+  sign_in: z
+    .strictObject({
+      client_id: z.string().min(1),
+      client_secret: secret.optional(),
+      params: z
+        .record(z.string(), z.string())
+        .default({})
+        .describe("Added to the provider's address, such as scope or resource"),
+    })
+    .optional()
+    .describe("The console's entry at the provider, to which it sends people to sign in"),
 });
 
 export type OidcSettings = z.output<typeof oidc>;

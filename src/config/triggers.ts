@@ -29,6 +29,12 @@ export type CronTrigger = Common & { cron: string; timezone: string; data?: Json
 export type WebhookTrigger = Common & { webhook: WebhookSettings };
 export type Trigger = CronTrigger | WebhookTrigger;
 
+/** As `check` and the console show it. */
+export type ListedTrigger = { name: string; to: string; as: string } & (
+  | { cron: string; timezone: string; next: string[] }
+  | { signature: string; url: string }
+);
+
 /** The persons of an `oidc` client are named CLIENT/SUBJECT. */
 export function clientNameOf(person: string): string {
   return person.replace(/\/.*/s, "");

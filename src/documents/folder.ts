@@ -17,6 +17,7 @@ export interface FolderFile {
   target: string;
   path: string;
   size: number;
+  modifiedAt: number;
   stamp: string;
 }
 
@@ -58,7 +59,7 @@ export async function listFolder(folder: Folder): Promise<Listing> {
         const stamp = `${found.size}:${found.mtimeMs}:${found.ctimeMs}`;
         const target = entry.isSymbolicLink() ? relative(root, path) : name;
         if (found.isFile() && !isPrivate(path, found))
-          listing.files.push({ name, target, path, size: found.size, stamp });
+          listing.files.push({ name, target, path, size: found.size, modifiedAt: found.mtimeMs, stamp });
       } catch (error) {
         listing.problems.push({ name, message: `${name} cannot be read: ${causeOf(error)}.` });
       }

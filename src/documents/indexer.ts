@@ -50,9 +50,7 @@ export class Indexer {
         this.#passSince = undefined;
       });
     });
-    this.#running = this.#next.catch(() => {
-      this.#listedAt = 0;
-    });
+    this.#running = this.#next.catch(() => this.expire());
     this.#watchers.add(onProgress);
     return this.#next.finally(() => this.#watchers.delete(onProgress));
   }
@@ -66,6 +64,11 @@ export class Indexer {
       : [];
     const synced = this.sync((progress) => waited.signal.aborted || onProgress(progress));
     await abortable(Promise.race([synced, ...late]), signal).finally(() => waited.abort());
+  }
+
+  /** Makes the next question look at the folder, however large that is. */
+  expire(): void {
+    this.#listedAt = 0;
   }
 
   async close(): Promise<void> {

@@ -7,8 +7,8 @@ import { EXTENSION, type StreamResponse } from "../core/task/wire.ts";
 export interface Endpoint {
   /** Where the agent answers JSON-RPC. */
   url: string;
-  /** Sent as `Authorization: Bearer`. */
-  token?: string | undefined;
+  /** Sent as `Authorization: Bearer`. A function is asked before each request, for a token that gets renewed. */
+  token?: string | (() => string | undefined) | undefined;
 }
 
 type Envelope<T> = {
@@ -39,11 +39,12 @@ function unwrap<T>({ result, error }: Envelope<T>): T {
 }
 
 async function post({ url, token }: Endpoint, method: string, params: object, signal?: AbortSignal): Promise<Response> {
+  const bearer = typeof token === "function" ? token() : token;
   const headers = {
     "content-type": "application/json",
     "a2a-version": "1.0",
     "a2a-extensions": EXTENSION,
-    ...(token && { authorization: `Bearer ${token}` }),
+    ...(bearer && { authorization: `Bearer ${bearer}` }),
   };
   const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
   return fetch(url, { method: "POST", headers, body, signal }).catch((cause) => Promise.reject(unreachable(cause)));

@@ -5,29 +5,30 @@ import type { Approval, Approver, Decision } from "../core/task/approval.ts";
 import type { TaskEvent } from "../core/task/events.ts";
 import { personOf } from "../core/task/owner.ts";
 import { runOf, type TaskView } from "../core/task/task-view.ts";
+import { ignore } from "../core/waiting.ts";
 import { ApprovalIndex, hasTimedOut } from "../store/approval-index.ts";
 import type { TaskRow } from "../store/store.ts";
 import type { Environment } from "./environment.ts";
 
 export class Approvals {
   readonly #env: Environment;
-  readonly #index: ApprovalIndex;
+  readonly index: ApprovalIndex;
   readonly #wake: (row: TaskRow) => void;
 
   constructor(env: Environment, wake: (row: TaskRow) => void) {
     this.#env = env;
-    this.#index = new ApprovalIndex(env.log.store);
+    this.index = new ApprovalIndex(env.log.store);
     this.#wake = wake;
   }
 
   list(approver: Approver): Promise<Approval[]> {
-    return this.#index.openTo(approver, this.#env.clock.now());
+    return this.index.openTo(approver, this.#env.clock.now());
   }
 
   /** Of two approvers, a timeout and a cancel, the first to change the row decides. */
   async decide(id: string, approver: Approver, approved: boolean): Promise<Decision> {
     const { log, clock } = this.#env;
-    const taskId = await this.#index.taskOf(id);
+    const taskId = await this.index.taskOf(id);
     const row = taskId === undefined ? undefined : await log.store.get(taskId);
     if (!row) throw approvalNotFound(id);
     const view = await log.view(row);
@@ -50,7 +51,13 @@ export class Approvals {
     );
     if (!decided) throw closed(id, await log.view(row), clock.now());
     this.#wake(decided);
-    return { id, run: runOf(view), action: question.text, approved };
+    const { text: action, details = null, by, until = null } = question;
+    const decision = { id, run: runOf(view), action, approved };
+    const asked = { agent: view.identity.agent, details, person: personOf(row.owner), by, until };
+    const answered = { decidedBy: approver.person, decidedAt: clock.now() };
+    // The decision stands in the task's log, whether or not the group's list comes to show it.
+    await this.index.addDecided(row.id, { ...decision, ...asked, ...answered }).catch(ignore);
+    return decision;
   }
 }
 

@@ -7,11 +7,13 @@ import { errorInfo } from "../core/errors.ts";
 import { refusalHeaders } from "./a2a/exchange.ts";
 import { a2aRoutes } from "./a2a/routes.ts";
 import { approvalRoutes } from "./approval-routes.ts";
+import { documentRoutes } from "./document-routes.ts";
 import { doorRoutes } from "./doors/routes.ts";
 import { erasureRoutes } from "./erasure-routes.ts";
 import { eventRoutes } from "./event-routes.ts";
 import { type App, credentialsOf, publicError } from "./http/context.ts";
 import { memoryRoutes } from "./memory-routes.ts";
+import { newsRoutes } from "./news-routes.ts";
 import { operatorRoutes } from "./operator-routes.ts";
 import { registryRoutes } from "./registry-routes.ts";
 import type { AgentServices } from "./services.ts";
@@ -42,6 +44,8 @@ export function createApp(services: AgentServices, endpoint: Endpoint): App {
   a2aRoutes(app, services, endpoint);
   doorRoutes(app, services);
   operatorRoutes(app, services);
+  documentRoutes(app, services);
+  newsRoutes(app, services);
   approvalRoutes(app, services);
   app.post(`${WAKE_PATH}/:task`, async (c) => {
     await services.gate.admitWaker(credentialsOf(c));

@@ -1,17 +1,16 @@
 import { createPrivateKey } from "node:crypto";
 import { PROOF_PATH, proveAddress } from "../a2a/address-proof.ts";
 import { instanceOf } from "../config/state-folder.ts";
-import type { Documents, Probe, Viewer } from "../core/agent/define-agent.ts";
+import type { Probe } from "../core/agent/define-agent.ts";
 import { type ErrorInfo, errorInfo, messageOf, TeamError } from "../core/errors.ts";
 import type { Json } from "../core/json.ts";
 import { redactor } from "../core/redaction/logger.ts";
 import type { TaskState } from "../core/task/wire.ts";
-import { mediaTypeOf } from "../core/text/media-types.ts";
 import { abortable } from "../core/waiting.ts";
 import type { Store } from "../store/store.ts";
-import { type App, credentialsOf, type HttpContext } from "./http/context.ts";
-import { readBytes } from "./http/read-bytes.ts";
+import { type App, credentialsOf } from "./http/context.ts";
 import type { AgentServices } from "./services.ts";
+import { viewerIn } from "./viewer.ts";
 
 /** Less than the time for which `status` and `ask` wait for an answer. */
 const STORE_TIMEOUT_MS = 2000;
@@ -67,26 +66,12 @@ async function queueOf(store: Store): Promise<AgentStatus["queue"]> {
   return { ...load, sleeping, ...ended };
 }
 
-export function keepsNoDocuments(agent: string): TeamError {
-  return new TeamError("invalid_params", `${agent} keeps no documents.`, { hint: "Name an agent whose role is docs." });
-}
-
-/** For whom the operator asks. It is in base64, since escapes would make a long list of groups too long an address. */
-export function viewerQuery(viewer: Viewer): string {
-  return `viewer=${Buffer.from(JSON.stringify(viewer)).toString("base64url")}`;
-}
-
-function viewerOf(c: HttpContext): Viewer {
-  const given = c.req.query("viewer");
-  return given ? JSON.parse(Buffer.from(given, "base64url").toString()) : { groups: [], isAdmin: false };
-}
-
 export function proofRoute(app: App, privateKey: string): void {
   const key = createPrivateKey(privateKey);
   app.get(`${PROOF_PATH}/:nonce`, (c) => c.text(proveAddress(c.req.param("nonce"), c.env?.incoming?.socket, key)));
 }
 
-/** Health for anyone, and figures and shared documents for the operator's credential, which A2A does not take. */
+/** Health for anyone, and figures for the operator's credential, which A2A does not take. */
 export function operatorRoutes(app: App, { slice, grant, gate, runtime, hooks, restarts }: AgentServices): void {
   const identity = { team: slice.team, agent: slice.name, instance: instanceOf(slice.stateDir) };
   const storeError = (): Promise<ErrorInfo | undefined> =>
@@ -109,32 +94,12 @@ export function operatorRoutes(app: App, { slice, grant, gate, runtime, hooks, r
     return Response.json(redactor(slice.secrets)(await hooks.probe().catch(failed)));
   });
 
-  async function documentsFor(c: HttpContext): Promise<Documents> {
-    await gate.admitOperator(credentialsOf(c));
-    if (hooks.documents) return hooks.documents;
-    throw keepsNoDocuments(slice.name);
-  }
-
-  app.get("/operator/documents", async (c) => {
-    const name = c.req.query("name") ?? "";
-    const bytes = await (await documentsFor(c)).read(name, viewerOf(c).groups);
-    if (bytes) return c.body(new Uint8Array(bytes));
-    throw new TeamError("invalid_params", `There is no document ${name}.`, { hint: "Give the `file` of a source." });
-  });
-
-  app.post("/operator/documents", async (c) => {
-    const name = c.req.query("name") ?? "";
-    const documents = await documentsFor(c);
-    await documents.add({ name, mediaType: mediaTypeOf(name), bytes: await readBytes(c) }, viewerOf(c).groups);
-    return c.json({});
-  });
-
   app.get("/operator/status", async (c) => {
     await gate.admitOperator(credentialsOf(c));
     const [error, queue, details] = await Promise.all([
       storeError(),
       withStoreTimeout(queueOf(runtime.log.store)).catch(() => undefined),
-      withStoreTimeout(hooks.status(viewerOf(c))).catch(() => undefined),
+      withStoreTimeout(hooks.status(viewerIn(c))).catch(() => undefined),
     ]);
     const code = { details: details ?? null, documents: !!hooks.documents };
     const status: AgentStatus = { ...identity, pid: process.pid, error, restarts, queue, ...code };

@@ -1,6 +1,6 @@
 /** Finds groups' approvals without a scan of the tasks. Whether one is open, only its task's row says. */
 
-import type { Approval, Approver } from "../core/task/approval.ts";
+import { type Approval, type Approver, type DecidedApproval, latestDecided } from "../core/task/approval.ts";
 import { isEnded } from "../core/task/wire.ts";
 import type { Store } from "./store.ts";
 
@@ -8,6 +8,8 @@ import type { Store } from "./store.ts";
 const TASKS = "approval-tasks";
 /** Keyed by the task first, whose id sorts by time. */
 const WAITING = "approvals-waiting";
+/** Keyed by the group first, whose name is quoted so that no group's keys begin as another's do. */
+const DECIDED = "approvals-decided";
 
 export class ApprovalIndex {
   readonly #store: Store;
@@ -27,6 +29,23 @@ export class ApprovalIndex {
 
   remove(taskId: string, id: string): Promise<void> {
     return this.#store.records.delete(WAITING, `${taskId}/${id}`);
+  }
+
+  /** It is kept for as long as its task. */
+  addDecided(taskId: string, decided: DecidedApproval): Promise<void> {
+    return this.#store.records.put(DECIDED, JSON.stringify(decided.by) + decided.id, JSON.stringify(decided), taskId);
+  }
+
+  async decidedBy(groups: readonly string[]): Promise<DecidedApproval[]> {
+    const lists = await Promise.all(groups.map((group) => this.#store.records.list(DECIDED, JSON.stringify(group))));
+    return latestDecided(lists.flat().map(({ value }) => JSON.parse(value)));
+  }
+
+  async countDecidedBy(groups: readonly string[]): Promise<number> {
+    // A person may be in hundreds of groups, and most agents ask none.
+    if (groups.length === 0 || (await this.#store.records.count(DECIDED, "")) === 0) return 0;
+    const counts = await Promise.all(groups.map((group) => this.#store.records.count(DECIDED, JSON.stringify(group))));
+    return counts.reduce((sum, count) => sum + count, 0);
   }
 
   taskOf(id: string): Promise<string | undefined> {

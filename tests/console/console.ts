@@ -3,13 +3,15 @@ import type { Locator, Page } from "playwright-core";
 import { expect } from "vitest";
 import { accessibilityFaults, type Visit } from "../support/browser.ts";
 import { running } from "../support/cli.ts";
-import { folder, freePorts, teamFile } from "../support/teams.ts";
+import { folder, freePorts, rpc, teamFile, userMessage } from "../support/teams.ts";
 
 function agentFile(name: string): string {
   return fileURLToPath(new URL(`agents/${name}.ts`, import.meta.url));
 }
 
 export const PAIR = { lead: { run: agentFile("lead"), calls: ["worker"] }, worker: { run: agentFile("worker") } };
+
+export const CLERK = { run: agentFile("clerk") };
 
 export const CLIENTS = { clients: { first: { token: "first-token", admin: true }, second: { token: "second-token" } } };
 
@@ -23,8 +25,8 @@ interface Options {
 export async function up(agents: Record<string, object> = PAIR, { settings, files, processes }: Options = {}) {
   const port = await freePorts();
   const dir = folder({ ...files, "team.yaml": teamFile(agents, { port, ...settings }) });
-  await running(dir, processes ? ["up"] : ["up", "--single-process"]);
-  return { dir, port, url: `http://127.0.0.1:${port}` };
+  const started = await running(dir, processes ? ["up"] : ["up", "--single-process"]);
+  return { dir, port, started, url: `http://127.0.0.1:${port}` };
 }
 
 export async function ask(page: Page, text: string): Promise<void> {
@@ -62,4 +64,24 @@ export async function expectClean({ page, errors, requests }: Visit): Promise<vo
   expect(errors).toEqual([]);
   expect(await accessibilityFaults(page)).toEqual([]);
   expect(requests.filter((url) => !url.startsWith(new URL(page.url()).origin))).toEqual([]);
+}
+
+/** Reaches a control with Tab alone, and presses Enter on it. */
+export async function press(control: Locator): Promise<void> {
+  const { keyboard } = control.page();
+  for (let stops = 0; !(await control.evaluate((element) => element.matches(":focus"))); stops += 1) {
+    expect(stops, "Tab does not reach it").toBeLessThan(100);
+    await keyboard.press("Tab");
+  }
+  await keyboard.press("Enter");
+}
+
+export function button(within: Page | Locator, name: string): Locator {
+  return within.getByRole("button", { name, exact: true });
+}
+
+/** Sends a request as a client, and gives its run without waiting for the end. */
+export async function start(url: string, token: string, text: string): Promise<string> {
+  const params = { message: userMessage(text), configuration: { returnImmediately: true } };
+  return (await rpc(`${url}/a2a`, "SendMessage", params, { authorization: `Bearer ${token}` })).result.task.id;
 }

@@ -17,12 +17,13 @@ import { loadTeam, ROLE_KEYS } from "../../team/load.ts";
 import { addressOf, configuredAddresses, describeAgent, sliceOf } from "../../team/slices.ts";
 import { startTeam } from "../../team/start-team.ts";
 import { type ThreatenedRun, threatenedRuns } from "../../team/state/threatened-runs.ts";
+import { listTriggers } from "../../team/trigger-list.ts";
 import { driftOf, driftText } from "../drift.ts";
 import { openTeam } from "../open-team.ts";
 import { listPolicy, printPolicy } from "../policy-list.ts";
 import type { TeamOption } from "../program.ts";
 import { oneLine, paint, print, printJson, printTable, warn } from "../terminal.ts";
-import { listTriggers, printTriggers } from "../trigger-list.ts";
+import { printTriggers } from "../trigger-list.ts";
 import { runningUp } from "../up-record.ts";
 
 const MAX_LISTED_RUNS = 100;

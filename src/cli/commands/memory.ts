@@ -1,8 +1,7 @@
-import { readText, send } from "../../a2a/client/http.ts";
-import { bearer } from "../../access/peer-credentials.ts";
 import type { TeamFile } from "../../config/team-file.ts";
-import type { MemoryEntry } from "../../core/agent/memory.ts";
 import { TeamError } from "../../core/errors.ts";
+import type { Target } from "../../team/client/exchange.ts";
+import { eraseMemoryAt, memoryAt } from "../../team/client/memory.ts";
 import { trustAt } from "../../team/client/operator.ts";
 import { requireAgent } from "../../team/load.ts";
 import { configuredAddresses } from "../../team/slices.ts";
@@ -10,8 +9,6 @@ import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { type Credentials, locate } from "../reach.ts";
 import { oneLine, print, printJson, printTable } from "../terminal.ts";
-
-const TIMEOUT_MS = 30_000;
 
 type Options = TeamOption & Credentials & { to?: string; json?: boolean };
 
@@ -26,7 +23,10 @@ function agentsOf(team: TeamFile, to: string | undefined): string[] {
 }
 
 /** Each agent's answer to one request. A team that is down is started once, for all of them. */
-async function askEach<Answer>(options: Options, method: "GET" | "DELETE", path: string): Promise<[string, Answer][]> {
+async function askEach<Answer>(
+  options: Options,
+  ask: (target: Target) => Promise<Answer>,
+): Promise<[string, Answer][]> {
   const team = await openTeam(options.team);
   const answers: [string, Answer][] = [];
   let started: Awaited<ReturnType<typeof locate>> | undefined;
@@ -35,16 +35,7 @@ async function askEach<Answer>(options: Options, method: "GET" | "DELETE", path:
       const known = started?.running?.addresses.get(name);
       const found = started && known ? { ...started, url: known } : await locate(team, name, options);
       if (found.running) started = found;
-      const response = await send(found.url + path, {
-        ...{ method, headers: bearer(found.token), signal: AbortSignal.timeout(TIMEOUT_MS) },
-        ...trustAt(team, name, found.url),
-      }).catch((cause: unknown) => {
-        const hint = "Try again once it is up, or name another agent with --to.";
-        throw new TeamError("unavailable", `${name} does not answer.`, { hint, cause });
-      });
-      const answer = JSON.parse(await readText(response));
-      if (response.statusCode !== 200) throw TeamError.from(answer.error);
-      answers.push([name, answer]);
+      answers.push([name, await ask({ name, url: found.url, token: found.token, ...trustAt(team, name, found.url) })]);
     }
     return answers;
   } finally {
@@ -53,8 +44,8 @@ async function askEach<Answer>(options: Options, method: "GET" | "DELETE", path:
 }
 
 async function list(options: Options): Promise<void> {
-  const answers = await askEach<{ entries: MemoryEntry[] }>(options, "GET", "/memory");
-  const entries = answers.flatMap(([agent, answer]) => answer.entries.map((entry) => ({ agent, ...entry })));
+  const answers = await askEach(options, memoryAt);
+  const entries = answers.flatMap(([agent, answer]) => answer.map((entry) => ({ agent, ...entry })));
   if (options.json) return printJson(entries, 2);
   if (entries.length === 0) return print("Nothing is remembered of you.");
   const rows = entries.map(({ agent, key, value }) => [agent, key, oneLine(JSON.stringify(value), 100)]);
@@ -62,9 +53,8 @@ async function list(options: Options): Promise<void> {
 }
 
 async function erase(only: string | undefined, options: Options): Promise<void> {
-  const query = only === undefined ? "" : `?${new URLSearchParams({ key: only })}`;
-  const answers = await askEach<{ erased: string[] }>(options, "DELETE", `/memory${query}`);
-  const erased = answers.flatMap(([agent, answer]) => answer.erased.map((key) => ({ agent, key })));
+  const answers = await askEach(options, (target) => eraseMemoryAt(target, only));
+  const erased = answers.flatMap(([agent, answer]) => answer.map((key) => ({ agent, key })));
   if (options.json) return printJson(erased, 2);
   for (const { agent, key } of erased) print(`Erased ${key} at ${agent}.`);
   if (erased.length === 0) print(`Nothing is remembered of you${only === undefined ? "" : ` under "${only}"`}.`);

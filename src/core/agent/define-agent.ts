@@ -34,12 +34,35 @@ export interface Viewer {
   isAdmin: boolean;
 }
 
+export interface ListedDocument {
+  name: string;
+  size: number;
+  /** In milliseconds since 1970. */
+  modifiedAt: number;
+  state: "indexed" | "pending" | "unreadable";
+  /** Why it, or a part of it, cannot be asked about. Only an admin is told. */
+  problem?: string | undefined;
+  /** A reader needs one group of each list. With no list, it is everyone's. */
+  readers?: string[][];
+}
+
+export interface AddOptions {
+  /** It is to take the place of a different file of its name. */
+  replace?: boolean;
+  /** Further files follow, so indexing can wait. */
+  more?: boolean;
+}
+
 /** The documents that an agent answers its clients from. */
 export interface Documents {
   /** Brings the index up to date. */
   index(onProgress: (progress: IndexProgress) => void): Promise<IndexReport>;
   /** Takes a file that is uploaded in the console, by an admin who is in these groups. */
-  add(file: TaskFile & { bytes: Uint8Array }, groups: readonly string[]): Promise<void>;
+  add(file: TaskFile & { bytes: Uint8Array }, groups: readonly string[], options?: AddOptions): Promise<void>;
+  /** What a person who is in these groups may read, in the order in which the console is to list it. */
+  list?(groups: readonly string[]): Promise<ListedDocument[]>;
+  /** For an admin who is in these groups. */
+  remove?(name: string, groups: readonly string[]): Promise<void>;
   /** The file that a source names, for the console to show to a person who is in these groups. */
   read(name: string, groups: readonly string[]): Promise<Uint8Array | undefined>;
 }

@@ -26,6 +26,8 @@ export type Approval = {
   until: string | null;
 };
 
+export type DecidedApproval = Approval & { approved: boolean; decidedBy: string; decidedAt: number };
+
 export type Decision = { id: string; run: string; action: string; approved: boolean };
 
 export interface Approver {
@@ -49,4 +51,15 @@ export function approves(answer: Message | undefined): boolean {
   const parts = answer?.parts ?? [];
   const data = dataOf(parts);
   return isObject(data) && "approved" in data ? data.approved === true : YES.test(textOf(parts).trim().normalize());
+}
+
+/** Run ids sort by time. */
+export function oldestFirst(approvals: readonly Approval[]): Approval[] {
+  return approvals.toSorted((a, b) => a.run.localeCompare(b.run));
+}
+
+const DECIDED_SHOWN = 100;
+
+export function latestDecided(decided: readonly DecidedApproval[]): DecidedApproval[] {
+  return decided.toSorted((a, b) => b.decidedAt - a.decidedAt).slice(0, DECIDED_SHOWN);
 }

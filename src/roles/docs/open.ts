@@ -2,17 +2,17 @@ import { join, resolve } from "node:path";
 import type { Agent } from "../../core/agent/agent.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
 import type { Documents, Erasable, Erased, Viewer } from "../../core/agent/define-agent.ts";
-import { messageOf, TeamError } from "../../core/errors.ts";
+import { messageOf } from "../../core/errors.ts";
 import type { Json } from "../../core/json.ts";
 import { SHARED } from "../../documents/index/entry.ts";
 import { openIndex } from "../../documents/index/open.ts";
 import { upgrade } from "../../documents/indexing.ts";
 import { Library } from "../../documents/library.ts";
-import { isReadableIn, readableBy } from "../permissions/readers.ts";
+import { readableBy } from "../permissions/readers.ts";
 import { docsAgent } from "./agent.ts";
 import { erasableIn, expireAttachments, removeCopies } from "./attachments.ts";
+import { documentsOf } from "./documents.ts";
 import { embedderOf } from "./embedder.ts";
-import { loadDocument, saveDocument } from "./folder-files.ts";
 import type { Options } from "./options.ts";
 
 const EXPIRY_INTERVAL_MS = 60_000;
@@ -40,29 +40,10 @@ export async function openDocs(options: Options, context: AgentContext): Promise
     );
   await expire();
   const timer = setInterval(expire, EXPIRY_INTERVAL_MS).unref();
-  const mayRead = async (file: string, groups: readonly string[]): Promise<boolean> =>
-    folder !== undefined && isReadableIn(folder.path, file, readableBy(readers, groups));
 
   return {
     agent: docsAgent(library, context.download, options),
-    documents: {
-      async index(onProgress) {
-        const { files, changed, problems } = await library.indexer.sync(onProgress);
-        const warnings = [...library.embeddingProblems, ...problems.map(({ message }) => message)];
-        return { files: files.length, changed: changed.length, warnings };
-      },
-      async add(file, groups) {
-        if (!folder)
-          throw new TeamError("invalid_params", `${name} has no folder.`, { hint: `Set agents.${name}.folder.` });
-        if (!(await mayRead(file.name, groups))) {
-          const hint = "Rename the file, or have a member of its `readers` upload it.";
-          throw new TeamError("invalid_params", `You could not read a document named ${file.name}.`, { hint });
-        }
-        await saveDocument(folder, file);
-        await library.indexer.sync();
-      },
-      read: async (file, groups) => (folder && (await mayRead(file, groups)) ? loadDocument(folder, file) : undefined),
-    },
+    documents: documentsOf(name, library, folder, readers),
     erasable: (erased) => erasableIn(library, erased),
     async status({ groups, isAdmin }) {
       const isReadable = readableBy(readers, groups);

@@ -39,10 +39,14 @@ export function readableBy(readers: Readers | undefined, groups: readonly string
   return (name) => !closed.some((covers) => covers(name));
 }
 
-/** Who may read all of these files. A reply that draws on them says so, with `restrictedTo`. */
+/** Who may read all of some files. A reply that draws on them says so, with `restrictedTo`. */
+export function audiencesUnder(readers: Readers | undefined): (names: readonly string[]) => Audience {
+  const rules = Object.entries(readers ?? {}).map(([pattern, groups]) => ({ covers: coveredBy(pattern), groups }));
+  return (names) => narrowest(rules.filter(({ covers }) => names.some(covers)).map(({ groups }) => groups));
+}
+
 export function audienceOf(readers: Readers | undefined, names: readonly string[]): Audience {
-  const covering = Object.entries(readers ?? {}).filter(([pattern]) => names.some(coveredBy(pattern)));
-  return narrowest(covering.map(([, groups]) => groups));
+  return audiencesUnder(readers)(names);
 }
 
 /** For a file on disk, which may be a link or lie behind one: both its name and its target must be readable. */

@@ -6,17 +6,23 @@ import { type App, publicError } from "../http/context.ts";
 import { proofRoute } from "../operator-routes.ts";
 import { pageRoutes } from "./page.ts";
 import { type AgentServices, agentRoutes } from "./routes/agents.ts";
-import { type DocumentServices, documentRoutes } from "./routes/documents.ts";
+import { type ApprovalServices, approvalRoutes } from "./routes/approvals.ts";
+import { documentRoutes } from "./routes/documents.ts";
 import { type ErasureServices, erasureRoutes } from "./routes/erasure.ts";
 import { type InsideServices, insideRoutes } from "./routes/inside.ts";
+import { type MemoryServices, memoryRoutes } from "./routes/memory.ts";
 import { type RunServices, runRoutes } from "./routes/runs.ts";
+import { signInRoutes } from "./routes/sign-in.ts";
+import { type TriggerServices, triggerRoutes } from "./routes/triggers.ts";
 import { type VisitorServices, visitorRoutes } from "./routes/visitor.ts";
 
 export interface ConsoleServices
   extends AgentServices,
-    DocumentServices,
     ErasureServices,
+    ApprovalServices,
     InsideServices,
+    MemoryServices,
+    TriggerServices,
     RunServices,
     VisitorServices {
   /** By which `down` knows this very process. */
@@ -38,9 +44,13 @@ export function createConsole(services: ConsoleServices): App {
   });
 
   agentRoutes(app, services);
+  approvalRoutes(app, services);
   documentRoutes(app, services);
   erasureRoutes(app, services);
   insideRoutes(app, services);
+  memoryRoutes(app, services);
+  signInRoutes(app, services);
+  triggerRoutes(app, services);
   runRoutes(app, services);
   visitorRoutes(app, services);
   pageRoutes(app);

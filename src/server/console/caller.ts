@@ -1,12 +1,22 @@
-import type { RequestCredentials } from "../../access/clients.ts";
+import { bearerOf, type RequestCredentials } from "../../access/clients.ts";
 import type { Viewer } from "../../core/agent/define-agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import type { Caller } from "../../core/task/owner.ts";
+import { ignore } from "../../core/waiting.ts";
 import { credentialsOf, type HttpContext } from "../http/context.ts";
+import type { OperatorRequest } from "../viewer.ts";
+import type { Entry } from "./relay.ts";
 
 /** What every file of routes is given, beside the services of its own subject. */
 export interface Authenticating {
   authenticate(credentials: RequestCredentials): Promise<Caller>;
+}
+
+export interface Operating {
+  /** The agents that run here, the entry first. */
+  served(): string[];
+  /** Asks an agent's `/operator/PATH` on the caller's behalf, which counts toward nobody's `rate`. */
+  operate<Answer>(agent: string, path: string, caller: Caller, request?: OperatorRequest): Promise<Answer>;
 }
 
 /** A certificate proves nothing beyond its own connection, so the entry agent could not be shown it. */
@@ -25,4 +35,19 @@ export async function adminOf(c: HttpContext, services: Authenticating, deed: st
 
 export function viewerOf({ groups = [], admin }: Caller): Viewer {
   return { groups, isAdmin: !!admin };
+}
+
+/** With which an agent can recognise the caller for itself. */
+export function tokenOf(c: HttpContext, entry: Entry, caller: Caller): string | undefined {
+  return entry.tokenFor(caller) ?? bearerOf(credentialsOf(c)) ?? c.req.header("x-api-key");
+}
+
+/** One agent that is down must not hide what the others have, nor pass for one that has nothing. */
+export async function askEach<Answer>(
+  agents: readonly string[],
+  ask: (agent: string) => Promise<Answer>,
+): Promise<{ answers: Map<string, Answer>; silent: string[] }> {
+  const given = await Promise.all(agents.map(async (agent) => ask(agent).catch(ignore)));
+  const answers = new Map(agents.flatMap((agent, at) => (given[at] ? [[agent, given[at] as Answer]] : [])));
+  return { answers, silent: agents.filter((agent) => !answers.has(agent)) };
 }

@@ -47,7 +47,7 @@ const SENDERS: Record<WebhookTrigger["webhook"]["signature"], Sender> = {
 export function hookRoutes(
   app: App,
   triggers: readonly WebhookTrigger[],
-  { runtime, logger, receipts }: TriggerServices,
+  { runtime, logger, receipts, clock }: TriggerServices,
 ): void {
   const logRefusal = refusalLog(logger, "webhook");
 
@@ -66,7 +66,13 @@ export function hookRoutes(
     const message = messageFor(trigger, verified.id, content.data);
     const earlier = await receipts.runOfDelivery(message.messageId);
     const run = earlier ?? (await submit(runtime, trigger, message, { event: content.event }));
-    if (!earlier) await receipts.putDelivery(trigger, message.messageId, run);
+    if (!earlier) {
+      const time = new Date(clock.now()).toISOString();
+      await Promise.all([
+        receipts.putDelivery(trigger, message.messageId, run),
+        receipts.putLatest(trigger, time, run),
+      ]);
+    }
     return c.json({ run }, 202);
   }
 

@@ -12,6 +12,8 @@ import type { Records } from "../../store/store.ts";
 const STARTS = "trigger-starts";
 /** Under NAME/TIME. With a key for each time, a replica that is behind cannot move the last one back. */
 const TICKS = "trigger-ticks";
+/** For each webhook, the time and run of its latest delivery. */
+const LATEST = "trigger-latest";
 const DELIVERIES = "trigger-deliveries";
 
 /** Standard Webhooks has senders try again for about three days. */
@@ -47,6 +49,17 @@ export class Receipts {
 
   putTick({ name }: CronTrigger, time: string, run: string): Promise<void> {
     return this.#records.put(TICKS, `${name}/${time}`, run);
+  }
+
+  putLatest({ name }: WebhookTrigger, time: string, run: string): Promise<void> {
+    return this.#records.put(LATEST, name, JSON.stringify({ time, run }));
+  }
+
+  async latest(trigger: Trigger): Promise<{ time: string; run: string } | undefined> {
+    const { name } = trigger;
+    if ("webhook" in trigger) return JSON.parse((await this.#records.get(LATEST, name)) ?? "null") ?? undefined;
+    const tick = (await this.#records.list(TICKS, `${name}/`)).pop();
+    return tick && { time: tick.key.slice(name.length + 1), run: tick.value };
   }
 
   runOfDelivery(messageId: string): Promise<string | undefined> {

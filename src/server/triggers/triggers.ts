@@ -1,10 +1,14 @@
+import type { Gate } from "../../access/gate.ts";
 import { teamFileError } from "../../config/problems.ts";
 import type { CronTrigger, Trigger, WebhookTrigger } from "../../config/triggers.ts";
-import { hasCode, messageOf } from "../../core/errors.ts";
+import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
+import { ownerOf } from "../../core/task/owner.ts";
 import { abortable, ignore } from "../../core/waiting.ts";
-import type { App } from "../http/context.ts";
+import type { LastRun } from "../console/api.ts";
+import { type App, credentialsOf } from "../http/context.ts";
+import { viewerIn } from "../viewer.ts";
 import { hookRoutes } from "./hooks.ts";
-import { messageFor, type TriggerServices } from "./submit.ts";
+import { messageFor, submit, type TriggerServices } from "./submit.ts";
 import type { Ticker } from "./ticker.ts";
 
 const STORE_TIMEOUT_MS = 3000;
@@ -34,8 +38,16 @@ export class Triggers {
     }
   }
 
-  serve(app: App): void {
+  serve(app: App, gate: Gate): void {
     hookRoutes(app, this.#webhooks, this.#services);
+    app.get("/operator/triggers", async (c) => {
+      await gate.admitOperator(credentialsOf(c));
+      return c.json(await this.#lastRuns(viewerIn(c).person ?? ""));
+    });
+    app.post("/operator/triggers", async (c) => {
+      await gate.admitOperator(credentialsOf(c));
+      return c.json({ time: await this.#fireNow(c.req.query("name")) });
+    });
   }
 
   async start(): Promise<void> {
@@ -56,6 +68,42 @@ export class Triggers {
 
   stop(): Promise<void> {
     return this.#eachTicker((ticker) => ticker.stop());
+  }
+
+  async #lastRuns(person: string): Promise<LastRun[]> {
+    const { receipts, runtime } = this.#services;
+    const viewer = ownerOf({ kind: "client", name: person, person });
+    const runs: LastRun[] = [];
+    for (const trigger of [...this.#crons, ...this.#webhooks]) {
+      const latest = await receipts.latest(trigger);
+      if (!latest) continue;
+      const row = await runtime.log.store.get(latest.run);
+      runs.push({
+        trigger: trigger.name,
+        time: latest.time,
+        state: row?.state,
+        run: row?.owner === viewer ? row.id : undefined,
+      });
+    }
+    return runs;
+  }
+
+  /** An extra tick. Its receipt stands for every time before it, so what is due goes first. */
+  async #fireNow(name: string | undefined): Promise<string> {
+    const { runtime, receipts, clock } = this.#services;
+    const trigger = this.#crons.find((one) => one.name === name);
+    if (!trigger) {
+      const hint = "A webhook runs only on a delivery. `a2a-team check` lists the triggers.";
+      throw new TeamError("invalid_params", "This agent has no cron trigger of that name.", { hint });
+    }
+    const time = new Date(clock.now()).toISOString();
+    await this.fireDue();
+    await receipts.putTick(
+      trigger,
+      time,
+      await submit(runtime, trigger, messageFor(trigger, time, trigger.data), { time }),
+    );
+    return time;
   }
 
   /** A silent store holds up neither an answer nor a shutdown. What is due then stays due. */

@@ -33,8 +33,3 @@ export async function decideAtAny(
   }
   throw approvalNotFound(id);
 }
-
-/** Run ids sort by time. */
-export function oldestFirst(approvals: readonly Approval[]): Approval[] {
-  return approvals.toSorted((a, b) => a.run.localeCompare(b.run));
-}

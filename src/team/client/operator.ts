@@ -10,9 +10,11 @@ import type { TeamFile } from "../../config/team-file.ts";
 import type { TaskFile } from "../../core/agent/content.ts";
 import type { Probe, Viewer } from "../../core/agent/define-agent.ts";
 import { type ErrorInfo, TeamError } from "../../core/errors.ts";
-import { type AgentStatus, type Health, viewerQuery } from "../../server/operator-routes.ts";
+import type { AgentStatus, Health } from "../../server/operator-routes.ts";
+import { type OperatorRequest, viewerQuery } from "../../server/viewer.ts";
 import { requireAgent } from "../load.ts";
 import { provesPort } from "../slices.ts";
+import { silent } from "./exchange.ts";
 
 const TIMEOUT_MS = 5000;
 
@@ -87,16 +89,16 @@ export async function probesOf(team: TeamFile, name: string, address: string): P
     : [{ subject: "probe", ok: false, detail: "It gave no list of findings within a minute." }];
 }
 
-/** Reads one of an agent's documents or, with `bytes`, adds one. */
+/** Reads one of an agent's documents. */
 export function documentAt(
   team: TeamFile,
   name: string,
   address: string,
-  { name: file, bytes }: Pick<TaskFile, "name" | "bytes">,
+  { name: file }: Pick<TaskFile, "name">,
   viewer: Viewer,
 ): Promise<Buffer<ArrayBuffer>> {
   const query = `${new URLSearchParams({ name: file })}&${viewerQuery(viewer)}`;
-  return askAsOperator(team, name, address, `documents?${query}`, bytes);
+  return askAsOperator(team, name, address, `documents?${query}`);
 }
 
 /** Reads a route under /operator/, or posts `sent` to it. Throws what the agent refuses it with. */
@@ -106,14 +108,13 @@ export async function askAsOperator(
   address: string,
   path: string,
   sent?: string | Uint8Array,
+  { method = sent ? "POST" : "GET", isQuick }: Pick<OperatorRequest, "method"> & { isQuick?: boolean } = {},
 ): Promise<Buffer<ArrayBuffer>> {
   const type = typeof sent === "string" && { "content-type": "application/json" };
   const response = await send(`${address}/operator/${path}`, {
-    ...{ method: sent ? "POST" : "GET", body: sent, signal: AbortSignal.timeout(WORK_TIMEOUT_MS) },
+    ...{ method, body: sent, signal: AbortSignal.timeout(isQuick ? TIMEOUT_MS : WORK_TIMEOUT_MS) },
     ...{ headers: { ...bearer(await operatorToken(team, name)), ...type }, ...trustAt(team, name, address) },
-  }).catch((cause: unknown) => {
-    throw new TeamError("unavailable", `${name} does not answer.`, { hint: "Try again once it is up.", cause });
-  });
+  }).catch(silent(name));
   const body = Buffer.concat(await response.toArray());
   if (response.statusCode === 200) return body;
   const { error }: { error: ErrorInfo } = JSON.parse(String(body));

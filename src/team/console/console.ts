@@ -16,13 +16,14 @@ import type { Caller } from "../../core/task/owner.ts";
 import type { Member, MemberStatus, Outline } from "../../server/console/api.ts";
 import { createConsole } from "../../server/console/app.ts";
 import type { AgentAddress } from "../../server/console/relay.ts";
+import { keepsNoDocuments } from "../../server/document-routes.ts";
 import type { App } from "../../server/http/context.ts";
-import { keepsNoDocuments } from "../../server/operator-routes.ts";
 import { documentAt, statusOf, trustAt } from "../client/operator.ts";
 import { requireAgent } from "../load.ts";
 import { describeAgent, directAddressOf, teamSecrets } from "../slices.ts";
 import type { RunningTeam } from "../start-team.ts";
 import { insideServices } from "./inside.ts";
+import { memberServices } from "./members.ts";
 import { runFiles } from "./run-files.ts";
 
 function outlineOf({ agents, entry, settings }: TeamFile, caller: Caller): Outline {
@@ -123,10 +124,7 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam, pri
     statuses: shared((viewer) => Promise.all([...team.agents.keys()].map((name) => status(name, viewer)))),
     card,
     ...insideServices(team),
-    async upload(name, file, viewer) {
-      if (!hosts.has(name)) throw keepsNoDocuments(name);
-      await documentAt(team, name, reach(name).url, file, viewer);
-    },
+    ...memberServices(team, hosts, reach),
     async eraseRun(run, only, isConfirmed) {
       const addresses = new Map([...hosts.keys()].map((name) => [name, reach(name).url]));
       return (await import("../erasure/erase.ts")).erase(team, addresses, { subject: { run }, only, isConfirmed });

@@ -1,18 +1,33 @@
-import type { TaskFile } from "../../../core/agent/content.ts";
-import type { Viewer } from "../../../core/agent/define-agent.ts";
-import type { App } from "../../http/context.ts";
+import { ANYONE } from "../../../access/clients.ts";
+import type { App, HttpContext } from "../../http/context.ts";
 import { readBytes } from "../../http/read-bytes.ts";
-import { type Authenticating, adminOf, viewerOf } from "../caller.ts";
+import { type Authenticating, adminOf, callerOf, type Operating } from "../caller.ts";
 
-export interface DocumentServices extends Authenticating {
-  upload(agent: string, file: Pick<TaskFile, "name" | "bytes">, viewer: Viewer): Promise<void>;
+const PATH = "/api/agents/:agent/documents";
+
+/** These alone are passed on, so that no request says for itself who is looking. */
+function queryOf(c: HttpContext, ...names: string[]): Record<string, string> {
+  return Object.fromEntries(names.map((name) => [name, c.req.query(name) ?? ""]));
 }
 
-export function documentRoutes(app: App, services: DocumentServices): void {
-  app.put("/api/agents/:agent/documents", async (c) => {
-    const viewer = viewerOf(await adminOf(c, services, "add documents"));
-    const name = c.req.query("name") ?? "";
-    await services.upload(c.req.param("agent"), { name, bytes: await readBytes(c) }, viewer);
-    return c.json({ name });
+export function documentRoutes(app: App, services: Authenticating & Operating): void {
+  app.get(PATH, async (c) => {
+    const caller = await callerOf(c, services);
+    // A team that answers anyone does not mean to publish the names of its files.
+    if (caller === ANYONE) return c.json(null);
+    const query = queryOf(c, "search", "only", "from");
+    return Response.json(await services.operate(c.req.param("agent"), "documents/list", caller, { query }));
+  });
+
+  app.put(PATH, async (c) => {
+    const admin = await adminOf(c, services, "add documents");
+    const request = { method: "POST", query: queryOf(c, "name", "replace", "more"), body: await readBytes(c) } as const;
+    return Response.json(await services.operate(c.req.param("agent"), "documents", admin, request));
+  });
+
+  app.delete(PATH, async (c) => {
+    const admin = await adminOf(c, services, "remove documents");
+    const request = { method: "DELETE", query: queryOf(c, "name") } as const;
+    return Response.json(await services.operate(c.req.param("agent"), "documents", admin, request));
   });
 }

@@ -1,9 +1,10 @@
 import { hasCode } from "../../../core/errors.ts";
 import type { App } from "../../http/context.ts";
 import type { Visitor } from "../api.ts";
-import { type Authenticating, callerOf } from "../caller.ts";
+import { callerOf } from "../caller.ts";
+import type { SignInServices } from "./sign-in.ts";
 
-export interface VisitorServices extends Authenticating {
+export interface VisitorServices extends SignInServices {
   team: string;
   takesTokens: boolean;
   admitsLocal: boolean;
@@ -16,6 +17,10 @@ export function visitorRoutes(app: App, services: VisitorServices): void {
       hasCode(error, "unauthenticated") ? null : Promise.reject(error),
     );
     const client = caller && { name: caller.person, admin: !!caller.admin };
-    return c.json({ team, takesTokens, admitsLocal, client } satisfies Visitor);
+    const providers = [...services.providers()].map(([name, { issuer }]) => ({
+      client: name,
+      host: new URL(issuer).host,
+    }));
+    return c.json({ team, takesTokens, admitsLocal, providers, client } satisfies Visitor);
   });
 }

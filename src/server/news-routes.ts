@@ -1,0 +1,40 @@
+import { approverOf } from "../access/approver.ts";
+import type { Approval } from "../core/task/approval.ts";
+import { type Caller, ownerOf } from "../core/task/owner.ts";
+import { type App, credentialsOf, type HttpContext } from "./http/context.ts";
+import type { AgentServices } from "./services.ts";
+import { viewerIn } from "./viewer.ts";
+
+export interface AgentNews {
+  /** Changes whenever one of the person's runs starts, changes its state or is removed. */
+  runs: string;
+  approvals: Approval[];
+  /** How many the person's groups have decided. */
+  decided: number;
+}
+
+/** What an open console keeps asking. It asks as the operator, so that an idle page uses none of a person's `rate`. */
+export function newsRoutes(app: App, { gate, grant, runtime }: AgentServices): void {
+  async function callerOf(c: HttpContext): Promise<Caller> {
+    await gate.admitOperator(credentialsOf(c));
+    const { person = "", groups } = viewerIn(c);
+    return { kind: "client", name: person, person, groups };
+  }
+
+  app.get("/operator/news", async (c) => {
+    const caller = await callerOf(c);
+    const owner = ownerOf(caller);
+    const [[latest], count, approvals, decided] = await Promise.all([
+      runtime.log.store.list({ owner, limit: 1 }),
+      runtime.log.store.count({ owner }),
+      runtime.approvals.list(approverOf(caller, grant.clients)),
+      runtime.approvals.index.countDecidedBy(caller.groups ?? []),
+    ]);
+    const runs = [count, latest?.id, latest?.state, latest?.updatedAt].join();
+    return Response.json({ runs, approvals, decided } satisfies AgentNews);
+  });
+
+  app.get("/operator/decided", async (c) => {
+    return Response.json(await runtime.approvals.index.decidedBy((await callerOf(c)).groups ?? []));
+  });
+}
