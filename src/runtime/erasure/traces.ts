@@ -6,7 +6,7 @@ import { ownerOf } from "../../core/task/owner.ts";
 import { Memories } from "../../store/memories.ts";
 import type { Store, TaskRow } from "../../store/store.ts";
 import { eventIdOf, senderOfTasks } from "../events.ts";
-import { labelOf } from "../journal/journal.ts";
+import { labelOf } from "../journal/operation.ts";
 import { idOfOperation } from "../operations/events.ts";
 
 interface Traces {

@@ -1,86 +1,17 @@
-import type { Memory } from "../../core/agent/memory.ts";
-import { TeamError } from "../../core/errors.ts";
+import type { TeamError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
-import type { Earlier, Outcome } from "../../core/task/events.ts";
+import type { Outcome } from "../../core/task/events.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
 import type { Environment } from "../environment.ts";
-import type { Guard } from "../policy/guard.ts";
 import { enclosingGuard, enclosingStep, inTask } from "../scope.ts";
-import { effectsLeft, mayRewordEffect, mixedUp } from "./ambiguity.ts";
+import { effectsLeft, mixedUp } from "./ambiguity.ts";
 import { confirmNothingUndone } from "./compensation.ts";
+import { baseOf, labelOf, type Named, nested, Occurrences, type Operation, type Request } from "./operation.ts";
 import { Outcomes } from "./outcomes.ts";
-import { EFFECT } from "./recording.ts";
-import { AlreadyDone, confirmRepeat, type Doubt } from "./repeat.ts";
+import { perform } from "./perform.ts";
 import { Replay } from "./replay.ts";
-
-/** What an operation is given while it is performed. */
-export interface Performance {
-  key: string;
-  branch: Branch;
-  /** It was begun before, or its like was, and nothing says that it had no effect. */
-  mayHaveHappened: boolean;
-  /** It is new, and an earlier try had an effect of its name that this one has not asked for. */
-  mayBeReworded: boolean;
-  /** Asks the person whether to do it again, and throws unless they say yes. */
-  confirmRepeat(doubt?: Doubt): Promise<void>;
-  noteEffect(): void;
-}
-
-export interface Operation<Stored, Result = Stored> {
-  kind:
-    | "step"
-    | "call"
-    | "generate"
-    | "ask"
-    | "approve"
-    | "sleep"
-    | "waitFor"
-    | "emit"
-    | "watch"
-    | `memory.${keyof Memory}`;
-  name: string;
-  /** Its input, or the key that stands for it. */
-  identity: unknown;
-  /** A step's key, which is part of its name in the journal and is not shown. */
-  suffix?: string | undefined;
-  /** The identity under which 0.1.0 recorded it, where that differs. */
-  formerIdentity?: unknown;
-  /** The name of the step that it takes back, or false if it is known to take none back. */
-  undoes?: string | false | undefined;
-  /** Whether an earlier try's outcome stands for it, where its name does not say all. */
-  fits?(earlier: Earlier): boolean;
-  /** Whether, once begun, it goes on elsewhere, so that no rule can take it back. By default a wait does. */
-  isUnderWay?(key: string): boolean;
-  watcher?: Branch["watcher"];
-  /** Withdraws a wait, which then fails with `canceled`. */
-  signal?: AbortSignal | undefined;
-  perform(performance: Performance): Promise<Stored>;
-  /** Runs at the moment that the result is handed to the agent, first time and replay alike. */
-  restore(stored: Stored): Result | Promise<Result>;
-}
-
-interface Request {
-  key: string;
-  label: string;
-  /** The number of the result in direct answer to which the function asked for it. */
-  follows: number | undefined;
-  began: number;
-  after: string | undefined;
-  undoes: string | false | undefined;
-  node: string | undefined;
-  guard: Guard | undefined;
-  operation: Operation<unknown>;
-  resolve(result: unknown): void;
-  reject(error: unknown): void;
-}
-
-type Named = Pick<Operation<unknown>, "kind" | "name" | "identity" | "formerIdentity" | "suffix">;
-
-function baseOf({ kind, name, suffix, identity }: Named): string {
-  return derivedId(kind, suffix === undefined ? name : `${name} ${suffix}`, identity);
-}
 
 const REPLAYING: Branch = { waits: false };
 
@@ -98,7 +29,7 @@ export class Journal {
   readonly #currentNode: Environment["currentNode"];
   /** How many results the function had gone on from before this attempt. */
   readonly #passed: number;
-  readonly #occurrences = new Map<string, number>();
+  readonly #occurrences = new Occurrences();
   /** Asked for by the function and not yet handed a result. */
   readonly #requests = new Map<string, Request>();
   /** Of those, the ones that have no result and have not been started. */
@@ -164,7 +95,7 @@ export class Journal {
     const node = this.#currentNode?.();
     const isAhead = (key: string): boolean => {
       const [base = "", occurrence] = key.split("#");
-      return Number(occurrence) > (this.#occurrences.get(base) ?? 0);
+      return Number(occurrence) > this.#occurrences.count(base);
     };
     return !!node && (node.hasAnswerAhead || recording.operationsOf(node.id).some(isAhead));
   }
@@ -249,8 +180,7 @@ export class Journal {
 
   /** The key that this operation would get now. */
   nextKeyOf(operation: Named): string {
-    const base = baseOf(operation);
-    return `${base}#${(this.#occurrences.get(base) ?? 0) + 1}`;
+    return this.#occurrences.nextKey(baseOf(operation));
   }
 
   /** Whether a replay expects this operation next. */
@@ -268,7 +198,7 @@ export class Journal {
   #undoneBy({ undoes, ...named }: Named & Pick<Operation<unknown>, "undoes">): string | false | undefined {
     if (typeof undoes !== "string") return undoes;
     const base = baseOf({ ...named, name: undoes });
-    const latest = this.#occurrences.get(base);
+    const latest = this.#occurrences.count(base);
     if (latest) return `${base}#${latest}`;
     // A refund must be made all the same.
     const text = `The step "${named.name}" undoes "${undoes}", but no step has run with that name and its \`key\`.`;
@@ -280,9 +210,7 @@ export class Journal {
     const { started, earlier } = this.#attempt.recording;
     const former = operation.formerIdentity && baseOf({ ...operation, identity: operation.formerIdentity });
     const base = former && (started.has(`${former}#1`) || earlier.has(`${former}#1`)) ? `${former}` : baseOf(operation);
-    const occurrence = (this.#occurrences.get(base) ?? 0) + 1;
-    this.#occurrences.set(base, occurrence);
-    return `${base}#${occurrence}`;
+    return this.#occurrences.take(base);
   }
 
   #pump(): void {
@@ -363,79 +291,13 @@ export class Journal {
     settle();
   }
 
-  async #start(request: Request, reused?: Outcome): Promise<void> {
-    const attempt = this.#attempt;
-    const { recording, pace } = attempt;
-    const { key, label, follows, after, undoes, node, operation } = request;
-    const branch: Branch = { waits: !/^(step|generate|memory)/.test(operation.kind) };
-    Object.assign(branch, { signal: operation.signal, began: request.began, watcher: operation.watcher });
-    const mayHaveHappened = recording.hasRun(key) || recording.mayHaveHappened(key);
+  #start(request: Request, reused?: Outcome): Promise<void> {
     this.#held.delete(request);
-    // It is left to the process that takes the task next.
-    if (pace.isWindingDown) return pace.enter({ waits: true });
-    const isUnderWay = recording.hasRun(key) && (operation.isUnderWay?.(key) ?? branch.waits);
-    const guard = reused || isUnderWay ? undefined : request.guard;
-    const own = operation.kind === "approve" || undefined;
-    const start = { type: "operation_started", key, label, follows, after, undoes, node, own } as const;
-    if (!recording.started.has(key)) attempt.append(guard?.isOpen === false ? { ...start, held: true } : start);
-    if (!reused && recording.isOutdated(key)) {
-      attempt.report({ type: "warning", text: `The ${label} is not reused, since what led to it has changed.` });
-    }
-    pace.enter(branch);
-    let outcome = reused;
-    try {
-      if (!branch.waits) await pace.resume();
-      // A process that wakes from a freeze must not repeat what its successor has finished. A dry run stops here.
-      if (!(await attempt.writer.holds()) || attempt.stopped) return;
-      if (guard) {
-        // A refusal now does not settle what an earlier start may have done.
-        await guard.pass(branch).catch((error: unknown) => {
-          throw mayHaveHappened && error instanceof TeamError ? Object.assign(error, { uncertain: true }) : error;
-        });
-        if (!(await attempt.writer.holds()) || attempt.stopped) return;
-      }
-      if (!recording.hasRun(key)) attempt.append(start);
-      const mayBeReworded = this.#ordered && mayRewordEffect(recording, key);
-      const performance: Performance = {
-        ...{ key, branch, mayHaveHappened, mayBeReworded },
-        confirmRepeat: (doubt = mayBeReworded ? "reworded" : "unknown") =>
-          confirmRepeat(this.#env, attempt, { key, label, branch }, doubt),
-        noteEffect: () => this.#noteEffect(request),
-      };
-      outcome ??= this.#outcomes.ofValue(await operation.perform(performance));
-    } catch (error) {
-      outcome = error instanceof AlreadyDone ? error.outcome : this.#outcomes.ofFailure(error);
-    }
-    if (attempt.stopped) return;
-    if (operation.signal?.aborted && !reused)
-      outcome = this.#outcomes.ofFailure(new TeamError("canceled", `The ${label} was withdrawn.`));
-    const finishing: Branch = { waits: false };
-    pace.enter(finishing);
-    pace.leave(branch);
-    attempt.append({ type: "operation_finished", key, outcome });
-    if (!(await attempt.writer.committed())) return;
-    await pace.resume();
-    // From here on the function knows more than it did when the rest was recorded, and may rightly leave that path.
-    if (this.#replay) this.#endReplay();
-    this.#results.set(key, outcome);
-    this.#pump();
-    setImmediate(() => pace.leave(finishing));
+    return perform(this.#env, this.#attempt, request, reused, (outcome) => {
+      // From here on the function knows more than it did when the rest was recorded, and may rightly leave that path.
+      if (this.#replay) this.#endReplay();
+      this.#results.set(request.key, outcome);
+      this.#pump();
+    });
   }
-
-  #noteEffect({ key, label }: Request): void {
-    const attempt = this.#attempt;
-    if (attempt.stopped || attempt.recording.effects.has(key)) return;
-    attempt.append({ type: "activity_reported", activity: { type: "note", kind: EFFECT, data: label }, key });
-  }
-}
-
-export function nested(kind: string, step: string): TeamError {
-  return new TeamError("nested_operation", `task.${kind} was used inside the step "${step}".`, {
-    hint: "A step is recorded as a whole. Move the operation out of it.",
-  });
-}
-
-/** How an operation is named in the log, and to people. */
-export function labelOf(kind: string, name: string | undefined): string {
-  return name ? `${kind} ${JSON.stringify(name.slice(0, 60))}` : kind;
 }

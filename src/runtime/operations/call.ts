@@ -18,7 +18,7 @@ import { ignore } from "../../core/waiting.ts";
 import type { TextStream } from "../attempt/answer-text.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
-import type { Performance } from "../journal/journal.ts";
+import type { Performance } from "../journal/operation.ts";
 import { decide, limitReached, limitsLeft } from "./budget.ts";
 import { Child } from "./child.ts";
 import { awaitAnswer } from "./questions.ts";

@@ -11,7 +11,8 @@ import type { Waiter } from "../../store/mailbox.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Environment } from "../environment.ts";
 import { senderOfTasks } from "../events.ts";
-import type { Journal, Performance } from "../journal/journal.ts";
+import type { Journal } from "../journal/journal.ts";
+import type { Performance } from "../journal/operation.ts";
 import { setDeadline, untilDeadline } from "./waits.ts";
 
 interface Parts {

@@ -5,7 +5,8 @@ import { stableJson } from "../../core/json.ts";
 import type { RemoteTask } from "../../core/task/remote-task.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { Attempt } from "../attempt/attempt.ts";
-import type { Journal, Operation } from "../journal/journal.ts";
+import type { Journal } from "../journal/journal.ts";
+import type { Operation } from "../journal/operation.ts";
 
 type News = PeerWait | null | "ended";
 

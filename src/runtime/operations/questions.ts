@@ -5,7 +5,7 @@ import type { Message } from "../../core/task/wire.ts";
 import { abortable, ignore } from "../../core/waiting.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
-import type { Performance } from "../journal/journal.ts";
+import type { Performance } from "../journal/operation.ts";
 import { setDeadline, untilDeadline } from "./waits.ts";
 
 interface AskOptions {

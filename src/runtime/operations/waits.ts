@@ -6,7 +6,7 @@ import { DURATION_HELP, durationMs } from "../../core/schema/duration.ts";
 import { MAX_TIMER_MS } from "../../core/waiting.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
-import type { Performance } from "../journal/journal.ts";
+import type { Performance } from "../journal/operation.ts";
 
 /** What ISO 8601 can write with four digits for the year. */
 const LATEST = Date.UTC(9999, 11, 31);

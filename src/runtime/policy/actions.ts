@@ -8,7 +8,8 @@ import { decide } from "../../core/policy/rules.ts";
 import { ignore, unawaited } from "../../core/waiting.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Environment } from "../environment.ts";
-import { type Journal, nested } from "../journal/journal.ts";
+import type { Journal } from "../journal/journal.ts";
+import { nested, Occurrences } from "../journal/operation.ts";
 import { enclosingGuard, enclosingStep, underGuard } from "../scope.ts";
 import { Guard, notApproved, notedDetails } from "./guard.ts";
 import { approveOperation } from "./own-approval.ts";
@@ -19,7 +20,7 @@ export class Actions {
   readonly #env: Environment;
   readonly #attempt: Attempt;
   readonly #journal: Journal;
-  readonly #occurrences = new Map<string, number>();
+  readonly #occurrences = new Occurrences();
 
   constructor(env: Environment, attempt: Attempt, journal: Journal) {
     const { rulings, formerApprovals, followsEarlierTry } = attempt.recording;
@@ -89,9 +90,6 @@ export class Actions {
   }
 
   #keyOf({ name, details, key }: Action): string {
-    const base = derivedId("action", name, details, key);
-    const occurrence = (this.#occurrences.get(base) ?? 0) + 1;
-    this.#occurrences.set(base, occurrence);
-    return `${base}#${occurrence}`;
+    return this.#occurrences.take(derivedId("action", name, details, key));
   }
 }

@@ -3,7 +3,7 @@ import type { Action } from "../../core/policy/action.ts";
 import { decide } from "../../core/policy/rules.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Environment } from "../environment.ts";
-import type { Operation } from "../journal/journal.ts";
+import type { Operation } from "../journal/operation.ts";
 import { awaitApproval, withdrawApproval } from "../operations/approve.ts";
 import { questionOf } from "../operations/questions.ts";
 import { recordRuling } from "./guard.ts";
