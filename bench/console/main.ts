@@ -8,6 +8,7 @@ import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Page } from "playwright-core";
 import { launchChromium } from "../../tests/support/chromium.ts";
+import { board } from "./board.ts";
 import { scroll, watch } from "./frames.ts";
 
 const RUNS = 10_000;
@@ -63,7 +64,7 @@ async function pastRuns(page: Page): Promise<void> {
   );
   await watch(page, "Scroll them", () => scroll(page, "Runs"));
   await watch(page, "Search them", async () => {
-    await page.getByRole("searchbox").fill("request 4321.");
+    await page.getByRole("searchbox").fill("4321. request");
     await page.getByText("1 run", { exact: true }).waitFor();
   });
   await page.getByRole("searchbox").clear();
@@ -99,28 +100,51 @@ async function longDiff(page: Page): Promise<void> {
   await watch(page, "Scroll it", () => scroll(page, "Changes"));
 }
 
-const dir = mkdtempSync(join(tmpdir(), "a2a-bench-"));
-const port = await freePort();
-const agents = { busy: { run: resolve("bench/console/busy.mjs"), port: await freePort() } };
-writeFileSync(join(dir, "team.yaml"), JSON.stringify({ version: 1, name: "bench", port, agents }));
 const browser = await launchChromium();
-const team = spawn(process.execPath, [resolve("dist/cli.js"), "up"], { cwd: dir, stdio: ["ignore", "ignore", "pipe"] });
-const ended = once(team, "exit");
-try {
-  await new Promise((up, failed) => {
-    team.stderr.on("data", (text) => (String(text).includes("is up") ? up(text) : process.stderr.write(text)));
-    team.once("exit", () => failed(new Error("The team did not start.")));
+
+async function withTeam(
+  members: Record<string, object>,
+  work: (page: Page, url: string) => Promise<void>,
+): Promise<void> {
+  const dir = mkdtempSync(join(tmpdir(), "a2a-bench-"));
+  const port = await freePort();
+  const agents: Record<string, object> = {};
+  for (const [name, settings] of Object.entries(members)) agents[name] = { ...settings, port: await freePort() };
+  writeFileSync(join(dir, "team.yaml"), JSON.stringify({ version: 1, name: "bench", port, agents }));
+  const team = spawn(process.execPath, [resolve("dist/cli.js"), "up"], {
+    cwd: dir,
+    stdio: ["ignore", "ignore", "pipe"],
   });
-  console.log(`${cpus().length} x ${cpus()[0]?.model}, Chromium ${browser.version()} without a GPU, 1440 x 900`);
-  await makeRuns(`http://127.0.0.1:${port}/a2a`);
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, locale: "en-US" });
-  page.setDefaultTimeout(300_000);
-  await firstLoad(page, `http://127.0.0.1:${port}`);
+  const ended = once(team, "exit");
+  try {
+    await new Promise((up, failed) => {
+      team.stderr.on("data", (text) => (String(text).includes("is up") ? up(text) : process.stderr.write(text)));
+      team.once("exit", () => failed(new Error("The team did not start.")));
+    });
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, locale: "en-US" });
+    page.setDefaultTimeout(300_000);
+    await work(page, `http://127.0.0.1:${port}`);
+    await page.close();
+  } finally {
+    team.kill("SIGINT");
+    await ended;
+    rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+async function runs(page: Page, url: string): Promise<void> {
+  await makeRuns(`${url}/a2a`);
+  await firstLoad(page, url);
   await pastRuns(page);
   await longRun(page);
   await longDiff(page);
+}
+
+const busy = { run: resolve("bench/console/busy.mjs") };
+try {
+  console.log(`${cpus().length} x ${cpus()[0]?.model}, Chromium ${browser.version()} without a GPU, 1440 x 900`);
+  if (process.argv[2] !== "board") await withTeam({ busy }, runs);
+  await withTeam({ pilot: { role: "autopilot", calls: ["busy"] }, busy }, board);
 } finally {
-  team.kill("SIGINT");
-  await Promise.all([browser.close(), ended]);
-  rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
+  await browser.close();
 }

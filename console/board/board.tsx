@@ -7,7 +7,7 @@ import { isEnded } from "../../src/core/task/wire.ts";
 import type { RunResult } from "../../src/react/index.ts";
 import { Board, type BoardState } from "../../src/roles/autopilot/board.ts";
 import { ledgersByItem } from "../../src/roles/autopilot/item-usage.ts";
-import { isLeft, SECTIONS, type Section, sectionOf } from "../../src/roles/autopilot/report.ts";
+import { isLeft, type Section, sectionOf } from "../../src/roles/autopilot/report.ts";
 import { useFollowUp } from "../inside/use-follow-up.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";
@@ -20,6 +20,8 @@ interface Props {
   result: RunResult;
   timeline: readonly TimelineEntry[];
 }
+
+const ORDER = Object.keys(SECTION_LOOKS) as Section[];
 
 /** The result of an ended run also says what its end cut off. */
 function boardOf({ result, timeline }: Props): { state: BoardState; rows: BoardRow[] } {
@@ -53,8 +55,8 @@ export function BoardView({ result, timeline }: Props): ReactNode {
     <section aria-label={t.board} className="grid grid-cols-1 gap-3">
       <h2 className="text-[15px] font-semibold tracking-tight">{say.tally(counts.get("done") ?? 0, rows.length)}</h2>
       <div className="flex h-1.5 gap-0.5 empty:hidden">
-        {Object.entries(SECTION_LOOKS).map(([section, { fill }]) => {
-          const flexGrow = counts.get(section as Section);
+        {ORDER.map((section) => {
+          const [flexGrow, { fill }] = [counts.get(section), SECTION_LOOKS[section]];
           return flexGrow && <span key={section} style={{ flexGrow }} className={`min-w-1.5 rounded-full ${fill}`} />;
         })}
       </div>
@@ -97,7 +99,7 @@ function Outlook({ state, result }: { state: BoardState; result: RunResult }): R
               {t.stoppedBy[state.stopped]}
             </p>
           )}
-          {state.stopped && state.reason !== result.error?.message && <p>{state.reason}</p>}
+          {state.stopped === "same_failure" && <p>{state.reason}</p>}
           {mayGoOn && <p className="text-muted">{`${state.unplanned ? `${say.unplanned} ` : ""}${t.goOnHint}`}</p>}
         </div>
         {mayGoOn && (
@@ -129,13 +131,13 @@ function Filters({ counts, all, value, onChange }: FilterProps): ReactNode {
   const format = useFormat();
   return (
     <div className="flex shrink-0 flex-wrap gap-0.5 border-b p-1.5">
-      {[undefined, ...SECTIONS.filter((section) => counts.has(section))].map((section) => (
+      {[undefined, ...ORDER.filter((section) => counts.has(section))].map((section) => (
         <button
           key={section ?? "all"}
           type="button"
           aria-pressed={section === value}
           onClick={() => onChange(section)}
-          className="flex h-7 items-center gap-1.5 rounded-md px-2.5 text-xs font-medium text-muted hover:text-base-content aria-pressed:bg-base-content/6 aria-pressed:text-base-content"
+          className="flex h-7 items-center gap-1.5 rounded-md px-2 text-xs font-medium text-muted hover:text-base-content aria-pressed:bg-base-content/6 aria-pressed:text-base-content"
         >
           {section && <span className={`size-2 rounded-full ${SECTION_LOOKS[section].fill}`} />}
           {section ? say[section] : t.allItems}{" "}

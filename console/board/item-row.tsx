@@ -59,8 +59,7 @@ export function ItemRow({ row, onOpen }: { row: BoardRow; onOpen(id: number): vo
       />
       <span className="min-w-0 grow">
         <span className="block truncate text-[13px] leading-5 font-medium">
-          <span className="mr-1.5 font-normal text-muted tabular-nums">#{id}</span>
-          {brief(title)}
+          <span className="mr-0.5 font-normal text-muted tabular-nums">#{id}</span> {brief(title)}
         </span>
         <span className="block truncate text-xs leading-4 text-muted">{facts.join(" · ") || say[row.section]}</span>
       </span>

@@ -85,7 +85,7 @@ export const insight = {
     "A new run reuses the steps before this one, and does the rest with today's code and prompts.",
     "새 실행이 앞 단계의 결과는 그대로 쓰고, 나머지는 지금의 코드와 프롬프트로 다시 합니다.",
   ),
-  downloadCase: both("Download as an eval case", "평가 사례로 내려받기"),
+  downloadCase: both("Download as an eval case", "평가 사례로 다운로드"),
 
   searchingOlder: both("Searching older runs…", "이전 실행을 검색하는 중…"),
   runCountSoFar: both(
@@ -146,12 +146,11 @@ export const insight = {
   ),
   usageEstimated: both(
     (cost: string) => `${cost} of it is an estimate for calls that were cut off.`,
-    (cost) => `이 중 ${cost}은(는) 도중에 끊긴 호출의 추정치입니다.`,
+    (cost) => `도중에 끊긴 호출의 추정 비용(${cost})이 포함되어 있습니다.`,
   ),
   questionLists: both(
     { unanswered: "Questions with no answer", down: "Answers rated down" },
     { unanswered: "답을 찾지 못한 질문", down: "아쉽다고 평가된 답변" },
   ),
-  noQuestions: both("None in this period.", "이 기간에는 없습니다."),
   showOlder: both("Show older", "이전 항목 보기"),
 };

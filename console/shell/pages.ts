@@ -31,6 +31,12 @@ export const PAGES: [Page, ...Page[]] = [
     title: (t) => t.team,
     View: lazy(async () => ({ default: (await import("../team/team-page.tsx")).TeamPage })),
   },
+  {
+    name: "usage",
+    title: (t) => t.usage,
+    View: lazy(async () => ({ default: (await import("../usage/usage-page.tsx")).UsagePage })),
+    isOffered: ({ client }) => client.admin,
+  },
 ];
 
 export function pagesFor(visit: Visit): Page[] {

@@ -8,6 +8,7 @@ import { useText } from "../language/text.ts";
 import { RESULT_ID, Result } from "../result/result.tsx";
 import { Problem } from "../ui/notices.tsx";
 import { OrElse } from "../ui/or-else.tsx";
+import { Quota } from "../usage/quota.tsx";
 import { entryAgent } from "./api.ts";
 import { runLink } from "./route.ts";
 import { useStandingError } from "./team.ts";
@@ -47,6 +48,7 @@ export function RunsPage({ item: id }: { item: string | undefined }): ReactNode 
           {run.result && <SkipTo id={RESULT_ID} label={t.skipToResult} />}
           <RunList selected={id} current={run.result} onOpen={() => setColumn("result")} />
           <Composer followUp={!!run.result} asks={question?.kind} sending={run.sending} onSend={send} />
+          <Quota current={run.result} />
         </section>
         <section aria-label={t.activity} className={frame("activity")}>
           <OrElse key={id} instead={broken}>

@@ -10,7 +10,7 @@ import { PHRASES, type Phrases } from "./phrases.ts";
 
 const REMARK_CHARS = 200;
 /** What needs the reader comes first. */
-export const SECTIONS = ["blocked", "failed", "underWay", "not_started", "done"] as const;
+const SECTIONS = ["blocked", "failed", "underWay", "not_started", "done"] as const;
 export type Section = (typeof SECTIONS)[number];
 
 export function sectionOf({ state, underWay }: Item): Section {

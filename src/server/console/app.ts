@@ -14,6 +14,7 @@ import { type MemoryServices, memoryRoutes } from "./routes/memory.ts";
 import { type RunServices, runRoutes } from "./routes/runs.ts";
 import { signInRoutes } from "./routes/sign-in.ts";
 import { type TriggerServices, triggerRoutes } from "./routes/triggers.ts";
+import { type UsageServices, usageRoutes } from "./routes/usage.ts";
 import { type VisitorServices, visitorRoutes } from "./routes/visitor.ts";
 
 export interface ConsoleServices
@@ -24,6 +25,7 @@ export interface ConsoleServices
     MemoryServices,
     TriggerServices,
     RunServices,
+    UsageServices,
     VisitorServices {
   /** By which `down` knows this very process. */
   privateKey: string;
@@ -52,6 +54,7 @@ export function createConsole(services: ConsoleServices): App {
   signInRoutes(app, services);
   triggerRoutes(app, services);
   runRoutes(app, services);
+  usageRoutes(app, services);
   visitorRoutes(app, services);
   pageRoutes(app);
 

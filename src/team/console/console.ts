@@ -25,6 +25,7 @@ import type { RunningTeam } from "../start-team.ts";
 import { insideServices } from "./inside.ts";
 import { memberServices } from "./members.ts";
 import { runFiles } from "./run-files.ts";
+import { usageServices } from "./usage.ts";
 
 function outlineOf({ agents, entry, settings }: TeamFile, caller: Caller): Outline {
   const isShown = (skill: Skill): boolean => caller.person !== "anyone" || !skill.private;
@@ -125,6 +126,7 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam, pri
     card,
     ...insideServices(team),
     ...memberServices(team, hosts, reach),
+    ...usageServices(team),
     async eraseRun(run, only, isConfirmed) {
       const addresses = new Map([...hosts.keys()].map((name) => [name, reach(name).url]));
       return (await import("../erasure/erase.ts")).erase(team, addresses, { subject: { run }, only, isConfirmed });

@@ -17,7 +17,7 @@ import { openStore } from "../../store/open.ts";
 import { putRating, ratingOf } from "../../store/ratings.ts";
 import { type RunFilter, runsOf } from "../../store/runs.ts";
 import { matcher } from "../../store/search.ts";
-import type { TaskRow } from "../../store/store.ts";
+import type { Records, TaskRow } from "../../store/store.ts";
 import { TaskLog } from "../../store/task-log.ts";
 import { roleOf } from "../load.ts";
 
@@ -119,11 +119,11 @@ export async function withRun<T>(
   id: string,
   read: (log: TaskLog, agent: string, row: TaskRow) => Promise<T>,
 ): Promise<T> {
-  const [found] = await eachLog(team, async (log, agent) => {
+  const found = await eachLog(team, async (log, agent) => {
     const row = await log.store.get(id);
     return row && isClient(row.owner) ? [await read(log, agent, row)] : [];
   });
-  if (found) return found;
+  if (found.length > 0) return found[0] as T;
   throw new TeamError("run_not_found", `There is no run ${id}.`, { hint: "`a2a-team runs` lists them." });
 }
 
@@ -133,13 +133,26 @@ export function readRun(team: TeamFile, id: string, { files = false } = {}): Pro
 }
 
 /** Only the person who asked rates a run. With none named, whoever has the state folder speaks for them. */
-export function rateRun(team: TeamFile, id: string, given: unknown, person?: string): Promise<Rating> {
+function withRatings<T>(
+  team: TeamFile,
+  id: string,
+  person: string | undefined,
+  use: (records: Records) => Promise<T>,
+): Promise<T> {
   return withRun(team, id, ({ store }, _agent, { owner }) => {
-    if (person === undefined || person === personOf(owner)) return putRating(store.records, id, given);
+    if (person === undefined || person === personOf(owner)) return use(store.records);
     throw new TeamError("run_not_found", `${person} has no run ${id}.`, {
       hint: "Only the person who asked rates a run.",
     });
   });
+}
+
+export function rateRun(team: TeamFile, id: string, given: unknown, person?: string): Promise<Rating> {
+  return withRatings(team, id, person, (records) => putRating(records, id, given));
+}
+
+export function ratingOfRun(team: TeamFile, id: string, person: string): Promise<Rating | null> {
+  return withRatings(team, id, person, (records) => ratingOf(records, id));
 }
 
 /** What a subscriber from the very start would have been sent. */

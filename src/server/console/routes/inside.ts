@@ -1,3 +1,4 @@
+import { ANYONE } from "../../../access/clients.ts";
 import { TeamError } from "../../../core/errors.ts";
 import { auditOf } from "../../../core/task/audit.ts";
 import type { ModelCall } from "../../../core/task/model-calls.ts";
@@ -28,7 +29,7 @@ export function insideRoutes(app: App, services: InsideServices): void {
   app.get("/api/runs/:run/calls/:call", async (c) => {
     const { run, person } = await own(c, c.req.param("run"));
     // A prompt holds what tools gave the model, which a team that is open to all does not mean to publish.
-    if (person === "anyone")
+    if (person === ANYONE.person)
       throw new TeamError("forbidden", "A guest may not read prompts.", { hint: "Sign in as a client." });
     return c.json<object>({ call: await services.modelCall(run.id, c.req.param("call"), person) });
   });
