@@ -19,11 +19,14 @@ function teamIn(dir: string): string {
   return dir;
 }
 
-/** Pieces of files with random bytes, which no compression shrinks. */
+/** Pieces of files, of 1 MB each. One in twenty is random, and so cannot be compressed. */
 function fill(path: string, megabytes: number): void {
   const db = new Database(path, MIGRATIONS);
-  for (let place = 0; place < megabytes; place += 1)
-    db.run("INSERT INTO file_pieces (digest, place, bytes) VALUES ('bench', ?, randomblob(1000000))", place);
+  db.exec("PRAGMA synchronous = OFF");
+  for (let place = 0; place < megabytes; place += 1) {
+    const bytes = place % 20 === 0 ? "randomblob(1000000)" : "zeroblob(1000000)";
+    db.run(`INSERT INTO file_pieces (digest, place, bytes) VALUES ('bench', ?, ${bytes})`, place);
+  }
   db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
   db.close();
 }
@@ -39,7 +42,7 @@ function measure(dir: string, command: string, archive: string): void {
   report(`${command}: CPU`, [(usage.userCPUTime + usage.systemCPUTime) / 1e6], "s");
 }
 
-for (const megabytes of process.argv.length > 2 ? process.argv.slice(2).map(Number) : [50, 500, 5000]) {
+for (const megabytes of process.argv.length > 2 ? process.argv.slice(2).map(Number) : [50, 500, 4400]) {
   const root = mkdtempSync(join(tmpdir(), "a2a-bench-"));
   try {
     const [original, copy, archive] = [teamIn(join(root, "a")), teamIn(join(root, "b")), join(root, "team.tar.gz")];
