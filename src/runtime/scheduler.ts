@@ -43,6 +43,8 @@ export class Scheduler {
   readonly #shutdown = new AbortController();
   /** The other processes that were alive at the last sweep. */
   #others: readonly string[] = [];
+  /** How many new tasks are being stored with their claim. */
+  #admitting = 0;
   #upkeep: Promise<void> | undefined;
   #queueClosed: Promise<void> | undefined;
 
@@ -101,6 +103,7 @@ export class Scheduler {
       return created;
     }
     let started = false;
+    this.#admitting += 1;
     try {
       const held = { ...row, holder: this.presence.id, lease: 1 };
       const created = await log.create(held, [...events, { type: "attempt_started" }]);
@@ -114,6 +117,7 @@ export class Scheduler {
       this.wake(row);
       throw error;
     } finally {
+      this.#admitting -= 1;
       if (!started) {
         this.#slots.give(person);
         leave();
@@ -149,18 +153,20 @@ export class Scheduler {
     this.#stopping.abort();
     this.#queueClosed ??= this.#env.queue.close().catch(ignore);
     await this.#idle(finishMs);
-    for (const { attempt } of this.#running.values()) attempt?.pace.windDown(() => attempt.exit({ kind: "hand_back" }));
-    await this.#idle(cutAt - Date.now());
-    for (const { attempt } of this.#running.values()) attempt?.exit({ kind: "hand_back" });
-    await this.#idle(RELEASE_TIMEOUT_MS);
+    await this.#idle(cutAt - Date.now(), (attempt) => attempt.pace.windDown(() => attempt.exit({ kind: "hand_back" })));
+    await this.#idle(RELEASE_TIMEOUT_MS, (attempt) => attempt.exit({ kind: "hand_back" }));
     this.#shutdown.abort();
     await Promise.all([this.#queueClosed, this.#upkeep, this.#env.events.stop()]);
     await this.presence.leave().catch(ignore);
   }
 
-  async #idle(timeoutMs: number): Promise<void> {
+  /** `urge` is repeated, since a task that was being claimed gets its attempt later. */
+  async #idle(timeoutMs: number, urge: (attempt: Attempt) => void = ignore): Promise<void> {
     const deadline = Date.now() + timeoutMs;
-    while (this.#running.size > 0 && Date.now() < deadline) await sleep(5);
+    while (this.#running.size + this.#admitting > 0 && Date.now() < deadline) {
+      for (const { attempt } of this.#running.values()) if (attempt) urge(attempt);
+      await sleep(5);
+    }
   }
 
   async #work({ taskId }: Job): Promise<boolean> {

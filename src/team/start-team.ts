@@ -9,8 +9,8 @@ import type { Restarts } from "../server/operator-routes.ts";
 import { dataDirOf } from "./agent/agent-context.ts";
 import { logWriter } from "./agent/agent-log.ts";
 import { prepareCredentials } from "./credentials.ts";
+import { stopCallersFirst } from "./processes/draining.ts";
 import { allOrFirstError, type Host, hostInProcess, PRIVATE_ADDRESS } from "./processes/host.ts";
-import { stopCallersFirst } from "./processes/stop-order.ts";
 import { TeamProcesses } from "./processes/team-processes.ts";
 import { type Addresses, configuredAddresses, shareOf, withoutGrpc } from "./slices.ts";
 

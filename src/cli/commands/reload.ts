@@ -1,4 +1,5 @@
 import { TeamError } from "../../core/errors.ts";
+import { restartNeeded } from "../../team/reload/consequences.ts";
 import type { Reloaded } from "../../team/reload/live-team.ts";
 import { askUp, tellReloaded } from "../drift.ts";
 import type { TeamOption } from "../program.ts";
@@ -12,11 +13,7 @@ export async function reload({ team, all, json }: TeamOption & { all?: boolean; 
       hint: "Start it with `a2a-team up`. An agent under `serve` takes up its files when it is started again.",
     });
   }
-  if (!up.token) {
-    throw new TeamError("restart_needed", "The team was started by an earlier release, which cannot reload.", {
-      hint: "Run `a2a-team down`, and then `a2a-team up`.",
-    });
-  }
+  if (!up.token) throw restartNeeded("The team was started by an earlier release, which cannot reload.");
   const reloaded = await askUp<Reloaded>(up, "POST", `?all=${!!all}`);
   if (json) printJson(reloaded, 2);
   else tellReloaded(reloaded);

@@ -13,6 +13,8 @@ const RESUME_PRIORITY = -1;
 export interface Branch {
   /** It waits for a peer, a person, a time or an event, and so needs no slot. */
   waits: boolean;
+  /** Its peer is not one of the team's own. */
+  callsStranger?: boolean;
   /** It waits for the person's answer. */
   asks?: boolean;
   /** It sleeps, or waits for an event or for someone else, here or at its peer. */
@@ -47,6 +49,11 @@ interface PaceOptions {
 
 function endOf({ until }: Waiting): number {
   return until ? Date.parse(until) : Number.MAX_VALUE;
+}
+
+/** A stranger at work may lose the task, or do it twice, if its caller goes away. */
+function isPaidFor({ callsStranger, asks }: Branch): boolean {
+  return !!callsStranger && !asks;
 }
 
 function allWait(branches: readonly Branch[]): boolean {
@@ -101,6 +108,7 @@ export class Pace {
 
   /** From now on no operation begins. `onIdle` is told once those in flight have ended. */
   windDown(onIdle: () => void): void {
+    if (this.#onIdle) return;
     this.#onIdle = onIdle;
     this.review();
   }
@@ -125,7 +133,7 @@ export class Pace {
       const waiting = waitingOf([...this.#branches]);
       this.#options.onWaiting(waiting);
       if (!this.#idle) return;
-      if (this.#onIdle) return this.#onIdle();
+      if (this.#onIdle && ![...this.#branches].some(isPaidFor)) return this.#onIdle();
       this.#yield();
       this.#linger(waiting ? this.#options.clock.lingerMs : LINGER_MS);
     });

@@ -54,6 +54,7 @@ export class Call {
     this.#request = request;
     this.#id = callId(attempt, key);
     this.#child = new Child(attempt, this.#id, peer);
+    request.branch.callsStranger = !peer.member;
     request.branch.leave = () => this.#leave();
     this.#signal = options.signal ? AbortSignal.any([attempt.signal, options.signal]) : attempt.signal;
   }

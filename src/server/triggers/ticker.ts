@@ -32,8 +32,9 @@ export class Ticker implements Schedule {
     this.#dueAt = this.#next(startMs);
   }
 
-  /** Resolves once it has been stopped. */
-  async run(): Promise<void> {
+  /** Resolves once it has been stopped. One that takes over from a running process owes every time that that one does. */
+  async run(takesOver: boolean): Promise<void> {
+    if (takesOver) this.#upAt = Date.now();
     const { signal } = this.#stopping;
     while (!signal.aborted) {
       await this.look();

@@ -50,14 +50,14 @@ export class Triggers {
     });
   }
 
-  async start(): Promise<void> {
+  async start(takesOver: boolean): Promise<void> {
     const { receipts, clock } = this.#services;
     for (const { trigger, startMs } of await receipts.declare(this.#crons, clock.now())) {
       const { Ticker } = await import("./ticker.ts");
       const ticker = new Ticker(trigger, startMs, this.#services);
       this.#tickers.push(ticker);
       clock.track?.(ticker);
-      void ticker.run();
+      void ticker.run(takesOver);
     }
   }
 

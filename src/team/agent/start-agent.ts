@@ -71,8 +71,8 @@ export interface RunningAgent {
   fireDue(): Promise<void>;
   /** Its gRPC server, if it has a `grpc_port`. */
   grpc: GrpcService | undefined;
-  /** Takes up tasks, and fires triggers. */
-  begin(): Promise<void>;
+  /** Takes up tasks, and fires triggers. With `takesOver`, another process has done so until now. */
+  begin(takesOver?: boolean): Promise<void>;
   /** The team has been reloaded without this process: it fires no trigger, and lets in only whom today's files do. */
   retire(terms: Terms): Promise<void>;
   /** Hands its tasks on, as `Scheduler.stop` says. It still answers requests. A second call can only hasten that. */
@@ -232,13 +232,13 @@ async function wire(share: Share, options: StartOptions, onStop: OnStop): Promis
     grpc,
     isBusy: () => runtime.isBusy(),
     fireDue: () => triggers.fireDue(),
-    async begin() {
+    async begin(takesOver = false) {
       await eraser.start();
       await runtime.start(options);
       // A team that was started for one command fires no trigger.
       if (!options.resume) return;
       unregister = keepRegistered(slice, logger);
-      await triggers.start();
+      await triggers.start(takesOver);
     },
     async retire(terms) {
       void triggers.stop();

@@ -14,7 +14,6 @@ import { connectionOf, type Handle, socketOf } from "./sockets.ts";
 let served: { agent: RunningAgent; http: HttpService; isSecure: boolean; drain: Drain } | undefined;
 /** Only the supervisor knows these, and the agent reports them with its status. */
 const restarts: Restarts = { count: 0 };
-const givenAway = new WeakSet<Socket>();
 
 function writeLog(line: string): void {
   process.stderr.write(line);
@@ -25,8 +24,6 @@ function report(message: Report): void {
 }
 
 function giveAway(socket: Socket): void {
-  if (givenAway.has(socket)) return;
-  givenAway.add(socket);
   const { handle, release } = connectionOf(socket);
   process.send?.({ type: "connection" } satisfies Report, handle, release);
 }
@@ -63,7 +60,7 @@ async function carryOut(order: Exclude<Order, { type: "stop" | "ping" | "connect
     served = { agent, http, isSecure: !!tls, drain: drainOf(share.slice.shared) };
   } else if (order.type === "retire") await served?.agent.retire(order.terms);
   else {
-    await served?.agent.begin();
+    await served?.agent.begin(order.takesOver);
     served?.http.serve(served.agent.app);
   }
   return { type: "done" };

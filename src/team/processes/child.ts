@@ -5,7 +5,7 @@ import { TeamError } from "../../core/errors.ts";
 import { packagePath } from "../../core/modules/installation.ts";
 import { isLogLine, type Redact } from "../../core/redaction/logger.ts";
 import { ignore } from "../../core/waiting.ts";
-import type { Order, Report } from "./process-messages.ts";
+import type { Order, Protocol, Report } from "./process-messages.ts";
 import type { Connection, Handle } from "./sockets.ts";
 
 /** What any program needs to run, and no secret. An agent gets more only through its `env` list. */
@@ -35,11 +35,11 @@ export class Child {
   readonly exited: Promise<unknown>;
   /** Resolves once it hears orders. */
   readonly started: Promise<void>;
+  hasEnded = false;
   readonly #name: string;
   readonly #options: ChildOptions;
   /** Who waits for a report, by its subject, in order. Each gets undefined if the process ends first. */
-  readonly #waiting = { order: [], http: [], grpc: [] } as Record<string, ((report?: Report) => void)[]>;
-  #hasEnded = false;
+  readonly #waiting: Record<Protocol | "order", ((report?: Report) => void)[]> = { order: [], http: [], grpc: [] };
 
   constructor(name: string, options: ChildOptions) {
     const { redact, writeLog, onConnection } = options;
@@ -48,7 +48,7 @@ export class Child {
     this.process = launch(name);
     this.exited = once(this.process, "exit").catch(ignore);
     void this.exited.then(() => {
-      this.#hasEnded = true;
+      this.hasEnded = true;
       for (const waiters of Object.values(this.#waiting)) for (const resolve of waiters.splice(0)) resolve();
     });
     for (const input of [this.process.stdout, this.process.stderr]) {
@@ -57,8 +57,8 @@ export class Child {
     }
     this.process.on("message", (report: Report, handle: Handle) => {
       if (report.type === "connection" && handle) onConnection({ handle, release: () => handle.close() });
-      else if (report.type === "taken") this.#waiting[report.protocol]?.shift()?.(report);
-      else if (report.type === "done" || report.type === "failed") this.#waiting.order?.shift()?.(report);
+      else if (report.type === "taken") this.#waiting[report.protocol].shift()?.(report);
+      else if (report.type === "done" || report.type === "failed") this.#waiting.order.shift()?.(report);
     });
     this.started = this.#done();
   }
@@ -78,8 +78,8 @@ export class Child {
     await this.#report(order.protocol);
   }
 
-  async #report(subject: string): Promise<Report | undefined> {
-    return this.#hasEnded ? undefined : new Promise((resolve) => this.#waiting[subject]?.push(resolve));
+  async #report(subject: Protocol | "order"): Promise<Report | undefined> {
+    return this.hasEnded ? undefined : new Promise((resolve) => this.#waiting[subject].push(resolve));
   }
 
   async #done(): Promise<void> {

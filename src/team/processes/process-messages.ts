@@ -12,7 +12,7 @@ export type Protocol = "http" | "grpc";
 
 export type Order =
   | { type: "prepare"; share: Share; tls: ServerTls | undefined; resume: boolean; restarts: Restarts }
-  | { type: "begin" }
+  | { type: "begin"; takesOver?: boolean }
   | { type: "dry_run"; share: Share; scratchDir: string }
   /** Its handle comes with it. */
   | { type: "connection"; protocol: Protocol }

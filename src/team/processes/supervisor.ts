@@ -53,8 +53,8 @@ export class Supervisor implements Taker {
     await this.#child.order({ type: "prepare", share: this.share, tls, resume, restarts });
   }
 
-  async begin(): Promise<void> {
-    await this.#child.order({ type: "begin" });
+  async begin(takesOver: boolean): Promise<void> {
+    await this.#child.order({ type: "begin", takesOver });
     this.#become("ready");
     void this.#keepAlive();
   }
@@ -62,7 +62,7 @@ export class Supervisor implements Taker {
   async take(connection: Connection, protocol: Protocol): Promise<void> {
     await this.#child.give(connection, { type: "connection", protocol });
     // The port offers the next one at once, which must not go to a process that has ended.
-    if (!this.#child.process.connected && this.state === "ready") this.state = "starting";
+    if (this.#child.hasEnded && this.state === "ready") this.state = "starting";
   }
 
   /** Resolves once the process keeps to these terms. One that cannot be told so is killed. */

@@ -8,16 +8,16 @@ import type { Restarts } from "../../server/operator-routes.ts";
 import { dataDirOf } from "../agent/agent-context.ts";
 import { logWriter } from "../agent/agent-log.ts";
 import { requireAgent } from "../load.ts";
-import { configuredAddresses, type Share, shareOf, withoutGrpc } from "../slices.ts";
+import { configuredAddresses, shareOf, withoutGrpc } from "../slices.ts";
 import type { RunningTeam, TeamOptions } from "../start-team.ts";
+import { drainAfter, drainUnder, stopCallersFirst } from "./draining.ts";
 import { allOrFirstError } from "./host.ts";
 import { type Drain, drainOf } from "./process-life.ts";
-import { drainAfter, stopCallersFirst } from "./stop-order.ts";
 import { Supervisor } from "./supervisor.ts";
 import { type Route, TeamPorts } from "./team-ports.ts";
 
 /** A first start has no limit, since a migration takes as long as it takes. */
-const PREPARE_MS = 120_000;
+const START_MS = 120_000;
 
 /** The team at one time. */
 interface Generation {
@@ -25,18 +25,6 @@ interface Generation {
   addresses: Map<string, string>;
   routes: Route[];
   replicas: Map<string, Supervisor[]>;
-}
-
-/** Whether a process may finish its tasks under this share, now that its agent has the next one. */
-function mayFinish(old: Share, next: Share): boolean {
-  const rules = ({ slice }: Share): string =>
-    JSON.stringify(slice.rules, (key, value) => (key === "place" ? "" : value));
-  const isWhereItWas = ({ edge, url }: Share["slice"]["peers"][number]): boolean =>
-    (next.slice.peers.find((peer) => peer.edge.agent === edge.agent)?.url ?? url) === url &&
-    (next.grant.callees[edge.agent] ?? old.grant.callees[edge.agent]) === old.grant.callees[edge.agent];
-  return (
-    rules(old) === rules(next) && old.grant.privateKey === next.grant.privateKey && old.slice.peers.every(isWhereItWas)
-  );
 }
 
 /** A team with a process for each agent or replica. Its start is a replacement of nothing. */
@@ -69,6 +57,8 @@ export class TeamProcesses implements RunningTeam {
   async replace(team: TeamFile, names: readonly string[]): Promise<void> {
     const before = this.#now;
     const fresh: Supervisor[] = [];
+    const wasReady = ({ share }: Supervisor): boolean =>
+      !!before?.replicas.get(share.slice.name)?.some(({ state }) => state === "ready");
     this.#isReplacing = true;
     try {
       const routes = await this.#ports.routesOf(team, this.#options.private);
@@ -82,13 +72,19 @@ export class TeamProcesses implements RunningTeam {
         replicas.set(name, kept ?? this.#supervise(team, name, addresses));
         if (!kept) fresh.push(...(replicas.get(name) ?? []));
       }
-      const prepared = allOrFirstError(fresh.map((one) => one.prepare()));
-      await (before ? abortable(prepared, slowStart()) : prepared);
+      const inTime = before ? startTimeout() : new AbortController().signal;
+      await abortable(allOrFirstError(fresh.map((one) => one.prepare())), inTime);
       this.#route({ team, addresses, routes, replicas });
-      await allOrFirstError(fresh.map((one) => one.begin()));
+      await abortable(allOrFirstError(fresh.map((one) => one.begin(wasReady(one)))), inTime);
     } catch (error) {
       this.#route(before);
-      await Promise.all(fresh.map((one) => one.stop(0, 0).then(() => this.#all.delete(one))));
+      // One that has begun may have taken work, which it hands back.
+      const [begun, others] = [
+        fresh.filter(({ state }) => before && state === "ready"),
+        fresh.filter(({ state }) => !before || state !== "ready"),
+      ];
+      for (const one of begun) void this.#leave(one, [team.settings.drain, 0]);
+      await Promise.all(others.map((one) => one.stop(0, 0).then(() => this.#all.delete(one))));
       throw error;
     } finally {
       this.#isReplacing = false;
@@ -139,6 +135,11 @@ export class TeamProcesses implements RunningTeam {
       port.serveWith(generation?.replicas.get(agent) ?? [], protocol);
   }
 
+  async #leave(supervisor: Supervisor, drain: Drain): Promise<void> {
+    await supervisor.stop(...drain, true);
+    this.#all.delete(supervisor);
+  }
+
   #closeUnused(): void {
     if (!this.#isReplacing) this.#ports.closeAllBut([this.#now?.routes ?? [], ...this.#removed.values()].flat());
   }
@@ -152,17 +153,15 @@ export class TeamProcesses implements RunningTeam {
     const old = [...this.#all].filter((one) => !current.includes(one));
     const drain = drainOf(team.settings);
     const retired = old.map((one) => one.retire({ slice: (successorOf(one) ?? one).share.slice, clients }));
-    const leave = (one: Supervisor, left: Drain): Promise<unknown> =>
-      one.stop(...left, true).then(() => this.#all.delete(one));
     for (const one of old) {
       const next = successorOf(one);
-      if (next) void leave(one, mayFinish(one.share, next.share) ? drain : [drain[0], 0]);
+      if (next) void this.#leave(one, drainUnder(one.share, next.share));
     }
     for (const [name, removed] of before.replicas) {
       if (this.#now?.replicas.has(name)) continue;
       const callers = callersOf(before.team.agents, name).flatMap((caller) => before.replicas.get(caller) ?? []);
       const others = callers.filter((caller) => !removed.includes(caller)).map(({ exited }) => exited);
-      const gone = drainAfter(others, drain).then((left) => Promise.all(removed.map((one) => leave(one, left))));
+      const gone = drainAfter(others, drain).then((left) => Promise.all(removed.map((one) => this.#leave(one, left))));
       this.#removed.set(
         gone,
         before.routes.filter(({ agent }) => agent === name),
@@ -174,11 +173,11 @@ export class TeamProcesses implements RunningTeam {
   }
 }
 
-function slowStart(): AbortSignal {
+function startTimeout(): AbortSignal {
   const late = new AbortController();
-  const error = new TeamError("agent_start_failed", `An agent has not started after ${PREPARE_MS / 1000} s.`, {
+  const error = new TeamError("agent_start_failed", `An agent has not started after ${START_MS / 1000} s.`, {
     hint: "Look for what its module, or its `open`, waits for.",
   });
-  setTimeout(() => late.abort(error), PREPARE_MS).unref();
+  setTimeout(() => late.abort(error), START_MS).unref();
   return late.signal;
 }

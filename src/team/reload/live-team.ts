@@ -3,14 +3,14 @@ import type { TeamFile } from "../../config/team-file.ts";
 import { type ErrorInfo, errorInfo, messageOf, TeamError } from "../../core/errors.ts";
 import { concurrencyLimit, sleep } from "../../core/waiting.ts";
 import { prepareCredentials } from "../credentials.ts";
-import { loadTeam, requireAgent } from "../load.ts";
+import { loadTeam } from "../load.ts";
 import { drainOf } from "../processes/process-life.ts";
 import { TeamProcesses } from "../processes/team-processes.ts";
 import { type RunningTeam, startTeam } from "../start-team.ts";
+import { consequencesOf, requireSameFooting, restartNeeded } from "./consequences.ts";
 import { type Change, changesBetween, type Fingerprint, fingerprintOf } from "./fingerprint.ts";
 
 const WATCH_MS = 500;
-const BY_RESTART = "Run `a2a-team down`, and then `a2a-team up`.";
 
 /** How the files differ from the running team. With a `mistake` they cannot be read. */
 export interface Drift {
@@ -26,19 +26,6 @@ export interface Reloaded {
 interface Version {
   team: TeamFile;
   fingerprint: Fingerprint;
-}
-
-/** What old and new processes must have in common, and where the console listens. */
-function fixedSettings(team: TeamFile): Record<string, unknown> {
-  const { name, store, port } = team.settings;
-  const { host, tls } = requireAgent(team, team.entry);
-  return {
-    "`name`": name,
-    "`store`": store,
-    "`port`": port,
-    "The entry's `host`": host,
-    "Whether the entry has `tls`": !tls,
-  };
 }
 
 function keptRunning(error: unknown): TeamError {
@@ -82,12 +69,14 @@ export class LiveTeam {
   /** Replaces the processes of the agents that differ from the files, or of `all`. It does so wholly or not at all. */
   reload(all = false): Promise<Reloaded> {
     return this.#inTurn(async () => {
-      const { team, fingerprint } = await this.#replace(all).catch((error) => Promise.reject(keptRunning(error)));
+      const { team, fingerprint, warnings } = await this.#replace(all).catch((error) =>
+        Promise.reject(keptRunning(error)),
+      );
       const changes = changesBetween(this.#version.fingerprint, fingerprint);
       const same = all ? Object.keys(fingerprint).filter((name) => !changes.some(({ agent }) => agent === name)) : [];
       this.#version = { team, fingerprint };
       this.#onChange(team);
-      return { changes: [...changes, ...same.map((agent) => ({ agent, parts: [] }))], warnings: team.warnings };
+      return { changes: [...changes, ...same.map((agent) => ({ agent, parts: [] }))], warnings };
     });
   }
 
@@ -117,20 +106,16 @@ export class LiveTeam {
     return { team, fingerprint: await fingerprintOf(team) };
   }
 
-  async #replace(all: boolean): Promise<Version> {
+  async #replace(all: boolean): Promise<Version & Pick<Reloaded, "warnings">> {
     const next = await this.#read(true);
     const changed = changesBetween(this.#version.fingerprint, next.fingerprint).map(({ agent }) => agent);
-    if (changed.length === 0 && !all) return next;
+    if (changed.length === 0 && !all) return { ...next, warnings: [] };
     if (!(this.running instanceof TeamProcesses)) {
-      throw new TeamError("restart_needed", "A reload replaces processes, and this team runs with --single-process.", {
-        hint: BY_RESTART,
-      });
+      throw restartNeeded("A reload replaces processes, and this team runs with --single-process.");
     }
-    const before = fixedSettings(this.#version.team);
-    const [fixed] = Object.entries(fixedSettings(next.team)).find(([key, value]) => value !== before[key]) ?? [];
-    if (fixed)
-      throw new TeamError("restart_needed", `${fixed} cannot change while the team runs.`, { hint: BY_RESTART });
+    requireSameFooting(this.#version.team, next.team);
+    const warnings = [...next.team.warnings, ...(await consequencesOf(this.#version.team, next.team))];
     await this.running.replace(next.team, all ? Object.keys(next.fingerprint) : changed);
-    return next;
+    return { ...next, warnings };
   }
 }

@@ -1,11 +1,29 @@
 import type { TeamFile } from "../../config/team-file.ts";
 import { callersOf } from "../../config/topology.ts";
 import { abortable, ignore } from "../../core/waiting.ts";
+import type { Share } from "../slices.ts";
 import { allOrFirstError } from "./host.ts";
-import type { Drain } from "./process-life.ts";
+import { type Drain, drainOf } from "./process-life.ts";
 
 interface Stoppable {
   stop(...drain: Drain): Promise<void>;
+}
+
+/**
+ * The drain of a process whose agent now has the `next` share. Its tasks finish under the code that began them, unless
+ * they would do so under rules that no longer hold, or could not reach their peers.
+ */
+export function drainUnder(old: Share, next: Share): Drain {
+  const rules = ({ slice }: Share): string =>
+    JSON.stringify(slice.rules, (key, value) => (key === "place" ? "" : value));
+  const routes = ({ slice, grant }: Share): Map<string, string> =>
+    new Map(
+      slice.peers.map(({ edge, url }) => [edge.agent, `${url} ${grant.callees[edge.agent]} ${grant.privateKey}`]),
+    );
+  const now = routes(next);
+  const hasMoved = [...routes(old)].some(([peer, route]) => (now.get(peer) ?? route) !== route);
+  const [drainMs, finishMs] = drainOf(next.slice.shared);
+  return [drainMs, hasMoved || rules(old) !== rules(next) ? 0 : finishMs];
 }
 
 /** Resolves when `others` have ended or their time to finish is over, with what is left of the drain. */
