@@ -79,12 +79,10 @@ export class TeamProcesses implements RunningTeam {
     } catch (error) {
       this.#route(before);
       // One that has begun may have taken work, which it hands back.
-      const [begun, others] = [
-        fresh.filter(({ state }) => before && state === "ready"),
-        fresh.filter(({ state }) => !before || state !== "ready"),
-      ];
+      const begun = fresh.filter(({ state }) => before && state === "ready");
       for (const one of begun) void this.#leave(one, [team.settings.drain, 0]);
-      await Promise.all(others.map((one) => one.stop(0, 0).then(() => this.#all.delete(one))));
+      const idle = fresh.filter((one) => !begun.includes(one));
+      await Promise.all(idle.map((one) => one.stop(0, 0).then(() => this.#all.delete(one))));
       throw error;
     } finally {
       this.#isReplacing = false;
@@ -162,10 +160,8 @@ export class TeamProcesses implements RunningTeam {
       const callers = callersOf(before.team.agents, name).flatMap((caller) => before.replicas.get(caller) ?? []);
       const others = callers.filter((caller) => !removed.includes(caller)).map(({ exited }) => exited);
       const gone = drainAfter(others, drain).then((left) => Promise.all(removed.map((one) => this.#leave(one, left))));
-      this.#removed.set(
-        gone,
-        before.routes.filter(({ agent }) => agent === name),
-      );
+      const routes = before.routes.filter(({ agent }) => agent === name);
+      this.#removed.set(gone, routes);
       void gone.then(() => this.#removed.delete(gone) && this.#closeUnused());
     }
     this.#closeUnused();
