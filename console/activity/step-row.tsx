@@ -23,7 +23,7 @@ const INDENT_PX = 16;
 
 export function StepRow({ step, axis, priced, onOpen }: Props): ReactNode {
   const format = useFormat();
-  const { entry, state, depth, costUsd } = step;
+  const { entry, state, depth, costUsd, estimatedUsd } = step;
   return (
     <button
       type="button"
@@ -39,7 +39,11 @@ export function StepRow({ step, axis, priced, onOpen }: Props): ReactNode {
         <span className="flex shrink-0 items-center pl-3 text-right text-[11px] whitespace-nowrap text-muted tabular-nums">
           <Bar step={step} axis={axis} />
           <span className="w-12">{format.duration((step.end ?? axis.end) - entry.at)}</span>
-          {priced && <span className="w-14">{costUsd > 0 && isTask(step) && format.dollars(costUsd)}</span>}
+          {priced && (
+            <span className="w-15">
+              {costUsd > 0 && isTask(step) && `${estimatedUsd > 0 ? "≤" : ""}${format.dollars(costUsd)}`}
+            </span>
+          )}
         </span>
       )}
     </button>

@@ -45,6 +45,8 @@ export const activity = {
     web: "웹 검색",
     files: "파일",
     report: "보고서",
+    developer: "개발",
+    autopilot: "오토파일럿",
   }),
   roster: both("Who is on the team", "팀 구성"),
   you: both("You", "나"),

@@ -134,6 +134,10 @@ export const result = {
   ),
   noLimit: both("no limit", "한도 없음"),
   unknown: both("unknown", "알 수 없음"),
+  partlyEstimated: both(
+    (amount: string) => `Calls that were cut off count at the ${amount} that they reserved, and may have cost less.`,
+    (amount) => `중간에 끊긴 호출은 예약한 금액(${amount})으로 계산했으며, 실제 비용은 더 적을 수 있습니다.`,
+  ),
   incomplete: both(
     "Some spending went unreported, so these figures are lower bounds.",
     "보고되지 않은 사용량이 있어 실제 값은 더 클 수 있습니다.",

@@ -14,9 +14,12 @@ export function Contenders({ timeline }: { timeline: readonly TimelineEntry[] })
   const format = useFormat();
   const contenders = useMemo(() => contendersOf(stepsOf(timeline)), [timeline]);
   if (contenders.length < 2) return null;
-  function costOf({ costUsd, costsMore }: Step): string {
+  function costOf({ costUsd, estimatedUsd, costsMore }: Step): string {
     if (costUsd === 0) return costsMore ? t.costUnknown : format.cost(0);
-    return costsMore ? t.atLeast(format.dollars(costUsd)) : format.dollars(costUsd);
+    const known = costUsd - estimatedUsd;
+    const [least, most] = [known > 0 ? format.dollars(known) : "$0", format.dollars(costUsd)];
+    if (costsMore) return t.atLeast(least);
+    return estimatedUsd > 0 ? `${least} – ${most}` : most;
   }
   return (
     <Section title={t.contenders}>

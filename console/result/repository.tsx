@@ -29,7 +29,7 @@ export function Repository({ result, timeline, works }: Props): ReactNode {
     <Section title={t.repository}>
       <div className="panel divide-y overflow-hidden text-[13px]">
         {branches.map((branch) => (
-          <div key={branch} className="flex min-h-10 items-center gap-2 py-1 pr-1 pl-3">
+          <div key={branch} className="flex min-h-10 items-center gap-2 py-1.5 pr-1 pl-3">
             <GitBranch role="img" aria-label={t.checkOut} className="text-muted" />
             <code className="min-w-0 grow text-xs wrap-anywhere select-all">git switch {branch}</code>
             <CopyButton label={t.copyCommand} text={`git switch ${branch}`} />

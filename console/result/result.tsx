@@ -94,6 +94,7 @@ function Body({ run, result }: Props): ReactNode {
       {question && <QuestionForm key={question.id} question={question} sending={run.sending} onAnswer={run.answer} />}
       {error && state !== "canceled" && <Problem error={error} />}
       {state === "canceled" && !hasBoard && <p className="text-muted">{t.canceledHint}</p>}
+      {isEnded(state) && <Contenders timeline={run.timeline} />}
       <Suspense>{hasBoard && <BoardView result={result} timeline={run.timeline} />}</Suspense>
       {text && !hasBoard && <Markdown text={text} sources={sources} onCite={setCited} />}
       {!text && data !== null && <JsonCode value={data} />}
@@ -106,7 +107,6 @@ function Body({ run, result }: Props): ReactNode {
         <Warning key={warning}>{warning}</Warning>
       ))}
       {sources.length > 0 && <Sources sources={sources} onOpen={setCited} />}
-      {isEnded(state) && <Contenders timeline={run.timeline} />}
       {(isEnded(state) || files.length > 0) && <Deliverables run={run} result={result} />}
       <Verdicts result={result} timeline={run.timeline} />
       <Suspense>

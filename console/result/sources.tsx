@@ -74,7 +74,9 @@ export function SourceDialog({ result, index, onClose }: DialogProps): ReactNode
       )}
       {query && <Computation query={String(query)} result={quote} />}
       {page && !attachment && /\.pdf$/i.test(name) && <CitedPage address={address} source={source} alt={place} />}
-      {row && !attachment && /\.(xls[xm]|[ct]sv)$/i.test(name) && <CitedRows address={address} row={row} />}
+      {row && source.sha256 && !attachment && /\.(xls[xm]|[ct]sv)$/i.test(name) && (
+        <CitedRows address={address} row={row} />
+      )}
     </Dialog>
   );
 }

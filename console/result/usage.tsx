@@ -23,7 +23,7 @@ export function Usage({ run, result }: { run: Run; result: RunResult }): ReactNo
   const works = result.state === "working" && !result.waiting && !reconnecting;
   const now = useNow(works);
   const live = useMemo(() => spentSoFar(timeline), [timeline]);
-  const { modelCalls, inputTokens, outputTokens, costUsd, complete } = ended ? result.usage : live;
+  const { modelCalls, inputTokens, outputTokens, costUsd, estimatedUsd, complete } = ended ? result.usage : live;
   return (
     <section aria-label={t.usage} className="shrink-0 border-t px-5 py-3">
       <div className="grid grid-cols-4 gap-4">
@@ -37,7 +37,11 @@ export function Usage({ run, result }: { run: Run; result: RunResult }): ReactNo
           show={format.duration}
         />
       </div>
-      {ended && !complete && <p className="mt-2 text-xs text-warning">{t.incomplete}</p>}
+      {ended && !complete && (
+        <p className="mt-2 text-xs text-warning">
+          {estimatedUsd ? t.partlyEstimated(format.cost(estimatedUsd)) : t.incomplete}
+        </p>
+      )}
     </section>
   );
 }

@@ -87,9 +87,9 @@ export function printDetails(task: RemoteTask, { currency, language }: Presentat
     print("\n", paint("bold", "Review: "), result.review === "none" ? "not checked" : result.review);
   for (const verdict of verdicts) print(verdictText(verdict));
   for (const branch of branchesOf(result, task.timeline)) print(paint("bold", "Branch: "), `git switch ${branch}`);
-  for (const { agent, state, chosen, costUsd, costsMore } of contendersOf(stepsOf(task.timeline))) {
+  for (const { agent, state, chosen, costUsd, estimatedUsd, costsMore } of contendersOf(stepsOf(task.timeline))) {
     const cost = costText(
-      { ...usage, costUsd: costsMore && !costUsd ? null : costUsd, complete: !costsMore },
+      { ...usage, estimatedUsd, costUsd: costsMore && !costUsd ? null : costUsd, complete: !costsMore },
       currency,
     );
     print(paint("dim", `${agent}: ${chosen ? "chosen" : state}, ${cost}`));

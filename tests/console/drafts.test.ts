@@ -54,9 +54,9 @@ describe.skipIf(noBrowser)("drafts in the console", () => {
     await ask(page, "Write the program");
     await expectState(page, "Review passed");
     expect(await linesOf(region(page, "Who competed").getByRole("listitem"))).toEqual([
-      expect.stringMatching(/quick Canceled at least \$0\.00\d+$/),
+      expect.stringMatching(/quick Canceled \$0\.00\d+ – \$0\.0\d+$/),
       expect.stringMatching(/careful Chosen \$0\.0\d+$/),
-      expect.stringMatching(/thorough Canceled at least \$0\.00\d+$/),
+      expect.stringMatching(/thorough Canceled \$0\.00\d+ – \$0\.0\d+$/),
     ]);
     await expectText(page.getByRole("article").locator("pre").first(), "value_7=__name__*7*2*1");
 
@@ -131,7 +131,8 @@ describe.skipIf(noBrowser)("drafts in the console", () => {
       await expectText(files, "옛 이름.txt → 새 이름.txt");
       await byKeyboard(files.getByRole("button", { name: "logo.bin" }));
       await expectText(files, "It is not text");
-      await byKeyboard(files.getByLabel("Rounds to compare"), "ArrowDown");
+      await byKeyboard(files.getByLabel("Rounds to compare"), "Space");
+      for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
       await expect.poll(() => linesOf(lines)).toContain("1 + price=6");
       expect((await cli(dir, ["show", runOf(page)])).stdout).toContain(command);
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { sha256 } from "../../src/core/ids.ts";
 import type { Agent, RunResult, Task } from "../../src/index.ts";
 import { clientConnection, request } from "../../src/team/client/client.ts";
 import { scriptedModel } from "../../src/testing.ts";
@@ -29,7 +30,8 @@ test("a worker gets the findings verbatim, and the timeline has each step", asyn
   expect(told[1]).toContain("It subtracts.");
   const notes = (await running.timeline(result.run)).filter((entry) => entry.type === "note");
   expect(notes.map(({ kind }) => kind)).toEqual(["draft", "verdict", "rework", "draft", "verdict"]);
-  expect(notes[0]?.data).toEqual({ round: 1, files: [{ name: "add.py", text: WRONG }] });
+  const first = "def add(a, b):\n    return a - b\n";
+  expect(notes[0]).toMatchObject({ data: { round: 1 }, files: [{ name: "add.py", digest: sha256(first) }] });
 });
 
 test.each([

@@ -40,8 +40,9 @@ export function CitedPage({ address, source, alt }: { address: string; source: S
     const { drawPage } = await import("./pdf-page.ts");
     const drawn = await drawPage(await file.bytes(), Number(source.page), String(source.quote ?? ""));
     // With no digest, only the passage itself shows that this is the page which was read.
-    return source.sha256 || drawn.marks.length > 0 ? drawn : null;
+    return source.sha256 || drawn.hasQuote ? drawn : null;
   });
+  if (cited.data === null && !source.sha256) return null;
   if (!cited.data) return <Absent cited={cited} />;
   const { picture, aspectRatio, marks } = cited.data;
   return (

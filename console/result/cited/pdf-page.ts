@@ -6,6 +6,8 @@ const WIDTH_PX = 1400;
 export interface DrawnPage {
   picture: string;
   aspectRatio: number;
+  /** All of it, in one piece. */
+  hasQuote: boolean;
   /** The boxes of the quotation, as shares of the page. */
   marks: Record<"left" | "top" | "width" | "height", string>[];
 }
@@ -32,7 +34,8 @@ export async function drawPage(pdf: Uint8Array, number: number, quote: string): 
 
     const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
     const pieces = (await page.getTextContent()).items.filter((item) => "str" in item);
-    const spans = findPassage(quote, pieces.map(({ str }) => essence(str)).join(""));
+    const text = pieces.map(({ str }) => essence(str)).join("");
+    const spans = findPassage(quote, text);
     let end = 0;
     const marks = pieces.flatMap(({ str, transform: [, , , , x, y], width, height }) => {
       const start = end;
@@ -51,7 +54,8 @@ export async function drawPage(pdf: Uint8Array, number: number, quote: string): 
           };
         });
     });
-    return { picture: canvas.toDataURL(), aspectRatio: natural.width / natural.height, marks };
+    const hasQuote = marks.length > 0 && text.includes(essence(quote));
+    return { hasQuote, picture: canvas.toDataURL(), aspectRatio: natural.width / natural.height, marks };
   } finally {
     await file.loadingTask.destroy();
   }

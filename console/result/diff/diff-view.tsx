@@ -6,6 +6,8 @@ import type { DiffLine, FileDiff } from "./file-diffs.ts";
 
 const LOOKS: Record<string, string> = { "+": "bg-success/10", "-": "bg-error/10" };
 const SIGNS: Record<string, string> = { "+": "text-success", "-": "text-error" };
+/** A narrow screen has room for one of a line's two numbers. */
+const NUMBER = "w-10 shrink-0 text-right text-muted select-none";
 
 /** The changed files, and the lines of one of them. */
 export function DiffView({ diffs }: { diffs: readonly FileDiff[] }): ReactNode {
@@ -61,8 +63,8 @@ function drawLine({ sign, text, before, after }: DiffLine): ReactNode {
   }
   return (
     <p className={`flex ${LOOKS[sign] ?? ""}`}>
-      <span className="w-10 shrink-0 text-right text-muted select-none @max-md:hidden">{before}</span>
-      <span className="w-10 shrink-0 text-right text-muted select-none">{after}</span>
+      <span className={`${NUMBER} ${after ? "@max-md:hidden" : ""}`}>{before}</span>
+      <span className={`${NUMBER} ${after ? "" : "@max-md:hidden"}`}>{after}</span>
       <span className={`w-6 shrink-0 text-center select-none ${SIGNS[sign] ?? ""}`}>{sign}</span>
       <span className="min-w-0 pr-2 whitespace-pre-wrap">{text}</span>
     </p>

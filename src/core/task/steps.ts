@@ -17,7 +17,9 @@ export interface Step {
   end?: number;
   /** Its own and its descendants'. */
   costUsd: number;
-  /** Some of that went unreported or has no price, so it is a lower bound. */
+  /** The part of that which calls had reserved, whose usage never came back. They may have cost less. */
+  estimatedUsd: number;
+  /** Some of it went unreported or has no price, so it is a lower bound. */
   costsMore?: true;
   /** Of several calls with one job, it is the one whose result was taken. */
   chosen?: true;
@@ -58,7 +60,8 @@ function close(step: Step, entry: TimelineEntry, state: TaskState): void {
   if (entry.type !== "model_finished" || !entry.charged) return;
   for (let payer: Step | undefined = step; payer; payer = payer.parent) {
     if (entry.costUsd === undefined) payer.costsMore = true;
-    else payer.costUsd += entry.costUsd;
+    payer.costUsd += entry.costUsd ?? 0;
+    if (!entry.tokens) payer.estimatedUsd += entry.costUsd ?? 0;
   }
 }
 
@@ -114,6 +117,7 @@ export function stepsOf(timeline: readonly TimelineEntry[]): Step[] {
       entry,
       state: span && (entry.type === "question_asked" ? "input-required" : "working"),
       costUsd: 0,
+      estimatedUsd: 0,
       parent,
       children: [],
     };
