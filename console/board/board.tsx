@@ -12,6 +12,7 @@ import { useFollowUp } from "../inside/use-follow-up.ts";
 import { useFormat } from "../language/format.ts";
 import { useText } from "../language/text.ts";
 import { Problem } from "../ui/notices.tsx";
+import { SkipTo } from "../ui/skip-to.tsx";
 import { VirtualList } from "../ui/virtual-list.tsx";
 import { ItemDialog } from "./item-dialog.tsx";
 import { type BoardRow, ItemRow, SECTION_LOOKS, usePhrases } from "./item-row.tsx";
@@ -21,6 +22,7 @@ interface Props {
   timeline: readonly TimelineEntry[];
 }
 
+const END_ID = "board-end";
 const ORDER = Object.keys(SECTION_LOOKS) as Section[];
 
 /** The result of an ended run also says what its end cut off. */
@@ -64,11 +66,13 @@ export function BoardView({ result, timeline }: Props): ReactNode {
       {rows.length > 0 && (
         <div className="panel flex max-h-[max(16rem,56dvh)] flex-col overflow-hidden">
           {counts.size > 1 && <Filters counts={counts} all={rows.length} value={filter} onChange={setChosen} />}
+          <SkipTo id={END_ID} label={t.skipItems} />
           <div className="flex min-h-0 flex-col pt-2">
             <VirtualList key={filter} label={t.boardItems} items={shown} rowPx={48}>
               {render}
             </VirtualList>
           </div>
+          <span id={END_ID} tabIndex={-1} />
         </div>
       )}
       {Object.entries(state.branches ?? {}).map(([agent, branch]) => (

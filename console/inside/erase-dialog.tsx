@@ -1,10 +1,10 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { ErasureReport } from "../../src/core/task/erasure.ts";
 import { useText } from "../language/text.ts";
 import { read, request } from "../shell/api.ts";
 import { runLink } from "../shell/route.ts";
-import { Dialog } from "../ui/dialog.tsx";
+import { Confirm } from "../ui/confirm.tsx";
 import { Loading, Problem, Warning } from "../ui/notices.tsx";
 import { StateIcon } from "../ui/state-marks.tsx";
 
@@ -23,44 +23,34 @@ export function EraseDialog({ run, onClose }: { run: string; onClose(): void }):
     refetchOnWindowFocus: false,
     gcTime: 0,
   });
-  const erasing = useMutation({ mutationFn: erase });
-  const isBusy = erasing.isPending || erasing.isSuccess;
   const kept = data?.agents.flatMap((agent) => agent.kept) ?? [];
-  const footer = data && (
-    <form method="dialog" className="flex justify-end gap-2">
-      <button type="submit" className="btn plain btn-sm" disabled={isBusy}>
-        {t.eraseNot}
-      </button>
-      <button
-        type="button"
-        className="btn border-transparent bg-error text-base-100 btn-sm"
-        onClick={() => isBusy || erasing.mutate(run)}
-      >
-        {isBusy && <span className="loading loading-xs loading-spinner" />}
-        {t.eraseRuns(data.runs.length)}
-      </button>
-    </form>
-  );
   return (
-    <Dialog title={t.eraseRunTitle} footer={footer} onClose={onClose}>
-      <p>
-        {t.eraseRunHint} {data && data.runs.length > 1 && t.eraseOthersHint}
-      </p>
-      {error && <Problem error={error} onRetry={refetch} />}
-      {!data && !error && <Loading />}
-      <ul className="panel divide-y empty:hidden">
-        {data?.runs.map(({ run, title, state }) => (
-          <li key={run} className="flex gap-2 px-3 py-2 text-[13px] leading-5 font-medium">
-            <StateIcon state={state} className="mt-0.5" />
-            <span className="line-clamp-2">{title || t.untitled}</span>
-          </li>
+    <Confirm
+      title={t.eraseRunTitle}
+      action={data && t.eraseRuns(data.runs.length)}
+      destroys
+      act={() => erase(run)}
+      onClose={onClose}
+    >
+      <div className="grid grid-cols-1 gap-4">
+        <p>
+          {t.eraseRunHint} {data && data.runs.length > 1 && t.eraseOthersHint}
+        </p>
+        {error && <Problem error={error} onRetry={refetch} />}
+        {!data && !error && <Loading />}
+        <ul className="panel divide-y empty:hidden">
+          {data?.runs.map(({ run, title, state }) => (
+            <li key={run} className="flex gap-2 px-3 py-2 text-[13px] leading-5 font-medium">
+              <StateIcon state={state} className="mt-0.5" />
+              <span className="line-clamp-2">{title || t.untitled}</span>
+            </li>
+          ))}
+        </ul>
+        {kept.length > 0 && <p>{`${t.eraseKept} ${kept.join(", ")}`}</p>}
+        {data?.warnings.map((warning) => (
+          <Warning key={warning}>{warning}</Warning>
         ))}
-      </ul>
-      {kept.length > 0 && <p>{`${t.eraseKept} ${kept.join(", ")}`}</p>}
-      {data?.warnings.map((warning) => (
-        <Warning key={warning}>{warning}</Warning>
-      ))}
-      {erasing.error && <Problem error={erasing.error} />}
-    </Dialog>
+      </div>
+    </Confirm>
   );
 }

@@ -3,6 +3,7 @@ import { both, counted } from "./both.ts";
 export const insight = {
   board: both("Board", "작업 보드"),
   boardItems: both("Items", "항목"),
+  skipItems: both("Go past the items", "항목 건너뛰기"),
   allItems: both("All", "전체"),
   stoppedBy: both(
     {
@@ -116,7 +117,6 @@ export const insight = {
     (count: number) => `Erase ${counted(count, "run")}`,
     (count) => `실행 ${count}건 지우기`,
   ),
-  eraseNot: both("Keep", "그대로 두기"),
 
   yourQuota: both("Your quota", "내 사용 한도"),
   quotaLeft: both(

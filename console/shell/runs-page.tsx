@@ -8,6 +8,7 @@ import { useText } from "../language/text.ts";
 import { RESULT_ID, Result } from "../result/result.tsx";
 import { Problem } from "../ui/notices.tsx";
 import { OrElse } from "../ui/or-else.tsx";
+import { SkipTo } from "../ui/skip-to.tsx";
 import { Quota } from "../usage/quota.tsx";
 import { entryAgent } from "./api.ts";
 import { runLink } from "./route.ts";
@@ -76,18 +77,5 @@ export function RunsPage({ item: id }: { item: string | undefined }): ReactNode 
         ))}
       </nav>
     </>
-  );
-}
-
-/** The lists load more as the focus moves down them, so Tab alone may never get past them. */
-function SkipTo({ id, label }: { id: string; label: string }): ReactNode {
-  return (
-    <button
-      type="button"
-      onClick={() => document.getElementById(id)?.focus()}
-      className="m-3 mb-0 rounded-lg p-2 font-medium text-primary not-focus:sr-only"
-    >
-      {label}
-    </button>
   );
 }

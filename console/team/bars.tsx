@@ -18,7 +18,11 @@ export function Bars({ title, bars, show, colour }: Props): ReactNode {
           {show(bars.reduce((sum, { value }) => sum + value, 0))}
         </span>
       </figcaption>
-      <div role="img" aria-label={labels.join(", ")} className="mt-3 flex h-20 gap-[3px]">
+      <div
+        role="img"
+        aria-label={labels.join(", ")}
+        className={`mt-3 flex h-20 ${bars.length > 31 ? "gap-px" : "gap-[3px]"}`}
+      >
         {bars.map(({ value }, index) => (
           <div key={index} title={labels[index]} className="flex grow items-end rounded-sm hover:bg-base-200">
             <div

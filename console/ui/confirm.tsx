@@ -9,7 +9,8 @@ interface Props {
   title: string;
   /** What will happen. */
   children: ReactNode;
-  action: string;
+  /** Undefined until it is known what will happen, and nothing can be confirmed. */
+  action: string | undefined;
   destroys?: boolean;
   act(): Promise<unknown>;
   onClose(): void;
@@ -20,7 +21,7 @@ export function Confirm({ title, children, action, destroys, act, onClose }: Pro
   const t = useText();
   const acting = useMutation({ mutationFn: act });
   const error = useStandingError(acting.error);
-  const footer = (
+  const footer = action && (
     <div className="flex justify-end gap-2">
       <button
         type="button"
@@ -44,7 +45,7 @@ export function Confirm({ title, children, action, destroys, act, onClose }: Pro
   );
   return (
     <Dialog title={title} footer={footer} narrow onClose={onClose}>
-      <p>{children}</p>
+      <div>{children}</div>
       {error && <Problem error={error} />}
     </Dialog>
   );

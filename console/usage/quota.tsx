@@ -21,7 +21,6 @@ export function Quota({ current }: { current: RunResult | null }): ReactNode {
   });
   if (!data || error) return null;
   const share = data.leftUsd / data.costUsd || 0;
-  const resetsAt = Date.parse(data.resetsAt);
   // To the cent, but never rounded up to money that is not there.
   const left = data.leftUsd < 0.1 ? data.leftUsd : Math.floor(data.leftUsd * 100 + 1e-6) / 100;
   return (
@@ -36,7 +35,7 @@ export function Quota({ current }: { current: RunResult | null }): ReactNode {
         <span className={share < 0.2 ? "font-medium text-warning" : ""}>
           {t.quotaLeft(format.cost(left), format.cost(data.costUsd))}
         </span>
-        <span>{t.quotaResets(`${format.day(resetsAt)}, ${format.hour(resetsAt)}`)}</span>
+        <span>{t.quotaResets(format.dateTime(Date.parse(data.resetsAt)))}</span>
       </p>
     </section>
   );

@@ -5,8 +5,9 @@ import { describe, expect, test } from "vitest";
 import { noBrowser } from "../support/browser.ts";
 import { cli } from "../support/cli.ts";
 import { rpc, userMessage } from "../support/teams.ts";
-import { ask, CLIENTS, expectClean, expectState, expectText, region, rows, up } from "./console.ts";
-import { api, clerk, press, runOf, signedIn } from "./insight.ts";
+import { ask, CLIENTS, expectClean, expectState, expectText, press, region, rows, up } from "./console.ts";
+import { api, clerk, signedIn } from "./insight.ts";
+import { byKeyboard, runOf } from "./run-view.ts";
 
 async function downloaded(button: Locator): Promise<Buffer> {
   const [download] = await Promise.all([button.page().waitForEvent("download"), press(button)]);
@@ -26,13 +27,13 @@ describe.skipIf(noBrowser)("the console", () => {
     const { page } = visited;
     const board = region(page, "Board");
     const items = board.getByRole("listitem");
-    const titles = ["Refund order 7", "Fail on purpose", ...Array.from({ length: 998 }, (_, at) => `Order ${at + 3}`)];
+    const titles = ["Refund order 7", "Fail on purpose", ...Array.from({ length: 98 }, (_, at) => `Order ${at + 3}`)];
     await ask(page, titles.map((title) => `- ${title}`).join("\n"));
 
     // The item that waits steps aside, and is charged for its calls though they come after those of the next.
     await expectText(items.first(), "waits for you to approve: Refund order 1042");
-    await expectText(board, "1 of 1000 items are done");
-    await press(page.getByRole("button", { name: "Approve", exact: true }));
+    await expectText(board, "1 of 100 items are done");
+    await byKeyboard(page.getByRole("button", { name: "Approve", exact: true }));
     await expectState(page, "Completed");
     await expectText(board, "Stopped at its limit of items");
     const costOf = (requests: any[], replyTokens: number): string => {
@@ -48,8 +49,7 @@ describe.skipIf(noBrowser)("the console", () => {
     expect(await items.count()).toBeLessThan(60);
     await expectClean(visited);
 
-    await page.locator("#result").focus();
-    await press(board.getByRole("button", { name: "Failed 1" }));
+    await byKeyboard(board.getByRole("button", { name: "Failed 1" }));
     await expect.poll(() => items.count()).toBe(1);
     await press(items.getByRole("button"));
     await expectText(page.getByRole("dialog"), "search_failed");
@@ -57,6 +57,8 @@ describe.skipIf(noBrowser)("the console", () => {
     await page.keyboard.press("Escape");
 
     const first = runOf(page);
+    await byKeyboard(board.getByRole("button", { name: "All 100" }));
+    await press(board.getByRole("button", { name: "Go past the items" }));
     await press(page.getByRole("button", { name: "Audit" }));
     await expectText(region(page, "Decisions"), "policy.yaml");
     await expectText(region(page, "Approvals"), "Approved · second");
@@ -66,10 +68,10 @@ describe.skipIf(noBrowser)("the console", () => {
     expect((await api(url, "first", `runs/${first}/audit`)).status).toBe(404);
     await page.keyboard.press("Escape");
 
-    await press(page.getByRole("button", { name: "Go on" }), "Shift+Tab");
-    await expectText(board, "5 of 1000 items are done");
+    await byKeyboard(page.getByRole("button", { name: "Go on" }));
+    await expectText(board, "5 of 100 items are done");
     const { json } = await cli(dir, ["ask", "--continue", runOf(page), "--json"]);
-    expect([json.text.split("\n")[0], json.warnings]).toEqual(["8 of 1000 items are done.", []]);
+    expect([json.text.split("\n")[0], json.warnings]).toEqual(["8 of 100 items are done.", []]);
   });
 
   test("a model call opens to its prompt for its owner alone, runs again from there, and becomes a case", async () => {
@@ -137,7 +139,7 @@ describe.skipIf(noBrowser)("the console", () => {
     await expectText(region(page, "Your quota"), "$1.98 of $2.00 left");
     const rated = runOf(page);
 
-    await press(page.getByRole("button", { name: "Bad answer" }));
+    await byKeyboard(page.getByRole("button", { name: "Bad answer" }));
     await press(page.getByLabel("What was wrong?"));
     await page.keyboard.type("In German!\n");
     await page.getByRole("button", { name: "Saved" }).waitFor();
@@ -161,7 +163,7 @@ describe.skipIf(noBrowser)("the console", () => {
     await expectClean(admin);
     expect(await (await api(url, "first", "questions?list=down&since=2020-01-01")).text()).not.toContain("bezahlt");
 
-    await press(page.getByRole("button", { name: "Erase this run" }), "Shift+Tab");
+    await byKeyboard(page.getByRole("button", { name: "Erase this run" }));
     await expectText(page.getByRole("dialog"), "Is overtime paid?");
     await expectClean(visited);
     await press(page.getByRole("button", { name: "Erase 1 run" }));

@@ -1,6 +1,4 @@
 import { fileURLToPath } from "node:url";
-import type { Locator, Page } from "playwright-core";
-import { expect } from "vitest";
 import { type Visit, visit } from "../support/browser.ts";
 import { modelServer } from "../support/model-server.ts";
 import { signIn } from "./console.ts";
@@ -20,21 +18,6 @@ export async function signedIn(url: string, person: string): Promise<Visit> {
   await signIn(visited.page, `${person}-token`);
   await visited.page.locator("#composer").waitFor();
   return visited;
-}
-
-/** Gets to a control with Tab alone, and presses Enter. */
-export async function press(target: Locator, key: "Tab" | "Shift+Tab" = "Tab"): Promise<void> {
-  const { keyboard } = target.page();
-  const element = await target.elementHandle();
-  for (let presses = 0; !(await element?.evaluate((it) => it === it.ownerDocument.activeElement)); presses += 1) {
-    expect(presses).toBeLessThan(150);
-    await keyboard.press(key);
-  }
-  await keyboard.press("Enter");
-}
-
-export function runOf(page: Page): string {
-  return page.url().replace(/.*\//, "");
 }
 
 export function api(url: string, person: string, path: string, init: RequestInit = {}): Promise<Response> {
