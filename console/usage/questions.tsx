@@ -13,7 +13,8 @@ export function Questions({ list, since }: { list: QuestionList; since: string }
   const format = useFormat();
   const { data, error, refetch, hasNextPage, fetchNextPage } = useInfiniteQuery({
     queryKey: ["questions", list, since],
-    queryFn: ({ pageParam }) => read<QuestionPage>(`questions?list=${list}&since=${since}&before=${pageParam}`),
+    queryFn: ({ pageParam }) =>
+      read<QuestionPage>(`questions?list=${list}&since=${since}${pageParam && `&before=${pageParam}`}`),
     initialPageParam: "",
     getNextPageParam: (page) => page.next,
     gcTime: 0,

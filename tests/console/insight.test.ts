@@ -70,8 +70,9 @@ describe.skipIf(noBrowser)("the console", () => {
 
     await byKeyboard(page.getByRole("button", { name: "Go on" }));
     await expectText(board, "5 of 100 items are done");
+    // This run takes up the failed item too, which fails again.
     const { json } = await cli(dir, ["ask", "--continue", runOf(page), "--json"]);
-    expect([json.text.split("\n")[0], json.warnings]).toEqual(["8 of 100 items are done.", []]);
+    expect([json.text.split("\n")[0], json.warnings]).toEqual(["7 of 100 items are done.", []]);
   });
 
   test("a model call opens to its prompt for its owner alone, runs again from there, and becomes a case", async () => {
