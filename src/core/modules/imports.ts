@@ -1,6 +1,7 @@
 /** Which files a team's module is made of. */
 
 import { readFileSync, statSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { dirname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parse } from "@babel/parser";
@@ -64,7 +65,7 @@ export function importedBy(module: string): { files: Set<string>; manifests: Set
   const files = new Set([module]);
   const manifests = new Set<string>();
   for (const file of files) {
-    const specifiers = specifiersOf(file).filter((specifier) => !/^(node:|a2a-team(\/|$))/.test(specifier));
+    const specifiers = specifiersOf(file).filter((named) => !isBuiltin(named) && !/^a2a-team(\/|$)/.test(named));
     const loader = specifiers.length > 0 ? createJiti(file) : undefined;
     for (const specifier of specifiers) {
       const url = loader?.esmResolve(specifier, { try: true });
