@@ -1,5 +1,5 @@
 import { useQueryClient } from "@tanstack/react-query";
-import { CircleAlert, CircleCheck, LoaderCircle, Lock, Replace, Trash2, TriangleAlert } from "lucide-react";
+import { CircleAlert, CircleCheck, LoaderCircle, Lock, FileUp, Trash2, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { ListedDocument } from "../../src/core/agent/define-agent.ts";
 import { useFormat } from "../language/format.ts";
@@ -63,7 +63,7 @@ export function DocumentTable({ agent, documents }: { agent: string; documents: 
                       send(files.map((file) => ({ agent, name: document.name, file, replace: true })))
                     }
                   >
-                    <Replace />
+                    <FileUp />
                   </FileButton>
                   <IconButton icon={Trash2} label={t.remove(document.name)} onClick={() => setLeaving(document.name)} />
                 </td>

@@ -13,6 +13,8 @@ export interface Format {
   hour(at: number): string;
   day(at: number): string;
   dateTime(at: number): string;
+  /** With its time zone, for a deadline or a schedule that was set in another. */
+  zoned(at: number): string;
   /** Such as "in 3 hours", for so many milliseconds from now. */
   relative(ms: number): string;
   /** The time for today, and the date for any other day. */
@@ -69,6 +71,7 @@ function formatFor(locale: string, currency: Outline["currency"]): Format {
     hour: date({ hour: "numeric" }),
     day,
     dateTime: date({ dateStyle: "medium", timeStyle: "short" }),
+    zoned: date({ year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" }),
     relative(ms) {
       const [name, unitMs] = UNITS.find(([, size]) => Math.abs(ms) >= size) ?? ["second", 1000];
       return distance.format(Math.round(ms / unitMs), name);

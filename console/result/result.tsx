@@ -21,7 +21,7 @@ import { QuestionForm } from "./question-form.tsx";
 import { SourceDialog, Sources } from "./sources.tsx";
 import { Usage } from "./usage.tsx";
 import { Verdicts } from "./verdicts.tsx";
-import { WaitingNotice } from "./waiting.tsx";
+import { WAITING_LOOK, WaitingNotice } from "./waiting.tsx";
 
 export const RESULT_ID = "result";
 
@@ -59,14 +59,14 @@ interface Props {
   result: RunResult;
 }
 
-function Standing({ run, result: { state, basis, review, files, text } }: Props): ReactNode {
+function Standing({ run, result: { state, waiting, basis, review, files, text } }: Props): ReactNode {
   const t = useText();
   const badges = BADGES[language.useValue()];
   const basisLook = basis && BASIS_LOOKS[basis];
   return (
     <div className="flex min-h-15 shrink-0 items-center gap-2 border-b py-2 pr-3 pl-5">
       <div role="status" className="flex grow flex-wrap gap-1.5">
-        <StatePill state={state} />
+        {waiting ? <Pill look={WAITING_LOOK}>{t.paused}</Pill> : <StatePill state={state} />}
         {basisLook && <Pill look={basisLook}>{badges[basis]}</Pill>}
         {(review !== "none" || files.length > 0) && <Pill look={REVIEW_LOOKS[review]}>{t.reviews[review]}</Pill>}
       </div>

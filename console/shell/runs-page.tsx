@@ -1,5 +1,5 @@
 import { FileCheck2, MessagesSquare, Workflow } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { type RunInput, type SendOptions, useRun } from "../../src/react/index.ts";
 import { Activity } from "../activity/activity.tsx";
 import { COMPOSER_ID, Composer } from "../asked/composer.tsx";
@@ -25,6 +25,9 @@ export function RunsPage({ item: id }: { item: string | undefined }): ReactNode 
   const run = useMemo(() => ({ ...followed, error }), [followed, error]);
   const question = run.result?.question;
   const [column, setColumn] = useState<Column>(id ? "result" : "asked");
+  useEffect(() => {
+    if (id) setColumn("result");
+  }, [id]);
   const frame = (name: Column): string =>
     `@container flex min-h-0 min-w-0 flex-col ${column === name ? "" : "max-lg:hidden"}`;
   const broken = (

@@ -13,7 +13,7 @@ export function SignIn({ visitor, failure }: { visitor: Visitor; failure: Error 
   const leave = useMutation({ mutationFn: goToProvider });
   const error = leave.isIdle ? failure : leave.error;
   if (!takesTokens && !admitsLocal) return <Empty icon={KeyRound} title={t.noTokens} hint={t.noTokensHint} />;
-  const form = <TokenForm team={team} hint={takesTokens ? t.signInHint : t.localSignInHint} />;
+  const form = <TokenForm team={team} hint={takesTokens ? t.signInHint : t.localSignInHint} look={providers.length > 0 ? "plain" : "btn-primary"} />;
   return (
     <div className="panel grid w-full max-w-sm grid-cols-1 gap-4 p-6 shadow-sm">
       <h2 className="text-lg font-semibold tracking-tight">{t.signInTo(team)}</h2>
@@ -37,7 +37,7 @@ export function SignIn({ visitor, failure }: { visitor: Visitor; failure: Error 
   );
 }
 
-function TokenForm({ team, hint }: { team: string; hint: string }): ReactNode {
+function TokenForm({ team, hint, look }: Record<"team" | "hint" | "look", string>): ReactNode {
   const t = useText();
   const attempt = useMutation({
     async mutationFn(typed: string) {
@@ -67,7 +67,7 @@ function TokenForm({ team, hint }: { team: string; hint: string }): ReactNode {
         </p>
       )}
       {attempt.error && <Problem error={attempt.error} />}
-      <button type="submit" className="btn btn-primary" disabled={attempt.isPending || attempt.data}>
+      <button type="submit" className={`btn ${look}`} disabled={attempt.isPending || attempt.data}>
         {t.signIn}
       </button>
     </form>

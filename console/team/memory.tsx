@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { Remembered } from "../../src/server/console/api.ts";
 import { useText } from "../language/text.ts";
 import { agentPath, read, request } from "../shell/api.ts";
-import { useOwnQuery } from "../shell/team.ts";
+import { useOwnQuery, useStatuses } from "../shell/team.ts";
 import { AgentMark } from "../ui/agent-mark.tsx";
 import { Confirm } from "../ui/confirm.tsx";
 import { IconButton } from "../ui/icon-button.tsx";
@@ -13,7 +13,14 @@ import { Section } from "../ui/section.tsx";
 
 export function Memory(): ReactNode {
   const t = useText();
-  const { data, refetch } = useOwnQuery({ queryKey: ["memory"], queryFn: () => read<Remembered>("memory") });
+  const up = useStatuses().data?.filter(({ health }) => health === "up");
+  const { data, refetch } = useOwnQuery<Remembered>({
+    // An agent that is back has to be asked again.
+    queryKey: ["memory", up?.length],
+    queryFn: () => read<Remembered>("memory"),
+    enabled: !!up,
+    placeholderData: (earlier) => earlier,
+  });
   /** With no key, all that these agents remember. */
   const [erasing, setErasing] = useState<{ agents: string[]; key?: string }>();
   if (!data?.entries.length && !erasing) return null;

@@ -11,7 +11,7 @@ export function Moment({ at }: { at: string | number }): ReactNode {
   const now = useNow(true, TICK_MS);
   return (
     <time dateTime={time.toISOString()}>
-      {format.dateTime(time.getTime())}{" "}
+      {format.zoned(time.getTime())}{" "}
       <span className="whitespace-nowrap text-muted">({format.relative(time.getTime() - now)})</span>
     </time>
   );

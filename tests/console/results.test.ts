@@ -32,7 +32,7 @@ describe.skipIf(noBrowser)("a result in the console", () => {
     const buffer = Buffer.from("# 주차\n\n방문객 주차는 지하 3층에서 2시간까지 무료입니다.");
     await page.getByLabel("Add documents").setInputFiles({ name: "주차 안내.md", mimeType: "text/markdown", buffer });
     await expectText(region(page, "Documents"), "주차 안내.md Added");
-    await expect.poll(() => region(page, "Documents").innerText()).toMatch(/Files\s+2\s/);
+    await expect.poll(() => region(page, "Documents").innerText()).toMatch(/files\s+2\s/);
     await page.getByRole("link", { name: "Runs" }).click();
     await page.getByRole("button", { name: "New conversation" }).click();
     await ask(page, "방문객 주차는 몇 시간 무료인가요?");

@@ -30,7 +30,7 @@ export function memberServices(
     served: () => [...new Set([team.entry, ...hosts.keys()])],
     async operate(agent, route, caller, { method = "GET", query, body } = {}) {
       const path = `${route}?${viewerQuery({ ...viewerOf(caller), person: caller.person })}&${new URLSearchParams(query)}`;
-      const how = { method, isQuick: method === "GET" };
+      const how = { method, isQuick: method === "GET" && !route.startsWith("documents") };
       return JSON.parse(String(await askAsOperator(team, agent, own(agent).url, path, body, how)));
     },
     decide: (agent, token, id, approved) => decideAt({ ...own(agent), token }, id, approved),
