@@ -1,5 +1,5 @@
 import { useQueryClient } from "@tanstack/react-query";
-import { CircleAlert, CircleCheck, LoaderCircle, Lock, FileUp, Trash2, TriangleAlert } from "lucide-react";
+import { CircleAlert, CircleCheck, FileUp, LoaderCircle, Lock, Trash2, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { ListedDocument } from "../../src/core/agent/define-agent.ts";
 import { useFormat } from "../language/format.ts";

@@ -15,6 +15,7 @@ import { FileButton } from "../ui/file-button.tsx";
 import { IconButton } from "../ui/icon-button.tsx";
 import { Problem, Warning } from "../ui/notices.tsx";
 import { Section } from "../ui/section.tsx";
+import { useSettled } from "../ui/use-settled.ts";
 import { DocumentTable } from "./document-table.tsx";
 import { UploadList } from "./upload-list.tsx";
 import { send, uploads } from "./uploads.ts";
@@ -54,6 +55,7 @@ function Library({ status: { name: agent, details } }: { status: MemberStatus })
   } = useQuery({
     queryKey: ["documents", agent, filter],
     queryFn: () => read<DocumentPage | null>(agentPath(agent, `documents?${new URLSearchParams(filter)}`)),
+    enabled: useSettled(filter.search),
     placeholderData: keepPreviousData,
     refetchInterval: LOOK_MS,
   });

@@ -16,7 +16,10 @@ export const documents = {
     (agent: string) => `Documents of ${agent}`,
     (agent) => `${agent}의 문서`,
   ),
-  index: both({ files: "Indexed files", passages: "Passages" } as Record<string, string>, { files: "색인된 파일", passages: "구절" }),
+  index: both({ files: "Indexed files", passages: "Passages" } as Record<string, string>, {
+    files: "색인된 파일",
+    passages: "구절",
+  }),
   documentColumns: both(
     { name: "Name", state: "State", size: "Size", date: "Changed", readers: "Readers", actions: "Actions" },
     { name: "이름", state: "상태", size: "크기", date: "수정 시각", readers: "열람 권한", actions: "작업" },

@@ -71,7 +71,14 @@ function formatFor(locale: string, currency: Outline["currency"]): Format {
     hour: date({ hour: "numeric" }),
     day,
     dateTime: date({ dateStyle: "medium", timeStyle: "short" }),
-    zoned: date({ year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" }),
+    zoned: date({
+      year: "numeric",
+      month: "short",
+      day: "numeric",
+      hour: "numeric",
+      minute: "2-digit",
+      timeZoneName: "short",
+    }),
     relative(ms) {
       const [name, unitMs] = UNITS.find(([, size]) => Math.abs(ms) >= size) ?? ["second", 1000];
       return distance.format(Math.round(ms / unitMs), name);

@@ -13,7 +13,13 @@ export function SignIn({ visitor, failure }: { visitor: Visitor; failure: Error 
   const leave = useMutation({ mutationFn: goToProvider });
   const error = leave.isIdle ? failure : leave.error;
   if (!takesTokens && !admitsLocal) return <Empty icon={KeyRound} title={t.noTokens} hint={t.noTokensHint} />;
-  const form = <TokenForm team={team} hint={takesTokens ? t.signInHint : t.localSignInHint} look={providers.length > 0 ? "plain" : "btn-primary"} />;
+  const form = (
+    <TokenForm
+      team={team}
+      hint={takesTokens ? t.signInHint : t.localSignInHint}
+      look={providers.length > 0 ? "plain" : "btn-primary"}
+    />
+  );
   return (
     <div className="panel grid w-full max-w-sm grid-cols-1 gap-4 p-6 shadow-sm">
       <h2 className="text-lg font-semibold tracking-tight">{t.signInTo(team)}</h2>

@@ -38,6 +38,11 @@ describe.skipIf(noBrowser)("running a team from the console", () => {
       .poll(() => card.innerText())
       .toMatch(/<b>ACME<\/b>.*Asked by\s+second\s+Agent\s+inner.*\(in 3 days\)/s);
     await expectClean(approver);
+    await first.route("**/approvals/apr_*", (route) => route.abort(), { times: 1 });
+    await press(button(card, "Approve"));
+    await expectText(card.getByRole("alert"), "The team cannot be reached");
+    await card.getByRole("alert").waitFor({ state: "detached" });
+    approver.errors.length = 0;
     await press(button(card, "Approve"));
     await expectText(region(second, "Result"), "Refunded.");
     await press(button(first.getByRole("article", { name: "Refund order 8" }), "Decline"));
