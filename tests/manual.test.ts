@@ -4,12 +4,17 @@ import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
+import { freshPage, REFERENCES } from "../scripts/docs/pages.ts";
 import { createProgram } from "../src/cli/program.ts";
-import { teamJsonSchema } from "../src/config/schema.ts";
-import { loadTeam, ROLE_KEYS } from "../src/team/load.ts";
+import { loadTeam } from "../src/team/load.ts";
 import { folder } from "./support/teams.ts";
 
-const PAGES = ["README.md", "README.ko.md", "CONTRIBUTING.md", ...readdirSync("docs").map((name) => `docs/${name}`)]
+const PAGES = [
+  "README.md",
+  "README.ko.md",
+  "CONTRIBUTING.md",
+  ...readdirSync("docs", { recursive: true }).map((name) => `docs/${name}`),
+]
   .filter((path) => path.endsWith(".md"))
   .map((path) => ({ path, text: readFileSync(path, "utf8") }));
 
@@ -111,7 +116,7 @@ test.for(blocks("json"))("the JSON at $place parses", ({ code }) => {
   expect(JSON.parse(code)).toBeTypeOf("object");
 });
 
-test("every command and flag that is shown exists, and every one that exists is shown", () => {
+test("every command and flag that is shown exists", () => {
   const { commands } = createProgram();
   const shown = [...MANUAL.matchAll(/(?:`|^(?:npx )?)a2a-team ([a-z]+)([^`\n#|]*)/gm)].filter(
     ([line]) => /^(`|npx)/.test(line) || !/[.,:]( |$)/.test(line),
@@ -120,21 +125,10 @@ test("every command and flag that is shown exists, and every one that exists is 
     const flags = commands.find((command) => command.name() === name)?.options.map((option) => option.long);
     expect(flags, line).toEqual(expect.arrayContaining(rest.match(/(?<= )--[\w-]+/g) ?? []));
   }
-  const reference = readFileSync("docs/commands.md", "utf8");
-  const words = commands.flatMap((command) => [
-    `\`${command.name()}`,
-    ...command.options.map((option) => option.long!),
-  ]);
-  expect(words.filter((word) => !reference.includes(word))).toEqual([]);
 });
 
-test("every key of the team file is in the docs", () => {
-  const keys = new Set<string>();
-  JSON.stringify(teamJsonSchema(ROLE_KEYS), (name, value) => {
-    if (name === "properties") for (const key of Object.keys(value)) keys.add(key);
-    return value;
-  });
-  expect([...keys].filter((key) => !new RegExp(`\\b${key}(:|\`)`).test(MANUAL))).toEqual([]);
+test.for(Object.entries(REFERENCES))("%s says what the definitions say", ([path, generate]) => {
+  expect(readFileSync(path, "utf8"), "Run `npm run docs`").toBe(freshPage(path, generate));
 });
 
 test("every link leads to a file and a heading", () => {

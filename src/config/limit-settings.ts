@@ -3,11 +3,13 @@ import { amount, count, duration } from "../core/schema/values.ts";
 import type { LimitName, Limits } from "../core/task/extension.ts";
 
 export const limitSettings = z.strictObject({
-  model_calls: count.optional(),
-  tokens: count.optional(),
-  cost_usd: amount.optional(),
-  depth: count.optional(),
-  time: duration.optional(),
+  model_calls: count.optional().describe("How many requests a model may answer; by default, 50 for a run"),
+  tokens: count.optional().describe("How many tokens, input and output together; by default, any number"),
+  cost_usd: amount
+    .optional()
+    .describe("How many US dollars; by default, any amount. Each model then needs a known price"),
+  depth: count.optional().describe("How many agents deep a chain of calls may go; by default, 5 for a run"),
+  time: duration.optional().describe("How long it may work, not counting waits; by default, 10m for a run"),
 });
 
 export type LimitSettings = z.output<typeof limitSettings>;

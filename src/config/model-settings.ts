@@ -12,26 +12,31 @@ const modelName = z
   );
 
 const price = z.strictObject({
-  input: amount,
-  output: amount,
-  cache_read: amount.optional(),
-  cache_write: amount.optional(),
+  input: amount.describe("For tokens that are sent"),
+  output: amount.describe("For tokens that the model writes"),
+  cache_read: amount.optional().describe("For tokens read from the provider's cache"),
+  cache_write: amount.optional().describe("For tokens written to that cache"),
 });
 
 const modelDetails = z
   .strictObject({
-    name: modelName,
-    url: httpUrl.optional(),
-    key: z.string().optional(),
-    price: price.optional().describe("US dollars for a million tokens"),
-    max_output_tokens: positiveCount.optional(),
+    name: modelName.describe(
+      `\`provider/name\`, where the provider is one of ${PROVIDERS.join(", ")}; or a module such as ./model.ts`,
+    ),
+    url: httpUrl.optional().describe("Another address than the provider's own, such as a local server's"),
+    key: z
+      .string()
+      .optional()
+      .describe("Its API key; by default, the provider's usual variable, which is never sent to a `url`"),
+    price: price.optional().describe("US dollars for a million tokens; by default, the model's listed price"),
+    max_output_tokens: positiveCount.optional().describe("The most tokens that one reply may have"),
     context: positiveCount.optional().describe("The model's window, in tokens"),
     options: z.record(z.string(), z.json()).optional().describe("Passed to the model's provider"),
-    retries: z.int().min(0).max(10).optional(),
+    retries: z.int().min(0).max(10).optional().describe("How often a failed request is sent again; by default, twice"),
     timeout: duration
       .refine((ms) => ms > 0, "Expected more than 0")
       .optional()
-      .describe("How long the model may be silent"),
+      .describe("How long the model may be silent before its call fails"),
   })
   .refine(({ name, url, key }) => !MODEL_MODULE.test(name) || !(url || key), "A module sets its own `url` and `key`");
 

@@ -16,15 +16,19 @@ const size = z
   })
   .refine((bytes) => bytes > 0, "Expected a size above 0");
 
+const USUAL = { time: "10s", memory: "1GB", processes: 64, disk: "256MB", output: "1MB" };
+
 const limits = z.strictObject({
-  time: duration.refine((ms) => ms > 0 && ms <= 86_400_000, "Expected a time above 0, and of at most 1d"),
-  memory: size,
-  processes: positiveCount,
-  disk: size,
-  output: size,
+  time: duration
+    .refine((ms) => ms > 0 && ms <= 86_400_000, "Expected a time above 0, and of at most 1d")
+    .describe(`How long one command may run; by default, ${USUAL.time}`),
+  memory: size.describe(`How much memory it may use; by default, ${USUAL.memory}`),
+  processes: positiveCount.describe(`How many processes it may have; by default, ${USUAL.processes}`),
+  disk: size.describe(`How much it may write; by default, ${USUAL.disk}`),
+  output: size.describe(`How much it may print; by default, ${USUAL.output}`),
 });
 
-const DEFAULT_LIMITS = limits.parse({ time: "10s", memory: "1GB", processes: 64, disk: "256MB", output: "1MB" });
+const DEFAULT_LIMITS = limits.parse(USUAL);
 
 const sandboxKeys = limits.partial().extend({
   read: z.array(z.string().min(1)).default([]).describe("Further folders that the code may read, such as a toolchain"),
@@ -37,16 +41,19 @@ const sandbox = z
     return { isolated: value !== "none", ...DEFAULT_LIMITS, ...stated, read, stated: Object.keys(stated) as Limit[] };
   })
   .prefault({})
-  .describe("The limits of generated code; `none` runs it with no isolation");
+  .describe(
+    "The limits of generated code, which runs under bubblewrap; `none` runs it with no isolation. See docs/sandbox.md",
+  );
 
 export const reviewTeamKeys = { sandbox };
 
 export const reviewAgentKeys = {
   review: z
     .strictObject({
-      by: oneOrMany(edge),
-      reworks: count.default(3),
-      rule: z.enum(["all", "majority"]).default("all"),
+      by: oneOrMany(edge).describe("The reviewers, who are asked in parallel"),
+      reworks: count.default(3).describe("How often a rejected draft goes back to be improved"),
+      rule: z.enum(["all", "majority"]).default("all").describe("How many of the reviewers must pass a draft"),
     })
-    .optional(),
+    .optional()
+    .describe("Has its work checked before anyone gets it. See docs/review.md"),
 };

@@ -21,10 +21,10 @@ export const swarmAgentKeys = {
     .describe("Lets agents register as peers of this one while it runs"),
   register: z
     .strictObject({
-      url: httpUrl,
-      token: token.describe("The registry's"),
-      client_token: token.optional().describe("Of one of this team's clients, as whom the registry's agent calls"),
+      url: httpUrl.describe("That agent's address"),
+      token: token.describe("The token of its registry"),
+      client_token: token.optional().describe("The token of one of this team's clients, as whom that agent then calls"),
     })
     .optional()
-    .describe("Registers this agent with one that has a registry"),
+    .describe("Joins a running agent that has a `registry`. See docs/swarms.md"),
 };

@@ -6,16 +6,18 @@ const tracing = z.strictObject({
   url: httpUrl
     .optional()
     .describe("The base address of an OTLP/HTTP collector; by default, as the OTEL_* variables say"),
-  headers: z.record(z.string(), z.string()).default({}),
+  headers: z.record(z.string(), z.string()).default({}).describe("Sent to the collector with each request"),
   content: z.boolean().default(false).describe("Puts each task's request and answer on its span"),
 });
 
 export const telemetryTeamKeys = {
-  tracing: tracing.optional(),
-  metrics: z
-    .strictObject({ token: z.string().min(1) })
+  tracing: tracing
     .optional()
-    .describe("The bearer token that /metrics asks for"),
+    .describe("Sends OpenTelemetry traces; by default, only if the OTEL_* variables say so. See docs/observability.md"),
+  metrics: z
+    .strictObject({ token: z.string().min(1).describe("The bearer token that /metrics asks for") })
+    .optional()
+    .describe("Who may read /metrics; by default, only your account"),
 };
 
 /** The file's `tracing`, with the variables that OpenTelemetry's SDK is to see. An empty one counts as unset. */

@@ -27,7 +27,10 @@ function report(done: string, file: string, result: Manifest & { warnings: strin
   const [files, { size: bytes }] = [Object.keys(result.files).length, statSync(file)];
   for (const warning of warnings) warn(warning);
   if (json) printJson({ file: resolve(file), team, takenAt, store, files, bytes, warnings }, 2);
-  else print(`${done} ${team} as it was at ${takenAt}: ${file}, ${files} files, ${Math.max(bytes / 1e6, 0.1).toFixed(1)} MB.`);
+  else
+    print(
+      `${done} ${team} as it was at ${takenAt}: ${file}, ${files} files, ${Math.max(bytes / 1e6, 0.1).toFixed(1)} MB.`,
+    );
 }
 
 export async function backup(file: string, options: Options): Promise<void> {

@@ -21,8 +21,8 @@ export const duration = z
   .transform((text) => durationMs(text) ?? 0);
 
 export const rate = z.strictObject({
-  count: positiveCount,
-  per: duration.refine((ms) => ms > 0, "Expected more than 0"),
+  count: positiveCount.describe("How many"),
+  per: duration.refine((ms) => ms > 0, "Expected more than 0").describe("In how long"),
 });
 
 /** An agent's name is also a folder's name, a part of a token and a word on the command line. */

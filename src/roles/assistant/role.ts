@@ -14,11 +14,11 @@ export function isModule(tool: string): boolean {
 }
 
 const keys = {
-  instruction: z.string().optional(),
+  instruction: z.string().optional().describe("What the model is told about its job"),
   tools: z
     .array(filePath)
     .default([])
-    .describe(`${BUILT_IN.join(", ")}, or the path of a module that exports tools`),
+    .describe(`What the model may use: ${BUILT_IN.join(", ")}, or the path of a module that exports tools`),
   search: searchSettings.optional().describe("The service behind web_search"),
   confirm: z.boolean().default(true).describe("Asks the person before a web_search that they did not ask for"),
   mcp: z.record(name, mcpServer).default({}).describe("MCP servers whose tools the model may use"),

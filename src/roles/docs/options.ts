@@ -23,7 +23,13 @@ export const keys = {
     .union([
       modelName.transform((name): ModelSettings => ({ name })),
       z
-        .strictObject({ name: modelName, url: httpUrl.optional(), key: z.string().optional() })
+        .strictObject({
+          name: modelName.describe(
+            "`openai/NAME`, `google/NAME`, `ollama/NAME`, a hub name such as Xenova/all-MiniLM-L6-v2, or a folder",
+          ),
+          url: httpUrl.optional().describe("Another address than the provider's own"),
+          key: z.string().optional().describe("Its API key; by default, the provider's usual variable"),
+        })
         .refine(({ name, url, key }) => PROVIDED.test(name) || !(url || key), "A local model takes no `url` or `key`"),
     ])
     .optional()

@@ -10,11 +10,11 @@ import { KINDS } from "./kinds.ts";
 
 const keys = {
   templates: z.record(z.string().trim().min(1), filePath).default({}).describe("Your own Markdown templates, by name"),
-  template: z.string().default("research-report").describe("For a request that names none"),
+  template: z.string().default("research-report").describe("The template for a request that names none"),
   formats: oneOrMany(z.enum(FORMATS))
     .default(["md"])
     .describe("The files that it delivers, unless a request asks for others"),
-  instruction: z.string().optional(),
+  instruction: z.string().optional().describe("Added to what the model is told about writing reports"),
 };
 
 export type ReportOptions = z.output<z.ZodObject<typeof keys>>;

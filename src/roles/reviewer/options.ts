@@ -6,14 +6,25 @@ import { repositoryKeys } from "../../repository/options.ts";
 const CHECK_HELP =
   'Expected syntax, lint, docstrings, tests, strength, rubric, { rubric: "..." }, { command: "..." } or { suite: "..." }';
 
-const labels = { name: z.string().min(1).optional(), time: duration.optional() };
-const commandCheck = z.strictObject({ command: z.string().min(1), ...labels });
-const suiteCheck = z.strictObject({ suite: z.string().min(1), ...labels });
+const labels = {
+  name: z.string().min(1).optional().describe("What the verdict calls this check"),
+  time: duration
+    .optional()
+    .describe("How long it may run, in place of the sandbox's `time`, or of 10m in a repository"),
+};
+const commandCheck = z.strictObject({
+  command: z.string().min(1).describe("A command that must exit with 0"),
+  ...labels,
+});
+const suiteCheck = z.strictObject({
+  suite: z.string().min(1).describe("The command that runs the repository's tests, and writes JUnit XML to $REPORT"),
+  ...labels,
+});
 
 const check = z.union(
   [
     z.enum(["syntax", "lint", "docstrings", "tests", "strength", "rubric"]),
-    z.strictObject({ rubric: z.string().min(1) }),
+    z.strictObject({ rubric: z.string().min(1).describe("The criteria by which a model judges the work") }),
     commandCheck,
     suiteCheck,
   ],
@@ -21,10 +32,15 @@ const check = z.union(
 );
 
 export const reviewerKeys = {
-  checks: z.array(check).min(1).max(40).default(["syntax", "tests", "strength"]),
+  checks: z
+    .array(check)
+    .min(1)
+    .max(40)
+    .default(["syntax", "tests", "strength"])
+    .describe("What the work must pass. See docs/review.md, and for a repository docs/proof.md"),
   require_tests: z.boolean().default(true).describe("Rejects code that comes without tests"),
   classpath: oneOrMany(filePath).optional().describe("Jars for Java, such as JUnit's"),
-  repo: repositoryKeys.repo.optional(),
+  repo: repositoryKeys.repo.optional().describe("The git repository whose changes it reviews, or a folder in one"),
   base: z.string().min(1).optional().describe("The branch or commit that work has to start from"),
   setup: repositoryKeys.setup,
   test_files: oneOrMany(z.string().min(1)).optional().describe("Globs of the repository's tests and their data"),

@@ -18,7 +18,7 @@ export const web = defineAgent({
   ],
   revision: 2,
   options: z.object({
-    search: searchSettings,
+    search: searchSettings.describe("The search service"),
     pages: count.default(3).describe("How many of the top pages are read when their excerpts are not enough"),
     confirm: z.boolean().default(true).describe("Asks the person before a search that they did not ask for"),
   }),

@@ -9,7 +9,7 @@ export function idInLink(url: string): string | undefined {
 export const driveSettings = z.strictObject({
   key_file: filePath.describe("The JSON file of an OAuth desktop client, or of a service account's key"),
   folder: z.string().min(1).default("root").describe("The id or address of the folder or shared drive to work in"),
-  url: httpUrl.optional().describe("In place of Google's own addresses"),
+  url: httpUrl.optional().describe("An address to use in place of Google's own"),
 });
 
 export type DriveSettings = z.output<typeof driveSettings>;
