@@ -11,7 +11,8 @@ export function sqliteRuns(db: Database): RunTable {
     db.all(sql.replaceAll("$", "?"), ...values);
   return runTable({
     schema: "main",
-    unanswered: `num IN (SELECT place >> 32 FROM commits INDEXED BY commits_unanswered WHERE instr(events, '${UNANSWERED}') > 0)`,
+    // With the plus it walks the index of ids until the page is full, and does not read and sort every match.
+    unanswered: `+num IN (SELECT place >> 32 FROM commits INDEXED BY commits_unanswered WHERE instr(events, '${UNANSWERED}') > 0)`,
     mentions: (text) =>
       `EXISTS (SELECT 1 FROM commits WHERE place > num << 32 AND place < (num + 1) << 32 AND instr(events, ${text}) > 0)`,
     tasks: async (where, values) =>
