@@ -268,7 +268,7 @@ test("the command and the console erase under `up`, and the command with the tea
 
   const { id: bobs } = await ask("bob", { text: "Hello" });
   expect((await command("erase", "--person", "alice", "--as", "bob", "--yes")).stderr).toContain("forbidden");
-  up.child.kill("SIGKILL");
+  up.child.kill("SIGTERM");
   await up.finished;
   expect(holding(stateDir, "wvkalice").join()).toMatch(/top\/agent\.log.*evals/);
   const erased = await command("erase", "--person", "alice", "--as", "root", "--yes", "--json");

@@ -3,7 +3,7 @@
 import type { TeamFile } from "../../config/team-file.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
-import { type Erasure, type ErasureReport, isEmpty, type Listing } from "../../core/task/erasure.ts";
+import { type ErasedRun, type Erasure, type ErasureReport, isEmpty, type Listing } from "../../core/task/erasure.ts";
 import { askAsOperator } from "../client/operator.ts";
 import type { Addresses } from "../slices.ts";
 import { enterPastSpending, requirePerson } from "../state/usage.ts";
@@ -87,10 +87,15 @@ export async function erase(team: TeamFile, addresses: Addresses, request: Erasu
     const holders = places.filter(({ has }) => !isEmpty(has));
     if (holders.length === 0) await requirePerson(team, erasure.person);
     if (request.isConfirmed) await enterPastSpending(team).then(() => carryOut(places, erasure));
+    // What `store copy` has left holds the same runs again.
+    const runs = new Map<string, ErasedRun>();
+    for (const { name, has } of holders) {
+      for (const own of has.own) if (!runs.has(own.run)) runs.set(own.run, { ...own, agent: name });
+    }
     return {
       person: erasure.person,
       erased: request.isConfirmed,
-      runs: holders.flatMap(({ name, has }) => has.own.map((run) => ({ ...run, agent: name }))),
+      runs: [...runs.values()],
       agents: holders.map(({ name, has: { own, runs, ...holdings } }) => ({ agent: name, ...holdings })),
       warnings: holders.flatMap(({ warning }) => warning ?? []),
     };
