@@ -27,7 +27,7 @@ export function Timeline({ run, steps }: { run: Run; steps: readonly Step[] }): 
         <h2 className="caption">{t.timeline}</h2>
         <p className="text-xs text-muted tabular-nums">{facts.filter(Boolean).join(" · ")}</p>
       </div>
-      <VirtualList label={t.timeline} items={steps} rowPx={28} follow={live}>
+      <VirtualList label={t.timeline} items={steps} rowPx={24} follow={live}>
         {(step) => <StepRow step={step} axis={axis} priced={!!steps[0]?.costUsd} onOpen={() => setOpenKey(step.key)} />}
       </VirtualList>
       {opened && (

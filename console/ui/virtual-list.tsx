@@ -14,6 +14,8 @@ interface Props<Item> {
 }
 
 const SPARE_ROWS = 12;
+/** A scroll this soon after a key, a wheel or a touch is the person's. */
+const GESTURE_MS = 1000;
 
 /** Scrolling renders the list in every frame, and a row only when it comes into view. */
 const Row = memo(({ item, render }: { item: never; render(item: never): ReactNode }) => render(item));
@@ -22,7 +24,8 @@ const Row = memo(({ item, render }: { item: never; render(item: never): ReactNod
 export function VirtualList<Item extends { key: string }>(props: Props<Item>): ReactNode {
   const { label, items, rowPx, follow, onNearEnd, children } = props;
   const box = useRef<HTMLDivElement>(null);
-  const scroll = useRef({ top: 0, atEnd: true });
+  const scroll = useRef({ top: 0, height: 0, atEnd: true });
+  const touchedAt = useRef(-Infinity);
   // The last rows arrive together with the news that no more will.
   const [followed] = useState(follow);
   const list = useVirtualizer({
@@ -33,6 +36,12 @@ export function VirtualList<Item extends { key: string }>(props: Props<Item>): R
     overscan: SPARE_ROWS,
     useFlushSync: false,
   });
+  // Making up for a row that is shorter than was guessed would look like the person scrolling up.
+  const keepsToEnd = followed && scroll.current.atEnd;
+  list.shouldAdjustScrollPositionOnItemSizeChange = keepsToEnd ? () => false : undefined;
+  const touch = (): void => {
+    touchedAt.current = performance.now();
+  };
   const rows = list.getVirtualItems();
   const height = list.getTotalSize();
   const nearEnd = rows.at(-1)?.index === items.length - 1;
@@ -48,9 +57,11 @@ export function VirtualList<Item extends { key: string }>(props: Props<Item>): R
     <Scroll
       ref={box}
       className="grow px-2 pb-2"
+      {...{ onWheel: touch, onKeyDown: touch, onPointerDown: touch, onTouchMove: touch }}
       onScroll={({ currentTarget: { scrollTop: top, scrollHeight, clientHeight } }) => {
-        const stayed = scroll.current.atEnd && top >= scroll.current.top;
-        scroll.current = { top, atEnd: stayed || scrollHeight - top - clientHeight < rowPx };
+        const isReflow = scrollHeight !== scroll.current.height && performance.now() - touchedAt.current > GESTURE_MS;
+        const stayed = scroll.current.atEnd && (top >= scroll.current.top || isReflow);
+        scroll.current = { top, height: scrollHeight, atEnd: stayed || scrollHeight - top - clientHeight < rowPx };
       }}
     >
       <ol aria-label={label} className="relative" style={{ height }}>

@@ -73,7 +73,7 @@ describe.skipIf(noBrowser)("a result in the console", () => {
       "worker is reviewed by critic",
     ]);
     expect(await region(page, "Usage").innerText()).toMatch(/Model calls\s+2\s+of 50.*Cost\s+\$0\.000\d/s);
-    await page.locator("pre span[style*=keyword]", { hasText: "def" }).waitFor();
+    await region(page, "Files").locator("pre span[style*=keyword]", { hasText: "def" }).waitFor();
 
     await page.getByRole("button", { name: "Changes" }).click();
     await expect
