@@ -23,14 +23,16 @@ export function App({ signInError }: { signInError: Error | undefined }): ReactN
     // A reload of the team may bring other agents, or take an admin's rights.
     refetchInterval: 2 * POLL_MS,
     async queryFn() {
+      const sent = token.get();
       const visitor = await read<Visitor>("visitor");
-      if (!visitor.client && token.get()) {
+      // Someone may have signed in meanwhile, and this answer says nothing of their token.
+      if (!visitor.client && sent && sent === token.get()) {
         // The page starts afresh, with a renewed token or with none.
         await replaceToken();
         return new Promise<never>(ignore);
       }
       const { client } = visitor;
-      if (client) admit(client.name, !!token.get());
+      if (client) admit(client.name, !!sent);
       return { visitor, team: client && { ...(await read<Outline>("outline")), client } };
     },
   });
