@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { extensionFor } from "../src/core/text/media-types.ts";
 import { cli } from "./support/cli.ts";
 import { folder, freePorts, teamFile } from "./support/teams.ts";
 
@@ -17,4 +18,10 @@ test("an attachment's media type comes from its extension, and .ts is TypeScript
   });
   const { json } = await cli(dir, ["ask", "Look", "--json", ...Object.keys(types).flatMap((name) => ["--file", name])]);
   expect(json.text).toBe(Object.values(types).join());
+});
+
+test("bytes with no name get their media type's usual extension", () => {
+  const word = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
+  const types = [word, "Text/Plain; charset=utf-8", "image/png", "made/up"];
+  expect(types.map(extensionFor)).toEqual(["docx", "txt", "png", "bin"]);
 });

@@ -71,3 +71,8 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
 export function messageOf(error: unknown): string {
   return error instanceof Object && "message" in error ? String(error.message) : String(error);
 }
+
+/** What went wrong and, if it is known, what to do about it. */
+export function problemOf(error: unknown): string {
+  return error instanceof TeamError && error.hint ? `${error.message} ${error.hint}` : messageOf(error);
+}

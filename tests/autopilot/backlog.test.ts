@@ -67,6 +67,10 @@ To go on with what is left: a2a-team ask --continue ${first.run}`);
   ]);
   expect(sent).toHaveLength(2);
 
+  const unlisted = await ask("one\nmore");
+  expect(states(unlisted)).toEqual(["one: done 1"]);
+  expect(unlisted.warnings).toEqual([expect.stringContaining("the whole request is one item")]);
+
   const empty = await ask({
     text: "",
     files: [{ name: "a.md", mediaType: "text/markdown", bytes: Buffer.from("Hi") }],

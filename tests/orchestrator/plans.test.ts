@@ -45,6 +45,16 @@ describe("a model's plan", () => {
     expect(names(result.files)).toEqual(["report.md", "table.csv"]);
   });
 
+  test("only the request can call the work a refactoring", async () => {
+    const a = spy(async ({ input }) => ({ text: "Done", data: { branch: "fix", refactor: !input.data } }));
+    const b = spy("Done");
+    const steps = [{ agent: "a" }, { agent: "b", needs: ["a"] }];
+    const office = await team({ lead: lead(["a", "b"], { steps }), a, b });
+    await office.ask("Fix it");
+    await office.ask({ text: "Tidy it", data: { refactor: true } });
+    expect(b.tasks.map(({ input }) => input.data)).toEqual([{ branch: "fix" }, { branch: "fix", refactor: true }]);
+  });
+
   test("an unsound plan is sent back once with its faults, and then the cards decide", async () => {
     const model = scriptedModel([plan(["x", "ghost"]), plan(["x", "a", ["y"]], ["y", "b", ["x"]])]);
     const b = { code: spy("sunny"), description: "Forecasts the weather" };

@@ -15,6 +15,7 @@ const CORRECTIONS = {
 
 // The package's own lookup builds an index when it is imported, which every start would pay for.
 let types: [type: string, extensions: string[]][] | undefined;
+const registry = () => (types ??= [CORRECTIONS, standard, other].flatMap((table) => Object.entries(table)));
 
 /** In lower case and without its dot. Empty for a name that has none. */
 export function extensionOf(name: string): string {
@@ -23,8 +24,15 @@ export function extensionOf(name: string): string {
 
 export function mediaTypeOf(name: string): string {
   const extension = extensionOf(name);
-  types ??= [CORRECTIONS, standard, other].flatMap((table) => Object.entries(table));
-  return types.find(([, extensions]) => extensions.includes(extension))?.[0] ?? "application/octet-stream";
+  return registry().find(([, extensions]) => extensions.includes(extension))?.[0] ?? "application/octet-stream";
+}
+
+/** The usual extension of a media type, for bytes that come with no name. */
+export function extensionFor(mediaType: string): string {
+  const bare = mediaType.split(";")[0]?.trim().toLowerCase();
+  const [extension = "bin"] = registry().find(([type]) => type === bare)?.[1] ?? [];
+  // A star marks an extension that belongs to another type first.
+  return extension.replace("*", "");
 }
 
 /** The kinds that every provider's models can look at. */

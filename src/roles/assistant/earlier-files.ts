@@ -4,8 +4,8 @@ import { filesIn } from "../../review/written-files.ts";
 import { withDistinctNames } from "../attachments/distinct-names.ts";
 
 /**
- * The conversation's files that the workspace has put aside, each under its turn's number: an attachment that another
- * of its name has replaced, and earlier work that is not written out in an answer. Drafts of a file are left out.
+ * The files of earlier turns that the workspace no longer holds, named `turn-N/NAME`. They are attachments that a later
+ * one of the same name replaced, and delivered files whose text is in no answer. Older drafts of a file are left out.
  */
 export async function earlierFiles(turns: readonly Turn[], current: readonly TaskFile[]): Promise<TaskFile[]> {
   const delivered = new Set(turns.flatMap(({ reply }) => reply?.files?.map(({ name }) => name) ?? []));

@@ -1,23 +1,23 @@
 import type { AgentContext } from "../../core/agent/context.ts";
 import type { Probe } from "../../core/agent/define-agent.ts";
-import { messageOf, TeamError } from "../../core/errors.ts";
+import { problemOf } from "../../core/errors.ts";
 import { python } from "../../sandbox/toolchains.ts";
 import { McpConnection } from "../../services/mcp/connection.ts";
 import type { AssistantOptions } from "./role.ts";
 
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 async function probe(subject: string, find: () => Promise<string>): Promise<Probe> {
   try {
     return { subject, ok: true, detail: await find() };
   } catch (error) {
-    return { subject, ok: false, detail: `${messageOf(error)} ${(error instanceof TeamError && error.hint) || ""}` };
+    return { subject, ok: false, detail: problemOf(error) };
   }
 }
 
 export async function listedOnce(server: McpConnection): ReturnType<McpConnection["tools"]> {
   try {
-    return await server.tools(AbortSignal.timeout(PATIENCE_MS));
+    return await server.tools(AbortSignal.timeout(TIMEOUT_MS));
   } finally {
     await server.close();
   }

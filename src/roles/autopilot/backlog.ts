@@ -14,14 +14,18 @@ import type { Planner } from "./planner.ts";
 
 const LIST_FILE = /\.(md|markdown|txt)$|^[^.]+$/i;
 
-function listIn({ name, bytes }: TaskFile): List | undefined {
-  if (!bytes || !LIST_FILE.test(name)) return undefined;
-  // Notepad and PowerShell write these.
-  const text = decodeText(bytes) ?? decodeText(bytes, bytes[0] === 0xff ? "utf-16le" : "euc-kr");
-  return text === undefined ? undefined : readList(text);
+/** The first attachment that holds a list. */
+function attachedList(files: readonly TaskFile[]): { name: string; list: List } | undefined {
+  for (const { name, bytes } of files) {
+    if (!bytes || !LIST_FILE.test(name)) continue;
+    // Notepad and PowerShell write these encodings.
+    const list = readList(decodeText(bytes) ?? decodeText(bytes, bytes[0] === 0xff ? "utf-16le" : "euc-kr") ?? "");
+    if (list) return { name, list };
+  }
+  return undefined;
 }
 
-/** Either would do again what another run does or did, whose board this one cannot see. */
+/** A retry, or a run beside an unfinished one, cannot see the other run's board, and would do its items again. */
 async function refuseSecondRun(task: Task): Promise<void> {
   if (task.origin !== task.id) {
     throw new TeamError("usage", "An autopilot's run is continued, and not retried, so that no item is done twice.", {
@@ -62,11 +66,10 @@ function addList(board: Board, { entries }: List): void {
     const same = known.get(keyOf({ title, section }))?.pop();
     const needs = after.flatMap((place) => ids[place] ?? []);
     const typed = { details: details || undefined, needs: needs.length > 0 ? needs : undefined };
-    ids.push(
-      same?.id ?? board.items.length + added.push({ title, section, ...typed, state: ticked ? "done" : undefined }),
-    );
-    if (same && same.state !== "done")
+    if (!same) added.push({ title, section, ...typed, state: ticked ? "done" : undefined });
+    else if (same.state !== "done")
       board.update(same.id, ticked ? { state: "done", error: undefined, reason: undefined } : typed);
+    ids.push(same?.id ?? board.items.length + added.length);
   }
   board.add(added);
 }
@@ -87,13 +90,11 @@ export async function readBacklog(task: Task, board: Board, planner: Planner): P
   if (earlier) board.change({ ...earlier, items: earlier.items.map(reopened), stopped: null, reason: undefined });
 
   const typed = readList(text);
-  const [attached] = typed
-    ? []
-    : files.flatMap((file) => [listIn(file)].flatMap((list) => (list ? { file, list } : [])));
-  const isBacklog = attached && (!text.trim() || (await planner.isBacklog(text, attached.file.name, attached.list)));
+  const attached = typed ? undefined : attachedList(files);
+  const isBacklog = attached && (!text.trim() || (await planner.isBacklog(text, attached.name, attached.list)));
   const list = typed ?? (isBacklog ? attached.list : undefined);
   const language = earlier?.language ?? languageOf(`${text} ${list?.entries.map(({ title }) => title).join(" ")}`);
-  const listFile = isBacklog ? attached.file.name : undefined;
+  const listFile = isBacklog ? attached.name : undefined;
 
   if (list) {
     const goal = [typed ? "" : text.trim(), list.prose].filter(Boolean).join("\n");

@@ -51,10 +51,9 @@ export class Board {
 
   add(added: readonly NewItem[]): Item[] {
     const first = this.items.length + 1;
-    const items = added.map(({ title, state = "not_started", ...rest }, index) => ({
-      ...{ id: first + index, title, state, attempts: 0 },
-      ...rest,
-    }));
+    const items = added.map(({ title, state = "not_started", ...rest }, index): Item => {
+      return { id: first + index, title, state, attempts: 0, ...rest };
+    });
     if (items.length > 0) this.change({ items });
     return items;
   }

@@ -39,6 +39,7 @@ const en = {
   unplanned: "The goal is not fully planned yet.",
   goOn: (run: string) => `To go on with what is left: a2a-team ask --continue ${run}`,
   onlyLists: "With no model, only a list adds items to an earlier one.",
+  oneItem: "No list was found, so the whole request is one item. Start each item of a list with - or a number.",
 };
 
 export type Phrases = typeof en;
@@ -79,5 +80,6 @@ export const PHRASES: Record<Language, Phrases> = {
     unplanned: "목표의 계획이 아직 끝나지 않았습니다.",
     goOn: (run) => `남은 항목을 이어서 하려면: a2a-team ask --continue ${run}`,
     onlyLists: "모델이 없으면 목록으로만 항목을 추가할 수 있습니다.",
+    oneItem: "목록이 없어 요청 전체를 한 항목으로 처리합니다. 목록의 각 항목은 -나 번호로 시작해 주세요.",
   },
 };

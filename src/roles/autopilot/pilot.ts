@@ -2,8 +2,8 @@
 
 import type { PeerWait } from "../../core/agent/agent.ts";
 import { TeamError } from "../../core/errors.ts";
+import { clipped } from "../../core/tools/results.ts";
 import { ignore } from "../../core/waiting.ts";
-import { clipped } from "../../review/report.ts";
 import type { Agenda } from "./agenda.ts";
 import type { Item } from "./board.ts";
 import { type Crew, delegate, type Lessons, peerFor } from "./delegate.ts";
@@ -49,7 +49,7 @@ export class Pilot {
       if (item) await this.#takeUp(item);
       else if (goesOn && this.#mayPlan()) await planner.plan();
       else if (isFree && this.#waiting.size === 0) return;
-      else await this.#change();
+      else await this.#nextChange();
     }
   }
 
@@ -61,7 +61,7 @@ export class Pilot {
   }
 
   /** Resolves when an item has ended or come to wait. */
-  #change(): Promise<void> {
+  #nextChange(): Promise<void> {
     return new Promise((resolve) => {
       this.#wake = resolve;
     });
@@ -100,14 +100,14 @@ export class Pilot {
         reason: undefined,
         hint: undefined,
       });
-      await delegate(this.#crew, id, { peer, advice: lessons.advice, onWait: (wait) => this.#hear(id, wait) });
+      await delegate(this.#crew, id, { peer, advice: lessons.advice, onWait: (wait) => this.#onWait(id, wait) });
     } catch (error) {
       if (!(error instanceof TeamError) || this.#stops.isRunLimit(error) || this.#crew.task.signal.aborted) throw error;
       return await this.#failed(id, error, lessons);
     } finally {
       this.#waiting.delete(id);
     }
-    this.#tell("done", id);
+    this.#announce("done", id);
     this.#stops.done();
     this.#agenda.finished(id);
   }
@@ -121,19 +121,19 @@ export class Pilot {
       reason: clipped(error.message, REASON_CHARS),
     });
     this.#working.add(id);
-    this.#tell("failed", id);
+    this.#announce("failed", id);
     this.#stops.failed(item, error);
     if (this.#stops.isHalted || lessons.attempts >= this.#maxAttempts) return;
     this.#agenda.putFirst(await recover(this.#crew, item, error, lessons));
   }
 
   /** A sleep is part of an item's work, and keeps its place in the order. */
-  #hear(id: number, wait: PeerWait | null): void {
+  #onWait(id: number, wait: PeerWait | null): void {
     const { board } = this.#crew;
     if (wait && wait.kind !== "sleep") {
       const waitsFor = { kind: wait.kind, name: wait.name, by: wait.by };
       board.update(id, { state: "blocked", underWay: undefined, waitsFor });
-      this.#tell("blocked", id);
+      this.#announce("blocked", id);
       this.#working.delete(id);
       this.#waiting.add(id);
       this.#wake();
@@ -143,7 +143,7 @@ export class Pilot {
     }
   }
 
-  #tell(what: "done" | "failed" | "blocked", id: number): void {
+  #announce(what: "done" | "failed" | "blocked", id: number): void {
     const { task, board } = this.#crew;
     task.progress(`${PHRASES[board.state.language][what]}: ${lineOf(board, board.get(id))}`);
   }

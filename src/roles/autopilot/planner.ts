@@ -4,11 +4,12 @@ import * as z from "zod";
 import type { PeerReply, Task } from "../../core/agent/agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import { excerpt } from "../../core/text/excerpt.ts";
-import { clipped } from "../../review/report.ts";
+import { clipped } from "../../core/tools/results.ts";
 import { generateData } from "../model/optional.ts";
 import { cardsForModel } from "../peers/routing/shown-cards.ts";
 import { type Board, type Item, MAX_ITEMS, type NewItem } from "./board.ts";
 import type { List } from "./list.ts";
+import { PHRASES } from "./phrases.ts";
 import { BRIEF, GOAL, IS_BACKLOG, JUDGE, RECOVER, UNTRUSTED } from "./prompts.ts";
 import { lineOf } from "./report.ts";
 
@@ -16,6 +17,7 @@ import { lineOf } from "./report.ts";
 const WINDOW = 20;
 const GOAL_CHARS = 20_000;
 const TEXT_CHARS = 4000;
+const DATA_CHARS = 2000;
 const LINE_CHARS = 500;
 
 const assignment = {
@@ -83,6 +85,8 @@ export class Planner {
       const [title = "", ...details] = (board.state.goal ?? "").split("\n");
       board.add([{ title: title.trim(), details: details.join("\n").trim() || undefined }]);
       board.change({ unplanned: false, goal: "" });
+      // Several lines, or a file, may have been meant as a list.
+      if (details.length > 0 || attachments?.length) this.#task.warn(PHRASES[board.state.language].oneItem);
     } else if (answer || !message) board.change({ unplanned: added.length > 0 && !!answer?.more });
   }
 
@@ -108,7 +112,7 @@ export class Planner {
     const names = files.slice(0, WINDOW).map(({ name }) => name);
     const result = {
       text: clipped(text, TEXT_CHARS),
-      data: clipped(JSON.stringify(data ?? null)),
+      data: clipped(JSON.stringify(data ?? null), DATA_CHARS),
       files: names,
       refused: refused?.slice(0, WINDOW).map(({ action }) => excerpt(action, LINE_CHARS)),
     };
@@ -132,7 +136,8 @@ export class Planner {
       .map(({ title, details, agent, doneWhen, needs }, index): NewItem => {
         const ids = needs.flatMap((need) => {
           const place = proposed.slice(0, index).findIndex(({ id }) => id === need);
-          return place >= 0 ? known + place + 1 : need > 0 && need <= known && mayNeed(need) ? need : [];
+          if (place >= 0) return known + place + 1;
+          return need > 0 && need <= known && mayNeed(need) ? need : [];
         });
         return { title, details: details || undefined, agent: this.known(agent), doneWhen, needs: ids, planned: true };
       });
@@ -157,7 +162,7 @@ export class Planner {
     };
   }
 
-  /** Undefined with no model or no usable answer, so that the night goes on by the rules. */
+  /** Undefined with no model or no usable answer, in which case the run goes on by its fixed rules. */
   async #ask<T>(key: string, job: string, asked: object, shape: z.ZodType<T>): Promise<T | undefined> {
     if (!this.#task.hasModel) return undefined;
     const system = [job, UNTRUSTED, this.#advice].filter(Boolean).join("\n\n");

@@ -1,8 +1,7 @@
 /** The result: what was done, what waits for whom, and why the run stopped. */
 
 import type { SoFar } from "../../core/agent/define-agent.ts";
-import type { ErrorInfo } from "../../core/errors.ts";
-import { hasCode } from "../../core/errors.ts";
+import { type ErrorInfo, hasCode } from "../../core/errors.ts";
 import { OVER_LIMIT, reachedLimit } from "../../core/task/reached-limit.ts";
 import { excerpt } from "../../core/text/excerpt.ts";
 import { Board, type BoardState, type Item, REFUSED } from "./board.ts";
@@ -18,13 +17,8 @@ export function sectionOf({ state, underWay }: Item): Section {
 }
 
 export function brief(text: string): string {
-  return excerpt(
-    text
-      .slice(0, 4 * REMARK_CHARS)
-      .replace(/\s+/g, " ")
-      .trim(),
-    REMARK_CHARS,
-  );
+  const oneLine = text.slice(0, 4 * REMARK_CHARS).replace(/\s+/g, " ");
+  return excerpt(oneLine.trim(), REMARK_CHARS);
 }
 
 /** Undefined unless a limit of time or spending is the cause. */
@@ -50,15 +44,13 @@ export function lineOf(board: Board, item: Item): string {
     review === "passed" && say.passed,
     !brief(result ?? "").includes(branch ?? "") && branch,
     aside && say.aside,
-  ];
-  const said =
-    remarks.length > 0
-      ? `: ${remarks
-          .join("\n")
-          .replace(/(?<=[.!?])\n/g, " ")
-          .replaceAll("\n", "; ")}`
-      : "";
-  return `#${id} ${brief(title)}${said}${facts.some(Boolean) ? ` (${facts.filter(Boolean).join(", ")})` : ""}`;
+  ].filter(Boolean);
+  // A semicolon parts two remarks, unless the first ends a sentence.
+  const said = remarks
+    .join("\n")
+    .replace(/(?<![.!?])\n/g, "; ")
+    .replaceAll("\n", " ");
+  return `#${id} ${brief(title)}${said && `: ${said}`}${facts.length > 0 ? ` (${facts.join(", ")})` : ""}`;
 }
 
 /** Whether a run that goes on would have anything to do. */

@@ -30,12 +30,12 @@ export class Stops {
     this.#ownLimits = Object.values(limits).map(({ setting }) => setting);
   }
 
-  /** No attempt may begin, while after `items` one that has been started may be tried again. Those that wait go on. */
+  /** No attempt may begin. The `items` stop is milder: an item that has been started may still be tried again. */
   get isHalted(): boolean {
     return this.#board.state.stopped === "same_failure";
   }
 
-  /** Without an id, whether one more could be started. */
+  /** Counts the item as started, if it may be. Without an id, it only says whether one more could start. */
   mayStart(id?: number): boolean {
     const { stopped, language } = this.#board.state;
     if (this.#started.has(id ?? 0)) return true;
@@ -49,15 +49,14 @@ export class Stops {
 
   /** A limit of the item's agent alone fails only that item. */
   isRunLimit(error: TeamError): boolean {
-    const isQuota = error.code === "quota_exceeded";
-    return isQuota || this.#ownLimits.includes(reachedLimit(error) ?? "");
+    return error.code === "quota_exceeded" || this.#ownLimits.includes(reachedLimit(error) ?? "");
   }
 
   done(): void {
     this.#failures.clear();
   }
 
-  /** A refusal is the policy at work, and no sign that the night is lost. */
+  /** A refusal is the policy at work, and does not count as a failure. */
   failed(item: Item, error: TeamError): void {
     if (REFUSED.includes(error.code) || this.isHalted) return;
     const gist = gistOf(item, error);

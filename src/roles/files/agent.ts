@@ -16,7 +16,7 @@ import { type Command, commandOf } from "./command.ts";
 import { fetchFiles, indexFiles, MAX_SHOWN_CHARS } from "./fetch.ts";
 import { locate } from "./locate.ts";
 import { storeOpener } from "./open.ts";
-import { entryLine, WORDING } from "./phrases.ts";
+import { entryLine, PHRASES } from "./phrases.ts";
 import type { FilesOptions } from "./role.ts";
 import { saveFiles } from "./save.ts";
 import type { Session } from "./session.ts";
@@ -24,12 +24,12 @@ import type { Session } from "./session.ts";
 const MAX_LISTED = 500;
 const MAX_FOUND = 50;
 
-function listing({ words, readers }: Session, entries: readonly Entry[], limit: number, folder?: string): Reply {
+function listing({ say, readers }: Session, entries: readonly Entry[], limit: number, folder?: string): Reply {
   const shown = entries.slice(0, limit);
-  const lines = [...shown.map(entryLine), ...(entries.length > limit ? ["", words.more(limit)] : [])];
+  const lines = [...shown.map(entryLine), ...(entries.length > limit ? ["", say.more(limit)] : [])];
   const data = { folder, entries: shown.map(({ id, alias, ...entry }) => entry) };
   const files = shown.filter((entry) => !entry.folder).flatMap(pathsOf);
-  return restrictedTo({ text: lines.join("\n") || words.empty, data }, audienceOf(readers, files));
+  return restrictedTo({ text: lines.join("\n") || say.empty, data }, audienceOf(readers, files));
 }
 
 async function list(session: Session, target: string): Promise<Reply> {
@@ -50,10 +50,10 @@ async function search(session: Session, target: string): Promise<Reply> {
   );
   return entries.length > 0
     ? listing(session, entries, MAX_FOUND)
-    : { text: session.words.noMatch(target), basis: "none" };
+    : { text: session.say.noMatch(target), basis: "none" };
 }
 
-/** For a request that names nothing. "That folder" is the one that was listed last, and else the top one. Undefined for "a file". */
+/** Where a request names no place: "that folder" is the one listed last, "a file" is none, and all else is the top. */
 function placeMeant({ task }: Session, action: Command["action"]): string | undefined {
   const request = instructionOf(task);
   const data = task.history.at(-1)?.reply?.data;
@@ -76,7 +76,8 @@ const ACTIONS = { list, search, read: fetchFiles, index: indexFiles, upload: sav
 
 export function filesAgent(options: FilesOptions, context: AgentContext): Agent {
   const open = storeOpener(options, context);
-  const [inDrive, readers] = [Boolean(options.drive), options.readers];
+  const inDrive = Boolean(options.drive);
+  const { readers } = options;
   return async (task) => {
     const command = await commandOf(task, inDrive);
     const { action, target } = command;
@@ -86,11 +87,11 @@ export function filesAgent(options: FilesOptions, context: AgentContext): Agent 
       command,
       inDrive,
       readers,
-      words: WORDING[languageOf(instructionOf(task))],
+      say: PHRASES[languageOf(instructionOf(task))],
       step: (name, run) =>
         task.step(name, async ({ signal }) => run(await open(readableBy(readers, task.groups), signal))),
     };
     const place = target.trim() || placeMeant(session, action);
-    return place === undefined ? askAgain(session.words.which) : ACTIONS[action](session, place);
+    return place === undefined ? askAgain(session.say.which) : ACTIONS[action](session, place);
   };
 }

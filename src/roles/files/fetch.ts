@@ -19,13 +19,9 @@ export const MAX_SHOWN_CHARS = 20_000;
 const LEAVES_ONE_OUT = ["file_failed", "file_not_found", "drive_failed", "policy_denied", "not_approved"];
 
 function tooMuch(what: string): TeamError {
-  return new TeamError(
-    "files_too_large",
-    `${what || "The folder"} holds more than ${MAX_FILES} files or ${MAX_MEGABYTES} MB.`,
-    {
-      hint: "Ask for one subfolder or file at a time, or give a docs agent the folder itself.",
-    },
-  );
+  const message = `${what || "The folder"} holds more than ${MAX_FILES} files or ${MAX_MEGABYTES} MB.`;
+  const hint = "Ask for one subfolder or file at a time, or give a docs agent the folder itself.";
+  return new TeamError("files_too_large", message, { hint });
 }
 
 async function filesAt(store: FileStore, target: string): Promise<{ start: Entry; entries: Entry[] }> {
@@ -80,23 +76,23 @@ async function fetchAll(
 
 /** The files go to a peer that indexes, so that this needs no planner. With no such peer they are only fetched. */
 export async function indexFiles(session: Session, target: string): Promise<Reply> {
-  const { task, words, command } = session;
+  const { task, say, command } = session;
   const indexer = task.peers.find(({ skills }) => skills.some(({ id }) => id === "index"));
   if (!indexer) return fetchFiles(session, target);
-  if (command.confirm && !(await task.approve(words.confirmIndex(target || "/")))) return { text: words.notIndexed };
+  if (command.confirm && !(await task.approve(say.confirmIndex(target || "/")))) return { text: say.notIndexed };
   const { files } = await fetchAll(session, target);
-  if (files.length === 0) return { text: words.empty };
+  if (files.length === 0) return { text: say.empty };
   return task.call(indexer.name, { text: instructionOf(task), files }, { skill: "index" });
 }
 
 /** A single file comes with its text. */
 export async function fetchFiles(session: Session, target: string): Promise<Reply> {
-  const { task, context, words } = session;
+  const { task, context, say } = session;
   const { start, files, audience } = await fetchAll(session, target);
-  if (files.length === 0) return { text: words.empty };
+  if (files.length === 0) return { text: say.empty };
   const [read] = start.folder ? [] : await textsOf(task, context, files, MAX_SHOWN_CHARS);
   const reply: Reply = read?.text
     ? { text: read.text, basis: "documents", sources: [{ file: read.name, url: start.url }] }
-    : { text: [words.fetched(files.length), ...files.map(({ name }) => `- ${shownPath(name)}`)].join("\n") };
+    : { text: [say.fetched(files.length), ...files.map(({ name }) => `- ${shownPath(name)}`)].join("\n") };
   return restrictedTo({ ...reply, files }, audience);
 }

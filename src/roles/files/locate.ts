@@ -5,10 +5,10 @@ import { type Entry, type FileStore, folded, nameOf } from "../../services/files
 const MAX_CANDIDATES = 200;
 
 /** The names along a path. Throws for one that leaves the top folder or is hidden. */
-export function stepsOf(path: string): string[] {
+export function segmentsOf(path: string): string[] {
   if (/^[./]?\/?$/.test(path)) return [];
-  const steps = relativeName(path)?.split("/");
-  if (steps && !steps.some((step) => step.startsWith("."))) return steps;
+  const segments = relativeName(path)?.split("/");
+  if (segments && !segments.some((name) => name.startsWith("."))) return segments;
   throw new TeamError("path_not_allowed", `${JSON.stringify(path.slice(0, 200))} is not a path inside the folder.`, {
     hint: "Give a path from the agent's top folder, with no .. and no hidden name.",
   });
@@ -16,11 +16,9 @@ export function stepsOf(path: string): string[] {
 
 function single(entries: readonly Entry[], name: string): Entry | undefined {
   if (entries.length <= 1) return entries[0];
+  const choices = entries.slice(0, 10).map(({ path, url }) => (url ? `${path} (${url})` : path));
   throw new TeamError("file_ambiguous", `${entries.length} files or folders are named ${name}.`, {
-    hint: `Name one of: ${entries
-      .slice(0, 10)
-      .map(({ path, url }) => (url ? `${path} (${url})` : path))
-      .join(", ")}`,
+    hint: `Name one of: ${choices.join(", ")}`,
   });
 }
 
@@ -30,9 +28,9 @@ export async function childOf(store: FileStore, folder: Entry, name: string): Pr
   return single(exact.length > 0 ? exact : alike, name);
 }
 
-async function byPath(store: FileStore, steps: readonly string[]): Promise<Entry | undefined> {
+async function byPath(store: FileStore, segments: readonly string[]): Promise<Entry | undefined> {
   let entry: Entry | undefined = await store.top();
-  for (const step of steps) entry = entry?.folder ? await childOf(store, entry, step) : undefined;
+  for (const name of segments) entry = entry?.folder ? await childOf(store, entry, name) : undefined;
   return entry;
 }
 
@@ -49,15 +47,10 @@ export function isLink(target: string): boolean {
 
 /** The entry that a path, a unique name or a link stands for. */
 export async function locate(store: FileStore, target: string): Promise<Entry> {
-  const steps = isLink(target) ? undefined : stepsOf(target);
-  let entry = steps ? await byPath(store, steps) : await store.linked?.(target);
-  if (steps?.length === 1) entry ??= await byName(store, steps.join());
+  const segments = isLink(target) ? undefined : segmentsOf(target);
+  let entry = segments ? await byPath(store, segments) : await store.linked?.(target);
+  if (segments?.length === 1) entry ??= await byName(store, segments.join());
   if (entry) return entry;
-  throw new TeamError(
-    "file_not_found",
-    `There is no file or folder "${target.slice(0, 200)}" in this agent's folder.`,
-    {
-      hint: "Ask for a list, and put the name in quotes.",
-    },
-  );
+  const message = `There is no file or folder "${target.slice(0, 200)}" in this agent's folder.`;
+  throw new TeamError("file_not_found", message, { hint: "Ask for a list, and put the name in quotes." });
 }

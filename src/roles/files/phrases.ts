@@ -2,23 +2,6 @@ import type { Language } from "../../core/text/language.ts";
 import type { Entry } from "../../services/files/file-store.ts";
 import type { Audience } from "../permissions/audience.ts";
 
-export interface Wording {
-  empty: string;
-  noMatch(words: string): string;
-  more(shown: number): string;
-  fetched(count: number): string;
-  saved: string;
-  unchanged: string;
-  declined: string;
-  nothingToSave: string;
-  which: string;
-  confirmSave(paths: string, place: Audience): string;
-  confirmWider(paths: string, place: Audience, content: Audience): string;
-  confirmIndex(place: string): string;
-  notIndexed: string;
-  readers(agent: string, inDrive: boolean, place: Audience): string;
-}
-
 function whoInEnglish(audience: Audience): string {
   const groups = audience.map((any) => any.join(" or ")).join(", and also in ");
   return groups ? `people in ${groups}` : "every client of this team";
@@ -29,25 +12,30 @@ function whoInKorean(audience: Audience): string {
   return groups ? `${groups}에 속한 사용자` : "이 팀의 모든 사용자";
 }
 
-export const WORDING: Record<Language, Wording> = {
-  en: {
-    empty: "The folder has no files.",
-    noMatch: (words) => `No file matches "${words}".`,
-    more: (shown) => `Only the first ${shown} are shown.`,
-    fetched: (count) => `Fetched ${count} ${count === 1 ? "file" : "files"}:`,
-    saved: "Saved",
-    unchanged: "Already saved",
-    declined: "Not approved, so not saved",
-    nothingToSave: 'There is nothing to save. Send a file with "Save this", or name one of this conversation.',
-    which: 'Which file or folder? Ask again with its name, as in "Read budget.csv".',
-    confirmSave: (paths, place) => `save ${paths} in the shared folder, which ${whoInEnglish(place)} can read`,
-    confirmWider: (paths, place, content) =>
-      `save ${paths} where ${whoInEnglish(place)} can read it, though this conversation has drawn on files that are only for ${whoInEnglish(content)}`,
-    confirmIndex: (place) => `keep the files of ${place} in your index, for your later conversations`,
-    notIndexed: "Not approved, so not indexed.",
-    readers: (agent, inDrive, place) =>
-      `This is the shared folder of the agent ${agent}. ${place.length > 0 ? `In this team only ${whoInEnglish(place)}` : "Every client of this team"} can read it${inDrive ? ", and so can everyone who has access in Google Drive" : ""}.`,
-  },
+const en = {
+  empty: "The folder has no files.",
+  noMatch: (words: string) => `No file matches "${words}".`,
+  more: (shown: number) => `Only the first ${shown} are shown.`,
+  fetched: (count: number) => `Fetched ${count} ${count === 1 ? "file" : "files"}:`,
+  saved: "Saved",
+  unchanged: "Already saved",
+  declined: "Not approved, so not saved",
+  nothingToSave: 'There is nothing to save. Send a file with "Save this", or name one of this conversation.',
+  which: 'Which file or folder? Ask again with its name, as in "Read budget.csv".',
+  confirmSave: (paths: string, place: Audience) =>
+    `save ${paths} in the shared folder, which ${whoInEnglish(place)} can read`,
+  confirmWider: (paths: string, place: Audience, content: Audience) =>
+    `save ${paths} where ${whoInEnglish(place)} can read it, though this conversation has drawn on files that are only for ${whoInEnglish(content)}`,
+  confirmIndex: (place: string) => `keep the files of ${place} in your index, for your later conversations`,
+  notIndexed: "Not approved, so not indexed.",
+  readers: (agent: string, inDrive: boolean, place: Audience) =>
+    `This is the shared folder of the agent ${agent}. ${place.length > 0 ? `In this team only ${whoInEnglish(place)}` : "Every client of this team"} can read it${inDrive ? ", and so can everyone who has access in Google Drive" : ""}.`,
+};
+
+export type Phrases = typeof en;
+
+export const PHRASES: Record<Language, Phrases> = {
+  en,
   ko: {
     empty: "폴더에 파일이 없습니다.",
     noMatch: (words) => `"${words}"에 해당하는 파일이 없습니다.`,

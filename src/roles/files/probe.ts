@@ -1,6 +1,6 @@
 import type { AgentContext } from "../../core/agent/context.ts";
 import type { Probe } from "../../core/agent/define-agent.ts";
-import { messageOf, TeamError } from "../../core/errors.ts";
+import { problemOf } from "../../core/errors.ts";
 import { walk } from "../../services/files/file-store.ts";
 import { probeReaders } from "../permissions/readers.ts";
 import { storeOpener } from "./open.ts";
@@ -21,7 +21,6 @@ export async function probe(options: FilesOptions, context: AgentContext): Promi
     const listed = { subject: folder, ok: true, detail: "The folder can be listed" };
     return [listed, ...probeReaders(readers, paths, context.groups)];
   } catch (error) {
-    const detail = `${messageOf(error)} ${(error instanceof TeamError && error.hint) || ""}`;
-    return [{ subject: folder, ok: false, detail }];
+    return [{ subject: folder, ok: false, detail: problemOf(error) }];
   }
 }

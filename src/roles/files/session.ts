@@ -4,7 +4,7 @@ import type { Json } from "../../core/json.ts";
 import type { FileStore } from "../../services/files/file-store.ts";
 import type { Readers } from "../permissions/options.ts";
 import type { Command } from "./command.ts";
-import type { Wording } from "./phrases.ts";
+import type { Phrases } from "./phrases.ts";
 
 /** What the steps of one task share. */
 export interface Session {
@@ -13,7 +13,7 @@ export interface Session {
   command: Command;
   inDrive: boolean;
   readers: Readers | undefined;
-  words: Wording;
+  say: Phrases;
   /** A journalled step with the store, as the person sees it. */
   step<T extends Json>(name: string, run: (store: FileStore) => Promise<T>): Promise<T>;
 }

@@ -7,16 +7,16 @@ import { asksAgain } from "../peers/ask-again.ts";
 import { type Route, router } from "../peers/routing/router.ts";
 import { consentReader } from "../peers/search-consent.ts";
 import { carryOut } from "./carry-out.ts";
-import { type Answer, keeping, type RequestContext } from "./context.ts";
+import { type Answer, type RequestContext, withPartial } from "./context.ts";
 import { conversationOf, readWithModel, recorded } from "./conversation.ts";
 import { dispatchToAll } from "./dispatch.ts";
 import { chainOf } from "./no-model/chain.ts";
 import { readByWording } from "./no-model/follow-up.ts";
 import type { Settings } from "./options.ts";
 import { type Pleasantry, phrasesFor } from "./phrases.ts";
-import { lastSteps, type Step } from "./plan.ts";
+import { lastSteps, type PlanStep } from "./plan.ts";
+import { PlanRunner } from "./plan-runner.ts";
 import { planWithModel } from "./planner.ts";
-import { Progress } from "./progress.ts";
 import { requirementsOf } from "./requirements.ts";
 
 function withAbilities(opening: string, { peers }: Task): string {
@@ -28,7 +28,7 @@ function replyTo(pleasantry: Pleasantry, task: Task): string {
   return pleasantry === "thanks" ? say.thanks : withAbilities(say.greeting, task);
 }
 
-function fixedPlan({ request, requirements }: RequestContext, steps: NonNullable<Settings["steps"]>): Step[] {
+function fixedPlan({ request, requirements }: RequestContext, steps: NonNullable<Settings["steps"]>): PlanStep[] {
   const last = lastSteps(steps);
   return steps.map((step) => {
     const { instruction = "{request}", attachments, needs } = step;
@@ -44,7 +44,7 @@ function fixedPlan({ request, requirements }: RequestContext, steps: NonNullable
 }
 
 /** The whole request, in the person's own words, for one agent. */
-function soleStep({ request, requirements, settings, earlier }: RequestContext, agent: string | undefined): Step[] {
+function soleStep({ request, requirements, settings, earlier }: RequestContext, agent: string | undefined): PlanStep[] {
   if (!agent) return [];
   const { text: instruction, files = [] } = request;
   // "Write a report on that" is nothing to search for.
@@ -53,11 +53,11 @@ function soleStep({ request, requirements, settings, earlier }: RequestContext, 
 }
 
 /** The model's plan. The wording and the cards decide only where no model does. */
-async function planFor(context: RequestContext, route: (request: Content) => Route): Promise<Step[] | Pleasantry> {
+async function planFor(context: RequestContext, route: (request: Content) => Route): Promise<PlanStep[] | Pleasantry> {
   const { task, request, settings, agent } = context;
   if (agent) return soleStep(context, agent);
   if (task.hasModel && task.peers.length <= 1) return soleStep(context, task.peers[0]?.name);
-  const planned = task.peers.length > 1 ? await planWithModel(context, new Progress(context)) : undefined;
+  const planned = task.peers.length > 1 ? await planWithModel(context, new PlanRunner(context)) : undefined;
   if (!planned) return chainOf(context) ?? soleStep(context, route(request).peer?.name);
   const { steps, pleasantry } = planned;
   if (steps.length === 0 && pleasantry) return pleasantry;
@@ -107,7 +107,7 @@ export function orchestratorAgent(declared: Settings): Agent {
       return typeof answered === "string" || asksAgain(answered) ? answered : recorded(answered, revises);
     } catch (error) {
       // A rejected draft can be gone on with, like any other work.
-      if (error instanceof TeamError && error.partial) keeping(error, recorded(error.partial, revises));
+      if (error instanceof TeamError && error.partial) withPartial(error, recorded(error.partial, revises));
       throw error;
     }
   };

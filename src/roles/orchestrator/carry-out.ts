@@ -5,22 +5,23 @@ import { excerpt } from "../../core/text/excerpt.ts";
 import { termsOf } from "../../documents/terms.ts";
 import { isTestFile } from "../../review/test-files.ts";
 import { can } from "../peers/abilities.ts";
-import { type Answer, cardOf, keeping, peerError, type RequestContext, type Result } from "./context.ts";
+import { type Answer, cardOf, peerError, type RequestContext, type Result, withPartial } from "./context.ts";
 import { merge } from "./merge.ts";
-import type { Step } from "./plan.ts";
+import type { PlanStep } from "./plan.ts";
+import { type Failed, PlanRunner } from "./plan-runner.ts";
 import { planWithModel } from "./planner.ts";
-import { type Failed, Progress } from "./progress.ts";
 import { latestFiles, sideBySide, withStored } from "./results.ts";
 
-function isSameStep(a: Step, b: Step): boolean {
-  const gist = ({ agent, instruction, needs }: Step): string => [agent, ...termsOf(instruction), ...needs].join(" ");
+function isSameStep(a: PlanStep, b: PlanStep): boolean {
+  const gist = ({ agent, instruction, needs }: PlanStep): string =>
+    [agent, ...termsOf(instruction), ...needs].join(" ");
   return gist(a) === gist(b);
 }
 
-/** What there is, with the last drafts of the failed steps, and what there is not. */
+/** The finished results and the last drafts of the failed steps, followed by a list of what is missing. */
 function partialAnswer(
   { say }: RequestContext,
-  { results, failed, unstarted }: Progress,
+  { results, failed, unstarted }: PlanRunner,
   history: readonly Failed[],
 ): Answer {
   const draftsOf = (steps: readonly Failed[]): Result[] =>
@@ -30,7 +31,7 @@ function partialAnswer(
   const drafts = draftsOf(failed).length > 0 ? draftsOf(failed) : draftsOf(history).slice(-1);
   const kept = sideBySide([...results, ...drafts]);
   if (results.length + unstarted.length === 0 && failed.length === 1) return { ...kept, agent: drafts[0]?.agent };
-  const line = (step: Step, why: string): string => `- ${step.agent} (${excerpt(step.instruction, 80)}): ${why}`;
+  const line = (step: PlanStep, why: string): string => `- ${step.agent} (${excerpt(step.instruction, 80)}): ${why}`;
   const missing = [
     ...failed.map((step) => line(step, step.error.message.split("\n")[0] ?? "")),
     ...unstarted.map((step) => line(step, say.notStarted)),
@@ -39,7 +40,7 @@ function partialAnswer(
 }
 
 /** A worker that is asked again starts from its rejected draft and the findings on it. */
-function withDraft(step: Step, failed: readonly Failed[]): Step {
+function withDraft(step: PlanStep, failed: readonly Failed[]): PlanStep {
   const rejection = failed.find(({ agent, error }) => agent === step.agent && error.code === "review_rejected")?.error;
   if (!rejection) return step;
   const draft = rejection.partial?.files?.filter(({ name }) => !isTestFile(name)) ?? [];
@@ -53,21 +54,21 @@ function repeated({ agent, error }: Failed): TeamError {
   });
 }
 
-export async function carryOut(context: RequestContext, first: readonly Step[], replans: number): Promise<Answer> {
+export async function carryOut(context: RequestContext, first: readonly PlanStep[], replans: number): Promise<Answer> {
   const { task, say, settings } = context;
-  const progress = new Progress(context);
+  const runner = new PlanRunner(context);
   const history: Failed[] = [];
   let planned = first;
   let steps = first;
   for (let round = 0; ; round += 1) {
-    await progress.run(steps);
-    const { failed, results } = progress;
-    const all = progress.finished.map(({ result }) => result);
+    await runner.run(steps);
+    const { failed, results } = runner;
+    const all = runner.finished.map(({ result }) => result);
     const [failure] = failed;
     if (!failure) {
       for (const { agent, error } of history)
         task.warn(`${agent} failed, and the work was planned again: ${error.message}`);
-      const maker = progress.finished.findLast(({ agent }) => !can(cardOf(context, agent), "files"))?.result;
+      const maker = runner.finished.findLast(({ agent }) => !can(cardOf(context, agent), "files"))?.result;
       return {
         ...withStored(await merge(context, results), all),
         agent: results.length === 1 ? maker?.agent : undefined,
@@ -75,11 +76,11 @@ export async function carryOut(context: RequestContext, first: readonly Step[], 
     }
     history.push(...failed.map((step) => ({ ...step, ...planned.find(({ id }) => id === step.id) })));
     const stop = (error: TeamError): TeamError =>
-      keeping(error, withStored(partialAnswer(context, progress, history), all));
+      withPartial(error, withStored(partialAnswer(context, runner, history), all));
     const rejection = failed.find(({ error }) => error.code === "review_rejected")?.error;
     // A worker has had its reworks, so a rejection is final unless there is a list to plan against.
     if (round >= replans || (rejection && !settings.requirements)) throw stop(rejection ?? failure.error);
-    const plan = await planWithModel(context, progress).catch((error: unknown) => {
+    const plan = await planWithModel(context, runner).catch((error: unknown) => {
       task.warn(`No new plan could be made: ${peerError(error).message}`);
       return undefined;
     });

@@ -5,7 +5,7 @@ import type { ConsentFor } from "../peers/search-consent.ts";
 import type { Settings } from "./options.ts";
 import type { Phrases, Pleasantry } from "./phrases.ts";
 
-/** A message, made to stand alone. */
+/** What a message means in its conversation: a request that needs no history, and how it relates to earlier turns. */
 export interface Reading {
   request: Content;
   /** The whole answer, where there is no work to do. */
@@ -21,9 +21,9 @@ export interface Reading {
   earlier?: Result[];
   /** The files that it carries only because its conversation has seen them. They are never to be stored. */
   background?: string[];
-  /** Those of the background that nothing says it needs. */
+  /** The `background` files that neither the message nor the model asked for. */
   unneeded?: string[];
-  /** It is taken to store an earlier attachment that it does not name. */
+  /** It seems to ask that an earlier attachment be stored, but does not name the file. */
   guessed?: boolean;
 }
 
@@ -46,7 +46,7 @@ export interface Result {
   reply: Reply;
 }
 
-/** `agent` is the one whose work it is, if it is one's. */
+/** `agent` is set when a single agent did the work. */
 export type Answer = Reply & { agent?: string | undefined };
 
 export interface Failure {
@@ -60,7 +60,7 @@ export function peerError(error: unknown): TeamError {
   throw error;
 }
 
-/** The error stays the same object, by which `retry` knows the call to make again. */
-export function keeping(error: TeamError, partial: Answer): TeamError {
+/** Changes the error in place, since `retry` finds the failed call by that very object. */
+export function withPartial(error: TeamError, partial: Answer): TeamError {
   return Object.assign(error, { partial });
 }

@@ -5,10 +5,11 @@ import { hasCode, type TeamError } from "../../core/errors.ts";
 import { OVER_LIMIT } from "../../core/task/reached-limit.ts";
 import { can } from "../peers/abilities.ts";
 import { asksAgain } from "../peers/ask-again.ts";
+import { handedData } from "../peers/handed-data.ts";
 import { clausesOf, ordersReport, partsOf } from "../wording/reports.ts";
 import { HEAD_CHARS } from "../wording/sentences.ts";
 import { cardOf, peerError, type RequestContext, type Result } from "./context.ts";
-import type { Step } from "./plan.ts";
+import type { PlanStep } from "./plan.ts";
 import { numbered } from "./requirements.ts";
 import { briefing, dataOf, filesOf, latestFiles } from "./results.ts";
 
@@ -17,7 +18,7 @@ export function endsRun(error: unknown): boolean {
   return hasCode(error, ...OVER_LIMIT, "verdict_invalid", "replay_diverged");
 }
 
-type Order = Pick<Step, "instruction" | "files" | "requirements">;
+type Order = Pick<PlanStep, "instruction" | "files" | "requirements">;
 
 /**
  * The earlier attachments that an agent does not get. Those that nothing calls for go only to the agent that did the
@@ -43,7 +44,7 @@ export async function send(
   const listed = requirements.every((item) => instruction.includes(item));
   const parts = [instruction, listed ? "" : `Requirements:\n${numbered(requirements)}`, briefing(inputs)];
   const text = parts.filter(Boolean).join("\n\n");
-  const data = dataOf(inputs.map(({ reply }) => reply)) ?? request.data;
+  const data = handedData(dataOf(inputs.map(({ reply }) => reply)), request.data) ?? request.data;
   const findings = inputs.map(({ agent, reply: { text, basis, sources = [] } }) => ({ agent, text, basis, sources }));
   const attached = {
     ...(requirements.length > 0 && { requirements }),
@@ -65,7 +66,7 @@ export async function send(
 
 export async function delegate(
   context: RequestContext,
-  step: Step,
+  step: PlanStep,
   inputs: readonly Result[],
   stream: boolean,
 ): Promise<Result> {

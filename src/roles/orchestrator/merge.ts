@@ -2,8 +2,8 @@ import type { Reply } from "../../core/agent/content.ts";
 import { hasCode } from "../../core/errors.ts";
 import { OVER_LIMIT } from "../../core/task/reached-limit.ts";
 import { generateIfAble } from "../model/optional.ts";
-import { keeping, peerError, type RequestContext, type Result } from "./context.ts";
-import { briefing, recite, sideBySide } from "./results.ts";
+import { peerError, type RequestContext, type Result, withPartial } from "./context.ts";
+import { briefing, sideBySide, withCitations } from "./results.ts";
 
 const MERGE = `Write one answer to the request from the agents' results, in the language of the request.
 Use only what the results say. Keep each [number] beside the claim that it supports.
@@ -20,12 +20,11 @@ export async function merge({ task, request }: RequestContext, results: readonly
     const written = await generateIfAble(task, { system: MERGE, text, stream: true });
     if (!written?.text.trim() || written.truncated) return joined;
     const known = joined.sources?.length ?? 0;
-    const checked = recite({ ...joined, text: written.text }, (number) =>
-      number >= 1 && number <= known ? number : undefined,
-    );
-    return { ...joined, text: known > 0 ? checked : written.text };
+    const merged = { ...joined, text: written.text };
+    const ifKnown = (number: number): number | undefined => (number >= 1 && number <= known ? number : undefined);
+    return known > 0 ? { ...merged, text: withCitations(merged, ifKnown) } : merged;
   } catch (error) {
-    if (hasCode(error, ...OVER_LIMIT, "canceled")) throw keeping(peerError(error), joined);
+    if (hasCode(error, ...OVER_LIMIT, "canceled")) throw withPartial(peerError(error), joined);
     task.warn(`The results stand side by side, since they could not be merged: ${peerError(error).message}`);
     return joined;
   }

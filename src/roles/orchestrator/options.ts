@@ -34,11 +34,5 @@ export const keys = {
   quorum: positiveCount.optional().describe("The votes that an answer needs; by default, more than half"),
 };
 
-export type Options = z.output<z.ZodObject<typeof keys>>;
-
-/** What the team file says of the peers, beyond their cards. */
-export interface Roster {
-  reviewed: ReadonlySet<string>;
-}
-
-export type Settings = Options & Roster;
+/** `reviewed` names the peers that have `review` in the team file. */
+export type Settings = z.output<z.ZodObject<typeof keys>> & { reviewed: ReadonlySet<string> };

@@ -3,7 +3,7 @@
 import type { TaskFile } from "../../core/agent/content.ts";
 import { type Problem, suggest } from "../../core/schema/problem.ts";
 
-export interface Step {
+export interface PlanStep {
   id: string;
   agent: string;
   instruction: string;
@@ -15,7 +15,7 @@ export interface Step {
   fallback: string[];
 }
 
-type Outline = Pick<Step, "id" | "agent" | "needs">;
+type Outline = Pick<PlanStep, "id" | "agent" | "needs">;
 
 /** The steps that no other builds on, whose results make the answer. */
 export function lastSteps<Kind extends Outline>(steps: readonly Kind[]): Kind[] {

@@ -12,15 +12,14 @@ import { stableJson } from "../../core/json.ts";
 import { splitCitations } from "../../core/text/citations.ts";
 import type { Result } from "./context.ts";
 
+const citations = (numbers: number[]): string => numbers.map((number) => `[${number}]`).join("");
+
 /** Gives each citation the number that `renumbered` says, and drops those for which it has none. */
-export function recite({ text, sources }: Reply, renumbered: (number: number) => number | undefined): string {
-  const written = (numbers: number[]): string =>
-    numbers
-      .flatMap((number) => renumbered(number) ?? [])
-      .map((number) => `[${number}]`)
-      .join("");
+export function withCitations({ text, sources }: Reply, renumbered: (number: number) => number | undefined): string {
   return splitCitations(text, sources)
-    .map((piece) => (piece.numbers ? written(piece.numbers) : piece.text))
+    .map((piece) =>
+      piece.numbers ? citations(piece.numbers.flatMap((number) => renumbered(number) ?? [])) : piece.text,
+    )
     .join("");
 }
 
@@ -33,9 +32,9 @@ export function cited(results: readonly Result[]): { texts: string[]; sources: S
     const { text, sources = [] } = reply;
     if (sources.length === 0) return text;
     const numbers = sources.map((source) => keys.indexOf(stableJson(source)) + 1);
-    const renumbered = recite(reply, (number) => numbers[number - 1] ?? number);
-    const cites = recite(reply, () => undefined) !== text;
-    return cites ? renumbered : `${text} ${numbers.map((number) => `[${number}]`).join("")}`;
+    const renumbered = withCitations(reply, (number) => numbers[number - 1] ?? number);
+    const cites = withCitations(reply, () => undefined) !== text;
+    return cites ? renumbered : `${text} ${citations(numbers)}`;
   });
   return { texts, sources: [...byKey.values()] };
 }

@@ -23,12 +23,8 @@ function ballotOf({ text, data, files = [] }: Reply): string {
   if (data !== undefined) return stableJson({ data });
   if (files.length > 0)
     return stableJson(files.map(({ name, bytes, url }) => [name, bytes ? sha256(bytes) : url]).sort());
-  return text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/\s+/g, " ")
-    .trim()
-    .replace(/[.!。]$/, "");
+  const words = text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+  return words.replace(/[.!。]$/, "");
 }
 
 function grouped<Key>(results: readonly Result[], keyOf: (result: Result) => Key): Result[][] {

@@ -35,11 +35,8 @@ export function reportAgent(options: ReportOptions, context: AgentContext): Agen
 
     const { text, sources } = body;
     const formats = await formatsOf(task, material, options.formats);
-    const files = await filesOf(task, body, {
-      formats,
-      language: same ? languageOf(text.split("\n")[0] ?? "") : language,
-      label: template.label,
-    });
+    const writtenIn = same ? languageOf(text.split("\n")[0] ?? "") : language;
+    const files = await filesOf(task, body, { formats, language: writtenIn, label: template.label });
     return { text, sources, files, basis: basisOf(sources) ?? (findings.length === 0 ? "model" : undefined) };
   };
 }

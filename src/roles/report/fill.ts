@@ -20,11 +20,8 @@ export function fill(template: string, values: ReadonlyMap<string, string>): { t
     const slots = [...slotsOf(line)];
     for (const slot of slots) if (!values.has(slot)) omitted.add(heading ?? slot);
     const dropped = slots.length > 0 && slots.every((slot) => !values.get(slot));
-    return {
-      level: marks?.length,
-      dropped,
-      text: line.replace(SLOT, (_, slot: string) => values.get(nameOf(slot)) ?? ""),
-    };
+    const text = line.replace(SLOT, (_, slot: string) => values.get(nameOf(slot)) ?? "");
+    return { level: marks?.length, dropped, text };
   });
   // From the end, so that a heading is judged after its subheadings.
   for (const [index, line] of [...lines.entries()].reverse()) {
@@ -37,11 +34,6 @@ export function fill(template: string, values: ReadonlyMap<string, string>): { t
     if (level > 1 && body.every(({ dropped }) => dropped)) line.dropped = true;
   }
   const kept = lines.filter(({ dropped }) => !dropped).map(({ text }) => text);
-  return {
-    text: kept
-      .join("\n")
-      .replace(/\n{3,}/g, "\n\n")
-      .trim(),
-    omitted: [...omitted],
-  };
+  const text = kept.join("\n").replace(/\n{3,}/g, "\n\n");
+  return { text: text.trim(), omitted: [...omitted] };
 }

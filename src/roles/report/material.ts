@@ -79,16 +79,10 @@ async function subjectOf(task: Task, request: string, isBare: boolean): Promise<
 export async function materialOf(task: Task, context: AgentContext): Promise<Material> {
   const instruction = instructionOf(task).replace(/\r\n?/g, "\n").trim();
   const handed = findingsOf(task);
-  const {
-    head: request,
-    notes,
-    aspects,
-  } = handed.length > 0 ? { head: instruction, notes: "", aspects: [] } : partsOf(instruction);
-  const topic = await subjectOf(
-    task,
-    partsOf(request).head,
-    handed.length === 0 && !notes && !task.input.files?.length,
-  );
+  const asked = handed.length > 0 ? { head: instruction, notes: "", aspects: [] } : partsOf(instruction);
+  const { head: request, notes, aspects } = asked;
+  const isBare = handed.length === 0 && !notes && !task.input.files?.length;
+  const topic = await subjectOf(task, partsOf(request).head, isBare);
   const earlier = handed.length > 0 || notes ? undefined : lastReport(task, topic);
   const before = [...handed, ...(earlier ? [earlier] : [])];
   const known = new Set([

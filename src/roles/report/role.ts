@@ -52,15 +52,10 @@ export const report = defineAgent({
         : [{ path: ["templates", name], message: `There is no file ${path} beside the team file` }],
     );
     const known = [...Object.keys(KINDS), ...Object.keys(templates)];
-    if (known.includes(template)) return problems;
-    return [
-      ...problems,
-      { path: ["template"], message: `There is no template "${template}". ${suggest(template, known)}` },
-    ];
+    if (!known.includes(template))
+      problems.push({ path: ["template"], message: `There is no template "${template}". ${suggest(template, known)}` });
+    return problems;
   },
-  async open(options, context) {
-    const { reportAgent } = await import("./agent.ts");
-    return reportAgent(options, context);
-  },
+  open: async (options, context) => (await import("./agent.ts")).reportAgent(options, context),
   run: (task, _options, agent) => agent(task),
 });

@@ -8,11 +8,10 @@ const ASKED = {
     /\b(exec(utive)? summary|summary report|one-pager|briefing)|(요약|경영|임원|경영진) ?(보고서?|리포트|요약)|요약본/i,
 };
 
-const spaced = (text: string): string =>
-  ` ${text
-    .normalize()
-    .toLowerCase()
-    .replace(/[\s\p{P}]+/gu, " ")} `;
+function spaced(text: string): string {
+  const folded = text.normalize().toLowerCase();
+  return ` ${folded.replace(/[\s\p{P}]+/gu, " ")} `;
+}
 
 /** The longest of the user's `own` names that the request mentions, or else the first built-in kind that it does. */
 export function templateAskedFor(request: string, own: readonly string[]): string | undefined {

@@ -34,12 +34,8 @@ const REFERS_BACK =
 const GOES_ON = /^(?:and|but|also|now|then|so|what about|how about|그럼|그러면|그리고|또|이제)(?: |$)/;
 
 function wordsOf(text: string): string[] {
-  return (
-    text
-      .normalize("NFKC")
-      .toLowerCase()
-      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
-  );
+  const folded = text.normalize("NFKC").toLowerCase();
+  return folded.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 }
 
 function plain(text: string): string {
@@ -103,11 +99,8 @@ export const refersBack = (text: string): boolean => REFERS_BACK.test(plain(text
 
 /** "And for Busan?" and "Do I have to pay it back?" say more with the turn before them. */
 export function goesOn(text: string): boolean {
-  return (
-    GOES_ON.test(plain(text)) ||
-    REFERS_BACK.test(plain(text)) ||
-    /(?:[은는도]요?| too| instead| then)$/.test(plain(text))
-  );
+  const words = plain(text);
+  return GOES_ON.test(words) || REFERS_BACK.test(words) || /(?:[은는도]요?| too| instead| then)$/.test(words);
 }
 
 /** "Now allow plus signs" is about work in hand, whatever card its words are on. */

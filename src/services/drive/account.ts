@@ -57,13 +57,10 @@ export async function accountFromKey({ settings, dir }: DriveAccess): Promise<Ac
   const google = await loadOptional("Google Drive", "@googleapis/drive@22", () => import("@googleapis/drive"));
   const key = await readJson(resolve(dir, settings.key_file), keyFile);
   if (!key) {
-    throw new TeamError(
-      "drive_key_invalid",
-      `${settings.key_file} is missing, or is not a key file for Google Drive.`,
-      {
-        hint: 'In the Google Cloud console, download the JSON of an OAuth client of the type "Desktop app", or of a service account\'s key.',
-      },
-    );
+    const message = `${settings.key_file} is missing, or is not a key file for Google Drive.`;
+    throw new TeamError("drive_key_invalid", message, {
+      hint: 'In the Google Cloud console, download the JSON of an OAuth client of the type "Desktop app", or of a service account\'s key.',
+    });
   }
   const client =
     "installed" in key

@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
 import type { drive_v3 } from "@googleapis/drive";
-import type { TaskFile } from "../../core/agent/content.ts";
-import { TeamError } from "../../core/errors.ts";
+import { hasCode, TeamError } from "../../core/errors.ts";
 import { mediaTypeOf } from "../../core/text/media-types.ts";
-import { type Entry, type FileStore, type IsReadable, pathIn, pathsOf } from "../files/file-store.ts";
+import { type Entry, type FileStore, type IsReadable, type LoadedFile, pathIn, pathsOf } from "../files/file-store.ts";
 import type { Account, DriveAccess } from "./account.ts";
 import { sendToDrive } from "./failures.ts";
 import { idInLink } from "./settings.ts";
@@ -93,7 +92,7 @@ export class DriveFolder implements FileStore {
     return id ? this.#placed(await this.#getIfVisible(id)) : undefined;
   }
 
-  async read({ id: fileId, path }: Entry): Promise<TaskFile & { bytes: Uint8Array }> {
+  async read({ id: fileId, path }: Entry): Promise<LoadedFile> {
     const { files } = this.#account.api;
     const type = (await this.#get(fileId)).mimeType ?? mediaTypeOf(path);
     const native = type.startsWith(NATIVE) ? type.slice(NATIVE.length) : undefined;
@@ -123,16 +122,10 @@ export class DriveFolder implements FileStore {
     return entryOf(parent, await this.#send((options) => this.#account.api.files.create(request, options), true));
   }
 
-  async write(
-    parent: Entry,
-    { name, mediaType, bytes }: TaskFile & { bytes: Uint8Array },
-    replacing: Entry | undefined,
-  ): Promise<Entry> {
+  async write(parent: Entry, { name, mediaType, bytes }: LoadedFile, replacing: Entry | undefined): Promise<Entry> {
     const target = replacing ? { id: replacing.id } : { name, parents: [parent.id] };
-    return entryOf(
-      parent,
-      await upload(this.#account.client, { target, bytes, mediaType, fields: FIELDS }, this.#caller),
-    );
+    const file = await upload(this.#account.client, { target, bytes, mediaType, fields: FIELDS }, this.#caller);
+    return entryOf(parent, file);
   }
 
   async #send<T>(request: (options: Options) => Promise<{ data: T }>, creates = false): Promise<T> {
@@ -152,7 +145,7 @@ export class DriveFolder implements FileStore {
     try {
       return await this.#get(id);
     } catch (error) {
-      if (error instanceof TeamError && error.code === "file_not_found") return {};
+      if (hasCode(error, "file_not_found")) return {};
       throw error;
     }
   }

@@ -56,14 +56,9 @@ export function sendToDrive<T>(
     }
     const limited = status === 429 || RATE_LIMITS.includes(reason);
     const transient = limited || status === undefined || status >= 500;
-    const failure = new TeamError(
-      status === 404 ? "file_not_found" : "drive_failed",
-      `Google Drive failed: ${message}`,
-      {
-        hint: REMEDIES.get(reason) ?? (transient ? "Try again later." : undefined),
-        transient,
-      },
-    );
+    const code = status === 404 ? "file_not_found" : "drive_failed";
+    const hint = REMEDIES.get(reason) ?? (transient ? "Try again later." : undefined);
+    const failure = new TeamError(code, `Google Drive failed: ${message}`, { hint, transient });
     throw (creates ? limited : transient) ? new Retryable(failure) : failure;
   }
   return retry((failures) => request(failures).catch(failed), RETRY, signal);

@@ -14,10 +14,12 @@ export type Entry = {
   url?: string;
 };
 
+export type LoadedFile = TaskFile & { bytes: Uint8Array };
+
 /** Whether the person who asks may read what has this path. */
 export type IsReadable = (path: string) => boolean;
 
-/** It is the same whether or not anything has the path. */
+/** The same error whether or not the path exists, so that it gives no name away. */
 export function closedPlace(path: string): TeamError {
   return new TeamError("path_not_allowed", `${path} is not a place that you may use.`, {
     hint: "Choose another folder or name.",
@@ -41,11 +43,11 @@ export interface FileStore {
   /** The entry behind one of the store's own web addresses. */
   linked?(url: string): Promise<Entry | undefined>;
   /** The file is named by its path, with the extension of the format that it is given in. */
-  read(file: Entry): Promise<TaskFile & { bytes: Uint8Array }>;
+  read(file: Entry): Promise<LoadedFile>;
   holds(file: Entry, bytes: Uint8Array): Promise<boolean>;
   makeFolder(parent: Entry, name: string): Promise<Entry>;
   /** Replaces only the file that is given as `replacing`. */
-  write(parent: Entry, file: TaskFile & { bytes: Uint8Array }, replacing: Entry | undefined): Promise<Entry>;
+  write(parent: Entry, file: LoadedFile, replacing: Entry | undefined): Promise<Entry>;
 }
 
 export function pathIn(folder: Entry, name: string): string {

@@ -13,6 +13,7 @@ import {
   type FileStore,
   folded,
   type IsReadable,
+  type LoadedFile,
   nameOf,
   pathIn,
   walk,
@@ -21,7 +22,7 @@ import {
 const MAX_SEARCHED_BYTES = 2 ** 20;
 
 /** The system's own message has the whole path on this machine, which callers are not to learn. */
-async function naming<T>(path: string, work: () => Promise<T>): Promise<T> {
+async function withPlainErrors<T>(path: string, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
@@ -49,7 +50,7 @@ export class LocalFolder implements FileStore {
   }
 
   top(): Promise<Entry> {
-    return naming("", async () => {
+    return withPlainErrors("", async () => {
       await mkdir(this.#dir, { recursive: true });
       return { id: await realpath(this.#dir), path: "", folder: true };
     });
@@ -58,7 +59,7 @@ export class LocalFolder implements FileStore {
   list(folder: Entry, only?: string): Promise<Entry[]> {
     const wanted = only && folded(only);
     this.#signal.throwIfAborted();
-    return naming(folder.path, async () => {
+    return withPlainErrors(folder.path, async () => {
       const top = await realpath(this.#dir);
       const dir = await this.#inside(folder.id, folder.path, top);
       const names = (await readdir(dir))
@@ -82,7 +83,7 @@ export class LocalFolder implements FileStore {
   }
 
   read({ id, path }: Entry): Promise<TaskFile & { bytes: Buffer }> {
-    return naming(path, async () => ({
+    return withPlainErrors(path, async () => ({
       name: path,
       mediaType: mediaTypeOf(path),
       bytes: await readFile(await this.#inside(id, path), { signal: this.#signal }),
@@ -95,20 +96,16 @@ export class LocalFolder implements FileStore {
 
   makeFolder(parent: Entry, name: string): Promise<Entry> {
     const path = pathIn(parent, name);
-    return naming(path, async () => {
+    return withPlainErrors(path, async () => {
       const place = join(await this.#inside(parent.id, parent.path), name);
       await mkdir(place, { recursive: true });
       return this.#entry(place, path);
     });
   }
 
-  write(
-    parent: Entry,
-    { name, bytes }: TaskFile & { bytes: Uint8Array },
-    replacing: Entry | undefined,
-  ): Promise<Entry> {
+  write(parent: Entry, { name, bytes }: LoadedFile, replacing: Entry | undefined): Promise<Entry> {
     const path = replacing?.path ?? pathIn(parent, name);
-    return naming(path, async () => {
+    return withPlainErrors(path, async () => {
       const place = replacing
         ? await this.#inside(replacing.id, path)
         : join(await this.#inside(parent.id, parent.path), name);

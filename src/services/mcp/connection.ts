@@ -15,7 +15,7 @@ import { type McpResult, resultOf } from "./result.ts";
 import type { McpSettings } from "./settings.ts";
 import { StdioTransport } from "./stdio-transport.ts";
 
-/** `idempotent`, that a second call with the same input has no further effect, and `risk` are the server's own word. */
+/** `idempotent` and `risk` are what the server claims. An idempotent call has no further effect when it is repeated. */
 type McpTool = ToolDefinition & { idempotent: boolean; risk?: Risk };
 
 /** A tool that only adds may still send a mail, so it is reversible only if it also stays in a closed world. */
@@ -75,7 +75,9 @@ export class McpConnection {
     return tools
       .filter(({ name }) => wanted.includes(name))
       .map(({ name, description = "", inputSchema, annotations }) => ({
-        ...{ name, description, input: inputSchema as JsonObject },
+        name,
+        description,
+        input: inputSchema as JsonObject,
         idempotent: annotations?.readOnlyHint === true || annotations?.idempotentHint === true,
         risk: claimedRisk(annotations),
       }));
@@ -93,8 +95,8 @@ export class McpConnection {
       // Given the output schema, the SDK throws away a result that misses it.
       const toolDefinition = listed && { ...listed, outputSchema: undefined };
       // A server reports progress only to a caller that listens for it.
-      const patience = { timeout: this.#timeout, onprogress: ignore, resetTimeoutOnProgress: true };
-      return client.callTool({ name, arguments: input }, { signal, toolDefinition, ...patience }).then(
+      const timing = { timeout: this.#timeout, onprogress: ignore, resetTimeoutOnProgress: true };
+      return client.callTool({ name, arguments: input }, { signal, toolDefinition, ...timing }).then(
         (reply) => resultOf(reply, listed?.outputSchema),
         (error: unknown) =>
           error instanceof ProtocolError ? { text: `Error: ${error.message}`, files: [] } : Promise.reject(error),
@@ -127,7 +129,9 @@ export class McpConnection {
       if (!isSound && this.#current === session) this.#current = undefined;
       const expired = hasExpired(session, error);
       if (expired && mayRenew) return await this.#use(request, signal, false);
-      const said = [messageOf(error).slice(0, 300), isProgram && transport.complaint.trim()].filter(Boolean).join("\n");
+      const said = [messageOf(error).slice(0, 300), isProgram && transport.stderrTail.trim()]
+        .filter(Boolean)
+        .join("\n");
       throw new TeamError("mcp_failed", `The MCP server ${this.name} failed: ${said}`, {
         hint: `Check mcp.${this.name} in the team file.`,
         uncertain: connected && !expired,

@@ -55,7 +55,7 @@ export class StdioTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
   /** The last that the program wrote to its standard error. */
-  complaint = "";
+  stderrTail = "";
   readonly #settings: McpSettings;
   readonly #dir: string;
   #group: ProcessGroup | undefined;
@@ -74,7 +74,7 @@ export class StdioTransport implements Transport {
     leader.on("error", ignore).stdin.on("error", ignore);
     leader.stdout.on("data", (chunk: Buffer) => this.#read(chunk));
     leader.stderr.setEncoding("utf8").on("data", (text: string) => {
-      this.complaint = `${this.complaint}${text}`.slice(-KEPT_STDERR_CHARS);
+      this.stderrTail = `${this.stderrTail}${text}`.slice(-KEPT_STDERR_CHARS);
     });
     await once(leader, "spawn");
     leader.once("close", () => this.onclose?.());

@@ -3,7 +3,7 @@ import type { AgentContext } from "../../../core/agent/context.ts";
 import { handoff, handoffTargets } from "../../../core/agent/handoff.ts";
 import type { ActionKind } from "../../../core/policy/action.ts";
 import { defineTool, type Tool } from "../../../core/tools/tool.ts";
-import { riskOfCalling, type Session, toolName } from "./tool.ts";
+import { riskOfCalling, type Session, toolNamer } from "./tool.ts";
 
 const INPUT = z.object({
   reason: z.string().default("").describe("Why it is better suited"),
@@ -18,15 +18,13 @@ export function handoffTo(peer: string, context: AgentContext): ActionKind {
 /** The choice is only noted here, and acted on once the other calls of the same turn have ended. */
 export function handoffTools(session: Session): Tool[] {
   const { task, workspace, consentFor } = session;
-  const taken = new Set<string>();
+  const nameFor = toolNamer();
   return handoffTargets(task).map((card) => {
     const { name: peer, description } = card;
     const action = handoffTo(peer, session.context);
-    const name = toolName(action.name, taken);
-    taken.add(name);
     return defineTool({
       ...action,
-      name,
+      name: nameFor(action.name),
       final: true,
       description: `Hands the whole request to ${peer}, who then answers in your place. ${peer}: ${description}`,
       input: INPUT,

@@ -1,8 +1,8 @@
 import type { Step } from "../../../core/agent/agent.ts";
-import { isPicture } from "../../../core/text/media-types.ts";
+import { extensionFor, isPicture } from "../../../core/text/media-types.ts";
 import { defineTool, type Tool } from "../../../core/tools/tool.ts";
 import type { McpConnection } from "../../../services/mcp/connection.ts";
-import { type Session, toolName } from "./tool.ts";
+import { type Session, toolNamer } from "./tool.ts";
 
 /** The lists are journalled, so a server that changes its tools cannot make a replay diverge. */
 export async function mcpTools(
@@ -17,23 +17,24 @@ export async function mcpTools(
     }),
   );
   const own = [...reserved, ...lists.flat().map(({ definition }) => definition.name)];
-  const taken = new Set(reserved);
+  const nameFor = toolNamer(reserved);
   let attachments = 0;
   return lists.flat().map(({ server, definition }): Tool => {
-    const qualified = `${server.name}__${definition.name}`;
     const shared = own.indexOf(definition.name) !== own.lastIndexOf(definition.name);
-    const name = toolName(shared ? qualified : definition.name, taken);
-    taken.add(name);
+    const name = nameFor(shared ? `${server.name}__${definition.name}` : definition.name);
     const idempotent = definition.idempotent === true;
     return defineTool({
       ...server.actionOf(definition),
-      ...{ name, description: definition.description, input: definition.input, idempotent },
+      name,
+      description: definition.description,
+      input: definition.input,
+      idempotent,
       async flow(input, task, { id }) {
         const call = ({ signal }: Step) => server.call(definition.name, input, signal);
         const result = await task.step(name, call, { key: id, idempotent });
         const files = result.files.map(({ mediaType, base64 }) => {
           attachments += 1;
-          const file = `${name}-${attachments}.${/\/([a-z\d]{1,4})\b/.exec(mediaType)?.[1] ?? "bin"}`;
+          const file = `${name}-${attachments}.${extensionFor(mediaType)}`;
           return { name: file, mediaType, bytes: Buffer.from(base64, "base64") };
         });
         for (const file of files) workspace.add(file.name, file.bytes, file.mediaType);

@@ -2,7 +2,8 @@ import type { AgentContext } from "../../../core/agent/context.ts";
 import { hasCode, messageOf } from "../../../core/errors.ts";
 import type { ActionKind } from "../../../core/policy/action.ts";
 import { defineTool, type Tool } from "../../../core/tools/tool.ts";
-import { riskOfCalling, type Session, toolName } from "./tool.ts";
+import { handedData } from "../../peers/handed-data.ts";
+import { riskOfCalling, type Session, toolNamer } from "./tool.ts";
 
 const INPUT = {
   type: "object",
@@ -20,16 +21,14 @@ export function askOf(peer: string, context: AgentContext): ActionKind {
 
 /** Each agent that this one may call, as a tool whose result returns to the model. */
 export function peerTools({ task: { peers }, context, workspace, references, consentFor }: Session): Tool[] {
-  const taken = new Set<string>();
+  const nameFor = toolNamer();
   return peers.map((card) => {
     const { name: peer, description, skills } = card;
     const action = askOf(peer, context);
-    const name = toolName(action.name, taken);
-    taken.add(name);
     const schemas = skills.flatMap(({ input }) => (input ? ` Its data: ${JSON.stringify(input)}` : []));
     return defineTool({
       ...action,
-      name,
+      name: nameFor(action.name),
       description: `Asks ${peer}, and returns its answer. ${peer}: ${description}${schemas.join("")}`,
       input: INPUT,
       async flow({ request, data, files: wanted = [] }, task) {
@@ -38,8 +37,9 @@ export function peerTools({ task: { peers }, context, workspace, references, con
         const absent = names.find((given) => !files.some((file) => file.name === given));
         if (absent) return `Error: there is no file ${absent}.`;
         const hints = { searchConsent: await consentFor(card) };
+        const content = { text: String(request), data: handedData(data, task.input.data), files };
         const reply = await task
-          .call(peer, { text: String(request), data, files }, { hints })
+          .call(peer, content, { hints })
           .catch((error: unknown) => (hasCode(error, "declined") ? messageOf(error) : Promise.reject(error)));
         if (typeof reply === "string") return `${peer} declined: ${reply}`;
         const numbers = (reply.sources ?? []).map((source) => references.add(source));

@@ -24,10 +24,15 @@ export function riskOfCalling(peer: string, { calls }: Pick<AgentContext, "calls
   return calls.some(({ name, outside }) => name === peer && !outside) ? "reversible" : "irreversible";
 }
 
-/** Providers take only these characters, and at most 64. Long names often differ only at their ends. */
-export function toolName(wanted: string, taken: ReadonlySet<string>): string {
-  const plain = wanted.replace(/[^\w-]/g, "_").replace(/^(.{29}).{2,}(.{30})$/, "$1_$2");
-  let name = plain;
-  for (let copy = 2; taken.has(name); copy += 1) name = `${plain}_${copy}`;
-  return name;
+/** Gives each tool a distinct name that providers accept: at most 64 letters, digits, dashes and underscores. */
+export function toolNamer(reserved: readonly string[] = []): (wanted: string) => string {
+  const taken = new Set(reserved);
+  return (wanted) => {
+    // Long names often differ only at their ends, so the middle is cut.
+    const plain = wanted.replace(/[^\w-]/g, "_").replace(/^(.{29}).{2,}(.{30})$/, "$1_$2");
+    let name = plain;
+    for (let copy = 2; taken.has(name); copy += 1) name = `${plain}_${copy}`;
+    taken.add(name);
+    return name;
+  };
 }

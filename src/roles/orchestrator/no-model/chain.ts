@@ -8,10 +8,10 @@ import { clausesOf, ordersReport, partsOf, subjectOf } from "../../wording/repor
 import { HEAD_CHARS, ordersMaking, subjectWords } from "../../wording/sentences.ts";
 import { forbidsWeb, placesIn, queryOf } from "../../wording/web.ts";
 import { cardOf, type RequestContext } from "../context.ts";
-import type { Step } from "../plan.ts";
+import { lastSteps, type PlanStep } from "../plan.ts";
 
 /** Looking up, reporting and saving, in that order, or indexing a folder. Undefined for any other request. */
-export function chainOf(context: RequestContext): Step[] | undefined {
+export function chainOf(context: RequestContext): PlanStep[] | undefined {
   const { task, settings, say, request, requirements } = context;
   const text = request.text.trim().normalize();
   const { head, notes, aspects } = partsOf(text);
@@ -20,19 +20,11 @@ export function chainOf(context: RequestContext): Step[] | undefined {
     [...settings.fallback, ...task.peers.map(({ name }) => name)].find((name) => can(cardOf(context, name), ability));
   const [docs, web, report, files] = (["documents", "web-search", "report", "files"] as const).map(peerFor);
   const attachments = request.files ?? [];
-  const steps: Step[] = [];
-  const add = (id: string, agent: string, instruction: string, rest: Partial<Step> = {}): void => {
-    const needs = steps.filter((step) => !steps.some((other) => other.needs.includes(step.id))).map((step) => step.id);
-    steps.push({
-      id,
-      agent,
-      instruction,
-      needs,
-      files: steps.length === 0 ? attachments : [],
-      requirements: [],
-      fallback: [],
-      ...rest,
-    });
+  const steps: PlanStep[] = [];
+  const add = (id: string, agent: string, instruction: string, rest: Partial<PlanStep> = {}): void => {
+    const needs = lastSteps(steps).map((step) => step.id);
+    const given = steps.length === 0 ? attachments : [];
+    steps.push({ id, agent, instruction, needs, files: given, requirements: [], fallback: [], ...rest });
   };
 
   const fetching = attachments.length === 0 && fetchingFor(head);

@@ -62,15 +62,9 @@ export async function readByWording(task: Task, conversation: Conversation, rout
   if (agent && converses && (leans || (!route.close && revises(text, route)))) return { ...asIs, agent };
   // So has one that answered from documents, which searches a follow-up with the question before it.
   const reader = task.peers.find((peer) => peer.name === worker && can(peer, "documents"));
-  if (
-    reader &&
-    leans &&
-    last.reply.basis === "documents" &&
-    !last.reply.attached?.stored &&
-    subjectWords(text).length > 0 &&
-    !reportsOnAnswer(text) &&
-    (!route.picked || route.peer === reader)
-  )
+  const wasAnswered = last.reply.basis === "documents" && !last.reply.attached?.stored;
+  const asksFurther = leans && subjectWords(text).length > 0 && !reportsOnAnswer(text);
+  if (reader && wasAnswered && asksFurther && (!route.picked || route.peer === reader))
     return { ...asIs, agent: reader.name };
   if (!leans || message.files?.length || message.data !== undefined) return asIs;
   if (route.picked && !looksUp(route))

@@ -19,10 +19,8 @@ type Vector = { index: number; value: number }[];
 function featuresOf(text: string): Set<string> {
   const terms = termsOf(text);
   const features = new Set([...terms, ...terms.slice(1).map((term, index) => `${terms[index]} ${term}`)]);
-  for (const word of text
-    .normalize("NFKC")
-    .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu) ?? []) {
+  const folded = text.normalize("NFKC").toLowerCase();
+  for (const word of folded.match(/[\p{L}\p{N}]+/gu) ?? []) {
     const padded = ` ${word} `;
     for (let at = 0; at + GRAM_LETTERS <= padded.length; at += 1) {
       features.add(`#${padded.slice(at, at + GRAM_LETTERS)}`);

@@ -4,11 +4,11 @@ import type { Reply } from "../../core/agent/content.ts";
 import { can } from "../peers/abilities.ts";
 import { cardOf, type Failure, peerError, type RequestContext, type Result } from "./context.ts";
 import { delegate, endsRun } from "./delegate.ts";
-import { inOrder, lastSteps, type Step } from "./plan.ts";
+import { inOrder, lastSteps, type PlanStep } from "./plan.ts";
 import { basisOf, cited, filesOf, latestFiles, sideBySide } from "./results.ts";
 
-export type Finished = Step & { result: Result };
-export type Failed = Step & Failure;
+export type Finished = PlanStep & { result: Result };
+export type Failed = PlanStep & Failure;
 
 /** A step's answer rests on what it was given, and the files made on the way are part of it. */
 function builtOn({ agent, reply }: Result, inputs: readonly Result[], made: readonly Result[]): Result {
@@ -22,12 +22,12 @@ function builtOn({ agent, reply }: Result, inputs: readonly Result[], made: read
   return { agent, reply: { ...reply, files, sources, basis } };
 }
 
-export class Progress {
+export class PlanRunner {
   readonly finished: Finished[] = [];
   /** Of the last plan. */
   failed: Failed[] = [];
   /** Of the last plan: the steps that needed a failed one. */
-  unstarted: Step[] = [];
+  unstarted: PlanStep[] = [];
   readonly #context: RequestContext;
 
   constructor(context: RequestContext) {
@@ -40,7 +40,7 @@ export class Progress {
   }
 
   /** Each step waits for its own inputs and for nothing else. A failure stops only the steps that need it. */
-  async run(plan: readonly Step[]): Promise<void> {
+  async run(plan: readonly PlanStep[]): Promise<void> {
     const { task, settings, earlier = [] } = this.#context;
     const steps = inOrder(plan);
     task.note("plan", {
@@ -49,9 +49,9 @@ export class Progress {
     const [answering, ...others] = lastSteps([...this.finished, ...steps]);
     const outcomes = new Map(this.finished.map(({ id, result }) => [id, Promise.resolve<Result | undefined>(result)]));
     const fetched = new Set<Result>();
-    const failures = new Map<Step, Failure>();
+    const failures = new Map<PlanStep, Failure>();
 
-    const perform = async (step: Step): Promise<Result | undefined> => {
+    const perform = async (step: PlanStep): Promise<Result | undefined> => {
       const given = await Promise.all([...new Set(step.needs)].map((id) => outcomes.get(id)));
       const inputs = given.filter((input) => input !== undefined);
       if (inputs.length < given.length) return undefined;
