@@ -131,6 +131,12 @@ test.for(Object.entries(REFERENCES))("%s says what the definitions say", ([path,
   expect(readFileSync(path, "utf8"), "Run `npm run docs`").toBe(freshPage(path, generate));
 });
 
+test("the manual's map leads to every page", () => {
+  const map = readFileSync("docs/README.md", "utf8");
+  const pages = PAGES.flatMap(({ path }) => /^docs\/(?!README)(.+)/.exec(path)?.[1] ?? []);
+  expect(pages.filter((page) => !map.includes(`](${page})`))).toEqual([]);
+});
+
 test("every link leads to a file and a heading", () => {
   const anchorOf = (heading: string) =>
     heading

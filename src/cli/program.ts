@@ -181,7 +181,10 @@ export function createProgram(): Command {
     .addOption(new Option("--rated <rating>", "only runs that their person rated so").choices(RATINGS))
     .option("--before <run>", "only runs begun before this one, for the next page", runIdOf)
     .addOption(
-      new Option("--stats", "count who asked, what it cost, and which checks and agents fail most often").implies({
+      new Option(
+        "--stats",
+        "count who asked, what it cost, and which checks and agents fail most often, over the latest 1000 runs unless --limit is given",
+      ).implies({
         limit: 1000,
       }),
     )
