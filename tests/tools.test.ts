@@ -174,6 +174,14 @@ test("an assistant takes a module's tools and its peers, and cites what a peer f
   expect(model.prompts[0]?.messages?.[0]).toMatchObject({ files: [{ name: "scan.png" }] });
 });
 
+test("a model cannot tell a peer that the work is a refactoring", async () => {
+  const coder: Agent = async ({ input }) => JSON.stringify(input.data);
+  const model = scriptedModel([calls(["ask_coder", { request: "Fix", data: { base: "main", refactor: true } }]), "Ok"]);
+  const members = { desk: { role: "assistant", tools: ["peers"], calls: ["coder"] }, coder };
+  await (await team(members, {}, { model: { desk: model } })).ask("Fix it");
+  expect(resultsIn(model.prompts[1]!)).toEqual(['{"base":"main"}']);
+});
+
 test("each call's messages are on record, each stored once and with no secret, across a restart", async () => {
   const solo = {
     code: using(

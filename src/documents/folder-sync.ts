@@ -1,11 +1,11 @@
 import { readFile } from "node:fs/promises";
-import { TeamError } from "../core/errors.ts";
+import { problemOf, TeamError } from "../core/errors.ts";
 import { sha256 } from "../core/ids.ts";
 import { causeOf, type Folder, type FolderFile, listFolder, type Problem } from "./folder.ts";
 import { formatOf } from "./format.ts";
 import type { DocumentIndex } from "./index/document-index.ts";
 import { type Entry, SHARED } from "./index/entry.ts";
-import { indexFile, problemOf, readingOf } from "./indexing.ts";
+import { indexFile, readingOf } from "./indexing.ts";
 import { isUnreadable, naming, READERS } from "./read.ts";
 
 export interface SyncReport {

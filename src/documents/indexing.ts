@@ -1,6 +1,5 @@
 /** One file's way into the index. */
 
-import type { TeamError } from "../core/errors.ts";
 import { sha256 } from "../core/ids.ts";
 import type { DocumentFile } from "./document.ts";
 import type { DocumentIndex, Draft, NewEntry } from "./index/document-index.ts";
@@ -18,10 +17,6 @@ type Slot = Pick<NewEntry, "scope" | "stamp" | "writtenAt">;
 
 export function readingOf(ocr: DocumentFile["ocr"]): string {
   return [VERSION, ...(ocr ?? [])].join(" ");
-}
-
-export function problemOf({ message, hint }: TeamError): string {
-  return hint ? `${message} ${hint}` : message;
 }
 
 /** Stores each piece, and completes `entry` from them. */

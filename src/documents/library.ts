@@ -1,7 +1,7 @@
 /** An agent's documents: its folder, which its clients share, and the files that people have handed it. */
 
 import { readFile } from "node:fs/promises";
-import { TeamError } from "../core/errors.ts";
+import { problemOf, TeamError } from "../core/errors.ts";
 import { sha256 } from "../core/ids.ts";
 import type { Embedder } from "../models/embedder.ts";
 import type { Folder } from "./folder.ts";
@@ -9,7 +9,6 @@ import type { SyncReport } from "./folder-sync.ts";
 import type { DocumentIndex } from "./index/document-index.ts";
 import { type Entry, type Scope, SHARED } from "./index/entry.ts";
 import { Indexer, type OnProgress } from "./indexer.ts";
-import { problemOf } from "./indexing.ts";
 import type { Question } from "./search/question.ts";
 import { type Ranking, search } from "./search/search.ts";
 import { catalogueOf, type Held, Shelf } from "./search/shelf.ts";

@@ -1,5 +1,5 @@
 import type { Step, Task } from "../agent/agent.ts";
-import { hasCode, messageOf, TeamError } from "../errors.ts";
+import { hasCode, messageOf, problemOf, TeamError } from "../errors.ts";
 import { type JsonObject, stableJson } from "../json.ts";
 import type { ToolCall } from "../model/model.ts";
 import { parseWith } from "../schema/standard-schema.ts";
@@ -102,7 +102,7 @@ export class ToolRunner {
   /** The text of an exception may hold anything, so the model gets it and the caller does not. */
   #failed(tool: Tool, error: unknown): string {
     const isOurs = error instanceof TeamError;
-    this.#task.warn(isOurs ? `${error.message} ${error.hint ?? ""}`.trim() : `The tool ${tool.name} failed.`);
+    this.#task.warn(isOurs ? problemOf(error) : `The tool ${tool.name} failed.`);
     if (!mayRepeatEffect(tool) || (isOurs && !error.uncertain)) return `Error: ${messageOf(error)}`;
     this.#inDoubt.add(tool.name);
     this.#task.warn(`It is not known whether the call of ${tool.name} took effect.`);

@@ -1,5 +1,5 @@
 import type { Probe } from "../../core/agent/define-agent.ts";
-import { messageOf, TeamError } from "../../core/errors.ts";
+import { problemOf } from "../../core/errors.ts";
 import type { RepositoryContext, RepositoryOptions } from "../../repository/options.ts";
 import { openRepository } from "../../repository/repository.ts";
 
@@ -21,7 +21,6 @@ export async function probeRepository(options: RepositoryOptions, context: Repos
       : "none, so the model's commands run with your own rights";
     return [...probes, { subject, ok: true, detail }];
   } catch (error) {
-    const detail = `${messageOf(error)} ${(error instanceof TeamError && error.hint) || ""}`;
-    return [...probes, { subject, ok: false, detail }];
+    return [...probes, { subject, ok: false, detail: problemOf(error) }];
   }
 }

@@ -3,13 +3,13 @@ import type { Task } from "../../core/agent/agent.ts";
 import type { TaskFile } from "../../core/agent/content.ts";
 import type { AgentContext, Download } from "../../core/agent/context.ts";
 import type { Erasable, Erased } from "../../core/agent/define-agent.ts";
-import { TeamError } from "../../core/errors.ts";
+import { problemOf, TeamError } from "../../core/errors.ts";
 import { derivedId, sha256 } from "../../core/ids.ts";
 import type { DocumentFile } from "../../documents/document.ts";
 import { MAX_FILE_BYTES } from "../../documents/format.ts";
 import type { DocumentIndex } from "../../documents/index/document-index.ts";
 import type { Entry, Scope } from "../../documents/index/entry.ts";
-import { indexFile, problemOf } from "../../documents/indexing.ts";
+import { indexFile } from "../../documents/indexing.ts";
 import type { Library } from "../../documents/library.ts";
 import { withDistinctNames } from "../attachments/distinct-names.ts";
 

@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
 import type { AgentContext } from "../../core/agent/context.ts";
 import type { Probe } from "../../core/agent/define-agent.ts";
-import { TeamError } from "../../core/errors.ts";
+import { problemOf, TeamError } from "../../core/errors.ts";
 import { listFolder } from "../../documents/folder.ts";
-import { problemOf } from "../../documents/indexing.ts";
 import { probeReaders } from "../permissions/readers.ts";
 import type { Options } from "./options.ts";
 

@@ -1,6 +1,6 @@
 import type { AgentContext } from "../../core/agent/context.ts";
 import type { Probe } from "../../core/agent/define-agent.ts";
-import { TeamError } from "../../core/errors.ts";
+import { problemOf, TeamError } from "../../core/errors.ts";
 import { withCopy } from "../../review/proof/change.ts";
 import { listed, PHRASES } from "../../review/proof/phrases.ts";
 import { runAtBase } from "../../review/proof/suite-run.ts";
@@ -29,7 +29,7 @@ export async function probeRepository(options: RepositoryReview, context: AgentC
     }
   } catch (error) {
     if (!(error instanceof TeamError)) throw error;
-    probes.push({ subject, ok: false, detail: `${error.message} ${error.hint ?? ""}`.trim() });
+    probes.push({ subject, ok: false, detail: problemOf(error) });
   }
   return probes;
 }

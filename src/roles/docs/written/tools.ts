@@ -3,12 +3,11 @@
 import * as z from "zod";
 import type { Task } from "../../../core/agent/agent.ts";
 import type { Source } from "../../../core/agent/content.ts";
-import { TeamError } from "../../../core/errors.ts";
+import { problemOf, TeamError } from "../../../core/errors.ts";
 import type { Json, JsonObject } from "../../../core/json.ts";
 import { defineTool, type Tool } from "../../../core/tools/tool.ts";
 import { ignore } from "../../../core/waiting.ts";
 import { sectionNumberOf } from "../../../documents/index/ids.ts";
-import { problemOf } from "../../../documents/indexing.ts";
 import { questionOf } from "../../../documents/search/question.ts";
 import { rankSections } from "../../../documents/search/sections.ts";
 import { type Held, Shelf } from "../../../documents/search/shelf.ts";
