@@ -58,8 +58,12 @@ export function nothingRecognised(): TeamError {
 
 const MAX_NAMED_LOSSES = 10;
 
+export function listOf(items: readonly (string | number)[], max: number): string {
+  return items.slice(0, max).join(", ") + (items.length > max ? " and more" : "");
+}
+
 /** `lost` holds phrases such as "a chart on slide 2". */
 export function omissionOf(lost: Set<string>): { omitted?: string } {
-  const list = [...lost].slice(0, MAX_NAMED_LOSSES).join(", ") + (lost.size > MAX_NAMED_LOSSES ? " and more" : "");
-  return lost.size > 0 ? { omitted: `${list} could not be read. Add what matters there as text or as a table.` } : {};
+  const list = listOf([...lost], MAX_NAMED_LOSSES);
+  return list ? { omitted: `${list} could not be read. Add what matters there as text or as a table.` } : {};
 }

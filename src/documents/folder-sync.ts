@@ -6,7 +6,7 @@ import { formatOf } from "./format.ts";
 import type { DocumentIndex } from "./index/document-index.ts";
 import { type Entry, SHARED } from "./index/entry.ts";
 import { indexFile, readingOf } from "./indexing.ts";
-import { isUnreadable, naming, READERS } from "./read.ts";
+import { isUnreadable, naming, PARALLEL_READS } from "./read.ts";
 
 export interface SyncReport {
   files: FolderFile[];
@@ -86,7 +86,7 @@ export function folderSync(
 
     const changed = gone.map(({ name }) => name);
     const queue = stale.values();
-    const lanes = Array.from({ length: READERS }, async () => {
+    const lanes = Array.from({ length: PARALLEL_READS }, async () => {
       for (const file of queue) {
         signal.throwIfAborted();
         const problem = await update(file, entries.get(file.name), signal);

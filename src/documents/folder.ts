@@ -47,21 +47,18 @@ export async function listFolder(folder: Folder): Promise<Listing> {
     const entries = (await readdir(dir, { withFileTypes: true })).filter(({ name }) => !IGNORED.test(name));
     const visits = entries.map(async (entry) => {
       const name = prefix + entry.name;
+      const skip = (why: string): void => void listing.problems.push({ name, message: `${name} ${why}.` });
       try {
         const path = entry.isSymbolicLink() ? await realpath(join(dir, entry.name)) : join(dir, entry.name);
         if (entry.isDirectory()) return await visit(root, path, `${name}/`);
-        if (!path.startsWith(join(root, sep)))
-          return void listing.problems.push({
-            name,
-            message: `${name} is skipped: it links to a place outside the folder.`,
-          });
+        if (!path.startsWith(join(root, sep))) return skip("is skipped: it links to a place outside the folder");
         const found = await stat(path);
         const stamp = `${found.size}:${found.mtimeMs}:${found.ctimeMs}`;
         const target = entry.isSymbolicLink() ? relative(root, path) : name;
         if (found.isFile() && !isPrivate(path, found))
           listing.files.push({ name, target, path, size: found.size, modifiedAt: found.mtimeMs, stamp });
       } catch (error) {
-        listing.problems.push({ name, message: `${name} cannot be read: ${causeOf(error)}.` });
+        skip(`cannot be read: ${causeOf(error)}`);
       }
     });
     await Promise.all(visits);

@@ -9,6 +9,9 @@ import type { DocumentIndex } from "./index/document-index.ts";
 
 export type OnProgress = (progress: IndexProgress) => void;
 
+/** What is done after each pass over the folder, such as embedding its new passages. */
+type FinishPass = (report: SyncReport, signal: AbortSignal, onProgress: OnProgress) => Promise<SyncReport>;
+
 /** A folder of up to this many files is checked before each question, and a larger one if its last check is older. */
 const SMALL_FOLDER = 300;
 const RECHECK_MS = 10_000;
@@ -21,7 +24,7 @@ export class Indexer {
   /** Those of them whose entries may be out of date. */
   pending = new Set<string>();
   readonly #sync: ReturnType<typeof folderSync> | undefined;
-  readonly #finish: (report: SyncReport, signal: AbortSignal, onProgress: OnProgress) => Promise<SyncReport>;
+  readonly #finish: FinishPass;
   readonly #closing = new AbortController();
   readonly #watchers = new Set<OnProgress>();
   #running: Promise<unknown> = Promise.resolve();
@@ -31,12 +34,7 @@ export class Indexer {
   /** When the pass that is under way began. */
   #passSince: number | undefined;
 
-  /** `finish` ends each pass. */
-  constructor(
-    index: DocumentIndex,
-    folder: Folder | undefined,
-    finish: (report: SyncReport, signal: AbortSignal, onProgress: OnProgress) => Promise<SyncReport>,
-  ) {
+  constructor(index: DocumentIndex, folder: Folder | undefined, finish: FinishPass) {
     this.#sync = folder && folderSync(index, folder);
     this.#finish = finish;
   }

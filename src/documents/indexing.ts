@@ -1,4 +1,4 @@
-/** One file's way into the index. */
+/** Reads one file into the index. */
 
 import { sha256 } from "../core/ids.ts";
 import type { DocumentFile } from "./document.ts";
@@ -40,10 +40,8 @@ export function indexFile(
 ): Promise<NewEntry> {
   return index.put(async (draft) => {
     const { name, bytes, mediaType, ocr } = file;
-    const entry: NewEntry = {
-      ...{ ...slot, name, digest: sha256(bytes), reading: readingOf(ocr) },
-      ...{ problem: null, passages: 0, profile: { mediaType } },
-    };
+    const empty = { problem: null, passages: 0, profile: { mediaType } };
+    const entry: NewEntry = { ...slot, ...empty, name, digest: sha256(bytes), reading: readingOf(ocr) };
     await readPassages(file, slot.scope, writerOf(draft, entry), signal);
     entry.profile.isSheet = isSheet(file);
     if (slot.scope !== SHARED) await draft.keepOriginal(bytes);
@@ -83,7 +81,7 @@ export async function rebuild(from: DocumentIndex, known: Entry, to: DocumentInd
   });
 }
 
-/** Brings the documents that people had an earlier version keep up to this one. */
+/** Indexes people's own documents again, where an earlier version read them. */
 export async function upgrade(index: DocumentIndex): Promise<void> {
   for (const known of await index.ownEntries())
     if (known.reading.split(" ")[0] !== VERSION) await rebuild(index, known, index);

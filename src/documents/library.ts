@@ -66,10 +66,8 @@ export class Library {
   ): Promise<Ranking & { warnings: string[] }> {
     const warnings: string[] = [];
     const meaning = await this.#withVectors(warnings, async (vectors) => {
-      await vectors.fill(
-        shelf.files.filter(({ scope }) => scope !== SHARED),
-        spending,
-      );
+      const own = shelf.files.filter(({ scope }) => scope !== SHARED);
+      await vectors.fill(own, spending);
       return shelf.size > 0 ? vectors.meaningOf(question.whole, spending) : undefined;
     });
     const ranking = await search(this.index, shelf, question, { meaning, meant });

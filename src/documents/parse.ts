@@ -1,6 +1,7 @@
 /** A file's bytes as a document. Only `read.ts` decides whether that may happen in the agent's own process. */
 
 import { messageOf, TeamError } from "../core/errors.ts";
+import { startOf } from "../core/text/excerpt.ts";
 import { type Document, type DocumentFile, unreadable } from "./document.ts";
 import { type Format, formatOf } from "./format.ts";
 import { readText } from "./formats/text.ts";
@@ -77,5 +78,5 @@ export async function parseDocument(file: DocumentFile, depth = 0): Promise<Docu
     );
   if (blocks.reduce((sum, { text }) => sum + text.length, 0) > MAX_TEXT_CHARS)
     throw unreadable(`it holds over ${MAX_TEXT_CHARS / 1e6} million characters`, "Split it into smaller files.");
-  return { ...document, ...(document.title && { title: printable(document.title).slice(0, MAX_TITLE_CHARS) }), blocks };
+  return { ...document, ...(document.title && { title: startOf(printable(document.title), MAX_TITLE_CHARS) }), blocks };
 }

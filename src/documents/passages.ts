@@ -1,3 +1,4 @@
+import { startOf } from "../core/text/excerpt.ts";
 import type { Block, Place } from "./document.ts";
 import { PASSAGES_OF_A_SECTION } from "./index/ids.ts";
 import { sentencesOf } from "./sentences.ts";
@@ -75,7 +76,7 @@ export function* passagesOf(blocks: Iterable<Block>): Iterable<Passage> {
       if (open) yield* piecesOf(passageOf(open));
       open = { text: lines, headings: "", place, repeated: goesOn ? header.length : 0, bodyChars: 0, header };
     }
-    if (level) trail.push({ text: text.slice(0, MAX_HEADING_CHARS).replace(/\p{Cs}/gu, ""), level });
+    if (level) trail.push({ text: startOf(text, MAX_HEADING_CHARS), level });
     else open.bodyChars += text.length;
     const headings = [place.attachment, place.sheet, ...trail.map((heading) => heading.text)];
     Object.assign(open, { place, header, headings: headings.filter(Boolean).join("\n") });

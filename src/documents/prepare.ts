@@ -13,7 +13,6 @@ export type Prepared = { passages: NewPassage[] } | { profile: Profile; omitted:
 const KEY_CHARS = 24;
 const PIECE_CHARS = 100_000;
 const OPENING_CHARS = 600;
-const MAX_TITLE_CHARS = 200;
 /** A table's rows repeat the names of its columns, so a small file can make a great deal of text. */
 const MAX_INDEXED_CHARS = 300_000_000;
 
@@ -48,7 +47,7 @@ export function* prepare(
   }
   if (piece.length > 0) yield { passages: piece };
   opening = opening.slice(0, OPENING_CHARS);
-  const title = about.title?.slice(0, MAX_TITLE_CHARS).replace(/[\p{Cs}\p{Cc}]/gu, " ");
+  const title = about.title?.replace(/\p{Cc}/gu, " ");
   const date = about.date ?? effectiveDate(opening);
   yield {
     profile: {

@@ -13,13 +13,13 @@ import type { RowPlace, SheetRow } from "./tables/rows-around.ts";
 
 type Limits = Omit<JobOptions<never>, "onPiece">;
 
-export const READERS: number = Math.min(2, availableParallelism());
+export const PARALLEL_READS: number = Math.min(2, availableParallelism());
 const TIME_LIMIT_MS = { plain: 120_000, ocr: 1_800_000 };
 /** Plain text up to this size is read in less time than a process takes to start. */
 const SMALL_TEXT_BYTES = 64 * 1024;
 
 /** One more than a folder's indexing takes, so that an attachment does not wait behind it. */
-const run = subprocessPool<typeof READING_JOBS>(() => packagePath("dist/reader-process.js"), READERS + 1);
+const run = subprocessPool<typeof READING_JOBS>(() => packagePath("dist/reader-process.js"), PARALLEL_READS + 1);
 
 function isSmallText(file: DocumentFile): boolean {
   const format = formatOf(file, file.bytes.length);

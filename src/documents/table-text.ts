@@ -1,5 +1,6 @@
 /** A table as text. Its header is written once, and `labelled` makes a row that can be read alone. */
 
+import { startOf } from "../core/text/excerpt.ts";
 import type { Block } from "./document.ts";
 
 export interface Table {
@@ -12,7 +13,7 @@ export interface Table {
 const MAX_NAME_CHARS = 120;
 
 const oneLine = (cell: string): string => cell.replace(/\s+/g, " ").trim();
-const nameOf = (column = ""): string => oneLine(column.slice(0, MAX_NAME_CHARS)).replace(/\p{Cs}/gu, "");
+const nameOf = (column = ""): string => oneLine(startOf(column, MAX_NAME_CHARS));
 
 function lineOf(cells: string[]): string {
   const shown = cells.slice(0, cells.findLastIndex(Boolean) + 1);

@@ -4,11 +4,11 @@ import { stemmer as arabic } from "@orama/stemmers/arabic";
 import { stemmer as english } from "@orama/stemmers/english";
 import { stemmer as russian } from "@orama/stemmers/russian";
 
-/** Cutting a stem here joins the inflections of languages that have no stemmer of their own. */
-const STEM_LETTERS = 6;
-/** The stems of English are known, and are kept whole. */
+/** The stems of English are known, and are kept whole. Any other is cut. */
 export type Spelling = "english" | "any";
 
+/** Cutting a stem here joins the inflections of languages that have no stemmer of their own. */
+const STEM_LETTERS = 6;
 const MAX_WORD_CHARS = 64;
 const MAX_REMEMBERED_STEMS = 100_000;
 

@@ -25,10 +25,16 @@ test("without clients, the console answers this machine and no other site's page
 
 test("with clients, each route needs a token, an upload an admin, and a cited page its run's owner", async () => {
   const pdf = readFileSync(new URL("../../examples/office/docs/handbook.pdf", import.meta.url));
-  const sources = ["handbook.pdf", "../outside.pdf", "notes.md"].map((file) => ({ file, page: 1 }));
+  const sources = ["handbook.pdf", "../outside.pdf", "notes.md", ".old/a.pdf"].map((file) => ({ file, page: 1 }));
   const agents = { shelf: { role: "docs", folder: "./docs" }, worker: PAIR.worker };
   const lead = `export default async (task) => ({ ...(await task.call("shelf", "leave")), sources: ${JSON.stringify(sources)} });`;
-  const files = { "docs/handbook.pdf": pdf, "outside.pdf": pdf, "docs/notes.md": "Notes", "lead.js": lead };
+  const files = {
+    "docs/handbook.pdf": pdf,
+    "outside.pdf": pdf,
+    "docs/notes.md": "Notes",
+    "lead.js": lead,
+    "docs/.old/a.pdf": pdf,
+  };
   const { url, dir, port } = await up(
     { lead: { run: "./lead.js", calls: ["shelf"] }, ...agents },
     { settings: CLIENTS, files },
@@ -54,7 +60,7 @@ test("with clients, each route needs a token, an upload an admin, and a cited pa
   const cited = (index: number, headers: object) => api(`runs/${task.id}/sources/${index}`, headers);
   expect(Buffer.from(await (await cited(0, FIRST)).arrayBuffer()).equals(pdf)).toBe(true);
   expect((await cited(0, SECOND)).status).toBe(404);
-  expect([(await cited(1, FIRST)).status, (await cited(2, FIRST)).status]).toEqual([204, 204]);
+  for (const index of [1, 2, 3]) expect((await cited(index, FIRST)).status).toBe(204);
 });
 
 test("the first load, font included, is under 250 kB", () => {

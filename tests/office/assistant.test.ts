@@ -99,6 +99,13 @@ test("an attachment of turn 1 is still before the model in turn 23", async () =>
   expect(messages.at(-1).content).toContain("950 euros");
 }, 60_000);
 
+test("a long file is cut between characters, with a warning in the asker's language", async () => {
+  const { server, running } = await assistant(() => "네.");
+  const { warnings } = await running.ask({ text: "읽어 줘", files: [attached("a.txt", `a${"😀".repeat(200_000)}`)] });
+  expect(/\p{Cs}/u.test(server.requests[0].messages.at(-1).content)).toBe(false);
+  expect(warnings).toEqual(["a.txt 파일이 길어 앞부분만 읽었습니다."]);
+});
+
 test("what does not fit is named, and the model can read it", async () => {
   const read = (input: object) => ({ name: "read_conversation_file", input });
   const toolCalls = [

@@ -46,3 +46,7 @@ export function renumberCitations(
   }
   return pieces.join("");
 }
+
+export function withoutCitations(text: string): string {
+  return renumberCitations(text, [], () => 0);
+}

@@ -39,11 +39,8 @@ function* rowsOf(text: string, delimiter: string): Generator<Row> {
   for (let start = 0, size = CHUNK_CHARS; start < text.length; ) {
     const isLast = start + size >= text.length;
     const parser = new Papa.Parser({ delimiter, newline: "\n" });
-    const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(
-      text.slice(start, start + size),
-      0,
-      !isLast,
-    );
+    const chunk = text.slice(start, start + size);
+    const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(chunk, 0, !isLast);
     // A stray mark makes one field of the rows that follow it.
     const open = errors.find(
       ({ code, row = 0 }) => code === "MissingQuotes" || data[row]?.some((field) => field.includes("\n")),

@@ -4,7 +4,8 @@ import { format } from "numfmt";
 import type { Block } from "../document.ts";
 import { wholeTable } from "./merged-table.ts";
 import { numeral } from "./numerals.ts";
-import { all, attribute, child, contentOf, type Element, type Link, nameOf, type Parent, type Parts } from "./ooxml.ts";
+import type { Links } from "./office-container.ts";
+import { all, attribute, child, contentOf, type Element, nameOf, type Parent, type Parts } from "./ooxml.ts";
 
 const NUMERALS = { alphaLc: "lowerLetter", alphaUc: "upperLetter", romanLc: "lowerRoman", romanUc: "upperRoman" };
 
@@ -70,12 +71,7 @@ function chartBlocks(chart: Parent): Block[] {
 }
 
 /** What a `graphicData` element shows from another part. Where nothing can be read, `lose` is told what it was. */
-export function graphicBlocks(
-  graphic: Element,
-  { xml }: Parts,
-  links: Map<string | undefined, Link>,
-  lose: (what: string) => void,
-): Block[] {
+export function graphicBlocks(graphic: Element, { xml }: Parts, links: Links, lose: (what: string) => void): Block[] {
   const [chart, diagram] = [child(graphic, "chart"), child(graphic, "relIds")];
   if (diagram) return [{ text: drawnText(xml(links.get(attribute(diagram, "dm"))?.path)) }];
   const blocks = chart ? chartBlocks(xml(links.get(attribute(chart, "id"))?.path)) : [];

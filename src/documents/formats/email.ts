@@ -40,28 +40,19 @@ const isContent = ({ mimeType, related, disposition, contentId }: Attachment): b
   !SIGNATURE.test(mimeType) &&
   !(mimeType.startsWith("image/") && contentId && (related || disposition !== "attachment"));
 
-async function messageOf({ bytes, ocr }: DocumentFile, read: ReadAttachment, lost: string[]): Promise<Document> {
+async function readMessage({ bytes, ocr }: DocumentFile, read: ReadAttachment, lost: string[]): Promise<Document> {
   const email = await PostalMime.parse(bytes, { forceRfc822Attachments: true });
   const [title, date] = [email.subject?.trim(), dayOf(email)];
-  const fields = Object.entries({
-    From: namesOf([email.from]),
-    To: namesOf(email.to),
-    Cc: namesOf(email.cc),
-    Date: date,
-  });
-  const envelope = fields.flatMap(([name, value]) => (value ? `${name}: ${value}` : []));
+  const fields = { From: namesOf([email.from]), To: namesOf(email.to), Cc: namesOf(email.cc), Date: date };
+  const envelope = Object.entries(fields).flatMap(([name, value]) => (value ? `${name}: ${value}` : []));
   if (!title && envelope.length === 0)
     throw unreadable("it has none of an e-mail's headers", "Save the message again from its mail program, as .eml.");
   const groups = [[{ text: title ?? "", level: 1 }, { text: envelope.join("\n") }], bodyOf(email)];
   for (const [at, { filename, mimeType, content }] of email.attachments.filter(isContent).entries()) {
     const name = filename?.slice(-MAX_NAME_CHARS) || `attachment ${at + 1}`;
     try {
-      const { blocks, omitted } = await read({
-        name,
-        bytes: Buffer.from(content as ArrayBuffer),
-        mediaType: mimeType,
-        ocr,
-      });
+      const attached = { name, bytes: Buffer.from(content as ArrayBuffer), mediaType: mimeType, ocr };
+      const { blocks, omitted } = await read(attached);
       groups.push(
         blocks.map((block) => ({ ...block, attachment: block.attachment ? `${name}/${block.attachment}` : name })),
       );
@@ -93,7 +84,7 @@ export async function readEmail(file: DocumentFile, read: ReadAttachment): Promi
   const lost: string[] = [];
   const messages: Document[] = [];
   for (const source of sources)
-    messages.push(await messageOf({ ...file, bytes: Buffer.from(source, "latin1") }, read, lost));
+    messages.push(await readMessage({ ...file, bytes: Buffer.from(source, "latin1") }, read, lost));
   const more = lost.length > MAX_NAMED_ATTACHMENTS ? ` So it is with ${lost.length - MAX_NAMED_ATTACHMENTS} more.` : "";
   return {
     ...(messages.length === 1 && messages[0]),

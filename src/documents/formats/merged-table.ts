@@ -2,7 +2,6 @@
 
 import type { Block } from "../document.ts";
 import { labelled, type Table, tableBlocks } from "../table-text.ts";
-import { headerOf } from "./table.ts";
 
 export interface MergedCell {
   text: string;
@@ -15,6 +14,8 @@ export interface MergedCell {
 /** A table with a longer cell lays out a page, and its cells are read as paragraphs. */
 const MAX_DATA_CELL_CHARS = 2000;
 const MAX_HEADER_ROWS = 5;
+/** Titles and notes stand above a header, but not this many. */
+const HEADER_WITHIN_ROWS = 10;
 /** A name or a merged cell is cut to this length wherever it is repeated. */
 const MAX_REPEATED_CHARS = 120;
 const MAX_HEADER_CHARS = 4000;
@@ -67,13 +68,22 @@ function headerRows(grid: MergedCell[][]): number | undefined {
   return depth > 0 ? Math.min(depth, MAX_HEADER_ROWS, grid.length - 1) : undefined;
 }
 
+/** For a table that marks no header: the first row of about its width, unless that holds data itself. Else -1. */
+function guessedHeader(rows: string[][]): number {
+  const named = rows.map((cells, at) => ({ at, names: cells.filter((cell) => cell.trim()) }));
+  const top = named.filter(({ names }) => names.length > 0).slice(0, HEADER_WITHIN_ROWS);
+  const width = Math.max(...top.map(({ names }) => names.length));
+  const first = top.find(({ names }) => names.length >= 2 && names.length > width / 2);
+  if (!first || first === top.at(-1)) return -1;
+  const figures = first.names.filter((name) => /^[^\p{L}]+$/u.test(name) && !/^\s*(19|20)\d\d\b/.test(name));
+  return figures.length * 2 >= first.names.length ? -1 : first.at;
+}
+
 export function mergedTableBlocks(rows: MergedCell[][]): Block[] {
   const all = spread(rows).filter((row) => row.some(({ text }) => text));
   // A cell across the whole top is the table's caption.
-  const start = Math.max(
-    all.findIndex((row) => row[0] !== row.at(-1)),
-    0,
-  );
+  const firstDivided = all.findIndex((row) => row[0] !== row.at(-1));
+  const start = Math.max(firstDivided, 0);
   const captions = [...new Set(all.slice(0, start).map(([cell]) => cell))].map((cell) => ({ text: cell?.text ?? "" }));
   const grid = all.slice(start);
   const depth = headerRows(grid);
@@ -85,7 +95,7 @@ export function mergedTableBlocks(rows: MergedCell[][]): Block[] {
   };
   const texts = grid.slice(depth).map((row) => row.map((cell, at) => (at > 0 && cell === row[0] ? "" : textOf(cell))));
   if (depth === undefined) {
-    const found = headerOf(texts);
+    const found = guessedHeader(texts);
     const above = texts.slice(0, Math.max(found, 0)).map((cells) => ({ text: labelled([], cells) }));
     return [...captions, ...above, ...wholeTable({ columns: texts[found] ?? [], rows: texts.slice(found + 1) })];
   }

@@ -1,25 +1,17 @@
 /** The parts of a Word or PowerPoint file. Elements go by local name, since a writer chooses its own prefixes. */
 
-import { posix } from "node:path";
 import { unzipSync } from "fflate";
 import { DomUtils, parseDocument } from "htmlparser2";
 import type { DocumentFile } from "../document.ts";
-import { officeArchive } from "./office-container.ts";
+import { type Links, linksOf, officeArchive } from "./office-container.ts";
 
 export type Element = ReturnType<typeof DomUtils.findAll>[number];
 export type Parent = Pick<Element, "children">;
 
-export interface Link {
-  /** The last word of the relationship's type, such as `chart`. */
-  type: string;
-  path: string;
-}
-
 export interface Parts {
   /** Empty for a part that the file lacks. */
   xml(path: string | undefined): Parent;
-  /** By their ids. Those of the file itself are at the path "". */
-  links(path: string): Map<string | undefined, Link>;
+  links(path: string): Links;
   /** The title in the file's properties. */
   title: string;
 }
@@ -53,14 +45,6 @@ export const contentOf = (element: Element | undefined): string => (element ? Do
 export function partsOf(file: DocumentFile): Parts {
   const parts = unzipSync(officeArchive(file), { filter: ({ name }) => /\.(xml|rels)$/.test(name) });
   const xml = (path = ""): Parent => parseDocument(new TextDecoder().decode(parts[path]), { xmlMode: true });
-  const links = (path: string): Map<string | undefined, Link> => {
-    const listed = all(xml(path.replace(/[^/]*$/, "_rels/$&.rels")), "Relationship");
-    return new Map(
-      listed.map(({ attribs: { Id, Type = "", Target = "" } }) => [
-        Id,
-        { type: posix.basename(Type), path: posix.resolve("/", posix.dirname(path), Target).slice(1) },
-      ]),
-    );
-  };
+  const links = (path: string): Links => linksOf(path, (listing) => parts[listing]);
   return { xml, links, title: contentOf(all(xml("docProps/core.xml"), "title")[0]) };
 }

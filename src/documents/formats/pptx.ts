@@ -2,6 +2,7 @@ import { type Block, type Document, type DocumentFile, omissionOf } from "../doc
 import { drawnText, graphicBlocks } from "./drawing.ts";
 import { titleOf } from "./headings.ts";
 import { mergedTableBlocks } from "./merged-table.ts";
+import { pathsOf } from "./office-container.ts";
 import { all, attribute, child, type Element, nameOf, type Parts, partsOf } from "./ooxml.ts";
 
 const PRESENTATION = "ppt/presentation.xml";
@@ -50,8 +51,7 @@ export function readPptx(file: DocumentFile): Document {
   const blocks = all(slides, "sldId").flatMap((entry, at) => {
     const path = links.get(attribute(entry, "id"))?.path;
     if (!path) return [];
-    const notes = [...parts.links(path).values()].filter(({ type }) => type === "notesSlide");
-    return [path, ...notes.map((link) => link.path)]
+    return [path, ...pathsOf(parts.links(path), "notesSlide")]
       .flatMap((page) => pageBlocks(parts, page, (what) => lost.add(`${what} on slide ${at + 1}`)))
       .map((block) => ({ ...block, slide: at + 1 }));
   });

@@ -1,8 +1,7 @@
-import { posix } from "node:path";
 import { unzipSync } from "fflate";
 import { type DocumentFile, unreadable } from "../document.ts";
 import type { Sheet, Workbook } from "../tables/sheet.ts";
-import { officeArchive } from "./office-container.ts";
+import { linksOf, officeArchive, pathsOf } from "./office-container.ts";
 import { cellText, sheetRows } from "./xlsx-rows.ts";
 import { readStyles } from "./xlsx-styles.ts";
 import { elementsOf, parseXml } from "./xml-stream.ts";
@@ -47,18 +46,12 @@ export function readXlsx(file: DocumentFile): Workbook {
     );
     return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   }
-  const linksOf = (path: string): { id: string | undefined; type: string; path: string }[] =>
-    elementsOf(part(path.replace(/[^/]*$/, "_rels/$&.rels")), "Relationship").map(({ Id, Type = "", Target = "" }) => ({
-      id: Id,
-      type: posix.basename(Type),
-      path: posix.resolve("/", posix.dirname(path), Target).slice(1),
-    }));
 
-  const main = linksOf("").find(({ type }) => type === "officeDocument")?.path ?? "xl/workbook.xml";
-  const [workbook, links] = [part(main), linksOf(main)];
+  const [main = "xl/workbook.xml"] = pathsOf(linksOf("", part), "officeDocument");
+  const [workbook, links] = [part(main), linksOf(main, part)];
   const listed = elementsOf(workbook, "sheet");
   if (listed.length === 0) throw new Error("it has no sheets");
-  const linked = (wanted: string): Buffer => part(links.find(({ type }) => type === wanted)?.path);
+  const linked = (type: string): Buffer => part(pathsOf(links, type)[0]);
   const from1904 = elementsOf(workbook, "workbookPr").some(({ date1904 }) => date1904 === "1" || date1904 === "true");
   const [strings, styles] = [sharedStrings(linked("sharedStrings")), readStyles(linked("styles"), from1904)];
   const visible = listed.filter(({ state = "visible" }) => state === "visible");
@@ -66,7 +59,7 @@ export function readXlsx(file: DocumentFile): Workbook {
   function* sheets(): Generator<Sheet> {
     for (const attributes of visible) {
       const id = Object.entries(attributes).find(([name]) => name.endsWith(":id"))?.[1];
-      const link = links.find((candidate) => candidate.id === id);
+      const link = links.get(id);
       if (link?.type === "worksheet")
         yield { name: cellText(attributes.name ?? ""), rows: sheetRows(part(link.path), strings, styles) };
     }

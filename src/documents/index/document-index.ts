@@ -69,13 +69,9 @@ export class DocumentIndex {
     try {
       const entry = await write(this.#draft(id));
       const { scope, name, stamp, digest, reading, problem, passages, writtenAt = Date.now(), profile } = entry;
+      const namesake = `scope = $1 AND name = $2 AND EXISTS (SELECT 1 FROM ${this.#documents} WHERE id = $3)`;
       await db.together([
-        this.#hide(
-          `scope = $1 AND name = $2 AND EXISTS (SELECT 1 FROM ${this.#documents} WHERE id = $3)`,
-          scope,
-          name,
-          id,
-        ),
+        this.#hide(namesake, scope, name, id),
         [
           `UPDATE ${this.#documents} SET scope = $2, name = $3, stamp = $4, digest = $5, reading = $6, problem = $7,
            passages = $8, written_at = $9, profile = $10 WHERE id = $1`,

@@ -68,11 +68,8 @@ export function fitsOf({ files }: Shelf, question: Question, { holders }: Postin
   const credited = new Set<Held>();
   for (const [at, date] of question.dates.toSorted().reverse().entries()) {
     const ofDate = files.filter((file) => isDated(file, date) && !credited.has(file));
-    credit(
-      ofDate,
-      at === 0 ? SHARE.date : SHARE.earlierDate,
-      [date.slice(0, 4)].filter((year) => !year.startsWith("-")),
-    );
+    const year = date.startsWith("-") ? [] : [date.slice(0, 4)];
+    credit(ofDate, at === 0 ? SHARE.date : SHARE.earlierDate, year);
     for (const file of ofDate) credited.add(file);
   }
   return fits;

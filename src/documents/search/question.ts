@@ -85,7 +85,7 @@ export function questionOf(asked: string, earlier = ""): Question {
   };
 }
 
-/** What it takes to single out one among `total`, is 1. */
+/** How telling a term is that `holding` of `total` have. It is about 1 for a term that singles one out. */
 export function rarity(holding: number, total: number): number {
   return Math.log((total + 1) / (holding + 0.5)) / Math.log(total + 1);
 }

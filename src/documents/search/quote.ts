@@ -1,3 +1,4 @@
+import { startOf } from "../../core/text/excerpt.ts";
 import { sentencesOf } from "../sentences.ts";
 import { statementsOf } from "../table-text.ts";
 import { termsOf } from "../terms.ts";
@@ -37,7 +38,7 @@ export function rowQuote(row: string, { weights, spelling }: Weighing): string {
   const kept = cells
     .sort((a, b) => b.weight - a.weight)
     .flatMap((cell) => {
-      const text = cell.text.slice(0, Math.max(0, Math.min(room, MAX_QUOTE_CHARS / 2))).replace(/\p{Cs}/gu, "");
+      const text = startOf(cell.text, Math.max(0, Math.min(room, MAX_QUOTE_CHARS / 2)));
       if (text !== cell.text && room < MAX_QUOTE_CHARS / 2) return [];
       room -= text.length + " … | ".length;
       return [{ ...cell, text: text === cell.text ? text : `${text}…` }];

@@ -86,16 +86,10 @@ async function rank(
   { meaning, meant = [] }: SearchOptions,
 ): Promise<Ranking> {
   const { terms, codes, spelling } = question;
+  const documents = shelf.files.map(({ id }) => id);
   const [postings, near] = await Promise.all([
     postingsOf(index, shelf, shelf.size > 0 ? [...terms.map(({ term }) => term), ...codes] : []),
-    meaning
-      ? index.vectors.nearest(
-          shelf.files.map(({ id }) => id),
-          meaning.model,
-          meaning.vector,
-          CANDIDATES.byMeaning,
-        )
-      : [],
+    meaning ? index.vectors.nearest(documents, meaning.model, meaning.vector, CANDIDATES.byMeaning) : [],
   ]);
   const weights = weightsOf(terms, postings.frequencies, shelf.size);
   const fits = fitsOf(shelf, question, postings);
@@ -139,9 +133,7 @@ export async function search(
   options: SearchOptions = {},
 ): Promise<Ranking> {
   const ranking = await rank(index, shelf, question, options);
-  const asWritten = respelt(
-    question,
-    ranking.hits.map(({ headings, text }) => `${headings}\n${text}`),
-  );
+  const texts = ranking.hits.map(({ headings, text }) => `${headings}\n${text}`);
+  const asWritten = respelt(question, texts);
   return asWritten ? rank(index, shelf, asWritten, options) : ranking;
 }

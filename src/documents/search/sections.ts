@@ -59,22 +59,17 @@ function candidatesOf(
   return [...new Set([...hits.map(({ id }) => sectionOf(id)), ...highest(scores, CANDIDATES)])];
 }
 
+/** The best first, where a match counts for less each time that a section ahead has it too. */
 function inTurn(scored: Scored[]): Section[] {
   const order: Section[] = [];
   const times = new Map<string, number>();
   const worthOf = ({ matches, factor }: Scored): number =>
     factor * sum([...matches].map(([key, score]) => score * REPEATED_MATCH ** (times.get(key) ?? 0)));
-  const left = new Set(
-    highest(
-      scored.map((one) => [one, worthOf(one)]),
-      2 * CANDIDATES,
-    ),
-  );
+  const worthiest = (among: Iterable<Scored>, count: number): Scored[] =>
+    highest(new Map([...among].map((one) => [one, worthOf(one)])), count);
+  const left = new Set(worthiest(scored, 2 * CANDIDATES));
   while (order.length < CANDIDATES) {
-    const [next] = highest(
-      [...left].map((one) => [one, worthOf(one)]),
-      1,
-    );
+    const [next] = worthiest(left, 1);
     if (!next || worthOf(next) === 0) break;
     left.delete(next);
     order.push(next.section);

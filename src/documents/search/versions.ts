@@ -88,7 +88,7 @@ export function isDated({ edition: { date } }: Versioned, asked: string): boolea
   return asked.startsWith("-") ? date.slice(4).startsWith(asked) : date.startsWith(asked) || asked.startsWith(date);
 }
 
-/** The version of `file` that a question means: the one that it dates or numbers, and otherwise the one in force. */
+/** The version that a question means: the one that it dates or numbers, and otherwise the one in force. */
 export function meantAmong<File extends Versioned>(versions: readonly File[], question: string): File | undefined {
   const { dates } = datesIn(question);
   const [number] = question.matchAll(NUMBER);

@@ -2,7 +2,7 @@
 
 import { type ChildProcess, fork } from "node:child_process";
 import { TeamError } from "../../core/errors.ts";
-import { abortable, concurrencyLimit } from "../../core/waiting.ts";
+import { abortable, concurrencyLimit, ignore, unawaited } from "../../core/waiting.ts";
 import type { JobReply, JobRequest, Jobs } from "./serve.ts";
 
 export interface JobOptions<Piece> {
@@ -44,7 +44,7 @@ export function subprocessPool<Table extends Jobs>(entry: () => string, size: nu
       execArgv: [`--max-old-space-size=${MEMORY_LIMIT_MB}`, "--max-semi-space-size=8"],
       serialization: "advanced",
       stdio: ["ignore", "ignore", "ignore", "ipc"],
-    }).on("error", () => {});
+    }).on("error", ignore);
   }
 
   /** An idle subprocess keeps nothing alive, and ends by itself when this process does. */
@@ -87,9 +87,7 @@ async function converse<Piece>(
   });
   const send = (request: JobRequest | "next"): Promise<JobReply<Piece>> => {
     const reply = new Promise<JobReply<Piece>>((resolve) => child.once("message", resolve).send(request));
-    const first = Promise.race([reply, ended]);
-    first.catch(() => {});
-    return first;
+    return unawaited(Promise.race([reply, ended]));
   };
   for (let coming = send(job); ; ) {
     const started = performance.now();

@@ -126,9 +126,9 @@ export class Column {
       return figure && numberOf(figure, own);
     };
     const value = (record: number): number | string | null | undefined =>
-      this.#read(record, parse, (stored, format) => {
-        return format?.kind === "date" || format?.kind === "time" ? undefined : (format?.typed(stored) ?? stored);
-      });
+      this.#read(record, parse, (stored, format) =>
+        format?.kind === "date" || format?.kind === "time" ? undefined : (format?.typed(stored) ?? stored),
+      );
     const doubtful = this.markVotes === 0 && !isSure ? this.#examples.figure : undefined;
     return { type: "number", value, remark: doubtful && `"${doubtful}" is read as ${parse(doubtful)}` };
   }

@@ -1,7 +1,7 @@
 /** The columns that SQL sees. A sheet's column gives one, and more where one would lose something. */
 
+import { excerpt } from "../../core/text/excerpt.ts";
 import type { Column, ColumnType, Reading } from "./column.ts";
-import { clipped } from "./sheet.ts";
 
 export interface Field {
   name: string;
@@ -13,11 +13,11 @@ export interface Field {
   value(record: number): number | string | null;
 }
 
-const MAX_LISTED = 5;
+export const MAX_LISTED = 5;
 const MAX_QUOTED_CHARS = 160;
 
 export function quoted(text: string): string {
-  return JSON.stringify(clipped(text, MAX_QUOTED_CHARS));
+  return JSON.stringify(excerpt(text, MAX_QUOTED_CHARS));
 }
 
 export function listed<T>(items: readonly T[], word: (item: T) => string): string {
@@ -55,7 +55,7 @@ export function fieldsOf({ name, column, reading, isFirst, rows }: Source): { fi
     value: (record) => (Number.isNaN(values[record]) ? null : (values[record] ?? null)),
   };
   const fields = [field];
-  if (/[^\p{L}\p{N} _/]/u.test(column.header)) field.header = clipped(column.header, MAX_QUOTED_CHARS);
+  if (/[^\p{L}\p{N} _/]/u.test(column.header)) field.header = excerpt(column.header, MAX_QUOTED_CHARS);
 
   const empty = isFirst && type === "text" ? rows.filter((_, record) => field.value(record) === null).length : 0;
   if (empty > 0) notes.push(`NULL in ${empty} of the rows, which may belong to the value above them`);

@@ -2,7 +2,7 @@
 
 import { lineText, rowText } from "./blocks.ts";
 import { Column } from "./column.ts";
-import { type Field, fieldsOf, listed, quoted } from "./fields.ts";
+import { type Field, fieldsOf, listed, MAX_LISTED, quoted } from "./fields.ts";
 import { distinct, identifier } from "./names.ts";
 import { columnLetters, type DecimalMark, type Row, spread } from "./sheet.ts";
 import { lastNamedColumn, type RowPart, type TableStart } from "./table-body.ts";
@@ -53,11 +53,9 @@ export class GatheredTable {
   #note(note: string | undefined, row: Row): void {
     if (!note) return;
     const rows = this.#noted.get(note) ?? [];
-    // Only the first few are quoted.
-    this.#noted
-      .set(note, rows)
-      .get(note)
-      ?.push(rows.length < 10 ? row : row.number);
+    // Only the first few are quoted, so the others need not be held in memory.
+    rows.push(rows.length < MAX_LISTED ? row : row.number);
+    this.#noted.set(note, rows);
   }
 
   typed(habit: DecimalMark): { fields: Field[]; notes: string[] } {
@@ -86,7 +84,9 @@ export class GatheredTable {
     const word = (row: Row | number): string =>
       typeof row === "number" ? `row ${row}` : `row ${row.number} ${quoted(rowText(row, headers))}`;
     const notes = [
-      ...(above.length > 0 ? [`Above the table: ${listed(above.slice(-5), (row) => quoted(lineText(row)))}.`] : []),
+      ...(above.length > 0
+        ? [`Above the table: ${listed(above.slice(-MAX_LISTED), (row) => quoted(lineText(row)))}.`]
+        : []),
       ...(header.length === 0 ? ["It has no header, so its columns are named by their letters."] : []),
       ...[...this.#noted].map(([note, rows]) => `${note}: ${listed(rows, word)}.`),
       ...made.flatMap((column) => column.notes),

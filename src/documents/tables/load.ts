@@ -2,6 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { renameSync, rmSync } from "node:fs";
+import { excerpt } from "../../core/text/excerpt.ts";
 import { Database } from "../../store/sqlite/database.ts";
 import { type DocumentFile, unreadable } from "../document.ts";
 import { formatOf } from "../format.ts";
@@ -12,7 +13,7 @@ import type { Field } from "./fields.ts";
 import { GatheredTable } from "./gathered-table.ts";
 import { partsOf } from "./layout.ts";
 import { distinct, words } from "./names.ts";
-import { clipped, rounded, type Sheet } from "./sheet.ts";
+import { rounded, type Sheet } from "./sheet.ts";
 import { createTable, type StoredTable } from "./stored.ts";
 
 const MAX_TABLES = 1000;
@@ -46,7 +47,7 @@ function examplesOf({ value }: Field, rows: number): string[] {
   for (let record = 0; record < Math.min(rows, EXAMPLES_WITHIN_ROWS) && examples.size < EXAMPLES; record += 1) {
     const found = value(record);
     if (typeof found === "number") examples.add(String(rounded(found)));
-    else if (found) examples.add(clipped(found, MAX_EXAMPLE_CHARS));
+    else if (found) examples.add(excerpt(found, MAX_EXAMPLE_CHARS));
   }
   return [...examples];
 }

@@ -1,5 +1,6 @@
+import { excerpt } from "../../core/text/excerpt.ts";
 import { partsOf } from "./layout.ts";
-import { clipped, type Row, shown, type Workbook } from "./sheet.ts";
+import { type Row, shown, type Workbook } from "./sheet.ts";
 
 const ROWS_EACH_SIDE = 5;
 const MAX_COLUMNS = 100;
@@ -19,7 +20,7 @@ export interface SheetRow {
 
 function sheetRow({ number, cells }: Row, isHeader: boolean): SheetRow {
   const texts: string[] = [];
-  for (const cell of cells) if (cell.column < MAX_COLUMNS) texts[cell.column] = clipped(shown(cell), MAX_CELL_CHARS);
+  for (const cell of cells) if (cell.column < MAX_COLUMNS) texts[cell.column] = excerpt(shown(cell), MAX_CELL_CHARS);
   return { number, isHeader, cells: Array.from(texts, (text = "") => text) };
 }
 

@@ -3,8 +3,9 @@
 import { pathToFileURL } from "node:url";
 import { messageOf, TeamError } from "../../core/errors.ts";
 import type { Json } from "../../core/json.ts";
+import { excerpt } from "../../core/text/excerpt.ts";
 import { Database, type SqlValue } from "../../store/sqlite/database.ts";
-import { clipped, rounded } from "./sheet.ts";
+import { rounded } from "./sheet.ts";
 import { checkSums, invalidQuery, notASelect } from "./statement.ts";
 import { createTable, type StoredTable } from "./stored.ts";
 
@@ -43,7 +44,7 @@ function limited(found: Iterable<SqlValue[]>, columns: string[]): Selection {
     const row = values.map(jsonOf).map((value) => {
       if (typeof value !== "string" || value.length <= MAX_VALUE_CHARS) return value;
       truncated = true;
-      return clipped(value, MAX_VALUE_CHARS);
+      return excerpt(value, MAX_VALUE_CHARS);
     });
     bytes += Buffer.byteLength(JSON.stringify(row));
     if (rows.length === MAX_ROWS || bytes > MAX_RESULT_BYTES) return { kind: "rows", columns, rows, truncated: true };
@@ -75,10 +76,8 @@ export function select(sql: string, sources: readonly Source[]): Selection {
     for (const db of [empty, filled]) db.exec(schema.join(";"));
     // A mistake or a missing table shows before any row is copied.
     empty.untrusted(sql, ALLOWED);
-    checkSums(
-      sql,
-      sources.flatMap(({ table }) => table.columns),
-    );
+    const known = sources.flatMap(({ table }) => table.columns);
+    checkSums(sql, known);
     const lost = sources.find((source) => !copied(filled, source));
     if (lost) return { kind: "lost", path: lost.path };
     const { columns, rows } = filled.untrusted(sql, ALLOWED);
@@ -94,7 +93,7 @@ export function select(sql: string, sources: readonly Source[]): Selection {
     );
     throw invalidQuery(
       `SQLite says: ${message.split(" - should this be")[0]?.slice(0, 300)}.`,
-      [clipped(columns.join(" "), MAX_HINT_CHARS), "Write SQLite's SQL, with text in single quotes."].join(" ").trim(),
+      [excerpt(columns.join(" "), MAX_HINT_CHARS), "Write SQLite's SQL, with text in single quotes."].join(" ").trim(),
     );
   } finally {
     empty.close();

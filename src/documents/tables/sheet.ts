@@ -82,7 +82,3 @@ export function spread({ cells }: Row, columns: ReadonlyMap<number, unknown>): C
 export function columnLetters(column: number): string {
   return (column < 26 ? "" : columnLetters(Math.floor(column / 26) - 1)) + String.fromCharCode(65 + (column % 26));
 }
-
-export function clipped(text: string, maxChars: number): string {
-  return text.length > maxChars ? `${text.slice(0, maxChars).replace(/\p{Cs}/gu, "")}…` : text;
-}

@@ -2,6 +2,7 @@
 
 import { hasCode, TeamError } from "../../core/errors.ts";
 import type { Json } from "../../core/json.ts";
+import { listOf } from "../document.ts";
 import { formatOf } from "../format.ts";
 import { runQuick, type SheetFile, TableCache } from "./cache.ts";
 import { FileNames, words } from "./names.ts";
@@ -104,19 +105,11 @@ export class Tables {
 
   async #select(sql: string, used: Named[], signal: AbortSignal): Promise<Selection> {
     const pieces: Selection[] = [];
-    await runQuick(
-      "select",
-      { sql, sources: used.map(({ source }) => source) },
-      {
-        signal,
-        timeLimitMs: this.#queryLimitMs,
-        overLimit: (limit) =>
-          new TeamError("query_too_costly", `The query takes over ${limit}.`, {
-            hint: "Give each join a condition, and each recursion an end.",
-          }),
-        onPiece: (piece) => void pieces.push(piece),
-      },
-    );
+    const hint = "Give each join a condition, and each recursion an end.";
+    const overLimit = (limit: string) => new TeamError("query_too_costly", `The query takes over ${limit}.`, { hint });
+    const onPiece = (piece: Selection): void => void pieces.push(piece);
+    const sources = used.map(({ source }) => source);
+    await runQuick("select", { sql, sources }, { signal, timeLimitMs: this.#queryLimitMs, overLimit, onPiece });
     return pieces[0] as Selection;
   }
 
@@ -131,14 +124,8 @@ export class Tables {
       const others = beside.map((other) => names.tableName(stem, other.suffix)).join(", ");
       const notes = others ? [...table.notes, `The sheet also has: ${others}.`] : table.notes;
       const columns = table.columns.map(({ unitsIn: _, ...column }) => column);
-      const info = {
-        name,
-        file: file.name,
-        ...(sheet && { sheet }),
-        rows,
-        columns,
-        ...(notes.length > 0 && { notes }),
-      };
+      const info: TableInfo = { name, file: file.name, ...(sheet && { sheet }), rows, columns };
+      if (notes.length > 0) info.notes = notes;
       return { info, source: { name, path: this.#cache.pathOf(file.digest), table } };
     });
   }
@@ -158,7 +145,7 @@ export class Tables {
     const likeness = (other: string): number => asked.filter((word) => other.includes(word)).length;
     const stems = [...names.byStem.keys()].filter((other) => other !== stem).sort((a, b) => likeness(b) - likeness(a));
     const known = [...tables.map(({ info }) => info.name), ...stems];
-    const listed = known.slice(0, MAX_SUGGESTIONS).join(", ") + (known.length > MAX_SUGGESTIONS ? " and more" : "");
+    const listed = listOf(known, MAX_SUGGESTIONS);
     throw invalidQuery(
       `There is no table ${written.slice(0, 200)}.`,
       listed ? `There are: ${listed}. A workbook's name is followed by its sheet's.` : "There are no tables to query.",

@@ -3,9 +3,16 @@ import type { TaskFile } from "../../core/agent/content.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
 import { TeamError } from "../../core/errors.ts";
 import { decodeText } from "../../core/text/encoding.ts";
+import { startOf } from "../../core/text/excerpt.ts";
+import { languageOf } from "../../core/text/language.ts";
 import { textOf } from "../../documents/table-text.ts";
 
 export type FileText = { name: string; text: string; cut: boolean; problem?: string };
+
+const IS_LONG = {
+  en: (name: string) => `${name} is long, so only its beginning was read as text.`,
+  ko: (name: string) => `${name} 파일이 길어 앞부분만 읽었습니다.`,
+};
 
 /** Code and markup are given as they are written, since a reader would drop their indentation and tags. */
 function plainText({ name, bytes }: TaskFile): string | undefined {
@@ -24,7 +31,7 @@ async function extract(
     const { readDocument } = await import("../../documents/read.ts");
     const text =
       plainText({ ...file, bytes }) ?? textOf((await readDocument({ name, mediaType, bytes }, signal)).blocks);
-    return { name, text: text.slice(0, maxChars), cut: text.length > maxChars };
+    return { name, text: startOf(text, maxChars), cut: text.length > maxChars };
   } catch (error) {
     if (!(error instanceof TeamError) || signal.aborted) throw error;
     return { name, text: "", cut: false, problem: error.message };
@@ -48,11 +55,11 @@ export async function textsOf(
   let left = maxChars;
   for (const [index, file] of texts.toSorted((a, b) => a.text.length - b.text.length).entries()) {
     const share = Math.floor(left / (texts.length - index));
-    Object.assign(file, { text: file.text.slice(0, share), cut: file.cut || file.text.length > share });
+    Object.assign(file, { text: startOf(file.text, share), cut: file.cut || file.text.length > share });
     left -= file.text.length;
   }
   for (const { name, cut, problem } of texts) {
-    if (problem || cut) task.warn(problem ?? `${name} is long, so only its beginning was read as text.`);
+    if (problem || cut) task.warn(problem ?? IS_LONG[languageOf(task.input.text)](name));
   }
   return texts;
 }

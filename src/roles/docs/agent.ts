@@ -30,10 +30,9 @@ export function docsAgent(library: Library, download: Download, options: Options
     const files = storable(task.input.files ?? []);
     if (files.length === 0) {
       if (task.skill === "index" || task.input.text.trim() === "") {
+        const lacking = task.skill === "index" ? "files" : "text";
         const hint = "Ask a question, or attach the files to index.";
-        throw new TeamError("invalid_params", `The message has no ${task.skill === "index" ? "files" : "text"}.`, {
-          hint,
-        });
+        throw new TeamError("invalid_params", `The message has no ${lacking}.`, { hint });
       }
       if (!task.hasModel && certaintyOf("keep", orderOf(task)) === "ordered") return askAgain(desk.words.noFiles);
     }

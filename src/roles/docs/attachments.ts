@@ -1,8 +1,8 @@
-import { readFile } from "node:fs/promises";
+/** Puts a message's files into the index, for a conversation or for a person. */
+
 import type { Task } from "../../core/agent/agent.ts";
 import type { TaskFile } from "../../core/agent/content.ts";
-import type { AgentContext, Download } from "../../core/agent/context.ts";
-import type { Erasable, Erased } from "../../core/agent/define-agent.ts";
+import type { Download } from "../../core/agent/context.ts";
 import { problemOf, TeamError } from "../../core/errors.ts";
 import { derivedId, sha256 } from "../../core/ids.ts";
 import type { DocumentFile } from "../../documents/document.ts";
@@ -13,13 +13,12 @@ import { indexFile } from "../../documents/indexing.ts";
 import type { Library } from "../../documents/library.ts";
 import { withDistinctNames } from "../attachments/distinct-names.ts";
 
-const CONVERSATION = "c";
+export const CONVERSATION = "c";
 const PERSON = "p";
 const DOWNLOAD_LIMITS = { timeoutMs: 60_000, maxBytes: MAX_FILE_BYTES };
 /** What is wrong with one file, and not with the agent. */
 const OF_ONE_FILE = /^(document_unreadable|package_missing|download_failed|address_not_allowed)$/;
 const MAX_NAME_CHARS = 500;
-const MAX_KEPT_IN_A_ROW = 200;
 
 interface Taking extends Pick<DocumentFile, "ocr">, Pick<Entry, "scope" | "stamp"> {
   download: Download;
@@ -34,58 +33,6 @@ export function conversationScope(task: Pick<Task, "conversation">): Scope {
 
 export function personScope(task: Pick<Task, "person">): Scope {
   return PERSON + derivedId(task.person);
-}
-
-/** An attachment is kept as long as the task that brought it. */
-export async function expireAttachments(
-  library: Library,
-  { keepMs, keepsTask, databaseUrl }: AgentContext,
-): Promise<void> {
-  const expired: Entry[] = [];
-  let keptInARow = 0;
-  // Tasks go about in their order, so the search ends where the oldest attachments are all still wanted.
-  for (const entry of (await library.index.ownEntries(CONVERSATION)).reverse()) {
-    const isOld = keepMs && entry.writtenAt < Date.now() - keepMs;
-    const isGone = isOld || (entry.stamp !== "" && !(await keepsTask(entry.stamp)));
-    if (isGone) expired.push(entry);
-    keptInARow = isGone ? 0 : keptInARow + Number(entry.stamp !== "");
-    if (keptInARow === MAX_KEPT_IN_A_ROW) break;
-  }
-  await library.remove(expired);
-  // A replica on another machine may have removed a sheet, of which this one has the tables on its own disk.
-  if (databaseUrl) await library.pruneTables();
-}
-
-/** The files that these tasks brought. One from a release that noted no task goes with its conversation. */
-export async function erasableIn(library: Library, erased: Erased): Promise<Erasable> {
-  const { index } = library;
-  const tasks = new Set(erased.tasks);
-  const conversations = new Set(erased.conversations.map((conversation) => conversationScope({ conversation })));
-  const goes = ({ scope, stamp }: Entry): boolean =>
-    tasks.has(stamp) ||
-    (conversations.has(scope) && (erased.isWhole || stamp === "")) ||
-    (erased.isWhole && scope === personScope(erased));
-  const entries = (await index.ownEntries()).filter(goes);
-  return {
-    names: [...new Set(entries.map(({ name }) => name))],
-    async erase() {
-      await index.remove([...entries, ...(await index.drafts()).filter(goes)]);
-      // Also where none is left, since a file that was forgotten or replaced is still in the free pages.
-      await library.prune();
-      await index.scrub();
-    },
-  };
-}
-
-/** A person's index may hold copies of the team's own files, from a release in which a files agent handed them out. */
-export async function removeCopies(library: Library, paths: readonly string[]): Promise<void> {
-  const read = await Promise.allSettled(paths.map((path) => readFile(path)));
-  const digests = read.flatMap((file) => (file.status === "fulfilled" ? [sha256(file.value)] : []));
-  await library.remove((await library.index.ownEntries()).filter(({ digest }) => digests.includes(digest)));
-}
-
-async function fetched(name: string, url: string, download: Download, signal: AbortSignal): Promise<DocumentFile> {
-  return { name, ...(await download(url, { signal, ...DOWNLOAD_LIMITS })) };
 }
 
 /** The files under names that can be stored, and that differ. */
@@ -121,8 +68,8 @@ export async function takeFiles(
   const taken: Taken = { names: [], warnings: [] };
   for (const { name, bytes, url = "", mediaType } of files) {
     try {
-      const file = bytes ? { name, bytes, mediaType } : await fetched(name, url, download, signal);
-      const { problem } = await indexFile(library.index, { scope, stamp }, { ...file, ocr }, signal);
+      const file = bytes ? { bytes, mediaType } : await download(url, { signal, ...DOWNLOAD_LIMITS });
+      const { problem } = await indexFile(library.index, { scope, stamp }, { name, ...file, ocr }, signal);
       taken.names.push(name);
       if (problem) taken.warnings.push(problem);
     } catch (error) {

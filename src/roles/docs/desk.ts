@@ -51,10 +51,8 @@ export class Desk {
   }
 
   async search(shelf: Shelf, question: Question, meant: readonly Held[], signal: AbortSignal): Promise<Ranking> {
-    const { warnings, ...ranking } = await this.library.search(shelf, question, meant, {
-      signal,
-      meter: this.task.meter,
-    });
+    const spending = { signal, meter: this.task.meter };
+    const { warnings, ...ranking } = await this.library.search(shelf, question, meant, spending);
     for (const warning of warnings) this.warnings.add(warning);
     return ranking;
   }
@@ -79,12 +77,7 @@ export class Desk {
   /** The files that the message names in full. */
   namedOn({ files }: Shelf): Held[] {
     if (!/\.\w/.test(this.task.input.text)) return [];
-    const named = new Set(
-      withNamesMarked(
-        this.task.input.text,
-        files.map(({ name }) => name),
-      ).named,
-    );
+    const named = new Set(withNamesMarked(this.task.input.text, namesOf(files)).named);
     const held = files.filter(({ name }) => named.has(name));
     return held.filter(({ scope }) => scope === held[0]?.scope);
   }
@@ -93,15 +86,12 @@ export class Desk {
   earlierOn(shelf: Shelf): { text: string; files: Held[] } {
     const turns = this.task.history.slice(-2);
     const cited = turns.at(-1)?.reply?.sources?.map(({ file }) => file) ?? [];
-    return {
-      text: turns
-        .map(({ input }) => input.text)
-        .reverse()
-        .join("\n"),
-      files: shelf.files.filter(({ name }) => cited.includes(name)),
-    };
+    const asked = turns.map(({ input }) => input.text).reverse();
+    return { text: asked.join("\n"), files: shelf.files.filter(({ name }) => cited.includes(name)) };
   }
 }
+
+export const namesOf = (files: readonly { name: string }[]): string[] => files.map(({ name }) => name);
 
 export function sourceOf({ file, place }: Pick<Found, "file" | "place">): Source {
   return { file: file.name, sha256: file.digest, ...place };

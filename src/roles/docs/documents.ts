@@ -54,7 +54,10 @@ export function documentsOf(
       return [...indexer.files.values()]
         .filter(({ name }) => library.shows(name, isReadable))
         .map(({ name, target, size, modifiedAt }) => ({
-          ...{ name, size, modifiedAt, readers: audienceOf([...new Set([name, target])]) },
+          name,
+          size,
+          modifiedAt,
+          readers: audienceOf([name, target]),
           ...stateOf(indexer.pending.has(name) ? undefined : entries.get(name)),
         }));
     },

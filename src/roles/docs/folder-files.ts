@@ -1,5 +1,5 @@
 import { link, lstat, mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, join, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import type { TaskFile } from "../../core/agent/content.ts";
 import { hasCode, TeamError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
@@ -78,11 +78,13 @@ export async function removeDocument(path: string, name: string): Promise<void> 
   );
 }
 
-/** A source is an agent's claim, so it opens nothing outside the folder, and none of the team's own files. */
+/** A source may bear any name, such as an attachment's. It opens no file that is hidden, outside or the team's own. */
 export async function loadDocument({ path: folder, privateFiles }: Folder, name: string): Promise<Buffer | undefined> {
   try {
     const top = await realpath(folder);
-    const path = await realpath(resolve(top, name));
+    const parts = relative(top, resolve(top, name)).split(sep);
+    if (parts.some((part) => IGNORED.test(part))) return undefined;
+    const path = await realpath(join(top, ...parts));
     if (path.startsWith(top + sep) && !privateFiles.matcher()(path, await stat(path))) return await readFile(path);
   } catch {
     // The file may be in another agent's folder, or have been an attachment.

@@ -10,7 +10,7 @@ import { nameToForget } from "../wording/documents.ts";
 import { withNamesMarked } from "../wording/effects.ts";
 import { FORGET, KEEP } from "./actions.ts";
 import { clashesIn, takeFiles } from "./attachments.ts";
-import type { Desk } from "./desk.ts";
+import { type Desk, namesOf } from "./desk.ts";
 import { type Effect, toForget, toKeep } from "./intent.ts";
 
 function stored(text: string, names: string[]): Reply {
@@ -28,13 +28,10 @@ export class Keeper {
     this.#download = download;
   }
 
-  /** Gives a reply where the message asks for no more than this, and otherwise the names that it can be asked about by. */
+  /** Indexes the files. Gives a reply if that is all that the message asks, and otherwise their names in the index. */
   async receive(files: TaskFile[]): Promise<Reply | string[]> {
     const { task, library, words, scopes } = this.#desk;
-    const effect = await toKeep(
-      task,
-      files.map(({ name }) => name),
-    );
+    const effect = await toKeep(task, namesOf(files));
     if (effect && (await this.#isWanted(effect, words.keep(effect.files)))) {
       const chosen = new Set(effect.files);
       return this.#keep(files.filter(({ name }) => chosen.has(name)));
@@ -50,14 +47,7 @@ export class Keeper {
     const { task, library, words, scopes } = this.#desk;
     const order = orderOf(task);
     const own = async () => (await Promise.all(scopes.map((scope) => library.index.entries(scope)))).flat();
-    const held = await task.step(
-      "list",
-      async () =>
-        withNamesMarked(
-          order,
-          (await own()).map(({ name }) => name),
-        ).named,
-    );
+    const held = await task.step("list", async () => withNamesMarked(order, namesOf(await own())).named);
     const unknown = held.length === 0 && nameToForget(order);
     if (unknown) return { text: words.notHeld(unknown) };
     const effect = await toForget(task, held);
@@ -92,12 +82,9 @@ export class Keeper {
     const replaces = clashing.length === 0 || (await task.approve(words.replace(clashing), { files: clashing }));
     const beside = new Set(replaces ? [] : clashing);
     const others = files.filter(({ name }) => !beside.has(name));
-    const renamed = withDistinctNames(
-      files.filter(({ name }) => beside.has(name)),
-      [...held, ...others.map(({ name }) => name)],
-    );
-    const kept = [...others, ...renamed];
-    const details = { files: kept.map(({ name }) => name) };
+    const namesakes = files.filter(({ name }) => beside.has(name));
+    const kept = [...others, ...withDistinctNames(namesakes, [...held, ...namesOf(others)])];
+    const details = { files: namesOf(kept) };
     const names = await task.act({ ...KEEP, details }, () => this.#take(scopes[1], kept));
     return stored(`${words.indexed(names)} ${words.keptForYou}`, names);
   }

@@ -10,10 +10,10 @@ import { upgrade } from "../../documents/indexing.ts";
 import { Library } from "../../documents/library.ts";
 import { readableBy } from "../permissions/readers.ts";
 import { docsAgent } from "./agent.ts";
-import { erasableIn, expireAttachments, removeCopies } from "./attachments.ts";
 import { documentsOf } from "./documents.ts";
 import { embedderOf } from "./embedder.ts";
 import type { Options } from "./options.ts";
+import { erasableIn, expireAttachments, removeCopies } from "./removal.ts";
 
 const EXPIRY_INTERVAL_MS = 60_000;
 

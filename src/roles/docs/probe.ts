@@ -13,14 +13,8 @@ export async function probe(
   if (folder === undefined) return [];
   try {
     const { files } = await listFolder({ path: resolve(dir, folder), privateFiles });
-    return [
-      { subject: folder, ok: true, detail: `${files.length} files` },
-      ...probeReaders(
-        readers,
-        files.map(({ name }) => name),
-        groups,
-      ),
-    ];
+    const names = files.map(({ name }) => name);
+    return [{ subject: folder, ok: true, detail: `${names.length} files` }, ...probeReaders(readers, names, groups)];
   } catch (error) {
     if (!(error instanceof TeamError)) throw error;
     return [{ subject: folder, ok: false, detail: problemOf(error) }];

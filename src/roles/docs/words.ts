@@ -31,6 +31,7 @@ const en = {
     `The closest passage, which is not an answer, is in ${place}:\n${quoted(quote)}`,
   needsModel: "This takes arithmetic over the documents, which needs a model. Set `model` in the team file.",
   moreFound: (count: number) => `More passages fit than the ${count} that are quoted. Ask about one part at a time.`,
+  cutShort: "The model's output limit cut the answer short.",
   noTools: "The model takes no tools, so it could not search further or calculate.",
   partlyRead: (files: string[]) =>
     `Only a part of these was read, so the answer may leave things out: ${listed(files)}.`,
@@ -68,6 +69,7 @@ export const WORDS: Record<Language, Words> = {
     closest: (place, quote) => `답은 아니지만 가장 가까운 내용입니다 (${place}):\n${quoted(quote)}`,
     needsModel: "문서의 내용을 계산해야 하는 질문이어서 모델이 필요합니다. 팀 파일에 `model`을 지정하세요.",
     moreFound: (count) => `관련 내용이 더 있지만 ${count}개만 인용했습니다. 나누어서 질문해 주세요.`,
+    cutShort: "모델의 출력 한도 때문에 답변이 중간에 끊겼습니다.",
     noTools: "모델이 도구를 지원하지 않아 추가 검색이나 계산을 하지 못했습니다.",
     partlyRead: (files) => `다음 파일은 일부만 읽었으므로 빠진 내용이 있을 수 있습니다: ${listed(files)}.`,
     onlyIn: (file, isPartial) => `${file}에만 있는 내용${isPartial ? " (일부)" : ""}:`,

@@ -4,7 +4,8 @@ import * as z from "zod";
 import type { Task } from "../../core/agent/agent.ts";
 import type { Source } from "../../core/agent/content.ts";
 import { stableJson } from "../../core/json.ts";
-import { References } from "./references.ts";
+import { splitCitations } from "../../core/text/citations.ts";
+import type { References } from "./references.ts";
 
 const source = z
   .object({
@@ -57,10 +58,9 @@ export function orderOf(task: Task): string {
 /** A finding's text, citing the shared references. One that cites none of its sources gets them all at its end. */
 export function citedText({ text, sources }: Finding, references: References): string {
   if (sources.length === 0) return text;
-  const own = new References();
-  own.adopt(text, sources);
   const adopted = references.adopt(text, sources).trim();
-  if (own.sources.length > 0) return adopted;
+  const cites = splitCitations(text, sources).some(({ numbers }) => numbers?.some((number) => sources[number - 1]));
+  if (cites) return adopted;
   // On the last line of a table or of code, the citation would become a part of it.
   const gap = /(\||```)$/.test(adopted) ? "\n\n" : " ";
   return `${adopted}${gap}[${[...new Set(sources.map((cited) => references.add(cited)))].join(", ")}]`;

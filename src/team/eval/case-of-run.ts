@@ -10,6 +10,7 @@ import { fromParts, withBytes } from "../../core/task/parts.ts";
 import type { RemoteTask } from "../../core/task/remote-task.ts";
 import { resultOf } from "../../core/task/result.ts";
 import type { Part } from "../../core/task/wire.ts";
+import { splitCitations } from "../../core/text/citations.ts";
 import type { TaskLog } from "../../store/task-log.ts";
 import { type RunStep, readInside } from "../state/inside.ts";
 import { type StoredRun, withRun } from "../state/runs.ts";
@@ -59,7 +60,9 @@ async function conversationOf(log: TaskLog, id: string): Promise<Said[]> {
 
 /** A model words an answer differently each time, and its figures least so. */
 function gistOf(text: string): string[] {
-  const plain = text.replace(/\[\d+(, ?\d+)*\]/g, "\n");
+  const plain = splitCitations(text)
+    .map((piece) => (piece.numbers ? "\n" : piece.text))
+    .join("");
   const figures = [...new Set(plain.match(/\b\d+(?:[.,]\d+)*/g))].slice(0, MAX_FIGURES);
   const opening = plain.trim().split("\n")[0]?.split(" ").slice(0, OPENING_WORDS).join(" ").trim();
   return figures.length > 0 ? figures : opening ? [opening] : [];

@@ -1,6 +1,7 @@
 import { type Document, type DocumentFile, omissionOf } from "../../document.ts";
 import { graphicBlocks } from "../drawing.ts";
 import { outlined, type Ranked, rankOf, TITLE_RANK } from "../headings.ts";
+import { pathsOf } from "../office-container.ts";
 import { all, attribute, child, childrenOf, contentOf, type Element, nameOf, type Parent, partsOf } from "../ooxml.ts";
 import { numberer } from "./numbering.ts";
 import { isOn, stylesOf } from "./styles.ts";
@@ -23,12 +24,11 @@ function bodySizeOf(paragraphs: Paragraph[]): number {
 /** Tracked changes are read as accepted. */
 export function readDocx(file: DocumentFile): Document {
   const parts = partsOf(file);
-  const main = [...parts.links("").values()].find(({ type }) => type === "officeDocument")?.path ?? "word/document.xml";
+  const [main = "word/document.xml"] = pathsOf(parts.links(""), "officeDocument");
   const [body] = all(parts.xml(main), "body");
   if (!body) throw new Error("it has no body");
   const links = parts.links(main);
-  const linked = (kind: string): Parent[] =>
-    [...links.values()].flatMap(({ type, path }) => (type === kind ? parts.xml(path) : []));
+  const linked = (type: string): Parent[] => pathsOf(links, type).map(parts.xml);
   const styles = stylesOf(linked("styles")[0] ?? { children: [] });
   const numberOf = numberer(linked("numbering")[0] ?? { children: [] }, styles);
   const listed = NOTE_KINDS.flatMap((kind) => all(linked(`${kind}s`)[0], kind));

@@ -27,6 +27,7 @@ const require = createRequire(import.meta.url);
 
 function runsOf({ words, text, baseline }: Tesseract.Line, size: number): Run[] {
   const runs: Run[] = [];
+  const y = (baseline.y0 + baseline.y1) / 2;
   let read = 0;
   for (const word of words) {
     // A Korean word comes in syllables, and only the line's text tells where the spaces are.
@@ -38,15 +39,7 @@ function runsOf({ words, text, baseline }: Tesseract.Line, size: number): Run[] 
     const [last, { x0: left, x1: right }] = [runs.at(-1), word.bbox];
     if (last && left - last.right < size * MAX_WORD_GAP)
       Object.assign(last, { text: last.text + joint + word.text, right });
-    else
-      runs.push({
-        text: word.text.replace(LONE_DOLLAR, "$"),
-        left,
-        right,
-        y: (baseline.y0 + baseline.y1) / 2,
-        size,
-        bold: false,
-      });
+    else runs.push({ text: word.text.replace(LONE_DOLLAR, "$"), left, right, y, size, bold: false });
   }
   return runs;
 }
@@ -111,11 +104,8 @@ export async function withOcr<Result>(
   const worker = await started(languages);
   try {
     return await use(async (picture, page) => {
-      const { data } = await worker.recognize(
-        Buffer.from(picture),
-        { rotateAuto: true },
-        { text: false, blocks: true },
-      );
+      const wanted = { text: false, blocks: true };
+      const { data } = await worker.recognize(Buffer.from(picture), { rotateAuto: true }, wanted);
       return pageOf(data, page);
     });
   } finally {

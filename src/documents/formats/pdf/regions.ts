@@ -19,7 +19,7 @@ function isProse(runs: Run[]): boolean {
   return full.length >= MIN_COLUMN_LINES && full.length * 2 >= lines.length;
 }
 
-/** The stretches of lines that leave a gutter free just left of `x`, tallest first. */
+/** The stretches of lines that leave a gutter free just left of `x`. */
 function bandsAt(lines: Line[], x: number): { from: number; to: number; x: number }[] {
   const crossings = lines.flatMap((line, at) => (line.some((run) => run.left < x && run.right > x) ? [at] : []));
   return [-1, ...crossings]

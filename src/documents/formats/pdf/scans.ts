@@ -1,6 +1,6 @@
 /** The pages that are pictures: read by OCR where that is on, and otherwise named. */
 
-import { type DocumentFile, nothingRecognised, OCR_HINT } from "../../document.ts";
+import { type DocumentFile, listOf, nothingRecognised, OCR_HINT } from "../../document.ts";
 import { type Recognise, withOcr } from "../ocr/recognise.ts";
 import type { PageText } from "./layout.ts";
 import { textOf } from "./lines.ts";
@@ -55,11 +55,8 @@ export async function readScans(
     if (ocr.length > 0 && lost.length > 0)
       lost = (await withOcr(ocr, (recognise) => lostOf(suspects, Infinity, recognise))).filter(isScan);
     if (lost.length === 0) return undefined;
-    const list =
-      lost
-        .slice(0, MAX_NAMED_PAGES)
-        .map((at) => at + 1)
-        .join(", ") + (lost.length > MAX_NAMED_PAGES ? " and more" : "");
+    const numbers = lost.map((at) => at + 1);
+    const list = listOf(numbers, MAX_NAMED_PAGES);
     const subject = lost.length > 1 ? `pages ${list} are` : `page ${list} is`;
     return ocr.length > 0
       ? `${subject} damaged, or without text that OCR can read. ${nothingRecognised().hint}`

@@ -34,7 +34,7 @@ export const gapsOf = (line: Run[]): Span[] =>
 /** The figures after a line's label. None if they are all years, which head columns. */
 export function amountsOf(line: Line): Run[] {
   const figures = line.slice(1).filter(({ text }) => isFigure(text));
-  return figures.every(({ text }) => YEAR.test(text) || /^\(\d\)$|^\(\d\) /.test(text) === null) ? [] : figures;
+  return figures.every(({ text }) => YEAR.test(text)) ? [] : figures;
 }
 
 /** Whether a line of one run goes from a row's first cell on into its second, as running text does. */

@@ -6,7 +6,6 @@ import { INTERLEAVED } from "./table-bounds.ts";
 import type { Cell, GridLine } from "./table-grid.ts";
 
 // In multiples of the font size.
-
 const MAX_WRAP_STEP = 1.6;
 const MIN_WRAPPED_WIDTH = 7;
 const MAX_TIGHT_STEP = 1.45;

@@ -36,8 +36,8 @@ export function textLayerReader(): (page: PdfPage) => Promise<PageText> {
   const boldness = new Map<string, boolean>();
   let drawn = 0;
 
-  async function learnFonts(page: PdfPage, fonts: string[]): Promise<void> {
-    const unknown = new Set(fonts.filter((font) => !boldness.has(font)));
+  async function learnFonts(page: PdfPage, items: { fontName: string }[]): Promise<void> {
+    const unknown = new Set(items.map(({ fontName }) => fontName).filter((font) => !boldness.has(font)));
     if (unknown.size === 0 || drawn++ >= MAX_DRAWN_PAGES) return;
     await page.getOperatorList({ annotationMode: 0 }).catch(() => {});
     for (const font of unknown)
@@ -48,10 +48,7 @@ export function textLayerReader(): (page: PdfPage) => Promise<PageText> {
     const { transform, height } = page.getViewport({ scale: 1 });
     const [a = 1, b = 0, c = 0, d = 1, e = 0, f = 0] = transform;
     const items = (await page.getTextContent()).items.flatMap((item) => ("str" in item && item.str.trim() ? item : []));
-    await learnFonts(
-      page,
-      items.map(({ fontName }) => fontName),
-    );
+    await learnFonts(page, items);
     // Text is laid out in the direction in which it is written, whichever way the page is turned.
     const byDirection = new Map<number, Run[]>();
     for (const item of items) {

@@ -15,7 +15,7 @@ import {
 } from "../../wording/documents.ts";
 import { keyWordsOf } from "../../wording/key-words.ts";
 import { goesOn, refersBack } from "../../wording/sentences.ts";
-import { type Desk, sourceOf } from "../desk.ts";
+import { type Desk, namesOf, sourceOf } from "../desk.ts";
 import { sectionsIn, summarised } from "../meant.ts";
 import { changesOf } from "./changes.ts";
 import { answersByItem, MAX_GATHERED } from "./gather.ts";
@@ -38,14 +38,14 @@ async function opening(desk: Desk, shelf: Shelf, file: Held): Promise<Quoted> {
   return { text: quote, basis: "documents", sources, ...(!isWhole && { warning: desk.words.opening }) };
 }
 
-/** Those that stand beside the best: as good, or from a later file, which may have changed what it says. */
-function withRivals([best, ...others]: [Judged, ...Judged[]]): Judged[] {
-  if (!best.isOfRules) return [best];
+/** The best answer, with those that are as good or from a later file, which may have changed what it says. */
+function withRivals([best, ...others]: Judged[]): Judged[] {
+  if (!best?.isOfRules) return best ? [best] : [];
   const isLater = ({ file }: Judged): boolean =>
     best.file.edition.date.includes("-") && file.edition.date > best.file.edition.date;
   const rivals = others.filter(
     (other) =>
-      other.missing <= best.missing &&
+      other.missing.length <= best.missing.length &&
       other.quote !== best.quote &&
       (other.evidence >= TIE.share * best.evidence || isLater(other)),
   );
@@ -74,28 +74,16 @@ function gathered(desk: Desk, shelf: Shelf, lists: Quotation[][]): Quoted | unde
   return isCut ? { ...reply, warning: desk.words.moreFound(passages.size) } : reply;
 }
 
-async function find(desk: Desk, shelf: Shelf, names: string[], signal: AbortSignal): Promise<Quoted> {
-  const { task, words } = desk;
-  const { text } = task.input;
-  const attached = desk.attachmentsOn(shelf, names);
-  const subject = summarySubject(text);
-  const [whole] = subject === undefined ? [] : summarised(desk, shelf, subject, attached);
-  if (whole) return opening(desk, shelf, whole);
-
+/** Searches for what is `asked`, and judges the hits. `meant` are the files that the asker attached, named or pointed at. */
+async function lookUp(desk: Desk, shelf: Shelf, attached: Held[], signal: AbortSignal, subject?: string) {
+  const { text } = desk.task.input;
   const points = pointsAtAttachment(text);
   const named = desk.namedOn(shelf);
   const latest = points && attached.length === 0 ? desk.attachmentsOn(shelf).slice(0, 1) : [];
   const meant = [...new Set([...attached, ...named, ...latest])];
-  const asked =
-    subject ||
-    withoutFraming(
-      text,
-      named.map(({ name }) => name),
-    );
+  const asked = subject || withoutFraming(text, namesOf(named));
   const earlier = goesOn(text) ? desk.earlierOn(shelf) : { text: "", files: [] };
   const ranking = await desk.search(shelf, questionOf(asked, earlier.text), [...meant, ...earlier.files], signal);
-  const changes = asksForChanges(text) && (await changesOf(desk, ranking));
-  if (changes) return changes;
 
   // Someone who attaches or names a file asks about it.
   const own = ranking.hits.filter(({ file }) => meant.includes(file));
@@ -109,27 +97,43 @@ async function find(desk: Desk, shelf: Shelf, names: string[], signal: AbortSign
     .map((hit) =>
       judge(hit, ranking, { isMeant: own.includes(hit), isSubject: subjects.includes(hit.file), referred }),
     );
-  const [best, ...more] = judged.filter(({ isAnswer }) => isAnswer);
-  const [closest] = judged.toSorted((a, b) => a.missing - b.missing);
-  const isOnSheet = [best?.file ?? closest?.file, ...(best ? [] : [...meant, ...ranking.fits.keys()])].some(
-    (file) => file?.profile.isSheet,
-  );
-  const isLookUp = best !== undefined && withRivals([best, ...more]).length === 1;
-  if (needsArithmetic(text, isOnSheet, isLookUp ? best.quote : "")) return { text: words.needsModel, basis: "none" };
+  return { asked, meant, ranking, judged };
+}
+
+async function answerOf(desk: Desk, shelf: Shelf, names: string[], signal: AbortSignal): Promise<Quoted> {
+  const { task, words } = desk;
+  const { text } = task.input;
+  const attached = desk.attachmentsOn(shelf, names);
+  const subject = summarySubject(text);
+  const [whole] = subject === undefined ? [] : summarised(desk, shelf, subject, attached);
+  if (whole) return opening(desk, shelf, whole);
+
+  const { asked, meant, ranking, judged } = await lookUp(desk, shelf, attached, signal, subject);
+  const changes = asksForChanges(text) && (await changesOf(desk, ranking));
+  if (changes) return changes;
+
+  const answers = judged.filter(({ isAnswer }) => isAnswer);
+  const [best] = answers;
+  const quoted = withRivals(answers);
+  const [closest] = judged.toSorted((a, b) => a.missing.length - b.missing.length);
+  const concerned = best ? [best.file] : [closest?.file, ...meant, ...ranking.fits.keys()];
+  const isOnSheet = concerned.some((file) => file?.profile.isSheet);
+  if (needsArithmetic(text, isOnSheet, quoted.length === 1 ? best?.quote : ""))
+    return { text: words.needsModel, basis: "none" };
   if (subject || task.attached.gather) {
-    const isCovered = best?.missing === 0 || meant.length > 0 || !task.attached.gather;
+    const isCovered = best?.missing.length === 0 || meant.length > 0 || !task.attached.gather;
     const byItem = isCovered ? [] : await answersByItem(desk, shelf, asked, signal);
-    const reply = gathered(desk, shelf, [best ? [best, ...more] : [], ...byItem]);
+    const reply = gathered(desk, shelf, [answers, ...byItem]);
     if (reply) return reply;
   }
-  if (best) return quoting(desk, shelf, withRivals([best, ...more]));
+  if (best) return quoting(desk, shelf, quoted);
   if (meant[0] && (subject !== undefined || asksToSee(text))) return opening(desk, shelf, meant[0]);
   const offered = closest && words.closest(sourceLabel(sourceOf(closest)), closest.quote);
   return { text: offered ? `${words.nothing}\n\n${offered}` : words.nothing, basis: "none" };
 }
 
 export async function quotedAnswer(desk: Desk, attached: string[]): Promise<Reply> {
-  const { warning, ...reply } = await desk.step("quote", (shelf, signal) => find(desk, shelf, attached, signal));
+  const { warning, ...reply } = await desk.step("quote", (shelf, signal) => answerOf(desk, shelf, attached, signal));
   if (warning) desk.task.warn(warning);
   return reply;
 }

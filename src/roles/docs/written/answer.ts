@@ -4,6 +4,8 @@ import type { Reply } from "../../../core/agent/content.ts";
 import { hasCode, messageOf } from "../../../core/errors.ts";
 import type { Json } from "../../../core/json.ts";
 import type { ChatMessage, Generation } from "../../../core/model/model.ts";
+import { splitCitations, withoutCitations } from "../../../core/text/citations.ts";
+import { startOf } from "../../../core/text/excerpt.ts";
 import { languageOf } from "../../../core/text/language.ts";
 import { questionOf } from "../../../documents/search/question.ts";
 import type { Shelf } from "../../../documents/search/shelf.ts";
@@ -54,7 +56,8 @@ async function gather(
   const subject = summarySubject(text);
   const whole = subject === undefined ? [] : summarised(desk, shelf, subject, attached);
   const excerpts = new Excerpts(shelf, chars);
-  let [isSure, sheets] = [true, whole];
+  let isSure = true;
+  let sheets = whole;
   if (whole.length > 0) await offerWhole(desk, shelf, whole, excerpts);
   else {
     const meant = [...new Set([...attached, ...desk.namedOn(shelf)])];
@@ -68,17 +71,13 @@ async function gather(
     sheets = [...near, ...ranking.hits.slice(0, 10).map(({ file }) => file), ...fitting, ...small];
   }
   const tables = await tablesIn(desk, shelf, sheets, signal);
-  return {
-    excerpts: [...excerpts.taken.values()],
-    tables,
-    whole: whole.map(({ name }) => name),
-    isSure,
-    isEmpty: shelf.size === 0,
-  };
+  const isEmpty = shelf.size === 0;
+  return { excerpts: [...excerpts.taken.values()], tables, whole: whole.map(({ name }) => name), isSure, isEmpty };
 }
 
+/** An earlier answer's numbers would point at this prompt's passages, so they are dropped. */
 function earlierMessages({ task }: Desk): ChatMessage[] {
-  const cut = (text: string): string => text.slice(0, MAX_EARLIER_CHARS).replace(/\p{Cs}| ?\[\d+(?:, ?\d+)*\]/gu, "");
+  const cut = (text: string): string => withoutCitations(startOf(text, MAX_EARLIER_CHARS));
   return task.history.slice(-EARLIER_TURNS).flatMap(({ input, reply }): ChatMessage[] =>
     input.text && reply?.text
       ? [
@@ -99,7 +98,7 @@ function replyOf(desk: Desk, written: Generation, evidence: Evidence, citations:
   if (cited.length === 0 && evidence.isSure && citations.first) cited.push(citations.first);
   if (cited.length === 0 && !written.toolsCalled) return nothing;
 
-  if (written.truncated) task.warn("The model's output limit cut the answer short.");
+  if (written.truncated) task.warn(words.cutShort);
   const unread = evidence.whole.filter(
     (file) => citations.shareOf(file) < 1 && !cited.some(({ source }) => source.query && source.file === file),
   );
@@ -113,10 +112,9 @@ function replyOf(desk: Desk, written: Generation, evidence: Evidence, citations:
     const others = excerpt?.versions.filter(unnamed) ?? [];
     return others.length > 0 ? words.versions(source.file ?? "", others, excerpt?.replacedBy) : "";
   });
+  const statements = text.split(/(?<=\]\.?)\s|\n/);
   const sources = cited.map((shown, at) => {
-    const citing = text
-      .split(/(?<=\]\.?)\s|\n/)
-      .filter((part) => new RegExp(`\\[(?:\\d+, )*${at + 1}[,\\]]`).test(part));
+    const citing = statements.filter((part) => splitCitations(part).some(({ numbers }) => numbers?.includes(at + 1)));
     return withQuote(shown, `${citing.join(" ") || text}\n${task.input.text}`);
   });
   return { text: [text, ...new Set(notes.filter(Boolean))].join("\n\n"), basis: "documents", sources };

@@ -1,6 +1,7 @@
-/** Fills a prompt with sections, and keeps what a journal needs of them. */
+/** Fills a prompt with sections, in a form that a step can record. */
 
 import type { Source } from "../../../core/agent/content.ts";
+import { startOf } from "../../../core/text/excerpt.ts";
 import { languageOf } from "../../../core/text/language.ts";
 import type { Ranking } from "../../../documents/search/search.ts";
 import { rankSections, type Section } from "../../../documents/search/sections.ts";
@@ -51,19 +52,19 @@ export class Excerpts {
   offer(section: Section): boolean {
     const { id, file, place, headings, passages } = section;
     if (this.taken.has(id)) return true;
-    const text =
-      this.taken.size === 0 ? section.text.slice(0, this.#room - OVERHEAD_CHARS).replace(/\p{Cs}/gu, "") : section.text;
+    const text = this.taken.size === 0 ? startOf(section.text, this.#room - OVERHEAD_CHARS) : section.text;
     const chars = text.length + OVERHEAD_CHARS;
     if (chars > this.#room || (place.row !== undefined && this.taken.size > 0 && chars > this.#roomForRows))
       return false;
     this.#room -= chars;
     if (place.row !== undefined) this.#roomForRows -= chars;
+    const unsaid = headings.split("\n").filter((heading) => heading !== place.sheet && !text.includes(heading));
     this.taken.set(id, {
-      ...{ id, source: sourceOf(section), text, passages: [passages.length, file.passages] },
-      under: headings
-        .split("\n")
-        .filter((heading) => heading !== place.sheet && !text.includes(heading))
-        .join(" > "),
+      id,
+      source: sourceOf(section),
+      text,
+      passages: [passages.length, file.passages],
+      under: unsaid.join(" > "),
       ...this.#shelf.otherVersionsOf(file),
     });
     return true;
@@ -99,11 +100,8 @@ export async function offerBest(
 
   const language = languageOf(question.text);
   const inLanguage = shelf.files.filter(({ profile }) => languageOf(profile.opening ?? "") === language);
-  const rest = [...new Set([...ranked.map(({ file }) => file), ...inLanguage, ...shelf.files])].slice(
-    0,
-    MAX_FILES_READ_WHOLE,
-  );
-  for (const file of rest) {
+  const rest = new Set([...ranked.map(({ file }) => file), ...inLanguage, ...shelf.files]);
+  for (const file of [...rest].slice(0, MAX_FILES_READ_WHOLE)) {
     const { chars = 0, isSheet } = file.profile;
     if (isSheet || chars > 2 * excerpts.room || !shelf.isMeantVersion(file, question.text)) continue;
     for (const section of await sectionsIn(desk, shelf, file, numbersFrom(1, SECTIONS_READ_AT_ONCE)))

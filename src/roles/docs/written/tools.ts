@@ -5,13 +5,13 @@ import type { Task } from "../../../core/agent/agent.ts";
 import type { Source } from "../../../core/agent/content.ts";
 import { problemOf, TeamError } from "../../../core/errors.ts";
 import type { Json, JsonObject } from "../../../core/json.ts";
+import { excerpt } from "../../../core/text/excerpt.ts";
 import { defineTool, type Tool } from "../../../core/tools/tool.ts";
 import { ignore } from "../../../core/waiting.ts";
 import { sectionNumberOf } from "../../../documents/index/ids.ts";
 import { questionOf } from "../../../documents/search/question.ts";
 import { rankSections } from "../../../documents/search/sections.ts";
 import { type Held, Shelf } from "../../../documents/search/shelf.ts";
-import { clipped } from "../../../documents/tables/sheet.ts";
 import type { QueryResult, SheetFile } from "../../../documents/tables/tables.ts";
 import type { Desk } from "../desk.ts";
 import { numbersFrom, sectionsIn } from "../meant.ts";
@@ -31,7 +31,7 @@ type Finding = { excerpts?: Excerpt[]; queried?: Source[]; rest?: JsonObject };
 /** An ellipsis stands wherever something is left out, since a figure that is cut short reads as another. */
 function resultQuote({ columns, rows }: Omit<QueryResult, "tables">): string {
   const lines = [columns, ...rows.slice(0, MAX_QUOTED_ROWS)].map((cells) => cells.join(" | "));
-  return clipped([...lines, ...(rows.length > MAX_QUOTED_ROWS ? ["…"] : [])].join("\n"), MAX_QUOTE_CHARS);
+  return excerpt([...lines, ...(rows.length > MAX_QUOTED_ROWS ? ["…"] : [])].join("\n"), MAX_QUOTE_CHARS);
 }
 
 /** A model also names a file as a passage's "from" does, or gives a folder or a part of a name. */
@@ -67,8 +67,8 @@ async function sectionOfPage(desk: Desk, shelf: Shelf, file: Held, page: number)
   let [low, high] = [1, (file.profile.sections ?? 0) + 1];
   while (low < high) {
     const middle = Math.floor((low + high) / 2);
-    const [{ place } = { place: undefined }] = await sectionsIn(desk, shelf, file, [middle]);
-    if ((place?.page ?? place?.slide ?? page) < page) low = middle + 1;
+    const [section] = await sectionsIn(desk, shelf, file, [middle]);
+    if ((section?.place.page ?? section?.place.slide ?? page) < page) low = middle + 1;
     else high = middle;
   }
   return low;
@@ -119,13 +119,8 @@ export function toolsOf(desk: Desk, citations: Citations, chars: number): Tool[]
         const ranking = await desk.search(name ? new Shelf(files) : whole, questionOf(query), files, signal);
         const excerpts = new Excerpts(whole, chars);
         const sections = await rankSections(desk.library.index, ranking, []);
-        const taken = sections.filter((section) => excerpts.offer(section));
-        const tables = await tablesIn(
-          desk,
-          whole,
-          taken.map(({ file }) => file),
-          signal,
-        );
+        const taken = sections.filter((section) => excerpts.offer(section)).map(({ file }) => file);
+        const tables = await tablesIn(desk, whole, taken, signal);
         return { excerpts: [...excerpts.taken.values()], rest: tables.length > 0 ? { tables } : {} };
       },
     ),

@@ -79,7 +79,9 @@ export function renderDocx(markdown: string): Promise<string> {
   const title = xmlSafe(/^# +(.+)/m.exec(text)?.[1] ?? "");
   return Packer.toBase64String(
     new Document({
-      ...{ title, creator: "a2a-team", lastModifiedBy: "a2a-team" },
+      title,
+      creator: "a2a-team",
+      lastModifiedBy: "a2a-team",
       // An English report may quote Korean, so the title decides.
       styles: stylesFor(languageOf(title || text)),
       numbering: lists.options,
