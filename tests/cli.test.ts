@@ -84,7 +84,11 @@ test("--file goes in and --out comes out, never outside its folder or over a fil
   const { json } = await cli(dir, ["ask", "copy", "--file", "메모.txt", "--out", "out", "--json"]);
   expect(readFileSync(join(dir, "out/sub/메모.txt"), "utf8")).toBe("내용");
   expect((await cli(dir, ["show", json.run, "--out", "out"])).stderr).toContain("file_exists");
-  expect((await cli(dir, ["show", json.run, "--out", "out", "--force", "--json"])).json).toEqual(json);
+  expect((await cli(dir, ["show", json.run, "--out", "out", "--force", "--json"])).json).toEqual({
+    ...json,
+    person: "local",
+    rating: null,
+  });
   expect((await cli(dir, ["ask", "escape", "--out", "out"])).stderr).toContain("file_name_unsafe");
   expect(existsSync(join(dir, "outside.txt"))).toBe(false);
 });
