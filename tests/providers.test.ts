@@ -390,6 +390,17 @@ test("content that comes as a list of parts is the text, with or without a reaso
   expect((await answerOf("compatible", [reply])).result).toMatchObject({ text: "All words.", error: null });
 });
 
+test("a text that was cut inside a character is sent well formed", async () => {
+  const cut = "ok 😀".slice(0, -1);
+  const messages: Prompt["messages"] = [
+    { role: "user", text: cut },
+    { role: "assistant", text: "", toolCalls: [{ id: "1", name: "order", input: nails }] },
+    { role: "tool", toolCallId: "1", text: cut },
+  ];
+  const { seen } = await answerOf("anthropic", [{ text: "fine" }], { system: cut, messages, tools: TOOLS });
+  expect(JSON.stringify(seen[0]!.body).match(/ok \uFFFD/g)).toHaveLength(3);
+});
+
 test("list prices know of the cache", async () => {
   const { result } = await answerOf("anthropic", [{ text: "fine" }], {}, { name: "anthropic/claude-sonnet-4-5" });
   expect(result.usage.costUsd).toBeCloseTo((200 * 3 + 800 * 0.3 + 50 * 15) / 1e6, 10);

@@ -31,10 +31,8 @@ export class GraphEvents extends BaseCallbackHandler {
   ): Promise<void> {
     const { ls_provider: provider = "unknown", ls_model_name: model = "unknown" } = rest[3] ?? {};
     const prompt = messages.flat().map((message) => message.text);
-    this.#open.set(
-      run,
-      await this.#task.meter(`${PROVIDERS[String(provider)] ?? provider}/${model}`, prompt.join("\n")),
-    );
+    const name = `${PROVIDERS[String(provider)] ?? provider}/${model}`;
+    this.#open.set(run, await this.#task.meter(name, prompt.join("\n")));
   }
 
   override handleLLMEnd({ generations }: LLMResult, run: string): void {

@@ -5,7 +5,9 @@ import {
   type CheckpointMetadata,
   type CheckpointTuple,
 } from "@langchain/langgraph";
+import type { TaskFile } from "../core/agent/content.ts";
 import { isObject } from "../core/json.ts";
+import { readable } from "../core/task/parts.ts";
 import type { Records } from "../store/store.ts";
 
 const SPACE = "langgraph";
@@ -50,21 +52,21 @@ export class RecordSaver extends BaseCheckpointSaver {
 
   /** Whether this task has saved anything in the thread. */
   async hasBegun(thread: string): Promise<boolean> {
-    return (await this.#records.get(SPACE, this.#headKey(thread, ""))) !== undefined;
+    return (await this.#read(this.#headKey(thread, ""))) !== undefined;
   }
 
   /** Chooses where the branch starts. A request that is run again starts where it did the first time. */
   async begin(thread: string, request: string, isAgain: boolean): Promise<void> {
     const key = keyOf(thread, "base", request);
-    this.#base = isAgain ? await this.#records.get(SPACE, key) : undefined;
-    this.#base ??= (await this.#records.get(SPACE, keyOf(thread, "concluded"))) ?? "";
-    await this.#records.put(SPACE, key, this.#base, this.#taskId);
+    this.#base = isAgain ? await this.#read(key) : undefined;
+    this.#base ??= (await this.#read(keyOf(thread, "concluded"))) ?? "";
+    await this.#write(key, this.#base);
   }
 
   /** Makes this task's branch the one that the thread's next task starts from. */
   async conclude(thread: string): Promise<void> {
-    const head = await this.#records.get(SPACE, this.#headKey(thread, ""));
-    if (head) await this.#records.put(SPACE, keyOf(thread, "concluded"), head, this.#taskId);
+    const head = await this.#read(this.#headKey(thread, ""));
+    if (head) await this.#write(keyOf(thread, "concluded"), head);
   }
 
   async getTuple(config: RunnableConfig): Promise<CheckpointTuple | undefined> {
@@ -72,9 +74,9 @@ export class RecordSaver extends BaseCheckpointSaver {
     const { thread, ns, id: named } = placeOf(config);
     const id =
       named ??
-      (await this.#records.get(SPACE, this.#headKey(thread, ns))) ??
-      (ns === "" ? (this.#base ?? (await this.#records.get(SPACE, keyOf(thread, "concluded")))) : undefined);
-    const stored = id && (await this.#records.get(SPACE, keyOf(thread, "checkpoint", ns, id)));
+      (await this.#read(this.#headKey(thread, ns))) ??
+      (ns === "" ? (this.#base ?? (await this.#read(keyOf(thread, "concluded")))) : undefined);
+    const stored = id && (await this.#read(keyOf(thread, "checkpoint", ns, id)));
     return stored ? this.#tuple(thread, ns, stored) : undefined;
   }
 
@@ -104,8 +106,8 @@ export class RecordSaver extends BaseCheckpointSaver {
   async put(config: RunnableConfig, checkpoint: Checkpoint, metadata: CheckpointMetadata): Promise<RunnableConfig> {
     const { thread, ns, id: parent } = placeOf(config);
     const saved = await this.#encode({ checkpoint, metadata, parent } satisfies Saved);
-    await this.#records.put(SPACE, keyOf(thread, "checkpoint", ns, checkpoint.id), saved, this.#taskId);
-    await this.#records.put(SPACE, this.#headKey(thread, ns), checkpoint.id, this.#taskId);
+    await this.#write(keyOf(thread, "checkpoint", ns, checkpoint.id), saved);
+    await this.#write(this.#headKey(thread, ns), checkpoint.id);
     return configOf(thread, ns, checkpoint.id);
   }
 
@@ -116,17 +118,20 @@ export class RecordSaver extends BaseCheckpointSaver {
     const places = writes.map(([channel]) => SPECIAL_WRITES[channel] ?? 0);
     for (const place of new Set(places)) {
       const group = writes.filter((_, index) => places[index] === place).map((write): Write => [node, ...write]);
-      await this.#records.put(
-        SPACE,
-        keyOf(thread, "writes", ns, id, node, place),
-        await this.#encode(group),
-        this.#taskId,
-      );
+      await this.#write(keyOf(thread, "writes", ns, id, node, place), await this.#encode(group));
     }
   }
 
   async deleteThread(thread: string): Promise<void> {
     for (const { key } of await this.#records.list(SPACE, keyOf(thread))) await this.#records.delete(SPACE, key);
+  }
+
+  #read(key: string): Promise<string | undefined> {
+    return this.#records.get(SPACE, key);
+  }
+
+  async #write(key: string, value: string): Promise<void> {
+    await this.#records.put(SPACE, key, value, this.#taskId);
   }
 
   #headKey(thread: string, ns: string): string {
@@ -162,6 +167,5 @@ function withBuffers(value: unknown): unknown {
   if (!isObject(value) || Object.getPrototypeOf(value) !== Object.prototype) return value;
   if (value.type === "Buffer" && Array.isArray(value.data)) return Buffer.from(value.data as number[]);
   const copy = Object.fromEntries(Object.entries(value).map(([name, item]) => [name, withBuffers(item)]));
-  const { bytes } = copy;
-  return Buffer.isBuffer(bytes) ? Object.defineProperty(copy, "read", { value: async () => bytes }) : copy;
+  return Buffer.isBuffer(copy.bytes) ? readable(copy as unknown as TaskFile) : copy;
 }

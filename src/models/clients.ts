@@ -1,6 +1,6 @@
 /** Each provider's AI SDK model, loaded on first use, with the defaults that suit a journalled call. */
 
-import type { LanguageModelV3, LanguageModelV3CallOptions } from "@ai-sdk/provider";
+import type { LanguageModelV3, LanguageModelV3CallOptions, ProviderV3 } from "@ai-sdk/provider";
 import { messageOf } from "../core/errors.ts";
 import { isObject, type JsonObject } from "../core/json.ts";
 import { ModelError } from "../core/model/model-error.ts";
@@ -38,9 +38,14 @@ const ANTHROPIC_OUTPUT_TOKENS = 16_000;
 export const OLLAMA_URL = "http://127.0.0.1:11434";
 
 /** The address may be given with or without the API's own path. */
-export function withPath(url: string | undefined, path: string): string | undefined {
-  const base = url?.replace(/\/+$/, "");
-  return base === undefined || base.endsWith(path) ? base : base + path;
+export function withPath(url: string, path: string): string {
+  const base = url.replace(/\/+$/, "");
+  return base.endsWith(path) ? base : base + path;
+}
+
+export async function googleProvider({ key, url }: ModelSettings, fetch: Connection["fetch"]): Promise<ProviderV3> {
+  const { createGoogleGenerativeAI } = await import("@ai-sdk/google");
+  return createGoogleGenerativeAI({ apiKey: key || "none", baseURL: url && withPath(url, "/v1beta"), fetch });
 }
 
 type Factory = (id: string, settings: ModelSettings, connection: Connection) => Promise<Client>;
@@ -68,15 +73,15 @@ const FACTORIES: Record<Provider, Factory> = {
     });
     return { model: provider.chatModel(id), defaults: { strictJsonSchema: false } };
   },
-  async anthropic(id, { key, url }, { fetch }) {
+  async anthropic(id, { key, url = process.env.ANTHROPIC_BASE_URL }, { fetch }) {
     const { createAnthropic } = await import("@ai-sdk/anthropic");
-    const baseURL = withPath(url ?? process.env.ANTHROPIC_BASE_URL, "/v1");
-    const model = createAnthropic({ apiKey: key || "none", baseURL, fetch })(id);
+    const model = createAnthropic({ apiKey: key || "none", baseURL: url ? withPath(url, "/v1") : undefined, fetch })(
+      id,
+    );
     return { model, outputLimit: (wanted = ANTHROPIC_OUTPUT_TOKENS) => wanted };
   },
-  async google(id, { key, url }, { fetch }) {
-    const { createGoogleGenerativeAI } = await import("@ai-sdk/google");
-    const model = createGoogleGenerativeAI({ apiKey: key || "none", baseURL: withPath(url, "/v1beta"), fetch })(id);
+  async google(id, settings, { fetch }) {
+    const model = (await googleProvider(settings, fetch)).languageModel(id);
     // Its enforced schemas cannot say "any keys", and would leave such an object empty. It is held to JSON alone.
     return { model, defaults: { structuredOutputs: false } };
   },

@@ -1,18 +1,17 @@
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
-import { hasCode, messageOf, TeamError } from "../core/errors.ts";
-import { derivedId, newId } from "../core/ids.ts";
+import { hasCode, TeamError } from "../core/errors.ts";
 import type { CompleteOptions, Completion, Model, Prompt } from "../core/model/model.ts";
 import { ModelError } from "../core/model/model-error.ts";
 import { estimatePromptTokens } from "../core/model/prompt.ts";
 import type { ModelSettings } from "../core/model/providers.ts";
 import { abortable, MAX_TIMER_MS } from "../core/waiting.ts";
 import { type Client, clientFor, type ImportModule, type OpenAiApi, providerOptions } from "./clients.ts";
+import { completionOf } from "./completion.ts";
 import { contextFull, failureOf } from "./failures.ts";
 import { watchedFetch } from "./fetch.ts";
 import { messagesOf } from "./messages.ts";
-import { providerDataOf } from "./provider-data.ts";
-import { Reply } from "./reply.ts";
-import { stopOf } from "./stop-reasons.ts";
+import { originOf } from "./provider-data.ts";
+import { StreamedReply } from "./streamed-reply.ts";
 import { portableSchema } from "./tool-schema.ts";
 
 /** A model that has shown that it is at work may then think for this long without a word. */
@@ -44,10 +43,6 @@ function otherForm(form: Form, prompt: Prompt, refusal: string): Form | undefine
   return undefined;
 }
 
-function originOf({ name, url }: ModelSettings): string {
-  return derivedId(name, url);
-}
-
 async function requestOf(
   prompt: Prompt,
   client: Client,
@@ -77,46 +72,6 @@ async function requestOf(
   };
 }
 
-function completionOf(settings: ModelSettings, reply: Reply, warnings: string[]): Completion {
-  const { name } = settings;
-  const { text, toolCalls, invalidToolCalls, tokens, stop: reason } = reply;
-  const charged = reply.hasOutput || tokens ? { tokens } : undefined;
-  // Some compatible servers give no reason, and their usage then shows that they finished.
-  const onlyLacksReason = !!tokens?.outputTokens && /without a finish reason/.test(messageOf(reply.error));
-  const hasReason = reason && (reason.raw !== undefined || !["other", "error"].includes(reason.unified));
-  if (!onlyLacksReason && (reply.error || !hasReason)) {
-    const cause = reply.error ?? "the response ended before the model had finished";
-    throw failureOf(settings, cause, reply.hasOutput ? charged : undefined);
-  }
-  const stop = hasReason ? stopOf(reason) : "finished";
-  const named = `it stopped with "${reason?.raw ?? reason?.unified}"`;
-  if (stop === "context") throw contextFull(name, named, charged);
-  if (stop === "error") throw failureOf(settings, named, charged);
-  if (stop === "declined") {
-    const word = reason?.raw && reason.raw !== "stop" ? reason.raw : "refusal";
-    throw new ModelError(
-      "model_refused",
-      `${name} declined to answer, or its provider blocked it: it stopped with "${word}".`,
-      {
-        hint: "Change the request, or use another model.",
-        charged,
-      },
-    );
-  }
-  if (stop === "unknown") warnings.push(`${name}'s answer may be incomplete: ${named}.`);
-  const lostCall = stop === "bad call" || (reason?.unified === "tool-calls" && toolCalls.length === 0);
-  if (lostCall && invalidToolCalls.length === 0) invalidToolCalls.push({ id: newId(), name: "", arguments: "" });
-  return {
-    text,
-    toolCalls,
-    truncated: stop === "length",
-    tokens,
-    warnings: [...warnings, ...reply.ignored.map((setting) => `${name} does not take ${setting}, which was left out.`)],
-    providerData: providerDataOf(reply.parts, originOf(settings)),
-    invalidToolCalls: invalidToolCalls.length > 0 ? invalidToolCalls : undefined,
-  };
-}
-
 /** One request, which is given up when the provider is silent for too long. */
 async function send(
   settings: ModelSettings,
@@ -125,7 +80,7 @@ async function send(
 ): Promise<Completion> {
   const request = new AbortController();
   const abortSignal = AbortSignal.any([signal, request.signal]);
-  const reply = new Reply(prompt, onText);
+  const reply = new StreamedReply(prompt, onText);
   let timer: NodeJS.Timeout | undefined;
   let allowedMs = 0;
   const allow = (usualMs: number): void => {

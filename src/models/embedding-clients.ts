@@ -4,7 +4,7 @@ import type { EmbeddingModelV3 } from "@ai-sdk/provider";
 import * as z from "zod";
 import { type ModelSettings, splitModelName } from "../core/model/providers.ts";
 import { ignore } from "../core/waiting.ts";
-import { OLLAMA_URL, withPath } from "./clients.ts";
+import { googleProvider, OLLAMA_URL, withPath } from "./clients.ts";
 import { providerFetch } from "./fetch.ts";
 
 const batch = z.union([
@@ -41,18 +41,15 @@ async function fetchBatch(url: string, init: RequestInit | undefined): Promise<R
   return Response.json({ data: data?.sort((a, b) => a.index - b.index), usage });
 }
 
-export async function embeddingClient({ name, url, key }: ModelSettings): Promise<EmbeddingModelV3> {
+export async function embeddingClient(settings: ModelSettings): Promise<EmbeddingModelV3> {
+  const { name, url, key } = settings;
   const { provider, model } = splitModelName(name);
-  if (provider === "google") {
-    const { createGoogleGenerativeAI } = await import("@ai-sdk/google");
-    const access = { apiKey: key || "none", baseURL: withPath(url, "/v1beta"), fetch: providerFetch };
-    return createGoogleGenerativeAI(access).embeddingModel(model);
-  }
+  if (provider === "google") return (await googleProvider(settings, providerFetch)).embeddingModel(model);
   // Ollama's own endpoint takes OpenAI's request.
   const endpoint =
     provider === "ollama"
       ? `${withPath(url ?? OLLAMA_URL, "/api")}/embed`
-      : `${withPath(url ?? "https://api.openai.com/v1", "/embeddings")}`;
+      : withPath(url ?? "https://api.openai.com/v1", "/embeddings");
   const { OpenAICompatibleEmbeddingModel } = await import("@ai-sdk/openai-compatible");
   return new OpenAICompatibleEmbeddingModel(model, {
     provider,

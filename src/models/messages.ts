@@ -30,8 +30,9 @@ const PICTURES: Record<string, RegExp> = {
   "image/webp": /^RIFF.{4}WEBP/s,
 };
 
+/** A text that was cut to a length may hold half a character, over which a provider refuses the whole request. */
 function textParts(text: string): LanguageModelV3TextPart[] {
-  return text.trim() ? [{ type: "text", text }] : [];
+  return text.trim() ? [{ type: "text", text: text.toWellFormed() }] : [];
 }
 
 async function filePart(file: PromptFile, { specificationVersion, warn }: Recipient): Promise<UserPart> {
@@ -76,7 +77,7 @@ function complaintAbout({ arguments: written }: InvalidToolCall): string {
 function instructionOf({ system, schema }: Prompt): string {
   const format =
     schema && `Answer with one JSON value and nothing else. It must fit this JSON Schema:\n${JSON.stringify(schema)}`;
-  return [system, format].filter(Boolean).join("\n\n");
+  return [system, format].filter(Boolean).join("\n\n").toWellFormed();
 }
 
 export async function messagesOf(prompt: Prompt, recipient: Recipient): Promise<LanguageModelV3Message[]> {
@@ -95,7 +96,12 @@ export async function messagesOf(prompt: Prompt, recipient: Recipient): Promise<
   const addResult = (id: string, type: "text" | "error-text", value: string): void => {
     const toolCallId = portableId(id);
     const toolName = calls.find((call) => call.toolCallId === toolCallId)?.toolName ?? "";
-    results.push({ type: "tool-result", toolCallId, toolName, output: { type, value: value || "(empty)" } });
+    results.push({
+      type: "tool-result",
+      toolCallId,
+      toolName,
+      output: { type, value: value.toWellFormed() || "(empty)" },
+    });
   };
   const endTurn = (): void => {
     const place = ({ toolCallId }: LanguageModelV3ToolResultPart): number =>

@@ -1,4 +1,4 @@
-import { messageOf, TeamError } from "../core/errors.ts";
+import { problemOf, TeamError } from "../core/errors.ts";
 import type { Model } from "../core/model/model.ts";
 import { withRetries } from "../core/model/model-error.ts";
 import { ignore } from "../core/waiting.ts";
@@ -17,6 +17,6 @@ export async function modelProblem(model: Model): Promise<string | undefined> {
     );
     return undefined;
   } catch (error) {
-    return error instanceof TeamError ? `${error.message} ${error.hint}` : `${model.name}: ${messageOf(error)}`;
+    return error instanceof TeamError ? problemOf(error) : `${model.name}: ${problemOf(error)}`;
   }
 }

@@ -6,8 +6,10 @@ import type {
   LanguageModelV3ToolCallPart,
   SharedV3ProviderOptions,
 } from "@ai-sdk/provider";
+import { derivedId } from "../core/ids.ts";
 import type { Json } from "../core/json.ts";
 import type { AssistantMessage } from "../core/model/model.ts";
+import type { ModelSettings } from "../core/model/providers.ts";
 
 export type AssistantPart = LanguageModelV3TextPart | LanguageModelV3ReasoningPart | LanguageModelV3ToolCallPart;
 
@@ -19,6 +21,11 @@ type StoredPart = { providerOptions?: SharedV3ProviderOptions } & (
 );
 
 type ProviderData = { origin: string; parts: StoredPart[] };
+
+/** Provider data goes back only to the model and the server that wrote it. */
+export function originOf({ name, url }: ModelSettings): string {
+  return derivedId(name, url);
+}
 
 export function providerDataOf(parts: readonly AssistantPart[], origin: string): Json | undefined {
   if (!parts.some(({ type, providerOptions }) => type === "reasoning" || providerOptions)) return undefined;

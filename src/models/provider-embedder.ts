@@ -34,10 +34,8 @@ export function providerEmbedder(settings: ModelSettings): Embedder {
     const model = await embeddingClient(settings);
     const abortSignal = AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]);
     try {
-      const { embeddings, response } = await model.doEmbed({
-        ...{ values, abortSignal },
-        providerOptions: { google: { taskType } },
-      });
+      const providerOptions = { google: { taskType } };
+      const { embeddings, response } = await model.doEmbed({ values, abortSignal, providerOptions });
       return { embeddings, tokens: tokensIn(response?.body) };
     } catch (error) {
       signal.throwIfAborted();

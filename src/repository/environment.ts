@@ -2,7 +2,7 @@
 
 import { dirname, join } from "node:path";
 import type { Limit, Toolchain } from "../core/agent/sandbox.ts";
-import { go, java, maven, nodeWithTools, python } from "../sandbox/toolchains.ts";
+import { go, installed, java, maven, nodeWithTools, python } from "../sandbox/toolchains.ts";
 
 const GB = 2 ** 30;
 
@@ -52,8 +52,7 @@ export function projectPrograms(setupResults: readonly string[], prefix: string)
 
 /** Those that this machine has. The system's come last on the PATH, where they hide no version that the person chose. */
 export async function installedToolchains(): Promise<Toolchain[]> {
-  const found = await Promise.allSettled([python(), nodeWithTools(), java(), maven(), go()]);
   const rank = ({ executable }: Toolchain): number => Number(/^(\/usr(\/local)?)?\/bin$/.test(dirname(executable)));
-  const toolchains = found.flatMap((result) => (result.status === "fulfilled" ? [result.value] : []));
+  const toolchains = await installed(python, nodeWithTools, java, maven, go);
   return toolchains.sort((a, b) => rank(a) - rank(b));
 }

@@ -37,9 +37,8 @@ export async function findSource(folder: string): Promise<Source> {
 /** The id of the object that a name such as `main^{commit}` stands for, if any. */
 export async function objectId(git: Git, name: string): Promise<string | undefined> {
   if (name.includes("\0")) return undefined;
-  return (
-    line(await git(["rev-parse", "--verify", "--quiet", "--end-of-options", name], { accept: [1, 128] })) || undefined
-  );
+  const id = await git(["rev-parse", "--verify", "--quiet", "--end-of-options", name], { accept: [1, 128] });
+  return line(id) || undefined;
 }
 
 export async function resolveCommit({ git, root, prefix }: Source, ref: string): Promise<string> {

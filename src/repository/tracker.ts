@@ -6,13 +6,13 @@ import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { fields, type Git, line } from "./git.ts";
 import type { Scratch } from "./scratch.ts";
 
-export interface Change {
+export interface ChangedFile {
   /** From the repository's top folder. */
   path: string;
   status: "added" | "modified" | "deleted";
 }
 
-const STATUS: Record<string, Change["status"]> = { A: "added", D: "deleted" };
+const STATUS: Record<string, ChangedFile["status"]> = { A: "added", D: "deleted" };
 /** `git add` would start a git in each nested repository, under a configuration that a command wrote. */
 const STATUS_COMMAND = ["status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=all"];
 
@@ -75,16 +75,12 @@ export class Tracker {
     if (nested.length > 0) return this.#updateIndex();
     if (names.length > 0) this.#tree = undefined;
     const deleted = new Set(rows.filter((row) => row[1] === "D").map((row) => row.slice(3)));
-    const update = async (flags: string[], some: string[]): Promise<unknown> =>
-      some.length > 0 && this.#git(["update-index", ...flags, "-z", "--stdin"], { input: nulSeparated(some) });
-    await update(
-      ["--force-remove"],
-      names.filter((name) => deleted.has(name)),
-    );
-    await update(
-      ["--add", "--replace"],
-      names.filter((name) => !deleted.has(name)),
-    );
+    const gone = names.filter((name) => deleted.has(name));
+    const present = names.filter((name) => !deleted.has(name));
+    const update = (some: string[], ...flags: string[]): Promise<Buffer> =>
+      this.#git(["update-index", ...flags, "-z", "--stdin"], { input: nulSeparated(some) });
+    if (gone.length > 0) await update(gone, "--force-remove");
+    if (present.length > 0) await update(present, "--add", "--replace");
   }
 
   /** Makes the files those of `tree`. It follows a `snapshot`, by which git knows what to remove. */
@@ -93,7 +89,7 @@ export class Tracker {
     await this.#git(["read-tree", "--reset", "-u", "--end-of-options", tree]);
   }
 
-  async #differences(from: string, to: string): Promise<(Change & { entryBefore: string })[]> {
+  async #differences(from: string, to: string): Promise<(ChangedFile & { entryBefore: string })[]> {
     const raw = fields(await this.#git(["diff-tree", "-r", "-z", "--no-renames", from, to]), "latin1");
     return raw.flatMap((header, index) => {
       if (index % 2 === 1) return [];
@@ -103,7 +99,7 @@ export class Tracker {
     });
   }
 
-  async changes(from: string, to: string): Promise<Change[]> {
+  async changes(from: string, to: string): Promise<ChangedFile[]> {
     return (await this.#differences(from, to)).map(({ path, status }) => ({ path, status }));
   }
 

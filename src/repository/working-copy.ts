@@ -5,7 +5,7 @@ import { offlineVariables, projectPrograms, SUITE_LIMITS } from "./environment.t
 import { listBelow, readBelow, writeBelow } from "./files.ts";
 import { diff, type Git } from "./git.ts";
 import { removeFolder, type Scratch } from "./scratch.ts";
-import { type Change, Tracker } from "./tracker.ts";
+import { type ChangedFile, Tracker } from "./tracker.ts";
 
 const MAX_FILE_BYTES = 64 * 2 ** 20;
 const LAUNCHER = 'cd "./$1" && PATH="$2$PATH" exec "$(command -v bash || echo sh)" -c "$3"';
@@ -56,7 +56,7 @@ export class WorkingCopy {
   }
 
   /** A rename counts as one file deleted and one added. */
-  changes(): Promise<Change[]> {
+  changes(): Promise<ChangedFile[]> {
     return this.#withTree((tree) => this.#tracker.changes(this.base, tree));
   }
 

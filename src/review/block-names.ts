@@ -11,12 +11,17 @@ export interface Block {
   name: string | undefined;
 }
 
-const EXTENSIONS = new Map(
-  Object.entries({
-    ...{ python: "py", python3: "py", py: "py", javascript: "js", js: "js", mjs: "mjs", typescript: "ts", ts: "ts" },
-    ...{ java: "java", html: "html", css: "css", go: "go", rust: "rs", c: "c", cpp: "cpp", kotlin: "kt", ruby: "rb" },
-  }),
-);
+/** A fence names its language by the extension of its files, or by one of these words. */
+const EXTENSIONS = ["py", "js", "mjs", "ts", "java", "html", "css", "go", "c", "cpp"];
+const ALIASES = new Map([
+  ["python", "py"],
+  ["python3", "py"],
+  ["javascript", "js"],
+  ["typescript", "ts"],
+  ["rust", "rs"],
+  ["kotlin", "kt"],
+  ["ruby", "rb"],
+]);
 const PATH = /[\p{L}\p{N}_./\\-]+\.[a-z]\w{0,9}/gu;
 const NAME_COMMENT = /^(?:#|\/\/|\/\*|<!--|--) ?(?:(?:file(?: ?name)?|파일명?) ?: ?)?(\S+\.[a-z]\w*) ?(?:\*\/|-->)?$/i;
 const TEST =
@@ -30,7 +35,8 @@ const IMPORTS = [
 ];
 
 function extensionOf({ info }: Block): string | undefined {
-  return EXTENSIONS.get(/^\w*/.exec(info)?.[0].toLowerCase() ?? "");
+  const word = /^\w*/.exec(info)?.[0].toLowerCase() ?? "";
+  return EXTENSIONS.includes(word) ? word : ALIASES.get(word);
 }
 
 function statedName(block: Block): string | undefined {
@@ -73,7 +79,7 @@ function guessedName({ code }: Block, extension: string, others: string): string
 }
 
 /** A block with no name is a file only if it is in a programming language, and more than an example of use. */
-export function named(blocks: readonly Block[]): [name: string, code: string][] {
+export function nameBlocks(blocks: readonly Block[]): [name: string, code: string][] {
   const stated = blocks.map(statedName);
   const taken = new Set(stated);
   const everything = blocks.map(({ code }) => code).join("\n");

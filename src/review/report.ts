@@ -1,9 +1,10 @@
 /** What a reviewer says of one draft. */
 
 import * as z from "zod";
+import { clipped } from "../core/tools/results.ts";
 
 const MAX_FINDINGS = 20;
-const MAX_MESSAGE_CHARS = 2000;
+export const MAX_MESSAGE_CHARS = 2000;
 const MAX_CHECK_CHARS = 8000;
 
 export const outcome = z.enum(["passed", "rejected", "unchecked"]);
@@ -39,24 +40,18 @@ export function outcomeOf(checks: readonly Pick<CheckResult, "outcome">[]): Outc
   return has("passed") && !has("unchecked") ? "passed" : "unchecked";
 }
 
-/** Keeps both ends, since tools state the cause at either. */
-export function clipped(text: string, maxChars = MAX_MESSAGE_CHARS): string {
-  if (text.length <= maxChars) return text;
-  const half = Math.floor(maxChars / 2);
-  return `${text.slice(0, half)}\n[${text.length - 2 * half} characters left out]\n${text.slice(-half)}`;
-}
-
+/** The check with its findings cut to a size that a verdict can carry. */
 export function bounded(check: CheckResult): CheckResult {
   const findings: Finding[] = [];
   let size = 0;
   for (const { file, line, message } of check.findings.slice(0, MAX_FINDINGS)) {
     if (size > MAX_CHECK_CHARS) break;
-    findings.push({ file: file?.slice(0, 300), line, message: clipped(message.trim()) });
+    findings.push({ file: file?.slice(0, 300), line, message: clipped(message.trim(), MAX_MESSAGE_CHARS) });
     size += Math.min(message.length, MAX_MESSAGE_CHARS);
   }
   const more = check.findings.length - findings.length;
   if (more > 0) findings.push({ message: `${more} more findings are left out.` });
-  return { ...check, summary: clipped(check.summary), findings };
+  return { ...check, summary: clipped(check.summary, MAX_MESSAGE_CHARS), findings };
 }
 
 export function checkText({ name, outcome, method, summary, hint, findings }: CheckResult): string {

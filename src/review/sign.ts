@@ -6,7 +6,7 @@ import type { Content, Reply, TaskFile } from "../core/agent/content.ts";
 import { isObject, type Json } from "../core/json.ts";
 import { redactor } from "../core/redaction/logger.ts";
 import { withReaders } from "../core/task/parts.ts";
-import { ignore } from "../core/waiting.ts";
+import { concurrencyLimit } from "../core/waiting.ts";
 import { relativeName } from "../sandbox/file-names.ts";
 import { type Assignment, assignments, departure, requirementsIn, submission } from "./assignment.ts";
 import { named, type ReviewContext } from "./context.ts";
@@ -34,6 +34,7 @@ export type Brief = {
   given: string[];
 };
 
+/** A verdict before its round has been counted. */
 type Unplaced = Omit<VerdictClaims, "round" | "previous">;
 type Judgement = Pick<VerdictClaims, "checks" | "change">;
 type Place = Pick<VerdictClaims, "round" | "previous">;
@@ -61,29 +62,20 @@ async function judge(
 }
 
 function claimsOf(assignment: Assignment, work: Content, judged: Judgement, { slice }: ReviewContext): Unplaced {
-  const {
-    checks: listed,
-    require_tests,
-    setup,
-    test_files,
-    run,
-    with: options,
-  } = slice.settings as Record<string, unknown>;
+  const { checks, require_tests, setup, test_files, run, with: options } = slice.settings as Record<string, unknown>;
   const { sandbox } = slice.shared;
-  const settings = {
-    digest: digestOf({ checks: listed, require_tests, setup, test_files, run, options, sandbox }),
-    sandboxed: sandbox.isolated,
-  };
+  const digest = digestOf({ checks, require_tests, setup, test_files, run, options, sandbox });
+  const settings = { digest, sandboxed: sandbox.isolated };
   const facts = { reviewer: slice.name, assignment, work: digestWork(work), settings };
   return { version: 1, ...facts, outcome: outcomeOf(judged.checks), ...judged };
 }
 
-let placing: Promise<unknown> = Promise.resolve();
+const inTurn = concurrencyLimit(1);
 
 /** Rounds are counted in the reviewer's own store, where a worker cannot reset them. A mere repeat keeps its round. */
 function placeInChain(claims: Unplaced, taskId: string, { records }: ReviewContext): Promise<Place> {
   const key = digestOf(claims.assignment);
-  const placed = placing.then(async (): Promise<Place> => {
+  return inTurn(async (): Promise<Place> => {
     const stored = await records.get(ROUNDS, key);
     const { link, ...last }: Place & { link: string | null } = stored
       ? JSON.parse(stored)
@@ -93,8 +85,6 @@ function placeInChain(claims: Unplaced, taskId: string, { records }: ReviewConte
     await records.put(ROUNDS, key, JSON.stringify({ ...place, link: linkOf({ ...claims, ...place }) }), taskId);
     return place;
   });
-  placing = placed.catch(ignore);
-  return placed;
 }
 
 function reportText(checks: readonly CheckResult[]): string {

@@ -3,7 +3,7 @@
 import type { CallOptions, PeerReply, Task } from "../core/agent/agent.ts";
 import type { Content, Reply } from "../core/agent/content.ts";
 import { TeamError } from "../core/errors.ts";
-import { ignore } from "../core/waiting.ts";
+import { unawaited } from "../core/waiting.ts";
 
 export function unvouched({ verdicts, review, ...reply }: Reply): Reply {
   return reply;
@@ -23,7 +23,5 @@ export function unvouchedCall(
   const answer = task
     .call(peer, input, options)
     .then((reply) => ({ ...reply, verdicts: [], review: "none" as const }), throwUnvouched);
-  // The loser of a race is often never awaited.
-  answer.catch(ignore);
-  return answer;
+  return unawaited(answer);
 }

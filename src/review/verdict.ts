@@ -38,14 +38,8 @@ export function invalid(reason: string): TeamError {
 }
 
 /** The findings are left out, so that a review which is repeated after a lost answer has the same link. */
-export function linkOf({
-  reviewer,
-  assignment,
-  work,
-  round,
-  previous,
-  outcome,
-}: Omit<VerdictClaims, "checks">): string {
+export function linkOf(claims: Omit<VerdictClaims, "checks">): string {
+  const { reviewer, assignment, work, round, previous, outcome } = claims;
   return digestOf([reviewer, assignment, work, round, previous, outcome]);
 }
 
@@ -58,14 +52,13 @@ export function shown({ reviewer, assignment, outcome, round, change, checks, jw
   return { reviewer, worker: assignment.to, outcome, verified: true, round, ...(change && { change }), checks, jws };
 }
 
-/** Throws unless the verdict is signed by its reviewer, and says in plain what it says under the signature. */
+/** Throws unless its reviewer signed the verdict, and its readable fields agree with the signed ones. */
 export function openVerdict(
   given: unknown,
   keysOf: (reviewer: string) => readonly string[],
 ): SignedVerdict & { key: string } {
-  const { jws, reviewer, worker, outcome, round, change, checks } = isObject(given)
-    ? given
-    : ({} as Record<string, unknown>);
+  const fields: Record<string, unknown> = isObject(given) ? given : {};
+  const { jws, reviewer, worker, outcome, round, change, checks } = fields;
   const name = JSON.stringify(String(reviewer).slice(0, 64));
   const [opened] = keysOf(String(reviewer)).flatMap((key) => {
     const claims = verdicts.open(jws, () => [key]);

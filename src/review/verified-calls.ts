@@ -5,7 +5,7 @@ import type { CallOptions, PeerReply, Task, UntypedCall } from "../core/agent/ag
 import { type Content, type Reply, type ReviewState, toContent } from "../core/agent/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { whenRead } from "../core/task/parts.ts";
-import { ignore } from "../core/waiting.ts";
+import { unawaited } from "../core/waiting.ts";
 import { type Assignment, assign, assignments, requirementsIn } from "./assignment.ts";
 import { named, type ReviewContext } from "./context.ts";
 import { coverageOf, type Ruling, rulingsOf } from "./evidence.ts";
@@ -31,10 +31,7 @@ export class VerifiedCalls {
   readonly call: UntypedCall = (peer, input, options = {}) => {
     const { review } = this.#context;
     if (!review.peers.includes(peer)) return unvouchedCall(this.#task, peer, input, options);
-    const answer = whenRead(toContent(input), (content) => this.#assign(peer, asReceived(content), options));
-    // The loser of a race is often never awaited.
-    answer.catch(ignore);
-    return answer;
+    return unawaited(whenRead(toContent(input), (content) => this.#assign(peer, asReceived(content), options)));
   };
 
   async #assign(peer: string, request: Content, options: CallOptions): Promise<PeerReply> {

@@ -3,7 +3,7 @@
 import type { TaskFile } from "../core/agent/content.ts";
 import { FENCE, fenced, section, sectionName } from "../core/text/file-sections.ts";
 import { mediaTypeOf } from "../core/text/media-types.ts";
-import { type Block, named } from "./block-names.ts";
+import { type Block, nameBlocks } from "./block-names.ts";
 
 function blocksIn(lines: readonly string[]): Block[] {
   const blocks: Block[] = [];
@@ -28,7 +28,7 @@ function blocksIn(lines: readonly string[]): Block[] {
 
 /** Of two files with one name, the later is kept. Names are as written: whoever stores a file checks its name. */
 export function filesIn(answer: string): TaskFile[] {
-  const files = new Map(named(blocksIn(answer.split(/\r?\n/))));
+  const files = new Map(nameBlocks(blocksIn(answer.split(/\r?\n/))));
   return [...files].map(([name, code]) => ({
     name,
     mediaType: mediaTypeOf(name),

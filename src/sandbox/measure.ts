@@ -44,9 +44,8 @@ export function limitCheck(
       const grown = onDisk ? Math.max(0, usedBytes(onDisk) - usedBefore) : 0;
       if (own + grown < disk) return undefined;
       // Other programs write to that disk too, so no more of its growth counts than the sandbox has written.
-      return own + Math.min(grown, total(running, "io", /^(?:wchar|write_bytes): (\d+)/gm)) >= disk
-        ? "disk"
-        : undefined;
+      const written = total(running, "io", /^(?:wchar|write_bytes): (\d+)/gm);
+      return own + Math.min(grown, written) >= disk ? "disk" : undefined;
     } catch {
       // The sandbox ended while it was being measured.
       return undefined;

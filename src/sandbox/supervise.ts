@@ -4,6 +4,7 @@ import { spawn } from "node:child_process";
 import type { Readable } from "node:stream";
 import type { Limit, SandboxFile, SandboxJob, SandboxResult, SandboxSettings } from "../core/agent/sandbox.ts";
 import { messageOf, TeamError } from "../core/errors.ts";
+import { ignore, MAX_TIMER_MS } from "../core/waiting.ts";
 import type { Launch } from "./backend.ts";
 
 const MEASURE_EVERY_MS = 50;
@@ -105,16 +106,16 @@ export async function supervise(
   }
 
   const output = capture(pipes[1], settings.output, () => stop("output"));
-  const complaints = capture(pipes[2], 4096, () => {});
+  const complaints = capture(pipes[2], 4096, ignore);
   const packed = capture(pipes[4], Math.min(1.5 * settings.disk, 2 ** 28), () => stop("disk"));
-  const info = capture(pipes[5], 4096, () => {});
+  const info = capture(pipes[5], 4096, ignore);
   let timer = setTimeout(kill, SETUP_MS);
   const measuring = setInterval(() => started && stop(launch.exceeded?.(info())), MEASURE_EVERY_MS);
   (pipes[3] as Readable).on("data", () => {
     if (started) return;
     started = true;
     clearTimeout(timer);
-    timer = setTimeout(() => stop("time"), settings.time);
+    timer = setTimeout(() => stop("time"), Math.min(settings.time, MAX_TIMER_MS));
   });
   child.once("exit", () => {
     clearInterval(measuring);

@@ -97,3 +97,9 @@ export const go: () => Promise<Toolchain> = remembered(
   "Go is not installed.",
   "Install it, so that go is on the PATH.",
 );
+
+/** Those of these that the machine has. */
+export async function installed(...finders: (() => Promise<Toolchain>)[]): Promise<Toolchain[]> {
+  const found = await Promise.allSettled(finders.map((find) => find()));
+  return found.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+}

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { expectedFailures } from "../../src/review/proof/expected-failures.ts";
 import { kindOf } from "../../src/review/proof/file-kinds.ts";
 import { loadedByCommand, loadedBySettings } from "../../src/review/proof/loaded-files.ts";
-import { expectedFailures } from "../../src/review/proof/patch-file.ts";
 
 test.each(
   Object.entries({

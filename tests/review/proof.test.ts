@@ -160,6 +160,8 @@ describe.skipIf(missing("bwrap") || missing("git"))("a reviewer of a repository"
     });
     const attached = files({ "add.test.js": 'import { test } from "vitest";' });
     expect((await ask({ text: "Add", files: attached })).review).toBe("passed");
+    const plain = files({ "add.test.js": `require("node:test")("adds from 'a' to 'b'", () => { throw 1; });` });
+    expect((await ask({ text: "Add", files: plain })).review).toBe("rejected");
   });
 });
 

@@ -26,7 +26,7 @@ function specifierOf(node: Record<string, unknown>): unknown {
   return isObject(named) && named.type === "StringLiteral" ? named.value : undefined;
 }
 
-function specifiersIn(file: string, text: string): string[] {
+export function specifiersIn(file: string, text: string): string[] {
   const plugins = [
     ...(/tsx?$/.test(file) ? ["typescript" as const] : []),
     ...(/ts$/.test(file) ? [] : ["jsx" as const]),

@@ -46,7 +46,7 @@ export function toParts({ text, data, files = [] }: Content): Part[] {
 }
 
 /** `read` is not enumerable here, so that a file which has its bytes is still plain data to copy and compare. */
-function readable(file: AnyFile): ReadableFile {
+export function readable(file: AnyFile): ReadableFile {
   const { name, bytes, url, read: own } = file;
   if (own && !bytes) return file as ReadableFile;
   const read = async (): Promise<Uint8Array> => {

@@ -15,7 +15,8 @@ export function tapedEmbedder(embedder: Embedder, { mode, dir }: Tape): Embedder
   const shelf = new Shelf(join(dir, "embeddings"), kept);
   const { id, model } = embedder;
   return {
-    ...{ id, model },
+    id,
+    model,
     async embed(texts, kind, signal) {
       const nameOf = (text: string): string => derivedId(id, kind, text).slice(0, 16);
       if (mode === "record") {

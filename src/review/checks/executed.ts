@@ -1,12 +1,12 @@
 /** The checks that run the work. */
 
 import type { SandboxResult } from "../../core/agent/sandbox.ts";
-import { java, node, python } from "../../sandbox/toolchains.ts";
+import { clipped } from "../../core/tools/results.ts";
+import { installed, java, node, python } from "../../sandbox/toolchains.ts";
 import { runOn } from "../languages/language.ts";
 import { failuresOf, type TestRun } from "../languages/test-run.ts";
-import { clipped } from "../report.ts";
 import { isTestSupport } from "../test-files.ts";
-import { answerable, eachPart, type Part, partOf, type Result, result, type Subject } from "./subject.ts";
+import { answerable, eachPart, type Part, partOf, type Result, result, type Subject, unchecked } from "./subject.ts";
 
 const NOT_FOUND = 127;
 
@@ -33,7 +33,7 @@ function judgeRun(run: TestRun, given: readonly string[], acceptance: readonly s
   if (findings.length > 0) return result("rejected", tally, findings);
   if (skipped.length === 0) return result("passed", tally);
   const hint = "Send tests that all run on the reviewer's machine.";
-  return { ...result("unchecked", `${tally} A test that came with the request was skipped.`), hint };
+  return unchecked(`${tally} A test that came with the request was skipped.`, hint);
 }
 
 export async function tests(subject: Subject): Promise<Result> {
@@ -59,7 +59,7 @@ async function strengthOf({ bench }: Subject, { language, sources, tools: { code
   const targets = (await code.outline()).filter(({ file, gutted }) => gutted && (isAlone || !isTestSupport(file)));
   if (targets.length === 0) {
     const hint = "Put the logic into functions, outside the test files.";
-    return { ...result("unchecked", "The work has no function whose body could be removed."), hint };
+    return unchecked("The work has no function whose body could be removed.", hint);
   }
   const files = bench.files.map((file) => {
     const gutted = targets.find((target) => target.file === file.name)?.gutted;
@@ -78,8 +78,7 @@ export function strength(subject: Subject): Promise<Result> {
 }
 
 export async function command({ bench }: Subject, line: string, timeMs: number | undefined): Promise<Result> {
-  const found = await Promise.allSettled([python(), node(), java()]);
-  const toolchains = found.flatMap((toolchain) => (toolchain.status === "fulfilled" ? [toolchain.value] : []));
+  const toolchains = await installed(python, node, java);
   return commandResult(await runOn(bench, { command: ["sh", "-c", line], toolchains, timeMs }));
 }
 
@@ -87,7 +86,7 @@ export function commandResult({ exitCode, output, stopped }: SandboxResult): Res
   if (exitCode === 0) return result("passed", "It exited with 0.");
   if (exitCode === NOT_FOUND) {
     const hint = "Install the program, and name its folder in sandbox.read if it lies outside /usr.";
-    return { ...result("unchecked", `A program was not found: ${clipped(output.trim(), 300)}`), hint };
+    return unchecked(`A program was not found: ${clipped(output.trim(), 300)}`, hint);
   }
   return rejected(stopped?.message ?? `It exited with ${exitCode}.`, output.trim() || "It printed nothing.");
 }

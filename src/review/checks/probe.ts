@@ -1,6 +1,7 @@
 /** Tries the sandbox and each language's tools on a small sample, as a review would. */
 
-import { messageOf, TeamError } from "../../core/errors.ts";
+import type { Probe } from "../../core/agent/define-agent.ts";
+import { problemOf } from "../../core/errors.ts";
 import type { Workbench } from "../languages/language.ts";
 import { tests } from "./executed.ts";
 import { lint, syntax } from "./static.ts";
@@ -16,12 +17,10 @@ const SAMPLES: [subject: string, file: string, code: string][] = [
   ["HTML", "probe.html", "<p>runs</p>"],
 ];
 
-type Found = { subject: string; ok: boolean; detail: string };
-
 async function trySample(
   bench: Workbench,
   checks: ((subject: Subject) => Promise<Result>)[],
-): Promise<Omit<Found, "subject">> {
+): Promise<Omit<Probe, "subject">> {
   const subject = await subjectOf({ bench, given: [], acceptance: [], requireTests: true, hasCommand: false });
   for (const check of checks) {
     const { outcome, summary, hint, findings } = await check(subject);
@@ -31,12 +30,11 @@ async function trySample(
   return { ok: true, detail: "ready" };
 }
 
-export async function probe(bench: Omit<Workbench, "files">, names: readonly string[]): Promise<Found[]> {
+export async function probe(bench: Omit<Workbench, "files">, names: readonly string[]): Promise<Probe[]> {
   try {
     await bench.sandbox.run({ command: ["true"] });
   } catch (error) {
-    const detail = `${messageOf(error)} ${error instanceof TeamError ? error.hint : ""}`;
-    return [{ subject: "sandbox", ok: false, detail }];
+    return [{ subject: "sandbox", ok: false, detail: problemOf(error) }];
   }
   const detail = bench.sandbox.settings.isolated ? "ready" : "none, so generated code runs with your own rights";
   const wants = (...some: string[]): boolean => some.some((name) => names.includes(name));

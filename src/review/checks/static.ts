@@ -10,6 +10,7 @@ function judged({ language, sources }: Part, findings: Finding[]): Result {
   return result(findings.length > 0 ? "rejected" : "passed", summary, findings);
 }
 
+/** Whether the worker wrote this file, and it did not come with the request. */
 function isWorkers({ given, acceptance }: Subject, file = ""): boolean {
   return !given.includes(file) && !acceptance.includes(file);
 }
@@ -21,10 +22,8 @@ export function syntax(subject: Subject): Promise<Result> {
 export function lint(subject: Subject): Promise<Result> {
   return eachPart(subject, async (part) => {
     const findings = [...(await part.tools.syntax()), ...(await part.tools.lint())];
-    return judged(
-      part,
-      findings.filter(({ file }) => isWorkers(subject, file)),
-    );
+    const own = findings.filter(({ file }) => isWorkers(subject, file));
+    return judged(part, own);
   });
 }
 

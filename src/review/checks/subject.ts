@@ -48,6 +48,11 @@ export function result(outcome: Result["outcome"], summary: string, findings: Fi
   return { outcome, summary, findings };
 }
 
+/** For a check that could not decide. `hint` says what to do about it. */
+export function unchecked(summary: string, hint: string | undefined, findings: Finding[] = []): Result {
+  return { outcome: "unchecked", summary, hint, findings };
+}
+
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
@@ -58,7 +63,7 @@ export async function orUnchecked(check: () => Promise<Result>): Promise<Result>
     return await check();
   } catch (error) {
     if (!(error instanceof TeamError) || !/^(sandbox|tool|files)_/.test(error.code)) throw error;
-    return { ...result("unchecked", error.message), hint: error.hint };
+    return unchecked(error.message, error.hint);
   }
 }
 
@@ -67,13 +72,13 @@ function unknownCode(subject: Subject): Result[] {
   const unknown = answerable(subject).filter((name) => OTHER_CODE.test(name) && !isKnown(name));
   if (unknown.length === 0 || subject.hasCommand) return [];
   const hint = 'Add a check of your own, such as { command: "go test ./..." }.';
-  return [{ ...result("unchecked", `No built-in check reads ${unknown.slice(0, 5).join(", ")}.`), hint }];
+  return [unchecked(`No built-in check reads ${unknown.slice(0, 5).join(", ")}.`, hint)];
 }
 
 function tooLarge({ sources }: Part): Result | undefined {
   const large = sources.find(({ bytes }) => bytes.length > MAX_SOURCE_BYTES);
   const hint = "Split it, or check it with a { command } of your own.";
-  return large && { ...result("unchecked", `${large.name} is over 1 MB, the limit of a source file.`), hint };
+  return large && unchecked(`${large.name} is over 1 MB, the limit of a source file.`, hint);
 }
 
 /** One check over every language of the work. */

@@ -2,7 +2,8 @@ import { readFile } from "node:fs/promises";
 import type { Sandbox, SandboxFile, SandboxJob, SandboxResult } from "../../core/agent/sandbox.ts";
 import { TeamError } from "../../core/errors.ts";
 import { packagePath } from "../../core/modules/installation.ts";
-import { clipped, type Finding } from "../report.ts";
+import { clipped } from "../../core/tools/results.ts";
+import type { Finding } from "../report.ts";
 import type { TestRun } from "./test-run.ts";
 
 /** Holds the runners and their reports. No file of the work may lie in it. */

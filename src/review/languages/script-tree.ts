@@ -22,7 +22,6 @@ export interface Node {
   consequent?: Node;
   alternate?: Node;
   expression?: Node;
-  source?: Node;
 }
 
 export const FUNCTION: RegExp =

@@ -14,6 +14,24 @@ const LINT = new Set([6133, 6192, 6196, 6198, 6199, 7027, 7028, 7029]);
 /** What is a fault in JavaScript whatever its types: unknown names, assigned constants, repeated keys, early use. */
 const UNTYPED = new Set([2304, 2552, 2582, 2588, 1117, 2448, 2451]);
 
+const OPTIONS = {
+  target: "es2023",
+  lib: ["es2023", "dom"],
+  types: ["node"],
+  module: "preserve",
+  moduleDetection: "force",
+  noEmit: true,
+  strict: true,
+  allowJs: true,
+  checkJs: true,
+  allowImportingTsExtensions: true,
+  resolveJsonModule: true,
+  noUnusedLocals: true,
+  allowUnreachableCode: false,
+  noFallthroughCasesInSwitch: true,
+  skipLibCheck: true,
+};
+
 export interface Diagnostics {
   errors: Finding[];
   lint: Finding[];
@@ -33,17 +51,8 @@ function compiler(types: string): Toolchain {
 
 export async function diagnose(bench: Workbench, sources: readonly SandboxFile[]): Promise<Diagnostics> {
   const types = realpathSync(packagePath("dist/review/types"));
-  const compilerOptions = {
-    ...{ target: "es2023", lib: ["es2023", "dom"], module: "preserve", moduleDetection: "force", noEmit: true },
-    ...{ strict: true, allowJs: true, checkJs: true, allowImportingTsExtensions: true, resolveJsonModule: true },
-    ...{ noUnusedLocals: true, allowUnreachableCode: false, noFallthroughCasesInSwitch: true },
-    ...{
-      types: ["node"],
-      typeRoots: [types],
-      skipLibCheck: true,
-      paths: { "undici-types": [join(types, "undici-types")] },
-    },
-  };
+  const paths = { "undici-types": [join(types, "undici-types")] };
+  const compilerOptions = { ...OPTIONS, typeRoots: [types], paths };
   const project = { compilerOptions, files: sources.map(({ name }) => `../${name}`) };
   const config = { name: `${TOOL_FOLDER}/tsconfig.json`, bytes: Buffer.from(JSON.stringify(project)) };
   const tsc = compiler(types);

@@ -2,22 +2,25 @@
 
 import type { SandboxFile } from "../../core/agent/sandbox.ts";
 import { ignore } from "../../core/waiting.ts";
+import type { WorkingCopy } from "../../repository/working-copy.ts";
 import { type Result, result } from "../checks/subject.ts";
 import type { Finding } from "../report.ts";
-import { type Subject, withChange } from "./change.ts";
+import { type ProofSubject, withChange } from "./change.ts";
 import { filesAt } from "./sort-files.ts";
 import { runSuite } from "./suite-run.ts";
 import type { Trials } from "./trials.ts";
 
-async function pathOf(subject: Subject, { name, bytes }: SandboxFile): Promise<string | undefined> {
+/** Where each file lies in the changed repository, byte for byte. Undefined for one that is not there. */
+async function pathsOf(subject: ProofSubject, files: SandboxFile[]): Promise<(string | undefined)[]> {
   const { repository, change } = subject;
   const paths = [...Object.values(change.files).flat(), ...(await filesAt(repository, change.base))];
-  return withChange(subject, [], async (copy) => {
+  async function pathOf(copy: WorkingCopy, { name, bytes }: SandboxFile): Promise<string | undefined> {
     for (const path of paths.filter((path) => `/${path}`.endsWith(`/${name}`))) {
       if ((await copy.read(path).catch(ignore))?.equals(bytes)) return path;
     }
     return undefined;
-  });
+  }
+  return withChange(subject, [], (copy) => Promise.all(files.map((file) => pathOf(copy, file))));
 }
 
 /** Few reports say which file a test is in, so a file's tests are those that go when it does. */
@@ -33,11 +36,16 @@ async function standingsIn(trials: Trials, path: string): Promise<string[]> {
   return all.filter((name) => !others.has(name)).map((name) => after.standing(name));
 }
 
-export async function acceptance(subject: Subject, suites: readonly Trials[], files: SandboxFile[]): Promise<Result> {
+export async function acceptance(
+  subject: ProofSubject,
+  suites: readonly Trials[],
+  files: SandboxFile[],
+): Promise<Result> {
   const { say } = subject;
   const findings: Finding[] = [];
-  for (const file of files) {
-    const path = await pathOf(subject, file);
+  const paths = await pathsOf(subject, files);
+  for (const [index, file] of files.entries()) {
+    const path = paths[index];
     if (!path) findings.push({ file: file.name, message: say.addAttached });
     // With no suite, the reviewer's commands stand for the tests.
     if (!path || suites.length === 0) continue;

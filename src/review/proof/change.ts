@@ -15,7 +15,7 @@ export interface Change {
 }
 
 /** What every check of a change works with. */
-export interface Subject {
+export interface ProofSubject {
   repository: Repository;
   change: Change;
   /** The requester has said that no behaviour is meant to change. */
@@ -25,7 +25,7 @@ export interface Subject {
 }
 
 export async function withCopy<T>(
-  { repository, signal }: Pick<Subject, "repository" | "signal">,
+  { repository, signal }: Pick<ProofSubject, "repository" | "signal">,
   base: string,
   use: (copy: WorkingCopy) => Promise<T>,
 ): Promise<T> {
@@ -39,7 +39,7 @@ export async function withCopy<T>(
 
 /** A new copy for each use, so that nothing which one run wrote or built is there for the next. */
 export function withChange<T>(
-  subject: Subject,
+  subject: ProofSubject,
   without: readonly string[],
   use: (copy: WorkingCopy) => Promise<T>,
 ): Promise<T> {
@@ -52,7 +52,7 @@ export function withChange<T>(
 
 /** Throws `setup_failed` or `patch_invalid`. */
 export function applyChange(
-  place: Pick<Subject, "repository" | "signal">,
+  place: Pick<ProofSubject, "repository" | "signal">,
   base: string,
   patches: readonly Uint8Array[],
   sorting: Sorting,

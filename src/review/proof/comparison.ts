@@ -80,6 +80,7 @@ export async function rewrites(trials: Trials): Promise<Record<Rewrite, string[]
   return sorted;
 }
 
+/** The tests that prove a change: they pass with it, and not without its code. */
 export interface Witnesses {
   names: string[];
   /** Whether they ran without the change and failed. Otherwise they could not be loaded, or never ended. */

@@ -5,27 +5,27 @@ import { isTestFile } from "../test-files.ts";
 /** `runner` says how tests are run, and `dependencies` what `setup` installs. */
 export type FileKind = "code" | "tests" | "runner" | "dependencies";
 
-function named(...names: string[]): RegExp {
+function fileNamed(...names: string[]): RegExp {
   return new RegExp(`(^|/)(${names.join("|")})$`);
 }
 
 const SCRIPT = String.raw`\.[cm]?[jt]sx?`;
-const LOCKS = named(
+const LOCKS = fileNamed(
   String.raw`package-lock\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|bun\.lockb|go\.(mod|sum|work|work\.sum)`,
   String.raw`(yarn|bun|deno|uv|poetry|pdm|Pipfile|Cargo|Gemfile|composer)\.lock|gradle\.lockfile|pylock\.([^/]+\.)?toml`,
   String.raw`(?<!(^|/)docs?/)([\w-]*requirements[\w.-]*|constraints|requirements/[^/]+)\.(txt|in)`,
   String.raw`(node_modules|site-packages|\.venv)/.+`,
 );
 /** A runner finds these wherever they lie, among the tests' data too. */
-const HOOKS = named(
+const HOOKS = fileNamed(
   String.raw`conftest\.py|(site|user)customize(\.py|/.+)|[^/]+\.(dist|egg)-info/entry_points\.txt|__pycache__/.+`,
   String.raw`junit-platform\.properties|META-INF/services/org\.(junit|testng)\.[^/]+`,
 );
-export const SCRIPT_SETTINGS: RegExp = named(
+export const SCRIPT_SETTINGS: RegExp = fileNamed(
   String.raw`(vite|vitest|jest|babel|ava|playwright|karma)\.([\w-]+\.)*(config|conf|workspace|projects)(\.[\w-]+)*(${SCRIPT}|\.json)`,
   String.raw`\.mocharc\.\w+`,
 );
-const SETTINGS = named(
+const SETTINGS = fileNamed(
   String.raw`package\.json|[jt]sconfig[\w.-]*\.json|\.(babelrc|swcrc|npmrc|yarnrc|taprc|env)(\.[\w.]+)?|bunfig\.toml|deno\.jsonc?`,
   String.raw`((vitest|jest|tests?)[._-]?[sS]etup|setup[._-]?([tT]ests?|[jJ]est|[vV]itest))[\w.-]*${SCRIPT}`,
   String.raw`\.?pytest\.(ini|toml)|tox\.(ini|toml)|setup\.cfg|pyproject\.toml|noxfile\.py|\.coveragerc|[^/]+\.pth`,

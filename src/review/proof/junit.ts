@@ -1,7 +1,8 @@
 /** Reads JUnit XML, a format with no standard, as the common runners write it. */
 
 import { DomUtils, parseDocument } from "htmlparser2";
-import { clipped } from "../report.ts";
+import { clipped } from "../../core/tools/results.ts";
+import { MAX_MESSAGE_CHARS } from "../report.ts";
 
 type Element = ReturnType<typeof DomUtils.findAll>[number];
 type Parent = Pick<Element, "children">;
@@ -42,7 +43,7 @@ function outputOf(test: Element): string {
   const texts = parts.map((part) => DomUtils.textContent(part).trim() || part.attribs.message);
   // node:test says "true" where no reason was given for a skip, and ends each stack with frames of its own.
   const said = texts.filter((text) => text && text !== "true").join("\n");
-  return clipped(said.replace(/\n[ \t]+at [^\n(]*\(node:[\w/]+:\d+:\d+\)/g, ""));
+  return clipped(said.replace(/\n[ \t]+at [^\n(]*\(node:[\w/]+:\d+:\d+\)/g, ""), MAX_MESSAGE_CHARS);
 }
 
 /** A suite's name is the last resort, since jest-junit takes it from whichever test comes first. */

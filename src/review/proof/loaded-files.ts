@@ -1,6 +1,7 @@
 /** Finds the files that take part in running tests, though their names do not say so. */
 
 import { posix } from "node:path";
+import { specifiersIn } from "../../core/modules/imports.ts";
 import { SCRIPT_SETTINGS } from "./file-kinds.ts";
 
 const INTERPRETER = /^@?(.*\/)?(sh|bash|node|python3?|tsx)$/;
@@ -9,7 +10,6 @@ const RUNNER = /\b(node|tsx|pytest|mocha|vitest|jest)\b/;
 const LOADING_OPTION = /^--?(r|c|p|require|import|loader|config|test-reporter|reporters?|setup\w*)$/;
 const SETTING =
   /\b(?:setupFiles\w*|global(?:Setup|Teardown)|(?:test)?(?:[rR]unner|[eE]nvironment|Sequencer|ResultsProcessor)|reporters|preset|resolver|require|pytest_plugins)["']?\s*[:=]\s*(\[[^\]]{0,2000}\]|[^\n]{0,300})/g;
-const IMPORT = /\b(?:from|import|require)[\s(]*["'](\.[^"'\n]+)/g;
 
 /** A module is named with or without its extension. */
 export function stemOf(path: string): string {
@@ -38,14 +38,12 @@ export function loadedByCommand(folder: string, command: string): string[] {
       return INTERPRETER.test(before) || (isRunner && LOADING_OPTION.test(before));
     });
   });
-  return stemsIn(
-    folder,
-    started.map((word) => word.replace(/^@/, "")),
-  );
+  const names = started.map((word) => word.replace(/^@/, ""));
+  return stemsIn(folder, names);
 }
 
 export function loadedBySettings(path: string, text: string): string[] {
   const listed = captured(text, SETTING).flatMap((value) => captured(value, /["']([^"'\n]+)["']/g));
-  const imported = SCRIPT_SETTINGS.test(path) ? captured(text, IMPORT) : [];
+  const imported = SCRIPT_SETTINGS.test(path) ? specifiersIn(path, text).filter((name) => name.startsWith(".")) : [];
   return stemsIn(posix.dirname(path), [...listed, ...imported, ...captured(text, /[\s"']-p[\s"',]+([\w.]+)/g)]);
 }

@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { Json } from "../../core/json.ts";
 import type { Repository } from "../../repository/repository.ts";
 import type { Result } from "../checks/subject.ts";
-import { applyChange, type Subject, withChange } from "./change.ts";
+import { applyChange, type ProofSubject, withChange } from "./change.ts";
 import { contains } from "./history.ts";
 import type { Sorting } from "./sort-files.ts";
 
@@ -24,13 +24,13 @@ export async function earlierWork(
 }
 
 /** The change from `earlier` to the files of the whole. */
-export async function stepAfter(earlier: string, whole: Subject, sorting: Sorting): Promise<Subject> {
+export async function stepAfter(earlier: string, whole: ProofSubject, sorting: Sorting): Promise<ProofSubject> {
   const patch = await withChange(whole, [], async (copy) => copy.diff(earlier, await copy.tree()));
   return { ...whole, change: await applyChange(whole, earlier, [patch], sorting) };
 }
 
 /** Says what a result of the step was measured from. */
-export function ofStep({ say, change }: Subject, found: Result): Result {
+export function ofStep({ say, change }: ProofSubject, found: Result): Result {
   return { ...found, summary: `${say.sinceEarlier(change.base.slice(0, 12))} ${found.summary}` };
 }
 

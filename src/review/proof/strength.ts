@@ -1,7 +1,7 @@
 /** The check `strength` on a repository: some test passes with the change, and fails without its code. */
 
 import { type Result, result } from "../checks/subject.ts";
-import type { Subject } from "./change.ts";
+import type { ProofSubject } from "./change.ts";
 import { witnesses } from "./comparison.ts";
 import { listed } from "./phrases.ts";
 import type { Trials } from "./trials.ts";
@@ -9,7 +9,7 @@ import type { Trials } from "./trials.ts";
 const SHOWN_WITNESSES = 3;
 
 /** Meaningful only once every suite has passed. One witness in any of them is enough. */
-export async function strength({ say, change, isRefactor }: Subject, suites: readonly Trials[]): Promise<Result> {
+export async function strength({ say, change, isRefactor }: ProofSubject, suites: readonly Trials[]): Promise<Result> {
   if (isRefactor) return result("skipped", say.waived);
   if (change.files.code.length === 0) return { ...result("rejected", say.noCode), hint: say.sayRefactor };
   const flaky = (): { message: string }[] =>

@@ -4,7 +4,6 @@ import * as z from "zod";
 import type { Content } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import type { Json } from "../../core/json.ts";
-import { line } from "../../repository/git.ts";
 import type { Repository } from "../../repository/repository.ts";
 import { mergeBase, objectId } from "../../repository/source.ts";
 import { contains, tipOf, trunkFor } from "./history.ts";
@@ -29,6 +28,12 @@ function namesIn({ data }: Content): z.infer<typeof names> {
   });
 }
 
+/** Whether HEAD, a tag or a branch that the team did not make leads to the commit. */
+async function isOwnersCommit({ git }: Repository, commit: string): Promise<boolean> {
+  const refs = ["--exclude=a2a-team/*", "--branches", "HEAD", "--remotes", "--tags"];
+  return (await git(["rev-list", "-1", commit, "--not", ...refs])).length === 0;
+}
+
 /** A worker names its own base, and could name a commit that lacks the tests which its change breaks. */
 export async function draftOf(
   repository: Repository,
@@ -39,19 +44,7 @@ export async function draftOf(
   const base = await repository.resolve(namesIn(work).base);
   const isKnown = isPinned
     ? await contains(repository, await repository.resolve(), base)
-    : line(
-        await repository.git([
-          "rev-list",
-          "-1",
-          base,
-          "--not",
-          "--exclude=a2a-team/*",
-          "--branches",
-          "HEAD",
-          "--remotes",
-          "--tags",
-        ]),
-      ) === "";
+    : await isOwnersCommit(repository, base);
   if (isKnown) return { base, earlier: await earlierWork(repository, base, { request, draft: work.data }) };
   throw new TeamError("base_invalid", `The draft starts from ${base}, which is not in the reviewer's history.`, {
     hint: "Give the worker and the reviewer the same `repo` and `base`.",
@@ -63,13 +56,10 @@ async function branchOf(repository: Repository, branch: string, onto: string | u
   const trunk = onto ?? (await trunkFor(repository, tip));
   const base = trunk && (await mergeBase(repository.git, await repository.resolve(trunk), tip));
   if (base && base !== tip) return { base, tip };
-  throw new TeamError(
-    "base_invalid",
-    `Nothing says where ${branch} starts${trunk ? `: it adds nothing to ${trunk}` : ""}.`,
-    {
-      hint: `Name the commit that it starts from: --data '{ "branch": "${branch}", "base": "main" }'.`,
-    },
-  );
+  const why = trunk ? `: it adds nothing to ${trunk}` : "";
+  throw new TeamError("base_invalid", `Nothing says where ${branch} starts${why}.`, {
+    hint: `Name the commit that it starts from: --data '{ "branch": "${branch}", "base": "main" }'.`,
+  });
 }
 
 /** A person's patch or branch. `pinned` is the reviewer's `base`, if the team file sets one. */
@@ -77,8 +67,8 @@ export async function requestOf(repository: Repository, work: Content, pinned: s
   const { base, branch } = namesIn(work);
   const [first] = work.files ?? [];
   if (!first?.bytes) {
-    const word = /^\S+$/.exec(work.text.trim())?.[0];
-    if (branch ?? word) return branchOf(repository, branch ?? word ?? "", base ?? pinned);
+    const named = branch ?? /^\S+$/.exec(work.text.trim())?.[0];
+    if (named) return branchOf(repository, named, base ?? pinned);
     throw new TeamError("patch_invalid", "There is no change to review.", {
       hint: `Attach a patch with --file, or name a branch: --data '{ "branch": "fix" }'.`,
     });

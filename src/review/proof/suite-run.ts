@@ -3,9 +3,9 @@
 import { stripVTControlCharacters } from "node:util";
 import { TeamError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
+import { clipped } from "../../core/tools/results.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { WorkingCopy } from "../../repository/working-copy.ts";
-import { clipped } from "../report.ts";
 import { readJunit, type TestResult } from "./junit.ts";
 
 export interface Suite {
@@ -19,6 +19,8 @@ export interface SuiteRun {
   /** How the command ended, and what it printed. */
   output: string;
 }
+
+const OUTPUT_CHARS = 1800;
 
 /** Stands among the tests for a failure that the report leaves out, as jest-junit does a file that cannot load. */
 const UNREPORTED = "(the suite's command)";
@@ -47,10 +49,8 @@ export async function runSuite(copy: WorkingCopy, { suite, time }: Suite, signal
   const [root, stale] = await survey(copy, signal);
   const REPORT = `${copy.home}/report.xml`;
   const { exitCode, stopped, ...ran } = await copy.run(suite, { env: { REPORT }, time: time || undefined, signal });
-  const output = clipped(
-    `${stopped?.message ?? `It exited with ${exitCode}.`}\n${stripVTControlCharacters(ran.output).trim()}`.trim(),
-    1800,
-  );
+  const ending = stopped?.message ?? `It exited with ${exitCode}.`;
+  const output = clipped(`${ending}\n${stripVTControlCharacters(ran.output).trim()}`.trim(), OUTPUT_CHARS);
   const fresh = stopped ? [] : (await reportsAt(copy, REPORT)).filter((report) => !stale.has(sha256(report)));
   // Some names hold a path, and each copy may have another.
   const tests = readJunit(fresh.map((report) => (root ? String(report).replaceAll(`${root}/`, "") : String(report))));
@@ -62,12 +62,8 @@ export async function runSuite(copy: WorkingCopy, { suite, time }: Suite, signal
 export async function runAtBase(copy: WorkingCopy, suite: Suite, signal?: AbortSignal): Promise<SuiteRun> {
   const run = await runSuite(copy, suite, signal);
   if (run.tests.length > 0) return run;
-  const where = `at the base, ${copy.base.slice(0, 12)}`;
-  throw new TeamError(
-    "suite_no_report",
-    `The suite \`${suite.suite}\` wrote no report with a test in it ${where}. ${run.output}`,
-    {
-      hint: "Make it write JUnit XML to $REPORT, as a file or a folder of them. It has no network, so `setup` must install all that it needs.",
-    },
-  );
+  const message = `The suite \`${suite.suite}\` wrote no report with a test in it at the base, ${copy.base.slice(0, 12)}.`;
+  throw new TeamError("suite_no_report", `${message} ${run.output}`, {
+    hint: "Make it write JUnit XML to $REPORT, as a file or a folder of them. It has no network, so `setup` must install all that it needs.",
+  });
 }

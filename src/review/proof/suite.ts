@@ -1,9 +1,9 @@
 /** The check `suite`: the change breaks, removes and silences no test. */
 
-import { type Result, result } from "../checks/subject.ts";
+import { type Result, result, unchecked } from "../checks/subject.ts";
 import type { Finding, Tally } from "../report.ts";
 import { brokenAsWritten, regressions, rewrites } from "./comparison.ts";
-import { expectedFailures } from "./patch-file.ts";
+import { expectedFailures } from "./expected-failures.ts";
 import { listed } from "./phrases.ts";
 import type { Trial, Trials } from "./trials.ts";
 
@@ -34,7 +34,7 @@ async function judgeHarm(trials: Trials): Promise<Result | undefined> {
   const ownHarm = await harmIn(trials, await trials.whole());
   if (!harm) return ownHarm && { ...ownHarm, summary: `${say.withOwn(files)} ${ownHarm.summary}` };
   if (ownHarm || (await brokenAsWritten(trials)).length > 0) return { ...harm, hint: say.putBack(files) };
-  return { ...result("unchecked", say.needsOwn(files), harm.findings), hint: say.commitFirst };
+  return unchecked(say.needsOwn(files), say.commitFirst, harm.findings);
 }
 
 /** What does not stand in a change's way, and that whoever merges it should know. */
@@ -56,11 +56,11 @@ async function judgeRewrites(trials: Trials): Promise<Result> {
   }
   const doubtful = [...unclear, ...(isRefactor ? expects : [])];
   if (doubtful.length > 0) {
-    return { ...result("unchecked", say.doubtful, findingsOn(old, doubtful, say.rewritten)), hint: say.readThem };
+    return unchecked(say.doubtful, say.readThem, findingsOn(old, doubtful, say.rewritten));
   }
   const { passed, failed, skipped } = tallyOf(after);
   const tally = say.tally(passed, failed, skipped);
-  if (passed === 0) return { ...result("unchecked", tally, [{ message: after.output }]), hint: say.nonePass };
+  if (passed === 0) return unchecked(tally, say.nonePass, [{ message: after.output }]);
   const cautions = [
     trials.flaky.length > 0 && say.flaky(listed(trials.flaky)),
     expects.length > 0 && say.expects(listed(expects)),

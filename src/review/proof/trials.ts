@@ -2,11 +2,12 @@
 
 import type { WorkingCopy } from "../../repository/working-copy.ts";
 import type { BaseCache } from "./base-cache.ts";
-import { type Subject, withChange, withCopy } from "./change.ts";
+import { type ProofSubject, withChange, withCopy } from "./change.ts";
 import type { FileKind } from "./file-kinds.ts";
 import type { TestOutcome, TestResult } from "./junit.ts";
 import { runAtBase, runSuite, type Suite, type SuiteRun } from "./suite-run.ts";
 
+/** How a test fared over all the runs of a trial. */
 export type Standing = TestOutcome | "absent";
 
 /** What one or two runs on the same files showed. */
@@ -53,12 +54,12 @@ export class Trial {
 }
 
 export class Trials {
-  readonly subject: Subject;
+  readonly subject: ProofSubject;
   readonly suite: Suite;
   readonly #cache: BaseCache;
   readonly #made = new Map<string, Trial>();
 
-  constructor(subject: Subject, suite: Suite, cache: BaseCache) {
+  constructor(subject: ProofSubject, suite: Suite, cache: BaseCache) {
     this.subject = subject;
     this.suite = suite;
     this.#cache = cache;

@@ -1,4 +1,4 @@
-"""Compiles Python files without running them, and prints the outline of each as JSON.
+"""Compiles Python files without running them, and writes the outline of each to .review/outline.json.
 
 Usage: outline.py COUNT FILE...
 The first COUNT files are named as tests.

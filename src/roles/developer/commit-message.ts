@@ -4,12 +4,10 @@ const MESSAGE = new RegExp(`^.{1,${SUBJECT_CHARS}}\\n\\n\\S`);
 
 function subjectOf(request: string): string {
   const [first = ""] = request.trim().split(/\n|(?<=[.!?])\s/);
-  const words = [...first.trim().replace(/\.$/, "")];
-  if (words.length <= SUBJECT_CHARS) return words.join("") || "Change the code";
-  return `${words
-    .slice(0, SUBJECT_CHARS - 1)
-    .join("")
-    .replace(/\s+\S*$/, "")}…`;
+  const letters = [...first.trim().replace(/\.$/, "")];
+  if (letters.length <= SUBJECT_CHARS) return letters.join("") || "Change the code";
+  const start = letters.slice(0, SUBJECT_CHARS - 1).join("");
+  return `${start.replace(/\s+\S*$/, "")}…`;
 }
 
 /** An answer such as "Done." makes a poor subject, so unless it has a message's form, the request gives the subject. */

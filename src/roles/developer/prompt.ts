@@ -3,6 +3,7 @@ import type { Task } from "../../core/agent/agent.ts";
 import { hasCode } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
 import type { ChatMessage } from "../../core/model/model.ts";
+import { isPicture } from "../../core/text/media-types.ts";
 import { clipped } from "../../core/tools/results.ts";
 import type { DeveloperOptions } from "./role.ts";
 import { type Access, ATTACHMENTS } from "./workspace.ts";
@@ -79,6 +80,6 @@ export function conversation({ history, input }: Task): ChatMessage[] {
     { role: "assistant", text: clipped(reply?.text ?? "", TURN_CHARS) || "…" },
   ]);
   const data = input.data === undefined ? "" : `\n\nThe request's data: ${clipped(JSON.stringify(input.data))}`;
-  const pictures = input.files?.filter(({ mediaType }) => /^image\/(png|jpeg|gif|webp)$/.test(mediaType));
+  const pictures = input.files?.filter(isPicture);
   return [...earlier, { role: "user", text: input.text + data, ...(pictures?.length && { files: pictures }) }];
 }

@@ -45,12 +45,10 @@ export async function findStart(task: Task, repository: Repository): Promise<Sta
   if (earlier?.task !== task.id) {
     // An orchestrator hands one step's result to the next.
     const handed = resultData.safeParse(data).data;
-    if (handed)
-      return after(
-        repository,
-        await askedCommit(repository, handed.base),
-        await askedCommit(repository, handed.commit),
-      );
+    if (handed) {
+      const base = await askedCommit(repository, handed.base);
+      return after(repository, base, await askedCommit(repository, handed.commit));
+    }
     if (isObject(data) && data.base !== undefined) return at(await askedCommit(repository, data.base));
     // The tasks of one run are separate jobs, though they share a conversation.
     if (!earlier || earlier.run === task.run) return at(await repository.resolve());

@@ -78,11 +78,7 @@ export function toolsFor(workspace: Workspace, sandbox: Sandbox): { tools: Tool[
 
   const tools = [
     tool(
-      {
-        ...shellIn(sandbox),
-        description: "Runs a bash command, and gives its output",
-        input: z.object({ command }),
-      },
+      { ...shellIn(sandbox), description: "Runs a bash command, and gives its output", input: z.object({ command }) },
       async (input, key) => {
         const { text } = await workspace.change("shell", (access) => runCommand(access, input.command), key);
         // The loop stops a model that keeps getting one result, which after an edit is no sign of going in circles.

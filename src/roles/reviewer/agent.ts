@@ -2,7 +2,7 @@ import type { Agent, Task } from "../../core/agent/agent.ts";
 import type { TaskFile, Verdict } from "../../core/agent/content.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
 import { stableJson } from "../../core/json.ts";
-import { result } from "../../review/checks/subject.ts";
+import { result, unchecked } from "../../review/checks/subject.ts";
 import type { CheckResult } from "../../review/report.ts";
 import type { Brief } from "../../review/sign.ts";
 import { hasRepository, type ReviewerOptions, rubricsOf } from "./options.ts";
@@ -37,7 +37,7 @@ async function review(task: Task, options: ReviewerOptions, context: AgentContex
   }
   if (checks.every(({ outcome }) => outcome === "skipped")) {
     const hint = "Add `rubric` to the reviewer's checks, or a { command } of your own.";
-    checks.push({ name: "files", ...result("unchecked", "None of the checks applies to this work."), hint });
+    checks.push({ name: "files", ...unchecked("None of the checks applies to this work.", hint) });
   }
   return { checks, change };
 }

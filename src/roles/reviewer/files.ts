@@ -4,11 +4,11 @@ import { isBuiltin } from "node:module";
 import { resolve } from "node:path";
 import type { Task } from "../../core/agent/agent.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
+import { specifiersIn } from "../../core/modules/imports.ts";
 import { command, strength, tests } from "../../review/checks/executed.ts";
 import { docstrings, lint, syntax } from "../../review/checks/static.ts";
-import { orUnchecked, type Result, result, type Subject, subjectOf } from "../../review/checks/subject.ts";
-import type { Workbench } from "../../review/languages/language.ts";
-import { sourceText, TOOL_FOLDER } from "../../review/languages/language.ts";
+import { orUnchecked, type Result, result, type Subject, subjectOf, unchecked } from "../../review/checks/subject.ts";
+import { sourceText, TOOL_FOLDER, type Workbench } from "../../review/languages/language.ts";
 import { bounded, type CheckResult } from "../../review/report.ts";
 import type { Brief } from "../../review/sign.ts";
 import { layoutProblem, relativeName } from "../../sandbox/file-names.ts";
@@ -32,8 +32,8 @@ export function equipmentOf(
 function needsOwnRunner(file: Workbench["files"][number]): boolean {
   if (!/\.[cm]?[jt]s$/.test(file.name)) return false;
   const text = sourceText(file);
-  const packages = [...text.matchAll(/\b(?:from|import|require)[\s(]*["']([^"'./][^"']*)/g)];
-  return packages.some(([, name = ""]) => !isBuiltin(name)) || /\bexpect\(/.test(text);
+  const isPackage = (name: string): boolean => !/^[./]/.test(name) && !isBuiltin(name);
+  return specifiersIn(file.name, text).some(isPackage) || /\bexpect\(/.test(text);
 }
 
 function runnable(options: ReviewerOptions, { bench, acceptance, hasCommand }: Subject): Runnable[] {
@@ -55,7 +55,7 @@ function unfit({ input: { files = [] } }: Task): Result | undefined {
   if (problem) return result("rejected", problem);
   const linked = files.find(({ bytes }) => !bytes);
   const hint = "Send the file's bytes.";
-  return linked && { ...result("unchecked", `${linked.name} is only an address, whose content may change.`), hint };
+  return linked && unchecked(`${linked.name} is only an address, whose content may change.`, hint);
 }
 
 function pointless(name: string, done: readonly CheckResult[]): Result | undefined {

@@ -6,8 +6,9 @@ import type { Content } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { isBinary } from "../../core/text/encoding.ts";
-import { type Result, result } from "../../review/checks/subject.ts";
-import { type CheckResult, checkText, clipped } from "../../review/report.ts";
+import { clipped } from "../../core/tools/results.ts";
+import { type Result, result, unchecked } from "../../review/checks/subject.ts";
+import { type CheckResult, checkText } from "../../review/report.ts";
 import type { Brief } from "../../review/sign.ts";
 
 const MAX_WORK_CHARS = 200_000;
@@ -45,7 +46,7 @@ async function read<Answer>(
   const text = JSON.stringify(material);
   if (text.length > MAX_WORK_CHARS) {
     const summary = `The work is over ${MAX_WORK_CHARS} characters, and a part would not stand for the whole.`;
-    return { ...result("unchecked", summary), hint: "Ask for it in smaller pieces." };
+    return unchecked(summary, "Ask for it in smaller pieces.");
   }
   try {
     const { $schema, ...schema } = z.toJSONSchema(shape);
@@ -53,7 +54,7 @@ async function read<Answer>(
     return conclude(shape.parse(data));
   } catch (error) {
     if (!(error instanceof TeamError) || !/^(no_model$|model_|output_)/.test(error.code)) throw error;
-    return { ...result("unchecked", error.message), hint: error.hint };
+    return unchecked(error.message, error.hint);
   }
 }
 
@@ -92,7 +93,7 @@ export async function requirements(
       return { ...result(findings.length > 0 ? "rejected" : "passed", summary, findings), items };
     }
     const hint = "Try again, or give the reviewer a stronger model.";
-    return { ...result("unchecked", `${summary} The model left the rest unanswered.`), hint, items };
+    return { ...unchecked(`${summary} The model left the rest unanswered.`, hint), items };
   });
   return { items: itemsFrom([]), ...found };
 }

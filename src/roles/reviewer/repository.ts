@@ -8,11 +8,11 @@ import { derivedId } from "../../core/ids.ts";
 import { isObject } from "../../core/json.ts";
 import { languageOf } from "../../core/text/language.ts";
 import { openRepository, type Repository } from "../../repository/repository.ts";
-import { orUnchecked, type Result, result } from "../../review/checks/subject.ts";
+import { orUnchecked, type Result, result, unchecked } from "../../review/checks/subject.ts";
 import { once } from "../../review/languages/language.ts";
 import { acceptance } from "../../review/proof/acceptance.ts";
 import { type BaseCache, baseCache } from "../../review/proof/base-cache.ts";
-import { applyChange, type Subject } from "../../review/proof/change.ts";
+import { applyChange, type ProofSubject } from "../../review/proof/change.ts";
 import { command } from "../../review/proof/command.ts";
 import { isPatch } from "../../review/proof/patch-file.ts";
 import { listed, PHRASES } from "../../review/proof/phrases.ts";
@@ -46,18 +46,19 @@ function bytesOf(files: readonly TaskFile[]): { name: string; bytes: Uint8Array 
 
 /** A change, and the runs of each suite on it. */
 interface Span {
-  subject: Subject;
+  subject: ProofSubject;
   trials: Trials[];
 }
 
+/** `step` is what the change adds to earlier work, if it goes on from any. */
 type Judge = (whole: Span, step: Span | undefined) => Promise<Result>;
 
-function unfit({ change, say }: Subject, step: Subject | undefined): CheckResult | null {
+function unfit({ change, say }: ProofSubject, step: ProofSubject | undefined): CheckResult | null {
   const { dependencies } = change.files;
   if (change.patch.length === 0) return { name: "change", ...result("rejected", say.empty) };
   if (step?.change.patch.length === 0) return { name: "change", ...ofStep(step, result("rejected", say.empty)) };
   if (dependencies.length === 0) return null;
-  return { name: "change", ...result("unchecked", say.dependencies(listed(dependencies))), hint: say.commitFirst };
+  return { name: "change", ...unchecked(say.dependencies(listed(dependencies)), say.commitFirst) };
 }
 
 function judgeSuite(index: number): Judge {
@@ -94,14 +95,10 @@ export async function checkChange(task: Task, options: RepositoryReview, context
     const place = { repository, signal: task.signal };
     const lines = [...suites.map(({ suite }) => suite), ...commands.map(({ command }) => command)];
     const sorting = { commands: lines, testFiles: options.test_files };
-    const change = await applyChange(
-      place,
-      base,
-      patches.map(({ bytes }) => bytes),
-      sorting,
-    );
+    const contents = patches.map(({ bytes }) => bytes);
+    const change = await applyChange(place, base, contents, sorting);
     const subject = { ...place, change, say, isRefactor: isObject(brief.data) && brief.data.refactor === true };
-    const span = (subject: Subject): Span => ({
+    const span = (subject: ProofSubject): Span => ({
       subject,
       trials: suites.map((one) => new Trials(subject, one, cacheOf(subject.change.base, one, options, context))),
     });

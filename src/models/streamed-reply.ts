@@ -41,7 +41,7 @@ function inputOf(written: string, schema: JsonObject | undefined): JsonObject | 
 }
 
 /** A model's reply, as its stream has given it so far. */
-export class Reply {
+export class StreamedReply {
   readonly parts: AssistantPart[] = [];
   readonly toolCalls: ToolCall[] = [];
   readonly invalidToolCalls: InvalidToolCall[] = [];
