@@ -57,7 +57,11 @@ export function skillsOf({ skills, capabilities }: AgentCard): Skill[] {
     | SkillSchemas
     | undefined;
   return skills.map(({ id, name, description, tags = [], examples }) => ({
-    ...{ id, name, description, tags, examples },
+    id,
+    name,
+    description,
+    tags,
+    examples,
     ...schemas?.[id],
   }));
 }

@@ -8,7 +8,7 @@ import { sha256 } from "../core/ids.ts";
 import { createPrivateFile, ifWritable, replacePrivateFile } from "./private-file.ts";
 import { readKeyFile } from "./tls.ts";
 
-/** Names the read-only credential for health and queue figures. No agent's name starts with an underscore. */
+/** Names the credential of the commands and the console, which opens /operator/. No agent's name starts with "_". */
 export const OPERATOR = "_operator";
 
 /** Names the same credential when it is signed with the agent's own key, which is all that an exported slice has. */

@@ -48,14 +48,17 @@ export async function begin(provider: Provider, home: string, afresh: boolean): 
   const [state, nonce] = [oauth.generateRandomState(), oauth.generateRandomNonce()];
   const verifier = oauth.generateRandomCodeVerifier();
   const url = withQuery(authorization_endpoint, {
-    ...{
-      scope: `openid profile ${scope ?? ""}`.trim(),
-      audience,
-      ...sign_in.params,
-      ...(afresh && { prompt: "login" }),
-    },
-    ...{ response_type: "code", client_id: sign_in.client_id, redirect_uri: home, state, nonce },
-    ...{ code_challenge: await oauth.calculatePKCECodeChallenge(verifier), code_challenge_method: "S256" },
+    scope: `openid profile ${scope ?? ""}`.trim(),
+    audience,
+    ...sign_in.params,
+    ...(afresh && { prompt: "login" }),
+    response_type: "code",
+    client_id: sign_in.client_id,
+    redirect_uri: home,
+    state,
+    nonce,
+    code_challenge: await oauth.calculatePKCECodeChallenge(verifier),
+    code_challenge_method: "S256",
   });
   return { url, home, state, nonce, verifier };
 }

@@ -15,7 +15,8 @@ export interface Delivery {
 /** An `id` is the same for each repeat of a delivery, and rests only on what is signed. A `refusal` quotes no secret. */
 export type Verified = { id: string } | { refusal: string };
 
-function isSame(given: string, expected: string): boolean {
+/** Takes as long wherever the two differ. */
+export function isSameSecret(given: string, expected: string): boolean {
   const [a, b] = [Buffer.from(given), Buffer.from(expected)];
   return a.length === b.length && timingSafeEqual(a, b);
 }
@@ -44,7 +45,7 @@ export function verifyStandard(secret: string, { header, body }: Delivery, nowMs
   if (!/^\d+$/.test(timestamp)) return { refusal: "Its webhook-timestamp is not a whole number of seconds." };
   const expected = standardSignature(secret, id, timestamp, body);
   // A sender that is changing its secret signs with the old one and the new.
-  if (!signatures.split(" ").some((signature) => isSame(signature, expected))) {
+  if (!signatures.split(" ").some((signature) => isSameSecret(signature, expected))) {
     return { refusal: "No v1 signature in its webhook-signature matches the secret." };
   }
   const ageMs = nowMs - Number(timestamp) * 1000;
@@ -59,6 +60,6 @@ export function verifyGithub(secret: string, { header, body }: Delivery): Verifi
   if (!signature)
     return { refusal: "It has no X-Hub-Signature-256, which GitHub sends once the webhook has a secret." };
   const expected = `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
-  if (!isSame(signature, expected)) return { refusal: "Its X-Hub-Signature-256 does not match the secret." };
+  if (!isSameSecret(signature, expected)) return { refusal: "Its X-Hub-Signature-256 does not match the secret." };
   return { id: sha256(body) };
 }

@@ -28,14 +28,11 @@ function unwrap<T>({ result, error }: Envelope<T>): T {
   if (result) return result;
   const said = error?.data?.[0]?.metadata;
   const code = error?.code === UNSUPPORTED_OPERATION ? "unsupported_operation" : (said?.code ?? error?.code);
-  throw new TeamError<string>(
-    typeof code === "string" ? code : "peer_error",
-    error?.message ?? "The answer has no result.",
-    {
-      hint: said?.hint ?? error?.hint,
-      transient: error?.code === UNAVAILABLE,
-    },
-  );
+  const message = error?.message ?? "The answer has no result.";
+  throw new TeamError<string>(typeof code === "string" ? code : "peer_error", message, {
+    hint: said?.hint ?? error?.hint,
+    transient: error?.code === UNAVAILABLE,
+  });
 }
 
 async function post({ url, token }: Endpoint, method: string, params: object, signal?: AbortSignal): Promise<Response> {

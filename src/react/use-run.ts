@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useSyncExternalStore } from "react";
+import { useEffect, useMemo, useRef, useSyncExternalStore } from "react";
 import type { RunResult } from "../core/task/result.ts";
 import type { RunInput, SendOptions } from "./message.ts";
 import type { Endpoint } from "./rpc.ts";
@@ -19,7 +19,16 @@ export interface Run extends RunState {
 
 /** Sends requests to an A2A agent, and follows the latest run as it streams. */
 export function useRun({ url, token, run }: RunOptions): Run {
-  const session = useMemo(() => new Session({ url, token }), [url, token]);
+  // A function that is written in place is a new one at each render, and must not start a new session each time.
+  const latest = useRef(token);
+  useEffect(() => {
+    latest.current = token;
+  });
+  const fixed = typeof token === "function" ? undefined : token;
+  const session = useMemo(() => {
+    const current = (): string | undefined => (typeof latest.current === "function" ? latest.current() : fixed);
+    return new Session({ url, token: current });
+  }, [url, fixed]);
   useEffect(() => session.open(run), [session, run]);
   const state = useSyncExternalStore(session.subscribe, session.getState, session.getState);
   return useMemo(

@@ -21,6 +21,10 @@ import { metricsRoutes } from "./telemetry/metrics.ts";
 import { exportTraces } from "./telemetry/tracing.ts";
 import { usageRoutes } from "./usage-routes.ts";
 
+const NOT_FOUND =
+  "Nothing is served here by this method. Under the agent's address, A2A is at / and /rest, " +
+  "MCP at /mcp, OpenAI's API at /v1, and useChat at /chat.";
+
 /** A proxy may keep the path of `publicUrl` or take it off, so every route is served under it and at the root. */
 function mountedAt(publicUrl: string | undefined): App {
   const mount = publicUrl && tryDecodeURI(new URL(publicUrl).pathname).replace(/\/+$/, "");
@@ -59,6 +63,8 @@ export function createApp(services: AgentServices, endpoint: Endpoint): App {
   registryRoutes(app, services);
   metricsRoutes(app, services);
   exportTraces(services);
+  // In plain text, which no A2A client takes for the agent's own refusal.
+  app.notFound((c) => c.text(NOT_FOUND, 404));
   app.onError((thrown) => {
     const error = publicError(thrown, services.logger);
     return Response.json(

@@ -1,14 +1,22 @@
 import { TeamError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
 import { readJson } from "./http/body.ts";
-import { type App, credentialsOf } from "./http/context.ts";
+import { type App, credentialsOf, type HttpContext, PRIVATE } from "./http/context.ts";
 import type { AgentServices } from "./services.ts";
+
+export async function readApproved(c: HttpContext): Promise<boolean> {
+  const body = await readJson(c);
+  if (isObject(body) && typeof body.approved === "boolean") return body.approved;
+  throw new TeamError("invalid_params", "The body does not say whether it is approved.", {
+    hint: 'Send {"approved": true} or {"approved": false}.',
+  });
+}
 
 /** Every agent has these, exposed or not. Only a client's own credentials open them, and never an agent's token. */
 export function approvalRoutes(app: App, { gate, runtime }: AgentServices): void {
   app.get("/approvals", async (c) => {
     const approvals = await runtime.approvals.list(await gate.admitApprover(credentialsOf(c)));
-    return Response.json({ approvals }, { headers: { "cache-control": "no-store" } });
+    return Response.json({ approvals }, PRIVATE);
   });
 
   app.post("/approvals/:id", async (c) => {
@@ -20,12 +28,6 @@ export function approvalRoutes(app: App, { gate, runtime }: AgentServices): void
         hint: "Set the header `Content-Type: application/json`.",
       });
     }
-    const body = await readJson(c);
-    if (!isObject(body) || typeof body.approved !== "boolean") {
-      throw new TeamError("invalid_params", "The body does not say whether it is approved.", {
-        hint: 'Send {"approved": true} or {"approved": false}.',
-      });
-    }
-    return c.json(await runtime.approvals.decide(c.req.param("id"), approver, body.approved));
+    return c.json(await runtime.approvals.decide(c.req.param("id"), approver, await readApproved(c)));
   });
 }

@@ -3,8 +3,8 @@ import { TeamError } from "../core/errors.ts";
 import { mediaTypeOf } from "../core/text/media-types.ts";
 import { lackedBy, wordsOf } from "../core/text/word-match.ts";
 import type { DocumentPage } from "./console/api.ts";
+import { readBytes } from "./http/body.ts";
 import { type App, credentialsOf, type HttpContext } from "./http/context.ts";
-import { readBytes } from "./http/read-bytes.ts";
 import type { AgentServices } from "./services.ts";
 import { viewerIn } from "./viewer.ts";
 

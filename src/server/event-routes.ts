@@ -2,8 +2,9 @@ import { TeamError } from "../core/errors.ts";
 import { hasRoundedNumber } from "../core/json.ts";
 import { ownerOf } from "../core/task/owner.ts";
 import { eventName, invalidName, MAX_EVENT_BYTES } from "../core/task/sent-event.ts";
-import { closeIfUnread, jsonOf, readAtMost } from "./http/body.ts";
+import { closeIfUnread, readBytes } from "./http/body.ts";
 import { type App, credentialsOf, type HttpContext } from "./http/context.ts";
+import { jsonOf } from "./http/parse-json.ts";
 import type { AgentServices } from "./services.ts";
 
 /** All the rest of the path, so a slash may be sent as it is or encoded. */
@@ -17,7 +18,7 @@ function nameOf(c: HttpContext): string {
 }
 
 async function dataOf(c: HttpContext): Promise<unknown> {
-  const body = await readAtMost(c, MAX_EVENT_BYTES);
+  const body = await readBytes(c, MAX_EVENT_BYTES);
   const data = body.length > 0 ? jsonOf(body) : undefined;
   if (!hasRoundedNumber(data)) return data;
   throw new TeamError("event_invalid", "The event has a number that is too large to be read exactly.", {

@@ -15,8 +15,11 @@ createRoot(document.body.appendChild(document.createElement("main"))).render(<As
 
 async function bundledExample(): Promise<string> {
   const example = /```tsx\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/console.md"), "utf8"))?.[1] ?? "";
+  // A new function at each render must not lose the run.
+  const withToken = example.replace('url: "/a2a"', 'url: "/a2a", token: () => undefined');
+  expect(withToken).not.toBe(example);
   const { output } = await build({
-    input: join(folder({ "ask.tsx": example, "main.tsx": MAIN }), "main.tsx"),
+    input: join(folder({ "ask.tsx": withToken, "main.tsx": MAIN }), "main.tsx"),
     platform: "browser",
     resolve: { alias: { "a2a-team/react": join(ROOT, "dist/react.js") }, modules: [join(ROOT, "node_modules")] },
     output: { minify: true, codeSplitting: false },

@@ -49,6 +49,10 @@ test("with clients, each route needs a token, an upload an admin, and a cited pa
     expect(await told.text()).not.toMatch(new RegExp(`first-token|:${port + 2}\\b`));
   }
 
+  for (const path of ["outline", "news", "memory", "usage"]) {
+    expect((await api(path, SECOND)).headers.get("cache-control"), path).toBe("no-store");
+  }
+
   const upload = (agent: string, name: string, headers: object) =>
     api(`agents/${agent}/documents?${new URLSearchParams({ name })}`, headers, { method: "PUT", body: "Parking" });
   expect((await upload("shelf", "a.md", SECOND)).status).toBe(403);

@@ -120,6 +120,10 @@ test("files go in, usage and data come out, and errors have OpenAI's shape", asy
 test("with no clients, the key that an OpenAI client insists on may be any", async () => {
   const { url } = await openOffice({ clients: undefined });
   expect(await clientAt(url, { apiKey: "unused" }).say([user("recall")])).toBe(".");
+  const withoutV1 = clientAt(url, { apiKey: "unused", baseURL: url });
+  expect(await withoutV1.say([user("recall")])).toBe(".");
+  expect((await withoutV1.client.models.list()).data[0]?.id).toBe("desk");
+  await expect(clientAt(`${url}/api`).say([user("recall")])).rejects.toThrow(/^404 .*OpenAI's API at \/v1/);
   const proxied = clientAt(url, { apiKey: "unused", defaultHeaders: { via: "1.1 proxy" } });
   await expect(proxied.say([user("recall")])).rejects.toMatchObject({ status: 401 });
 });

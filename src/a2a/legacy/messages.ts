@@ -53,6 +53,10 @@ export function readMessage(json: unknown, shape: Shape): Message {
     messageId: messageId ?? (shape === "0.1" ? derivedId(json) : undefined),
     role: role === "user" ? "ROLE_USER" : role === "agent" ? "ROLE_AGENT" : role,
     parts: mapList(parts ?? content, (part) => readPart(part, shape)),
-    ...{ contextId, taskId, metadata, extensions, referenceTaskIds },
+    contextId,
+    taskId,
+    metadata,
+    extensions,
+    referenceTaskIds,
   });
 }

@@ -100,7 +100,8 @@ export function readSendParams(json: unknown, shape: Shape): SendParams {
   const configuration = defined({
     returnImmediately: typeof blocking === "boolean" ? !blocking : blocking,
     taskPushNotificationConfig: push === undefined ? undefined : readWebhook(push),
-    ...{ historyLength, acceptedOutputModes },
+    historyLength,
+    acceptedOutputModes,
   });
   return defined({ message, configuration });
 }

@@ -39,7 +39,9 @@ function readArtifact(json: unknown, shape: Shape, position?: number): Artifact 
   return defined({
     artifactId: artifactId ?? name ?? `artifact-${number}`,
     parts: mapList(parts, (part) => readPart(part, shape)),
-    ...{ name, description, metadata },
+    name,
+    description,
+    metadata,
   });
 }
 

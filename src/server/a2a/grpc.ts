@@ -11,8 +11,9 @@ import type { RequestCredentials } from "../../access/clients.ts";
 import { unauthenticated } from "../../access/refusal.ts";
 import { isFromOwnAccount } from "../../access/socket-owner.ts";
 import { serverTls } from "../../access/tls.ts";
-import { checkShape, MAX_BODY_BYTES } from "../http/body.ts";
+import { MAX_BODY_BYTES } from "../http/body.ts";
 import { publicError } from "../http/context.ts";
+import { checkShape } from "../http/parse-json.ts";
 import type { AgentServices } from "../services.ts";
 import { HEARTBEAT_MS } from "./event-stream.ts";
 

@@ -39,10 +39,11 @@ export function createConsole(services: ConsoleServices): App {
   app.get("/health", (c) => c.json({ status: "ok", team: services.team, pid: process.pid }));
   proofRoute(app, services.privateKey);
 
-  app.use("/api/*", (c, next) => {
+  app.use("/api/*", async (c, next) => {
+    // Headers that are set first would be missing from a Response that a route makes itself.
+    await next();
     c.header("cache-control", "no-store");
     c.header("x-content-type-options", "nosniff");
-    return next();
   });
 
   agentRoutes(app, services);

@@ -2,10 +2,11 @@ import { bearerOf, type RequestCredentials } from "../../access/clients.ts";
 import type { Viewer } from "../../core/agent/define-agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import type { Caller } from "../../core/task/owner.ts";
+import type { RemoteTask } from "../../core/task/remote-task.ts";
 import { ignore } from "../../core/waiting.ts";
 import { credentialsOf, type HttpContext } from "../http/context.ts";
 import type { OperatorRequest } from "../viewer.ts";
-import type { Entry } from "./relay.ts";
+import { type Entry, readRun } from "./relay.ts";
 
 /** What every file of routes is given, beside the services of its own subject. */
 export interface Authenticating {
@@ -31,6 +32,15 @@ export async function adminOf(c: HttpContext, services: Authenticating, deed: st
   throw new TeamError("forbidden", `Only an admin may ${deed}.`, {
     hint: "Set `admin: true` on this client in the team file.",
   });
+}
+
+/** The run that the path names. The entry agent is asked as the caller, so it throws unless the run is theirs. */
+export async function ownRun(
+  c: HttpContext,
+  services: Authenticating & { entry: Entry },
+): Promise<{ run: RemoteTask; caller: Caller }> {
+  const caller = await callerOf(c, services);
+  return { caller, run: await readRun(c, services.entry, caller, c.req.param("run") ?? "") };
 }
 
 export function viewerOf({ groups = [], admin }: Caller): Viewer {

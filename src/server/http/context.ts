@@ -13,6 +13,9 @@ type Env = { Bindings: Partial<HttpBindings> & Pick<RequestCredentials, "signedI
 export type App = Hono<Env>;
 export type HttpContext = Context<Env>;
 
+/** For an answer that is one person's. Where a cookie says who that is, a cache in between cannot tell. */
+export const PRIVATE = { headers: { "cache-control": "no-store" } };
+
 export function credentialsOf(c: HttpContext): RequestCredentials {
   const incoming = c.env?.incoming;
   return {

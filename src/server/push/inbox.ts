@@ -1,6 +1,7 @@
-import { createHmac, timingSafeEqual } from "node:crypto";
+import { createHmac } from "node:crypto";
 import { EventEmitter } from "node:events";
 import type { Inbox, Waiter } from "../../a2a/client/connection.ts";
+import { isSameSecret } from "../../access/webhook-signatures.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { App } from "../http/context.ts";
 
@@ -35,8 +36,7 @@ export class PushInbox implements Inbox {
     app.post(path, async (c) => {
       const waiter = c.req.param();
       const given = c.req.header("x-a2a-notification-token") ?? c.req.header("authorization")?.replace(/^bearer /i, "");
-      const [got, wanted] = [Buffer.from(given ?? ""), Buffer.from(this.webhook(waiter).token)];
-      if (got.length !== wanted.length || !timingSafeEqual(got, wanted)) {
+      if (!isSameSecret(given ?? "", this.webhook(waiter).token)) {
         return c.body(null, 401, { "www-authenticate": "Bearer" });
       }
       if (!this.#waiting.emit(waiter.call)) await runtime.wake(waiter.task);

@@ -62,14 +62,14 @@ export function poster(allowed: Allowed): Post {
     try {
       // A member only needs waking, and its port may be another account's while it is down.
       const said = JSON.stringify(target.member ? {} : body);
-      // A redirect is not followed, since the credentials are for this address alone.
-      const request = {
+      const response = await fetch(url, {
         method: "POST",
         headers: { ...headers, ...sign?.(said) },
         body: said,
+        // The credentials are for this address alone.
         redirect: "manual",
-      } as const;
-      const response = await fetch(url, { ...request, signal: AbortSignal.any([signal, limit.signal]) });
+        signal: AbortSignal.any([signal, limit.signal]),
+      });
       await response.body?.cancel().catch(ignore);
       const { ok, status } = response;
       if (ok) return { outcome: "taken" };

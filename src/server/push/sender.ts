@@ -77,13 +77,8 @@ export class PushSender {
   /** Sends what the event `seq` makes, and moves past it. False means that this sender's work is over. */
   async #send(seq: number, bodies: object[]): Promise<boolean> {
     for (const [index, body] of bodies.entries()) {
-      if (
-        !(await this.#sendWithRetries(
-          `${this.#delivery.taskId}.${seq}.${index}`,
-          await withFiles(body, this.#deps.runtime.log.files),
-        ))
-      )
-        return false;
+      const whole = await withFiles(body, this.#deps.runtime.log.files);
+      if (!(await this.#sendWithRetries(`${this.#delivery.taskId}.${seq}.${index}`, whole))) return false;
     }
     return bodies.length === 0 || this.#record({ seq, opened: true, failingSince: undefined });
   }

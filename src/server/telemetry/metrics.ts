@@ -42,7 +42,11 @@ async function collect({ slice, runtime }: AgentServices, totals: Totals): Promi
     metricName: `a2a_team_task_duration_seconds_${part}`,
   });
   const metric = (name: string, type: string, help: string, values: object[]): object => ({
-    ...{ name: `a2a_team_${name}`, type, help, values, aggregator: "first" },
+    name: `a2a_team_${name}`,
+    type,
+    help,
+    values,
+    aggregator: "first",
   });
   return [
     metric("tasks_total", "counter", "Ended tasks, by state.", by("state", "ended")),

@@ -52,7 +52,13 @@ function taskSpan({ identity, submission, ending, createdAt, changedAt }: TaskVi
   };
 }
 
-function entrySpan(entry: TimelineEntry, view: TaskView, own: readonly TimelineEntry[]): Span | undefined {
+/** The entry that first ended each call to a peer or to a model, by that call's id. */
+interface Endings {
+  calls: Map<string, Extract<TimelineEntry, { type: "call_ended" }>>;
+  models: Map<string, Extract<TimelineEntry, { type: "model_finished" }>>;
+}
+
+function entrySpan(entry: TimelineEntry, view: TaskView, { calls, models }: Endings): Span | undefined {
   const { identity, createdAt, changedAt } = view;
   if (entry.type === "task_started") {
     return {
@@ -64,7 +70,7 @@ function entrySpan(entry: TimelineEntry, view: TaskView, own: readonly TimelineE
     };
   }
   if (entry.type === "call_started") {
-    const end = own.filter((other) => other.type === "call_ended").find(({ call }) => call === entry.call);
+    const end = calls.get(entry.call);
     const error = end?.state === "completed" ? undefined : (end?.state ?? "canceled");
     const attributes = { "gen_ai.agent.name": entry.peer };
     return {
@@ -78,7 +84,7 @@ function entrySpan(entry: TimelineEntry, view: TaskView, own: readonly TimelineE
     };
   }
   if (entry.type !== "model_started") return undefined;
-  const end = own.filter((other) => other.type === "model_finished").find(({ id }) => id === entry.id);
+  const end = models.get(entry.id);
   const [provider = "", ...rest] = entry.model.split("/");
   const model = rest.join("/") || provider;
   const attributes = {
@@ -122,7 +128,12 @@ function errorType(error: string, shown: Shown): string {
 export function spansOf(view: TaskView, events: readonly LoggedEvent[], shown: Shown): Span[] {
   const { id } = view.identity;
   const own = view.timeline.filter((entry) => entry.task === id);
-  const inner = [...own.flatMap((entry) => entrySpan(entry, view, own) ?? []), ...stepSpans(id, events, shown)];
+  const endings: Endings = { calls: new Map(), models: new Map() };
+  for (const entry of own.toReversed()) {
+    if (entry.type === "call_ended") endings.calls.set(entry.call, entry);
+    else if (entry.type === "model_finished") endings.models.set(entry.id, entry);
+  }
+  const inner = [...own.flatMap((entry) => entrySpan(entry, view, endings) ?? []), ...stepSpans(id, events, shown)];
   return [taskSpan(view, shown), ...inner].map((span) => ({
     ...span,
     error: span.error && errorType(span.error, shown),

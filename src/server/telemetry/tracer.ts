@@ -50,7 +50,8 @@ function exporterOf(tracing: Tracing, onDropped: OnDropped): SpanExporter {
   if (protocol === "grpc" && !tracing.url)
     throw new Error("OTLP over gRPC is not supported. Set `tracing.url` to the collector's HTTP port, usually 4318.");
   const open = (Exporter: typeof JsonExporter | typeof ProtobufExporter, url: string | undefined) => ({
-    ...{ Exporter, url },
+    Exporter,
+    url,
     exporter: withVariables(tracing, () => new Exporter({ ...(url && { url }), headers })),
   });
   const first = tracing.url && `${tracing.url.replace(/\/(v1\/traces\/?)?$/, "")}/v1/traces`;

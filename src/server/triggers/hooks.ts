@@ -3,8 +3,9 @@ import { verifyGithub, verifyStandard } from "../../access/webhook-signatures.ts
 import type { WebhookTrigger } from "../../config/triggers.ts";
 import { TeamError } from "../../core/errors.ts";
 import { hasRoundedNumber, isObject, type Json } from "../../core/json.ts";
-import { jsonOf, readAtMost } from "../http/body.ts";
+import { readBytes } from "../http/body.ts";
 import type { App, HttpContext } from "../http/context.ts";
+import { jsonOf } from "../http/parse-json.ts";
 import { messageFor, submit, type TriggerServices } from "./submit.ts";
 
 export const HOOKS_PATH = "/hooks";
@@ -53,7 +54,7 @@ export function hookRoutes(
 
   async function deliver(c: HttpContext, trigger: WebhookTrigger): Promise<Response> {
     const { maxBytes, verify, read } = SENDERS[trigger.webhook.signature];
-    const body = await readAtMost(c, maxBytes);
+    const body = await readBytes(c, maxBytes);
     const verified = verify(trigger.webhook.secret, { header: (name) => c.req.header(name), body });
     if ("refusal" in verified) {
       throw new TeamError("unauthenticated", "The delivery has no valid signature.", {

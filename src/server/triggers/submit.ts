@@ -1,9 +1,9 @@
-import type { Trigger } from "../../config/triggers.ts";
+import type { CronTrigger, Trigger } from "../../config/triggers.ts";
 import type { TriggerInfo } from "../../core/agent/agent.ts";
 import { derivedId } from "../../core/ids.ts";
 import type { Json } from "../../core/json.ts";
 import type { Logger } from "../../core/redaction/logger.ts";
-import { ownerOf } from "../../core/task/owner.ts";
+import { clientOwner } from "../../core/task/owner.ts";
 import { toParts } from "../../core/task/parts.ts";
 import type { Message } from "../../core/task/wire.ts";
 import type { Clock } from "../../runtime/clock.ts";
@@ -29,6 +29,15 @@ export async function submit(
   message: Message,
   about: Omit<TriggerInfo, "name">,
 ): Promise<string> {
-  const owner = ownerOf({ kind: "client", name: person, person });
-  return (await runtime.receive(owner, message, { groups, trigger: { name, ...about } })).identity.id;
+  return (await runtime.receive(clientOwner(person), message, { groups, trigger: { name, ...about } })).identity.id;
+}
+
+/** Starts a cron trigger's run for this time, and records that the time has one. */
+export async function submitTick(
+  { runtime, receipts }: TriggerServices,
+  trigger: CronTrigger,
+  time: string,
+): Promise<void> {
+  const run = await submit(runtime, trigger, messageFor(trigger, time, trigger.data), { time });
+  await receipts.putTick(trigger, time, run);
 }

@@ -3,7 +3,7 @@ import { cronTimes, latestTime, type NextTime } from "../../core/cron.ts";
 import { hasCode, messageOf } from "../../core/errors.ts";
 import { ignore, sleep } from "../../core/waiting.ts";
 import type { Schedule } from "../../runtime/clock.ts";
-import { messageFor, submit, type TriggerServices } from "./submit.ts";
+import { submitTick, type TriggerServices } from "./submit.ts";
 
 /** A timer does not count the time for which the machine slept, so none is set for longer than this. */
 const LOOK_MS = 1000;
@@ -74,16 +74,14 @@ export class Ticker implements Schedule {
   }
 
   async #fireDue(): Promise<void> {
-    const { runtime, receipts, clock } = this.#services;
+    const { receipts, clock } = this.#services;
     const trigger = this.#trigger;
     while (this.#dueAt <= clock.now() && !this.#stopping.signal.aborted) {
       const last = await receipts.lastTick(trigger);
       if (last >= this.#dueAt) this.#dueAt = this.#next(last);
       if (this.#dueAt > clock.now()) break;
       if (Date.now() - this.#upAt > DOWN_MS) this.#dueAt = latestTime(this.#next, this.#dueAt, clock.now());
-      const time = new Date(this.#dueAt).toISOString();
-      const run = await submit(runtime, trigger, messageFor(trigger, time, trigger.data), { time });
-      await receipts.putTick(trigger, time, run);
+      await submitTick(this.#services, trigger, new Date(this.#dueAt).toISOString());
       this.#dueAt = this.#next(this.#dueAt);
       this.#upAt = Date.now();
     }

@@ -2,13 +2,13 @@ import type { Gate } from "../../access/gate.ts";
 import { teamFileError } from "../../config/problems.ts";
 import type { CronTrigger, Trigger, WebhookTrigger } from "../../config/triggers.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
-import { ownerOf } from "../../core/task/owner.ts";
+import { clientOwner } from "../../core/task/owner.ts";
 import { abortable, ignore } from "../../core/waiting.ts";
 import type { LastRun } from "../console/api.ts";
 import { type App, credentialsOf } from "../http/context.ts";
 import { viewerIn } from "../viewer.ts";
 import { hookRoutes } from "./hooks.ts";
-import { messageFor, submit, type TriggerServices } from "./submit.ts";
+import { messageFor, submitTick, type TriggerServices } from "./submit.ts";
 import type { Ticker } from "./ticker.ts";
 
 const STORE_TIMEOUT_MS = 3000;
@@ -72,7 +72,6 @@ export class Triggers {
 
   async #lastRuns(person: string): Promise<LastRun[]> {
     const { receipts, runtime } = this.#services;
-    const viewer = ownerOf({ kind: "client", name: person, person });
     const runs: LastRun[] = [];
     for (const trigger of [...this.#crons, ...this.#webhooks]) {
       const latest = await receipts.latest(trigger);
@@ -82,7 +81,7 @@ export class Triggers {
         trigger: trigger.name,
         time: latest.time,
         state: row?.state,
-        run: row?.owner === viewer ? row.id : undefined,
+        run: row?.owner === clientOwner(person) ? row.id : undefined,
       });
     }
     return runs;
@@ -90,19 +89,14 @@ export class Triggers {
 
   /** An extra tick. Its receipt stands for every time before it, so what is due goes first. */
   async #fireNow(name: string | undefined): Promise<string> {
-    const { runtime, receipts, clock } = this.#services;
     const trigger = this.#crons.find((one) => one.name === name);
     if (!trigger) {
       const hint = "A webhook runs only on a delivery. `a2a-team check` lists the triggers.";
       throw new TeamError("invalid_params", "This agent has no cron trigger of that name.", { hint });
     }
-    const time = new Date(clock.now()).toISOString();
+    const time = new Date(this.#services.clock.now()).toISOString();
     await this.fireDue();
-    await receipts.putTick(
-      trigger,
-      time,
-      await submit(runtime, trigger, messageFor(trigger, time, trigger.data), { time }),
-    );
+    await submitTick(this.#services, trigger, time);
     return time;
   }
 

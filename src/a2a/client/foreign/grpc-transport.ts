@@ -105,10 +105,8 @@ async function* results(
   else if (!("message" in params)) {
     const request = { ...params, tenant, metadata: undefined };
     if (method === "SubscribeToTask") events = sdk.resubscribeTask(request, options);
-    else
-      yield Task.toJSON(
-        await (method === "GetTask" ? sdk.getTask(request, options) : sdk.cancelTask(request, options)),
-      );
+    else if (method === "GetTask") yield Task.toJSON(await sdk.getTask(request, options));
+    else yield Task.toJSON(await sdk.cancelTask(request, options));
   } else {
     // A protobuf Struct has no way to say `undefined`, which JSON leaves out.
     const request = SendMessageRequest.fromJSON(JSON.parse(JSON.stringify({ ...params, tenant })));

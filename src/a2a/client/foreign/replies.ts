@@ -42,7 +42,11 @@ function replyShape(extended: boolean): z.ZodType<StreamResponse> {
     return data && { [EXTENSION]: data };
   });
   const part = z.object({
-    ...{ text, url: text, filename: text, mediaType: text, metadata: loose },
+    text,
+    url: text,
+    filename: text,
+    mediaType: text,
+    metadata: loose,
     raw: text.refine((raw = "") => !/[^\w\s+/=-]/.test(raw), "must be base64"),
     data: z.custom<Json>().optional(),
   });

@@ -39,8 +39,11 @@ const timelineEntry = z.discriminatedUnion("type", [
   entry("call_ended", { call: text, peer: text, state, metered: z.boolean(), parts: parts.optional() }),
   entry("model_started", { id: text, model: text }),
   entry("model_finished", {
-    ...{ id: text, charged: z.boolean(), model: text.optional() },
-    ...{ tokens: tokens.optional(), costUsd: amount.optional() },
+    id: text,
+    charged: z.boolean(),
+    model: text.optional(),
+    tokens: tokens.optional(),
+    costUsd: amount.optional(),
   }),
   entry("question_asked", { question }),
   entry("question_answered", { id: text }),

@@ -1,7 +1,5 @@
-import { TeamError } from "../../../core/errors.ts";
-import { isObject } from "../../../core/json.ts";
 import { type DecidedApproval, type Decision, latestDecided, oldestFirst } from "../../../core/task/approval.ts";
-import { readJson } from "../../http/body.ts";
+import { readApproved } from "../../approval-routes.ts";
 import type { App } from "../../http/context.ts";
 import type { AgentNews } from "../../news-routes.ts";
 import type { News } from "../api.ts";
@@ -38,11 +36,6 @@ export function approvalRoutes(app: App, services: ApprovalServices): void {
   // The agent sees the person's own token, and decides for itself whether they may answer.
   app.post("/api/agents/:agent/approvals/:id", async (c) => {
     const token = tokenOf(c, services.entry, await callerOf(c, services));
-    const body = await readJson(c);
-    if (!isObject(body) || typeof body.approved !== "boolean") {
-      const hint = 'Send {"approved": true} or {"approved": false}.';
-      throw new TeamError("invalid_params", "The body does not say whether it is approved.", { hint });
-    }
-    return c.json(await services.decide(c.req.param("agent"), token, c.req.param("id"), body.approved));
+    return c.json(await services.decide(c.req.param("agent"), token, c.req.param("id"), await readApproved(c)));
   });
 }

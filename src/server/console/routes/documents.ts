@@ -1,6 +1,6 @@
 import { ANYONE } from "../../../access/clients.ts";
+import { readBytes } from "../../http/body.ts";
 import type { App, HttpContext } from "../../http/context.ts";
-import { readBytes } from "../../http/read-bytes.ts";
 import { type Authenticating, adminOf, callerOf, type Operating } from "../caller.ts";
 
 const PATH = "/api/agents/:agent/documents";

@@ -6,9 +6,9 @@ import { describeFile } from "../../../core/task/parts.ts";
 import type { RemoteTask } from "../../../core/task/remote-task.ts";
 import type { Part } from "../../../core/task/wire.ts";
 import type { SheetRow } from "../../../documents/tables/rows-around.ts";
-import type { App, HttpContext } from "../../http/context.ts";
-import { type Authenticating, callerOf } from "../caller.ts";
-import { type Entry, readRun, relay } from "../relay.ts";
+import type { App } from "../../http/context.ts";
+import { type Authenticating, callerOf, ownRun } from "../caller.ts";
+import { type Entry, relay } from "../relay.ts";
 
 export interface RunServices extends Authenticating {
   entry: Entry;
@@ -31,16 +31,11 @@ function isAmbiguous({ file, sha256 }: Source, { history }: RemoteTask): boolean
 export function runRoutes(app: App, services: RunServices): void {
   const { entry, runFiles } = services;
 
-  async function ownRun(c: HttpContext): Promise<{ run: RemoteTask; caller: Caller }> {
-    const caller = await callerOf(c, services);
-    return { caller, run: await readRun(c, entry, caller, c.req.param("run") ?? "") };
-  }
-
   app.post("/a2a", async (c) => relay(c, entry, await callerOf(c, services)));
 
   // A PDF whole, or the rows of a sheet.
   app.get("/api/runs/:run/sources/:index", async (c) => {
-    const { run, caller } = await ownRun(c);
+    const { run, caller } = await ownRun(c, services);
     const source = run.data.sources?.[Number(c.req.param("index"))] ?? {};
     const opens = source.row ? /\.(xls[xm]|[ct]sv)$/i : /\.pdf$/i;
     const isOpened = opens.test(source.file ?? "") && !isAmbiguous(source, run);
@@ -51,14 +46,14 @@ export function runRoutes(app: App, services: RunServices): void {
   });
 
   app.get("/api/runs/:run/drafts/:seq", async (c) => {
-    const { run, caller } = await ownRun(c);
+    const { run, caller } = await ownRun(c, services);
     const note = run.timeline.find((one) => one.seq === Number(c.req.param("seq")) && noted(one, "draft"));
     const parts = note && (await runFiles.draft(note, caller));
     return parts ? c.json<object>(parts) : c.body(null, 204);
   });
 
   app.get("/api/runs/:run/verdicts", async (c) => {
-    const { run, caller } = await ownRun(c);
+    const { run, caller } = await ownRun(c, services);
     return c.json<object>(await runFiles.verdicts(run.timeline, caller));
   });
 }

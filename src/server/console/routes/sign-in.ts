@@ -1,8 +1,9 @@
 import * as z from "zod";
 import type { Provider, Tokens } from "../../../access/sign-in.ts";
 import { hasCode, TeamError } from "../../../core/errors.ts";
-import { jsonOf, readAtMost } from "../../http/body.ts";
+import { readBytes } from "../../http/body.ts";
 import type { App, HttpContext } from "../../http/context.ts";
+import { jsonOf } from "../../http/parse-json.ts";
 import type { Authenticating } from "../caller.ts";
 
 const MAX_BYTES = 100_000;
@@ -26,7 +27,7 @@ export function signInRoutes(app: App, services: SignInServices): void {
   ) {
     app.post(`/api/sign-in/:client/${name}`, async (c: HttpContext) => {
       const provider = services.providers().get(c.req.param("client") ?? "");
-      const { data } = schema.safeParse(jsonOf(await readAtMost(c, MAX_BYTES)));
+      const { data } = schema.safeParse(jsonOf(await readBytes(c, MAX_BYTES)));
       if (!provider || !data)
         throw new TeamError("invalid_params", "This is no sign-in of this team.", { hint: "Reload the page." });
       const flow = await import("../../../access/sign-in.ts");

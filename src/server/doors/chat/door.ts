@@ -2,10 +2,8 @@
 
 import { isEnded } from "../../../core/task/wire.ts";
 import { readBody } from "../../a2a/exchange.ts";
-import type { HttpContext } from "../../http/context.ts";
-import type { AgentServices } from "../../services.ts";
 import { latestIn } from "../core/conversation.ts";
-import { type Door, enter, onlyBy, parsed, streamOf, type Visit } from "../core/entrance.ts";
+import { type Door, onlyBy, parsed, streamOf, type Visit } from "../core/entrance.ts";
 import { open } from "../core/run.ts";
 import { errorText } from "../core/wording.ts";
 import { chunks, errorChunk } from "./chunks.ts";
@@ -27,7 +25,7 @@ async function resume(visit: Visit, chat: string): Promise<Response> {
   return respond(visit, { run: { view }, messageId: isFirst ? latest.id : `${latest.id}-resumed` });
 }
 
-const door: Door = {
+export const door: Door = {
   async answer(visit) {
     const { c } = visit;
     const chat = c.req.param("chat");
@@ -42,7 +40,3 @@ const door: Door = {
       headers: { "content-type": "text/plain; charset=utf-8", "x-content-type-options": "nosniff" },
     }),
 };
-
-export function serve(c: HttpContext, services: AgentServices): Promise<Response> {
-  return enter(door, c, services);
-}

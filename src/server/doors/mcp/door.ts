@@ -3,9 +3,8 @@
 import * as z from "zod";
 import { TeamError } from "../../../core/errors.ts";
 import { readBody } from "../../a2a/exchange.ts";
-import { type HttpContext, publicError } from "../../http/context.ts";
-import type { AgentServices } from "../../services.ts";
-import { type Door, enter, onlyBy, type Visit } from "../core/entrance.ts";
+import { publicError } from "../../http/context.ts";
+import { type Door, onlyBy, type Visit } from "../core/entrance.ts";
 import { callTool } from "./call.ts";
 import { cancelCall } from "./cancellation.ts";
 import { submitForm } from "./elicitation.ts";
@@ -93,13 +92,9 @@ async function answerMessage(visit: Visit): Promise<Response> {
   return new Response(null, { status: 202 });
 }
 
-const door: Door = {
+export const door: Door = {
   // No stream stands by itself, and a session holds nothing to delete.
   answer: async (visit) => (visit.c.req.method === "POST" ? answerMessage(visit) : onlyBy("POST")),
   refuse: (error, status) =>
     Response.json(errorMessage(undefined, rpcErrorOf(error)), { status: status === 404 ? 400 : status }),
 };
-
-export function serve(c: HttpContext, services: AgentServices): Promise<Response> {
-  return enter(door, c, services);
-}

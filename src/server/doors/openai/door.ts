@@ -6,9 +6,8 @@ import { bearerOf, type RequestCredentials } from "../../../access/clients.ts";
 import { TeamError } from "../../../core/errors.ts";
 import { sha256 } from "../../../core/ids.ts";
 import { readBody } from "../../a2a/exchange.ts";
-import type { HttpContext } from "../../http/context.ts";
 import type { AgentServices } from "../../services.ts";
-import { type Door, enter, onlyBy, parsed, streamOf, type Visit } from "../core/entrance.ts";
+import { type Door, onlyBy, parsed, streamOf, type Visit } from "../core/entrance.ts";
 import { chunks, completion, errorBody, NO_RETRY } from "./reply.ts";
 import { completionRequest, conversationOf } from "./request.ts";
 import { runFor } from "./resent.ts";
@@ -55,12 +54,12 @@ function shown(credentials: RequestCredentials, { grant: { clients } }: AgentSer
   return { ...credentials, header: (name) => (name === "authorization" ? undefined : credentials.header(name)) };
 }
 
-const door: Door = {
+export const door: Door = {
   shown,
   async answer(visit) {
     const { method, path } = visit.c.req;
     if (path.endsWith("/chat/completions")) return method === "POST" ? complete(visit) : onlyBy("POST");
-    if (path.includes("/v1/models")) return method === "GET" ? models(visit) : onlyBy("GET");
+    if (path.includes("/models")) return method === "GET" ? models(visit) : onlyBy("GET");
     throw new TeamError("method_not_found", `${path} is not served here.`, {
       hint: "Use Chat Completions: `client.chat.completions.create`, or `openai.chat(MODEL)` in the AI SDK.",
     });
@@ -73,7 +72,3 @@ const door: Door = {
     });
   },
 };
-
-export function serve(c: HttpContext, services: AgentServices): Promise<Response> {
-  return enter(door, c, services);
-}

@@ -84,7 +84,7 @@ export function conversationOf({ messages }: CompletionRequest): Conversation {
   if (messages.at(-1)?.role === "tool") {
     throw new TeamError(
       "invalid_params",
-      "The last message is a tool's result, and an agent calls none of the client's tools.",
+      "The last message is a tool's result, and an agent calls no client's tools.",
       {
         hint: "End `messages` with a user's message.",
       },
