@@ -54,6 +54,15 @@ describe.for(readdirSync(STORES))("what %s stored", (release) => {
       expect((await team.ask("Seoul", { continue: runs.graph!.run })).text).toBe("HELLO Seoul");
       const ticket = (await team.timeline(runs.approval!.run)).find((entry) => entry.type === "progress")?.text;
       expect((await team.ask("yes", { continue: runs.approval!.run })).text).toBe(`${ticket} true`);
+
+      if (!runs.event) return;
+      await team.emit("paid", { won: 5 }, { to: "keeper" });
+      const drawn = (await team.timeline(runs.event.run)).flatMap((entry) =>
+        entry.type === "progress" ? entry.text : [],
+      );
+      expect((await team.result(runs.event.run)).text).toBe(`${drawn.join()} {"won":5} 서울 lease`);
+      expect(await usageOf(loaded, { by: "model" })).toMatchObject([{ modelCalls: 2, costUsd: 0.004 }]);
+      expect((await listRuns(loaded, { rated: "down", limit: 9 })).map(({ row }) => row.id)).toEqual([runs.cited!.run]);
     });
   }
 });
