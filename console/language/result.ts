@@ -81,6 +81,10 @@ export const result = {
   whoseDraft: both("Whose draft", "초안을 쓴 에이전트"),
   notDelivered: both("The run ended before this draft was delivered.", "이 초안이 전달되기 전에 실행이 끝났습니다."),
   draftGone: both("This draft is not kept here any more.", "이 초안은 더 이상 보관되어 있지 않습니다."),
+  draftCut: both(
+    "Parts may be missing. The release that stored this run kept the first 20,000 bytes of a draft's first 20 files, and only their text.",
+    "일부가 빠져 있을 수 있습니다. 이 실행을 저장한 이전 버전은 초안의 처음 20개 파일에서 텍스트만 20,000바이트까지 보관했습니다.",
+  ),
   contenders: both("Who competed", "경합한 에이전트"),
   costUnknown: both("cost unknown", "비용 알 수 없음"),
   atLeast: both(

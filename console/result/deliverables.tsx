@@ -15,7 +15,7 @@ export function Deliverables({ run, result }: { run: Run; result: RunResult }): 
   const { parts, timeline, digests } = run;
   const files = useMemo(() => deliveredOf(parts), [parts]);
   const works = useMemo(
-    () => (files.length > 0 ? deliveredWorks(timeline, digests) : worksOf(timeline)),
+    () => (files.length > 0 ? deliveredWorks(timeline, digests, files) : worksOf(timeline)),
     [files, timeline, digests],
   );
   if (files.length === 0) {
@@ -37,9 +37,10 @@ function LastDraft({ result, works }: { result: RunResult; works: readonly Work[
   const [task, setTask] = useState<string>();
   const work = works.find((one) => one.task === task) ?? (works.at(-1) as Work);
   const { data: files, error, isLoading, refetch } = useDraft(result.run, lastDraft(work));
+  const { isCut } = lastDraft(work);
   const labelOf = (one: Work): string => `${one.agent} · ${t.round(lastDraft(one).round)}`;
   return (
-    <Section title={t.lastDraft} aside={files && <ZipButton result={result} files={files} />}>
+    <Section title={t.lastDraft} aside={files && !isCut && <ZipButton result={result} files={files} />}>
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-[13px]">
         {works.length === 1 ? (
           <span className="font-medium">{labelOf(work)}</span>
@@ -58,6 +59,7 @@ function LastDraft({ result, works }: { result: RunResult; works: readonly Work[
           </select>
         )}
         <span className="text-muted">{files === null ? t.draftGone : t.notDelivered}</span>
+        {isCut && <span className="text-muted">{t.draftCut}</span>}
       </div>
       {isLoading && <Loading />}
       {error && <Problem error={error} onRetry={refetch} />}

@@ -26,16 +26,26 @@ function decoded(base64: string): Uint8Array<ArrayBuffer> {
   return new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
 }
 
-/** In the order of a tree. Two files of one name both stay. */
 export function deliveredOf(parts: readonly Part[]): Delivered[] {
-  const taken = new Set<string>();
   const files = parts.filter(isFile).map((part, index) => {
-    const { name, mediaType } = describeFile(part, index);
-    const steps = name.split(/[\\/:]/).filter((step) => !/^\.*$/.test(step));
+    return {
+      ...describeFile(part, index),
+      bytes: decoded(typeof part.raw === "string" ? part.raw : ""),
+      url: part.url,
+    };
+  });
+  return withPaths(files);
+}
+
+/** In the order of a tree. Two files of one name both stay. */
+export function withPaths(given: readonly Omit<Delivered, "path">[]): Delivered[] {
+  const taken = new Set<string>();
+  const files = given.map((file, index) => {
+    const steps = file.name.split(/[\\/:]/).filter((step) => !/^\.*$/.test(step));
     let path = steps.join("/") || "file";
     while (taken.has(path)) path = path.replace(/[^/]*$/, `${index + 1}-$&`);
     taken.add(path);
-    return { path, name, mediaType, bytes: decoded(typeof part.raw === "string" ? part.raw : ""), url: part.url };
+    return { ...file, path };
   });
   return files.sort((a, b) => (a.path < b.path ? -1 : 1));
 }

@@ -7,11 +7,36 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { noBrowser, visit } from "../support/browser.ts";
 import { modelServer } from "../support/model-server.ts";
 import { ask, CLIENTS, expectClean, expectState, expectText, PAIR, region, rows, signIn, up } from "./console.ts";
-import { downloadedZip } from "./run-view.ts";
+import { downloadedZip, linesOf } from "./run-view.ts";
 
 const HANDBOOK = readFileSync(new URL("../../examples/office/docs/handbook.pdf", import.meta.url));
 
 describe.skipIf(noBrowser)("a result in the console", () => {
+  test("drafts that an earlier release stored as text show their changes, and say where they were cut", async () => {
+    const reply = (rest: string) => {
+      const [first, last] = ["BUG", "fixed"].map((word) => `${word}\n${rest}`) as [string, string];
+      const noted = (text: string) => [
+        { name: "main.py", text: new TextDecoder().decode(Buffer.from(text).subarray(0, 20_000)) },
+      ];
+      const notes = [first, last].map((text, at) => ["draft", { round: at + 1, files: noted(text) }]);
+      return JSON.stringify({ text: "Done.", notes, files: [{ name: "main.py", text: last }] });
+    };
+    const files = { "whole.json": reply(""), "cut.json": reply("# 긴 줄\n".repeat(3000)) };
+    const { url, dir } = await up(PAIR, { files });
+    const visited = await visit(url);
+    const { page } = visited;
+    for (const name of Object.keys(files)) {
+      await ask(page, `reply ${join(dir, name)}`);
+      const shown = region(page, "Files");
+      await shown.getByRole("button", { name: "Changes" }).click();
+      const lines = shown.getByRole("list", { name: "Changes" }).getByRole("listitem");
+      await expect.poll(async () => (await linesOf(lines)).slice(0, 2)).toEqual(["1 - BUG", "1 + fixed"]);
+      expect((await shown.innerText()).includes("Parts may be missing")).toBe(name === "cut.json");
+      await expectClean(visited);
+      await page.getByRole("button", { name: "New conversation" }).click();
+    }
+  });
+
   test("a citation opens its passage and its page, and an admin's upload is cited next", async () => {
     const { model } = await modelServer((_request, turn) => (turn === 1 ? "You get 18 days [1]." : "2시간입니다 [1]."));
     const agents = { handbook: { role: "docs", folder: "./docs", model } };

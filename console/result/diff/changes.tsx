@@ -25,5 +25,12 @@ export default function Changes({ run, comparison }: { run: string; comparison: 
     );
   }
   if (before.isLoading || after.isLoading) return <Loading />;
-  return diffs ? <DiffView diffs={diffs} /> : <p className="p-4 text-muted">{t.draftGone}</p>;
+  if (!diffs) return <p className="p-4 text-muted">{t.draftGone}</p>;
+  const isCut = !patch && (comparison.before?.isCut || comparison.after?.isCut);
+  return (
+    <>
+      {isCut && <p className="border-b px-4 py-2 text-[13px] text-muted">{t.draftCut}</p>}
+      <DiffView diffs={diffs} />
+    </>
+  );
 }

@@ -2,15 +2,21 @@
 
 import type { Verdict } from "../agent/content.ts";
 import { isObject } from "../json.ts";
-import type { NotedFile, TimelineEntry } from "./extension.ts";
-import { noted, notedVerdicts } from "./notes.ts";
+import { isBinary } from "../text/encoding.ts";
+import type { TimelineEntry } from "./extension.ts";
+import { noted, notedVerdicts, objectsIn, shown } from "./notes.ts";
 import type { RunResult } from "./result.ts";
+
+/** Earlier releases stored no digests. Their note holds the text itself: this much of so many files. */
+const EXCERPT = { bytes: 20_000, files: 20 };
 
 export interface Draft {
   /** The place of its note on the timeline, by which its files are asked for. */
   seq: number;
   round: number;
-  files: NotedFile[];
+  files: { name: string; digest?: string; excerpt?: string }[];
+  /** An earlier release stored it, and may have left some of it out. */
+  isCut: boolean;
 }
 
 /** One task of a reviewed agent. */
@@ -21,14 +27,30 @@ export interface Work {
   drafts: [...Draft[], Draft];
 }
 
+function draftOf(entry: TimelineEntry): Draft | undefined {
+  const data = noted(entry, "draft");
+  const round = Number(data?.round);
+  if (!round || entry.type !== "note") return undefined;
+  if (entry.files) return { seq: entry.seq, round, files: entry.files, isCut: false };
+  const files = objectsIn(data?.files).map(({ name, text }) => ({ name: shown(name), excerpt: shown(text) }));
+  // A binary file was stored as an empty text.
+  const isShortened = (text: string): boolean => !text || new TextEncoder().encode(text).length >= EXCERPT.bytes;
+  const isCut = files.length >= EXCERPT.files || files.some(({ excerpt }) => isShortened(excerpt));
+  return files.length > 0 ? { seq: entry.seq, round, files, isCut } : undefined;
+}
+
+function excerptOf({ bytes }: { bytes: Uint8Array }): string {
+  return isBinary(bytes) ? "" : new TextDecoder().decode(bytes.subarray(0, EXCERPT.bytes));
+}
+
 export function worksOf(timeline: readonly TimelineEntry[]): Work[] {
   const works = new Map<string, Work>();
   for (const entry of timeline) {
-    const round = Number(noted(entry, "draft")?.round);
-    if (!round || entry.type !== "note" || !entry.files) continue;
-    const { agent, task, seq, files } = entry;
-    const earlier = works.get(task)?.drafts.filter((draft) => draft.round < round) ?? [];
-    works.set(task, { agent, task, drafts: [...earlier, { seq, round, files }] });
+    const draft = draftOf(entry);
+    if (!draft) continue;
+    const { agent, task } = entry;
+    const earlier = works.get(task)?.drafts.filter(({ round }) => round < draft.round) ?? [];
+    works.set(task, { agent, task, drafts: [...earlier, draft] });
   }
   return [...works.values()];
 }
@@ -41,10 +63,14 @@ export function lastDraft({ drafts }: Work): Draft {
  * The works whose last draft is in the result, byte for byte. Several agents may use one file name, and even come to
  * the same bytes, so one that lost a race or was rejected counts only where no other has these files.
  */
-export function deliveredWorks(timeline: readonly TimelineEntry[], digests: readonly string[]): Work[] {
-  const delivered = new Set(digests);
+export function deliveredWorks(
+  timeline: readonly TimelineEntry[],
+  digests: readonly string[],
+  files: readonly { bytes: Uint8Array }[],
+): Work[] {
+  const delivered = new Set<string | undefined>([...digests, ...files.map(excerptOf)]);
   const matching = worksOf(timeline).filter((work) =>
-    lastDraft(work).files.every(({ digest }) => delivered.has(digest)),
+    lastDraft(work).files.every(({ digest, excerpt }) => delivered.has(digest ?? excerpt)),
   );
   const chosen = new Set(timeline.map((entry) => noted(entry, "chosen")?.agent));
   const completed = new Set(timeline.map((entry) => entry.type === "task_ended" && !entry.error && entry.task));
