@@ -4,7 +4,7 @@ import { mediaTypeOf } from "../core/text/media-types.ts";
 import { lackedBy, wordsOf } from "../core/text/word-match.ts";
 import type { DocumentPage } from "./console/api.ts";
 import { readBytes } from "./http/body.ts";
-import { type App, credentialsOf, type HttpContext } from "./http/context.ts";
+import type { App, HttpContext } from "./http/context.ts";
 import type { AgentServices } from "./services.ts";
 import { viewerIn } from "./viewer.ts";
 
@@ -26,22 +26,21 @@ function pageOf(all: ListedDocument[], { search = "", only, from }: Record<strin
 }
 
 /** The documents that an agent shares, which the operator opens for a person in the console. */
-export function documentRoutes(app: App, { slice, gate, hooks }: AgentServices): void {
-  async function opened(c: HttpContext): Promise<{ documents: Documents; name: string; groups: readonly string[] }> {
-    await gate.admitOperator(credentialsOf(c));
+export function documentRoutes(app: App, { slice, hooks }: AgentServices): void {
+  function opened(c: HttpContext): { documents: Documents; name: string; groups: readonly string[] } {
     if (!hooks.documents) throw keepsNoDocuments(slice.name);
     return { documents: hooks.documents, name: c.req.query("name") ?? "", groups: viewerIn(c).groups };
   }
 
   app.get("/operator/documents", async (c) => {
-    const { documents, name, groups } = await opened(c);
+    const { documents, name, groups } = opened(c);
     const bytes = await documents.read(name, groups);
     if (bytes) return c.body(new Uint8Array(bytes));
     throw new TeamError("invalid_params", `There is no document ${name}.`, { hint: "Give the `file` of a source." });
   });
 
   app.get("/operator/documents/list", async (c) => {
-    const { documents, groups } = await opened(c);
+    const { documents, groups } = opened(c);
     const all = await documents.list?.(groups);
     // What is wrong with a file is for those who can mend it.
     const shown = viewerIn(c).isAdmin
@@ -51,14 +50,14 @@ export function documentRoutes(app: App, { slice, gate, hooks }: AgentServices):
   });
 
   app.post("/operator/documents", async (c) => {
-    const { documents, name, groups } = await opened(c);
+    const { documents, name, groups } = opened(c);
     const how = { replace: !!c.req.query("replace"), more: !!c.req.query("more") };
     await documents.add({ name, mediaType: mediaTypeOf(name), bytes: await readBytes(c) }, groups, how);
     return c.json({ name });
   });
 
   app.delete("/operator/documents", async (c) => {
-    const { documents, name, groups } = await opened(c);
+    const { documents, name, groups } = opened(c);
     if (!documents.remove) {
       const hint = "Give the agent's `documents` a `remove`.";
       throw new TeamError("invalid_params", `${slice.name} cannot remove a document.`, { hint });

@@ -1,7 +1,7 @@
 import { approverOf } from "../access/approver.ts";
 import type { Approval } from "../core/task/approval.ts";
 import { type Caller, ownerOf } from "../core/task/owner.ts";
-import { type App, credentialsOf, type HttpContext } from "./http/context.ts";
+import type { App, HttpContext } from "./http/context.ts";
 import type { AgentServices } from "./services.ts";
 import { viewerIn } from "./viewer.ts";
 
@@ -13,16 +13,15 @@ export interface AgentNews {
   decided: number;
 }
 
-/** What an open console keeps asking. It asks as the operator, so that an idle page uses none of a person's `rate`. */
-export function newsRoutes(app: App, { gate, grant, runtime }: AgentServices): void {
-  async function callerOf(c: HttpContext): Promise<Caller> {
-    await gate.admitOperator(credentialsOf(c));
-    const { person = "", groups } = viewerIn(c);
-    return { kind: "client", name: person, person, groups };
-  }
+function callerOf(c: HttpContext): Caller {
+  const { person = "", groups } = viewerIn(c);
+  return { kind: "client", name: person, person, groups };
+}
 
+/** What an open console keeps asking. It asks as the operator, so that an idle page uses none of a person's `rate`. */
+export function newsRoutes(app: App, { grant, runtime }: AgentServices): void {
   app.get("/operator/news", async (c) => {
-    const caller = await callerOf(c);
+    const caller = callerOf(c);
     const owner = ownerOf(caller);
     const [[latest], count, approvals, decided] = await Promise.all([
       runtime.log.store.list({ owner, limit: 1 }),
@@ -35,6 +34,6 @@ export function newsRoutes(app: App, { gate, grant, runtime }: AgentServices): v
   });
 
   app.get("/operator/decided", async (c) => {
-    return Response.json(await runtime.approvals.index.decidedBy((await callerOf(c)).groups ?? []));
+    return Response.json(await runtime.approvals.index.decidedBy(callerOf(c).groups ?? []));
   });
 }

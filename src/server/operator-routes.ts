@@ -71,7 +71,7 @@ export function proofRoute(app: App, privateKey: string): void {
   app.get(`${PROOF_PATH}/:nonce`, (c) => c.text(proveAddress(c.req.param("nonce"), c.env?.incoming?.socket, key)));
 }
 
-/** Health for anyone, and figures for the operator's credential, which A2A does not take. */
+/** Health and the proof are for anyone. Every route that is added under /operator/ after this needs the operator's token. */
 export function operatorRoutes(app: App, { slice, grant, gate, runtime, hooks, restarts }: AgentServices): void {
   const identity = { team: slice.team, agent: slice.name, instance: instanceOf(slice.stateDir) };
   const storeError = (): Promise<ErrorInfo | undefined> =>
@@ -88,14 +88,17 @@ export function operatorRoutes(app: App, { slice, grant, gate, runtime, hooks, r
 
   proofRoute(app, grant.privateKey);
 
-  app.get("/operator/probes", async (c) => {
+  app.use("/operator/*", async (c, next) => {
     await gate.admitOperator(credentialsOf(c));
+    return next();
+  });
+
+  app.get("/operator/probes", async () => {
     const failed = (error: unknown): Probe[] => [{ subject: "probe", ok: false, detail: messageOf(error) }];
     return Response.json(redactor(slice.secrets)(await hooks.probe().catch(failed)));
   });
 
   app.get("/operator/status", async (c) => {
-    await gate.admitOperator(credentialsOf(c));
     const [error, queue, details] = await Promise.all([
       storeError(),
       withStoreTimeout(queueOf(runtime.log.store)).catch(() => undefined),

@@ -102,3 +102,12 @@ test("a secret in a tool's result does not reach the model, and the person's own
     "login with [secret] failed",
   ]);
 });
+
+test("the account that started the team opens no operator's route without the operator's token", async () => {
+  const { url } = await team({ solo: async () => "ok" });
+  const reads = ["status", "probes", "news", "decided", "documents", "documents/list", "triggers", "runs/r/person"];
+  const writes = ["documents", "triggers", "erasures/list", "erasures/stop", "erasures/finish"];
+  for (const [method, paths] of Object.entries({ GET: reads, POST: writes, DELETE: ["documents"] })) {
+    for (const path of paths) expect((await fetch(`${url()}/operator/${path}`, { method })).status, path).toBe(401);
+  }
+});

@@ -2,7 +2,6 @@ import { createPublicKey } from "node:crypto";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { verifyCard } from "../../src/a2a/card-signature.ts";
-import { readCard } from "../../src/a2a/legacy/cards.ts";
 import { prepareAgent } from "../../src/team/agent/start-agent.ts";
 import { loadTeam } from "../../src/team/load.ts";
 import { configuredAddresses, shareOf } from "../../src/team/slices.ts";
@@ -61,7 +60,7 @@ test("one card serves every version, is signed, and can be cached", async ({ onT
     security: [{ bearer: [] }, { apiKey: [] }],
     authentication: { schemes: ["Bearer", "apiKey"] },
   });
-  expect(readCard(old)).toEqual(current);
+  expect(old).toMatchObject(JSON.parse(JSON.stringify({ ...current, signatures: undefined })));
   for (const card of [old, current]) await verifyCard("agent", card, publicKey);
   const { headers } = await request(CARD);
   expect([headers.get("cache-control"), headers.get("vary")]).toEqual(["max-age=300", "A2A-Version"]);

@@ -1,6 +1,5 @@
-import { isObject } from "../../core/json.ts";
 import type { AgentCard, AgentInterface } from "../../core/task/wire.ts";
-import { defined, type Fields, fieldsOf, mapList } from "./shape.ts";
+import { defined, type Fields, fieldsOf } from "./shape.ts";
 
 /** The `type` of each kind of security scheme before 1.0, and the field that holds it since. */
 const SCHEME_FIELDS = new Map<unknown, string>([
@@ -20,12 +19,6 @@ function writeScheme(json: unknown): Fields {
   const [type, field = ""] = [...SCHEME_FIELDS].find(([, name]) => name in scheme) ?? [];
   const { location, ...rest } = fieldsOf(scheme[field]);
   return defined({ ...scheme, type, in: location, ...rest });
-}
-
-function readScheme(json: unknown): unknown {
-  const { type, in: location, ...rest } = fieldsOf(json);
-  const field = SCHEME_FIELDS.get(type);
-  return field ? { [field]: rest[field] ?? defined({ location, ...rest }) } : json;
 }
 
 /** The card with the fields of 0.1 to 0.3 beside those of 1.0. A client of each version ignores the others'. */
@@ -65,25 +58,15 @@ function readInterfaces(card: Fields): AgentInterface[] {
   return [...new Map(interfaces.map((entry) => [JSON.stringify(entry), entry])).values()];
 }
 
-/** A card of any version, as 1.0. Its signatures cover the card as it was served, so verify those first. */
-export function readCard(json: unknown): AgentCard {
+/** What a caller needs of a card of any version, under the names of 1.0. */
+export function readCard(json: unknown): Fields {
   const card = fieldsOf(json);
-  const { supportedInterfaces, securitySchemes, security, skills = [] } = card;
-  const { streaming, pushNotifications, extensions, extendedAgentCard } = fieldsOf(card.capabilities);
-  const extended = extendedAgentCard ?? card.supportsAuthenticatedExtendedCard;
-  const requirement = (scopes: unknown): Fields => ({ schemes: mapValues(scopes, (list) => ({ list })) });
-  return defined({
-    name: card.name,
-    description: card.description ?? "",
-    version: card.version ?? "",
-    supportedInterfaces:
-      Array.isArray(supportedInterfaces) && supportedInterfaces.length > 0 ? supportedInterfaces : readInterfaces(card),
-    capabilities: defined({ streaming, pushNotifications, extensions, extendedAgentCard: extended }),
-    securitySchemes: isObject(securitySchemes) ? mapValues(securitySchemes, readScheme) : undefined,
-    securityRequirements: card.securityRequirements ?? mapList(security, requirement),
-    defaultInputModes: card.defaultInputModes ?? ["text/plain"],
-    defaultOutputModes: card.defaultOutputModes ?? ["text/plain"],
-    skills: mapList(skills, (skill) => ({ description: "", tags: [], ...fieldsOf(skill) })),
-    signatures: card.signatures,
-  });
+  const { name, description, skills, supportedInterfaces: listed } = card;
+  return {
+    name,
+    description,
+    skills,
+    supportedInterfaces: Array.isArray(listed) && listed.length > 0 ? listed : readInterfaces(card),
+    capabilities: { extendedAgentCard: card.supportsAuthenticatedExtendedCard, ...fieldsOf(card.capabilities) },
+  };
 }

@@ -46,13 +46,8 @@ export class StoredWebhooks implements Webhooks {
     const isRepeat = earlier && stableJson([earlier.webhook, earlier.dialect]) === stableJson([webhook, dialect]);
     if (isRepeat && !isEnded(row.state) && (await this.#outbox.deliveries.get(earlier.delivery))) return webhook;
     const delivery = { id: newId(), taskId, webhookId: id, seq: seq ?? row.seq, opened: false };
-    await this.#outbox.subscribe({
-      version: 1,
-      webhook,
-      member: caller.kind === "agent",
-      dialect,
-      delivery: delivery.id,
-    });
+    const member = caller.kind === "agent";
+    await this.#outbox.subscribe({ version: 1, webhook, member, dialect, delivery: delivery.id });
     if (earlier) await this.#dispatcher.drop(earlier.delivery);
     await this.#dispatcher.take({ version: 1, ...delivery });
     return webhook;

@@ -1,11 +1,10 @@
-import type { Gate } from "../../access/gate.ts";
 import { teamFileError } from "../../config/problems.ts";
 import type { CronTrigger, Trigger, WebhookTrigger } from "../../config/triggers.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
 import { clientOwner } from "../../core/task/owner.ts";
 import { abortable, ignore } from "../../core/waiting.ts";
 import type { LastRun } from "../console/api.ts";
-import { type App, credentialsOf } from "../http/context.ts";
+import type { App } from "../http/context.ts";
 import { viewerIn } from "../viewer.ts";
 import { hookRoutes } from "./hooks.ts";
 import { messageFor, submitTick, type TriggerServices } from "./submit.ts";
@@ -38,16 +37,10 @@ export class Triggers {
     }
   }
 
-  serve(app: App, gate: Gate): void {
+  serve(app: App): void {
     hookRoutes(app, this.#webhooks, this.#services);
-    app.get("/operator/triggers", async (c) => {
-      await gate.admitOperator(credentialsOf(c));
-      return c.json(await this.#lastRuns(viewerIn(c).person ?? ""));
-    });
-    app.post("/operator/triggers", async (c) => {
-      await gate.admitOperator(credentialsOf(c));
-      return c.json({ time: await this.#fireNow(c.req.query("name")) });
-    });
+    app.get("/operator/triggers", async (c) => c.json(await this.#lastRuns(viewerIn(c).person ?? "")));
+    app.post("/operator/triggers", async (c) => c.json({ time: await this.#fireNow(c.req.query("name")) }));
   }
 
   async start(takesOver: boolean): Promise<void> {

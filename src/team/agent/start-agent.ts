@@ -225,7 +225,7 @@ async function wire(share: Share, options: StartOptions, onStop: OnStop): Promis
   inbox.serve(app, runtime);
   const triggers = new Triggers(slice.triggers, { runtime, receipts, clock, logger });
   await triggers.check();
-  if (options.resume) triggers.serve(app, gate);
+  if (options.resume) triggers.serve(app);
   let unregister: ReturnType<typeof keepRegistered> | undefined;
   return {
     app,

@@ -35,12 +35,8 @@ const envelope = z
   })
   .refine(({ id, method }) => id !== undefined || method !== undefined);
 
-function about({ services: { extendedCard: card } }: Visit): {
-  serverInfo: object;
-  capabilities: object;
-  instructions: string;
-} {
-  const { name, version, description } = card;
+function about({ services }: Visit): { serverInfo: object; capabilities: object; instructions: string } {
+  const { name, version, description } = services.extendedCard;
   return { serverInfo: { name, version }, capabilities: { tools: {} }, instructions: description };
 }
 

@@ -1,7 +1,7 @@
 /** MCP's two eras. Since 2026-07-28 each request says what its client can do; before, a session did. */
 
 import { randomUUID } from "node:crypto";
-import { protocolErrorOf } from "../../../a2a/protocol-errors.ts";
+import { protocolErrorOf, type RpcError } from "../../../a2a/protocol-errors.ts";
 import type { TeamError } from "../../../core/errors.ts";
 import { isObject } from "../../../core/json.ts";
 
@@ -11,8 +11,6 @@ export const VERSIONS: readonly string[] = [MODERN, ...LEGACY];
 
 const META = "io.modelcontextprotocol/";
 export const SERVER_INFO: string = `${META}serverInfo`;
-
-export type RpcError = { code: number; message: string; data?: unknown };
 
 export interface Client {
   version: string;
