@@ -6,7 +6,7 @@ import { type Agent, type AgentDefinition, defineAgent, embedTeam, type Task } f
 import { openStore } from "../src/store/open.ts";
 import { type ErasureRequest, erase } from "../src/team/erasure/erase.ts";
 import { loadTeam } from "../src/team/load.ts";
-import { usageOf } from "../src/team/state/usage.ts";
+import { usageOf } from "../src/team/runs/usage.ts";
 import { testTeam } from "../src/testing.ts";
 import { noPostgres, servers, uniqueName } from "./scale/backends.ts";
 import { cli, running } from "./support/cli.ts";

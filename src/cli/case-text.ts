@@ -5,7 +5,7 @@ import { dirname } from "node:path";
 import type { TeamFile } from "../config/team-file.ts";
 import { TeamError } from "../core/errors.ts";
 import { caseOf } from "../team/eval/case-of-run.ts";
-import type { StoredRun } from "../team/state/runs.ts";
+import type { StoredRun } from "../team/runs/runs.ts";
 import type { OutputOptions } from "./converse.ts";
 import { print, printJson, tell } from "./terminal.ts";
 

@@ -3,7 +3,7 @@
 import type { TeamSettings } from "../config/schema.ts";
 import type { ToolCall } from "../core/model/model.ts";
 import type { ModelCall } from "../core/task/model-calls.ts";
-import type { RunStep } from "../team/state/inside.ts";
+import type { RunStep } from "../team/runs/inside.ts";
 import { costText } from "./result-text.ts";
 import { paint, print, tell } from "./terminal.ts";
 

@@ -2,8 +2,8 @@
 
 import { roundedUsd } from "../core/task/usage.ts";
 import { groupedBy } from "../team/advice/finding.ts";
-import { verdictsOf } from "../team/state/run-checks.ts";
-import { type ListedRun, listedRun, type StoredRun } from "../team/state/runs.ts";
+import { verdictsOf } from "../team/runs/run-checks.ts";
+import { type ListedRun, listedRun, type StoredRun } from "../team/runs/runs.ts";
 import { moneyText } from "./result-text.ts";
 import { print, printJson, printTable } from "./terminal.ts";
 

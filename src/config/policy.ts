@@ -1,19 +1,17 @@
 /** The policy file, and each agent's rules. */
 
-import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import * as z from "zod";
-import { hasCode, messageOf, TeamError } from "../core/errors.ts";
+import { TeamError } from "../core/errors.ts";
+import { isObject } from "../core/json.ts";
 import { DECISIONS, RISKS } from "../core/policy/action.ts";
 import type { Rule, RuleLists } from "../core/policy/rules.ts";
 import type { Path, Problem } from "../core/schema/problem.ts";
 import { name, oneOrMany } from "../core/schema/values.ts";
-import { utf8Text } from "../core/text/encoding.ts";
 import { knownGroups, unknownGroupHint } from "./groups.ts";
 import { parseInto } from "./problems.ts";
 import type { TeamFile } from "./team-file.ts";
-import { MAX_TEAM_FILE_BYTES } from "./team-outlines.ts";
-import { parseYaml } from "./yaml-file.ts";
+import { parseYaml, readYamlText } from "./yaml-file.ts";
 
 export type PolicyRule = Rule & { agents?: readonly string[] | undefined };
 
@@ -67,26 +65,21 @@ function lineOf(place: string): string {
 type Team = Pick<TeamFile, "dir" | "settings" | "agents" | "errorFor">;
 
 function readText({ errorFor }: Team, path: string, given: string): string {
-  try {
-    const bytes = readFileSync(path);
-    if (bytes.length > MAX_TEAM_FILE_BYTES) throw new Error("it is larger than 2 MB");
-    return utf8Text(bytes);
-  } catch (error) {
-    const message = hasCode(error, "ENOENT")
-      ? `There is no file ${given} beside the team file`
-      : `${given} cannot be read: ${messageOf(error)}`;
-    throw errorFor([{ path: ["policy"], message }]);
-  }
+  return readYamlText(path, (isMissing, cause) => {
+    const message = isMissing ? `There is no file ${given} beside the team file` : `${given} cannot be read: ${cause}`;
+    return errorFor([{ path: ["policy"], message }]);
+  });
 }
 
 /** `shownAs` is the file's path as an error gives it. */
 export function readPolicy(team: Team, given: string, shownAs: string, texts?: ReadonlyMap<string, string>): Policy {
   const path = resolve(team.dir, given);
-  const { document, written, errorFor, placeOf } = parseYaml(
-    shownAs,
-    texts?.get(path) ?? readText(team, path, given),
-    "policy",
-  );
+  const source = texts?.get(path) ?? readText(team, path, given);
+  const { document, written, errorFor, placeOf } = parseYaml(shownAs, source, "policy");
+  if (!isObject(written)) {
+    const found = written === null ? "The policy is empty" : "Expected a mapping";
+    throw errorFor([{ path: [], message: `${found}. Give it \`rules\`, or a line such as \`default: ask\`` }]);
+  }
   const problems: Problem[] = [];
   const policy = parseInto(problems, policyFile, written, []);
   if (!policy) throw errorFor(problems);

@@ -21,6 +21,8 @@ import { outlineOf, outlinesBeside, type TeamOutline } from "./team-outlines.ts"
 
 export const STATE_FOLDER = ".a2a-team";
 export const OWNER_FILE = "team.json";
+/** Stands in a state folder while `restore` fills it, and so stays in one that a killed `restore` left half full. */
+export const RESTORING_FILE = ".restoring";
 export const USUAL_TEAM_FILE = "team.yaml";
 
 export type StateOwner = Pick<TeamOutline, "file" | "name" | "birth">;

@@ -1,11 +1,9 @@
-import { readFileSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { isMap } from "yaml";
 import type * as z from "zod";
-import { hasCode, messageOf, TeamError } from "../core/errors.ts";
+import { TeamError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
 import { type Path, type Problem, suggest } from "../core/schema/problem.ts";
-import { utf8Text } from "../core/text/encoding.ts";
 import { accessProblems } from "./access-problems.ts";
 import { idleRules } from "./idle-rules.ts";
 import { namesakesOf } from "./namesakes.ts";
@@ -23,10 +21,9 @@ import {
   urlAgent,
 } from "./schema.ts";
 import { stateDirOf } from "./state-folder.ts";
-import { MAX_TEAM_FILE_BYTES } from "./team-outlines.ts";
 import { assignPorts, topologyProblems, withoutDisabled } from "./topology.ts";
 import { readVariables, substitute, type Variables } from "./variables.ts";
-import { parseYaml } from "./yaml-file.ts";
+import { parseYaml, readYamlText } from "./yaml-file.ts";
 
 export interface TeamFile {
   path: string;
@@ -155,20 +152,15 @@ function policyOf(
 }
 
 function readText(file: string): string {
-  try {
-    const bytes = readFileSync(file);
-    if (bytes.length > MAX_TEAM_FILE_BYTES) throw new Error("it is larger than 2 MB");
-    return utf8Text(bytes);
-  } catch (error) {
-    if (hasCode(error, "ENOENT")) {
-      throw new TeamError("team_file_missing", `There is no ${file}.`, {
-        hint: "Run `a2a-team init` to write one, or name yours with -f.",
-      });
-    }
-    throw new TeamError("team_file_invalid", `${file} cannot be read: ${messageOf(error)}.`, {
-      hint: "A team file is YAML, saved as UTF-8.",
-    });
-  }
+  return readYamlText(file, (isMissing, cause) =>
+    isMissing
+      ? new TeamError("team_file_missing", `There is no ${file}.`, {
+          hint: "Run `a2a-team init` to write one, or name yours with -f.",
+        })
+      : new TeamError("team_file_invalid", `${file} cannot be read: ${cause}.`, {
+          hint: "A team file is YAML, saved as UTF-8.",
+        }),
+  );
 }
 
 function parseAgent(problems: Problem[], raw: unknown, path: Path, roles: RoleKeys): AgentSettings | undefined {

@@ -1,7 +1,10 @@
+import { readFileSync } from "node:fs";
 import { type Document, LineCounter, parseDocument, visit } from "yaml";
-import { messageOf, type TeamError } from "../core/errors.ts";
+import { hasCode, messageOf, type TeamError } from "../core/errors.ts";
 import type { Path, Problem } from "../core/schema/problem.ts";
+import { utf8Text } from "../core/text/encoding.ts";
 import { locate, offsetOf, placeOf, teamFileError } from "./problems.ts";
+import { MAX_TEAM_FILE_BYTES } from "./team-outlines.ts";
 
 export interface YamlFile {
   document: Document;
@@ -10,6 +13,17 @@ export interface YamlFile {
   errorFor(problems: readonly Problem[]): TeamError;
   /** Such as `team.yaml:7:5`. */
   placeOf(path: Path): string;
+}
+
+/** The text of a team file or a policy. `refusal` makes the error for one that cannot be read. */
+export function readYamlText(path: string, refusal: (isMissing: boolean, cause: string) => TeamError): string {
+  try {
+    const bytes = readFileSync(path);
+    if (bytes.length > MAX_TEAM_FILE_BYTES) throw new Error("it is larger than 2 MB");
+    return utf8Text(bytes);
+  } catch (error) {
+    throw refusal(hasCode(error, "ENOENT"), messageOf(error));
+  }
 }
 
 /** `kind` is what a hint calls the file. */

@@ -15,6 +15,7 @@ import { findModule } from "../core/modules/import-module.ts";
 import { type Problem, suggest } from "../core/schema/problem.ts";
 import { priceOf } from "../models/price.ts";
 import { REVIEWING_ROLES, ROLES } from "../roles/index.ts";
+import type { StoreLocation } from "../store/open.ts";
 
 /** A role's options stand in the agent's entry itself, so they are part of the team file's schema. */
 export const ROLE_KEYS: RoleKeys = Object.fromEntries(
@@ -95,6 +96,10 @@ async function unpricedModels({ settings, agents }: TeamFile): Promise<Problem[]
     }
   }
   return [...problems.values()];
+}
+
+export function storeLocationOf({ settings, stateDir }: TeamFile, name: string): StoreLocation {
+  return { team: settings.name, name, stateDir, store: settings.store };
 }
 
 export function requireAgent(team: TeamFile, name: string): AgentSettings {

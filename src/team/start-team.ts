@@ -8,7 +8,7 @@ import type { Clock } from "../runtime/clock.ts";
 import type { Restarts } from "../server/operator-routes.ts";
 import { dataDirOf } from "./agent/agent-context.ts";
 import { logWriter } from "./agent/agent-log.ts";
-import { prepareCredentials } from "./credentials.ts";
+import { prepareCredentials } from "./state/credentials.ts";
 import { stopCallersFirst } from "./processes/draining.ts";
 import { allOrFirstError, type Host, hostInProcess, PRIVATE_ADDRESS } from "./processes/host.ts";
 import { TeamProcesses } from "./processes/team-processes.ts";
@@ -25,6 +25,8 @@ export interface TeamOptions {
   echo: boolean;
   /** It runs inside another program, which serves the agents and keeps their logs. */
   embedded?: boolean | undefined;
+  /** Told when a process of this agent has been started again, after it ended or hung. */
+  onRestart?: ((agent: string) => void) | undefined;
   /** Stand-ins for tests, which need `processes: false`. */
   agents?: Record<string, Agent | AgentDefinition> | undefined;
   models?: ((agent: string) => ModelChoice | undefined) | undefined;

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import type { Agent, Prompt } from "../../src/index.ts";
 import { adviceOn } from "../../src/team/advice/advise.ts";
 import { loadTeam } from "../../src/team/load.ts";
-import { listRuns } from "../../src/team/state/runs.ts";
+import { listRuns } from "../../src/team/runs/runs.ts";
 import { scriptedModel, type TestTeam, type TestTeamOptions, testTeam } from "../../src/testing.ts";
 import { cli } from "../support/cli.ts";
 import { folder } from "../support/teams.ts";

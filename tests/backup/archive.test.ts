@@ -8,7 +8,7 @@ import { backUp } from "../../src/team/backup/backup.ts";
 import { restoreFrom } from "../../src/team/backup/restore.ts";
 import { loadTeam } from "../../src/team/load.ts";
 import { claimState } from "../../src/team/state/claim-state.ts";
-import { listRuns } from "../../src/team/state/runs.ts";
+import { listRuns } from "../../src/team/runs/runs.ts";
 import { testTeam } from "../../src/testing.ts";
 import { noPostgres } from "../scale/backends.ts";
 import { cli } from "../support/cli.ts";
@@ -97,6 +97,19 @@ test("a damaged or newer archive is refused, and changes nothing", async () => {
     await expect(restoreFrom(team, join(team.dir, "archive"))).rejects.toMatchObject({ code, message });
     expect(readdirSync(team.dir, { recursive: true })).toEqual(before);
   }
+});
+
+test("a restore that is killed half way leaves no state that can be used, and can be run again", async () => {
+  const names = ["keys/docs.pem", "token"];
+  const archive = await archiveOf(inState(names));
+  const dies = `const fs = require("node:fs"), { linkSync } = fs;
+    fs.linkSync = (from, to) => (to.endsWith("token") ? process.kill(process.pid, "SIGKILL") : linkSync(from, to));
+    require("node:module").syncBuiltinESMExports();`;
+  const team = await teamIn({ "dies.cjs": dies });
+  await cli(team.dir, ["restore", archive], { NODE_OPTIONS: "--require ./dies.cjs" });
+  await expect(claimState(team, () => {})).rejects.toThrow("has not finished");
+  await restoreFrom(team, archive);
+  expect(filesIn(team.stateDir)).toEqual([...names, ".gitignore", "team.json"].sort());
 });
 
 test("it is not written over a file, into the state, or where an agent would hand it out", async () => {

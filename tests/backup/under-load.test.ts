@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { Database } from "../../src/store/sqlite/database.ts";
 import { takeMoment } from "../../src/store/sqlite/moment.ts";
 import { loadTeam } from "../../src/team/load.ts";
-import { listRuns } from "../../src/team/state/runs.ts";
+import { listRuns } from "../../src/team/runs/runs.ts";
 import { testTeam } from "../../src/testing.ts";
 import { submit } from "../scale/backends.ts";
 import { cli } from "../support/cli.ts";

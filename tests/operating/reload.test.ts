@@ -112,6 +112,14 @@ test("agents come, move and go under running tasks, and a start that fails chang
   expect(await moving).toMatch(/^\d+$/);
   expect(readFileSync(join(team.dir, "a.begun"), "utf8")).toBe("x");
 
+  // A process that restarts loads the edited code, so the team differs from its files when the edit is undone.
+  const crashed = await team.ask("hi");
+  team.write("agent.mjs", 'export default () => "edited";');
+  process.kill(Number(crashed), "SIGKILL");
+  await expect.poll(() => team.ask("hi").catch(String)).toBe("edited");
+  team.write("agent.mjs", AGENT);
+  expect((await team.run("reload")).stderr).toBe("Reloaded desk (code).\n");
+
   // A new rule holds for the next step of a task that an old process is running.
   const ruled = team.ask("hold b");
   await begun(team.dir, "b");

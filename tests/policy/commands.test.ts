@@ -30,7 +30,7 @@ test.for([
   ["rules:\n  - { action: *, then: deny }", /policy\.yaml:2:15: .*quotes/],
   ["rules:\n  - { action: *prod, then: deny }", /policy\.yaml:2:15: .*quotes/],
   ["- { then: deny }", /policy\.yaml:1:1: Expected a mapping/],
-  ["", /policy\.yaml:1:1: Expected a mapping/],
+  ["", /policy\.yaml:1:1: The policy is empty.*default: ask/],
 ] as const)("the policy %j stops the team, with its line", async ([policy, message]) => {
   await expect(load(policy)).rejects.toThrow(message);
 });

@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { packageVersion } from "../../src/core/modules/installation.ts";
 import { loadTeam } from "../../src/team/load.ts";
-import { rateRun } from "../../src/team/state/runs.ts";
+import { rateRun } from "../../src/team/runs/runs.ts";
 import { postgresBin, startPostgres } from "../support/services.ts";
 
 const { testTeam }: typeof import("../../src/testing.ts") = await import("a2a-team/testing" as string);

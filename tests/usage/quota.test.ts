@@ -5,7 +5,7 @@ import { periodOf } from "../../src/core/task/quota.ts";
 import type { Agent } from "../../src/index.ts";
 import { openSpending } from "../../src/store/spending/open.ts";
 import { loadTeam } from "../../src/team/load.ts";
-import { quotaOf, usageOf } from "../../src/team/state/usage.ts";
+import { quotaOf, usageOf } from "../../src/team/runs/usage.ts";
 import { testTeam } from "../../src/testing.ts";
 import { noPostgres, servers, uniqueName } from "../scale/backends.ts";
 import { running } from "../support/cli.ts";

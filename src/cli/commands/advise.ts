@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import { type Advice, adviceOn } from "../../team/advice/advise.ts";
 import { type Cause, ENOUGH } from "../../team/advice/finding.ts";
 import { loadTeam } from "../../team/load.ts";
-import { listRuns } from "../../team/state/runs.ts";
+import { listRuns } from "../../team/runs/runs.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { oneLine, print, printJson } from "../terminal.ts";

@@ -7,7 +7,7 @@ import { goOn } from "../../core/task/follow-ups.ts";
 import { handleFor, runIdOf } from "../../core/task/handle.ts";
 import { personOf } from "../../core/task/owner.ts";
 import type { RemoteTask } from "../../core/task/remote-task.ts";
-import { readRun, type StoredRun } from "../../team/state/runs.ts";
+import { readRun, type StoredRun } from "../../team/runs/runs.ts";
 import { readAttachments } from "../attachments.ts";
 import { readBatch, runBatch } from "../batch.ts";
 import { converse, type OutputOptions } from "../converse.ts";

@@ -2,7 +2,7 @@ import { TeamError } from "../../core/errors.ts";
 import { personOf } from "../../core/task/owner.ts";
 import { resultOf } from "../../core/task/result.ts";
 import { isEnded } from "../../core/task/wire.ts";
-import { readRun } from "../../team/state/runs.ts";
+import { readRun } from "../../team/runs/runs.ts";
 import { cancelRun } from "../interruption.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";

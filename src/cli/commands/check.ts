@@ -16,7 +16,7 @@ import { isUp, probesOf } from "../../team/client/operator.ts";
 import { loadTeam, ROLE_KEYS } from "../../team/load.ts";
 import { addressOf, configuredAddresses, describeAgent, sliceOf } from "../../team/slices.ts";
 import { startTeam } from "../../team/start-team.ts";
-import { type ThreatenedRun, threatenedRuns } from "../../team/state/threatened-runs.ts";
+import { type ThreatenedRun, threatenedRuns } from "../../team/runs/threatened-runs.ts";
 import { listTriggers } from "../../team/trigger-list.ts";
 import { driftOf, driftText } from "../drift.ts";
 import { openTeam } from "../open-team.ts";

@@ -6,7 +6,7 @@ import { type ErasureRequest, erase as eraseAt } from "../../team/erasure/erase.
 import { requireAgent } from "../../team/load.ts";
 import { addressOf, configuredAddresses, directAddressOf } from "../../team/slices.ts";
 import { startTeam } from "../../team/start-team.ts";
-import { isAdmin } from "../../team/state/inside.ts";
+import { isAdmin } from "../../team/runs/inside.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { oneLine, print, printJson, printTable, warn } from "../terminal.ts";

@@ -1,5 +1,5 @@
 import type { Rating } from "../../core/task/rating.ts";
-import { rateRun } from "../../team/state/runs.ts";
+import { rateRun } from "../../team/runs/runs.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { print, printJson } from "../terminal.ts";

@@ -1,6 +1,6 @@
 import { sinceOf } from "../../core/task/usage.ts";
-import { listedRun, listRuns, type RunQuery } from "../../team/state/runs.ts";
-import { requirePerson } from "../../team/state/usage.ts";
+import { listedRun, listRuns, type RunQuery } from "../../team/runs/runs.ts";
+import { requirePerson } from "../../team/runs/usage.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { costText } from "../result-text.ts";

@@ -5,7 +5,7 @@ import type { Path } from "../../core/schema/problem.ts";
 import { dataDirOf } from "../../team/agent/agent-context.ts";
 import { logWriter } from "../../team/agent/agent-log.ts";
 import { prepareAgent } from "../../team/agent/start-agent.ts";
-import { prepareCredentials } from "../../team/credentials.ts";
+import { prepareCredentials } from "../../team/state/credentials.ts";
 import { requireAgent } from "../../team/load.ts";
 import { hostInProcess } from "../../team/processes/host.ts";
 import { type Drain, drainOf, stopRequested, surviveStrayErrors } from "../../team/processes/process-life.ts";

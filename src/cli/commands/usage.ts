@@ -1,7 +1,7 @@
 import type { TeamFile } from "../../config/team-file.ts";
 import type { QuotaState } from "../../core/task/quota.ts";
 import { type Grouping, NO_USAGE, sinceOf, type UsageRow } from "../../core/task/usage.ts";
-import { quotasFor, requirePerson, usageOf } from "../../team/state/usage.ts";
+import { quotasFor, requirePerson, usageOf } from "../../team/runs/usage.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { moneyText } from "../result-text.ts";

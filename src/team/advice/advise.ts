@@ -6,7 +6,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { TeamFile } from "../../config/team-file.ts";
 import { edited } from "../../config/yaml-edit.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { StoredRun } from "../state/runs.ts";
+import type { StoredRun } from "../runs/runs.ts";
 import { findRatings, findUnanswered } from "./answers.ts";
 import { findApprovals } from "./approvals.ts";
 import { type Cause, ENOUGH, type Finder, type Remedy } from "./finding.ts";

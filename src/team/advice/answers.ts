@@ -1,7 +1,7 @@
 /** What people asked for and did not get. No edit of the team's files can supply it, so these are notes. */
 
 import { excerpt } from "../../core/text/excerpt.ts";
-import type { StoredRun } from "../state/runs.ts";
+import type { StoredRun } from "../runs/runs.ts";
 import { ENOUGH, type Finder, groupedBy, quotable } from "./finding.ts";
 
 const QUOTED = 5;

@@ -8,7 +8,7 @@ import type { Json } from "../../core/json.ts";
 import type { Risk } from "../../core/policy/action.ts";
 import { decide, matches } from "../../core/policy/rules.ts";
 import { type AuditedApproval, auditOf } from "../../core/task/audit.ts";
-import type { StoredRun } from "../state/runs.ts";
+import type { StoredRun } from "../runs/runs.ts";
 import { ENOUGH, type Finder, groupedBy, quotable, type Remedy, writtenAt } from "./finding.ts";
 
 type Asked = AuditedApproval & { run: string; risk: Risk; rule: string };

@@ -2,7 +2,7 @@ import type { TeamFile } from "../../config/team-file.ts";
 import type { Edit } from "../../config/yaml-edit.ts";
 import { isObject } from "../../core/json.ts";
 import type { Path } from "../../core/schema/problem.ts";
-import type { StoredRun } from "../state/runs.ts";
+import type { StoredRun } from "../runs/runs.ts";
 
 export type Cause = "check" | "requirement" | "route" | "limit" | "approval" | "unanswered" | "rating";
 

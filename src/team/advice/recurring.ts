@@ -4,8 +4,8 @@ import { statSync } from "node:fs";
 import type { TeamFile } from "../../config/team-file.ts";
 import type { CheckResult } from "../../review/report.ts";
 import { ROLE_KEYS } from "../load.ts";
-import { verdictsOf } from "../state/run-checks.ts";
-import type { StoredRun } from "../state/runs.ts";
+import { verdictsOf } from "../runs/run-checks.ts";
+import type { StoredRun } from "../runs/runs.ts";
 import { ENOUGH, type Finding, groupedBy, quotable, type Remedy, writtenAt } from "./finding.ts";
 
 /** A reviewer that now and then sends work back is doing its job. */

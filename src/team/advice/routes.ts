@@ -7,7 +7,7 @@ import { router } from "../../roles/peers/routing/router.ts";
 import { subjectWords } from "../../roles/wording/sentences.ts";
 import { requireAgent } from "../load.ts";
 import { describeAgent } from "../slices.ts";
-import type { StoredRun } from "../state/runs.ts";
+import type { StoredRun } from "../runs/runs.ts";
 import { ENOUGH, type Finder, groupedBy, quotable, type Remedy, writtenAt } from "./finding.ts";
 
 const MAX_WORDS = 5;

@@ -73,7 +73,7 @@ export interface RunningAgent {
   grpc: GrpcService | undefined;
   /** Takes up tasks, and fires triggers. With `takesOver`, another process has done so until now. */
   begin(takesOver?: boolean): Promise<void>;
-  /** The team has been reloaded without this process: it fires no trigger, and lets in only whom today's files do. */
+  /** The team has been reloaded without this process: it fires no trigger, and admits callers by the new `terms`. */
   retire(terms: Terms): Promise<void>;
   /** Hands its tasks on, as `Scheduler.stop` says. It still answers requests. A second call can only hasten that. */
   drain(drainMs: number, finishMs?: number): Promise<void>;

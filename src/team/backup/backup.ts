@@ -10,10 +10,11 @@ import { type Manifest, writeArchive } from "./archive.ts";
 import { agentFolders, folderFiles, isTaskStore, isWithin, stateFiles } from "./contents.ts";
 import { withScratchFolder } from "./scratch-folder.ts";
 
+function refuse(message: string, hint: string): never {
+  throw new TeamError("usage", message, { hint });
+}
+
 function requirePlace(team: TeamFile, path: string, force: boolean): void {
-  const refuse = (message: string, hint: string): never => {
-    throw new TeamError("usage", message, { hint });
-  };
   const found = statSync(path, { throwIfNoEntry: false });
   if (found && !found.isFile()) refuse(`${path} is not a file.`, "Name the archive itself, such as team.tar.gz.");
   if (found && !force) refuse(`${path} exists.`, "Give another name, or pass --force to replace it.");
@@ -43,7 +44,7 @@ async function copyFiles(from: string, names: readonly string[], stage: string, 
   return copied;
 }
 
-/** No process of today works on the copy, so its tasks need not wait for their leases to run out. */
+/** No running process works on the copy, so its tasks need not wait for their leases to run out. */
 function dropHolders(path: string): void {
   const db = new Database(path, "as it is");
   try {
@@ -82,11 +83,8 @@ async function copyState({ stateDir, agents }: TeamFile, stage: string): Promise
 export async function backUp(team: TeamFile, path: string, force = false): Promise<Manifest & { warnings: string[] }> {
   requirePlace(team, path, force);
   const { name, store } = team.settings;
-  if (!store && stateFiles(team.stateDir).length === 0) {
-    throw new TeamError("usage", `${name} has no state in ${team.stateDir}.`, {
-      hint: "Run this on the machine, and with the team file, that the team runs from.",
-    });
-  }
+  if (!store && stateFiles(team.stateDir).length === 0)
+    refuse(`${name} has no state in ${team.stateDir}.`, "Run this on the machine, and with the team file, that the team runs from.");
   return withScratchFolder(join(dirname(path), `.${basename(path)}.partial-`), async (stage) => {
     const state = await copyState(team, stage);
     const folders = await folderFiles(team);

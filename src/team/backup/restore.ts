@@ -1,9 +1,9 @@
-import { constants, copyFileSync, createReadStream, existsSync, linkSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { copyFileSync, createReadStream, existsSync, linkSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { stateRootOf } from "../../config/state-folder.ts";
+import { RESTORING_FILE, stateRootOf } from "../../config/state-folder.ts";
 import type { TeamFile } from "../../config/team-file.ts";
-import { TeamError } from "../../core/errors.ts";
+import { hasCode, TeamError } from "../../core/errors.ts";
 import { MIGRATIONS } from "../../store/sqlite/migrations.ts";
 import { claimState } from "../state/claim-state.ts";
 import { type Manifest, readArchive, tooNew } from "./archive.ts";
@@ -23,26 +23,40 @@ function namesIn({ files }: Manifest, part: string): string[] {
 
 /** Two builds of one version may differ in their stores. A database's header has its `user_version` at byte 60. */
 async function isNewerStore(path: string): Promise<boolean> {
-  return (await buffer(createReadStream(path, { start: 60, end: 63 }))).readUInt32BE() > MIGRATIONS.length;
+  const version = await buffer(createReadStream(path, { start: 60, end: 63 }));
+  return version.length === 4 && version.readUInt32BE() > MIGRATIONS.length;
 }
 
-/** Puts all of the files in place, or none. It replaces no file. */
-function place(moves: readonly (readonly [from: string, to: string])[]): void {
-  const placed: string[] = [];
+/** A file appears whole or not at all. */
+function place(from: string, to: string): void {
+  mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
   try {
-    for (const [from, to] of moves) {
-      mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
-      try {
-        linkSync(from, to);
-      } catch {
-        // The place may be on another disk.
-        copyFileSync(from, to, constants.COPYFILE_EXCL);
-      }
-      placed.push(to);
-    }
+    linkSync(from, to);
   } catch (error) {
-    for (const path of placed) rmSync(path);
-    throw error;
+    if (hasCode(error, "EEXIST")) throw error;
+    // The place may be on another disk.
+    copyFileSync(from, `${to}.partial`);
+    renameSync(`${to}.partial`, to);
+  }
+}
+
+/** No command uses a marked state folder, so all that it holds came from the restore that did not finish. */
+function undoUnfinished(stateDir: string): void {
+  const mark = join(stateDir, RESTORING_FILE);
+  if (!existsSync(mark)) return;
+  for (const name of stateFiles(stateDir)) rmSync(join(stateDir, name));
+  rmSync(mark);
+}
+
+/** Many files cannot be put in place at once, so the folder is marked until the last is there. */
+function placeState(stage: string, names: readonly string[], stateDir: string): void {
+  const mark = join(stateDir, RESTORING_FILE);
+  writeFileSync(mark, "", { flag: "wx", flush: true });
+  try {
+    for (const name of names) place(join(stage, name), join(stateDir, name));
+    rmSync(mark);
+  } finally {
+    undoUnfinished(stateDir);
   }
 }
 
@@ -51,6 +65,7 @@ export async function restoreFrom(team: TeamFile, path: string): Promise<Manifes
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
     throw new TeamError("usage", `There is no file ${path}.`, { hint: "Name one that `a2a-team backup` wrote." });
   }
+  undoUnfinished(team.stateDir);
   requireNoState(team);
   // The state may be a volume of its own, beside a team file on a read-only disk.
   const root = stateRootOf(team.path);
@@ -64,10 +79,8 @@ export async function restoreFrom(team: TeamFile, path: string): Promise<Manifes
     const folders = agentFolders(team).map((folder) => join(folder, sep));
     const missing = namesIn(manifest, "folders").filter((name) => !existsSync(join(team.dir, name)));
     const wanted = missing.filter((name) => folders.some((folder) => join(team.dir, name).startsWith(folder)));
-    place([
-      ...wanted.map((name) => [join(stage, "folders", name), join(team.dir, name)] as const),
-      ...namesIn(manifest, "state").map((name) => [join(stage, "state", name), join(claimed.stateDir, name)] as const),
-    ]);
+    for (const name of wanted) place(join(stage, "folders", name), join(team.dir, name));
+    placeState(join(stage, "state"), namesIn(manifest, "state"), claimed.stateDir);
     if (manifest.team !== team.settings.name)
       warnings.push(`The backup is of ${manifest.team}, and this team is ${team.settings.name}.`);
     if (missing.length > wanted.length)

@@ -6,12 +6,12 @@ const CASE_FILE = "case.yaml";
 export function insideServices(team: TeamFile): Pick<InsideServices, "modelCall" | "caseFile"> {
   return {
     async modelCall(run, id, person) {
-      const { readInside } = await import("../state/inside.ts");
+      const { readInside } = await import("../runs/inside.ts");
       return (await readInside(team, { agent: team.entry, row: { id: run } }, person, id)).calls[0];
     },
     async caseFile(run) {
       const [{ readRun }, { caseOf }] = await Promise.all([
-        import("../state/runs.ts"),
+        import("../runs/runs.ts"),
         import("../eval/case-of-run.ts"),
       ]);
       const { yaml, files } = await caseOf(team, await readRun(team, run), "files");

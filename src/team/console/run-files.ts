@@ -12,7 +12,7 @@ import { mediaTypeOf } from "../../core/text/media-types.ts";
 import { ignore } from "../../core/waiting.ts";
 import { viewerOf } from "../../server/console/caller.ts";
 import type { RunServices } from "../../server/console/routes/runs.ts";
-import { checkedVerdicts, readAttached, readNoted } from "../state/noted-files.ts";
+import { checkedVerdicts, readAttached, readNoted } from "../runs/noted-files.ts";
 
 /** Reads from an agent's folder what its `readers` allow the viewer. */
 type ReadDocument = (agent: string, name: string, viewer: Viewer) => Promise<Uint8Array>;

@@ -1,8 +1,8 @@
 import { quotaFor, quotasOf } from "../../config/quotas.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import type { UsageServices } from "../../server/console/routes/usage.ts";
-import { listedRun, listRuns, rateRun, ratingOfRun } from "../state/runs.ts";
-import { quotaOf, usageOf } from "../state/usage.ts";
+import { listedRun, listRuns, rateRun, ratingOfRun } from "../runs/runs.ts";
+import { quotaOf, usageOf } from "../runs/usage.ts";
 
 const PAGE = 20;
 const FILTERS = { unanswered: { basis: "none" }, down: { rated: "down" } } as const;

@@ -6,7 +6,7 @@ import { newId } from "../../core/ids.ts";
 import { type ErasedRun, type Erasure, type ErasureReport, isEmpty, type Listing } from "../../core/task/erasure.ts";
 import { askAsOperator } from "../client/operator.ts";
 import type { Addresses } from "../slices.ts";
-import { enterPastSpending, requirePerson } from "../state/usage.ts";
+import { enterPastSpending, requirePerson } from "../runs/usage.ts";
 import { openIdleStores, type Place } from "./idle-stores.ts";
 
 export interface ErasureRequest {
@@ -33,15 +33,16 @@ function agentAt(team: TeamFile, name: string, address: string): Place {
 
 async function erasureOf(places: readonly Place[], { subject, only }: ErasureRequest): Promise<Erasure> {
   const own = { id: newId(), at: Date.now() };
+  const mayErase = (person: string): boolean => only === undefined || person === only;
   if ("person" in subject) {
-    if (subject.person === (only ?? subject.person)) return { ...own, person: subject.person };
+    if (mayErase(subject.person)) return { ...own, person: subject.person };
     throw new TeamError("forbidden", `${only} is no admin, and may erase nobody else.`, {
       hint: "Set `admin: true` on this client in the team file.",
     });
   }
   const { run } = subject;
   const person = (await Promise.all(places.map((place) => place.personOf(run)))).find((found) => found !== null);
-  if (person && person === (only ?? person)) return { ...own, person, runs: [run] };
+  if (person && mayErase(person)) return { ...own, person, runs: [run] };
   throw new TeamError("run_not_found", `There is no run ${run}.`, { hint: "`a2a-team runs` lists them." });
 }
 

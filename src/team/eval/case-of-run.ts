@@ -12,8 +12,8 @@ import { resultOf } from "../../core/task/result.ts";
 import type { Part } from "../../core/task/wire.ts";
 import { splitCitations } from "../../core/text/citations.ts";
 import type { TaskLog } from "../../store/task-log.ts";
-import { type RunStep, readInside } from "../state/inside.ts";
-import { type StoredRun, withRun } from "../state/runs.ts";
+import { type RunStep, readInside } from "../runs/inside.ts";
+import { type StoredRun, withRun } from "../runs/runs.ts";
 import type { Expectation, Turn } from "./cases.ts";
 import { toolsOf } from "./expectations.ts";
 

@@ -6,7 +6,7 @@ import type { TeamFile } from "../../config/team-file.ts";
 import { isServed } from "../../config/topology.ts";
 import { hasCode } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
-import { withRun } from "../state/runs.ts";
+import { withRun } from "../runs/runs.ts";
 
 const KEPT_EVALS = 10;
 

@@ -1,5 +1,5 @@
 import type { ServerTls } from "../../access/tls.ts";
-import { jsonLogger, redactor } from "../../core/redaction/logger.ts";
+import { jsonLogger, type Logger, redactor } from "../../core/redaction/logger.ts";
 import { abortable, backoffMs, ignore, sleep } from "../../core/waiting.ts";
 import type { RestartReason, Restarts } from "../../server/operator-routes.ts";
 import type { Terms } from "../agent/start-agent.ts";
@@ -24,6 +24,8 @@ export interface SupervisorOptions extends Pick<ChildOptions, "writeLog" | "onCo
   restarts: Restarts;
   /** Told when `state` has changed. */
   onState(): void;
+  /** Told when a process that follows a crashed one has loaded its code. */
+  onRestart(): void;
 }
 
 /** Keeps one process of an agent running, and answering. */
@@ -95,9 +97,6 @@ export class Supervisor implements Taker {
   }
 
   async #keepAlive(): Promise<void> {
-    const { name } = this.share.slice;
-    const { redact, writeLog, restarts } = this.#options;
-    const logger = jsonLogger(name, redact, writeLog);
     const { signal } = this.#retired;
     for (let failures = 0; ; failures += 1) {
       const since = Date.now();
@@ -107,30 +106,40 @@ export class Supervisor implements Taker {
       if (reason === "unresponsive") {
         const silence = `has not answered for ${Math.ceil(this.#silenceMs / 1000)} s`;
         const hint = "It is frozen, or its code blocks the event loop. If it is meant to block so long, raise `lease`.";
-        if (!signal.aborted)
-          logger("warn", `The agent's process ${silence}, so it is killed and started again.`, { pid, hint });
+        this.#log("warn", `The agent's process ${silence}, so it is killed and started again.`, { pid, hint });
         this.#child.process.kill("SIGKILL");
       }
       const cause = await this.#child.exited;
+      if (reason === "ended") this.#log("warn", "The agent's process ended, and is started again.", { pid, cause });
       if (Date.now() - since > HEALTHY_MS) failures = 0;
-      if (reason === "ended" && !signal.aborted) {
-        logger("warn", "The agent's process ended, and is started again.", { pid, cause });
-      }
       await sleep(backoffMs(failures, 50, 3000), signal).catch(ignore);
       if (signal.aborted) return this.#become("failed");
-      try {
-        this.#child = new Child(name, this.#options);
-        restarts.count += 1;
-        restarts.last = { reason, at: new Date().toISOString() };
-        await this.prepare();
-        await this.#child.order({ type: "begin" });
-        this.#become("ready");
-      } catch (error) {
-        if (!signal.aborted) logger("error", "The agent could not be started again.", { error });
-        this.#child.process.kill("SIGKILL");
-        this.#become("failed");
-      }
+      await this.#restart(reason);
     }
+  }
+
+  async #restart(reason: RestartReason): Promise<void> {
+    const { restarts, onRestart } = this.#options;
+    try {
+      this.#child = new Child(this.share.slice.name, this.#options);
+      restarts.count += 1;
+      restarts.last = { reason, at: new Date().toISOString() };
+      await this.prepare();
+      onRestart();
+      await this.#child.order({ type: "begin" });
+      this.#become("ready");
+    } catch (error) {
+      const hint = "It loads the code that is on the disk now, and is tried again every few seconds.";
+      this.#log("error", "The agent could not be started again.", { error, hint });
+      this.#child.process.kill("SIGKILL");
+      this.#become("failed");
+    }
+  }
+
+  /** Says nothing of a process that is meant to end. */
+  #log(...entry: Parameters<Logger>): void {
+    const { redact, writeLog } = this.#options;
+    if (!this.#retired.signal.aborted) jsonLogger(this.share.slice.name, redact, writeLog)(...entry);
   }
 
   /**

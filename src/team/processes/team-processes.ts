@@ -16,7 +16,7 @@ import { type Drain, drainOf } from "./process-life.ts";
 import { Supervisor } from "./supervisor.ts";
 import { type Route, TeamPorts } from "./team-ports.ts";
 
-/** A first start has no limit, since a migration takes as long as it takes. */
+/** For the processes of a reload. A first start has no limit, since a migration takes as long as it takes. */
 const START_MS = 120_000;
 
 /** The team at one time. */
@@ -27,7 +27,7 @@ interface Generation {
   replicas: Map<string, Supervisor[]>;
 }
 
-/** A team with a process for each agent or replica. Its start is a replacement of nothing. */
+/** A team with a process for each agent or replica. `replace` both starts and reloads it. */
 export class TeamProcesses implements RunningTeam {
   readonly restarts: Map<string, Restarts> = new Map();
   readonly #options: TeamOptions;
@@ -61,20 +61,10 @@ export class TeamProcesses implements RunningTeam {
       !!before?.replicas.get(share.slice.name)?.some(({ state }) => state === "ready");
     this.#isReplacing = true;
     try {
-      const routes = await this.#ports.routesOf(team, this.#options.private);
-      const addresses = configuredAddresses(team);
-      for (const { agent, port } of this.#options.private ? routes : [])
-        addresses.set(agent, `http://127.0.0.1:${port.number}`);
-      const replicas = new Map<string, Supervisor[]>();
-      for (const [name, agent] of team.agents) {
-        if (!isServed(agent)) continue;
-        const kept = names.includes(name) ? undefined : before?.replicas.get(name);
-        replicas.set(name, kept ?? this.#supervise(team, name, addresses));
-        if (!kept) fresh.push(...(replicas.get(name) ?? []));
-      }
+      const next = await this.#generationOf(team, names, fresh);
       const inTime = before ? startTimeout() : new AbortController().signal;
       await abortable(allOrFirstError(fresh.map((one) => one.prepare())), inTime);
-      this.#route({ team, addresses, routes, replicas });
+      this.#route(next);
       await abortable(allOrFirstError(fresh.map((one) => one.begin(wasReady(one)))), inTime);
     } catch (error) {
       this.#route(before);
@@ -99,6 +89,23 @@ export class TeamProcesses implements RunningTeam {
     this.#ports.closeAllBut([]);
   }
 
+  /** Opens the ports, and launches the processes of the named agents. Those are added to `fresh` as they come. */
+  async #generationOf(team: TeamFile, names: readonly string[], fresh: Supervisor[]): Promise<Generation> {
+    const { private: isPrivate } = this.#options;
+    const routes = await this.#ports.routesOf(team, isPrivate);
+    const addresses = configuredAddresses(team);
+    if (isPrivate) for (const { agent, port } of routes) addresses.set(agent, `http://127.0.0.1:${port.number}`);
+    const replicas = new Map<string, Supervisor[]>();
+    for (const [name, agent] of team.agents) {
+      if (!isServed(agent)) continue;
+      const kept = names.includes(name) ? undefined : this.#now?.replicas.get(name);
+      const supervisors = kept ?? this.#supervise(team, name, addresses);
+      replicas.set(name, supervisors);
+      if (!kept) fresh.push(...supervisors);
+    }
+    return { team, addresses, routes, replicas };
+  }
+
   #supervise(team: TeamFile, name: string, addresses: Map<string, string>): Supervisor[] {
     if (this.#isStopping) throw new TeamError("not_up", "The team is stopping.", { hint: "Run `a2a-team up` again." });
     const { resume, echo, private: isPrivate } = this.#options;
@@ -112,11 +119,12 @@ export class TeamProcesses implements RunningTeam {
     return Array.from({ length: isPrivate ? 1 : agent.replicas }, () => {
       const supervisor = new Supervisor(isPrivate ? withoutGrpc(share) : share, {
         ...{ tls, resume, restarts, writeLog },
+        onRestart: () => this.#options.onRestart?.(name),
         onState() {
           for (const { port } of routes()) port.offer();
         },
         onConnection: (connection) => {
-          // Its client has been shown which agent answers on it, and that must not become another.
+          // The client takes this connection for this agent's, so it is closed if the port is now another's.
           const route = routes().find(({ protocol, port }) => protocol === "http" && port.number === agent.port);
           if (route) route.port.add(connection);
           else connection.release();
@@ -142,7 +150,7 @@ export class TeamProcesses implements RunningTeam {
     if (!this.#isReplacing) this.#ports.closeAllBut([this.#now?.routes ?? [], ...this.#removed.values()].flat());
   }
 
-  /** Resolves once no process lets in whom the files no longer do. The old ones drain after that. */
+  /** Resolves once every old process refuses the tokens that have been withdrawn. They go on draining after that. */
   async #dismiss(before: Generation, team: TeamFile): Promise<void> {
     const clients = clientGrants(team);
     const successorOf = ({ share }: Supervisor): Supervisor | undefined =>

@@ -7,24 +7,30 @@ import { statusOf } from "../client/operator.ts";
 import { requireAgent } from "../load.ts";
 import { addressOf, directAddressOf } from "../slices.ts";
 
+const UNFINISHED = ["waiting", "delayed", "sleeping", "asking"] as const;
+
 export function restartNeeded(message: string): TeamError {
   return new TeamError("restart_needed", message, { hint: "Run `a2a-team down`, and then `a2a-team up`." });
 }
 
 /** Old and new processes share their stores, the console stays where it is, and a port cannot be bound twice. */
-export function requireSameFooting(before: TeamFile, after: TeamFile): void {
-  const [old, next] = [before, after].map((team): Map<string, unknown> => {
-    const { name, store, port } = team.settings;
-    const { host, tls } = requireAgent(team, team.entry);
-    const hosts = [...team.agents.values()]
-      .filter(isServed)
-      .map((agent) => [`The \`host\` of port ${agent.port}`, agent.host] as const);
-    const entry = { "The entry's `host`": host, "Whether the entry has `tls`": !tls };
-    return new Map([...Object.entries({ "`name`": name, "`store`": store, "`port`": port, ...entry }), ...hosts]);
-  });
-  for (const [setting, value] of next ?? []) {
-    if (old?.has(setting) && old.get(setting) !== value)
-      throw restartNeeded(`${setting} cannot change while the team runs.`);
+function fixedSettings(team: TeamFile): Map<string, unknown> {
+  const entry = requireAgent(team, team.entry);
+  const served = [...team.agents.values()].filter(isServed);
+  return new Map<string, unknown>([
+    ["`name`", team.settings.name],
+    ["`store`", team.settings.store],
+    ["`port`", team.settings.port],
+    ["The entry's `host`", entry.host],
+    ["Whether the entry has `tls`", !!entry.tls],
+    ...served.map(({ port, host }) => [`The \`host\` of port ${port}`, host] as const),
+  ]);
+}
+
+export function requireReloadable(before: TeamFile, after: TeamFile): void {
+  const old = fixedSettings(before);
+  for (const [setting, value] of fixedSettings(after)) {
+    if (old.has(setting) && old.get(setting) !== value) throw restartNeeded(`${setting} cannot change while the team runs.`);
   }
 }
 
@@ -40,13 +46,8 @@ export async function consequencesOf(before: TeamFile, after: TeamFile): Promise
         );
       continue;
     }
-    const {
-      waiting = 0,
-      delayed = 0,
-      sleeping = 0,
-      asking = 0,
-    } = (await statusOf(before, name, directAddressOf(agent))).queue ?? {};
-    const count = waiting + delayed + sleeping + asking;
+    const { queue } = await statusOf(before, name, directAddressOf(agent));
+    const count = UNFINISHED.reduce((sum, state) => sum + (queue?.[state] ?? 0), 0);
     if (count > 0)
       warnings.push(
         `${name} is removed with ${count} waiting ${count === 1 ? "task" : "tasks"}. Its store is kept, and they resume if you put it back.`,

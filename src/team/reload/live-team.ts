@@ -1,13 +1,13 @@
 import { relative } from "node:path";
 import type { TeamFile } from "../../config/team-file.ts";
 import { type ErrorInfo, errorInfo, messageOf, TeamError } from "../../core/errors.ts";
-import { concurrencyLimit, sleep } from "../../core/waiting.ts";
-import { prepareCredentials } from "../credentials.ts";
+import { concurrencyLimit, ignore, sleep } from "../../core/waiting.ts";
+import { prepareCredentials } from "../state/credentials.ts";
 import { loadTeam } from "../load.ts";
 import { drainOf } from "../processes/process-life.ts";
 import { TeamProcesses } from "../processes/team-processes.ts";
 import { type RunningTeam, startTeam } from "../start-team.ts";
-import { consequencesOf, requireSameFooting, restartNeeded } from "./consequences.ts";
+import { consequencesOf, requireReloadable, restartNeeded } from "./consequences.ts";
 import { type Change, changesBetween, type Fingerprint, fingerprintOf } from "./fingerprint.ts";
 
 const WATCH_MS = 500;
@@ -48,8 +48,11 @@ export class LiveTeam {
     prepareCredentials(team);
     // Before any process reads the code, so that an edit in between shows as a change.
     const fingerprint = await fingerprintOf(team);
-    const running = await startTeam(team, { processes, private: false, resume: true, echo: true });
-    return new LiveTeam(running, { team, fingerprint }, onChange);
+    let live: LiveTeam | undefined;
+    const onRestart = (agent: string): void => void (live && live.#noteRestart(agent).catch(ignore));
+    const running = await startTeam(team, { processes, private: false, resume: true, echo: true, onRestart });
+    live = new LiveTeam(running, { team, fingerprint }, onChange);
+    return live;
   }
 
   private constructor(running: RunningTeam, version: Version, onChange: (team: TeamFile) => void) {
@@ -98,7 +101,14 @@ export class LiveTeam {
     return drains ? this.running.stop(...drainOf(this.#version.team.settings)) : this.running.stop();
   }
 
-  /** With this process's environment, whatever that of the command which asks. */
+  /** A process that is started again loads the code on the disk. If that is edited, undoing the edit needs a reload too. */
+  async #noteRestart(agent: string): Promise<void> {
+    const { team, fingerprint } = this.#version;
+    const [running, onDisk] = [fingerprint[agent], (await fingerprintOf(team))[agent]];
+    if (running && running.code !== onDisk?.code) running.code = "unknown";
+  }
+
+  /** Variables come from this process's environment, and not from that of the command which asks. */
   async #read(isToRun = false): Promise<Version> {
     const { path, stateDir } = this.#version.team;
     const team = { ...(await loadTeam(relative(".", path))), stateDir };
@@ -113,7 +123,7 @@ export class LiveTeam {
     if (!(this.running instanceof TeamProcesses)) {
       throw restartNeeded("A reload replaces processes, and this team runs with --single-process.");
     }
-    requireSameFooting(this.#version.team, next.team);
+    requireReloadable(this.#version.team, next.team);
     const warnings = [...next.team.warnings, ...(await consequencesOf(this.#version.team, next.team))];
     await this.running.replace(next.team, all ? Object.keys(next.fingerprint) : changed);
     return { ...next, warnings };

@@ -1,4 +1,4 @@
-import { linkSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import {
   hasUnownedState,
@@ -6,13 +6,14 @@ import {
   matchStates,
   OWNER_FILE,
   ownerOfState,
+  RESTORING_FILE,
   type StateOwner,
   stateDirOf,
   stateRootOf,
 } from "../../config/state-folder.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { outlineOf } from "../../config/team-outlines.ts";
-import { hasCode } from "../../core/errors.ts";
+import { hasCode, TeamError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 
 /** `place` puts a finished draft there, so that no reader sees half of one. */
@@ -36,8 +37,16 @@ function leftBehind({ path, dir }: TeamFile, stateDir: string): string[] {
   );
 }
 
+function requireWhole(stateDir: string): void {
+  if (!existsSync(join(stateDir, RESTORING_FILE))) return;
+  throw new TeamError("backup_failed", `A restore into ${stateDir} has not finished, so the state is incomplete.`, {
+    hint: "Run `a2a-team restore` again.",
+  });
+}
+
 /** Makes the team's state folder and marks it as the team's. Comes before anything that writes state. */
 export async function claimState(team: TeamFile, warn: (text: string) => void): Promise<TeamFile> {
+  requireWhole(team.stateDir);
   try {
     if (hasUnownedState(stateRootOf(team.path)) && matchStates(team.path).teams.length > 1) {
       const { separateTeams } = await import("./shared-state.ts");

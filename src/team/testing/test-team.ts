@@ -17,7 +17,7 @@ import { clientConnection, clientToken, eventSender, eventTaker, isAtRest, reque
 import { exchange } from "../client/exchange.ts";
 import { loadTeam, requireAgent } from "../load.ts";
 import { startTeam } from "../start-team.ts";
-import { readRun } from "../state/runs.ts";
+import { readRun } from "../runs/runs.ts";
 import type { ScriptedModel } from "./scripted-model.ts";
 import { TestClock } from "./test-clock.ts";
 

@@ -13,18 +13,14 @@ import { openVerdict } from "../../review/verdict.ts";
 import { Files } from "../../store/files.ts";
 import { openStore } from "../../store/open.ts";
 import type { Store, TaskRow } from "../../store/store.ts";
+import { storeLocationOf } from "../load.ts";
 
 const PAGE_ROWS = 200;
 
 async function inStore<T>(team: TeamFile, name: string, read: (store: Store) => Promise<T>): Promise<T | undefined> {
   const agent = team.agents.get(name);
   if (!agent || !isServed(agent)) return undefined;
-  const store = await openStore({
-    team: team.settings.name,
-    name,
-    stateDir: team.stateDir,
-    store: team.settings.store,
-  });
+  const store = await openStore(storeLocationOf(team, name));
   return read(store).finally(() => store.close());
 }
 

@@ -11,6 +11,7 @@ import { redactor } from "../../core/redaction/logger.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { Finding } from "../../runtime/dry-run.ts";
 import { unfinishedTasks } from "../../store/unfinished.ts";
+import { storeLocationOf } from "../load.ts";
 import { launch } from "../processes/child.ts";
 import type { Order, Report } from "../processes/process-messages.ts";
 import { configuredAddresses, type Share, shareOf } from "../slices.ts";
@@ -58,12 +59,11 @@ async function dryRunInChild(share: Share): Promise<Finding[]> {
 
 /** Gives a line for each agent that has unfinished tasks, which is not `ok` if one of them would fail by accident. */
 export async function threatenedRuns(team: TeamFile): Promise<{ probes: Probe[]; runs: ThreatenedRun[] }> {
-  const { name: teamName, store } = team.settings;
   const titles = new Map<string, string>();
   const waiting = new Map<string, number>();
   for (const [name, agent] of team.agents) {
     if (!isServed(agent)) continue;
-    const tasks = await unfinishedTasks({ team: teamName, name, stateDir: team.stateDir, store });
+    const tasks = await unfinishedTasks(storeLocationOf(team, name));
     for (const { id, title } of tasks) titles.set(id, title);
     if (tasks.length > 0) waiting.set(name, tasks.length);
   }

@@ -19,7 +19,7 @@ import { type RunFilter, runsOf } from "../../store/runs.ts";
 import { matcher } from "../../store/search.ts";
 import type { Records, TaskRow } from "../../store/store.ts";
 import { TaskLog } from "../../store/task-log.ts";
-import { roleOf } from "../load.ts";
+import { roleOf, storeLocationOf } from "../load.ts";
 
 export interface StoredRun {
   agent: string;
@@ -50,12 +50,7 @@ export async function eachLog<T>(team: TeamFile, read: (log: TaskLog, agent: str
   const found: T[] = [];
   for (const [name, agent] of team.agents) {
     if (!beginsRuns(team, name)) continue;
-    const store = await openStore({
-      team: team.settings.name,
-      name,
-      stateDir: team.stateDir,
-      store: team.settings.store,
-    });
+    const store = await openStore(storeLocationOf(team, name));
     try {
       const log = new TaskLog(store, {
         agent: name,

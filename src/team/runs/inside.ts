@@ -10,6 +10,7 @@ import { type ModelCall, modelCallsIn } from "../../core/task/model-calls.ts";
 import { Recording } from "../../runtime/journal/recording.ts";
 import { openStore } from "../../store/open.ts";
 import type { Store } from "../../store/store.ts";
+import { storeLocationOf } from "../load.ts";
 import { teamSecrets } from "../slices.ts";
 
 export interface RunStep {
@@ -88,8 +89,7 @@ export async function readInside(
   async function eventsOf({ agent: name, task }: Place): Promise<LoggedEvent[]> {
     const settings = team.agents.get(name);
     if (!settings || !isServed(settings)) return [];
-    const location = { team: team.settings.name, name, stateDir: team.stateDir, store: team.settings.store };
-    const store = stores.get(name) ?? (await openStore(location));
+    const store = stores.get(name) ?? (await openStore(storeLocationOf(team, name)));
     stores.set(name, store);
     return store.events(task);
   }
