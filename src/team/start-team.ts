@@ -8,11 +8,11 @@ import type { Clock } from "../runtime/clock.ts";
 import type { Restarts } from "../server/operator-routes.ts";
 import { dataDirOf } from "./agent/agent-context.ts";
 import { logWriter } from "./agent/agent-log.ts";
-import { prepareCredentials } from "./state/credentials.ts";
 import { stopCallersFirst } from "./processes/draining.ts";
 import { allOrFirstError, type Host, hostInProcess, PRIVATE_ADDRESS } from "./processes/host.ts";
 import { TeamProcesses } from "./processes/team-processes.ts";
 import { type Addresses, configuredAddresses, shareOf, withoutGrpc } from "./slices.ts";
+import { prepareCredentials } from "./state/credentials.ts";
 
 export interface TeamOptions {
   /** A process for each agent, which keeps their secrets apart and restarts one that dies or hangs. */

@@ -4,8 +4,8 @@ import { DEFAULT_LIMITS, type LimitSettings } from "../../config/limit-settings.
 import type { TeamFile } from "../../config/team-file.ts";
 import { reachedLimit } from "../../core/task/reached-limit.ts";
 import { ROLE_LIMITS } from "../../roles/index.ts";
-import { sliceOf } from "../slices.ts";
 import type { StoredRun } from "../runs/runs.ts";
+import { sliceOf } from "../slices.ts";
 import { ENOUGH, type Finder, groupedBy, type Remedy } from "./finding.ts";
 
 /** A limit that ends fewer tasks than this is catching runaways, which is its job. */

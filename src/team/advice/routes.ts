@@ -6,8 +6,8 @@ import { textOf } from "../../core/task/parts.ts";
 import { router } from "../../roles/peers/routing/router.ts";
 import { subjectWords } from "../../roles/wording/sentences.ts";
 import { requireAgent } from "../load.ts";
-import { describeAgent } from "../slices.ts";
 import type { StoredRun } from "../runs/runs.ts";
+import { describeAgent } from "../slices.ts";
 import { ENOUGH, type Finder, groupedBy, quotable, type Remedy, writtenAt } from "./finding.ts";
 
 const MAX_WORDS = 5;

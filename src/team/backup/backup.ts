@@ -84,7 +84,10 @@ export async function backUp(team: TeamFile, path: string, force = false): Promi
   requirePlace(team, path, force);
   const { name, store } = team.settings;
   if (!store && stateFiles(team.stateDir).length === 0)
-    refuse(`${name} has no state in ${team.stateDir}.`, "Run this on the machine, and with the team file, that the team runs from.");
+    refuse(
+      `${name} has no state in ${team.stateDir}.`,
+      "Run this on the machine, and with the team file, that the team runs from.",
+    );
   return withScratchFolder(join(dirname(path), `.${basename(path)}.partial-`), async (stage) => {
     const state = await copyState(team, stage);
     const folders = await folderFiles(team);

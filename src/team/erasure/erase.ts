@@ -5,8 +5,8 @@ import { messageOf, TeamError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import { type ErasedRun, type Erasure, type ErasureReport, isEmpty, type Listing } from "../../core/task/erasure.ts";
 import { askAsOperator } from "../client/operator.ts";
-import type { Addresses } from "../slices.ts";
 import { enterPastSpending, requirePerson } from "../runs/usage.ts";
+import type { Addresses } from "../slices.ts";
 import { openIdleStores, type Place } from "./idle-stores.ts";
 
 export interface ErasureRequest {

@@ -30,7 +30,8 @@ function fixedSettings(team: TeamFile): Map<string, unknown> {
 export function requireReloadable(before: TeamFile, after: TeamFile): void {
   const old = fixedSettings(before);
   for (const [setting, value] of fixedSettings(after)) {
-    if (old.has(setting) && old.get(setting) !== value) throw restartNeeded(`${setting} cannot change while the team runs.`);
+    if (old.has(setting) && old.get(setting) !== value)
+      throw restartNeeded(`${setting} cannot change while the team runs.`);
   }
 }
 

@@ -2,11 +2,11 @@ import { relative } from "node:path";
 import type { TeamFile } from "../../config/team-file.ts";
 import { type ErrorInfo, errorInfo, messageOf, TeamError } from "../../core/errors.ts";
 import { concurrencyLimit, ignore, sleep } from "../../core/waiting.ts";
-import { prepareCredentials } from "../state/credentials.ts";
 import { loadTeam } from "../load.ts";
 import { drainOf } from "../processes/process-life.ts";
 import { TeamProcesses } from "../processes/team-processes.ts";
 import { type RunningTeam, startTeam } from "../start-team.ts";
+import { prepareCredentials } from "../state/credentials.ts";
 import { consequencesOf, requireReloadable, restartNeeded } from "./consequences.ts";
 import { type Change, changesBetween, type Fingerprint, fingerprintOf } from "./fingerprint.ts";
 
@@ -49,7 +49,9 @@ export class LiveTeam {
     // Before any process reads the code, so that an edit in between shows as a change.
     const fingerprint = await fingerprintOf(team);
     let live: LiveTeam | undefined;
-    const onRestart = (agent: string): void => void (live && live.#noteRestart(agent).catch(ignore));
+    const onRestart = (agent: string): void => {
+      if (live) live.#noteRestart(agent).catch(ignore);
+    };
     const running = await startTeam(team, { processes, private: false, resume: true, echo: true, onRestart });
     live = new LiveTeam(running, { team, fingerprint }, onChange);
     return live;

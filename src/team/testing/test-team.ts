@@ -16,8 +16,8 @@ import { approvalsAt, decideAt, decideAtAny } from "../client/approvals.ts";
 import { clientConnection, clientToken, eventSender, eventTaker, isAtRest, request } from "../client/client.ts";
 import { exchange } from "../client/exchange.ts";
 import { loadTeam, requireAgent } from "../load.ts";
-import { startTeam } from "../start-team.ts";
 import { readRun } from "../runs/runs.ts";
+import { startTeam } from "../start-team.ts";
 import type { ScriptedModel } from "./scripted-model.ts";
 import { TestClock } from "./test-clock.ts";
 
