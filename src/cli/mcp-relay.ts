@@ -6,13 +6,13 @@ import { parseJson, readText, send } from "../a2a/client/http.ts";
 import { bearer } from "../access/peer-credentials.ts";
 import { messageOf, TeamError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
-import { sleep } from "../core/waiting.ts";
+import { Retryable, retry } from "../core/retry.ts";
 import { errorMessage, mirroredHeaders, type RpcMessage, rpcErrorOf } from "../server/doors/mcp/protocol.ts";
 import type { Target } from "../team/client/exchange.ts";
 import { warn } from "./terminal.ts";
 
-/** The pauses before each further try. The agent takes a call that was cut off and is sent again for the same one. */
-const PAUSES_MS = [200, 1000, 3000];
+/** Safe, since the agent takes a call that was cut off and is sent again for the same one. */
+const RETRIES = { retries: 3, firstMs: 700, maxMs: 3000 };
 
 export interface RelayEnds {
   /** Where the agent is. With `again`, the last address has failed. */
@@ -53,7 +53,7 @@ export class McpRelay {
     const leave = new AbortController();
     if (isRequest) this.#open.set(id, { leave, isModern: !!mirroredHeaders(message) });
     try {
-      await this.#postUntilAnswered(message, line, leave.signal);
+      await retry((failures) => this.#post(message, line, failures > 0, leave.signal), RETRIES, leave.signal);
     } catch (error) {
       if (leave.signal.aborted) return;
       const said = `The team does not answer: ${messageOf(error)}.`;
@@ -66,18 +66,14 @@ export class McpRelay {
     }
   }
 
-  async #postUntilAnswered(message: RpcMessage, body: string, signal: AbortSignal): Promise<void> {
-    for (let tries = 0; ; tries += 1) {
-      try {
-        const { url, token, ...trust } = await this.#ends.target(tries > 0);
-        const types = { "content-type": "application/json", accept: "application/json, text/event-stream" };
-        const headers = { ...types, ...bearer(token), ...(mirroredHeaders(message) ?? this.#session) };
-        return await this.#read(message, await send(`${url}/mcp`, { method: "POST", headers, body, signal, ...trust }));
-      } catch (error) {
-        const pause = PAUSES_MS[tries];
-        if (pause === undefined) throw error;
-        await sleep(pause, signal);
-      }
+  async #post(message: RpcMessage, body: string, again: boolean, signal: AbortSignal): Promise<void> {
+    try {
+      const { url, token, ...trust } = await this.#ends.target(again);
+      const types = { "content-type": "application/json", accept: "application/json, text/event-stream" };
+      const headers = { ...types, ...bearer(token), ...(mirroredHeaders(message) ?? this.#session) };
+      await this.#read(message, await send(`${url}/mcp`, { method: "POST", headers, body, signal, ...trust }));
+    } catch (error) {
+      throw error instanceof Error ? new Retryable(error) : error;
     }
   }
 

@@ -4,14 +4,14 @@ import type { Connection } from "../a2a/client/connection.ts";
 import { anonymousOf } from "../config/access-settings.ts";
 import type { TeamFile } from "../config/team-file.ts";
 import { isServed } from "../config/topology.ts";
-import { triggersOf } from "../config/triggers.ts";
+import { clientNameOf, triggersOf } from "../config/triggers.ts";
 import { TeamError } from "../core/errors.ts";
 import { ignore } from "../core/waiting.ts";
 import { clientConnection, clientToken } from "../team/client/client.ts";
 import { isUp, trustAt } from "../team/client/operator.ts";
 import { loadTeam, requireAgent } from "../team/load.ts";
 import { addressOf, directAddressOf } from "../team/slices.ts";
-import { type RunningTeam, startTeam } from "../team/start-team.ts";
+import { type RunningTeam, startPrivateTeam } from "../team/start-team.ts";
 import type { TeamOption } from "./program.ts";
 import { warn } from "./terminal.ts";
 
@@ -56,8 +56,7 @@ function environmentToken(address: string, isTeamsOwn: boolean): string | undefi
 function givenToken(team: TeamFile, name: string, { token, as }: Credentials): string | undefined {
   const { clients } = team.settings;
   if (token !== undefined || !clients) return token;
-  // The persons of an `oidc` client are named CLIENT/SUBJECT.
-  const needsOwnToken = as === undefined || clients[as.replace(/\/.*/s, "")]?.oidc;
+  const needsOwnToken = as === undefined || clients[clientNameOf(as)]?.oidc;
   return needsOwnToken ? environmentToken(addressOf(requireAgent(team, name)), true) : undefined;
 }
 
@@ -106,9 +105,7 @@ export async function locate(
   credentials: Credentials,
 ): Promise<{ url: string; token: string | undefined; running: RunningTeam | undefined }> {
   const { address, token } = routeTo(team, name, credentials);
-  const running = (await isUp(team, name, address))
-    ? undefined
-    : await startTeam(team, { processes: true, private: true, resume: false, echo: false });
+  const running = (await isUp(team, name, address)) ? undefined : await startPrivateTeam(team);
   return { url: running?.addresses.get(name) ?? address, token: token(), running };
 }
 

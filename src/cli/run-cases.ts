@@ -63,7 +63,11 @@ export async function runCases(real: TeamFile, cases: readonly Case[], options: 
     running = await startTeam(team, { processes, private: true, resume: false, echo: false });
     const { addresses } = running;
     const bench: Bench = {
-      ...{ team, signal, judges: judgesOf(real, tape), isReplay: tape?.mode === "replay", attach: readAttachments },
+      team,
+      signal,
+      judges: judgesOf(real, tape),
+      isReplay: tape?.mode === "replay",
+      attach: readAttachments,
       send({ to, as }, request) {
         const connection = clientConnection(to, addresses.get(to) ?? "", true, clientToken(team, as));
         return requestUnlessInterrupted(connection, request, signal);

@@ -60,7 +60,9 @@ export function widthOf(text: string): number {
 }
 
 export function printTable(header: readonly string[], rows: readonly (readonly string[])[]): void {
-  const widths = header.map((_, column) => Math.max(...[header, ...rows].map((row) => widthOf(row[column] ?? ""))));
+  const widths = header.map((_, column) =>
+    [header, ...rows].reduce((most, row) => Math.max(most, widthOf(row[column] ?? "")), 0),
+  );
   const line = (row: readonly string[]): string =>
     row
       .map((cell, column) => cell + " ".repeat((widths[column] ?? 0) - widthOf(cell)))

@@ -46,6 +46,11 @@ export function accessProblems(agents: ReadonlyMap<string, AgentSettings>, team:
       problems.push({ path: ["agents", name, "approve", index, "by"], message });
     }
   }
+  return [...problems, ...clientProblems(agents, team)];
+}
+
+function clientProblems(agents: ReadonlyMap<string, AgentSettings>, team: TeamSettings): Problem[] {
+  const problems: Problem[] = [];
   const holders = new Map<string, string>();
   for (const [name, { token, common_name, groups: joined }] of Object.entries(team.clients ?? {})) {
     for (const proof of token?.map((one) => `token ${one}`) ?? (common_name ? [`name ${common_name}`] : [])) {

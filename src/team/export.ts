@@ -10,11 +10,11 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { stringify } from "yaml";
 import { keyPath, OPERATOR, privateKeyOf, publicKeyOf } from "../access/keys.ts";
 import { privateFilesOf } from "../config/private-files.ts";
-import { type AgentSettings, teamJsonSchema } from "../config/schema.ts";
+import type { AgentSettings } from "../config/schema.ts";
 import { secretIn } from "../config/secrets.ts";
 import { sliceFile } from "../config/slice-file.ts";
 import { makeStateFolder, stateDirOf } from "../config/state-folder.ts";
@@ -27,9 +27,10 @@ import type { JsonObject } from "../core/json.ts";
 import { keyVariablesOf } from "../core/model/providers.ts";
 import { importedBy } from "../core/modules/imports.ts";
 import { isPathAt } from "../core/schema/path-format.ts";
+import type { Path } from "../core/schema/problem.ts";
 import { toJsonSchema } from "../core/schema/standard-schema.ts";
 import { codeOf } from "./agent/definition.ts";
-import { ROLE_KEYS, requireAgent } from "./load.ts";
+import { isPathSetting, requireAgent } from "./load.ts";
 import { addressOf, describeAgent, provesPort } from "./slices.ts";
 
 export interface Exported {
@@ -52,7 +53,10 @@ async function optionsSchema(
   return isAgentDefinition(code) && code.options ? toJsonSchema(code.options, "The agent's options") : undefined;
 }
 
-/** The file or folder that a setting names: one that its schema marks as a path, or any that starts with `./`. */
+/**
+ * The file or folder that a setting names. The schema says which settings are paths. Where no schema can know, as in
+ * a program's arguments, the writer says so with `./`.
+ */
 function namedPath(team: TeamFile, text: string, isMarked: boolean): string | undefined {
   const given = String(substitute(text, team.variables, () => {}));
   const found = resolve(team.dir, given);
@@ -67,9 +71,39 @@ function providerVariables(team: TeamFile, name: string): string[] {
   return usual.flatMap((listed) => keyVariablesOf(listed.name).slice(0, 1));
 }
 
-export async function exportSlice(team: TeamFile, name: string, dir: string, force: boolean): Promise<Exported> {
-  const own = requireAgent(team, name);
-  if (!isServed(own)) {
+/** A secret that is written in the file itself, or as a variable's default, becomes a variable. */
+function withoutSecret(text: string, path: Path): string {
+  if (!secretIn(text, String(path.findLast((step) => typeof step === "string")))) return text;
+  const bare = text.replace(/(\$\{\w+):-[^}]*\}/g, "$1}");
+  return bare.includes("${") ? bare : `\${${path.join("_").replace(/\W/g, "_").toUpperCase()}}`;
+}
+
+/** Copies these files and folders of the team into `dir`, less those that are private. */
+function copyFiles(team: TeamFile, paths: readonly string[], dir: string): Omit<Exported, "variables"> {
+  const isPrivate = privateFilesOf(team).matcher();
+  const isSecret = (path: string): boolean => existsSync(path) && isPrivate(realpathSync.native(path), statSync(path));
+  const mayCopy = (path: string): boolean =>
+    !NEVER_COPIED.test(basename(path)) && !isSecret(path) && path !== resolve(dir);
+  const files: string[] = [];
+  const warnings: string[] = [];
+  for (const path of paths.filter(mayCopy)) {
+    const inside = relative(team.dir, path);
+    if (inside.split(sep)[0] === "..") {
+      warnings.push(`${inside} is outside the team's folder, and was not copied.`);
+      continue;
+    }
+    // Entry by entry, since a folder cannot be copied into itself.
+    const entries = inside === "" ? readdirSync(path) : [inside];
+    for (const entry of entries.filter((found) => mayCopy(join(team.dir, found)))) {
+      cpSync(join(team.dir, entry), join(dir, entry), { recursive: true, filter: mayCopy });
+    }
+    files.push(join(dir, inside));
+  }
+  return { files, warnings, secretFiles: paths.filter(isSecret).map((path) => relative(team.dir, path)) };
+}
+
+function requireExportable(team: TeamFile, name: string, dir: string, force: boolean): void {
+  if (!isServed(requireAgent(team, name))) {
     throw new TeamError("usage", `${name} does not run from this team file.`, {
       hint: "Export an agent that has a role or a run module.",
     });
@@ -79,12 +113,15 @@ export async function exportSlice(team: TeamFile, name: string, dir: string, for
       hint: "Name a new folder, or pass --force to write over an earlier export.",
     });
   }
-  const paths = new Set<string>();
+}
+
+export async function exportSlice(team: TeamFile, name: string, dir: string, force: boolean): Promise<Exported> {
+  requireExportable(team, name, dir, force);
+  const own = requireAgent(team, name);
   const draft = sliceFile(team, name, own, (other, agent) => {
     const { description, skills } = describeAgent(other, agent);
     return { public_url: addressOf(agent), direct: provesPort(agent, addressOf(agent)), description, skills };
   });
-  const schema = teamJsonSchema(ROLE_KEYS) as JsonObject;
   const warnings = unreachable(team, name);
   // A module may need the other machine's variables in order to load.
   const options = await optionsSchema(team, name, own).catch((error: unknown) => {
@@ -92,17 +129,16 @@ export async function exportSlice(team: TeamFile, name: string, dir: string, for
   });
   // The policy is private, so it is not copied as other files are. One from outside the folder comes into it.
   const policyFile = team.policy && relative(team.dir, team.policy.path).replace(/^\.\.[\\/](.*[\\/])?/, "");
+  const paths = new Set<string>();
   const slice = mapTexts(draft, (text, path) => {
     if (policyFile && path[0] === "policy") return `./${policyFile}`;
     // Of a trigger, only the `secret` is one: `signature` names a scheme, and the rest is the run's input.
     if (path[0] === "triggers" && path.slice(2).join(".") !== "webhook.secret") return text;
     const isOption = options && path[0] === "agents" && path[2] === "with";
-    const named = namedPath(team, text, isOption ? isPathAt(options, path.slice(3)) : isPathAt(schema, path));
-    for (const file of named ? importedBy(named).files : []) paths.add(file);
-    if (named || !secretIn(text, String(path.findLast((step) => typeof step === "string")))) return text;
-    // A secret that is written in the file itself, or as a default, becomes a variable too.
-    const bare = text.replace(/(\$\{\w+):-[^}]*\}/g, "$1}");
-    return bare.includes("${") ? bare : `\${${path.join("_").replace(/\W/g, "_").toUpperCase()}}`;
+    const named = namedPath(team, text, isOption ? isPathAt(options, path.slice(3)) : isPathSetting(path));
+    if (!named) return withoutSecret(text, path);
+    for (const file of importedBy(named).files) paths.add(file);
+    return text;
   });
   const variables = new Set([...own.env, ...providerVariables(team, name)]);
   substitute(slice, {}, (variable) => variables.add(variable));
@@ -122,26 +158,10 @@ export async function exportSlice(team: TeamFile, name: string, dir: string, for
   for (const other of [OPERATOR, ...Object.keys(draft.others ?? {})]) {
     write(keyPath(stateDir, `${other}.pub`), publicKeyOf(team, other));
   }
-
-  const isPrivate = privateFilesOf(team).matcher();
-  const isSecret = (path: string): boolean => existsSync(path) && isPrivate(realpathSync.native(path), statSync(path));
-  const mayCopy = (path: string): boolean =>
-    !NEVER_COPIED.test(basename(path)) && !isSecret(path) && path !== resolve(dir);
-  for (const path of [...paths].filter(mayCopy)) {
-    const inside = relative(team.dir, path);
-    if (inside.startsWith("..")) warnings.push(`${inside} is outside the team's folder, and was not copied.`);
-    else {
-      // Entry by entry, since a folder cannot be copied into itself.
-      const entries = inside === "" ? readdirSync(path) : [inside];
-      for (const entry of entries.filter((found) => mayCopy(join(team.dir, found)))) {
-        cpSync(join(team.dir, entry), join(dir, entry), { recursive: true, filter: mayCopy });
-      }
-      files.push(join(dir, inside));
-    }
-  }
+  const copied = copyFiles(team, [...paths], dir);
+  files.push(...copied.files);
   if (team.policy && policyFile) write(join(dir, policyFile), readFileSync(team.policy.path, "utf8"));
-  const secretFiles = [...paths].filter(isSecret).map((path) => relative(team.dir, path));
-  return { files, variables: [...variables], secretFiles, warnings };
+  return { ...copied, files, variables: [...variables], warnings: [...warnings, ...copied.warnings] };
 }
 
 function unreachable(team: TeamFile, name: string): string[] {

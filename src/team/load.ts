@@ -3,16 +3,18 @@ import { resolve } from "node:path";
 import type * as z from "zod";
 import { knownGroups } from "../config/groups.ts";
 import { sharedRunsProblems } from "../config/namesakes.ts";
-import type { AgentSettings, RoleKeys } from "../config/schema.ts";
+import { type AgentSettings, type RoleKeys, teamJsonSchema } from "../config/schema.ts";
 import { type ReadOptions, readTeamFile, type TeamFile } from "../config/team-file.ts";
 import { edgesOf } from "../config/topology.ts";
 import { triggerProblems, triggersOf } from "../config/triggers.ts";
 import type { Placement } from "../core/agent/context.ts";
 import type { AgentDefinition } from "../core/agent/define-agent.ts";
 import { TeamError } from "../core/errors.ts";
+import type { JsonObject } from "../core/json.ts";
 import { MODEL_MODULE } from "../core/model/providers.ts";
 import { findModule } from "../core/modules/import-module.ts";
-import { type Problem, suggest } from "../core/schema/problem.ts";
+import { isPathAt } from "../core/schema/path-format.ts";
+import { type Path, type Problem, suggest } from "../core/schema/problem.ts";
 import { priceOf } from "../models/price.ts";
 import { REVIEWING_ROLES, ROLES } from "../roles/index.ts";
 import type { StoreLocation } from "../store/open.ts";
@@ -21,6 +23,14 @@ import type { StoreLocation } from "../store/open.ts";
 export const ROLE_KEYS: RoleKeys = Object.fromEntries(
   Object.entries(ROLES).map(([name, { options }]) => [name, (options as z.ZodObject).shape]),
 );
+
+let schema: JsonObject | undefined;
+
+/** Whether the schema marks the setting at this place of a team file as the path of a file or a folder. */
+export function isPathSetting(place: Path): boolean {
+  schema ??= teamJsonSchema(ROLE_KEYS) as JsonObject;
+  return isPathAt(schema, place);
+}
 
 export function roleOf({ role = "" }: Pick<AgentSettings, "role">): AgentDefinition | undefined {
   return ROLES[role];

@@ -51,6 +51,11 @@ export async function startTeam(team: TeamFile, options: TeamOptions): Promise<R
   return processes;
 }
 
+/** A team for one command. It shares the stores, but takes free ports, and resumes only what a request touches. */
+export function startPrivateTeam(team: TeamFile): Promise<RunningTeam> {
+  return startTeam(team, { processes: true, private: true, resume: false, echo: false });
+}
+
 async function startInProcess(team: TeamFile, options: TeamOptions): Promise<RunningTeam> {
   const hosts = new Map<string, Host>();
   const restarts = new Map([...team.agents.keys()].map((name): [string, Restarts] => [name, { count: 0 }]));

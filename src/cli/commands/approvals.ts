@@ -8,7 +8,7 @@ import { ApprovalIndex } from "../../store/approval-index.ts";
 import { openStore } from "../../store/open.ts";
 import { approvalPath, approvalsAt, decideAtAny } from "../../team/client/approvals.ts";
 import { isUp, trustAt } from "../../team/client/operator.ts";
-import { requireAgent } from "../../team/load.ts";
+import { requireAgent, storeLocationOf } from "../../team/load.ts";
 import { configuredAddresses } from "../../team/slices.ts";
 import { openTeam } from "../open-team.ts";
 import { post } from "../post.ts";
@@ -24,12 +24,11 @@ async function fromStore<T>(
   name: string,
   read: (index: ApprovalIndex) => Promise<T>,
 ): Promise<T | undefined> {
-  const { settings, stateDir } = team;
   const { elsewhere, public_url } = requireAgent(team, name);
-  if (elsewhere || (public_url && !settings.store))
+  if (elsewhere || (public_url && !team.settings.store))
     warn(`${name} does not answer. Approvals that it keeps on another machine are left out.`);
   if (elsewhere) return undefined;
-  const store = await openStore({ team: settings.name, name, stateDir, store: settings.store });
+  const store = await openStore(storeLocationOf(team, name));
   return read(new ApprovalIndex(store)).finally(() => store.close());
 }
 

@@ -1,22 +1,19 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
 import { type AgentSettings, teamJsonSchema } from "../../config/schema.ts";
 import { stateRootOf } from "../../config/state-folder.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { callersOf, edgesOf, isServed } from "../../config/topology.ts";
 import { triggersOf } from "../../config/triggers.ts";
 import type { Probe } from "../../core/agent/define-agent.ts";
-import { messageOf, TeamError } from "../../core/errors.ts";
+import { messageOf } from "../../core/errors.ts";
 import { listen } from "../../server/http/listen.ts";
 import { probeRole } from "../../team/agent/local-hooks.ts";
 import { modelProber } from "../../team/agent/probe-models.ts";
-import { clientConnection, clientToken, request } from "../../team/client/client.ts";
-import { isUp, probesOf } from "../../team/client/operator.ts";
+import { isUp } from "../../team/client/operator.ts";
+import { trial } from "../../team/eval/trial.ts";
 import { loadTeam, ROLE_KEYS } from "../../team/load.ts";
 import { type ThreatenedRun, threatenedRuns } from "../../team/runs/threatened-runs.ts";
-import { addressOf, configuredAddresses, describeAgent, sliceOf } from "../../team/slices.ts";
-import { startTeam } from "../../team/start-team.ts";
+import { addressOf, configuredAddresses, sliceOf } from "../../team/slices.ts";
 import { listTriggers } from "../../team/trigger-list.ts";
 import { driftOf, driftText } from "../drift.ts";
 import { openTeam } from "../open-team.ts";
@@ -132,43 +129,4 @@ function printThreatened(runs: readonly ThreatenedRun[]): void {
   if (runs.length > MAX_LISTED_RUNS) print(`--json has ${runs.length - MAX_LISTED_RUNS} more.`);
   print("Guard a change with task.patched, or finish them first with the code that began them.");
   print("A run that has failed can be taken up with `a2a-team retry RUN`.\n");
-}
-
-function hasOwnCode(agent: AgentSettings): boolean {
-  return !!agent.run || ("tools" in agent && /[./]/.test(String(agent.tools)));
-}
-
-/** Starts a scratch copy of the team, which shows that every module loads, and sends each example if asked to. */
-async function trial(team: TeamFile, examples: boolean, report: (probe: Probe) => void): Promise<void> {
-  const agents = new Map([...team.agents].map(([name, agent]) => [name, { ...agent, expose: isServed(agent) }]));
-  if (!examples && ![...agents.values()].some(hasOwnCode)) return;
-  const stateDir = mkdtempSync(join(tmpdir(), "a2a-team-check-"));
-  const settings = { ...team.settings, clients: undefined, anonymous: undefined, store: undefined, queue: undefined };
-  const scratch = { ...team, agents, settings, stateDir };
-  // A log that a hint names must still be there.
-  let isNamed = false;
-  try {
-    const running = await startTeam(scratch, { processes: true, private: true, resume: false, echo: false });
-    for (const [name, url] of running.addresses) {
-      if (!agents.get(name)?.run) continue;
-      for (const probe of await probesOf(scratch, name, url))
-        report({ ...probe, subject: `${name}: ${probe.subject}` });
-    }
-    for (const [name, agent] of examples ? agents : []) {
-      const url = running.addresses.get(name);
-      for (const text of url ? describeAgent(name, agent).skills.flatMap((skill) => skill.examples ?? []) : []) {
-        const task = await request(clientConnection(name, url ?? "", true, clientToken(scratch)), {
-          content: { text },
-        });
-        const detail = task.error?.message ?? (task.data.basis === "none" ? "nothing was found" : undefined);
-        report({ subject: `${name}: "${text}"`, ok: !detail, detail: detail ?? task.state });
-      }
-    }
-    await running.stop();
-  } catch (error) {
-    isNamed = error instanceof TeamError && !!error.hint?.includes(stateDir);
-    throw error;
-  } finally {
-    if (!isNamed) rmSync(stateDir, { recursive: true, force: true });
-  }
 }

@@ -6,7 +6,7 @@ import { type ErasureRequest, erase as eraseAt } from "../../team/erasure/erase.
 import { requireAgent } from "../../team/load.ts";
 import { isAdmin } from "../../team/runs/inside.ts";
 import { addressOf, configuredAddresses, directAddressOf } from "../../team/slices.ts";
-import { startTeam } from "../../team/start-team.ts";
+import { startPrivateTeam } from "../../team/start-team.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { oneLine, print, printJson, printTable, warn } from "../terminal.ts";
@@ -47,7 +47,7 @@ async function eraseEverywhere(team: TeamFile, request: ErasureRequest): Promise
     if (!address) down.push(name);
   }
   if (down.length === 0) return eraseAt(team, addresses, request);
-  const running = await startTeam(team, { processes: true, private: true, resume: false, echo: false });
+  const running = await startPrivateTeam(team);
   for (const name of down) addresses.set(name, running.addresses.get(name) ?? "");
   const report = await eraseAt(team, addresses, request).finally(() => running.stop());
   const away = down.filter((name) => team.agents.get(name)?.public_url);

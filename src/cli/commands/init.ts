@@ -10,10 +10,10 @@ import { packagePath } from "../../core/modules/installation.ts";
 import { suggest } from "../../core/schema/problem.ts";
 import { ROLE_KEYS } from "../../team/load.ts";
 import type { TeamOption } from "../program.ts";
-import { provideRepositories } from "../sample-repositories.ts";
-import { layOut } from "../template.ts";
-import { providePackages } from "../template-packages.ts";
-import { fitToRepository } from "../template-repository.ts";
+import { layOut } from "../templates/layout.ts";
+import { fitToRepository } from "../templates/own-repository.ts";
+import { providePackages } from "../templates/packages.ts";
+import { provideRepositories } from "../templates/sample-repositories.ts";
 import { print, printTable } from "../terminal.ts";
 
 const DEFAULT_TEMPLATE = "office";

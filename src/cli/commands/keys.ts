@@ -23,5 +23,5 @@ export async function keys(action: "show" | "rotate", name: string | undefined, 
   const names = name ? [name] : [...team.agents].flatMap(([own, agent]) => (isServed(agent) ? [own] : []));
   for (const rotated of name ? names : [...names, OPERATOR]) rotateKey(team, rotated);
   print(`Replaced the key of ${names.join(", ")}.`);
-  tell("Running agents keep the old keys until they restart. Export any slices again.");
+  tell("Running agents keep the old keys until `a2a-team reload`, or a restart. Export any slices again.");
 }

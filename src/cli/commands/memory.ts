@@ -17,7 +17,7 @@ function agentsOf(team: TeamFile, to: string | undefined): string[] {
   if (to === undefined) return served;
   requireAgent(team, to);
   if (served.includes(to)) return [to];
-  throw new TeamError("usage", `${to} is not run by this team, which so keeps no memory for it.`, {
+  throw new TeamError("usage", `${to} is not run by this team, so the team keeps no memory for it.`, {
     hint: `Name one of: ${served.join(", ")}.`,
   });
 }

@@ -33,12 +33,8 @@ export async function retry(
     });
   }
   if (from !== undefined && from !== "0") {
-    const { steps } = await readInside(team, { agent, row });
-    if (!steps.some(({ step }) => step === from))
-      throw unknownStep(
-        from,
-        steps.map(({ step }) => step),
-      );
+    const steps = (await readInside(team, { agent, row })).steps.map(({ step }) => step);
+    if (!steps.includes(from)) throw unknownStep(from, steps);
   }
   const [message] = task.history;
   if (!message) {

@@ -18,7 +18,14 @@ export function cacheDirOf({ stateDir, cacheDir }: Pick<Slice, "stateDir" | "cac
 export function contextOf(slice: Slice, log: Logger, store?: Store): AgentContext {
   const { team, name, dir, calls, leftOut, groups, env, shared } = slice;
   return {
-    ...{ team, name, dir, calls, leftOut, groups, env, log },
+    team,
+    name,
+    dir,
+    calls,
+    leftOut,
+    groups,
+    env,
+    log,
     dataDir: dataDirOf(slice),
     cacheDir: cacheDirOf(slice),
     databaseUrl: shared.store,

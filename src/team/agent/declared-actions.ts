@@ -29,7 +29,9 @@ export async function forecastOf(
 ): Promise<{ forecasts: Forecast[]; declared: readonly ActionKind[]; isKnown: boolean }> {
   const declared = await withVariablesOf(slice, () => declaredBy(slice));
   const forecast = (action: ActionKind, ruling: Ruling | undefined): Forecast => ({
-    ...{ agent: slice.name, action: action.name, risk: riskOf(action) },
+    agent: slice.name,
+    action: action.name,
+    risk: riskOf(action),
     ...(ruling ?? { decision: "allow", by: [], rule: null }),
   });
   const calls = slice.calls.flatMap(({ name }) => {

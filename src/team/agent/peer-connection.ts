@@ -27,7 +27,14 @@ export function peerConnection({ slice, grant, records, inbox }: Caller, peer: P
     set: (ours, theirs) => records.share(SPACE, ours, theirs, Date.now()),
   };
   return connect({
-    ...{ name, url: peer.url, member: !peer.foreign, delivery, timeoutMs, retries, inbox, contexts },
+    name,
+    url: peer.url,
+    member: !peer.foreign,
+    delivery,
+    timeoutMs,
+    retries,
+    inbox,
+    contexts,
     ...peerCredentials(slice, grant, peer),
     dropsRepeats: peer.foreign?.drops_repeats,
     origins: peer.foreign?.origins,

@@ -155,7 +155,14 @@ export async function environmentOf(
   const receipts = new Receipts(store.records);
   const clock = options.clock ?? SYSTEM_CLOCK;
   const env: Omit<Environment, "events"> = {
-    ...{ name, skills, limits, concurrency, retries, peers, logger, redact },
+    name,
+    skills,
+    limits,
+    concurrency,
+    retries,
+    peers,
+    logger,
+    redact,
     agent: withReceipts(passingAudience(passingSearchConsent(delivering), strangers), slice.triggers, receipts),
     secrets: slice.secrets,
     seals: sealsFor(slice.secrets),

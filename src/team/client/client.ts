@@ -31,13 +31,10 @@ export function clientToken(team: TeamFile, name?: string): string | undefined {
   const client = name === undefined ? [...clients.values()].find(({ token }) => token) : clients.get(name);
   const token = client?.token?.[0];
   if (token) return token;
-  throw new TeamError(
-    "usage",
-    `The team file has no token for ${name === undefined ? "any client" : `a client "${name}"`}.`,
-    {
-      hint: `Pass one with --token. ${name && clients.size > 0 ? suggest(name, [...clients.keys()]) : ""}`.trim(),
-    },
-  );
+  const whom = name === undefined ? "any client" : `a client "${name}"`;
+  throw new TeamError("usage", `The team file has no token for ${whom}.`, {
+    hint: `Pass one with --token. ${name && clients.size > 0 ? suggest(name, [...clients.keys()]) : ""}`.trim(),
+  });
 }
 
 /** Who sends an agent an event unless another is named: the first of its `events_from` that needs no sign-in. */

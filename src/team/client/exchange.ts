@@ -25,7 +25,10 @@ export async function exchange<Answer>(
   headers?: Record<string, string>,
 ): Promise<Answer> {
   const response = await send(url + path, {
-    ...{ method: method ?? (body === undefined ? "GET" : "POST"), body: JSON.stringify(body), tls, portKeys },
+    method: method ?? (body === undefined ? "GET" : "POST"),
+    body: JSON.stringify(body),
+    tls,
+    portKeys,
     headers: { "content-type": "application/json", ...bearer(token), ...headers },
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch(silent(name));

@@ -112,8 +112,11 @@ export async function askAsOperator(
 ): Promise<Buffer<ArrayBuffer>> {
   const type = typeof sent === "string" && { "content-type": "application/json" };
   const response = await send(`${address}/operator/${path}`, {
-    ...{ method, body: sent, signal: AbortSignal.timeout(isQuick ? TIMEOUT_MS : WORK_TIMEOUT_MS) },
-    ...{ headers: { ...bearer(await operatorToken(team, name)), ...type }, ...trustAt(team, name, address) },
+    method,
+    body: sent,
+    signal: AbortSignal.timeout(isQuick ? TIMEOUT_MS : WORK_TIMEOUT_MS),
+    headers: { ...bearer(await operatorToken(team, name)), ...type },
+    ...trustAt(team, name, address),
   }).catch(silent(name));
   const body = Buffer.concat(await response.toArray());
   if (response.statusCode === 200) return body;

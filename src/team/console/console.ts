@@ -32,14 +32,15 @@ function outlineOf({ agents, entry, settings }: TeamFile, caller: Caller): Outli
   return {
     entry,
     currency: settings.currency,
-    agents: [...agents].map(
-      ([name, agent]): Member => ({
-        ...describeAgent(name, agent),
-        skills: describeAgent(name, agent).skills.filter(isShown),
+    agents: [...agents].map(([name, agent]): Member => {
+      const card = describeAgent(name, agent);
+      return {
+        ...card,
+        skills: card.skills.filter(isShown),
         kind: agent.role ?? (agent.url ? "url" : "run"),
         models: agent.url ? [] : (agent.model ?? settings.model ?? []).map((model) => model.name),
-      }),
-    ),
+      };
+    }),
     edges: [...agents].flatMap(([from, agent]) =>
       edgesOf(agent).map((edge, index) => ({ from, to: edge.agent, review: index >= agent.calls.length })),
     ),

@@ -3,6 +3,7 @@
 import { basename, join } from "node:path";
 import { stringify } from "yaml";
 import type { TeamFile } from "../../config/team-file.ts";
+import { clientNameOf } from "../../config/triggers.ts";
 import { auditOf } from "../../core/task/audit.ts";
 import { callerData } from "../../core/task/extension.ts";
 import { personOf } from "../../core/task/owner.ts";
@@ -106,7 +107,7 @@ export async function caseOf(team: TeamFile, { agent, row, task }: StoredRun, fo
     }
     return found;
   });
-  const person = personOf(row.owner).replace(/\/.*/s, "");
+  const person = clientNameOf(personOf(row.owner));
   const { steps } = await readInside(team, { agent, row });
   const one = {
     ...(turns.length === 1 ? turns[0] : { turns }),

@@ -8,6 +8,7 @@ import { parseInto } from "../../config/problems.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { isServed } from "../../config/topology.ts";
 import { parseYaml } from "../../config/yaml-file.ts";
+import { BASES } from "../../core/agent/content.ts";
 import { messageOf, TeamError } from "../../core/errors.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { type Path, type Problem, suggest } from "../../core/schema/problem.ts";
@@ -23,7 +24,7 @@ const json = z.json().transform((value) => value as Json);
 const expectation = z.strictObject({
   contains: oneOrMany(z.preprocess((value) => (Number.isSafeInteger(value) ? String(value) : value), word)).optional(),
   source: oneOrMany(word).optional(),
-  basis: z.enum(["documents", "web", "model", "mixed", "none"]).optional(),
+  basis: z.enum(BASES).optional(),
   state: z.enum(Object.keys(WIRE_STATES) as TaskState[]).optional(),
   data: json.optional(),
   agents: oneOrMany(word).optional(),

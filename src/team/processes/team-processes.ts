@@ -118,7 +118,10 @@ export class TeamProcesses implements RunningTeam {
     const routes = (): Route[] => this.#now?.routes.filter((route) => route.agent === name) ?? [];
     return Array.from({ length: isPrivate ? 1 : agent.replicas }, () => {
       const supervisor = new Supervisor(isPrivate ? withoutGrpc(share) : share, {
-        ...{ tls, resume, restarts, writeLog },
+        tls,
+        resume,
+        restarts,
+        writeLog,
         onRestart: () => this.#options.onRestart?.(name),
         onState() {
           for (const { port } of routes()) port.offer();

@@ -3,15 +3,12 @@
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { teamJsonSchema } from "../../config/schema.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { isServed } from "../../config/topology.ts";
 import { mapTexts } from "../../config/variables.ts";
 import { sha256 } from "../../core/ids.ts";
-import type { JsonObject } from "../../core/json.ts";
 import { findModule } from "../../core/modules/import-module.ts";
-import { isPathAt } from "../../core/schema/path-format.ts";
-import { ROLE_KEYS } from "../load.ts";
+import { isPathSetting } from "../load.ts";
 import { configuredAddresses, type Share, shareOf } from "../slices.ts";
 
 const PARTS = ["settings", "clients", "policy", "triggers", "keys", "code"] as const;
@@ -24,8 +21,6 @@ export interface Change {
   agent: string;
   parts: ((typeof PARTS)[number] | "added" | "removed")[];
 }
-
-let schema: JsonObject | undefined;
 
 function isFile(path: string): boolean {
   try {
@@ -48,9 +43,7 @@ async function namedFiles({ slice }: Share): Promise<string[]> {
   for (const entry of entries) {
     mapTexts(entry, (text, place) => {
       const path = resolve(dir, text);
-      if (!isFile(path)) return text;
-      if (!PROGRAM.test(path)) schema ??= teamJsonSchema(ROLE_KEYS) as JsonObject;
-      if (PROGRAM.test(path) || isPathAt(schema ?? {}, ["agents", name, ...place])) named.push(path);
+      if (isFile(path) && (PROGRAM.test(path) || isPathSetting(["agents", name, ...place]))) named.push(path);
       return text;
     });
   }

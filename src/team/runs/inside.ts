@@ -2,6 +2,7 @@
 
 import type { TeamFile } from "../../config/team-file.ts";
 import { isServed } from "../../config/topology.ts";
+import { clientNameOf } from "../../config/triggers.ts";
 import type { ErrorInfo } from "../../core/errors.ts";
 import { PRIVATE_MESSAGE } from "../../core/model/model.ts";
 import { redactor } from "../../core/redaction/logger.ts";
@@ -41,7 +42,7 @@ const SEAL = /\[secret [\da-f]{16}\]/g;
 /** Whoever names no client has the state folder and the team file, and so all that an admin has. */
 export function isAdmin({ settings }: TeamFile, person: string | undefined): boolean {
   if (person === undefined || (person === "local" && !settings.clients)) return true;
-  return settings.clients?.[person.replace(/\/.*/s, "")]?.admin === true;
+  return settings.clients?.[clientNameOf(person)]?.admin === true;
 }
 
 /** By the journal's key, the peer's tasks that a call has started, in any try of this task. */

@@ -67,6 +67,7 @@ export async function threatenedRuns(team: TeamFile): Promise<{ probes: Probe[];
     for (const { id, title } of tasks) titles.set(id, title);
     if (tasks.length > 0) waiting.set(name, tasks.length);
   }
+  const titleOf = ({ run, task }: Finding): string => titles.get(run) ?? titles.get(task) ?? "";
   const results = await Promise.all(
     [...waiting].map(async ([agent, count]): Promise<{ probe: Probe; runs: ThreatenedRun[] }> => {
       const subject = `${agent}: unfinished tasks`;
@@ -75,9 +76,7 @@ export async function threatenedRuns(team: TeamFile): Promise<{ probes: Probe[];
         const failing = findings.filter(({ code }) => !["agent_changed", "replay_undecided"].includes(code)).length;
         const detail =
           failing > 0 ? `${failing} of ${count} would fail` : `${count - findings.length} of ${count} can go on`;
-        const runs = findings.map((found) => {
-          return { ...found, agent, request: titles.get(found.run) ?? titles.get(found.task) ?? "" };
-        });
+        const runs = findings.map((found) => ({ ...found, agent, request: titleOf(found) }));
         return { probe: { subject, ok: failing === 0, detail }, runs };
       } catch (error) {
         return { probe: { subject, ok: false, detail: `They could not be replayed. ${messageOf(error)}` }, runs: [] };

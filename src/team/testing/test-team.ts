@@ -78,7 +78,12 @@ export async function testTeam(
   const team = { ...loaded, stateDir: stateDir ?? mkdtempSync(join(tmpdir(), "a2a-team-")) };
   const clock = new TestClock();
   const running = await startTeam(team, {
-    ...{ processes: false, private: true, resume: true, echo: false, agents, clock },
+    processes: false,
+    private: true,
+    resume: true,
+    echo: false,
+    agents,
+    clock,
     models(name) {
       const scripted = isModel(model) ? model : model?.[name];
       return scripted && { models: [scripted], optional: false, skipped: [] };

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../core/errors.ts";
-import { gitIn } from "../repository/git.ts";
+import { messageOf } from "../../core/errors.ts";
+import { gitIn } from "../../repository/git.ts";
 
 const AUTHOR = ["-c", "user.name=a2a-team", "-c", "user.email=a2a-team@localhost"];
 

@@ -2,8 +2,8 @@
 
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { findPackage, packagePath } from "../core/modules/installation.ts";
-import { LANGGRAPH, LANGGRAPH_PACKAGES } from "../core/modules/langgraph-packages.ts";
+import { findPackage, packagePath } from "../../core/modules/installation.ts";
+import { LANGGRAPH, LANGGRAPH_PACKAGES } from "../../core/modules/langgraph-packages.ts";
 
 /** Makes what it can importable from `dir`, and gives the lines that say so, or say what to install. */
 export function providePackages(template: string, dir: string): string[] {

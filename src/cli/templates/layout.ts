@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { parse } from "yaml";
-import { roleOf } from "../team/load.ts";
+import { roleOf } from "../../team/load.ts";
 
 export interface Layout {
   teamFile: string;

@@ -2,9 +2,9 @@
 
 import { dirname, join, resolve } from "node:path";
 import { parse, stringify } from "yaml";
-import { hasCode } from "../core/errors.ts";
-import { findSource } from "../repository/source.ts";
-import type { Layout } from "./template.ts";
+import { hasCode } from "../../core/errors.ts";
+import { findSource } from "../../repository/source.ts";
+import type { Layout } from "./layout.ts";
 
 const PLACEHOLDER = "your-test-command --junit=$REPORT";
 
@@ -30,7 +30,7 @@ export async function fitToRepository(layout: Layout, teamPath: string): Promise
     const note = `This folder is in no git repository, so the team works on the sample in ${join(dir, sample)}.`;
     return { ...layout, notes: [note] };
   }
-  const { kind, setup, suite = PLACEHOLDER } = (await import("../repository/proposal.ts")).propose(dir) ?? {};
+  const { kind, setup, suite = PLACEHOLDER } = (await import("../../repository/proposal.ts")).propose(dir) ?? {};
   const teamFile = layout.teamFile
     .replace(/^( +)repo: .*$/gm, (_, indent) => `${indent}repo: .${setup ? `\n${indent}setup: ${scalar(setup)}` : ""}`)
     .replace(/(?<=- suite: ).*/, () => scalar(suite))
