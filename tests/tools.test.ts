@@ -130,6 +130,18 @@ test("a tool's picture reaches the model as one", async () => {
   });
 });
 
+test("the model is told how much of a long result was left out, under the key that stored runs have", async () => {
+  const model = scriptedModel([calls(["read"]), "Read."]);
+  const stateDir = folder({});
+  await (await team({ solo: using(tool("read", () => "x".repeat(530_000))) }, {}, { model, stateDir })).ask("go");
+  expect(resultsIn(model.prompts[1]!)[0]).toContain("[500000 characters left out]");
+  const db = new DatabaseSync(join(stateDir, "agents/solo/tasks.db"), { readOnly: true });
+  expect(JSON.stringify(db.prepare("SELECT events FROM commits").all()).match(/turn 2, \w+/)?.[0]).toBe(
+    "turn 2, 513d14d2136970b4",
+  );
+  db.close();
+});
+
 test.for(["stated", "found out"])(
   "past a window that is %s, the oldest results are shortened, and the run says so",
   async (how) => {

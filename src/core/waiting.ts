@@ -34,6 +34,26 @@ export function concurrencyLimit(count: number): <T>(work: () => Promise<T>) => 
   };
 }
 
+/** Runs the work of one key in the order in which it comes, and that of different keys side by side. */
+export class Turns {
+  readonly #last = new Map<string, Promise<void>>();
+
+  take<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const result = this.#last.get(key)?.then(work) ?? work();
+    const forget = (): void => {
+      if (this.#last.get(key) === turn) this.#last.delete(key);
+    };
+    const turn: Promise<void> = result.then(forget, forget);
+    this.#last.set(key, turn);
+    return result;
+  }
+
+  /** Resolves once the key's work so far has ended. */
+  ended(key: string): Promise<void> | undefined {
+    return this.#last.get(key);
+  }
+}
+
 /** Exponential, with jitter so that callers who failed together do not return together. */
 export function backoffMs(failures: number, firstMs: number, maxMs: number): number {
   return Math.min(maxMs, firstMs * 2 ** failures) * (0.75 + Math.random() / 4);

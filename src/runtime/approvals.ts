@@ -41,7 +41,9 @@ export class Approvals {
     }
     if (!approver.groups.includes(question.by)) throw approvalNotFound(id);
     const answer: TaskEvent = {
-      ...{ type: "question_answered", id, decided: { person: approver.person, approved } },
+      type: "question_answered",
+      id,
+      decided: { person: approver.person, approved },
       message: { messageId: id, role: "ROLE_USER", parts: [{ data: { approved } }] },
     };
     const decided = await log.update(row.id, ({ questions }) =>

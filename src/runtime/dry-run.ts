@@ -5,8 +5,7 @@
 
 import { messageOf } from "../core/errors.ts";
 import type { Logger } from "../core/redaction/logger.ts";
-import type { TaskView } from "../core/task/task-view.ts";
-import { runOf } from "../core/task/task-view.ts";
+import { runOf, type TaskView } from "../core/task/task-view.ts";
 import { ignore, sleep } from "../core/waiting.ts";
 import { Slots } from "../queue/slots.ts";
 import type { TaskRow } from "../store/store.ts";

@@ -148,9 +148,9 @@ export class Runtime {
     if (!wakerOf(this.#env, row.owner, parent?.task)) {
       throw new TeamError("unsupported_operation", `${this.#env.name} has no address at which to wake its caller.`);
     }
-    const isQuiet = !isEnded(row.state) && !events.some((event) => event.seq > heardSeq && isNews(event));
+    const hasNews = isEnded(row.state) || events.some((event) => event.seq > heardSeq && isNews(event));
+    if (hasNews) throw new TeamError("not_waiting", `Task ${row.id} has news.`);
     const leave: Change = ({ seq }) => (seq === events.at(-1)?.seq ? { events: [{ type: "caller_left" }] } : undefined);
-    if (!isQuiet) throw new TeamError("not_waiting", `Task ${row.id} has news.`);
     // What was committed meanwhile may be no news, as when the task itself parks.
     if (!(await this.log.update(row.id, leave)))
       await this.#letCallerLeave(await this.find(row.owner, row.id), heardSeq);

@@ -1,7 +1,7 @@
 import type { MemoryEntry } from "../core/agent/memory.ts";
 import { TeamError } from "../core/errors.ts";
 import type { Json } from "../core/json.ts";
-import { ignore } from "../core/waiting.ts";
+import { Turns } from "../core/waiting.ts";
 import type { Receipt, Records } from "./store.ts";
 
 const SPACE = "memory";
@@ -16,35 +16,30 @@ function recordOf(person: string, key = ""): string {
 export class Memories {
   readonly #records: Records;
   /** One person's writes go in turn, so that each counts the keys of those before it. */
-  readonly #turns = new Map<string, Promise<void>>();
+  readonly #turns = new Turns();
 
   constructor(records: Records) {
     this.#records = records;
   }
 
   async get(person: string, key: string): Promise<Json | undefined> {
-    await this.#turns.get(person);
+    await this.#turns.ended(person);
     const json = await this.#records.get(SPACE, recordOf(person, key));
     return json === undefined ? undefined : JSON.parse(json);
   }
 
   async list(person: string, prefix = ""): Promise<MemoryEntry[]> {
-    await this.#turns.get(person);
+    await this.#turns.ended(person);
     const records = await this.#records.list(SPACE, recordOf(person, prefix));
     return records.map(({ key, value }) => ({ key: key.slice(recordOf(person).length), value: JSON.parse(value) }));
   }
 
   /** Without `json`, deletes the key. */
   write(person: string, key: string, json: string | undefined, receipt: Receipt): Promise<void> {
-    const written = (this.#turns.get(person) ?? Promise.resolve()).then(async () => {
+    return this.#turns.take(person, async () => {
       if (json !== undefined) await this.#requireRoom(person, key);
       await this.#records.writeOnce(SPACE, recordOf(person, key), json, receipt);
     });
-    const turn: Promise<void> = written.catch(ignore).then(() => {
-      if (this.#turns.get(person) === turn) this.#turns.delete(person);
-    });
-    this.#turns.set(person, turn);
-    return written;
   }
 
   /** Erases one key, or all of the person's, and gives those that there were. */

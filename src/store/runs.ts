@@ -8,7 +8,7 @@ import { fromText, toText } from "./text.ts";
 
 const PAGE = 200;
 
-/** The commits that hold this have an index of their own, so that few among many are found at once. */
+/** Marks an answer that found nothing. The commits that hold it have an index of their own. */
 export const UNANSWERED = '"basis":"none"';
 
 export interface RunFilter {
@@ -19,7 +19,7 @@ export interface RunFilter {
   /** The id of the last run of the page before. */
   before?: string | undefined;
   rated?: Rating["rating"] | undefined;
-  /** Text in the JSON of its events. It narrows a search down to those that are worth reading. */
+  /** Text that the stored JSON of its events must hold. It is a cheap first filter, and may match too much. */
   mentions?: string | undefined;
 }
 
@@ -42,7 +42,7 @@ interface Dialect {
   query<Row extends object>(sql: string, values: Value[]): Promise<Row[]>;
 }
 
-/** An id begins with its time, which is a moment before that of its row. */
+/** Ids begin with their time, so this bound lets their index serve. An hour of slack covers an id made before its row. */
 function lowestId(createdAt: number): string {
   const hex = Math.max(0, createdAt - 3_600_000).toString(16);
   return hex.padStart(12, "0").slice(0, 8);
@@ -61,12 +61,8 @@ export function runTable({ schema, ...dialect }: Dialect): RunTable {
       if (since !== undefined) terms.push(`id >= ${bind(lowestId(since))}`, `created_at >= ${bind(since)}`);
       if (before) terms.push(`id < ${bind(before)}`);
       if (mentions) terms.push(mentions === UNANSWERED ? dialect.unanswered : dialect.mentions(bind(mentions)));
-      if (rated) {
-        const value = bind(`{"rating":"${rated}"%`);
-        terms.push(
-          `id IN (SELECT key FROM ${schema}.records WHERE space = '${RATINGS_SPACE}' AND value LIKE ${value})`,
-        );
-      }
+      const ratings = `SELECT key FROM ${schema}.records WHERE space = '${RATINGS_SPACE}'`;
+      if (rated) terms.push(`id IN (${ratings} AND value LIKE ${bind(`{"rating":"${rated}"%`)})`);
       return dialect.tasks(`${terms.join(" AND ")} ORDER BY id DESC LIMIT ${bind(limit)}`, values);
     },
     async count(by, firstDay, owner) {

@@ -37,12 +37,15 @@ function saidIn(events: readonly TaskEvent[]): string[] {
   return [request, answer];
 }
 
-function hasBoth(events: readonly TaskEvent[]): boolean {
+function hasRequestAndReply(events: readonly TaskEvent[]): boolean {
   const hasReply = events.some((event) => event.type === "task_ended" && event.reply);
   return hasReply && events.some(({ type }) => type === "task_submitted");
 }
 
-/** A test of whether a task's request and answer have every word of `search`. Most of a page is read at once. */
+/**
+ * Gives a test of whether a task's request and answer have every word of `search`. One query reads the first and last
+ * commits of the whole page, which hold both for most tasks. Only the others have their whole log read.
+ */
 export async function matcher(
   store: Store,
   page: readonly TaskRow[],
@@ -54,7 +57,7 @@ export async function matcher(
     const [first, ...others] = lackedBy(row.title, words);
     if (first === undefined) return { row };
     const ends = known?.get(row.id) ?? [];
-    const said = saidIn(hasBoth(ends) ? ends : await store.events(row.id));
+    const said = saidIn(hasRequestAndReply(ends) ? ends : await store.events(row.id));
     if (lackedBy(said.join("\n"), [first, ...others]).length > 0) return undefined;
     return { row, passage: passageAt(said.find((text) => lackedBy(text, [first]).length === 0) ?? "", first) };
   };

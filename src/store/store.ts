@@ -84,6 +84,9 @@ export interface Receipt {
   taskId: string;
 }
 
+/** The states that are final, as an SQL list. */
+export const ENDED = "('completed', 'failed', 'canceled', 'rejected')";
+
 /** The space of the records that say which writes have been made. */
 export const RECEIPTS = "receipts";
 

@@ -4,7 +4,7 @@ import { isForGroup } from "../core/task/approval.ts";
 import type { LoggedEvent, TaskEvent } from "../core/task/events.ts";
 import { TaskView } from "../core/task/task-view.ts";
 import { isEnded } from "../core/task/wire.ts";
-import { ignore } from "../core/waiting.ts";
+import { Turns } from "../core/waiting.ts";
 import { Cursor } from "./cursor.ts";
 import { Files } from "./files.ts";
 import { type Commit, numbered, type Store, type TaskRow } from "./store.ts";
@@ -59,7 +59,7 @@ export class TaskLog {
   /** The held rows that this process wrote last, which saves reading them before the next write. */
   readonly #held = new Map<string, TaskRow>();
   /** This process's updates of one task go in turn, so that they do not undo each other's reading of the row. */
-  readonly #turns = new Map<string, Promise<void>>();
+  readonly #turns = new Turns();
   readonly #observers: Observer[] = [];
 
   constructor(store: Store, options: { agent: string; redact: Redact; logger: Logger; soFar?: SoFar | undefined }) {
@@ -91,12 +91,7 @@ export class TaskLog {
 
   /** Resolves to the new row, or to undefined if nothing was written. */
   update(id: string, change: Change): Promise<TaskRow | undefined> {
-    const result = this.#turns.get(id)?.then(() => this.#update(id, change)) ?? this.#update(id, change);
-    const turn: Promise<void> = result.then(ignore, ignore).then(() => {
-      if (this.#turns.get(id) === turn) this.#turns.delete(id);
-    });
-    this.#turns.set(id, turn);
-    return result;
+    return this.#turns.take(id, () => this.#update(id, change));
   }
 
   async events(id: string): Promise<LoggedEvent[]> {
@@ -151,9 +146,10 @@ export class TaskLog {
     }
   }
 
-  /** The oldest go, since a row that another process takes over is let go without this one hearing of it. */
+  /** The number is bounded, since nothing tells this process when another takes one of its tasks over. */
   #remember(row: TaskRow): void {
-    const [oldest = ""] = this.#held.set(row.id, row).size > MAX_HELD ? this.#held.keys() : [];
+    if (this.#held.set(row.id, row).size <= MAX_HELD) return;
+    const [oldest = ""] = this.#held.keys();
     this.#held.delete(oldest);
   }
 

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { loadOptional } from "../core/modules/installation.ts";
 import { ignore } from "../core/waiting.ts";
 import { openStore, type StoreLocation, sqlitePathOf } from "./open.ts";
-import type { Store, TaskRow } from "./store.ts";
+import { ENDED, type Store, type TaskRow } from "./store.ts";
 import { fromText } from "./text.ts";
 
 export type UnfinishedTask = Pick<TaskRow, "id" | "owner" | "contextId" | "title" | "createdAt">;
@@ -12,7 +12,7 @@ export type UnfinishedTask = Pick<TaskRow, "id" | "owner" | "contextId" | "title
 /** In the columns that every format has. */
 function selectFrom(tasks: string): string {
   return `SELECT id, owner, context_id AS "contextId", title, CAST(created_at AS double precision) AS "createdAt"
-    FROM ${tasks} WHERE state NOT IN ('completed', 'failed', 'canceled', 'rejected') ORDER BY num`;
+    FROM ${tasks} WHERE state NOT IN ${ENDED} ORDER BY num`;
 }
 
 async function fromSqlite(path: string): Promise<UnfinishedTask[]> {
@@ -40,10 +40,9 @@ async function fromPostgres(url: string, { team, name }: StoreLocation): Promise
 /** The oldest first. */
 export async function unfinishedTasks(location: StoreLocation): Promise<UnfinishedTask[]> {
   const rows = await (location.store ? fromPostgres(location.store, location) : fromSqlite(sqlitePathOf(location)));
-  return rows.map(({ owner, contextId, title, ...row }) => ({
-    ...row,
-    ...{ owner: fromText(owner), contextId: fromText(contextId), title: fromText(title) },
-  }));
+  return rows.map(({ id, owner, contextId, title, createdAt }) => {
+    return { id, owner: fromText(owner), contextId: fromText(contextId), title: fromText(title), createdAt };
+  });
 }
 
 /** Only `allowed` reaches the target. Any other method does nothing, and never says that it is done. */

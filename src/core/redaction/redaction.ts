@@ -11,27 +11,13 @@ const MASK = "[secret]";
 export const MIN_DISTINCT_CHARS = 6;
 
 /** Fields that programs read: ids, names from the team file, fixed words, digests, signatures and files' bytes. */
-const STRUCTURE = new Set([
-  ...[
-    "id",
-    "key",
-    "call",
-    "via",
-    "task",
-    "run",
-    "origin",
-    "earlier",
-    "retryOf",
-    "childTask",
-    "question",
-    "after",
-    "undoes",
-  ],
-  ...["taskId", "contextId", "messageId", "referenceTaskIds", "extensions", "traceparent", "time", "until"],
-  ...["agent", "peer", "reviewer", "worker", "entry", "from", "to", "skill", "model", "models", "setting", "cappedBy"],
-  ...["type", "state", "role", "basis", "review", "outcome", "method", "priority", "level", "mediaType"],
-  ...["digest", "jws", "raw"],
-]);
+const STRUCTURE = new Set(
+  `id key call via task run origin earlier retryOf childTask question after undoes
+  taskId contextId messageId referenceTaskIds extensions traceparent time until
+  agent peer reviewer worker entry from to skill model models setting cappedBy
+  type state role basis review outcome method priority level mediaType
+  digest jws raw`.split(/\s+/),
+);
 
 /** Fields that programs read too, but that an agent's code may fill with anything. Only a plain word is structure. */
 const WORDS = new Set(["code", "kind", "name"]);

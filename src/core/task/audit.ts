@@ -121,7 +121,9 @@ export function auditOf(run: RemoteTask, person: string): Audit {
       : [],
   );
   return {
-    ...{ run: run.id, person, state },
+    run: run.id,
+    person,
+    state,
     decisions: decisionsIn(timeline),
     approvals: approvalsIn(timeline, person, run.id),
     verdicts: verdictsIn(timeline, verdicts),

@@ -41,10 +41,17 @@ export function modelCallsIn(
       const { id, model } = activity;
       const entries = prompts.get(id) ?? [];
       const call: ModelCall = {
-        ...{ id, step: stepOf(keys.get(id)), agent, model, startedAt: new Date(event.at).toISOString() },
+        id,
+        step: stepOf(keys.get(id)),
+        agent,
+        model,
+        startedAt: new Date(event.at).toISOString(),
         messages: entries.filter((entry) => entry.role !== "tools"),
         tools: entries.flatMap((entry) => (entry.role === "tools" ? entry.tools : [])),
-        ...{ reply: null, error: null, tokens: null, costUsd: null },
+        reply: null,
+        error: null,
+        tokens: null,
+        costUsd: null,
       };
       calls.set(id, call);
       lastCalls.set(keys.get(id), call);

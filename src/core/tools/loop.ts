@@ -86,10 +86,10 @@ export async function toolLoop(task: Task, given: AgentPrompt, settings: LoopSet
   const messages: ChatMessage[] = [];
   // Each turn is named in the journal by the name of the last and what is new, so that naming it costs no more later.
   let digest = derivedId(prompt.system, offered, prompt.schema && toAnswerSchema(prompt.schema));
-  const add = (message: ChatMessage): void => {
+  const add = (message: ChatMessage, keyText = message.text): void => {
     const frozen = Object.freeze({ ...message });
     messages.push(frozen);
-    digest = derivedId(digest, messageDigest(frozen));
+    digest = derivedId(digest, messageDigest(keyText === message.text ? frozen : { ...message, text: keyText }));
   };
   for (const message of prompt.messages ?? []) add(message);
   if (text !== undefined || files) add({ role: "user", text: text ?? "", files });
@@ -97,12 +97,11 @@ export async function toolLoop(task: Task, given: AgentPrompt, settings: LoopSet
     const name = key ? `${key} ${turns}` : `turn ${turns + 1}, ${digest.slice(0, 16)}`;
     const reply = await turn(task, { ...prompt, messages, tools: offered, key: name }, settings);
     const results = await Promise.all(
-      reply.toolCalls.map(
-        async (call): Promise<ChatMessage> => ({ role: "tool", toolCallId: call.id, ...(await runner.run(call)) }),
-      ),
+      reply.toolCalls.map(async (call) => ({ toolCallId: call.id, ...(await runner.run(call)) })),
     );
     if (results.length === 0 || runner.finished) return { ...reply, toolsCalled: runner.ranAny };
-    for (const message of [assistantMessage(reply), ...results]) add(message);
+    add(assistantMessage(reply));
+    for (const { keyText, ...result } of results) add({ role: "tool", ...result }, keyText);
   }
   throw new TeamError("tool_loop", `The model was still calling tools after ${MAX_TURNS} turns.`, {
     hint: "Ask for less at once.",

@@ -35,5 +35,6 @@ export function storeResult({ text, files }: ToolResult): StoredResult {
 }
 
 export function restoreResult({ text, files }: StoredResult): ToolResult {
-  return { text, files: files?.map(({ base64, ...file }) => ({ ...file, bytes: Buffer.from(base64, "base64") })) };
+  if (!files) return { text };
+  return { text, files: files.map(({ base64, ...file }) => ({ ...file, bytes: Buffer.from(base64, "base64") })) };
 }

@@ -4,7 +4,7 @@ import { type JsonObject, stableJson } from "../json.ts";
 import type { ToolCall } from "../model/model.ts";
 import { parseWith } from "../schema/standard-schema.ts";
 import { OVER_LIMIT } from "../task/reached-limit.ts";
-import { restoreResult, resultOf, storeResult, type ToolResult } from "./results.ts";
+import { clipped, restoreResult, resultOf, storeResult, type ToolResult } from "./results.ts";
 import type { Tool } from "./tool.ts";
 
 const MAX_SAME_RESULTS = 3;
@@ -20,6 +20,15 @@ const ENDS_TASK = [
   "declined",
   "replay_diverged",
 ];
+
+/** The result of a tool's step, which was clipped before it was recorded. */
+class Recorded {
+  readonly result: ToolResult;
+
+  constructor(result: ToolResult) {
+    this.result = result;
+  }
+}
 
 function mayRepeatEffect({ idempotent, risk }: Tool): boolean {
   return idempotent === false && risk !== "read";
@@ -44,7 +53,8 @@ export class ToolRunner {
     this.#task = task;
   }
 
-  async run(call: ToolCall): Promise<ToolResult> {
+  /** `keyText` stands for the text in the next turn's key. For a step, stored runs have that clipped a second time. */
+  async run(call: ToolCall): Promise<ToolResult & { keyText: string }> {
     const key = stableJson([call.name, call.input]);
     const before = this.#results.get(key);
     if (before && before.times >= MAX_SAME_RESULTS) {
@@ -53,9 +63,10 @@ export class ToolRunner {
         hint: "Say more in the request or the instruction, or use another model.",
       });
     }
-    const result = resultOf(this.#declined.get(key) ?? (await this.#attempt(call, key)));
+    const returned = this.#declined.get(key) ?? (await this.#attempt(call, key));
+    const result = returned instanceof Recorded ? returned.result : resultOf(returned);
     this.#results.set(key, { text: result.text, times: result.text === before?.text ? before.times + 1 : 1 });
-    return result;
+    return { ...result, keyText: returned instanceof Recorded ? clipped(result.text) : result.text };
   }
 
   async #attempt({ id, name, input }: ToolCall, key: string): Promise<unknown> {
@@ -89,14 +100,12 @@ export class ToolRunner {
     }
   }
 
-  async #step(tool: Tool, input: never, id: string): Promise<unknown> {
+  async #step(tool: Tool, input: never, id: string): Promise<Recorded> {
     const task = this.#task;
     const run = async (step: Step) =>
       storeResult(resultOf(await tool.run?.(input, Object.assign(step, { person: task.person }))));
-    const { text, files } = restoreResult(
-      await task.step(tool.name, run, { key: id, idempotent: !mayRepeatEffect(tool) }),
-    );
-    return files ? { text, files } : text;
+    const stored = await task.step(tool.name, run, { key: id, idempotent: !mayRepeatEffect(tool) });
+    return new Recorded(restoreResult(stored));
   }
 
   /** The text of an exception may hold anything, so the model gets it and the caller does not. */

@@ -89,7 +89,11 @@ export class Attempt {
     this.prompts = new PromptLog(events);
     this.writer = new Writer(row, { log, logger, leaseMs, claimedAt: at, shutdown, onLost });
     this.pace = new Pace({
-      ...{ slots, clock, parkAfterMs, onYield, person: this.person },
+      slots,
+      clock,
+      parkAfterMs,
+      onYield,
+      person: this.person,
       onWaiting: (waiting) => {
         if (waiting !== view.waiting && stableJson(waiting) !== stableJson(view.waiting))
           this.append({ type: "waiting_changed", waiting });
@@ -123,7 +127,7 @@ export class Attempt {
     else this.#onExit.push(listener);
   }
 
-  /** Aborts at any exit. Both signals are made on first use, since most tasks never ask. */
+  /** Aborts at any exit. It is made on first use, since most tasks never ask. */
   get signal(): AbortSignal {
     this.#signal ??= this.#signalFor((exit) => errorOf(exit) ?? DROPPED);
     return this.#signal;
@@ -160,7 +164,7 @@ export class Attempt {
     this.append({ type: "activity_reported", activity });
   }
 
-  /** The same, with references in place of its files. Those are stored before the next event is. */
+  /** Gives `holder` with references in place of its files, whose bytes are stored before the next event is. */
   keep<Holder extends { parts: Part[] }>(holder: Holder): Holder {
     return { ...holder, parts: referringParts(holder.parts, this.writer.files) };
   }

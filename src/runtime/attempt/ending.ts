@@ -58,13 +58,9 @@ function damaged({ identity }: TaskView): TeamError {
 }
 
 function changed({ name, revision = 1 }: Environment, before = 1): TeamError {
-  return new TeamError(
-    "agent_changed",
-    `This task began under revision ${before} of ${name}, which is now at ${revision}.`,
-    {
-      hint: "`a2a-team retry RUN` starts it afresh. Its timeline shows what it had done.",
-    },
-  );
+  const message = `This task began under revision ${before} of ${name}, which is now at ${revision}.`;
+  const hint = "`a2a-team retry RUN` starts it afresh. Its timeline shows what it had done.";
+  return new TeamError("agent_changed", message, { hint });
 }
 
 function keptCrashing(agent: string): TeamError {

@@ -1,6 +1,7 @@
 /**
- * One agent's side of an erasure. Whoever asks for it has every agent `stop` before any is to `finish`, so that no
- * task is left to call an agent that has finished. From `stop` on, it is on record, and needs nobody to ask again.
+ * One agent's side of an erasure, in two phases. Every agent must `stop` the tasks before any agent may `finish`, or a
+ * running task could call an agent that has already erased. `stop` stores the erasure, so the agent finishes it even if
+ * nobody asks again.
  */
 
 import { messageOf, TeamError } from "../../core/errors.ts";
@@ -8,19 +9,19 @@ import type { Logger } from "../../core/redaction/logger.ts";
 import { type Erasure, isEmpty, type Listing } from "../../core/task/erasure.ts";
 import { isClient, personOf } from "../../core/task/owner.ts";
 import { isEnded } from "../../core/task/wire.ts";
-import { concurrencyLimit, ignore, sleep } from "../../core/waiting.ts";
+import { concurrencyLimit, sleep } from "../../core/waiting.ts";
 import type { Store, TaskRow } from "../../store/store.ts";
 import type { Runtime } from "../runtime.ts";
 import { holdingsOf, type Keeping } from "./holdings.ts";
 import { select } from "./selection.ts";
 
 const SPACE = "erasures";
-const GO_ON_MS = 30_000;
+const RETRY_MS = 30_000;
 const LOOK_MS = 100;
 /** For a canceled task to cancel its children, and to enter what it has spent. */
 const SETTLE_MS = 5000;
 
-/** What can be asked of an agent, in the order in which it is. */
+/** What an agent is asked to do, in this order. */
 export interface ErasureSteps {
   personOf(run: string): Promise<string | null>;
   list(erasure: Erasure): Promise<Listing>;
@@ -59,14 +60,14 @@ export class Eraser implements ErasureSteps {
 
   async stop(erasure: Erasure): Promise<void> {
     await this.#store.records.put(SPACE, erasure.id, JSON.stringify(erasure));
-    this.#goOnIn(GO_ON_MS);
-    await this.#settle(await this.#cancel(erasure));
+    this.#finishLater();
+    await this.#untilStopped(await this.#cancel(erasure));
   }
 
-  /** An agent that a run never reached has nothing to write anew, unless an earlier try has removed it all. */
+  /** An agent that the runs never reached skips the costly scrub. A repeat cannot tell that from rows already removed. */
   finish(erasure: Erasure, isAgain = false): Promise<void> {
     return this.#inTurn(async () => {
-      await this.#settle(await this.#cancel(erasure));
+      await this.#untilStopped(await this.#cancel(erasure));
       const { listing, erase } = await holdingsOf(this.#keeping, erasure);
       if (isAgain || !erasure.runs || !isEmpty(listing)) await erase();
       await this.#store.records.delete(SPACE, erasure.id);
@@ -77,33 +78,33 @@ export class Eraser implements ErasureSteps {
   async start(): Promise<void> {
     const pending = await this.#pending();
     for (const erasure of pending) await this.#cancel(erasure);
-    if (pending.length > 0) void this.#goOn(pending);
+    if (pending.length > 0) void this.#finishPending(pending);
   }
 
   close(): Promise<void> {
     this.#isClosed = true;
     clearTimeout(this.#timer);
-    return this.#inTurn(async () => ignore());
+    return this.#inTurn(async () => undefined);
   }
 
   async #pending(): Promise<Erasure[]> {
     return (await this.#store.records.list(SPACE)).map(({ value }) => JSON.parse(value));
   }
 
-  #goOnIn(ms: number): void {
+  #finishLater(): void {
     if (this.#isClosed) return;
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
-      void this.#goOn();
-    }, ms).unref();
+      void this.#finishPending();
+    }, RETRY_MS).unref();
   }
 
-  async #goOn(known?: Erasure[]): Promise<void> {
+  async #finishPending(known?: Erasure[]): Promise<void> {
     try {
       await Promise.all((known ?? (await this.#pending())).map((erasure) => this.finish(erasure, true)));
     } catch (error) {
       this.#logger("warn", "An erasure is unfinished, and will be tried again.", { cause: messageOf(error) });
-      this.#goOnIn(GO_ON_MS);
+      this.#finishLater();
     }
   }
 
@@ -116,7 +117,7 @@ export class Eraser implements ErasureSteps {
   }
 
   /** A task that only waits for a child which does not answer may go. One that a live process holds may not. */
-  async #settle(tasks: TaskRow[]): Promise<void> {
+  async #untilStopped(tasks: TaskRow[]): Promise<void> {
     let busy = tasks;
     for (const deadline = Date.now() + SETTLE_MS; busy.length > 0 && Date.now() < deadline; ) {
       await sleep(LOOK_MS);

@@ -8,7 +8,8 @@ import { select } from "./selection.ts";
 import { tracesOf } from "./traces.ts";
 
 const REMOVED_AT_ONCE = 500;
-const STRAGGLER_MS = 86_400_000;
+/** For this long the store refuses a late write by an erased task whose function has not noticed its cancel. */
+const REFUSE_WRITES_MS = 86_400_000;
 
 /** All the places in which one agent keeps what people have said. */
 export interface Keeping {
@@ -18,7 +19,7 @@ export interface Keeping {
   eraseFromLogs(tasks: readonly TaskRow[]): Promise<void>;
 }
 
-/** What one agent has of an erasure. `erase` may be cut off, and what is found afterwards is what was left. */
+/** Lists what one agent has to erase. If `erase` is cut off, the next call finds what was left. */
 export async function holdingsOf(
   { store, erasable, eraseFromLogs }: Keeping,
   erasure: Erasure,
@@ -34,15 +35,17 @@ export async function holdingsOf(
 
   return {
     listing: {
-      ...{ tasks: ids.length, files: files.size, memory: memory.length, events: events.length },
+      tasks: ids.length,
+      files: files.size,
+      memory: memory.length,
+      events: events.length,
       kept: kept?.names ?? [],
       own: tasks.filter(({ owner }) => isClient(owner)).map(({ id, title, state }) => ({ run: id, title, state })),
       runs,
     },
     async erase() {
-      // A function that was cut off may not have noticed yet.
       const cutOff = tasks.filter(({ state }) => state !== "completed");
-      await Promise.all(cutOff.map(({ id }) => store.records.share(ERASED, id, "", Date.now() + STRAGGLER_MS)));
+      await Promise.all(cutOff.map(({ id }) => store.records.share(ERASED, id, "", Date.now() + REFUSE_WRITES_MS)));
       await kept?.erase();
       await eraseFromLogs(tasks);
       await new Memories(store.records).delete(person, memory);

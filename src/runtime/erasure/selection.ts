@@ -39,9 +39,11 @@ function openingOf(row: TaskRow, events: readonly LoggedEvent[]): { run: string;
 async function withCopies(store: Store, rows: readonly TaskRow[], named: readonly string[]): Promise<Selection> {
   const runs = new Set(named);
   const tasks: TaskRow[] = [];
+  // The ids, conversations and requests of the tasks taken so far. A later task that has one of them is taken too.
   const traces = new Set<string>();
   const since = named.reduce((first, run) => Math.min(first, timeOf(run)), Infinity) - SKEW_MS;
-  for (const [index, row] of rows.filter(({ state, updatedAt }) => !isEnded(state) || updatedAt >= since).entries()) {
+  const candidates = rows.filter(({ state, updatedAt }) => !isEnded(state) || updatedAt >= since);
+  for (const [index, row] of candidates.entries()) {
     if (index % 500 === 0) await setImmediate();
     const { run, input, past } = openingOf(row, await store.events(row.id, 0, 2));
     const conversation = stableJson([row.owner, row.contextId]);

@@ -2,6 +2,7 @@
 
 import { TeamError } from "../../core/errors.ts";
 import type { Earlier } from "../../core/task/events.ts";
+import { kindOf } from "./operation.ts";
 import type { Recording } from "./recording.ts";
 
 /** The key of another occurrence of the same operation. */
@@ -40,7 +41,7 @@ export function mayRewordEffect(recording: Recording, key: string): boolean {
   if (earlier.size === 0 || earlier.has(key)) return false;
   const label = started.get(key)?.label;
   // A step's key is what its author knows it by, unless a model has made the key up.
-  if (label?.startsWith("step") && !recording.hasNews) return false;
+  if (kindOf(label) === "step" && !recording.hasNews) return false;
   const left = effectsLeft(recording).filter((effect) => effect.label === label);
   if (left.length === 0) return false;
   const unknown = [...started.values()].filter((other) => other.label === label && !earlier.has(other.key));

@@ -6,6 +6,7 @@ import { approves } from "../../core/task/approval.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
 import { awaitAnswer } from "../operations/questions.ts";
+import { kindOf } from "./operation.ts";
 import type { Recording } from "./recording.ts";
 
 /** What followed an effect that this try reused, and was not asked for again, as it would be in a `finally`. */
@@ -13,7 +14,7 @@ function suspects({ earlier, started, hasNews }: Recording): { cleanup?: string;
   for (const { key, label, outcome, inDoubt, effect, afterEffect = "", afterFailure } of earlier.values()) {
     const isLeft = (outcome || inDoubt) && !started.has(key);
     // An agent may also throw outside any operation, and then only the change of its path shows.
-    const isCleanup = afterFailure ? effect || label?.startsWith("step") : effect && !hasNews;
+    const isCleanup = afterFailure ? effect || kindOf(label) === "step" : effect && !hasNews;
     const before = earlier.get(afterEffect);
     if (isLeft && isCleanup && before?.outcome && started.has(afterEffect))
       return { cleanup: label, effect: before.label };

@@ -1,7 +1,7 @@
 import type { TeamError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
 import type { Outcome } from "../../core/task/events.ts";
-import { ignore } from "../../core/waiting.ts";
+import { ignore, unawaited } from "../../core/waiting.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
 import type { Environment } from "../environment.ts";
@@ -37,6 +37,7 @@ export class Journal {
   /** Committed results that are yet to be handed over, in order. */
   readonly #results = new Map<string, Outcome>();
   #replay: Replay | undefined;
+  /** How many results the function has been given. */
   #handed = 0;
   #lastHanded: Pick<Request, "key" | "label"> | undefined;
   #justHanded = false;
@@ -173,9 +174,7 @@ export class Journal {
       else if (!this.#ordered) this.#results.set(key, recorded);
       this.#pump();
     });
-    // The loser of a race is often never awaited, and its failure must not end the process.
-    result.catch(ignore);
-    return result;
+    return unawaited(result);
   }
 
   /** The key that this operation would get now. */
@@ -213,6 +212,7 @@ export class Journal {
     return this.#occurrences.take(base);
   }
 
+  /** Takes the next move in a turn of its own, once the function has reacted to the last. */
   #pump(): void {
     if (this.#pumping) return;
     this.#pumping = true;
@@ -255,6 +255,7 @@ export class Journal {
     return reused !== undefined;
   }
 
+  /** Nothing else is handed over or started until `work` has ended. */
   #alone(work: Promise<void>): void {
     const { pace } = this.#attempt;
     const branch = { waits: false };

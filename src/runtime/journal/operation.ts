@@ -21,18 +21,11 @@ export interface Performance {
   noteEffect(): void;
 }
 
+type Wait = "ask" | "approve" | "sleep" | "waitFor" | "watch";
+export type OperationKind = "step" | "call" | "generate" | "emit" | `memory.${keyof Memory}` | Wait;
+
 export interface Operation<Stored, Result = Stored> {
-  kind:
-    | "step"
-    | "call"
-    | "generate"
-    | "ask"
-    | "approve"
-    | "sleep"
-    | "waitFor"
-    | "emit"
-    | "watch"
-    | `memory.${keyof Memory}`;
+  kind: OperationKind;
   name: string;
   /** Its input, or the key that stands for it. */
   identity: unknown;
@@ -60,7 +53,9 @@ export interface Request {
   label: string;
   /** The number of the result in direct answer to which the function asked for it. */
   follows: number | undefined;
+  /** How many results the function had been given by then. */
   began: number;
+  /** For a step, a digest of the label of the result that led to it. */
   after: string | undefined;
   undoes: string | false | undefined;
   node: string | undefined;
@@ -102,6 +97,11 @@ export function nested(kind: string, step: string): TeamError {
 }
 
 /** How an operation is named in the log, and to people. */
-export function labelOf(kind: string, name: string | undefined): string {
+export function labelOf(kind: OperationKind, name: string | undefined): string {
   return name ? `${kind} ${JSON.stringify(name.slice(0, 60))}` : kind;
+}
+
+/** The log stores an operation's kind only as the first word of its label. */
+export function kindOf(label: string | undefined): OperationKind | undefined {
+  return label?.split(" ", 1)[0] as OperationKind | undefined;
 }

@@ -23,8 +23,8 @@ export async function perform(
   const outcomes = new Outcomes(attempt, env);
   const { recording, pace } = attempt;
   const { key, label, follows, after, undoes, node, operation } = request;
-  const branch: Branch = { waits: !/^(step|generate|memory)/.test(operation.kind) };
-  Object.assign(branch, { signal: operation.signal, began: request.began, watcher: operation.watcher });
+  const waits = !/^(step|generate|memory)/.test(operation.kind);
+  const branch: Branch = { waits, signal: operation.signal, began: request.began, watcher: operation.watcher };
   const mayHaveHappened = recording.hasRun(key) || recording.mayHaveHappened(key);
   // It is left to the process that takes the task next.
   if (pace.isWindingDown) return pace.enter({ waits: true });
@@ -52,7 +52,10 @@ export async function perform(
     if (!recording.hasRun(key)) attempt.append(start);
     const mayBeReworded = !env.checkpointed && mayRewordEffect(recording, key);
     const performance: Performance = {
-      ...{ key, branch, mayHaveHappened, mayBeReworded },
+      key,
+      branch,
+      mayHaveHappened,
+      mayBeReworded,
       confirmRepeat: (doubt = mayBeReworded ? "reworded" : "unknown") =>
         confirmRepeat(env, attempt, { key, label, branch }, doubt),
       noteEffect: () => noteEffect(attempt, request),

@@ -4,9 +4,13 @@ import type { Earlier, EventOf, Outcome, TaskEvent } from "../../core/task/event
 import type { Activity } from "../../core/task/extension.ts";
 import type { Message } from "../../core/task/wire.ts";
 import { occurrence } from "./ambiguity.ts";
+import { kindOf, type OperationKind } from "./operation.ts";
 
 /** The kind of the note by which a task, and every task above it, learns that it has reached outside. */
 export const EFFECT = "effect";
+
+/** The kinds whose result tells the agent nothing that it could choose another path by. */
+const UNINFORMATIVE = new Set<OperationKind>(["step", "emit", "memory.set", "memory.delete"]);
 
 function isEffect(activity: Activity): boolean {
   return activity.type === "note" && activity.kind === EFFECT;
@@ -22,8 +26,9 @@ function isInDoubt(outcome: Outcome | undefined): boolean {
 }
 
 /**
- * A task's journal, folded from its events. A try is replayed strictly and in order. A new try, under `retries` or as
- * a `retry`, may take another path, and so reuses what earlier ones finished only if it asks for it.
+ * A task's journal, folded from its events. A try is one go at the task, however many attempts it takes after crashes
+ * and waits, and those replay it strictly and in order. A new try begins after a failure, under `retries` or as a
+ * `retry`. It may take another path, and so reuses what earlier tries finished only if it asks for it.
  */
 export class Recording {
   readonly started: Map<string, EventOf<"operation_started">> = new Map();
@@ -75,7 +80,7 @@ export class Recording {
       if (!this.started.has(event.key)) this.started.set(event.key, event);
       if (event.held) this.#held.add(event.key);
       else this.#held.delete(event.key);
-      if (event.label.startsWith("approve") && !event.own) this.formerApprovals.add(event.key);
+      if (kindOf(event.label) === "approve" && !event.own) this.formerApprovals.add(event.key);
       if (this.#lastEffect && event.undoes === undefined)
         this.#circumstances.set(event.key, { afterEffect: this.#lastEffect, afterFailure: this.#hasFailure });
       this.starts.set(event.key, (this.starts.get(event.key) ?? 0) + 1);
@@ -132,7 +137,7 @@ export class Recording {
    * same step. It is not once any of that has been replaced, as after a prompt was edited.
    */
   isOutdated(key: string): boolean {
-    if (!this.hasNews || !this.earlier.get(key)?.outcome || !this.#isStep(key)) return false;
+    if (!this.hasNews || !this.earlier.get(key)?.outcome || this.#kindOf(key) !== "step") return false;
     for (const [before, { outcome }] of this.earlier) {
       if (before === key) return false;
       if (!outcome || failed(outcome) || !this.#informs(before)) continue;
@@ -171,9 +176,9 @@ export class Recording {
   inheritance(): Earlier[] {
     const last = [...this.started.keys()].at(-1);
     const isLastTimeout = ({ key, label, outcome }: Earlier): boolean =>
-      key === last && !!label?.startsWith("waitFor") && outcome?.value === null;
+      key === last && kindOf(label) === "waitFor" && outcome?.value === null;
     return this.#leftovers(failed).map((left) =>
-      left.label?.startsWith("approve") || isLastTimeout(left) ? { ...left, askAgain: true } : left,
+      kindOf(left.label) === "approve" || isLastTimeout(left) ? { ...left, askAgain: true } : left,
     );
   }
 
@@ -187,7 +192,7 @@ export class Recording {
     );
   }
 
-  /** Under `retries` the passing failures are tried again. Where there is none, the agent has called its last one so. */
+  /** `retries` runs the transient failures again. If there is none, the agent has rethrown its last failure as one. */
   #beginTry(): void {
     const failures = [...this.finished.values()].filter(failed);
     const passing = failures.filter(({ error }) => error?.transient);
@@ -265,13 +270,13 @@ export class Recording {
     return (this.started.get(key) ?? this.earlier.get(key))?.label;
   }
 
-  #isStep(key: string): boolean {
-    return this.#labelOf(key)?.startsWith("step") ?? true;
+  /** An operation that was inherited without a label counts as a step. */
+  #kindOf(key: string): OperationKind {
+    return kindOf(this.#labelOf(key)) ?? "step";
   }
 
-  /** Whether its result tells the agent something. A write to its memory does not, nor does an event that it sends. */
   #informs(key: string): boolean {
-    return !this.#isStep(key) && !/^(emit|memory\.(set|delete))/.test(this.#labelOf(key) ?? "");
+    return !UNINFORMATIVE.has(this.#kindOf(key));
   }
 
   #differs(key: string): boolean {

@@ -2,6 +2,7 @@
 
 import { TeamError } from "../../core/errors.ts";
 import type { Earlier } from "../../core/task/events.ts";
+import { kindOf } from "./operation.ts";
 import type { Recording } from "./recording.ts";
 
 const START = "0";
@@ -21,11 +22,8 @@ export function unknownStep(step: string, known: readonly string[]): TeamError {
 export function rewound(named: Recording, latest: Recording, step: string): Earlier[] {
   const [first = START, ...inner] = step.split(".");
   const keys = [...named.started.keys()];
-  if (Number(first) > keys.length)
-    throw unknownStep(
-      step,
-      keys.map((_, index) => String(index + 1)),
-    );
+  const numbers = keys.map((_, index) => String(index + 1));
+  if (Number(first) > keys.length) throw unknownStep(step, numbers);
   const before = new Set(keys.slice(0, Math.max(0, Number(first) - 1)));
   const then = new Map(named.inheritance().map((left) => [left.key, left]));
   const now = new Map(latest.inheritance().map((left) => [left.key, left]));
@@ -44,7 +42,7 @@ export function rewound(named: Recording, latest: Recording, step: string): Earl
 
 /** A graph's steps go by its checkpoints, which a new start makes anew. So none is reused, and no effect keeps its key. */
 export function requireRestartable(agent: string, latest: Recording, step: string): void {
-  const effect = latest.inheritance().find((left) => left.effect || left.label?.startsWith("emit"));
+  const effect = latest.inheritance().find((left) => left.effect || kindOf(left.label) === "emit");
   if (effect) {
     throw new TeamError("unsupported_operation", `${agent} is a graph, and would make its ${effect.label} twice.`, {
       hint: "Retry from a step after the graph, or send a new request.",

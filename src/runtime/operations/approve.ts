@@ -3,7 +3,6 @@
 import { unknownGroupHint } from "../../config/groups.ts";
 import { TeamError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
-import { Retryable, retry } from "../../core/retry.ts";
 import { type Approval, approves, GROUP_QUESTION, saysMore } from "../../core/task/approval.ts";
 import type { Question } from "../../core/task/extension.ts";
 import { runOf, type TaskView } from "../../core/task/task-view.ts";
@@ -12,8 +11,6 @@ import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
 import type { Environment } from "../environment.ts";
 import { awaitAnswer } from "./questions.ts";
-
-const UNTIL_STORED = { retries: Infinity, firstMs: 50, maxMs: 2000 };
 
 interface Asking {
   /** As the owner would be asked. */
@@ -55,13 +52,9 @@ export function withdrawApproval(attempt: Attempt, questionId: string): void {
 
 function requireGroup({ groups }: Environment, group: unknown): void {
   if (typeof group === "string" && group !== "" && (groups?.includes(group) ?? true)) return;
-  throw new TeamError(
-    "group_unknown",
-    `task.approve was given ${JSON.stringify(group)} as \`by\`, which is no group.`,
-    {
-      hint: groups && typeof group === "string" ? unknownGroupHint(group, groups) : "Give the name of one group.",
-    },
-  );
+  const message = `task.approve was given ${JSON.stringify(group)} as \`by\`, which is no group.`;
+  const hint = groups && typeof group === "string" ? unknownGroupHint(group, groups) : "Give the name of one group.";
+  throw new TeamError("group_unknown", message, { hint });
 }
 
 /**
@@ -117,20 +110,11 @@ async function awaitGroup(
   const index = new ApprovalIndex(env.log.store);
   if (!view.questions.has(id)) {
     const approval: Approval = { id, run: runOf(view), agent, action, details, person, by, until: until ?? null };
-    await stored(attempt, () => Promise.all([index.add(taskId, approval), env.announce?.(taskId, approval)]));
+    await attempt.outlast(() => Promise.all([index.add(taskId, approval), env.announce?.(taskId, approval)]));
   }
   branch.waiting = { kind: "approval", name: action, ...(until && { until }) };
   const answer = await awaitAnswer(attempt, question, { branch });
   branch.waiting = null;
-  await stored(attempt, () => index.remove(taskId, id));
+  await attempt.outlast(() => index.remove(taskId, id));
   return approves(answer);
-}
-
-/** Outlasts a store that is briefly away, as the task's own events do. */
-async function stored(attempt: Attempt, write: () => Promise<unknown>): Promise<void> {
-  const once = (): Promise<unknown> =>
-    write().catch((error: unknown) => {
-      throw error instanceof TeamError && error.transient ? new Retryable(error) : error;
-    });
-  await retry(once, UNTIL_STORED, attempt.signal);
 }

@@ -168,7 +168,10 @@ export class Call {
     const { peer, branch } = this.#request;
     const { view } = attempt;
     const options: FollowOptions = {
-      ...{ signal: this.#signal, person: attempt.person, groups: attempt.submission.groups, onUpdate: this.#onUpdate },
+      signal: this.#signal,
+      person: attempt.person,
+      groups: attempt.submission.groups,
+      onUpdate: this.#onUpdate,
       waiter: { task: view.identity.id, call: this.#id },
       onWarning: (text) => attempt.report({ type: "warning", text }),
     };

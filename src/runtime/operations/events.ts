@@ -6,24 +6,17 @@ import { derivedId } from "../../core/ids.ts";
 import type { AnySchema } from "../../core/schema/schema.ts";
 import { jsonSchemaIfAny, parseWith } from "../../core/schema/standard-schema.ts";
 import { eventJson, eventName } from "../../core/task/sent-event.ts";
+import type { TaskView } from "../../core/task/task-view.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { Waiter } from "../../store/mailbox.ts";
-import type { Attempt } from "../attempt/attempt.ts";
-import type { Environment } from "../environment.ts";
 import { senderOfTasks } from "../events.ts";
-import type { Journal } from "../journal/journal.ts";
 import type { Performance } from "../journal/operation.ts";
+import type { TaskParts } from "./task.ts";
 import { setDeadline, untilDeadline } from "./waits.ts";
 
-interface Parts {
-  env: Environment;
-  attempt: Attempt;
-  journal: Journal;
-}
-
 /** Every try of an operation has the same id, in a `retry` too. */
-function idOf(attempt: Attempt, key: string): string {
-  return idOfOperation(attempt.submission.origin ?? attempt.view.identity.id, key);
+export function idOf({ submission, identity }: TaskView, key: string): string {
+  return derivedId(submission?.origin ?? identity.id, key);
 }
 
 /** The data as the schema gives it. */
@@ -37,7 +30,7 @@ async function parsed(name: string, schema: AnySchema | undefined, data: unknown
 }
 
 async function awaitEvent(
-  { env, attempt }: Parts,
+  { env, attempt }: TaskParts,
   performance: Performance,
   name: string,
   { timeout, schema }: EventOptions,
@@ -47,7 +40,9 @@ async function awaitEvent(
   const jsonSchema = schema && jsonSchemaIfAny(schema, "The event's schema");
   const until = setDeadline(attempt, performance, timeout);
   const waiter: Waiter = {
-    ...{ id: idOf(attempt, key), taskId: view.identity.id, name },
+    id: idOf(view, key),
+    taskId: view.identity.id,
+    name,
     deadline: Math.floor(branch.deadline ?? Number.MAX_SAFE_INTEGER),
     schema: jsonSchema ? JSON.stringify(jsonSchema) : null,
   };
@@ -75,17 +70,20 @@ async function awaitEvent(
   }
 }
 
-export function waitFor(parts: Parts, name: string, options: EventOptions = {}): Promise<unknown> {
+export function waitFor(parts: TaskParts, name: string, options: EventOptions = {}): Promise<unknown> {
   // As with a sleep, its timeout and schema are no part of its name, so the code may change them while it waits.
   return parts.journal.run({
-    ...{ kind: "waitFor", name: String(name), identity: options.key ?? null, signal: options.signal },
+    kind: "waitFor",
+    name: String(name),
+    identity: options.key ?? null,
+    signal: options.signal,
     perform: (performance) => awaitEvent(parts, performance, eventName(name), options),
     restore: (event) => event && parsed(name, options.schema, event.data),
   });
 }
 
 export function emit(
-  { env, attempt, journal }: Parts,
+  { env, attempt, journal }: TaskParts,
   name: string,
   given: unknown,
   options: Pick<WaitOptions, "key"> = {},
@@ -97,19 +95,17 @@ export function emit(
     return Promise.reject(error);
   }
   return journal.run({
-    ...{ kind: "emit", name: String(name), identity: options.key ?? [data], undoes: false },
+    kind: "emit",
+    name: String(name),
+    identity: options.key ?? [data],
+    undoes: false,
     async perform({ key, mayBeReworded, confirmRepeat, noteEffect }) {
       if (mayBeReworded) await confirmRepeat();
-      const sending = { name, data, sender: senderOfTasks(attempt.person), key: idOf(attempt, key) };
+      const sending = { name, data, sender: senderOfTasks(attempt.person), key: idOf(attempt.view, key) };
       noteEffect();
       await attempt.commit();
       await attempt.outlast(() => env.events.post(sending));
     },
     restore: ignore,
   });
-}
-
-/** `origin` is the first try of its task. */
-export function idOfOperation(origin: string, key: string): string {
-  return derivedId(origin, key);
 }

@@ -3,7 +3,7 @@ import type { Json } from "../../core/json.ts";
 import type { CarriedOver, ChatMessage, Generation, Prompt } from "../../core/model/model.ts";
 import { assistantMessage } from "../../core/model/prompt.ts";
 import { parseWith, toAnswerSchema, toJsonSchema } from "../../core/schema/standard-schema.ts";
-import { ignore } from "../../core/waiting.ts";
+import { unawaited } from "../../core/waiting.ts";
 
 /** How often in a row a model is told that its tool call was broken. */
 const MAX_CORRECTIONS = 2;
@@ -58,10 +58,5 @@ export function turnGenerator(callModel: CallModel): (input: string | Prompt) =>
     }
   }
 
-  return (input) => {
-    const generation = generate(typeof input === "string" ? { text: input } : input);
-    // The loser of a race is often never awaited, and its failure must not end the process.
-    generation.catch(ignore);
-    return generation;
-  };
+  return (input) => unawaited(generate(typeof input === "string" ? { text: input } : input));
 }

@@ -36,7 +36,7 @@ function jsonOf(value: unknown): string {
   throw invalid("set", `a value of ${bytes} bytes`, `A value has at most ${MAX_VALUE_BYTES} bytes as JSON. Split it.`);
 }
 
-export function memoryOf({ env, attempt, journal }: Pick<TaskParts, "env" | "attempt" | "journal">): Memory {
+export function memoryOf({ env, attempt, journal }: TaskParts): Memory {
   const { memories, seals, redact } = env;
   /** The journal turns a seal back into its secret. What a seal misses, as a secret in base64, is masked for good. */
   const hidden = <T>(json: string): T => redact({ data: seals.seal(json) }).data as T;
@@ -53,7 +53,9 @@ export function memoryOf({ env, attempt, journal }: Pick<TaskParts, "env" | "att
   ): Promise<Result> {
     const name = storedKey(method, key);
     return journal.run({
-      ...{ kind: `memory.${method}`, name, identity: env.currentNode?.()?.id },
+      kind: `memory.${method}`,
+      name,
+      identity: env.currentNode?.()?.id,
       perform: () => find(name),
       restore: (found) => found,
     });
@@ -65,7 +67,9 @@ export function memoryOf({ env, attempt, journal }: Pick<TaskParts, "env" | "att
     const json = method === "set" ? JSON.stringify(hidden(jsonOf(value))) : undefined;
     const digest = derivedId(json);
     return journal.run({
-      ...{ kind: `memory.${method}`, name, identity: env.currentNode?.()?.id },
+      kind: `memory.${method}`,
+      name,
+      identity: env.currentNode?.()?.id,
       // A new try may have come to another value, unless it only goes on after a divergence and has learnt nothing.
       fits: ({ outcome, resumed }) => outcome?.value === digest || (!!resumed && !attempt.recording.hasNews),
       async perform({ key: operation }) {

@@ -23,13 +23,8 @@ export async function meter(
   attempt.signal.throwIfAborted();
   pace.enter(branch);
   try {
-    await reserve(attempt, {
-      id,
-      model,
-      promptTokens: estimateTokens(prompt),
-      outputTokens: GUESSED_OUTPUT_TOKENS,
-      price,
-    });
+    const promptTokens = estimateTokens(prompt);
+    await reserve(attempt, { id, model, promptTokens, outputTokens: GUESSED_OUTPUT_TOKENS, price });
     attempt.report({ type: "model_started", id, model });
     await attempt.commit();
   } catch (error) {

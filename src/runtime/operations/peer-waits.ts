@@ -36,7 +36,9 @@ export class PeerWaits {
     let told: PeerWait | null = null;
     const next = (): Promise<News> =>
       journal.run({
-        ...{ kind: "watch", name: call.name, identity: call.identity },
+        kind: "watch",
+        name: call.name,
+        identity: call.identity,
         perform: ({ branch }) => {
           // The call's own branch says whether the task works, waits or may park.
           this.#attempt.pace.leave(branch);

@@ -64,8 +64,8 @@ type UntypedTask = Omit<Task, "call" | "generate" | "step" | "waitFor"> & {
 /** The `Task` that an agent is handed: a plain object, so that a wrapper can spread it. */
 export function createTask(parts: TaskParts): Task {
   const { env, attempt, journal, answer } = parts;
-  const { message, origin = attempt.view.identity.id } = attempt.submission;
   const { id, contextId } = attempt.view.identity;
+  const { message, origin = id } = attempt.submission;
   const { owner } = attempt.writer.row;
   const { skill, attached = {} } = callerData(message);
   const report = reporter(attempt);
@@ -138,12 +138,8 @@ export function createTask(parts: TaskParts): Task {
     note(kind, data, given = []) {
       const { parts: kept } = attempt.keep({ parts: toParts({ text: "", files: given }) });
       const files = kept.flatMap(({ raw, filename: name = "" }) => (typeof raw === "object" ? { name, ...raw } : []));
-      report({
-        type: "note",
-        kind,
-        data: JSON.parse(JSON.stringify(data ?? null)),
-        ...(files.length > 0 && { files }),
-      });
+      const copy = JSON.parse(JSON.stringify(data ?? null));
+      report({ type: "note", kind, data: copy, ...(files.length > 0 && { files }) });
     },
     write: (chunk, options) => answer.write(String(chunk), options?.basis),
     artifact(name, content) {
@@ -172,20 +168,14 @@ export function createTask(parts: TaskParts): Task {
         kind: "generate",
         name: key ?? "",
         identity: key ?? promptIdentity(prompt),
-        perform: (performance) =>
-          generate(
-            attempt,
-            env.models,
-            {
-              prompt: { ...prompt, messages: prompt.messages?.map(outgoing) },
-              schema,
-              keepAs: env.keepsPrompts ? performance.key : undefined,
-            },
-            () => {
-              stream = open();
-              return stream;
-            },
-          ),
+        perform(performance) {
+          const sent = { ...prompt, messages: prompt.messages?.map(outgoing) };
+          const keepAs = env.keepsPrompts ? performance.key : undefined;
+          return generate(attempt, env.models, { prompt: sent, schema, keepAs }, () => {
+            stream = open();
+            return stream;
+          });
+        },
         restore(generation: Generation) {
           (stream ?? open())?.set(generation.text);
           return generation;
@@ -195,7 +185,10 @@ export function createTask(parts: TaskParts): Task {
     meter: async (model, prompt) => meter(attempt, { model, prompt, price: await env.priceOf(model) }),
     ask: (text, { key, timeout, signal } = {}) =>
       journal.run({
-        ...{ kind: "ask", name: key ?? text, identity: null, signal },
+        kind: "ask",
+        name: key ?? text,
+        identity: null,
+        signal,
         async perform(performance) {
           const asked = questionOf(attempt, { kind: "input", text }, timeout, performance);
           const answer = await awaitAnswer(attempt, asked, { branch: performance.branch });
@@ -213,7 +206,10 @@ export function createTask(parts: TaskParts): Task {
     // Its time is no part of its name, so a task that sleeps keeps its deadline when the code names another.
     sleep: (time, { key = "", signal } = {}) =>
       journal.run({
-        ...{ kind: "sleep", name: key, identity: null, signal },
+        kind: "sleep",
+        name: key,
+        identity: null,
+        signal,
         perform: (performance) => sleepUntil(attempt, performance, time),
         restore: ignore,
       }),
@@ -221,7 +217,10 @@ export function createTask(parts: TaskParts): Task {
     emit: (name, data, options) => emit(parts, name, data, options),
     step: (name, run, { idempotent = true, key: suffix, undoes } = {}) =>
       journal.run({
-        ...{ kind: "step", name, suffix, undoes },
+        kind: "step",
+        name,
+        suffix,
+        undoes,
         identity: null,
         async perform({ key, mayHaveHappened, mayBeReworded, confirmRepeat, noteEffect }) {
           if (attempt.recording.earlier.get(key)?.maybeUndoneBy) await confirmRepeat("undone");

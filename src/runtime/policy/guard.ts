@@ -27,9 +27,8 @@ export function recordRuling(attempt: Attempt, key: string, action: Action, ruli
 
 export function notApproved({ name }: Action, groups: readonly string[]): TeamError {
   if (groups.length === 0) {
-    return new TeamError("not_approved", `The person did not approve: ${name}.`, {
-      hint: "Ask again, and answer yes.",
-    });
+    const hint = "Ask again, and answer yes.";
+    return new TeamError("not_approved", `The person did not approve: ${name}.`, { hint });
   }
   const message = `This needs someone else's approval, and was not approved by ${groups.join(" and ")}: ${name}.`;
   return new TeamError("not_approved", message, { hint: "The run's timeline says who denied it. A retry asks again." });
@@ -88,13 +87,9 @@ export class Guard {
     if (ruling) recordRuling(attempt, key, action, ruling);
     if (ruling?.decision === "deny") {
       withdrawApproval(attempt, this.#question);
-      throw new TeamError(
-        "policy_denied",
-        `The team's policy does not allow ${this.#env.name} to do: ${action.name}.`,
-        {
-          hint: `The rule is at ${ruling.rule.place}. Only an edit of that file changes it.`,
-        },
-      );
+      const message = `The team's policy does not allow ${this.#env.name} to do: ${action.name}.`;
+      const hint = `The rule is at ${ruling.rule.place}. Only an edit of that file changes it.`;
+      throw new TeamError("policy_denied", message, { hint });
     }
     if (this.#asks) await this.#approved(branch);
     this.#passed = true;

@@ -17,7 +17,10 @@ export function approveOperation(
 ): Operation<boolean> {
   const { name, details, key } = action;
   return {
-    ...{ kind: "approve", name, identity: [details, key], signal },
+    kind: "approve",
+    name,
+    identity: [details, key],
+    signal,
     async perform(performance) {
       const question = questionOf(attempt, { kind: "approval", text: name, details }, timeout, performance);
       const ruling = decide(env.rules, action, { ifNamed: true });

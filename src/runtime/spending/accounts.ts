@@ -1,6 +1,6 @@
-/** An agent's way to the team's spending store, and the quotas that it keeps by it. */
+/** Enters an agent's runs in the team's spending store, and holds each person to their quota. */
 
-import { errorInfo, type TeamError } from "../../core/errors.ts";
+import { errorInfo } from "../../core/errors.ts";
 import type { Logger } from "../../core/redaction/logger.ts";
 import type { BudgetGrant, BudgetRequest } from "../../core/task/extension.ts";
 import {
@@ -11,15 +11,15 @@ import {
   quotaExceeded,
   quotaState,
 } from "../../core/task/quota.ts";
-import { abortable, backoffMs, ignore, sleep } from "../../core/waiting.ts";
+import { abortable, backoffMs, ignore, sleep, Turns } from "../../core/waiting.ts";
 import { enterPast, isPastEntered } from "../../store/spending/entries.ts";
 import type { Entry, Spending } from "../../store/spending/spending.ts";
 import type { Store } from "../../store/store.ts";
 import type { Clock } from "../clock.ts";
 import { costOf, outputWithin } from "./cost.ts";
 
-/** How long a reservation is waited for. After that, its process may well be dead. */
-const PATIENCE_MS = 120_000;
+/** How long another call's reservation is waited for. After that, its process may well be dead. */
+const RESERVATION_WAIT_MS = 120_000;
 
 interface AccountsOptions {
   agent: string;
@@ -54,7 +54,7 @@ export class Accounts {
   readonly #spending: () => Promise<Spending>;
   readonly #closing = new AbortController();
   /** Each person's calls take their turn, so that only the first of them looks at the store while they wait. */
-  readonly #lines = new Map<string, Promise<void>>();
+  readonly #turns = new Turns();
   #opening: Promise<Spending> | undefined;
   #isCaughtUp = false;
 
@@ -79,7 +79,7 @@ export class Accounts {
     return false;
   }
 
-  /** Tells whether it did. */
+  /** False if the store could not be written. */
   async enter(entries: readonly Entry[]): Promise<boolean> {
     const { clock, logger } = this.#options;
     // A test's clock may be ahead of the one that stamps events.
@@ -110,13 +110,8 @@ export class Accounts {
 
   /** Asking again for the same call gives the same room. */
   reserve(person: string, quota: Quota, request: BudgetRequest, signal: AbortSignal): Promise<BudgetGrant> {
-    const before = this.#lines.get(person);
-    const result = Promise.resolve(before).then(() => this.#reserve(person, quota, request, signal));
-    const turn: Promise<void> = result.then(ignore, ignore).then(() => {
-      if (this.#lines.get(person) === turn) this.#lines.delete(person);
-    });
-    this.#lines.set(person, turn);
-    return abortable(result, signal);
+    const grant = this.#turns.take(person, () => this.#reserve(person, quota, request, signal));
+    return abortable(grant, signal);
   }
 
   async #reserve(person: string, quota: Quota, request: BudgetRequest, signal: AbortSignal): Promise<BudgetGrant> {
@@ -133,13 +128,16 @@ export class Accounts {
       const at = clock.now();
       const { firstDay } = periodOf(quota, at);
       const { spentUsd, heldUsd, heldAt, granted } = await spending.balance(person, firstDay, at, id);
-      const exceeded = (): TeamError => quotaExceeded(person, quota, at);
-      if (granted !== null)
-        return { outputTokens: granted, ifCut: granted < request.outputTokens ? errorInfo(exceeded()) : undefined };
+      // Only this read tells whether the last round's reservation went in, since another replica may have been first.
+      if (granted !== null) {
+        const ifCut = granted < request.outputTokens ? errorInfo(quotaExceeded(person, quota, at)) : undefined;
+        return { outputTokens: granted, ifCut };
+      }
       const outputTokens = fitting(spentUsd + heldUsd);
       // What others have reserved may end up unused.
-      if (outputTokens < fitting(spentUsd) && at < heldAt + PATIENCE_MS) await sleep(backoffMs(looks, 10, 200), signal);
-      else if (outputTokens < 1) throw exceeded();
+      if (outputTokens < fitting(spentUsd) && at < heldAt + RESERVATION_WAIT_MS)
+        await sleep(backoffMs(looks, 10, 200), signal);
+      else if (outputTokens < 1) throw quotaExceeded(person, quota, at);
       else {
         const costUsd = costOf({ inputTokens: promptTokens, outputTokens }, price) ?? 0;
         await spending.reserve({ id, person, at, agent, model, outputTokens, costUsd }, firstDay, quota.costUsd);

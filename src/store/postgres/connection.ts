@@ -80,11 +80,8 @@ function tlsOptions(query: URLSearchParams, mode: string, setting: Setting): Con
     try {
       return named || existsSync(path) ? readFileSync(path) : undefined;
     } catch (error) {
-      throw invalid(
-        setting,
-        `needs its ${name}, which cannot be read: ${messageOf(error)}`,
-        "Give the file's full path.",
-      );
+      const fault = `needs its ${name}, which cannot be read: ${messageOf(error)}`;
+      throw invalid(setting, fault, "Give the file's full path.");
     }
   };
   const system = parameterOf(query, "sslrootcert") === "system";

@@ -93,14 +93,11 @@ export class Database implements Queries {
       // Read again under the lock, since another process may have migrated meanwhile.
       const version = await this.#version(client, migrations.length);
       if (version === 0) await this.#createSchema(client);
+      const query: Queries["query"] = async (sql, values) => (await client.query(sql, values)).rows;
       for (const [index, migration] of migrations.entries()) {
         if (index < version) continue;
         if (typeof migration === "string") await client.query(migration);
-        else
-          await migration({
-            schema: this.schema,
-            query: async (sql, values) => (await client.query(sql, values)).rows,
-          });
+        else await migration({ schema: this.schema, query });
         await client.query(`INSERT INTO ${this.schema}.migrations VALUES ($1)`, [index + 1]);
       }
       await client.query("COMMIT");

@@ -4,6 +4,7 @@ import {
   ABANDONED_LINK_MS,
   type Commit,
   decodeCommit,
+  ENDED,
   eventsByTask,
   type FileTable,
   type Holder,
@@ -28,7 +29,6 @@ import { filterOf, PACKED, type Packed, unpack } from "./task-rows.ts";
 import { TaskWrites } from "./task-writes.ts";
 
 const PRUNE_BATCH = 500;
-const ENDED = "('completed', 'failed', 'canceled', 'rejected')";
 
 /** One agent's tasks, in a schema of their own. */
 export class PostgresStore implements Store {

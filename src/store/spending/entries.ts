@@ -1,4 +1,4 @@
-/** From the ledger of the task at which a run began to the team's spending. */
+/** Turns the model calls in a run's ledger into entries of the team's spending store. */
 
 import { derivedId } from "../../core/ids.ts";
 import type { SettledCall } from "../../core/task/ledger.ts";
@@ -18,20 +18,30 @@ const UNENTERED = ["spending", "unentered"] as const;
 /** Gives a function that takes one run's calls in their order, and so makes the same entries in every attempt. */
 export function entryMaker(run: { id: string; agent: string }, person: string): (call: SettledCall) => Entry {
   // The run is counted for its own agent in that agent's store.
-  const [agents, models] = [new Set([run.agent]), new Set<string>()];
+  const agents = new Set([run.agent]);
+  const models = new Set<string>();
   return ({ id, at, outside, charged, tokens, costUsd, ...call }) => {
-    const [agent, model] = [outside ?? call.agent, call.model?.slice(0, MAX_MODEL_CHARS) ?? "unknown"];
-    const isNew = (seen: Set<string>, name: string): number => Number(charged && seen.size < seen.add(name).size);
+    const agent = outside ?? call.agent;
+    const model = call.model?.slice(0, MAX_MODEL_CHARS) ?? "unknown";
+    const agentRuns = Number(charged && !agents.has(agent));
+    const modelRuns = Number(charged && !models.has(model));
+    if (agentRuns) agents.add(agent);
+    if (modelRuns) models.add(model);
     return {
       // A foreign agent may use an id twice, or one of ours.
       id: outside ? derivedId(run.id, id) : id,
-      ...{ person, at, agent, model, agentRuns: isNew(agents, agent), modelRuns: isNew(models, model) },
-      ...{
-        modelCalls: Number(charged),
-        inputTokens: tokens?.inputTokens ?? 0,
-        outputTokens: tokens?.outputTokens ?? 0,
-      },
-      ...{ costUsd: costUsd ?? 0, estimatedUsd: tokens ? 0 : (costUsd ?? 0), unpricedCalls: Number(costUsd === null) },
+      person,
+      at,
+      agent,
+      model,
+      agentRuns,
+      modelRuns,
+      modelCalls: Number(charged),
+      inputTokens: tokens?.inputTokens ?? 0,
+      outputTokens: tokens?.outputTokens ?? 0,
+      costUsd: costUsd ?? 0,
+      estimatedUsd: tokens ? 0 : (costUsd ?? 0),
+      unpricedCalls: Number(costUsd === null),
     };
   };
 }

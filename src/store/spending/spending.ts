@@ -84,10 +84,13 @@ export class Spending {
       (SELECT CAST(coalesce(max(at), 0) AS double precision) FROM ${schema}.calls WHERE open = 1 AND person = $1) AS "heldAt",
       (SELECT "outputTokens" FROM ${schema}.calls WHERE id = $4) AS granted`;
     const [balance] = await this.#db.read<Balance>(sql, [toText(person), firstDay, now - CUT_OFF_MS, call]);
-    return balance ?? { spentUsd: 0, heldUsd: 0, heldAt: 0, granted: null };
+    return balance as Balance;
   }
 
-  /** `runs` has only those that are known by their calls: each of a model, and of an agent those begun elsewhere. */
+  /**
+   * A key may have two rows: its settled calls, and its reservations that were cut off. `runs` counts only what calls
+   * reveal: the runs that used a model, and those that reached an agent from another. `RunTable` counts the rest.
+   */
   async totals({ by, since = 0, person }: UsageQuery): Promise<UsageRow[]> {
     const { schema } = this.#db;
     const runs = by === "agent" || by === "model" ? `sum("${by}Runs")` : "0";
@@ -105,12 +108,9 @@ export class Spending {
     const sql = `SELECT ${COLUMNS} FROM ${this.#db.schema}.calls WHERE id > $1 AND open = 0 ORDER BY id LIMIT 500`;
     const after = (id = ""): Promise<(Entry & { day: number })[]> => this.#db.read(sql, [id]);
     for (let page = await after(); page.length > 0; page = await after(page.at(-1)?.id)) {
-      yield page.map((row) => ({
-        ...row,
-        person: fromText(row.person),
-        model: fromText(row.model),
-        at: row.day * DAY_MS,
-      }));
+      yield page.map((row) => {
+        return { ...row, person: fromText(row.person), model: fromText(row.model), at: row.day * DAY_MS };
+      });
     }
   }
 

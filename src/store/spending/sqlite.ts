@@ -12,7 +12,7 @@ export const SQLITE_SPENDING: readonly Migration[] = [
 
 export function sqliteSpending(path: string): SpendingDatabase {
   const db = new Database(path, SQLITE_SPENDING);
-  const commits = new GroupCommit(db, (writes) => writes());
+  const commits = new GroupCommit(db);
   return {
     schema: "main",
     used: (person, day) => usedIn("", person, day),

@@ -21,7 +21,7 @@ export class GroupCommit {
   readonly #around: Around;
   #pending: Write[] = [];
 
-  constructor(db: Database, around: Around) {
+  constructor(db: Database, around: Around = (writes) => writes()) {
     this.#db = db;
     this.#around = around;
     db.exec(`PRAGMA busy_timeout = ${BLOCK_MS}`);

@@ -1,8 +1,9 @@
 import type { Delivery, Mailbox, Posted, PostingRules, SentEvent, Unwoken, Waiter } from "../mailbox.ts";
+import { ENDED } from "../store.ts";
 import type { Database } from "./database.ts";
 import type { GroupCommit } from "./group-commit.ts";
 
-const GOING_ON = "SELECT 1 FROM tasks WHERE state NOT IN ('completed', 'failed', 'canceled', 'rejected')";
+const GOING_ON = `SELECT 1 FROM tasks WHERE state NOT IN ${ENDED}`;
 
 function post(db: Database, { id, name, sender, at, data }: SentEvent, rules: PostingRules): Posted {
   const { since, maxKept, fits, misses } = rules;

@@ -7,6 +7,7 @@ import {
   ABANDONED_LINK_MS,
   type Commit,
   decodeCommit,
+  ENDED,
   eventsByTask,
   type FileTable,
   type Holder,
@@ -31,7 +32,6 @@ import { filterOf, type NumberedRow, type Packed, SELECT_TASKS, unpack } from ".
 
 const FOREIGN_WRITE_POLL_MS = 50;
 const PRUNE_BATCH = 500;
-const ENDED = "('completed', 'failed', 'canceled', 'rejected')";
 
 export class SqliteStore implements Store {
   readonly records: Records;
@@ -64,7 +64,9 @@ export class SqliteStore implements Store {
            state, updated_at, seq, due_at, holder, lease, crashes, questions, revision)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
         ...[row.id, row.owner, row.contextId, row.messageId, row.title].map(toText),
-        ...[row.priority, row.createdAt, row.retryOf],
+        row.priority,
+        row.createdAt,
+        row.retryOf,
         ...changingColumns(row),
       );
       if (changes === 0) return this.#byMessage(row.owner, row.messageId) ?? this.#retryOf(row.retryOf);
@@ -149,7 +151,9 @@ export class SqliteStore implements Store {
     const sql = loadOf({
       due: `tasks INDEXED BY ${owner === undefined ? "tasks_by_time" : "tasks_due"}`,
       submitted: "tasks INDEXED BY tasks_by_state",
-      ...{ counts: "counts", time: "?1", owner: named[0] && "?2" },
+      counts: "counts",
+      time: "?1",
+      owner: named[0] && "?2",
     });
     return { active: 0, waiting: 0, delayed: 0, ...this.#db.get<object>(sql, time, ...named) };
   }
