@@ -4,14 +4,14 @@ import type { SpendingDatabase } from "./spending.ts";
 import { addToTotals, IS_SPENT, tablesIn, usedIn } from "./tables.ts";
 
 /** Append only: a released migration never changes. */
-export const SQLITE_SPENDING: readonly Migration[] = [
+const MIGRATIONS: readonly Migration[] = [
   `${tablesIn("", "WITHOUT ROWID")}
   CREATE TRIGGER added AFTER INSERT ON calls WHEN ${IS_SPENT} BEGIN ${addToTotals("")} END;
   CREATE TRIGGER settled AFTER UPDATE ON calls WHEN ${IS_SPENT} BEGIN ${addToTotals("")} END;`,
 ];
 
 export function sqliteSpending(path: string): SpendingDatabase {
-  const db = new Database(path, SQLITE_SPENDING);
+  const db = new Database(path, MIGRATIONS);
   const commits = new GroupCommit(db);
   return {
     schema: "main",
