@@ -63,7 +63,7 @@ test("check calls each distinct model once, and fails on a retired name or a ref
     );
   const passed = await check(named("good"));
   expect(passed.code, passed.stdout).toBe(0);
-  expect(passed.stdout).toContain("openai/good answers");
+  expect(passed.stdout.match(/one: model: .*/g)).toEqual(["one: model: openai/good answers."]);
   expect(server.requests.map(({ max_tokens }) => max_tokens)).toEqual([16]);
   const { code, stdout } = await check([named("retired"), named("locked"), named("good"), "none"]);
   expect(code).toBe(1);

@@ -8,6 +8,7 @@ import { deliveredOf } from "./delivered.ts";
 import { Files, ZipButton } from "./files.tsx";
 import { Repository } from "./repository.tsx";
 import { useDraft } from "./use-draft.ts";
+import { useVerdicts } from "./verdicts.tsx";
 
 /** A run's files or, if it was cut off without any, its last draft. */
 export function Deliverables({ run, result }: { run: Run; result: RunResult }): ReactNode {
@@ -20,7 +21,7 @@ export function Deliverables({ run, result }: { run: Run; result: RunResult }): 
   );
   if (files.length === 0) {
     const isCutOff = result.state !== "completed" && result.verdicts.length === 0;
-    return isCutOff && works.length > 0 && <LastDraft result={result} works={works} />;
+    return isCutOff && works.length > 0 && <LastDraft run={run} result={result} works={works} />;
   }
   return (
     <>
@@ -32,15 +33,18 @@ export function Deliverables({ run, result }: { run: Run; result: RunResult }): 
   );
 }
 
-function LastDraft({ result, works }: { result: RunResult; works: readonly Work[] }): ReactNode {
+function LastDraft({ run, result, works }: { run: Run; result: RunResult; works: readonly Work[] }): ReactNode {
   const t = useText();
   const [task, setTask] = useState<string>();
   const work = works.find((one) => one.task === task) ?? (works.at(-1) as Work);
   const { data: files, error, isLoading, refetch } = useDraft(result.run, lastDraft(work));
   const { isCut } = lastDraft(work);
+  const checked = useVerdicts(result, run.timeline);
+  const verdicts = checked.settled?.filter(({ verified }) => verified) ?? [];
+  const zip = files && !isCut && !checked.isLoading && <ZipButton result={{ ...result, verdicts }} files={files} />;
   const labelOf = (one: Work): string => `${one.agent} · ${t.round(lastDraft(one).round)}`;
   return (
-    <Section title={t.lastDraft} aside={files && !isCut && <ZipButton result={result} files={files} />}>
+    <Section title={t.lastDraft} aside={zip}>
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-[13px]">
         {works.length === 1 ? (
           <span className="font-medium">{labelOf(work)}</span>

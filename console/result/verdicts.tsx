@@ -20,8 +20,10 @@ const CHECK_LOOKS: Record<Verdict["outcome"] | "skipped", Look> = {
 };
 
 /** A run that goes on, or was cut off, has its verdicts only on its timeline. Those of the latter the server checks. */
-export function Verdicts({ result, timeline }: { result: RunResult; timeline: readonly TimelineEntry[] }): ReactNode {
-  const t = useText();
+export function useVerdicts(
+  result: RunResult,
+  timeline: readonly TimelineEntry[],
+): { noted: Verdict[]; settled: Verdict[] | undefined; isLoading: boolean } {
   const noted = useMemo(() => notedVerdicts(timeline), [timeline]);
   const checked = useQuery({
     queryKey: ["verdicts", result.run, noted.length],
@@ -29,7 +31,12 @@ export function Verdicts({ result, timeline }: { result: RunResult; timeline: re
     staleTime: Infinity,
     queryFn: () => read<Verdict[]>(`runs/${result.run}/verdicts`),
   });
-  const settled = result.verdicts.length > 0 ? result.verdicts : checked.data;
+  return { noted, settled: result.verdicts.length > 0 ? result.verdicts : checked.data, isLoading: checked.isLoading };
+}
+
+export function Verdicts({ result, timeline }: { result: RunResult; timeline: readonly TimelineEntry[] }): ReactNode {
+  const t = useText();
+  const { noted, settled } = useVerdicts(result, timeline);
   const verdicts = settled ?? noted;
   if (verdicts.length === 0) return null;
   const severalWorkers = verdicts.some(({ worker }) => worker !== verdicts[0]?.worker);

@@ -17,19 +17,31 @@ export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> 
   });
 }
 
-/** Gives a function that runs at most `count` pieces of work at once, in the order they come. */
-export function concurrencyLimit(count: number): <T>(work: () => Promise<T>) => Promise<T> {
+/**
+ * Gives a function that runs at most `count` pieces of work at once, in the order they come. Work whose signal aborts
+ * while it waits leaves the line.
+ */
+export function concurrencyLimit(count: number): <T>(work: () => Promise<T>, signal?: AbortSignal) => Promise<T> {
   const waiting: (() => void)[] = [];
   let free = count;
-  return async (work) => {
+  function release(): void {
+    const next = waiting.shift();
+    if (next) next();
+    else free += 1;
+  }
+  return async (work, signal) => {
     if (free > 0) free -= 1;
-    else await new Promise<void>((resume) => waiting.push(resume));
+    else {
+      const turn = new Promise<void>((resume) => waiting.push(resume));
+      await (signal ? abortable(turn, signal) : turn).catch((reason: unknown) => {
+        void turn.then(release);
+        throw reason;
+      });
+    }
     try {
       return await work();
     } finally {
-      const next = waiting.shift();
-      if (next) next();
-      else free += 1;
+      release();
     }
   };
 }

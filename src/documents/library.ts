@@ -57,7 +57,7 @@ export class Library {
     return new Shelf([...others.flat(), ...current]);
   }
 
-  /** Searches by words alone, with a warning, while the embedding model cannot be used. */
+  /** Searches by words alone while the embedding model cannot be used. `warnings` then say why. */
   async search(
     shelf: Shelf,
     question: Question,
@@ -139,7 +139,7 @@ export class Library {
       return this.#vectors && (await work(this.#vectors));
     } catch (error) {
       if (!(error instanceof TeamError && /^(model_|package_missing)/.test(error.code))) throw error;
-      warnings.push(`Documents are searched by their words alone. ${problemOf(error)}`);
+      warnings.push(problemOf(error));
       return undefined;
     }
   }

@@ -4,8 +4,8 @@ import { lstat, mkdir, mkdtemp, readdir, realpath } from "node:fs/promises";
 import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { SandboxFolders } from "../core/agent/sandbox.ts";
-import { hasCode } from "../core/errors.ts";
 import { derivedId } from "../core/ids.ts";
+import { isRunning } from "../core/is-running.ts";
 import { ignore } from "../core/waiting.ts";
 import { program } from "./programs.ts";
 
@@ -22,14 +22,6 @@ export async function removeFolder(path: string): Promise<void> {
     await program("chmod", ["-R", "u+rwX", path]);
     await program("rm", ["-rf", path]);
   });
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return !hasCode(error, "ESRCH");
-  }
 }
 
 /** Removes what killed processes left. */

@@ -6,6 +6,7 @@ import { hasCode, TeamError } from "../core/errors.ts";
 import { derivedId } from "../core/ids.ts";
 import { withBytes } from "../core/task/parts.ts";
 import { OVER_LIMIT } from "../core/task/reached-limit.ts";
+import { warnIn } from "../core/text/language.ts";
 import { type Assignment, acceptanceTests, assign, assignments, requirementsIn } from "./assignment.ts";
 import { named, type ReviewContext } from "./context.ts";
 import { type Coverage, coverageOf } from "./evidence.ts";
@@ -56,7 +57,11 @@ async function manage(agent: Agent, task: Task, calls: VerifiedCalls, context: R
     const { review, gap } = coverage(asDelivered({ ...reply, files }, context));
     const isChanged = review === "none" && coverage(asReceived({ ...reply, files })).review === "passed";
     const why = isChanged ? `A secret of ${context.slice.name} is hidden in the reviewed work` : gap;
-    if (why) task.warn(`${why}, so the result does not count as passed.`);
+    if (why)
+      warnIn(task, {
+        en: `${why}, so the result does not count as passed.`,
+        ko: `검토를 통과한 결과로 보지 않습니다: ${why}.`,
+      });
     return { ...reply, review, verdicts: calls.verdicts.map(shown) };
   }
   try {

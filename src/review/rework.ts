@@ -5,6 +5,7 @@ import type { Reply, TaskFile } from "../core/agent/content.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { withReaders } from "../core/task/parts.ts";
 import { OVER_LIMIT } from "../core/task/reached-limit.ts";
+import { warnIn } from "../core/text/language.ts";
 import { clipped } from "../core/tools/results.ts";
 import { relativeName } from "../sandbox/file-names.ts";
 import { requirementsIn } from "./assignment.ts";
@@ -99,7 +100,10 @@ export class ReworkLoop {
     const { task } = this.#job;
     for (const [reviewer, failure] of this.#failures) {
       if (outcome !== "passed") throw failure;
-      task.warn(`${reviewer} gave no verdict: ${messageOf(failure)}`);
+      warnIn(task, {
+        en: `${reviewer} gave no verdict: ${messageOf(failure)}`,
+        ko: `${reviewer}의 판정을 받지 못했습니다: ${messageOf(failure)}`,
+      });
     }
     for (const { reviewer, checks } of this.#last?.verdicts ?? []) {
       for (const check of checks) {

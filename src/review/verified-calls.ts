@@ -5,6 +5,7 @@ import type { CallOptions, PeerReply, Task, UntypedCall } from "../core/agent/ag
 import { type Content, type Reply, type ReviewState, toContent } from "../core/agent/content.ts";
 import { TeamError } from "../core/errors.ts";
 import { whenRead } from "../core/task/parts.ts";
+import { warnIn } from "../core/text/language.ts";
 import { unawaited } from "../core/waiting.ts";
 import { type Assignment, assign, assignments, requirementsIn } from "./assignment.ts";
 import { named, type ReviewContext } from "./context.ts";
@@ -67,7 +68,10 @@ export class VerifiedCalls {
     // Rounds build on each other, so none of an answer's verdicts can go on alone.
     if (verdicts.some((verdict) => revealsSecret(verdict, this.#context))) {
       const cause = `The verdicts on the work of ${assigned.to} name a secret of ${assigned.by}`;
-      this.#task.warn(`${cause}, so they are withheld and that work does not count as passed.`);
+      warnIn(this.#task, {
+        en: `${cause}, so they are withheld and that work does not count as passed.`,
+        ko: `검토 판정을 제외했으며, 이 작업은 통과한 것으로 보지 않습니다: ${cause}.`,
+      });
       return { ...reply, review: review === "passed" ? "none" : review, verdicts: [] };
     }
     this.verdicts.push(...verdicts);

@@ -1,7 +1,7 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { hasCode } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
+import { isRunning } from "../core/is-running.ts";
 import type { Holder, Store } from "../store/store.ts";
 
 /** For this long, a heartbeat's outcome tells whether the store can be written. */
@@ -25,14 +25,6 @@ function machineName(): string {
   } catch {
     // A sandbox that hides these matches no other process, whose lease then decides.
     return newId();
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, "EPERM");
   }
 }
 

@@ -88,6 +88,6 @@ export function sandboxOf(limits: SandboxSettings, { dir, stateDir }: { dir: str
   return {
     settings: limits,
     pathsOf: (folders) => (hasOwnMounts(limits) ? MOUNTED : folders),
-    run: (job) => inTurn(() => run(job)),
+    run: (job) => inTurn(() => run(job), job.signal),
   };
 }

@@ -88,6 +88,8 @@ describe.skipIf(noBrowser)("drafts in the console", () => {
     await last.getByLabel("Whose draft").selectOption("quick · Round 1");
     await expectText(last.locator("pre"), 'quick="BUG"');
     await expectClean(visited);
+    const canceled = await cli(dir, ["verify", folder(await downloadedZip(page))]);
+    expect(canceled.stdout, canceled.stderr).toContain("holds exactly what was reviewed. Review: rejected");
     const shown = await cli(dir, ["show", runOf(page)]);
     expect(shown.stdout).toContain("critic on quick's draft 1: rejected (review; signature verified)");
   });

@@ -2,6 +2,7 @@ import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
+import { sha256 } from "../../src/core/ids.ts";
 import { openIndex } from "../../src/documents/index/open.ts";
 import { cli } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
@@ -123,6 +124,18 @@ describe("attachments", () => {
     expect(first.sources).toMatchObject([{ file: "deal.txt", quote: SECRET }]);
     expect((await ask(QUESTION, { continue: first.run })).text).toBe(SECRET);
     expect((await ask(QUESTION)).basis).toBe("none");
+  });
+
+  test("one that is indexed is cited by its digest, and one that is unreadable is named in Korean", async () => {
+    const { ask } = await docsTeam(FILES, { clients });
+    const files = Object.entries({ "deal.txt": SECRET, "빈.txt": "" }).map(([name, text]) => ({
+      name,
+      mediaType: "text/plain",
+      bytes: Buffer.from(text),
+    }));
+    const { sources, warnings } = await ask({ text: "색인해 줘", files });
+    expect(sources).toEqual([{ file: "deal.txt", sha256: sha256(SECRET) }]);
+    expect(warnings).toEqual([expect.stringMatching(/^빈.txt 파일을 읽지 못했습니다: .*empty/)]);
   });
 
   test("one that is indexed stays its owner's, until it is forgotten", async () => {

@@ -61,6 +61,18 @@ describe("sleep", () => {
     expect(days).toEqual([1, 2, 3]);
   });
 
+  test("ends at the sum of the sleeps, whatever real time the work between them takes", async () => {
+    const solo: Agent = async (task) => {
+      await task.sleep("3d");
+      await task.step("work", () => delay(300));
+      await task.sleep("3d");
+    };
+    const running = await team({ solo });
+    const { run } = await running.ask("go");
+    await running.advance("6d");
+    expect((await running.result(run)).state).toBe("completed");
+  });
+
   test("that is short, or until a moment that has passed, is waited for", async () => {
     const solo: Agent = async (task) => {
       const began = await task.step("now", async () => Date.now());

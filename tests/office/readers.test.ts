@@ -2,6 +2,7 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { RunResult, Task } from "../../src/index.ts";
+import { scriptedModel } from "../../src/testing.ts";
 import { folder, team } from "../support/teams.ts";
 import { DOCUMENT, driveServer, FOLDER, SERVICE_ACCOUNT } from "./drive-server.ts";
 
@@ -97,4 +98,41 @@ test("what was made from a restricted file is saved for more readers only after 
   expect(existsSync(join(dir, "plans/copy.txt"))).toBe(false);
   await ask("yes", { continue: (await ask("hr/pay.txt > plans")).run });
   expect(readFileSync(join(dir, "plans/copy.txt"), "utf8")).toBe("Ann earns 90.");
+});
+
+const using = (name: string, input: Record<string, string>) => [{ toolCalls: [{ name, input }] }];
+
+test.each([
+  ["a passage", "When is pay day, and what does Ann earn?", [], true],
+  ["a search", "When is pay day?", using("search", { query: "Ann earns" }), true],
+  ["a reading", "When is pay day?", using("read", { file: "hr/ann.txt" }), true],
+  ["a listing", "When is pay day?", using("list", {}), true],
+  ["a suggested name", "When is pay day?", using("read", { file: "ann" }), true],
+  ["nothing", "When is pay day?", using("read", { file: "plans/pay day.txt" }), false],
+])("an answer is restricted by what its model saw and did not cite: %s", async (_, question, calls, asks) => {
+  // Spare room in a prompt goes to 20 files, and first to those in the question's language.
+  const others = Array.from({ length: 20 }, (_, at) => [`plans/${at}.txt`, "Lunch."]);
+  const dir = folder({ ...OPEN, ...Object.fromEntries(others), "hr/ann.txt": "Ann earns 90. 급여" });
+  async function save(task: Task) {
+    const { text, sources } = await task.call("docs", task.input.text);
+    expect(sources).toMatchObject([{ file: "plans/pay day.txt" }]);
+    return (
+      await task.call("outbox", { ...command("upload", "plans"), files: [{ ...note, bytes: Buffer.from(text) }] })
+    ).text;
+  }
+  const model = scriptedModel([
+    ...calls,
+    (prompt) => {
+      const { passages } = JSON.parse(prompt.text ?? prompt.messages?.[0]?.text ?? "");
+      return `90, on the 25th [${passages.find(({ text }: { text: string }) => text.includes("25th")).number}].`;
+    },
+  ]);
+  const shared = { folder: dir, readers };
+  const agents = {
+    lead: { code: save, calls: ["docs", "outbox"] },
+    docs: { role: "docs", ...shared },
+    outbox: { role: "files", ...shared },
+  };
+  const { ask } = await team(agents, { clients }, { model: { docs: model } });
+  expect((await ask(question)).state).toBe(asks ? "input-required" : "completed");
 });

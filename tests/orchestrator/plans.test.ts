@@ -30,6 +30,21 @@ describe("a model's plan", () => {
     expect((await notes(office, result.run, "plan"))[0].steps).toHaveLength(2);
   });
 
+  test("no worker's citation points at another's source", async () => {
+    const model = scriptedModel([plan(["x", "a"], ["y", "b"], ["z", "c"]), ""]);
+    const workers = { a: spy({ ...fromDocs, text: "15 days [2]" }), b: spy(fromWeb), c: spy("It gives [1, 2]") };
+    const { text } = await (await team({ lead: lead(["a", "b", "c"]), ...workers }, {}, { model })).ask("Compare");
+    expect(text).toBe("## a\n\n15 days [1]\n\n## b\n\n20 days [2], `a[1]`\n\n## c\n\nIt gives `[1, 2]`");
+  });
+
+  test("a warning is in the request's language", async () => {
+    const model = scriptedModel([plan(["x", "a"]), plan(["y", "b"])]);
+    const office = await team({ lead: lead(["a", "b"]), a: broken, b: spy("15일") }, {}, { model });
+    expect((await office.ask("연차는 며칠인가요?")).warnings).toEqual([
+      "a 실패로 계획을 다시 세웠습니다: The search failed.",
+    ]);
+  });
+
   test("a step gets text, data and files from those it needs, and only its own attachments", async () => {
     const a = spy({ ...fromDocs, data: { days: 15 }, files: [file("table.csv")] });
     const b = spy({ text: "Saved", files: [file("report.md")] });

@@ -1,3 +1,4 @@
+import type { Task } from "../agent/agent.ts";
 import type { Basis } from "../agent/content.ts";
 
 export type Language = "en" | "ko";
@@ -5,6 +6,11 @@ export type Language = "en" | "ko";
 /** The language to answer in: Korean when the text has any Hangul. */
 export function languageOf(text: string): Language {
   return /\p{Script=Hangul}/u.test(text) ? "ko" : "en";
+}
+
+/** Warns in the language of the task's request. */
+export function warnIn(task: Pick<Task, "input" | "warn">, texts: Record<Language, string>): void {
+  task.warn(texts[languageOf(task.input.text)]);
 }
 
 export const BADGES: Record<Language, Record<Basis, string>> = {

@@ -10,6 +10,7 @@ import {
   PICTURE_TOKENS,
 } from "../model/prompt.ts";
 import { toAnswerSchema, toJsonSchema } from "../schema/standard-schema.ts";
+import { warnIn } from "../text/language.ts";
 import { clipped } from "./results.ts";
 import { ToolRunner } from "./runner.ts";
 import { isRunnable, type Tool } from "./tool.ts";
@@ -57,7 +58,10 @@ async function turn(
 ): Promise<Generation> {
   const makeRoom = (excessTokens: number): boolean => {
     if (!shorten(prompt.messages, excessTokens)) return false;
-    task.warn("The conversation outgrew the model's window, so older tool results were shortened.");
+    warnIn(task, {
+      en: "The conversation outgrew the model's window, so older tool results were shortened.",
+      ko: "대화가 모델의 컨텍스트 한도를 넘어 이전 도구 결과를 줄였습니다.",
+    });
     return true;
   };
   if (contextTokens) makeRoom(estimatePromptTokens(prompt) - contextTokens * PROMPT_SHARE);

@@ -4,6 +4,7 @@ import { type JsonObject, stableJson } from "../json.ts";
 import type { ToolCall } from "../model/model.ts";
 import { parseWith } from "../schema/standard-schema.ts";
 import { OVER_LIMIT } from "../task/reached-limit.ts";
+import { warnIn } from "../text/language.ts";
 import { clipped, restoreResult, resultOf, storeResult, type ToolResult } from "./results.ts";
 import type { Tool } from "./tool.ts";
 
@@ -94,7 +95,8 @@ export class ToolRunner {
       if (task.signal.aborted || hasCode(error, ...ENDS_TASK)) throw error;
       if (hasBegun) return this.#failed(tool, error);
       const refusal = `${messageOf(error)} ${NOT_MADE}`;
-      if (hasCode(error, "policy_denied")) task.warn(messageOf(error));
+      if (hasCode(error, "policy_denied"))
+        warnIn(task, { en: messageOf(error), ko: `정책에 따라 거부되었습니다: ${messageOf(error)}` });
       else this.#declined.set(key, refusal);
       return refusal;
     }
@@ -111,10 +113,16 @@ export class ToolRunner {
   /** The text of an exception may hold anything, so the model gets it and the caller does not. */
   #failed(tool: Tool, error: unknown): string {
     const isOurs = error instanceof TeamError;
-    this.#task.warn(isOurs ? problemOf(error) : `The tool ${tool.name} failed.`);
+    warnIn(this.#task, {
+      en: isOurs ? problemOf(error) : `The tool ${tool.name} failed.`,
+      ko: `${tool.name} 도구가 실패했습니다.${isOurs ? ` ${problemOf(error)}` : ""}`,
+    });
     if (!mayRepeatEffect(tool) || (isOurs && !error.uncertain)) return `Error: ${messageOf(error)}`;
     this.#inDoubt.add(tool.name);
-    this.#task.warn(`It is not known whether the call of ${tool.name} took effect.`);
+    warnIn(this.#task, {
+      en: `It is not known whether the call of ${tool.name} took effect.`,
+      ko: `${tool.name} 호출이 실제로 반영되었는지 알 수 없습니다.`,
+    });
     return `Error: ${messageOf(error)}\nIt may have taken effect all the same. Tell the person so.`;
   }
 }

@@ -4,6 +4,7 @@ import type { AgentContext } from "../../core/agent/context.ts";
 import { TeamError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
 import type { Generation } from "../../core/model/model.ts";
+import { warnIn } from "../../core/text/language.ts";
 import { handedSources } from "../evidence/findings.ts";
 import { basisOf, References, withCited } from "../evidence/references.ts";
 import { consentReader } from "../peers/search-consent.ts";
@@ -14,8 +15,12 @@ import { Workspace } from "./workspace.ts";
 
 function replyOf(task: Task, { text, truncated, model }: Generation, session: Session): Reply {
   const { workspace, references, informed } = session;
-  if (truncated) task.warn(`The output token limit cut ${model}'s answer short. Raise its max_output_tokens.`);
-  const files = workspace.deliver(text, truncated, (problem) => task.warn(problem));
+  if (truncated)
+    warnIn(task, {
+      en: `The output token limit cut ${model}'s answer short. Raise its max_output_tokens.`,
+      ko: `출력 토큰 한도 때문에 ${model}의 답변이 중간에 끊겼습니다. max_output_tokens를 늘리세요.`,
+    });
+  const files = workspace.deliver(text, truncated, (problem) => warnIn(task, problem));
   if (!text.trim() && files.length === 0) {
     throw new TeamError("output_invalid", `${model} gave an empty answer.`, {
       hint: "Try again, or use another model.",

@@ -1,6 +1,7 @@
 import type { Content, TaskFile, Turn } from "../../core/agent/content.ts";
 import { handoffContext } from "../../core/agent/handoff.ts";
 import type { ChatMessage } from "../../core/model/model.ts";
+import { warnIn } from "../../core/text/language.ts";
 import { isPicture } from "../../core/text/media-types.ts";
 import { textsOf } from "../attachments/texts.ts";
 import { findingsOf } from "../evidence/findings.ts";
@@ -47,7 +48,10 @@ function historyOf({ task }: Session, turns: readonly Turn[]): { messages: ChatM
     { role: "assistant", text: answered },
   ]);
   if (leftOut.length === 0) return { messages, transcript: [] };
-  task.warn(`The conversation is long, so the model sees its start only if it looks it up (turns: ${leftOut.length}).`);
+  warnIn(task, {
+    en: `The conversation is long, so the model sees its start only if it looks it up (turns: ${leftOut.length}).`,
+    ko: `대화가 길어 모델은 처음 ${leftOut.length}개 턴을 직접 찾아볼 때만 참고합니다.`,
+  });
   const text = leftOut.map(({ asked, answered }) => `User: ${asked}\n\nAssistant: ${answered}`).join("\n\n");
   return { messages, transcript: [{ name: TRANSCRIPT, mediaType: "text/plain", bytes: Buffer.from(text) }] };
 }

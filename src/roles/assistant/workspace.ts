@@ -1,6 +1,7 @@
 import { basename, extname } from "node:path";
 import type { Content, TaskFile, Turn } from "../../core/agent/content.ts";
 import { withBytes } from "../../core/task/parts.ts";
+import type { Language } from "../../core/text/language.ts";
 import { mediaTypeOf } from "../../core/text/media-types.ts";
 import { filesIn } from "../../review/written-files.ts";
 import { relativeName } from "../../sandbox/file-names.ts";
@@ -58,12 +59,20 @@ export class Workspace {
   }
 
   /** The files that go out with this answer. One that revises earlier work brings the untouched files along. */
-  deliver(answer: string, truncated: boolean, warn: (problem: string) => void): TaskFile[] {
+  deliver(answer: string, truncated: boolean, warn: (problem: Record<Language, string>) => void): TaskFile[] {
     const emptied = new Set<string>();
     for (const { name, bytes = new Uint8Array() } of filesIn(truncated ? `${answer}${CUT}` : answer)) {
       const path = relativeName(answer.includes(name) ? name : this.#successorOf(name));
-      if (!path) warn(`${JSON.stringify(name)} is not a path inside a folder, so it was not made a file.`);
-      else if (truncated && Buffer.from(bytes).includes(CUT)) warn(`${path} is incomplete, so it was not made a file.`);
+      if (!path)
+        warn({
+          en: `${JSON.stringify(name)} is not a path inside a folder, so it was not made a file.`,
+          ko: `폴더 안의 경로가 아니어서 파일로 만들지 않았습니다: ${JSON.stringify(name)}`,
+        });
+      else if (truncated && Buffer.from(bytes).includes(CUT))
+        warn({
+          en: `${path} is incomplete, so it was not made a file.`,
+          ko: `내용이 중간에 끊겨 파일로 만들지 않았습니다: ${path}`,
+        });
       else if (bytes.length === 0 && this.wrote(path) && this.#files.get(path)?.bytes?.length) emptied.add(path);
       else this.add(path, bytes);
     }

@@ -4,15 +4,10 @@ import type { AgentContext } from "../../core/agent/context.ts";
 import { TeamError } from "../../core/errors.ts";
 import { decodeText } from "../../core/text/encoding.ts";
 import { startOf } from "../../core/text/excerpt.ts";
-import { languageOf } from "../../core/text/language.ts";
+import { warnIn } from "../../core/text/language.ts";
 import { textOf } from "../../documents/table-text.ts";
 
 export type FileText = { name: string; text: string; cut: boolean; problem?: string };
-
-const IS_LONG = {
-  en: (name: string) => `${name} is long, so only its beginning was read as text.`,
-  ko: (name: string) => `${name} 파일이 길어 앞부분만 읽었습니다.`,
-};
 
 /** Code and markup are given as they are written, since a reader would drop their indentation and tags. */
 function plainText({ name, bytes }: TaskFile): string | undefined {
@@ -59,7 +54,12 @@ export async function textsOf(
     left -= file.text.length;
   }
   for (const { name, cut, problem } of texts) {
-    if (problem || cut) task.warn(problem ?? IS_LONG[languageOf(task.input.text)](name));
+    if (problem) warnIn(task, { en: problem, ko: `${name} 파일을 읽지 못했습니다: ${problem}` });
+    else if (cut)
+      warnIn(task, {
+        en: `${name} is long, so only its beginning was read as text.`,
+        ko: `${name} 파일이 길어 앞부분만 읽었습니다.`,
+      });
   }
   return texts;
 }

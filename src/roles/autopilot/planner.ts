@@ -4,6 +4,7 @@ import * as z from "zod";
 import type { PeerReply, Task } from "../../core/agent/agent.ts";
 import { TeamError } from "../../core/errors.ts";
 import { excerpt } from "../../core/text/excerpt.ts";
+import { warnIn } from "../../core/text/language.ts";
 import { clipped } from "../../core/tools/results.ts";
 import { generateData } from "../model/optional.ts";
 import { cardsForModel } from "../peers/routing/shown-cards.ts";
@@ -170,7 +171,10 @@ export class Planner {
       return await generateData(this.#task, { key, system, text: JSON.stringify(asked) }, shape);
     } catch (error) {
       if (!(error instanceof TeamError) || !/^(model|output)_/.test(error.code)) throw error;
-      this.#task.warn(`${error.message.replace(/\.?$/, ".")} Went on without it.`);
+      warnIn(this.#task, {
+        en: `${error.message.replace(/\.?$/, ".")} Went on without it.`,
+        ko: `모델의 답 없이 진행했습니다: ${error.message}`,
+      });
       return undefined;
     }
   }

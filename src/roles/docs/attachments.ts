@@ -12,6 +12,7 @@ import type { Entry, Scope } from "../../documents/index/entry.ts";
 import { indexFile } from "../../documents/indexing.ts";
 import type { Library } from "../../documents/library.ts";
 import { withDistinctNames } from "../attachments/distinct-names.ts";
+import type { Words } from "./words.ts";
 
 export const CONVERSATION = "c";
 const PERSON = "p";
@@ -22,10 +23,12 @@ const MAX_NAME_CHARS = 500;
 
 interface Taking extends Pick<DocumentFile, "ocr">, Pick<Entry, "scope" | "stamp"> {
   download: Download;
+  words: Words;
   signal: AbortSignal;
 }
 
-export type Taken = { names: string[]; warnings: string[] };
+export type Stored = { file: string; sha256: string };
+type Taken = { stored: Stored[]; warnings: string[] };
 
 export function conversationScope(task: Pick<Task, "conversation">): Scope {
   return CONVERSATION + derivedId(task.conversation);
@@ -63,18 +66,18 @@ export async function clashesIn(
 export async function takeFiles(
   library: Library,
   files: TaskFile[],
-  { scope, stamp, ocr, download, signal }: Taking,
+  { scope, stamp, ocr, download, words, signal }: Taking,
 ): Promise<Taken> {
-  const taken: Taken = { names: [], warnings: [] };
+  const taken: Taken = { stored: [], warnings: [] };
   for (const { name, bytes, url = "", mediaType } of files) {
     try {
       const file = bytes ? { bytes, mediaType } : await download(url, { signal, ...DOWNLOAD_LIMITS });
-      const { problem } = await indexFile(library.index, { scope, stamp }, { name, ...file, ocr }, signal);
-      taken.names.push(name);
-      if (problem) taken.warnings.push(problem);
+      const { problem, digest } = await indexFile(library.index, { scope, stamp }, { name, ...file, ocr }, signal);
+      taken.stored.push({ file: name, sha256: digest });
+      if (problem) taken.warnings.push(words.inPart(name, problem));
     } catch (error) {
       if (!(error instanceof TeamError) || !OF_ONE_FILE.test(error.code)) throw error;
-      taken.warnings.push(problemOf(error));
+      taken.warnings.push(words.unreadable(name, problemOf(error)));
     }
   }
   return taken;

@@ -53,7 +53,7 @@ export class Desk {
   async search(shelf: Shelf, question: Question, meant: readonly Held[], signal: AbortSignal): Promise<Ranking> {
     const spending = { signal, meter: this.task.meter };
     const { warnings, ...ranking } = await this.library.search(shelf, question, meant, spending);
-    for (const warning of warnings) this.warnings.add(warning);
+    for (const warning of warnings) this.warnings.add(this.words.byWordsAlone(warning));
     return ranking;
   }
 
@@ -66,6 +66,12 @@ export class Desk {
     }));
     for (const warning of warnings) this.task.warn(warning);
     return result as Result;
+  }
+
+  /** Those of these names that are the folder's, and the files that they are links to. */
+  inFolder(names: readonly (string | undefined)[]): string[] {
+    const files = [...new Set(names)].flatMap((name) => this.library.indexer.files.get(name ?? "") ?? []);
+    return files.flatMap(({ name, target }) => [name, target]);
   }
 
   /** This conversation's attachments, or those of them with these names, the latest first. */

@@ -9,6 +9,7 @@ import type { Library } from "../../documents/library.ts";
 import type { Readers } from "../permissions/options.ts";
 import { audiencesUnder, isReadableIn, readableBy } from "../permissions/readers.ts";
 import { loadDocument, placeOf, removeDocument, saveDocument } from "./folder-files.ts";
+import { WORDS } from "./words.ts";
 
 /** A listing waits this long for changed files to be read, and then shows them as pending. */
 const LISTING_WAIT_MS = 1000;
@@ -43,7 +44,10 @@ export function documentsOf(
   return {
     async index(onProgress) {
       const { files, changed, problems } = await indexer.sync(onProgress);
-      const warnings = [...library.embeddingProblems, ...problems.map(({ message }) => message)];
+      const warnings = [
+        ...library.embeddingProblems.map(WORDS.en.byWordsAlone),
+        ...problems.map(({ message }) => message),
+      ];
       return { files: files.length, changed: changed.length, warnings };
     },
     async list(groups) {

@@ -9,13 +9,9 @@ import { orderOf } from "../evidence/findings.ts";
 import { nameToForget } from "../wording/documents.ts";
 import { withNamesMarked } from "../wording/effects.ts";
 import { FORGET, KEEP } from "./actions.ts";
-import { clashesIn, takeFiles } from "./attachments.ts";
+import { clashesIn, type Stored, takeFiles } from "./attachments.ts";
 import { type Desk, namesOf } from "./desk.ts";
 import { type Effect, toForget, toKeep } from "./intent.ts";
-
-function stored(text: string, names: string[]): Reply {
-  return { text, basis: "documents", sources: names.map((file) => ({ file })), attached: { stored: text } };
-}
 
 export class Keeper {
   /** The person said no to keeping or forgetting. */
@@ -37,9 +33,9 @@ export class Keeper {
       return this.#keep(files.filter(({ name }) => chosen.has(name)));
     }
     const { clashing } = await task.step("compare", () => clashesIn(library.index, scopes[0], files));
-    const names = await this.#take(scopes[0], files);
+    const stored = await this.#take(scopes[0], files);
     if (clashing.length > 0) task.warn(words.replaced(clashing));
-    return task.input.text.trim() === "" ? stored(`${words.indexed(names)} ${words.keptHere}`, names) : names;
+    return task.input.text.trim() === "" ? this.#indexed(stored, words.keptHere) : stored.map(({ file }) => file);
   }
 
   /** Removes those of the asker's own files that the message means. Undefined if it means none. */
@@ -64,15 +60,20 @@ export class Keeper {
     return !this.declined;
   }
 
-  async #take(scope: Scope, files: TaskFile[]): Promise<string[]> {
+  async #take(scope: Scope, files: TaskFile[]): Promise<Stored[]> {
     const { task, library, words, options } = this.#desk;
     task.progress(words.reading);
-    const { names, warnings } = await task.step("read", ({ signal }) =>
-      takeFiles(library, files, { scope, stamp: task.id, ocr: options.ocr, download: this.#download, signal }),
+    const { stored, warnings } = await task.step("read", ({ signal }) =>
+      takeFiles(library, files, { scope, stamp: task.id, ocr: options.ocr, download: this.#download, words, signal }),
     );
-    if (names.length === 0) throw new TeamError("document_unreadable", warnings.join("\n"));
+    if (stored.length === 0) throw new TeamError("document_unreadable", warnings.join("\n"));
     for (const warning of warnings) task.warn(warning);
-    return names;
+    return stored;
+  }
+
+  #indexed(sources: Stored[], forWhom: string): Reply {
+    const text = `${this.#desk.words.indexed(sources.map(({ file }) => file))} ${forWhom}`;
+    return { text, basis: "documents", sources, attached: { stored: text } };
   }
 
   /** A kept file is replaced only if the person says so. Otherwise the new one is kept beside it. */
@@ -85,7 +86,7 @@ export class Keeper {
     const namesakes = files.filter(({ name }) => beside.has(name));
     const kept = [...others, ...withDistinctNames(namesakes, [...held, ...namesOf(others)])];
     const details = { files: namesOf(kept) };
-    const names = await task.act({ ...KEEP, details }, () => this.#take(scopes[1], kept));
-    return stored(`${words.indexed(names)} ${words.keptForYou}`, names);
+    const stored = await task.act({ ...KEEP, details }, () => this.#take(scopes[1], kept));
+    return this.#indexed(stored, words.keptForYou);
   }
 }

@@ -64,7 +64,7 @@ async function fetchAll(
     } catch (error) {
       if (!start.folder || !hasCode(error, ...LEAVES_ONE_OUT)) throw error;
       failure = error;
-      task.warn(`${entry.path} was left out. ${messageOf(error)}`);
+      task.warn(session.say.leftOut(entry.path, messageOf(error)));
     }
     // The size of an export is not known before it is made.
     if (total > MAX_MEGABYTES * 2 ** 20) throw tooMuch(start.path);

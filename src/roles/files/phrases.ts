@@ -27,6 +27,7 @@ const en = {
   confirmWider: (paths: string, place: Audience, content: Audience) =>
     `save ${paths} where ${whoInEnglish(place)} can read it, though this conversation has drawn on files that are only for ${whoInEnglish(content)}`,
   confirmIndex: (place: string) => `keep the files of ${place} in your index, for your later conversations`,
+  leftOut: (path: string, cause: string) => `${path} was left out. ${cause}`,
   notIndexed: "Not approved, so not indexed.",
   readers: (agent: string, inDrive: boolean, place: Audience) =>
     `This is the shared folder of the agent ${agent}. ${place.length > 0 ? `In this team only ${whoInEnglish(place)}` : "Every client of this team"} can read it${inDrive ? ", and so can everyone who has access in Google Drive" : ""}.`,
@@ -51,6 +52,7 @@ export const PHRASES: Record<Language, Phrases> = {
     confirmWider: (paths, place, content) =>
       `${whoInKorean(content)}만 읽을 수 있는 파일을 참고한 대화의 내용을 ${whoInKorean(place)}가 읽을 수 있는 곳에 저장: ${paths}`,
     confirmIndex: (place) => `이후 대화에서도 쓰도록 개인 색인에 보관: ${place}`,
+    leftOut: (path, cause) => `${path} 파일은 제외했습니다: ${cause}`,
     notIndexed: "승인되지 않아 색인하지 않았습니다.",
     readers: (agent, inDrive, place) =>
       `${agent} 에이전트의 공유 폴더이며, ${whoInKorean(place)}${inDrive ? "와 Google Drive에서 권한이 있는 사람이" : "가"} 읽을 수 있습니다.`,

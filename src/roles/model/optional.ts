@@ -3,6 +3,7 @@ import type { Task } from "../../core/agent/agent.ts";
 import { hasCode, messageOf } from "../../core/errors.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { Generation, Prompt } from "../../core/model/model.ts";
+import { warnIn } from "../../core/text/language.ts";
 
 /** For work that a role can also do without a model: undefined when there is none. */
 export async function generateIfAble(task: Task, prompt: Prompt): Promise<Generation | undefined> {
@@ -26,7 +27,10 @@ export async function consult<T>(
     return { hasModel: answer !== undefined, data: shape.safeParse(answer?.data).data };
   } catch (error) {
     if (!hasCode(error, "output_invalid")) throw error;
-    task.warn(`${messageOf(error)} Went on without it.`);
+    warnIn(task, {
+      en: `${messageOf(error)} Went on without it.`,
+      ko: `모델의 답을 쓸 수 없어 그 답 없이 진행했습니다: ${messageOf(error)}`,
+    });
     return { hasModel: true };
   }
 }

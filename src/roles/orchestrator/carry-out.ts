@@ -66,8 +66,7 @@ export async function carryOut(context: RequestContext, first: readonly PlanStep
     const all = runner.finished.map(({ result }) => result);
     const [failure] = failed;
     if (!failure) {
-      for (const { agent, error } of history)
-        task.warn(`${agent} failed, and the work was planned again: ${error.message}`);
+      for (const { agent, error } of history) task.warn(say.replanned(agent, error.message));
       const maker = runner.finished.findLast(({ agent }) => !can(cardOf(context, agent), "files"))?.result;
       return {
         ...withStored(await merge(context, results), all),
@@ -81,7 +80,7 @@ export async function carryOut(context: RequestContext, first: readonly PlanStep
     // A worker has had its reworks, so a rejection is final unless there is a list to plan against.
     if (round >= replans || (rejection && !settings.requirements)) throw stop(rejection ?? failure.error);
     const plan = await planWithModel(context, runner).catch((error: unknown) => {
-      task.warn(`No new plan could be made: ${peerError(error).message}`);
+      task.warn(say.noNewPlan(peerError(error).message));
       return undefined;
     });
     const next = plan?.steps;

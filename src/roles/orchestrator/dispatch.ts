@@ -60,11 +60,11 @@ export async function dispatchToAll(context: RequestContext): Promise<Reply> {
 
   const found = results.filter(({ reply }) => reply.basis !== "none");
   if (found.length === 0 && error) throw error;
-  for (const failure of failures) task.warn(`${failure.agent} failed: ${failure.error.message}`);
+  for (const failure of failures) task.warn(say.failed(failure.agent, failure.error.message));
   if (settings.combine === "first") {
     const unchecked = found.find(({ reply }) => reply.review === "unchecked");
     if (!unchecked && error?.code === "review_rejected") throw error;
-    if (found.length > 0) task.warn("No result passed review.");
+    if (found.length > 0) task.warn(say.nonePassed);
     return chosen(context, unchecked ?? found[0] ?? someResult);
   }
   const merged = withStored(await merge(context, results), results);

@@ -101,6 +101,6 @@ export async function planWithModel(
     if (faults.length === 0) return { ...plan, steps: stepsOf(context, plan.steps) };
     refused = { steps: plan.steps, faults };
   }
-  task.warn(`The model's plan was not used: ${refused?.faults.join("; ")}`);
+  task.warn(context.say.planUnused(refused?.faults.join("; ") ?? ""));
   return undefined;
 }

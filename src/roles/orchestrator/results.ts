@@ -9,16 +9,14 @@ import {
   type TaskFile,
 } from "../../core/agent/content.ts";
 import { stableJson } from "../../core/json.ts";
-import { splitCitations } from "../../core/text/citations.ts";
+import { renumberCitations, splitCitations } from "../../core/text/citations.ts";
 import type { Result } from "./context.ts";
 
-const citations = (numbers: number[]): string => numbers.map((number) => `[${number}]`).join("");
-
-/** Gives each citation the number that `renumbered` says, and drops those for which it has none. */
-export function withCitations({ text, sources }: Reply, renumbered: (number: number) => number | undefined): string {
-  return splitCitations(text, sources)
+/** With no sources, [1, 2] may be a value. As code it stays, and points at none of the others' `count` sources. */
+function citingNone(text: string, count: number): string {
+  return splitCitations(text)
     .map((piece) =>
-      piece.numbers ? citations(piece.numbers.flatMap((number) => renumbered(number) ?? [])) : piece.text,
+      piece.numbers?.some((number) => number >= 1 && number <= count) ? `\`${piece.text}\`` : piece.text,
     )
     .join("");
 }
@@ -28,13 +26,12 @@ export function cited(results: readonly Result[]): { texts: string[]; sources: S
   const all = results.flatMap(({ reply }) => reply.sources ?? []);
   const byKey = new Map(all.map((source) => [stableJson(source), source]));
   const keys = [...byKey.keys()];
-  const texts = results.map(({ reply }) => {
-    const { text, sources = [] } = reply;
-    if (sources.length === 0) return text;
-    const numbers = sources.map((source) => keys.indexOf(stableJson(source)) + 1);
-    const renumbered = withCitations(reply, (number) => numbers[number - 1] ?? number);
-    const cites = withCitations(reply, () => undefined) !== text;
-    return cites ? renumbered : `${text} ${citations(numbers)}`;
+  const numberOf = (source: Source): number => keys.indexOf(stableJson(source)) + 1;
+  const texts = results.map(({ reply: { text, sources = [] } }) => {
+    if (sources.length === 0) return citingNone(text, keys.length);
+    const renumbered = renumberCitations(text, sources, numberOf);
+    const cites = splitCitations(renumbered, sources).some(({ numbers }) => numbers);
+    return cites ? renumbered : `${renumbered} [${[...new Set(sources.map(numberOf))].join(", ")}]`;
   });
   return { texts, sources: [...byKey.values()] };
 }

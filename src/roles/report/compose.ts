@@ -2,6 +2,7 @@ import type { Task } from "../../core/agent/agent.ts";
 import { type Source, sourceLabel } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import type { Language } from "../../core/text/language.ts";
+import { warnIn } from "../../core/text/language.ts";
 import { citedText, instructionOf } from "../evidence/findings.ts";
 import { References, withCited } from "../evidence/references.ts";
 import { generateIfAble } from "../model/optional.ts";
@@ -117,7 +118,10 @@ export async function write(
   });
   if (!written?.text.trim()) return undefined;
   if (written.truncated)
-    task.warn(`The output token limit cut the report short. Raise max_output_tokens of ${written.model}.`);
+    warnIn(task, {
+      en: `The output token limit cut the report short. Raise max_output_tokens of ${written.model}.`,
+      ko: `출력 토큰 한도 때문에 보고서가 중간에 끊겼습니다. ${written.model}의 max_output_tokens를 늘리세요.`,
+    });
   const markdown = written.text.trim().replace(/^```(?:markdown|md)?\n([\s\S]*)\n```$/, "$1");
   const body = markdown.replace(OWN_REFERENCES, "").trim();
   // Other double braces may be what the report is about.

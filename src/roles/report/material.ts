@@ -3,6 +3,7 @@ import type { Task } from "../../core/agent/agent.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
 import { hasCode, TeamError } from "../../core/errors.ts";
 import { OVER_LIMIT } from "../../core/task/reached-limit.ts";
+import { warnIn } from "../../core/text/language.ts";
 import { textsOf } from "../attachments/texts.ts";
 import { type Finding, findingsOf, instructionOf } from "../evidence/findings.ts";
 import { generateData } from "../model/optional.ts";
@@ -50,7 +51,7 @@ async function lookUp(task: Task, topic: string, aspects: string[]): Promise<Fin
     } catch (error) {
       if (!(error instanceof TeamError) || hasCode(error, ...OVER_LIMIT, "replay_diverged")) throw error;
       failures.push(error);
-      task.warn(`${agent} failed: ${error.message}`);
+      warnIn(task, { en: `${agent} failed: ${error.message}`, ko: `${agent} 실패: ${error.message}` });
       return { agent, text: error.message, basis: "none", sources: [] };
     }
   });

@@ -1,6 +1,6 @@
 import type { Agent, Task } from "../../core/agent/agent.ts";
 import type { Reply, Source } from "../../core/agent/content.ts";
-import { languageOf } from "../../core/text/language.ts";
+import { languageOf, warnIn } from "../../core/text/language.ts";
 import { shortened } from "../../services/search/search.ts";
 import { instructionOf } from "../evidence/findings.ts";
 import { References, withCited } from "../evidence/references.ts";
@@ -73,7 +73,11 @@ async function answer(
   if (written.text.includes(NOT_FOUND) || !written.text.trim()) {
     return (await readPages(task, found, options)) ? answer(task, question, found, options) : undefined;
   }
-  if (written.truncated) task.warn(`The output token limit cut ${written.model}'s answer short.`);
+  if (written.truncated)
+    warnIn(task, {
+      en: `The output token limit cut ${written.model}'s answer short.`,
+      ko: `출력 토큰 한도 때문에 ${written.model}의 답변이 중간에 끊겼습니다.`,
+    });
   const sources = numbered.map(({ url, title, passages }) => ({ url, title, quote: passages[0] }));
   return withCited(written.text, sources);
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Task } from "../../core/agent/agent.ts";
+import { warnIn } from "../../core/text/language.ts";
 import { generateData } from "../model/optional.ts";
 import { handedConsent, type SearchConsent } from "../peers/search-consent.ts";
 import { forbidsWeb, queriesIn, searchWishIn } from "../wording/web.ts";
@@ -36,6 +37,9 @@ export async function searchFor(task: Task, request: string): Promise<Search> {
   const { queries, consent }: Search = own ? { ...own, consent: "asked" } : await read(task, request);
   const distinct = [...new Set(queries)].filter(Boolean);
   if (distinct.length > MAX_QUERIES)
-    task.warn(`Only the first ${MAX_QUERIES} of ${distinct.length} queries were searched.`);
+    warnIn(task, {
+      en: `Only the first ${MAX_QUERIES} of ${distinct.length} queries were searched.`,
+      ko: `검색어 ${distinct.length}개 중 처음 ${MAX_QUERIES}개만 검색했습니다.`,
+    });
   return { queries: distinct.slice(0, MAX_QUERIES), consent: handed ?? consent };
 }

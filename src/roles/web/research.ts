@@ -1,6 +1,7 @@
 import type { Task } from "../../core/agent/agent.ts";
 import type { Download } from "../../core/agent/context.ts";
 import { hasCode, messageOf, TeamError } from "../../core/errors.ts";
+import { warnIn } from "../../core/text/language.ts";
 import { standalone } from "../../documents/table-text.ts";
 import { searchWeb } from "../../services/search/search.ts";
 import type { SearchSettings } from "../../services/search/settings.ts";
@@ -45,7 +46,11 @@ export async function searchAll(
     } catch (error) {
       if (!hasCode(error, "search_failed")) throw error;
       failure ??= error;
-      if (queries.length > 1) task.warn(`${messageOf(error)} The query was: ${query}`);
+      if (queries.length > 1)
+        warnIn(task, {
+          en: `${messageOf(error)} The query was: ${query}`,
+          ko: `"${query}" 검색에 실패했습니다: ${messageOf(error)}`,
+        });
       return [];
     }
   });

@@ -25,6 +25,7 @@ export function modelProber(): (slice: Slice) => Promise<Probe[]> {
       const problem = await withVariablesOf(slice, () => modelProblem(model));
       probes.push({ subject: "model", ok: !problem, detail: redactor(slice.secrets)(problem ?? `${name} answers.`) });
     }
-    return probes;
+    // The call of an only model names it already.
+    return probes.slice(models.length === 1 && skipped.length === 0 ? -1 : 0);
   };
 }

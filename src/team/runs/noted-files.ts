@@ -74,8 +74,8 @@ export async function checkedVerdicts(
     const work = worksOf(timeline.slice(0, index)).find(({ task }) => task === entry.task);
     const drafted = new Set(work && lastDraft(work).files.map(({ digest }) => digest));
     try {
-      const given = { ...verdict, jws: new TextDecoder().decode(signed?.bytes) };
-      const claims = openVerdict(given, (name) => (team.agents.has(name) ? publicKeysOf(team, name) : []));
+      verdict.jws = new TextDecoder().decode(signed?.bytes);
+      const claims = openVerdict(verdict, (name) => (team.agents.has(name) ? publicKeysOf(team, name) : []));
       verdict.verified = verdict.worker === entry.agent && claims.work.files.every(({ sha256 }) => drafted.has(sha256));
     } catch (error) {
       if (!hasCode(error, "verdict_invalid")) throw error;

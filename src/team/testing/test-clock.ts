@@ -17,13 +17,17 @@ export class TestClock implements Clock {
     this.#schedules.push(schedule);
   }
 
-  /** Stops at each moment at which something is due, so that what a task does then happens at its time. */
+  /**
+   * Stops at each moment at which something is due, so that what a task does then happens at its time. Only the jumps
+   * count toward `ms`, since the real time that work takes between two sleeps puts the second one off.
+   */
   async advance(ms: number): Promise<void> {
-    const target = this.now() + ms;
-    for (await this.rest(); this.now() < target; await this.rest()) {
+    let leftMs = ms;
+    for (await this.rest(); leftMs > 0; await this.rest()) {
       const dueInMs = await Promise.all(this.#schedules.map((schedule) => schedule.nextDueInMs()));
-      const jumpMs = Math.max(0, Math.min(target - this.now(), ...dueInMs.map((due) => due ?? Infinity)));
+      const jumpMs = Math.max(0, Math.min(leftMs, ...dueInMs.map((due) => due ?? Infinity)));
       this.#aheadMs += jumpMs;
+      leftMs -= jumpMs;
       await Promise.all(this.#schedules.map((schedule) => schedule.jumped(jumpMs)));
     }
   }

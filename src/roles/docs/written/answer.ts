@@ -2,19 +2,20 @@
 
 import type { Reply } from "../../../core/agent/content.ts";
 import { hasCode, messageOf } from "../../../core/errors.ts";
-import type { Json } from "../../../core/json.ts";
 import type { ChatMessage, Generation } from "../../../core/model/model.ts";
 import { splitCitations, withoutCitations } from "../../../core/text/citations.ts";
 import { startOf } from "../../../core/text/excerpt.ts";
 import { languageOf } from "../../../core/text/language.ts";
 import { questionOf } from "../../../documents/search/question.ts";
 import type { Shelf } from "../../../documents/search/shelf.ts";
+import { restrictedTo } from "../../permissions/audience.ts";
+import { audienceOf } from "../../permissions/readers.ts";
 import { summarySubject } from "../../wording/documents.ts";
-import type { Desk } from "../desk.ts";
+import { type Desk, namesOf } from "../desk.ts";
 import { summarised } from "../meant.ts";
 import { Citations, withQuote } from "./citations.ts";
 import { type Excerpt, Excerpts, offerBest, offerWhole } from "./excerpts.ts";
-import { tablesIn, toolsOf } from "./tools.ts";
+import { type Table, tablesIn, toolsOf, withSeen } from "./tools.ts";
 
 const MAX_EVIDENCE_CHARS = 32_000;
 const MIN_EVIDENCE_CHARS = 2000;
@@ -36,9 +37,10 @@ If the documents do not answer the request, reply with exactly this and nothing 
 
 type Evidence = {
   excerpts: Excerpt[];
-  tables: Json[];
+  tables: Table[];
   /** The files that the request is about as a whole. */
-  whole: string[];
+  named: string[];
+  seen: string[];
   /** The search alone would take the first excerpt for an answer. */
   isSure: boolean;
   isEmpty: boolean;
@@ -72,7 +74,7 @@ async function gather(
   }
   const tables = await tablesIn(desk, shelf, sheets, signal);
   const isEmpty = shelf.size === 0;
-  return { excerpts: [...excerpts.taken.values()], tables, whole: whole.map(({ name }) => name), isSure, isEmpty };
+  return withSeen(desk, { excerpts: [...excerpts.taken.values()], tables, named: namesOf(whole), isSure, isEmpty });
 }
 
 /** An earlier answer's numbers would point at this prompt's passages, so they are dropped. */
@@ -99,7 +101,7 @@ function replyOf(desk: Desk, written: Generation, evidence: Evidence, citations:
   if (cited.length === 0 && !written.toolsCalled) return nothing;
 
   if (written.truncated) task.warn(words.cutShort);
-  const unread = evidence.whole.filter(
+  const unread = evidence.named.filter(
     (file) => citations.shareOf(file) < 1 && !cited.some(({ source }) => source.query && source.file === file),
   );
   if (unread.length > 0)
@@ -117,7 +119,8 @@ function replyOf(desk: Desk, written: Generation, evidence: Evidence, citations:
     const citing = statements.filter((part) => splitCitations(part).some(({ numbers }) => numbers?.includes(at + 1)));
     return withQuote(shown, `${citing.join(" ") || text}\n${task.input.text}`);
   });
-  return { text: [text, ...new Set(notes.filter(Boolean))].join("\n\n"), basis: "documents", sources };
+  const reply: Reply = { text: [text, ...new Set(notes.filter(Boolean))].join("\n\n"), basis: "documents", sources };
+  return restrictedTo(reply, audienceOf(desk.options.readers, citations.seen));
 }
 
 /** Undefined where no model can be reached and the team allows going on without one. */
@@ -130,9 +133,10 @@ export async function writtenAnswer(desk: Desk, attached: string[]): Promise<Rep
     const evidence = await desk.step("search", (shelf, signal) => gather(desk, shelf, attached, chars, signal));
     if (evidence.isEmpty) return { text: words.nothing, basis: "none" };
     const citations = new Citations();
+    citations.seen.push(...evidence.seen);
     const passages = citations.show(evidence.excerpts);
     const files = new Set(evidence.excerpts.map(({ source }) => source.file ?? ""));
-    const partly = [...new Set([...evidence.whole, ...files])].filter((file) => citations.shareOf(file) < 1);
+    const partly = [...new Set([...evidence.named, ...files])].filter((file) => citations.shareOf(file) < 1);
     if (evidence.isSure) task.write("", { basis: "documents" });
     try {
       const written = await task.generate({

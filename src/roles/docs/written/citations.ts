@@ -10,6 +10,8 @@ import type { Excerpt } from "./excerpts.ts";
 type Shown = { source: Source; excerpt?: Excerpt };
 
 export class Citations {
+  /** The folder's files of which the model has seen anything. It may use one without citing it. */
+  readonly seen: string[] = [];
   readonly #shown: Shown[] = [];
   readonly #numbers = new Map<number, number>();
 

@@ -13,7 +13,7 @@ import { questionOf } from "../../../documents/search/question.ts";
 import { rankSections } from "../../../documents/search/sections.ts";
 import { type Held, Shelf } from "../../../documents/search/shelf.ts";
 import type { QueryResult, SheetFile } from "../../../documents/tables/tables.ts";
-import type { Desk } from "../desk.ts";
+import { type Desk, namesOf } from "../desk.ts";
 import { numbersFrom, sectionsIn } from "../meant.ts";
 import type { Citations } from "./citations.ts";
 import { type Excerpt, Excerpts } from "./excerpts.ts";
@@ -26,7 +26,24 @@ const MAX_QUOTED_ROWS = 5;
 const MAX_QUOTE_CHARS = 400;
 
 /** What a tool's step found. Its excerpts and sheets get their numbers outside the step. */
-type Finding = { excerpts?: Excerpt[]; queried?: Source[]; rest?: JsonObject };
+type Finding = {
+  excerpts?: Excerpt[];
+  queried?: Source[];
+  tables?: Table[];
+  rest?: JsonObject;
+  /** The files that `rest` tells of. */
+  named?: string[];
+};
+
+export type Table = JsonObject & { file: string };
+
+/** Adds the folder's files that it shows anything of. Call it inside the step, since the folder may change. */
+export function withSeen<Kind extends Finding>(desk: Desk, finding: Kind): Kind & { seen: string[] } {
+  const { excerpts = [], queried = [], tables = [], named = [] } = finding;
+  const quoted = excerpts.flatMap(({ source, replacedBy }) => [source.file, replacedBy]);
+  const described = [...queried, ...tables].map(({ file }) => file);
+  return { ...finding, seen: desk.inFolder([...quoted, ...described, ...named]) };
+}
 
 /** An ellipsis stands wherever something is left out, since a figure that is cut short reads as another. */
 function resultQuote({ columns, rows }: Omit<QueryResult, "tables">): string {
@@ -44,7 +61,7 @@ function filesMeantBy(name: string, shelf: Shelf): Held[] {
 function noSuchFile(name: string, like: readonly Held[] = []): Finding {
   const names = like.slice(0, NAMES_SUGGESTED).map((file) => file.name);
   const hint = names.length > 0 ? `These names have it: ${names.join(", ")}.` : "`list` gives the names.";
-  return { rest: { error: `There is no file ${name}. ${hint}` } };
+  return { rest: { error: `There is no file ${name}. ${hint}` }, named: names };
 }
 
 /** The tables of those of `files` that are sheets. One that cannot be loaded is still found by its rows. */
@@ -53,7 +70,7 @@ export async function tablesIn(
   shelf: Shelf,
   files: readonly Held[],
   signal: AbortSignal,
-): Promise<JsonObject[]> {
+): Promise<Table[]> {
   const sheets = [...new Set(files)].filter(({ profile }) => profile.isSheet).slice(0, SHEETS_DESCRIBED);
   if (sheets.length === 0) return [];
   const isWanted = ({ digest, name }: SheetFile): boolean =>
@@ -87,7 +104,7 @@ export function toolsOf(desk: Desk, citations: Citations, chars: number): Tool[]
     async function flow(given: unknown, task: Task, { id }: { id: string }): Promise<Json> {
       const found = task.step(
         `${name} documents`,
-        async ({ signal }) => find(given as z.output<Input>, await desk.shelf(signal), signal),
+        async ({ signal }) => withSeen(desk, await find(given as z.output<Input>, await desk.shelf(signal), signal)),
         { key: id },
       );
       const result = Promise.all([found, numbered]).then(([finding]) => shown(finding));
@@ -97,10 +114,12 @@ export function toolsOf(desk: Desk, citations: Citations, chars: number): Tool[]
     return defineTool({ name, description, input, risk: "read", routine: true, flow });
   }
 
-  function shown({ excerpts, queried, rest = {} }: Finding): Json {
+  function shown({ excerpts, queried, tables = [], rest = {}, seen }: Finding & { seen: string[] }): Json {
+    citations.seen.push(...seen);
     return {
       ...(queried && { cite_as: citations.showQuery(queried) }),
       ...rest,
+      ...(tables.length > 0 && { tables }),
       ...(excerpts && { passages: citations.show(excerpts) }),
     };
   }
@@ -121,7 +140,7 @@ export function toolsOf(desk: Desk, citations: Citations, chars: number): Tool[]
         const sections = await rankSections(desk.library.index, ranking, []);
         const taken = sections.filter((section) => excerpts.offer(section)).map(({ file }) => file);
         const tables = await tablesIn(desk, whole, taken, signal);
-        return { excerpts: [...excerpts.taken.values()], rest: tables.length > 0 ? { tables } : {} };
+        return { excerpts: [...excerpts.taken.values()], tables };
       },
     ),
     tool(
@@ -139,10 +158,8 @@ export function toolsOf(desk: Desk, citations: Citations, chars: number): Tool[]
         const next = left ? Math.max(first + 1, sectionNumberOf(left.id)) : first + SECTIONS_READ_AT_ONCE;
         const parts = file.profile.sections ?? 0;
         const tables = first === 1 ? await tablesIn(desk, shelf, [file], signal) : [];
-        return {
-          excerpts: [...excerpts.taken.values()],
-          rest: { parts, ...(next <= parts && { next }), ...(tables.length > 0 && { tables }) },
-        };
+        const rest = { parts, ...(next <= parts && { next }) };
+        return { excerpts: [...excerpts.taken.values()], tables, rest, named: [file.name] };
       },
     ),
     tool(
@@ -164,7 +181,8 @@ export function toolsOf(desk: Desk, citations: Citations, chars: number): Tool[]
           ...(date && { date }),
           parts: sections,
         }));
-        return { rest: { total: files.length, files: rows, tables: await tablesIn(desk, shelf, listed, signal) } };
+        const tables = await tablesIn(desk, shelf, listed, signal);
+        return { tables, rest: { total: files.length, files: rows }, named: namesOf(listed) };
       },
     ),
     tool(
@@ -180,7 +198,8 @@ export function toolsOf(desk: Desk, citations: Citations, chars: number): Tool[]
         } catch (error) {
           // A model mends its SQL from the message, and the person need not hear of each try.
           if (!(error instanceof TeamError) || signal.aborted) throw error;
-          return { rest: { error: problemOf(error) } };
+          // The message may name any table, or quote a cell.
+          return { rest: { error: problemOf(error) }, named: namesOf(desk.library.sheetsOn(shelf)) };
         }
       },
     ),
