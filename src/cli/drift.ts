@@ -31,17 +31,17 @@ export async function askUp<Answer>(
 export async function driftOf(teamFile: string): Promise<Drift | undefined> {
   const up = await runningUp(teamFile);
   const drift = up?.token ? await askUp<Drift>(up, "GET").catch(ignore) : undefined;
-  return drift && (drift.mistake || drift.changes.length > 0) ? drift : undefined;
+  return drift && (drift.mistake || drift.changes.length > 0 || drift.warnings.length > 0) ? drift : undefined;
 }
 
 function listed(changes: Change[]): string {
   return changes.map(({ agent, parts }) => (parts.length > 0 ? `${agent} (${parts.join(", ")})` : agent)).join(", ");
 }
 
-export function driftText({ changes, mistake }: Drift): string {
-  return mistake
-    ? `The running team differs from its files, which have a mistake: ${mistake.message}`
-    : `The running team differs from its files: ${listed(changes)}. Run \`a2a-team reload\`.`;
+export function driftText({ changes, warnings, mistake }: Drift): string {
+  if (mistake) return `The running team differs from its files, which have a mistake: ${mistake.message}`;
+  const changed = `The running team differs from its files: ${listed(changes)}. Run \`a2a-team reload\`.`;
+  return [...(changes.length > 0 ? [changed] : []), ...warnings].join("\n");
 }
 
 export function tellReloaded({ changes, warnings }: Reloaded): void {

@@ -4,7 +4,7 @@ import { errorText, print, tell } from "./terminal.ts";
 
 /** Faults in what the person typed or wrote, as opposed to a run or a machine that failed. */
 const BAD_USAGE =
-  /^(usage|cases_invalid|step_not_found|team_file_\w+|run_not_found|approval_not_found|agent_invalid|port_unavailable|restart_needed|skill_unknown|skill_input_invalid)$/;
+  /^(usage|invalid_params|person_unknown|cases_invalid|step_not_found|team_file_\w+|run_not_found|approval_not_found|agent_invalid|port_unavailable|restart_needed|skill_unknown|skill_input_invalid)$/;
 
 /** Prints an error without a stack, and gives the exit code. */
 export function reportFailure(thrown: unknown, json: boolean): number {

@@ -175,6 +175,7 @@ export function createProgram(): Command {
     .option("--search <words>", "only runs whose request and answer hold these words, in any order")
     .option("--person <name>", "only this person's runs")
     .option("--since <date>", "only runs begun on this day of UTC or later, such as 2026-12-01")
+    .option("--until <date>", "only runs begun on this day of UTC or earlier")
     .addOption(
       new Option("--basis <basis>", "only answers that rest on this; none is what nobody could answer").choices(BASES),
     )
@@ -194,6 +195,7 @@ export function createProgram(): Command {
     .description("Adds up runs, tokens and cost. See docs/usage.md.")
     .addOption(new Option("--by <what>", "what each row is for").choices(GROUPINGS).default("person"))
     .option("--since <date>", "from this day of UTC on, such as 2026-12-01")
+    .option("--until <date>", "to the end of this day of UTC")
     .option("--person <name>", "only this person's")
     .addOption(new Option("--csv", "print CSV, for a spreadsheet").conflicts("json"))
     .option("--json", "print JSON");

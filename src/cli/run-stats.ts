@@ -101,12 +101,12 @@ function statsOf(runs: readonly StoredRun[]): Stats {
   };
 }
 
-export function printStats(runs: readonly StoredRun[], json = false): void {
+export function printStats(runs: readonly StoredRun[], currency: Parameters<typeof moneyText>[1], json = false): void {
   const stats = statsOf(runs);
   if (json) return printJson(stats, 2);
   print(`Runs: ${stats.runs}`);
-  print(`Cost: ${moneyText(stats.costUsd)}`);
-  const persons = stats.persons.map(({ costUsd, ...counts }) => ({ ...counts, cost: moneyText(costUsd) }));
+  print(`Cost: ${moneyText(stats.costUsd, currency)}`);
+  const persons = stats.persons.map(({ costUsd, ...counts }) => ({ ...counts, cost: moneyText(costUsd, currency) }));
   for (const rows of [persons, stats.checks, stats.agents]) {
     if (!rows[0]) continue;
     print();

@@ -35,8 +35,8 @@ export async function copyStore(path: string, target: PostgresStore): Promise<Co
       // One that still waits looks again, since a replica may have kept an event for it meanwhile.
       await target.mailbox.adoptWaiter({ ...waiter, unwoken: !!waiter.unwoken || waiter.data === null });
     }
-    for (const { key: owner } of await source.runs.count("owner", 0)) {
-      for (const { key: day, runs } of await source.runs.count("day", 0, owner))
+    for (const { key: owner } of await source.runs.count("owner", {})) {
+      for (const { key: day, runs } of await source.runs.count("day", { owner }))
         await target.runs.adoptCount(owner, Number(day), runs);
     }
     return copied;

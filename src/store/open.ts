@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { TeamError } from "../core/errors.ts";
 import { loadOptional } from "../core/modules/installation.ts";
@@ -16,11 +17,7 @@ export function sqlitePathOf({ stateDir, name }: StoreLocation): string {
   return join(stateDir, "agents", name, "tasks.db");
 }
 
-export async function openPostgres(
-  url: string,
-  { team, name }: StoreLocation,
-  access: StoreAccess = {},
-): Promise<PostgresStore> {
+async function loadPostgres(url: string): Promise<typeof PostgresStore> {
   // A command that needs no secrets leaves an unset variable as it is written.
   const unset = /\$\{(\w+)\}/.exec(url)?.[1];
   if (unset) {
@@ -28,8 +25,25 @@ export async function openPostgres(
       hint: "Set it in the environment, or in the .env beside the team file.",
     });
   }
-  const { PostgresStore } = await loadOptional("A Postgres store", "pg", () => import("./postgres/postgres-store.ts"));
-  return PostgresStore.open(url, team, name, access);
+  return (await loadOptional("A Postgres store", "pg", () => import("./postgres/postgres-store.ts"))).PostgresStore;
+}
+
+export async function openPostgres(
+  url: string,
+  { team, name }: StoreLocation,
+  access: StoreAccess = {},
+): Promise<PostgresStore> {
+  return (await loadPostgres(url)).open(url, team, name, access);
+}
+
+/** The agents that have a store here, whether or not the team still has them. */
+export async function storedAgents(
+  place: Omit<StoreLocation, "name">,
+  known: readonly string[] = [],
+): Promise<string[]> {
+  if (place.store) return (await loadPostgres(place.store)).agents(place.store, place.team, known);
+  const folder = join(place.stateDir, "agents");
+  return (existsSync(folder) ? readdirSync(folder) : []).filter((name) => existsSync(sqlitePathOf({ ...place, name })));
 }
 
 export async function openStore(location: StoreLocation, access: StoreAccess = {}): Promise<Store> {

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { type Agent, defineTool, embedTeam, type Task } from "../../src/index.ts";
 import { scriptedModel, type TestTeam } from "../../src/testing.ts";
+import { issuer } from "../support/issuer.ts";
 import { localServer } from "../support/local-server.ts";
 import { folder, rpc, team, teamFile, userMessage } from "../support/teams.ts";
 
@@ -27,16 +27,6 @@ async function decide(url: string, id: string, headers: object, approved: unknow
 
 async function firstFor(running: TestTeam, approver: string): Promise<string> {
   return (await running.approvals({ as: approver }))[0]!.id;
-}
-
-async function issuer() {
-  const { publicKey, privateKey } = await generateKeyPair("ES256");
-  const url = await localServer(async () => Response.json({ keys: [await exportJWK(publicKey)] }));
-  const bearer = async (claims: object) => {
-    const token = new SignJWT({ iss: url, aud: "team", ...claims }).setProtectedHeader({ alg: "ES256" });
-    return { authorization: `Bearer ${await token.setExpirationTime("5m").sign(privateKey)}` };
-  };
-  return { oidc: { issuer: url, jwks: url, audience: "team" }, bearer };
 }
 
 describe("groups", () => {

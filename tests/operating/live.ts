@@ -15,11 +15,11 @@ export function isAlive(pid: number): boolean {
 }
 
 /** A team under `up`, whose files a test edits. */
-export async function live(agents: Record<string, any>, given: object, files: object, args: string[] = []) {
+export async function live(agents: Record<string, any>, given: object, files: object, args: string[] = [], env = {}) {
   const port = await freePorts(12);
   const settings: any = { port, ...given };
   const dir = folder({ ...files, "team.yaml": teamFile(agents, settings) });
-  const up = await running(dir, ["up", ...args]);
+  const up = await running(dir, ["up", ...args], env);
   const write = (name: string, text: string) => writeFileSync(join(dir, name), text);
   const url = `http://127.0.0.1:${port + 1}`;
   return {

@@ -212,3 +212,16 @@ test.skipIf(missing("openssl"))("`up --watch` takes up a certificate and code, o
   expect(await kept).toBe(before);
   expect((await team.run("reload")).stderr).toBe("Nothing has changed.\n");
 });
+
+test("a token is replaced though `.env` was copied into the environment, and one that cannot be is named", async () => {
+  const clients = { kim: { token: "${KIM}" }, lee: { token: "${LEE}" } };
+  const files = { "agent.mjs": AGENT, ".env": "KIM=leaked\nLEE=sample\n" };
+  const team = await live({ desk: { run: "./agent.mjs" } }, { clients }, files, [], { KIM: "leaked", LEE: "real" });
+  team.write(".env", "KIM=fresh\nLEE=edited\n");
+  const { changes, warnings } = (await team.run("reload", "--json")).json;
+  expect(changes).toEqual([{ agent: "desk", parts: ["clients"] }]);
+  expect(warnings).toEqual([expect.stringMatching(/^LEE has changed in \.env/)]);
+  expect((await team.run("status")).stderr).toContain(warnings[0]);
+  const answers = await Promise.all(["leaked", "fresh", "real", "edited"].map((token) => team.ask("hi", token)));
+  expect(answers.map((answer) => answer.includes('"status":401'))).toEqual([true, false, false, true]);
+});

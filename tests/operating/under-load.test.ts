@@ -116,7 +116,18 @@ test("reloads under steady load refuse no request, repeat no model call and miss
   const calls = provider.requests.map(jobOf);
   expect([calls.length, new Set(calls).size, provider.aborted]).toEqual([2 * jobs, 2 * jobs, 0]);
   const ticks = readFileSync(join(team.dir, "ticks"), "utf8").trim().split("\n").map(Date.parse).sort();
-  expect(ticks).toEqual(ticks.map((_, index) => ticks[0]! + index * 1000));
+  expect(new Set(ticks).size).toBe(ticks.length);
+  // A machine that stalls skips times, and says so. A reload that counted as downtime would give another cause.
+  const stalls = readFileSync(join(team.dir, ".a2a-team/agents/desk/agent.log"), "utf8")
+    .split("\n")
+    .flatMap((line) => (line.includes('"cause":"stalled"') ? JSON.parse(line) : []));
+  const times = Array.from({ length: (ticks.at(-1)! - ticks[0]!) / 1000 }, (_, index) => ticks[0]! + index * 1000);
+  const skipped = times.filter((time) => !ticks.includes(time));
+  const isInStall = (time: number) =>
+    stalls.some(({ from, before }) => Date.parse(from) <= time && time < Date.parse(before));
+  expect(skipped.filter((time) => !isInStall(time))).toEqual([]);
   if (process.env.CASES)
-    console.log(`${RELOADS} reloads, ${answers.length} requests, ${calls.length} model calls, ${ticks.length} ticks`);
+    console.log(
+      `${RELOADS} reloads, ${answers.length} requests, ${calls.length} model calls, ${ticks.length} ticks, ${skipped.length} skipped`,
+    );
 });

@@ -2,13 +2,13 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { quotaFor } from "../../src/config/quotas.ts";
-import { sinceOf } from "../../src/core/task/usage.ts";
+import { sinceOf, spanOf } from "../../src/core/task/usage.ts";
 import type { Agent } from "../../src/index.ts";
 import { openStore } from "../../src/store/open.ts";
 import { adviceOn } from "../../src/team/advice/advise.ts";
 import { loadTeam } from "../../src/team/load.ts";
-import { listRuns, type RunQuery, rateRun } from "../../src/team/runs/runs.ts";
-import { usageOf } from "../../src/team/runs/usage.ts";
+import { listRuns, type RunQuery, rateRun, readRun } from "../../src/team/runs/runs.ts";
+import { requirePerson, usageOf } from "../../src/team/runs/usage.ts";
 import { copyTeamStores } from "../../src/team/state/store-copy.ts";
 import { testTeam } from "../../src/testing.ts";
 import { noPostgres, servers, uniqueName } from "../scale/backends.ts";
@@ -72,6 +72,9 @@ describe.for(["sqlite", "postgres"])("on %s", (kind) => {
       expect(await usageOf(stored, { by: "day", person: FORMULA })).toMatchObject([{ runs: 1, ...nothing }]);
       expect(await usageOf(stored, { by: "person", since: Date.now() + 86_400_000 })).toEqual([]);
 
+      expect(await usageOf(stored, { by: "person", until: Date.now() - 2 * 86_400_000 })).toEqual([]);
+      expect(await usageOf(stored, { by: "person", ...spanOf({ until: today() }) })).toEqual(before[0]);
+
       await rateRun(stored, runs[1]!, { rating: "up" });
       await rateRun(stored, runs[1]!, { rating: "down", note: "Too short" }, "alice");
       await expect(rateRun(stored, runs[4]!, { rating: "up" }, "alice")).rejects.toMatchObject({
@@ -96,6 +99,7 @@ describe.for(["sqlite", "postgres"])("on %s", (kind) => {
       expect(await found({ state: "failed" })).toEqual([]);
       const [, fourth] = await listRuns(stored, { limit: 2 });
       expect(await found({ since: fourth!.row.createdAt })).toEqual([4, 3]);
+      expect(await found({ until: fourth!.row.createdAt })).toEqual([3, 2, 1, 0]);
 
       const advice = await adviceOn(stored, await listRuns(stored, { limit: 10 }), { reload: async () => stored });
       expect(advice.notes).toMatchObject([
@@ -106,6 +110,15 @@ describe.for(["sqlite", "postgres"])("on %s", (kind) => {
       ]);
 
       await team.stop();
+      const [writing, front] = [stored.agents.get("writer")!, stored.agents.get("desk")!];
+      for (const hidden of [[["desk", { ...front, expose: false }] as const], []]) {
+        const agents = new Map([["writer", { ...writing, expose: true }], ...hidden]);
+        const changed = { ...stored, agents, settings: { ...stored.settings, clients: {} } };
+        expect(await usageOf(changed, { by: "agent" })).toEqual(before[1]);
+        expect(await listRuns(changed, { limit: 10 })).toHaveLength(5);
+        expect((await readRun(changed, runs[0]!)).agent).toBe("desk");
+        await requirePerson(changed, "alice");
+      }
       const tasks = await openStore({ team: stored.settings.name, name: "desk", stateDir: stored.stateDir, store });
       onTestFinished(() => tasks.close());
       expect(await tasks.prune({ count: 0 })).toBe(5);
@@ -118,12 +131,14 @@ describe.for(["sqlite", "postgres"])("on %s", (kind) => {
 test("the commands name the person and the cost, keep a name as text in a sheet, and refuse bad input", async () => {
   const { dir, runs } = await office();
   expect((await cli(dir, ["rate", runs[1]!, "down", "--note", "Too short"])).code).toBe(0);
-  const [listed, shown, stats, sheet, stranger] = await Promise.all([
+  const [listed, shown, stats, sheet, stranger, apart, timed] = await Promise.all([
     cli(dir, ["runs", "--person", "alice", "--since", today(), "--rated", "down", "--json"]),
     cli(dir, ["show", runs[1]!]),
     cli(dir, ["runs", "--stats", "--json"]),
     cli(dir, ["usage", "--csv"]),
     cli(dir, ["usage", "--person", "alcie"]),
+    cli(dir, ["runs", "--person", FORMULA.normalize("NFD")]),
+    cli(dir, ["usage", "--since", "2026-12-01T00:00+09:00"]),
   ]);
   expect(listed.json).toMatchObject([{ run: runs[1], person: "alice", rating: { rating: "down", note: "Too short" } }]);
   expect(listed.json[0].costUsd).toBeGreaterThan(0);
@@ -137,6 +152,8 @@ test("the commands name the person and the cost, keep a name as text in a sheet,
   });
   expect(sheet.stdout.split("\n")[2]).toBe(`"'=HYPERLINK(""x""), 지수",1,0,0,0,0,0,0`);
   expect(stranger.stderr).toMatch(/person_unknown[\s\S]*Did you mean "alice"/);
+  expect(apart.stderr).toContain("looks the same");
+  expect([stranger.code, timed.code, timed.stderr]).toEqual([2, 2, expect.stringContaining("whole days of UTC")]);
 });
 
 test("a date is a real day of UTC, or a time", () => {
@@ -144,6 +161,9 @@ test("a date is a real day of UTC, or a time", () => {
   expect(sinceOf("2026-03-01T09:00+09:00")).toBe(Date.UTC(2026, 2, 1));
   for (const text of ["2026-02-30", "2026-13-01", "1", "", "yesterday", "03/01/2026", "2026-03-01T25:00"])
     expect(() => sinceOf(text), text).toThrow("is not a date");
+  const day = { since: Date.UTC(2026, 10, 30), until: Date.UTC(2026, 11, 1) - 1 };
+  expect(spanOf({ since: "2026-11-30", until: "2026-11-30" })).toEqual(day);
+  expect(() => spanOf({ since: "2026-12-01", until: "2026-11-30" })).toThrow("is before --since");
 });
 
 test("each person of an OIDC client has its quota, and no one else", () => {

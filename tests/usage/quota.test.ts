@@ -2,13 +2,14 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { periodOf } from "../../src/core/task/quota.ts";
-import type { Agent } from "../../src/index.ts";
+import { type Agent, embedTeam } from "../../src/index.ts";
 import { openSpending } from "../../src/store/spending/open.ts";
 import { loadTeam } from "../../src/team/load.ts";
 import { quotaOf, usageOf } from "../../src/team/runs/usage.ts";
 import { testTeam } from "../../src/testing.ts";
 import { noPostgres, servers, uniqueName } from "../scale/backends.ts";
 import { running } from "../support/cli.ts";
+import { issuer } from "../support/issuer.ts";
 import { type ModelServer, modelServer } from "../support/model-server.ts";
 import { folder, freePorts, rpc, teamFile, userMessage } from "../support/teams.ts";
 
@@ -107,6 +108,64 @@ test("a quota that is added later counts what was spent, and every door then ans
   const own = await (await fetch(`${url}/quota`, { headers: as(ALICE) })).json();
   expect(own).toMatchObject({ quota: { costUsd: 0.0005, spentUsd: billOf(provider), leftUsd: 0 } });
   expect(provider.requests).toHaveLength(1);
+});
+
+test("one quota holds through MCP and a trigger, and each person of an OIDC client has their own", async () => {
+  const provider = await modelServer(() => words(400));
+  const { oidc, bearer } = await issuer();
+  const { team, stored } = await office({
+    model: provider.model,
+    clients: { staff: { oidc, quota: { cost_usd: 0.0005, per: "month" } } },
+    triggers: { monthly: { cron: "0 0 1 * *", as: "staff/김", text: words(50) } },
+  });
+  const now = new Date();
+  await team.advance(`${Date.UTC(now.getUTCFullYear(), now.getUTCMonth() + 1, 2) - now.getTime()}ms`);
+  const spent = billOf(provider);
+  expect(spent).toBeGreaterThan(0);
+  async function mcp(sub: string, text: string): Promise<string> {
+    const response = await fetch(`${team.url()}/mcp`, {
+      method: "POST",
+      headers: {
+        ...(await bearer({ sub })),
+        "content-type": "application/json",
+        accept: "application/json, text/event-stream",
+      },
+      body: JSON.stringify({
+        jsonrpc: "2.0",
+        id: 1,
+        method: "tools/call",
+        params: { name: "ask", arguments: { text } },
+      }),
+    });
+    return response.text();
+  }
+  expect(await mcp("김", words(50))).toMatch(/staff\/김's quota.*quota_exceeded.*"isError":true/s);
+  expect(billOf(provider)).toBe(spent);
+  await mcp("이", "one");
+  expect(provider.requests).toHaveLength(2);
+  const rows = await usageOf(await stored(), { by: "person" });
+  expect(Object.fromEntries(rows.map(({ key, modelCalls }) => [key, modelCalls]))).toEqual({
+    "staff/김": 1,
+    "staff/이": 1,
+  });
+  for (const { costUsd } of rows) expect(costUsd).toBeLessThanOrEqual(0.0005);
+});
+
+test("under `embedTeam` a client's quota holds, and a signed-in person of that name neither has nor spends it", async () => {
+  const provider = await modelServer(() => words(400));
+  const settings = { model: provider.model, clients: clientsWith(0.001) };
+  const dir = folder({ "team.yaml": teamFile({ writer: { run: "./none.js" } }, settings) });
+  const team = embedTeam(join(dir, "team.yaml"), { agents: { writer } });
+  onTestFinished(() => team.stop());
+  const handler = team.handler({ identify: ({ headers }) => headers.get("x-user") ?? undefined });
+  const statuses: number[] = [];
+  for (const headers of [{ "x-user": "alice" }, as(ALICE), as(ALICE), { "x-user": "alice" }]) {
+    const body = JSON.stringify({ model: "writer", messages: [{ role: "user", content: "go" }] });
+    statuses.push(
+      (await handler(new Request("http://127.0.0.1/v1/chat/completions", { method: "POST", headers, body }))).status,
+    );
+  }
+  expect(statuses).toEqual([200, 200, 429, 200]);
 });
 
 test("a model with no known price is refused in the file, and at a call that the file does not show", async () => {

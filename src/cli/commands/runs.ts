@@ -1,4 +1,4 @@
-import { sinceOf } from "../../core/task/usage.ts";
+import { spanOf } from "../../core/task/usage.ts";
 import { listedRun, listRuns, type RunQuery } from "../../team/runs/runs.ts";
 import { requirePerson } from "../../team/runs/usage.ts";
 import { openTeam } from "../open-team.ts";
@@ -7,23 +7,24 @@ import { costText } from "../result-text.ts";
 import { printStats } from "../run-stats.ts";
 import { oneLine, printJson, printTable, tell } from "../terminal.ts";
 
-interface RunsOptions extends TeamOption, Omit<RunQuery, "since"> {
+interface RunsOptions extends TeamOption, Omit<RunQuery, "since" | "until"> {
   since?: string;
+  until?: string;
   stats?: boolean;
   json?: boolean;
 }
 
-export async function runs({ team: file, json, stats, limit, ...filters }: RunsOptions): Promise<void> {
-  const since = filters.since === undefined ? undefined : sinceOf(filters.since);
+export async function runs({ team: file, json, stats, limit, since, until, ...given }: RunsOptions): Promise<void> {
+  const filters = { ...given, ...spanOf({ since, until }) };
   const team = await openTeam(file, { needs: ([key]) => key === "store" });
   if (filters.person !== undefined) await requirePerson(team, filters.person);
-  const listed = await listRuns(team, { ...filters, since, limit: limit + 1 });
+  const listed = await listRuns(team, { ...filters, limit: limit + 1 });
   const stored = listed.slice(0, limit);
-  if (stats) return printStats(stored, json);
+  if (stats) return printStats(stored, team.settings.currency, json);
   const found = stored.map(listedRun);
   if (json) return printJson(found, 2);
   if (found.length === 0) {
-    const isFiltered = Object.keys(filters).length > 0;
+    const isFiltered = Object.values(filters).some((value) => value !== undefined);
     return tell(`No runs found.${isFiltered ? "" : ' Start one with: a2a-team ask "..."'}`);
   }
   const localTime = (iso: string): string => new Date(iso).toLocaleString("sv").slice(0, 16);

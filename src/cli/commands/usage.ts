@@ -1,6 +1,7 @@
 import type { TeamFile } from "../../config/team-file.ts";
+import { TeamError } from "../../core/errors.ts";
 import type { QuotaState } from "../../core/task/quota.ts";
-import { type Grouping, NO_USAGE, sinceOf, type UsageRow } from "../../core/task/usage.ts";
+import { type Grouping, NO_USAGE, spanOf, type UsageRow } from "../../core/task/usage.ts";
 import { quotasFor, requirePerson, usageOf } from "../../team/runs/usage.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
@@ -10,6 +11,7 @@ import { oneLine, print, printJson, printTable, tell, warn } from "../terminal.t
 interface UsageOptions extends TeamOption {
   by: Grouping;
   since?: string;
+  until?: string;
   person?: string;
   json?: boolean;
   csv?: boolean;
@@ -47,10 +49,12 @@ function printRows(
 }
 
 export async function usage({ team: file, by, person, json, csv, ...options }: UsageOptions): Promise<void> {
-  const since = options.since === undefined ? undefined : sinceOf(options.since);
+  const span = spanOf(options);
+  if ([options.since, options.until].some((date) => date?.includes("T")))
+    throw new TeamError("invalid_params", "Usage is kept by whole days of UTC.", { hint: "Give a date with no time." });
   const team = await openTeam(file, { needs: ([key]) => key === "store" });
   if (person !== undefined) await requirePerson(team, person);
-  const found = await usageOf(team, { by, since, person });
+  const found = await usageOf(team, { by, person, ...span });
   const unpriced = found.reduce((sum, row) => sum + row.unpricedCalls, 0);
   if (unpriced > 0) warn(`The cost lacks ${unpriced} of the calls, whose model had no known price.`);
   if (csv) return printCsv(found, by);

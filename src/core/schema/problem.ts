@@ -23,6 +23,9 @@ function distance(a: string, b: string): number {
 
 /** Names the nearest valid name if one is near, and otherwise all of them. */
 export function suggest(wrong: string, valid: readonly string[]): string {
+  // A Korean name that is copied from a file's name on a Mac comes apart into its letters, and looks no different.
+  const twin = valid.find((name) => name !== wrong && name.normalize() === wrong.normalize());
+  if (twin) return `"${twin}" looks the same, but is written with other Unicode characters. Copy it from here.`;
   const away = (name: string): number => distance(wrong.toLowerCase(), name.toLowerCase());
   const [nearest] = [...valid].sort((a, b) => away(a) - away(b));
   if (nearest !== undefined && away(nearest) <= Math.max(2, wrong.length / 2)) return `Did you mean "${nearest}"?`;

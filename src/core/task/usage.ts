@@ -7,10 +7,15 @@ export const DAY_MS = 86_400_000;
 export const GROUPINGS = ["person", "agent", "model", "day"] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
-export interface UsageQuery {
-  by: Grouping;
-  /** From the start of the day that holds this time. */
+/** Times in milliseconds, both of which are within it. */
+export interface Span {
   since?: number | undefined;
+  until?: number | undefined;
+}
+
+/** It counts the whole of each day that the span touches. */
+export interface UsageQuery extends Span {
+  by: Grouping;
   person?: string | undefined;
 }
 
@@ -33,6 +38,11 @@ export function dayOf(time: number): number {
   return Math.floor(time / DAY_MS);
 }
 
+/** The first day and the last. */
+export function daysOf({ since = 0, until = Date.UTC(9999, 0) }: Span): [number, number] {
+  return [dayOf(since), dayOf(until)];
+}
+
 export function dateOf(day: number): string {
   return new Date(day * DAY_MS).toISOString().slice(0, 10);
 }
@@ -51,5 +61,16 @@ export function sinceOf(text: string): number {
   if (!Number.isNaN(since) && dateOf(dayOf(Date.parse(date))) === date) return since;
   throw new TeamError("invalid_params", `"${text.slice(0, 40)}" is not a date.`, {
     hint: `Give the year, month and day, such as ${dateOf(dayOf(Date.now()))}.`,
+  });
+}
+
+/** From `--since` and `--until`. A date is the whole of its day. */
+export function spanOf(given: { since?: string | undefined; until?: string | undefined }): Span {
+  const since = given.since === undefined ? undefined : sinceOf(given.since);
+  const until =
+    given.until === undefined ? undefined : sinceOf(given.until) + (given.until.includes("T") ? 0 : DAY_MS - 1);
+  if (since === undefined || until === undefined || since <= until) return { since, until };
+  throw new TeamError("invalid_params", `--until ${given.until} is before --since ${given.since}.`, {
+    hint: "Give the first day to --since, and the last to --until.",
   });
 }

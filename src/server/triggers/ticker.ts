@@ -80,13 +80,21 @@ export class Ticker implements Schedule {
       const last = await receipts.lastTick(trigger);
       if (last >= this.#dueAt) this.#dueAt = this.#next(last);
       if (this.#dueAt > clock.now()) break;
-      if (Date.now() - this.#upAt > DOWN_MS) this.#dueAt = latestTime(this.#next, this.#dueAt, clock.now());
+      if (Date.now() - this.#upAt > DOWN_MS) this.#skipTo(latestTime(this.#next, this.#dueAt, clock.now()));
       await submitTick(this.#services, trigger, new Date(this.#dueAt).toISOString());
       this.#dueAt = this.#next(this.#dueAt);
       this.#upAt = Date.now();
     }
     this.#upAt = Date.now();
     this.#obstacle = undefined;
+  }
+
+  #skipTo(latest: number): void {
+    if (latest === this.#dueAt) return;
+    const [from, before] = [this.#dueAt, latest].map((time) => new Date(time).toISOString());
+    const facts = { trigger: this.#trigger.name, from, before, cause: this.#upAt ? "stalled" : "down" };
+    this.#services.logger("warn", "A trigger has missed several times, and fires only for the latest.", facts);
+    this.#dueAt = latest;
   }
 
   #failed(error: unknown): void {

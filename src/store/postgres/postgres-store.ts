@@ -56,6 +56,15 @@ export class PostgresStore implements Store {
     return new PostgresStore(await Database.open(url, schemaName(team, agent), readOnly ? undefined : MIGRATIONS));
   }
 
+  /** Those whose tasks this role may read. A schema's name does not hold a long name, so such an agent must be `known`. */
+  static async agents(url: string, team: string, known: readonly string[]): Promise<string[]> {
+    const db = await Database.open(url, schemaName(team));
+    const sql = "SELECT table_schema AS name FROM information_schema.tables WHERE table_name = 'tasks'";
+    const schemas = (await db.query<{ name: string }>(sql).finally(() => db.close())).map(({ name }) => name);
+    const names = new Set([...known, ...schemas.map((name) => name.slice(name.lastIndexOf(":") + 1))]);
+    return [...names].filter((name) => schemas.includes(schemaName(team, name)));
+  }
+
   async create(commit: Commit): Promise<TaskRow | undefined> {
     if (await this.#writes.create([commit])) return undefined;
     const { owner, messageId, retryOf } = commit.row;

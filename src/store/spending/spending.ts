@@ -3,7 +3,7 @@
  * keeps. It holds names and figures and nobody's text, and is never pruned. The SQL is the same for either database.
  */
 
-import { DAY_MS, dateOf, dayOf, type NO_USAGE, type UsageQuery, type UsageRow } from "../../core/task/usage.ts";
+import { DAY_MS, dateOf, dayOf, daysOf, type NO_USAGE, type UsageQuery, type UsageRow } from "../../core/task/usage.ts";
 import { fromText, toText } from "../text.ts";
 
 type Value = string | number | null;
@@ -91,14 +91,14 @@ export class Spending {
    * A key may have two rows: its settled calls, and its reservations that were cut off. `runs` counts only what calls
    * reveal: the runs that used a model, and those that reached an agent from another. `RunTable` counts the rest.
    */
-  async totals({ by, since = 0, person }: UsageQuery): Promise<UsageRow[]> {
+  async totals({ by, person, ...span }: UsageQuery): Promise<UsageRow[]> {
     const { schema } = this.#db;
     const runs = by === "agent" || by === "model" ? `sum("${by}Runs")` : "0";
-    const filter = `day >= $1 ${person === undefined ? "" : "AND person = $3"}`;
+    const filter = `day BETWEEN $1 AND $2 ${person === undefined ? "" : "AND person = $4"}`;
     const select = `SELECT ${by} AS key, ${runs} AS runs, ${SPENT.map((name) => `sum("${name}") AS "${name}"`).join(", ")}`;
     const sql = `${select} FROM ${schema}.totals WHERE ${filter} GROUP BY 1
-      UNION ALL ${select} FROM ${schema}.calls WHERE open = 1 AND at < $2 AND ${filter} GROUP BY 1`;
-    const values = [dayOf(since), Date.now() - CUT_OFF_MS, ...(person === undefined ? [] : [toText(person)])];
+      UNION ALL ${select} FROM ${schema}.calls WHERE open = 1 AND at < $3 AND ${filter} GROUP BY 1`;
+    const values = [...daysOf(span), Date.now() - CUT_OFF_MS, ...(person === undefined ? [] : [toText(person)])];
     const rows = await this.#db.read<UsageRow>(sql, values);
     return rows.map((row) => ({ ...row, key: by === "day" ? dateOf(Number(row.key)) : fromText(row.key) }));
   }

@@ -1,14 +1,14 @@
 /** Stores that no agent runs on: those of evals, what `store copy` has left, and those of agents that are gone. */
 
-import { existsSync, readdirSync } from "node:fs";
-import { join, relative } from "node:path";
+import { readdirSync } from "node:fs";
+import { relative } from "node:path";
 import type { TeamFile } from "../../config/team-file.ts";
 import { isServed } from "../../config/topology.ts";
 import { isEmpty } from "../../core/task/erasure.ts";
 import { ignore } from "../../core/waiting.ts";
 import { type ErasureSteps, personOfRun } from "../../runtime/erasure/eraser.ts";
 import { holdingsOf, type Keeping } from "../../runtime/erasure/holdings.ts";
-import { openStore, type StoreLocation, sqlitePathOf } from "../../store/open.ts";
+import { openStore, type StoreLocation, storedAgents } from "../../store/open.ts";
 import { dataDirOf } from "../agent/agent-context.ts";
 import { openAgent } from "../agent/open-agent.ts";
 import { evalFolders } from "../eval/history.ts";
@@ -25,15 +25,15 @@ export interface Place extends ErasureSteps {
 
 type OnClose = (close: () => Promise<void>) => void;
 
-function locationsOf(team: TeamFile): StoreLocation[] {
+async function locationsOf(team: TeamFile): Promise<StoreLocation[]> {
   const inUse = [...team.agents].flatMap(([name, agent]) => (isServed(agent) && !team.settings.store ? [name] : []));
-  return [team.stateDir, ...evalFolders(team)].flatMap((stateDir) => {
-    const names = existsSync(join(stateDir, "agents")) ? readdirSync(join(stateDir, "agents")) : [];
-    return names
-      .filter((name) => stateDir !== team.stateDir || !inUse.includes(name))
-      .map((name) => ({ team: team.settings.name, name, stateDir }))
-      .filter((location) => existsSync(sqlitePathOf(location)));
-  });
+  const locations: StoreLocation[] = [];
+  for (const stateDir of [team.stateDir, ...evalFolders(team)]) {
+    const place = { team: team.settings.name, stateDir };
+    for (const name of await storedAgents(place))
+      if (stateDir !== team.stateDir || !inUse.includes(name)) locations.push({ ...place, name });
+  }
+  return locations;
 }
 
 async function openIdle(team: TeamFile, location: StoreLocation, onClose: OnClose): Promise<Place> {
@@ -67,6 +67,6 @@ async function openIdle(team: TeamFile, location: StoreLocation, onClose: OnClos
 
 export async function openIdleStores(team: TeamFile, onClose: OnClose): Promise<Place[]> {
   const stores: Place[] = [];
-  for (const location of locationsOf(team)) stores.push(await openIdle(team, location, onClose));
+  for (const location of await locationsOf(team)) stores.push(await openIdle(team, location, onClose));
   return stores;
 }

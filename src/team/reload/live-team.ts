@@ -1,5 +1,7 @@
-import { relative } from "node:path";
+import { join, relative } from "node:path";
+import { readEnvFile } from "../../config/env-file.ts";
 import type { TeamFile } from "../../config/team-file.ts";
+import type { Variables } from "../../config/variables.ts";
 import { type ErrorInfo, errorInfo, messageOf, TeamError } from "../../core/errors.ts";
 import { concurrencyLimit, ignore, sleep } from "../../core/waiting.ts";
 import { loadTeam } from "../load.ts";
@@ -15,6 +17,8 @@ const WATCH_MS = 500;
 /** How the files differ from the running team. With a `mistake` they cannot be read. */
 export interface Drift {
   changes: Change[];
+  /** Edits that no reload can take up. */
+  warnings: string[];
   mistake?: ErrorInfo;
 }
 
@@ -27,6 +31,8 @@ interface Version {
   team: TeamFile;
   fingerprint: Fingerprint;
 }
+
+const envFileOf = ({ dir }: TeamFile): Variables => readEnvFile(join(dir, ".env"));
 
 function keptRunning(error: unknown): TeamError {
   const info = error instanceof TeamError ? errorInfo(error) : { code: "unexpected", message: messageOf(error) };
@@ -41,6 +47,9 @@ export class LiveTeam {
   readonly running: RunningTeam;
   readonly #onChange: (team: TeamFile) => void;
   readonly #inTurn = concurrencyLimit(1);
+  readonly #firstEnvFile: Variables;
+  /** Without what a shell or a service manager has copied from `.env`, which would keep a replaced token alive. */
+  readonly #environment: Variables;
   #version: Version;
   #isStopping = false;
 
@@ -48,26 +57,32 @@ export class LiveTeam {
     prepareCredentials(team);
     // Before any process reads the code, so that an edit in between shows as a change.
     const fingerprint = await fingerprintOf(team);
+    const envFile = envFileOf(team);
     let live: LiveTeam | undefined;
     const onRestart = (agent: string): void => {
       if (live) live.#noteRestart(agent).catch(ignore);
     };
     const running = await startTeam(team, { processes, private: false, resume: true, echo: true, onRestart });
-    live = new LiveTeam(running, { team, fingerprint }, onChange);
+    live = new LiveTeam(running, { team, fingerprint }, envFile, onChange);
     return live;
   }
 
-  private constructor(running: RunningTeam, version: Version, onChange: (team: TeamFile) => void) {
+  private constructor(running: RunningTeam, version: Version, envFile: Variables, onChange: (team: TeamFile) => void) {
     this.running = running;
     this.#version = version;
+    this.#firstEnvFile = envFile;
+    this.#environment = Object.fromEntries(
+      Object.entries(process.env).filter(([name, value]) => value?.trim() !== envFile[name]?.trim()),
+    );
     this.#onChange = onChange;
   }
 
   async drift(): Promise<Drift> {
     try {
-      return { changes: changesBetween(this.#version.fingerprint, (await this.#read()).fingerprint) };
+      const { fingerprint, warnings } = await this.#read();
+      return { changes: changesBetween(this.#version.fingerprint, fingerprint), warnings };
     } catch (error) {
-      return { changes: [], mistake: errorInfo(keptRunning(error)) };
+      return { changes: [], warnings: [], mistake: errorInfo(keptRunning(error)) };
     }
   }
 
@@ -87,9 +102,12 @@ export class LiveTeam {
 
   /** Reloads once the files have changed and stand still, so that half of a save is not taken up. A mistake is told once. */
   async watch(listener: { onReload(reloaded: Reloaded): void; onMistake(error: unknown): void }): Promise<void> {
-    let tried = JSON.stringify(this.#version.fingerprint);
+    let tried = JSON.stringify([this.#version.fingerprint, []]);
     for (let last = tried; !this.#isStopping; await sleep(WATCH_MS)) {
-      const seen = await this.#read().then(({ fingerprint }) => JSON.stringify(fingerprint), messageOf);
+      const seen = await this.#read().then(
+        ({ fingerprint, warnings }) => JSON.stringify([fingerprint, warnings]),
+        messageOf,
+      );
       if (seen === last && seen !== tried && !this.#isStopping) {
         tried = seen;
         await this.reload().then(listener.onReload, listener.onMistake);
@@ -111,22 +129,31 @@ export class LiveTeam {
   }
 
   /** Variables come from this process's environment, and not from that of the command which asks. */
-  async #read(isToRun = false): Promise<Version> {
+  async #read(isToRun = false): Promise<Version & Pick<Reloaded, "warnings">> {
     const { path, stateDir } = this.#version.team;
-    const team = { ...(await loadTeam(relative(".", path))), stateDir };
+    const team = { ...(await loadTeam(relative(".", path), { environment: this.#environment })), stateDir };
     if (isToRun) prepareCredentials(team);
-    return { team, fingerprint: await fingerprintOf(team) };
+    const warnings = Object.entries(envFileOf(team))
+      .filter(
+        ([name, value]) =>
+          value !== this.#firstEnvFile[name] && (value || undefined) !== (team.variables[name] || undefined),
+      )
+      .map(
+        ([name]) =>
+          `${name} has changed in .env, but the team keeps the value that \`up\` got from its environment. Unset it there, and restart the team.`,
+      );
+    return { team, fingerprint: await fingerprintOf(team), warnings };
   }
 
   async #replace(all: boolean): Promise<Version & Pick<Reloaded, "warnings">> {
     const next = await this.#read(true);
     const changed = changesBetween(this.#version.fingerprint, next.fingerprint).map(({ agent }) => agent);
-    if (changed.length === 0 && !all) return { ...next, warnings: [] };
+    if (changed.length === 0 && !all) return next;
     if (!(this.running instanceof TeamProcesses)) {
       throw restartNeeded("A reload replaces processes, and this team runs with --single-process.");
     }
     requireReloadable(this.#version.team, next.team);
-    const warnings = [...next.team.warnings, ...(await consequencesOf(this.#version.team, next.team))];
+    const warnings = [...next.warnings, ...next.team.warnings, ...(await consequencesOf(this.#version.team, next.team))];
     await this.running.replace(next.team, all ? Object.keys(next.fingerprint) : changed);
     return { ...next, warnings };
   }

@@ -13,7 +13,7 @@ import { RemoteTask } from "../../core/task/remote-task.ts";
 import { type RunResult, resultOf } from "../../core/task/result.ts";
 import type { StreamResponse } from "../../core/task/wire.ts";
 import { ignore } from "../../core/waiting.ts";
-import { openStore } from "../../store/open.ts";
+import { openStore, storedAgents } from "../../store/open.ts";
 import { putRating, ratingOf } from "../../store/ratings.ts";
 import { type RunFilter, runsOf } from "../../store/runs.ts";
 import { matcher } from "../../store/search.ts";
@@ -28,7 +28,7 @@ export interface StoredRun {
   rating: Rating | null;
 }
 
-export interface RunQuery extends Pick<RunFilter, "state" | "since" | "before" | "rated"> {
+export interface RunQuery extends Pick<RunFilter, "state" | "since" | "until" | "before" | "rated"> {
   limit: number;
   person?: string | undefined;
   basis?: Basis | undefined;
@@ -45,24 +45,30 @@ export interface ListedRun extends RunResult {
   rating: Rating | null;
 }
 
-/** Opens the store of each agent at which runs begin, in turn. */
-export async function eachLog<T>(team: TeamFile, read: (log: TaskLog, agent: string) => Promise<T[]>): Promise<T[]> {
-  const found: T[] = [];
-  for (const [name, agent] of team.agents) {
-    if (!beginsRuns(team, name)) continue;
-    const store = await openStore(storeLocationOf(team, name));
-    try {
-      const log = new TaskLog(store, {
-        agent: name,
-        redact: redactor([]),
-        logger: ignore,
-        soFar: roleOf(agent)?.soFar,
-      });
-      found.push(...(await read(log, name)));
-    } finally {
-      await store.close();
+/** Opens in turn the store of each agent at which runs begin, and then of each at which they once did. */
+async function* runLogs(team: TeamFile): AsyncGenerator<{ log: TaskLog; agent: string }> {
+  async function* open(names: readonly string[], ifUsed: boolean): ReturnType<typeof runLogs> {
+    for (const agent of names) {
+      const store = await openStore(storeLocationOf(team, agent));
+      try {
+        if (ifUsed && (await store.runs.count("day", {})).length === 0) continue;
+        const soFar = roleOf(team.agents.get(agent) ?? {})?.soFar;
+        yield { log: new TaskLog(store, { agent, redact: redactor([]), logger: ignore, soFar }), agent };
+      } finally {
+        await store.close();
+      }
     }
   }
+  const names = [...team.agents.keys()];
+  const current = names.filter((name) => beginsRuns(team, name));
+  yield* open(current, false);
+  const others = (await storedAgents(storeLocationOf(team, team.entry), names)).filter((name) => !current.includes(name));
+  yield* open(others, true);
+}
+
+export async function eachLog<T>(team: TeamFile, read: (log: TaskLog, agent: string) => Promise<T[]>): Promise<T[]> {
+  const found: T[] = [];
+  for await (const { log, agent } of runLogs(team)) found.push(...(await read(log, agent)));
   return found;
 }
 
@@ -114,11 +120,10 @@ export async function withRun<T>(
   id: string,
   read: (log: TaskLog, agent: string, row: TaskRow) => Promise<T>,
 ): Promise<T> {
-  const found = await eachLog(team, async (log, agent) => {
+  for await (const { log, agent } of runLogs(team)) {
     const row = await log.store.get(id);
-    return row && isClient(row.owner) ? [await read(log, agent, row)] : [];
-  });
-  if (found.length > 0) return found[0] as T;
+    if (row && isClient(row.owner)) return await read(log, agent, row);
+  }
   throw new TeamError("run_not_found", `There is no run ${id}.`, { hint: "`a2a-team runs` lists them." });
 }
 

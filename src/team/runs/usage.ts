@@ -7,7 +7,7 @@ import { TeamError } from "../../core/errors.ts";
 import { suggest } from "../../core/schema/problem.ts";
 import { clientOwner, personOf } from "../../core/task/owner.ts";
 import { periodOf, type QuotaState, quotaState } from "../../core/task/quota.ts";
-import { dateOf, dayOf, NO_USAGE, roundedUsd, type UsageQuery, type UsageRow } from "../../core/task/usage.ts";
+import { dateOf, NO_USAGE, roundedUsd, type UsageQuery, type UsageRow } from "../../core/task/usage.ts";
 import { enterPast } from "../../store/spending/entries.ts";
 import { openSpending } from "../../store/spending/open.ts";
 import type { Spending } from "../../store/spending/spending.ts";
@@ -33,9 +33,12 @@ export function enterPastSpending(team: TeamFile): Promise<void> {
 }
 
 /** Each agent counts the runs that begin at it, whether or not they call a model. */
-function runCounts(team: TeamFile, { by, since = 0, person }: UsageQuery): Promise<UsageRow[]> {
+function runCounts(team: TeamFile, { by, person, ...span }: UsageQuery): Promise<UsageRow[]> {
   return eachLog(team, async ({ store }, agent) => {
-    const counts = await store.runs.count(by === "day" ? by : "owner", dayOf(since), person && clientOwner(person));
+    const counts = await store.runs.count(by === "day" ? by : "owner", {
+      ...span,
+      owner: person && clientOwner(person),
+    });
     const named = (key: string): string =>
       by === "day" ? dateOf(Number(key)) : by === "agent" ? agent : personOf(key);
     return counts.map(({ key, runs }) => ({ key: named(key), ...NO_USAGE, runs }));
