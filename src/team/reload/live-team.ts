@@ -153,7 +153,11 @@ export class LiveTeam {
       throw restartNeeded("A reload replaces processes, and this team runs with --single-process.");
     }
     requireReloadable(this.#version.team, next.team);
-    const warnings = [...next.warnings, ...next.team.warnings, ...(await consequencesOf(this.#version.team, next.team))];
+    const warnings = [
+      ...next.warnings,
+      ...next.team.warnings,
+      ...(await consequencesOf(this.#version.team, next.team)),
+    ];
     await this.running.replace(next.team, all ? Object.keys(next.fingerprint) : changed);
     return { ...next, warnings };
   }

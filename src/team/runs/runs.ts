@@ -62,7 +62,9 @@ async function* runLogs(team: TeamFile): AsyncGenerator<{ log: TaskLog; agent: s
   const names = [...team.agents.keys()];
   const current = names.filter((name) => beginsRuns(team, name));
   yield* open(current, false);
-  const others = (await storedAgents(storeLocationOf(team, team.entry), names)).filter((name) => !current.includes(name));
+  const others = (await storedAgents(storeLocationOf(team, team.entry), names)).filter(
+    (name) => !current.includes(name),
+  );
   yield* open(others, true);
 }
 
