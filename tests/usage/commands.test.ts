@@ -80,6 +80,7 @@ describe.for(["sqlite", "postgres"])("on %s", (kind) => {
       await expect(rateRun(stored, runs[4]!, { rating: "up" }, "alice")).rejects.toMatchObject({
         code: "run_not_found",
       });
+      await expect(rateRun(stored, "missing", { rating: "up" }, "alice")).rejects.toThrow("alice has no run missing.");
       const put = async (run: string, body: object) => {
         const headers = { authorization: "Bearer alice-token-0123456789", "content-type": "application/json" };
         const request = { method: "PUT", headers, body: JSON.stringify(body) };

@@ -1,5 +1,6 @@
 /** A run's steps and model calls at every agent. They are read from the stores: A2A does not carry them. */
 
+import { anonymousOf } from "../../config/access-settings.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { isServed } from "../../config/topology.ts";
 import { clientNameOf } from "../../config/triggers.ts";
@@ -41,7 +42,7 @@ const SEAL = /\[secret [\da-f]{16}\]/g;
 
 /** Whoever names no client has the state folder and the team file, and so all that an admin has. */
 export function isAdmin({ settings }: TeamFile, person: string | undefined): boolean {
-  if (person === undefined || (person === "local" && !settings.clients)) return true;
+  if (person === undefined || (person === "local" && anonymousOf(settings) === "local")) return true;
   return settings.clients?.[clientNameOf(person)]?.admin === true;
 }
 

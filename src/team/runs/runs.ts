@@ -17,7 +17,7 @@ import { openStore, storedAgents } from "../../store/open.ts";
 import { putRating, ratingOf } from "../../store/ratings.ts";
 import { type RunFilter, runsOf } from "../../store/runs.ts";
 import { matcher } from "../../store/search.ts";
-import type { Records, TaskRow } from "../../store/store.ts";
+import type { TaskRow } from "../../store/store.ts";
 import { TaskLog } from "../../store/task-log.ts";
 import { roleOf, storeLocationOf } from "../load.ts";
 
@@ -117,16 +117,21 @@ export function listedRun({ row, task, rating }: StoredRun): ListedRun {
   };
 }
 
+/** To `person`, another's run does not exist. */
 export async function withRun<T>(
   team: TeamFile,
   id: string,
   read: (log: TaskLog, agent: string, row: TaskRow) => Promise<T>,
+  person?: string,
 ): Promise<T> {
   for await (const { log, agent } of runLogs(team)) {
     const row = await log.store.get(id);
-    if (row && isClient(row.owner)) return await read(log, agent, row);
+    const isVisible = row && isClient(row.owner) && (person === undefined || person === personOf(row.owner));
+    if (isVisible) return await read(log, agent, row);
   }
-  throw new TeamError("run_not_found", `There is no run ${id}.`, { hint: "`a2a-team runs` lists them." });
+  throw new TeamError("run_not_found", `${person === undefined ? "There is" : `${person} has`} no run ${id}.`, {
+    hint: "`a2a-team runs` lists them.",
+  });
 }
 
 /** Without `files`, only the names and sizes of the run's files are read. */
@@ -135,26 +140,12 @@ export function readRun(team: TeamFile, id: string, { files = false } = {}): Pro
 }
 
 /** Only the person who asked rates a run. With none named, whoever has the state folder speaks for them. */
-function withRatings<T>(
-  team: TeamFile,
-  id: string,
-  person: string | undefined,
-  use: (records: Records) => Promise<T>,
-): Promise<T> {
-  return withRun(team, id, ({ store }, _agent, { owner }) => {
-    if (person === undefined || person === personOf(owner)) return use(store.records);
-    throw new TeamError("run_not_found", `${person} has no run ${id}.`, {
-      hint: "Only the person who asked rates a run.",
-    });
-  });
-}
-
 export function rateRun(team: TeamFile, id: string, given: unknown, person?: string): Promise<Rating> {
-  return withRatings(team, id, person, (records) => putRating(records, id, given));
+  return withRun(team, id, ({ store }) => putRating(store.records, id, given), person);
 }
 
 export function ratingOfRun(team: TeamFile, id: string, person: string): Promise<Rating | null> {
-  return withRatings(team, id, person, (records) => ratingOf(records, id));
+  return withRun(team, id, ({ store }) => ratingOf(store.records, id), person);
 }
 
 /** What a subscriber from the very start would have been sent. */
