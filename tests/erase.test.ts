@@ -119,6 +119,19 @@ test.for(["SQLite", "Postgres"])(
   },
 );
 
+test.skipIf(noPostgres)("on Postgres, a person also goes from an agent that the team no longer has", async () => {
+  const settings = { clients, name: uniqueName(), store: await services.postgres.database() };
+  const echo: Agent = async (task) => task.input.text;
+  const dir = folder({ "team.yaml": teamFile({ former: own }, settings) });
+  const before = await start(dir, { former: echo });
+  await before.team.ask(MARK, { as: "alice" });
+  await before.team.stop();
+  writeFileSync(join(dir, "team.yaml"), JSON.stringify(teamFile({ present: own }, settings)));
+  expect(await tablesHolding(settings.store)).not.toEqual([]);
+  await (await start(dir, { present: echo })).erase({ person: "alice" });
+  expect(await tablesHolding(settings.store)).toEqual([]);
+});
+
 test("a run takes its retries, the turns that saw it and what it wrote, and leaves the rest", async () => {
   const dir = folder({
     "graph.mjs": `import { MessagesAnnotation, StateGraph } from "@langchain/langgraph";

@@ -26,12 +26,14 @@ export interface Place extends ErasureSteps {
 type OnClose = (close: () => Promise<void>) => void;
 
 async function locationsOf(team: TeamFile): Promise<StoreLocation[]> {
-  const inUse = [...team.agents].flatMap(([name, agent]) => (isServed(agent) && !team.settings.store ? [name] : []));
+  const { name, store } = team.settings;
+  const served = [...team.agents].flatMap(([name, agent]) => (isServed(agent) ? [name] : []));
+  const own = { team: name, stateDir: team.stateDir, store };
+  const left = [...(store ? [team.stateDir] : []), ...evalFolders(team)].map((stateDir) => ({ team: name, stateDir }));
   const locations: StoreLocation[] = [];
-  for (const stateDir of [team.stateDir, ...evalFolders(team)]) {
-    const place = { team: team.settings.name, stateDir };
-    for (const name of await storedAgents(place))
-      if (stateDir !== team.stateDir || !inUse.includes(name)) locations.push({ ...place, name });
+  for (const place of [own, ...left]) {
+    const idle = (await storedAgents(place, served)).filter((agent) => place !== own || !served.includes(agent));
+    locations.push(...idle.map((agent) => ({ ...place, name: agent })));
   }
   return locations;
 }
@@ -43,13 +45,14 @@ async function openIdle(team: TeamFile, location: StoreLocation, onClose: OnClos
   const keeping: Keeping = { store, eraseFromLogs: (tasks) => eraseFromLogs(location, tasks) };
   const role = roleOf(team.agents.get(name) ?? {});
   if (role?.erasable) {
-    const asItWas = { ...team, stateDir, settings: { ...team.settings, store: undefined } };
+    const asItWas = { ...team, stateDir, settings: { ...team.settings, store: location.store } };
     const opened = await openAgent(role, sliceOf(asItWas, name, configuredAddresses(team)), ignore, store);
     onClose(opened.close);
     keeping.erasable = opened.erasable;
   }
   const folder = relative(team.stateDir, dataDirOf(location));
-  const others = role ? [] : readdirSync(dataDirOf(location)).filter((file) => !/^(tasks\.db|agent\.log)/.test(file));
+  const kept = location.store ? ["any documents that it kept"] : readdirSync(dataDirOf(location));
+  const others = role ? [] : kept.filter((file) => !/^(tasks\.db|agent\.log)/.test(file));
   return {
     name: folder,
     warning:
