@@ -59,7 +59,7 @@ function describeNote(entry: TimelineEntry & { type: "note" }, t: Text): Descrip
     case "effect":
       return { icon: StickyNote, tone: QUIET, text: t.effect, detail: shown(data) };
     case "tool":
-      return { icon: Wrench, tone: "font-medium", text: shown(fields.name), detail: shown(fields.input) };
+      return { icon: Wrench, tone: "font-medium", text: shown(fields.name), detail: shown(fields.input ?? "") };
     default:
       return { icon: StickyNote, tone: QUIET, text: kind, detail: shown(data) };
   }

@@ -7,7 +7,7 @@ export interface PastRun {
   key: string;
   conversation: string;
   title: string;
-  state: TaskState;
+  state: TaskState | "waiting";
   createdAt: number;
   /** When its state last changed, which is the order of the agent's list. */
   changedAt: number;
@@ -32,12 +32,12 @@ interface RunFilter {
 }
 
 function pastRunOf(task: WireTask): PastRun {
-  const { title = "", createdAt = 0, durationMs = 0, usage, passage } = extensionOf<TaskData>(task) ?? {};
+  const { title = "", createdAt = 0, durationMs = 0, usage, passage, waiting } = extensionOf<TaskData>(task) ?? {};
   return {
     key: task.id,
     conversation: task.contextId,
     title,
-    state: stateOf(task.status.state) ?? "working",
+    state: waiting ? "waiting" : (stateOf(task.status.state) ?? "working"),
     createdAt: new Date(createdAt).getTime(),
     changedAt: Date.parse(task.status.timestamp ?? ""),
     durationMs,

@@ -38,7 +38,7 @@ export function usePastRuns(current: RunResult | null): PastRuns {
   });
   // The open run's conversation is listed whole, however far back it began.
   const { data: thread } = useQuery({
-    queryKey: ["conversation", current?.conversation, current?.run, current?.state],
+    queryKey: ["conversation", current?.conversation, current?.run, current?.state, !current?.waiting],
     queryFn: ({ signal }) => listRuns({ contextId: current?.conversation, pageSize: 100 }, signal),
     enabled: !!current,
     refetchOnWindowFocus: false,

@@ -5,6 +5,7 @@ export const activity = {
     {
       submitted: "Queued",
       working: "Working",
+      waiting: "Waiting",
       "input-required": "Needs you",
       completed: "Completed",
       failed: "Failed",
@@ -14,6 +15,7 @@ export const activity = {
     {
       submitted: "대기 중",
       working: "진행 중",
+      waiting: "기다리는 중",
       "input-required": "응답 필요",
       completed: "완료",
       failed: "실패",

@@ -23,7 +23,6 @@ export const approvals = {
     (count: number, all: number): string => (count < all ? `The latest ${count} of ${all.toLocaleString("en")}` : ""),
     (count, all) => (count < all ? `${all.toLocaleString("ko")}건 중 최근 ${count}건` : ""),
   ),
-  paused: both("Waiting", "기다리는 중"),
   waits: both(
     {
       sleep: (_name: string): string => "The run is asleep.",

@@ -21,7 +21,7 @@ import { QuestionForm } from "./question-form.tsx";
 import { SourceDialog, Sources } from "./sources.tsx";
 import { Usage } from "./usage.tsx";
 import { Verdicts } from "./verdicts.tsx";
-import { WAITING_LOOK, WaitingNotice } from "./waiting.tsx";
+import { WaitingNotice } from "./waiting.tsx";
 
 export const RESULT_ID = "result";
 
@@ -63,12 +63,14 @@ function Standing({ run, result: { state, waiting, basis, review, files, text } 
   const t = useText();
   const badges = BADGES[language.useValue()];
   const basisLook = basis && BASIS_LOOKS[basis];
+  // Until its end a run has no review of its own, though work in it may have passed one.
+  const isReviewKnown = review !== "none" || (files.length > 0 && isEnded(state));
   return (
     <div className="flex min-h-15 shrink-0 items-center gap-2 border-b py-2 pr-3 pl-5">
       <div role="status" className="flex grow flex-wrap gap-1.5">
-        {waiting ? <Pill look={WAITING_LOOK}>{t.paused}</Pill> : <StatePill state={state} />}
+        <StatePill state={waiting ? "waiting" : state} />
         {basisLook && <Pill look={basisLook}>{badges[basis]}</Pill>}
-        {(review !== "none" || files.length > 0) && <Pill look={REVIEW_LOOKS[review]}>{t.reviews[review]}</Pill>}
+        {isReviewKnown && <Pill look={REVIEW_LOOKS[review]}>{t.reviews[review]}</Pill>}
       </div>
       {!isEnded(state) && (
         <button type="button" className="btn plain btn-sm" disabled={run.sending} onClick={run.cancel}>

@@ -6,7 +6,7 @@ import { useText } from "../language/text.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { ExternalLink } from "../ui/external-link.tsx";
 import { Section } from "../ui/section.tsx";
-import { CitedPage, CitedRows, Computation } from "./cited/cited.tsx";
+import { CitedChange, CitedPage, CitedRows, Computation } from "./cited/cited.tsx";
 
 function nameOf({ file, title, url }: Source): string {
   return String(file ?? title ?? url ?? "");
@@ -59,6 +59,8 @@ export function SourceDialog({ result, index, onClose }: DialogProps): ReactNode
   const quote = String(source.quote ?? "");
   const address = `runs/${result.run}/sources/${index}`;
   const [name, place] = [nameOf(source), placeOf(source, t)];
+  const hasPage = page && !attachment && /\.pdf$/i.test(name);
+  const hasRows = row && source.sha256 && !attachment && /\.(xls[xm]|[ct]sv)$/i.test(name);
   return (
     <Dialog title={name} subtitle={place} onClose={onClose}>
       {quote && !query && (
@@ -73,10 +75,9 @@ export function SourceDialog({ result, index, onClose }: DialogProps): ReactNode
         </p>
       )}
       {query && <Computation query={String(query)} result={quote} />}
-      {page && !attachment && /\.pdf$/i.test(name) && <CitedPage address={address} source={source} alt={place} />}
-      {row && source.sha256 && !attachment && /\.(xls[xm]|[ct]sv)$/i.test(name) && (
-        <CitedRows address={address} row={row} />
-      )}
+      {hasPage && <CitedPage address={address} source={source} alt={place} />}
+      {hasRows && <CitedRows address={address} row={row} />}
+      {!hasPage && !hasRows && source.sha256 && <CitedChange address={address} />}
     </Dialog>
   );
 }

@@ -4,8 +4,6 @@ import type { Waiting } from "../../src/core/task/extension.ts";
 import { useText } from "../language/text.ts";
 import { Moment } from "../ui/moment.tsx";
 
-export const WAITING_LOOK = { icon: Hourglass, tone: "text-info" };
-
 const ICONS = { sleep: Moon, event: Hourglass, approval: UsersRound };
 
 export function WaitingNotice({ waiting: { kind, name = "", until } }: { waiting: Waiting }): ReactNode {

@@ -4,6 +4,7 @@ import {
   CircleDashed,
   CircleX,
   Hand,
+  Hourglass,
   LoaderCircle,
   type LucideIcon,
   ShieldCheck,
@@ -21,9 +22,13 @@ export interface Look {
   tone: string;
 }
 
-const STATE_LOOKS: Record<TaskState, Look> = {
+/** To A2A, a run that waits for a time, an event or a group is `working`. */
+type ShownState = TaskState | "waiting";
+
+const STATE_LOOKS: Record<ShownState, Look> = {
   submitted: { icon: CircleDashed, tone: "text-muted" },
   working: { icon: LoaderCircle, tone: "text-primary" },
+  waiting: { icon: Hourglass, tone: "text-info" },
   "input-required": { icon: Hand, tone: "text-warning" },
   completed: { icon: CircleCheck, tone: "text-success" },
   failed: { icon: CircleX, tone: "text-error" },
@@ -47,11 +52,11 @@ export function Pill({ look: { icon: Icon, tone }, children }: { look: Look; chi
   );
 }
 
-export function StatePill({ state }: { state: TaskState }): ReactNode {
+export function StatePill({ state }: { state: ShownState }): ReactNode {
   return <Pill look={STATE_LOOKS[state]}>{useText().states[state]}</Pill>;
 }
 
-export function StateIcon({ state, className = "" }: { state: TaskState; className?: string }): ReactNode {
+export function StateIcon({ state, className = "" }: { state: ShownState; className?: string }): ReactNode {
   const { icon: Icon, tone } = STATE_LOOKS[state];
   const spin = state === "working" ? "motion-safe:animate-spin" : "";
   return <Icon role="img" aria-label={useText().states[state]} className={`${tone} ${spin} ${className}`} />;

@@ -68,6 +68,14 @@ function innerClients(team: TeamFile, agent: string, { tls, events_from = [] }: 
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
+/** Signing people in is the work of the console, which no slice has. */
+function withoutSignIn(clients: unknown): unknown {
+  if (!isObject(clients)) return clients;
+  const stripped = (client: unknown): unknown =>
+    isObject(client) && isObject(client.oidc) ? { ...client, oidc: { ...client.oidc, sign_in: undefined } } : client;
+  return Object.fromEntries(Object.entries(clients).map(([name, client]) => [name, stripped(client)]));
+}
+
 function writtenTriggers(team: TeamFile, agent: string): Written | undefined {
   const all = isObject(team.written.triggers) ? team.written.triggers : {};
   const own = triggersOf(team, agent).map(({ name }) => [name, all[name]]);
@@ -95,6 +103,7 @@ export function sliceFile(team: TeamFile, name: string, own: AgentSettings, loca
   const admission = own.expose
     ? { clients, anonymous }
     : { clients: innerClients(team, name, own), anonymous: own.events_from?.includes("anyone") ? anonymous : "local" };
+  admission.clients = withoutSignIn(admission.clients);
   const usesTeamModel = !own.model && !own.url;
   const triggers = writtenTriggers(team, name);
   return { ...shared, entry: team.entry, ...(usesTeamModel && { model }), ...admission, triggers, agents, others };

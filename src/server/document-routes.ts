@@ -2,6 +2,7 @@ import type { Documents, ListedDocument } from "../core/agent/define-agent.ts";
 import { TeamError } from "../core/errors.ts";
 import { mediaTypeOf } from "../core/text/media-types.ts";
 import { lackedBy, wordsOf } from "../core/text/word-match.ts";
+import { ignore } from "../core/waiting.ts";
 import type { DocumentPage } from "./console/api.ts";
 import { readBytes } from "./http/body.ts";
 import type { App, HttpContext } from "./http/context.ts";
@@ -55,6 +56,8 @@ export function documentRoutes(app: App, { slice, hooks }: AgentServices): void 
     await documents.add({ name, mediaType: mediaTypeOf(name), bytes: await readBytes(c) }, groups, how);
     return c.json({ name });
   });
+
+  app.post("/operator/documents/index", async (c) => Response.json(await opened(c).documents.index(ignore)));
 
   app.delete("/operator/documents", async (c) => {
     const { documents, name, groups } = opened(c);

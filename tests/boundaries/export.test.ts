@@ -27,8 +27,11 @@ test("a slice holds the agent's own files and key, the names of secrets, and no 
     partner: { url: "http://127.0.0.1:1/", auth: { token: "literal-partner-token" } },
     search: { run: "./worker.mjs", enabled_if: "SEARCH_KEY" },
   };
+  const sign_in = { client_id: "console", client_secret: "console-secret-value" };
+  const oidc = { issuer: "http://127.0.0.1:1", audience: "team", groups_claim: "groups", sign_in };
+  const clients = { alice: { token: "${ALICE:-default-alice-token}" }, staff: { oidc } };
   const dir = folder({
-    "team.yaml": teamFile(agents, { port, clients: { alice: { token: "${ALICE:-default-alice-token}" } } }),
+    "team.yaml": teamFile(agents, { port, clients }),
     ".env": "LEAD_KEY=lead-secret-value\nWORKER_KEY=worker-secret-value\n",
     "src/lead.ts": 'import { peer } from "./peer.js";\nexport default (task: any) => task.call(peer, task.input);',
     "src/peer.ts": 'export const peer = "worker";',
@@ -39,6 +42,10 @@ test("a slice holds the agent's own files and key, the names of secrets, and no 
     ["lead", "worker", "critic"].map((name) => cli(dir, ["export", name, join(out, name)])),
   );
   expect(exported.map(({ code }) => code)).toEqual([0, 0, 0]);
+  for (const name of ["lead", "worker"]) {
+    const written = readFileSync(join(out, name, "team.yaml"), "utf8");
+    expect([written.includes("groups_claim"), written.includes("sign_in")]).toEqual([true, false]);
+  }
   const files = filesIn(join(out, "lead"));
   const everything = Object.values(files).join("\n");
   expect(

@@ -70,6 +70,13 @@ describe.skipIf(noBrowser)("a citation in the console", () => {
     await ask(page, "What may a parcel measure?");
     await expect.poll(() => page.getByRole("article").locator("p").allInnerTexts()).toEqual([BOX]);
     expect(await page.getByRole("article").getByRole("button").count()).toBe(0);
+    const checked = page.waitForResponse("**/sources/0");
+    await openSource(page);
+    expect(await (await checked).json()).toBe(true);
+    await page.keyboard.press("Escape");
+    writeFileSync(join(dir, "docs/parcels.txt"), "A parcel may have any size.");
+    await openSource(page);
+    await expectText(dialog, "The version of this file that was cited is no longer available.");
 
     await askAfresh(page, "How many days of annual leave do I get?");
     const ofFolder = page.url();

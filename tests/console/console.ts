@@ -19,13 +19,14 @@ interface Options {
   settings?: object;
   files?: Parameters<typeof folder>[0];
   processes?: boolean;
+  env?: Record<string, string>;
 }
 
 /** Runs `up` on free ports until the test ends. */
-export async function up(agents: Record<string, object> = PAIR, { settings, files, processes }: Options = {}) {
+export async function up(agents: Record<string, object> = PAIR, { settings, files, processes, env }: Options = {}) {
   const port = await freePorts();
   const dir = folder({ ...files, "team.yaml": teamFile(agents, { port, ...settings }) });
-  const started = await running(dir, processes ? ["up"] : ["up", "--single-process"]);
+  const started = await running(dir, processes ? ["up"] : ["up", "--single-process"], env);
   return { dir, port, started, url: `http://127.0.0.1:${port}` };
 }
 

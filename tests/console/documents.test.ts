@@ -17,6 +17,15 @@ const ARCHIVE = `export default {
   }),
 };`;
 
+/** Preloaded, it holds up the reading of pay.md until the team's folder has a file named go. */
+const SLOW_READER = `const fs = require("node:fs");
+const { readFile } = fs.promises;
+fs.promises.readFile = async (path, ...rest) => {
+  while (String(path).endsWith("pay.md") && !fs.existsSync("go")) await new Promise((go) => setTimeout(go, 50));
+  return readFile(path, ...rest);
+};
+require("node:module").syncBuiltinESMExports();`;
+
 async function choose(page: Page, label: string, files: Parameters<Page["setInputFiles"]>[1]): Promise<void> {
   const chooser = page.waitForEvent("filechooser", { timeout: 100_000 });
   await press(page.getByLabel(label, { exact: true }).first());
@@ -30,11 +39,13 @@ test.skipIf(noBrowser)(
       "docs/hr/pay.md": "Pay day is the 25th.",
       "docs/board/merger.md": "A merger.",
       "docs/new/주차.md": "Parking costs 5.",
+      "docs/board/torn.pdf": "no PDF",
       "archive.js": ARCHIVE,
+      "slow.cjs": SLOW_READER,
     };
-    const { url, dir } = await up(
+    const { url, dir, started } = await up(
       { clerk: CLERK, shelf: SHELF, archive: { run: "./archive.js" } },
-      { settings: { clients }, files },
+      { settings: { clients }, files, env: { NODE_OPTIONS: "--require ./slow.cjs" } },
     );
     const chosen = folder({
       [`new/${"주차.md".normalize("NFD")}`]: "Parking is free.",
@@ -49,6 +60,9 @@ test.skipIf(noBrowser)(
     await signIn(page, "first-token");
     const table = page.getByRole("table", { name: "Documents of shelf" });
     const outcomes = page.getByRole("list", { name: "Uploads" });
+    await expect.poll(() => table.innerText()).toMatch(/hr\/pay\.md\s+Being read/);
+    writeFileSync(join(dir, "go"), "");
+    await expect.poll(() => started.output.stderr).toContain("board/torn.pdf cannot be read");
     await expect.poll(() => table.innerText()).toMatch(/hr\/pay\.md\s+Indexed\s+20 B\s.*\d{4}.*\s+hr\s/);
     expect(await table.innerText()).not.toContain("merger");
 

@@ -85,8 +85,13 @@ describe.skipIf(noBrowser)("drafts in the console", () => {
     await page.getByRole("button", { name: "Cancel run" }).press("Enter");
     await expect.poll(() => region(page, "Review").getByText("Signature verified").count()).toBe(3);
     const last = region(page, "Last draft");
-    await last.getByLabel("Whose draft").selectOption("quick · Round 1");
-    await expectText(last.locator("pre"), 'quick="BUG"');
+    const chooser = last.getByLabel("Whose draft");
+    const authors = (await chooser.getByRole("option").allInnerTexts()).map((label) => label.split(" · ")[0]);
+    expect(authors.toSorted()).toEqual(names.toSorted());
+    await byKeyboard(chooser, "Home");
+    await expectText(last.locator("pre"), `${authors[0]}="BUG"`);
+    await page.keyboard.press("ArrowDown");
+    await expectText(last.locator("pre"), `${authors[1]}="BUG"`);
     await expectClean(visited);
     const canceled = await cli(dir, ["verify", folder(await downloadedZip(page))]);
     expect(canceled.stdout, canceled.stderr).toContain("holds exactly what was reviewed. Review: rejected");

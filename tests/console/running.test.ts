@@ -29,6 +29,9 @@ describe.skipIf(noBrowser)("running a team from the console", () => {
       await second.goto(`${url}/#/runs/${await start(url, "second-token", request)}`);
       await expect.poll(() => region(second, "Result").innerText()).toMatch(said);
     }
+    const waits = rows(second, "Runs").getByRole("img", { name: "Waiting" });
+    await expect.poll(() => waits.count()).toBe(3);
+    expect(await region(second, "Requests").innerText()).not.toContain("Working");
     await start(url, "first-token", "refund of my own");
     await start(url, "second-token", "refund 8");
     await expect.poll(() => inbox.innerText()).toMatch(/Approvals\s+2/);
@@ -45,6 +48,7 @@ describe.skipIf(noBrowser)("running a team from the console", () => {
     approver.errors.length = 0;
     await press(button(card, "Approve"));
     await expectText(region(second, "Result"), "Refunded.");
+    await expect.poll(() => waits.count()).toBe(3);
     await press(button(first.getByRole("article", { name: "Refund order 8" }), "Decline"));
     await expect
       .poll(() => region(first, "Decided").innerText())

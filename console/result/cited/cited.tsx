@@ -30,6 +30,12 @@ function Absent({ cited: { error, isLoading, refetch } }: { cited: UseQueryResul
   return error ? <Problem error={error} onRetry={refetch} /> : <Warning>{t.citedGone}</Warning>;
 }
 
+/** For a file of which only the passage is shown. */
+export function CitedChange({ address }: { address: string }): ReactNode {
+  const cited = useCited(address, async () => true);
+  return !cited.data && !cited.isLoading && <Absent cited={cited} />;
+}
+
 function reveal(element: Element | null): void {
   element?.scrollIntoView({ block: "center", inline: "nearest" });
 }

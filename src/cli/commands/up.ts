@@ -21,7 +21,7 @@ import { reloadRoutes } from "../../team/reload/routes.ts";
 import { addressOf, configuredAddresses, teamSecrets } from "../../team/slices.ts";
 import { tellReloaded } from "../drift.ts";
 import { reportFailure } from "../failure.ts";
-import { indexWithProgress } from "../index-progress.ts";
+import { indexRunning } from "../first-indexing.ts";
 import { openTeam } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { print, printTable, tell, warn } from "../terminal.ts";
@@ -45,7 +45,6 @@ export async function up(options: UpOptions): Promise<void> {
     });
   }
   for (const warning of team.warnings) warn(warning);
-  for (const { warnings } of (await indexWithProgress(team)).values()) for (const warning of warnings) warn(warning);
   if (options.detach) return detach(team, options);
   try {
     await run(team, options);
@@ -100,7 +99,9 @@ async function run(first: TeamFile, { singleProcess, watch }: UpOptions): Promis
   announce(first);
   process.send?.({} satisfies Outcome, ignore);
   if (watch) void live.watch({ onReload: tellReloaded, onMistake: (error) => reportFailure(error, false) });
-  await live.stop(await stopped);
+  const stopping = new AbortController();
+  void indexRunning(first, stopping.signal);
+  await live.stop(await stopped.finally(() => stopping.abort()));
   removeUpRecord(first.stateDir);
   await listener.close();
 }
@@ -121,4 +122,5 @@ async function detach(team: TeamFile, { singleProcess, watch }: UpOptions): Prom
   ])) as [Outcome];
   if (error) throw TeamError.from(error);
   announce(team);
+  await indexRunning(team, new AbortController().signal);
 }

@@ -78,9 +78,9 @@ function flatten(step: Step, into: Step[]): void {
 const ECHOED = ["verdict", "rework", "handoff"];
 
 function isEcho(entry: TimelineEntry, before: TimelineEntry | undefined): boolean {
-  return (
-    entry.type === "progress" && before?.type === "note" && before.task === entry.task && ECHOED.includes(before.kind)
-  );
+  if (entry.type !== "progress" || before?.type !== "note" || before.task !== entry.task) return false;
+  const tool = noted(before, "tool")?.name;
+  return ECHOED.includes(before.kind) || (typeof tool === "string" && entry.text.startsWith(`${tool} `));
 }
 
 /** Each step is followed by those that it caused. */

@@ -101,6 +101,9 @@ export function documentAt(
   return askAsOperator(team, name, address, `documents?${query}`);
 }
 
+/** A `signal` takes the place of the time limit. */
+type AskOptions = Pick<OperatorRequest, "method"> & { isQuick?: boolean; signal?: AbortSignal };
+
 /** Reads a route under /operator/, or posts `sent` to it. Throws what the agent refuses it with. */
 export async function askAsOperator(
   team: TeamFile,
@@ -108,13 +111,13 @@ export async function askAsOperator(
   address: string,
   path: string,
   sent?: string | Uint8Array,
-  { method = sent ? "POST" : "GET", isQuick }: Pick<OperatorRequest, "method"> & { isQuick?: boolean } = {},
+  { method = sent ? "POST" : "GET", isQuick, signal }: AskOptions = {},
 ): Promise<Buffer<ArrayBuffer>> {
   const type = typeof sent === "string" && { "content-type": "application/json" };
   const response = await send(`${address}/operator/${path}`, {
     method,
     body: sent,
-    signal: AbortSignal.timeout(isQuick ? TIMEOUT_MS : WORK_TIMEOUT_MS),
+    signal: signal ?? AbortSignal.timeout(isQuick ? TIMEOUT_MS : WORK_TIMEOUT_MS),
     headers: { ...bearer(await operatorToken(team, name)), ...type },
     ...trustAt(team, name, address),
   }).catch(silent(name));

@@ -33,14 +33,15 @@ export function runRoutes(app: App, services: RunServices): void {
 
   app.post("/a2a", async (c) => relay(c, entry, await callerOf(c, services)));
 
-  // A PDF whole, or the rows of a sheet.
+  // A PDF whole, the rows of a sheet, or of any other file only that it is still there.
   app.get("/api/runs/:run/sources/:index", async (c) => {
     const { run, caller } = await ownRun(c, services);
     const source = run.data.sources?.[Number(c.req.param("index"))] ?? {};
-    const opens = source.row ? /\.(xls[xm]|[ct]sv)$/i : /\.pdf$/i;
-    const isOpened = opens.test(source.file ?? "") && !isAmbiguous(source, run);
-    const bytes = isOpened && (await runFiles.cited(source, run.data.agents ?? [], caller));
+    const isOpened = (source.row ? /\.(xls[xm]|[ct]sv)$/i : /\.pdf$/i).test(source.file ?? "");
+    const isSought = isOpened ? !isAmbiguous(source, run) : source.sha256 !== undefined;
+    const bytes = isSought && (await runFiles.cited(source, run.data.agents ?? [], caller));
     if (!bytes) return c.body(null, 204);
+    if (!isOpened) return c.json(true);
     if (source.row) return c.json(await runFiles.rowsAround(source, bytes));
     return c.body(new Uint8Array(bytes), 200, { "content-type": "application/octet-stream" });
   });
