@@ -226,3 +226,25 @@ test("each call's messages are on record, each stored once and with no secret, a
   expect(prompts[2]?.[3]).toMatchObject({ text: "the key is [secret]" });
   expect(events.flatMap(({ added = [] }) => added)).toHaveLength(6);
 });
+
+const deskWith = (approve: string[], input = "{ type: 'object' }") =>
+  team(
+    { desk: { role: "assistant", tools: ["./tools.mjs"], approve } },
+    {},
+    {
+      model: scriptedModel([]),
+      files: { "tools.mjs": `export default { name: "refund_order", description: "", input: ${input}, run() {} };` },
+    },
+  );
+
+test.for(["refundOrder", "refund-*", "refund", "refnud_order"])(
+  "an assistant does not start while `approve: [%s]` would let refund_order run unasked",
+  async (entry) => {
+    await expect(deskWith([entry])).rejects.toThrow("refund_order would run unasked");
+    await deskWith([entry, "refund_order", "delete_*"]);
+  },
+);
+
+test("an assistant does not start with a tool whose input no model can be shown", async () => {
+  await expect(deskWith([], "new Date()")).rejects.toThrow("The input of refund_order cannot be used");
+});

@@ -52,7 +52,8 @@ export async function approvals(options: Options): Promise<void> {
   const agents = [...configuredAddresses(team).keys()];
   const found = oldestFirst((await Promise.all(agents.map((name) => approvalsOf(team, name, options)))).flat());
   if (options.json) return printJson(found, 2);
-  if (found.length === 0) return tell("Nothing waits for your approval.");
+  if (found.length === 0)
+    return tell("Nothing waits for your groups. A run that asks its own person is `input-required` in: a2a-team runs");
   for (const { id, action, details, person, agent, by, until } of found) {
     print(paint("bold", id), `  ${oneLine(action, Infinity)}`);
     print(`for ${oneLine(person, Infinity)}, at ${agent}, by ${by}${until ? `, until ${until}` : ""}`);

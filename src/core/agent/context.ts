@@ -53,6 +53,8 @@ export interface AgentContext extends Placement {
   /** False once the team has removed that task of this agent, by age or by count. */
   keepsTask(id: string): Promise<boolean>;
   env: Task["env"];
+  /** The actions that its `approve` names, as they are written. */
+  approve: readonly string[];
   /** Writes to the agent's log, with secrets hidden. */
   log: Logger;
   sandbox: Sandbox;

@@ -26,10 +26,11 @@ function standardOf(schema: unknown): Standard | undefined {
     : undefined;
 }
 
-function invalid(what: string, why: string): TeamError {
-  return new TeamError("schema_invalid", `${what} cannot be used: ${why}.`, {
-    hint: 'Give a JSON Schema, such as { type: "object", properties: { … } }, or a zod 4 schema, such as z.object({ … }).',
-  });
+const GIVE_SCHEMA =
+  'Give a JSON Schema, such as { type: "object", properties: { … } }, or a zod 4 schema, such as z.object({ … }).';
+
+function invalid(what: string, why: string, hint = GIVE_SCHEMA): TeamError {
+  return new TeamError("schema_invalid", `${what} cannot be used: ${why}.`, { hint });
 }
 
 /** The JSON Schema of what a model must write. `what` names the schema in an error. */
@@ -43,7 +44,11 @@ export function toJsonSchema(schema: unknown, what: string, side: "input" | "out
   try {
     return standard.jsonSchema[side]({ target: "draft-2020-12" }) as JsonObject;
   } catch (error) {
-    throw invalid(what, messageOf(error));
+    throw invalid(
+      what,
+      messageOf(error),
+      "Use only the types of JSON. For a date, use z.iso.date() or z.iso.datetime().",
+    );
   }
 }
 

@@ -32,7 +32,7 @@ export function defineTool<Input extends AnySchema>(
   const invalid = (why: string, hint: string): TeamError =>
     new TeamError("tool_invalid", `The tool ${JSON.stringify(tool.name)} ${why}.`, { hint });
   if (!NAME.test(tool.name ?? ""))
-    throw invalid("has a name that models refuse", "Use up to 64 letters, digits, _ and -.");
+    throw invalid("has a name that models refuse", "Use up to 64 of a-z, A-Z, 0-9, _ and -.");
   if (tool.risk !== undefined && !RISKS.includes(tool.risk))
     throw invalid(`has the risk ${JSON.stringify(tool.risk)}`, `Use one of ${RISKS.join(", ")}.`);
   if (tool.run && tool.flow) throw invalid("has both run and flow", "Keep flow if it needs the task, and else run.");

@@ -1,7 +1,5 @@
 import type { AgentContext } from "../../core/agent/context.ts";
 import type { ActionKind } from "../../core/policy/action.ts";
-import { McpConnection } from "../../services/mcp/connection.ts";
-import { listedOnce } from "./probe.ts";
 import { type AssistantOptions, isModule } from "./role.ts";
 import { handoffTo } from "./tools/handoff.ts";
 import { MEMORY_TOOLS } from "./tools/memory.ts";
@@ -11,8 +9,8 @@ import { READ_FILE } from "./tools/read-file.ts";
 import { RUN_CODE } from "./tools/run-code.ts";
 import { WEB_SEARCH } from "./tools/web-search.ts";
 
-/** Every tool that it may offer its model. */
-export async function assistantActions({ tools, mcp }: AssistantOptions, context: AgentContext): Promise<ActionKind[]> {
+/** The tools that need no MCP server. */
+export async function localActions(tools: readonly string[], context: AgentContext): Promise<ActionKind[]> {
   const builtIn: Record<string, readonly ActionKind[]> = {
     web_search: [WEB_SEARCH],
     run_code: [RUN_CODE],
@@ -21,9 +19,16 @@ export async function assistantActions({ tools, mcp }: AssistantOptions, context
     memory: MEMORY_TOOLS,
   };
   const listed = tools.map((tool) => (isModule(tool) ? moduleTools(context.dir, tool) : (builtIn[tool] ?? [])));
+  return (await Promise.all(listed)).flat();
+}
+
+/** Every tool that it may offer its model. */
+export async function assistantActions({ tools, mcp }: AssistantOptions, context: AgentContext): Promise<ActionKind[]> {
+  const { McpConnection } = await import("../../services/mcp/connection.ts");
+  const { listedOnce } = await import("./probe.ts");
   const served = Object.entries(mcp).map(async ([name, settings]) => {
     const server = new McpConnection(name, settings, context.dir);
     return (await listedOnce(server)).map((tool) => server.actionOf(tool));
   });
-  return [...(await Promise.all([...listed, ...served])).flat(), READ_FILE];
+  return [...(await Promise.all([localActions(tools, context), ...served])).flat(), READ_FILE];
 }

@@ -2,6 +2,8 @@ import type { TaskFile } from "../../core/agent/content.ts";
 import type { AgentContext } from "../../core/agent/context.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import type { McpConnection } from "../../services/mcp/connection.ts";
+import { localActions } from "./actions.ts";
+import { refuseMisspelt } from "./misspelt.ts";
 import { type AssistantOptions, isModule } from "./role.ts";
 import { handoffTools } from "./tools/handoff.ts";
 import { mcpTools } from "./tools/mcp.ts";
@@ -32,6 +34,9 @@ export async function openToolbox(
   context: AgentContext,
 ): Promise<Toolbox> {
   const own = (await Promise.all(tools.filter(isModule).map((path) => moduleTools(context.dir, path)))).flat();
+  // A server's tools are not known until it is asked, and a flow may name actions of its own.
+  if (Object.keys(mcp).length === 0 && !own.some(({ flow }) => flow))
+    refuseMisspelt(await localActions(tools, context), context);
   const servers = await connections(mcp, context.dir);
   return {
     servers: Object.keys(mcp),

@@ -42,6 +42,8 @@ export function docsAgent(library: Library, download: Download, options: Options
     const answer = (task.hasModel && (await writtenAnswer(desk, attached))) || (await quotedAnswer(desk, attached));
     // A declined order is no question for the next agent to look up.
     if (keeper.declined && answer.basis === "none") return { text: desk.words.declined };
+    const unread = answer.basis === "none" ? await desk.unreadable() : [];
+    if (unread.length > 0) task.warn(desk.words.unsearched(unread));
     return options.readers ? restrictedTo(answer, audienceOf(options.readers, filesBehind(answer, library))) : answer;
   };
 }

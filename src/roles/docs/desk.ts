@@ -3,7 +3,7 @@
 import type { Task } from "../../core/agent/agent.ts";
 import type { Source } from "../../core/agent/content.ts";
 import { languageOf } from "../../core/text/language.ts";
-import type { Scope } from "../../documents/index/entry.ts";
+import { type Scope, SHARED } from "../../documents/index/entry.ts";
 import type { Library } from "../../documents/library.ts";
 import type { Question } from "../../documents/search/question.ts";
 import type { Found, Ranking } from "../../documents/search/search.ts";
@@ -72,6 +72,14 @@ export class Desk {
   inFolder(names: readonly (string | undefined)[]): string[] {
     const files = [...new Set(names)].flatMap((name) => this.library.indexer.files.get(name ?? "") ?? []);
     return files.flatMap(({ name, target }) => [name, target]);
+  }
+
+  /** The folder's files of which nothing could be read. A warning may reach others, so only those open to everyone. */
+  async unreadable(): Promise<string[]> {
+    const { library } = this;
+    const empty = (await library.index.entries(SHARED)).filter(({ passages, problem }) => passages === 0 && problem);
+    const isOpen = readableBy(this.options.readers, []);
+    return namesOf(empty).filter((name) => library.indexer.files.has(name) && library.shows(name, isOpen));
   }
 
   /** This conversation's attachments, or those of them with these names, the latest first. */

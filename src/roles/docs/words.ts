@@ -30,6 +30,8 @@ const en = {
   unreadable: (_name: string, problem: string) => problem,
   inPart: (_name: string, problem: string) => problem,
   byWordsAlone: (problem: string) => `Documents are searched by their words alone. ${problem}`,
+  unsearched: (names: string[]) =>
+    `These could not be read, and were not searched: ${listed(names)}. \`a2a-team index\` says why.`,
   closest: (place: string, quote: string) =>
     `The closest passage, which is not an answer, is in ${place}:\n${quoted(quote)}`,
   needsModel: "This takes arithmetic over the documents, which needs a model. Set `model` in the team file.",
@@ -72,6 +74,8 @@ export const WORDS: Record<Language, Words> = {
     unreadable: (name, problem) => `${name} 파일을 읽지 못했습니다: ${problem}`,
     inPart: (name, problem) => `${name} 파일은 일부만 색인했습니다: ${problem}`,
     byWordsAlone: (problem) => `임베딩 모델을 쓸 수 없어 문서를 단어로만 검색합니다: ${problem}`,
+    unsearched: (names) =>
+      `다음 파일은 읽을 수 없어 검색하지 못했습니다: ${listed(names)}. 원인은 \`a2a-team index\`로 확인하세요.`,
     closest: (place, quote) => `답은 아니지만 가장 가까운 내용입니다 (${place}):\n${quoted(quote)}`,
     needsModel: "문서의 내용을 계산해야 하는 질문이어서 모델이 필요합니다. 팀 파일에 `model`을 지정하세요.",
     moreFound: (count) => `관련 내용이 더 있지만 ${count}개만 인용했습니다. 나누어서 질문해 주세요.`,

@@ -25,6 +25,7 @@ export function contextOf(slice: Slice, log: Logger, store?: Store): AgentContex
     leftOut,
     groups,
     env,
+    approve: slice.settings.approve.map(({ action }) => action),
     log,
     dataDir: dataDirOf(slice),
     cacheDir: cacheDirOf(slice),

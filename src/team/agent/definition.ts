@@ -20,7 +20,7 @@ export async function codeOf({ settings, name, dir }: Pick<Slice, "settings" | "
   } catch (error) {
     if (hasCode(error, "package_missing")) throw error;
     throw new TeamError("agent_invalid", `${file} (agents.${name}.run) cannot be loaded: ${messageOf(error).trim()}`, {
-      hint: "Correct the module, or install what it imports.",
+      hint: (error instanceof TeamError && error.hint) || "Correct the module, or install what it imports.",
     });
   }
 }
