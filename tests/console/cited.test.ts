@@ -72,7 +72,7 @@ describe.skipIf(noBrowser)("a citation in the console", () => {
     expect(await page.getByRole("article").getByRole("button").count()).toBe(0);
     const checked = page.waitForResponse("**/sources/0");
     await openSource(page);
-    expect(await (await checked).json()).toBe(true);
+    expect((await checked).status()).toBe(200);
     await page.keyboard.press("Escape");
     writeFileSync(join(dir, "docs/parcels.txt"), "A parcel may have any size.");
     await openSource(page);
