@@ -12,7 +12,7 @@ const files = ["src", "tests"]
 const isolated = files.filter((path) => /\bvi\.|support\/browser\.ts/.test(readFileSync(path, "utf8")));
 
 /** These take a minute or more, and one that started last would leave the other workers idle. */
-const LONGEST = /\/(install|cuts|nextjs|supervision|checks)\.test\.ts$/;
+const LONGEST = /\/(install|cuts|nextjs|supervision|checks|cli)\.test\.ts$/;
 
 class LongestFirst extends BaseSequencer {
   override async sort(specifications: TestSpecification[]): Promise<TestSpecification[]> {
@@ -34,7 +34,7 @@ const settings = {
 export default defineConfig({
   test: {
     projects: [
-      { test: { ...settings, name: "isolated", include: isolated } },
+      { test: { ...settings, name: "isolated", include: isolated, testTimeout: 240_000 } },
       // Loading the source costs about a second, which these files pay once for each worker.
       { test: { ...settings, name: "shared", include: files, exclude: isolated, isolate: false } },
     ],

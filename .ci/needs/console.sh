@@ -1,2 +1,2 @@
 # The console's tests drive a real browser, in English and Korean.
-apt_install chromium fonts-noto-cjk
+apt_install chromium-headless-shell fonts-noto-cjk

@@ -1,9 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { type Browser, chromium } from "playwright-core";
 
-/** Empty when there is none. */
+/** Empty when there is none. The headless shell takes a third of the full browser's processor time. */
 export const CHROMIUM =
-  process.env.CHROMIUM ?? spawnSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).stdout.trim();
+  process.env.CHROMIUM ??
+  spawnSync("sh", ["-c", "command -v chromium-headless-shell || command -v chromium"], {
+    encoding: "utf8",
+  }).stdout.trim();
 
 const QUIET = [
   "--disable-gpu",
