@@ -8,7 +8,7 @@ import { abortable, MAX_TIMER_MS } from "../core/waiting.ts";
 import { type Client, clientFor, type ImportModule, type OpenAiApi, providerOptions } from "./clients.ts";
 import { completionOf } from "./completion.ts";
 import { contextFull, failureOf } from "./failures.ts";
-import { watchedFetch } from "./fetch.ts";
+import { watchedFetch, watchRequest } from "./fetch.ts";
 import { messagesOf } from "./messages.ts";
 import { originOf } from "./provider-data.ts";
 import { StreamedReply } from "./streamed-reply.ts";
@@ -76,7 +76,7 @@ async function requestOf(
 async function send(
   settings: ModelSettings,
   prompt: Prompt,
-  { form, importModule, signal, onText, timeoutMs }: CompleteOptions & { form: Form; importModule: ImportModule },
+  { form, client, signal, onText, timeoutMs }: CompleteOptions & { form: Form; client: Client },
 ): Promise<Completion> {
   const request = new AbortController();
   const abortSignal = AbortSignal.any([signal, request.signal]);
@@ -89,9 +89,9 @@ async function send(
     if (!request.signal.aborted) timer = setTimeout(() => request.abort(), allowedMs);
   };
   const onData = (): void => allow(Math.max(timeoutMs, MIN_THINKING_MS));
+  watchRequest(abortSignal, onData);
 
   const warnings: string[] = [];
-  const client = await clientFor(settings, { fetch: watchedFetch(onData), api: form.api, importModule });
   const call = await requestOf(prompt, client, form, (text) => warnings.push(text));
   const read = async (): Promise<void> => {
     const options = { ...call, abortSignal, providerOptions: providerOptions(client, settings.options) };
@@ -121,12 +121,11 @@ async function send(
   return completionOf(settings, reply, warnings);
 }
 
-export function completer(settings: ModelSettings, load: ImportModule): Model["complete"] {
-  let imported: ReturnType<ImportModule> | undefined;
-  const importModule: ImportModule = (path) => {
-    imported ??= load(path);
-    return imported;
-  };
+export function completer(settings: ModelSettings, importModule: ImportModule): Model["complete"] {
+  // Kept, since a provider's client builds and compiles its schemas when it is made.
+  const clients: Partial<Record<OpenAiApi, Promise<Client>>> = {};
+  const clientOf = (api: OpenAiApi): Promise<Client> =>
+    (clients[api] ??= clientFor(settings, { fetch: watchedFetch, api, importModule }));
   let api: OpenAiApi = settings.url && settings.name.startsWith("openai/") ? "chat" : "responses";
   return async (prompt, options) => {
     const { name, context } = settings;
@@ -138,7 +137,7 @@ export function completer(settings: ModelSettings, load: ImportModule): Model["c
     let form: Form = { api, enforced: !!prompt.schema && !prompt.tools?.length, origin: originOf(settings) };
     for (;;) {
       try {
-        return await send(settings, prompt, { ...options, form, importModule });
+        return await send(settings, prompt, { ...options, form, client: await clientOf(form.api) });
       } catch (error) {
         const isRefusal = error instanceof ModelError && hasCode(error, "model_refused") && !error.charged;
         const other = isRefusal && otherForm(form, prompt, error.message.slice(name.length));

@@ -43,17 +43,22 @@ export function proxyGlobalFetch(): void {
   if (variable("HTTP_PROXY") || variable("HTTPS_PROXY")) setGlobalDispatcher(dispatcher());
 }
 
-/** Calls `onData` whenever a response brings bytes, including the events that a provider sends while it thinks. */
-export function watchedFetch(onData: () => void): typeof globalThis.fetch {
-  return async (url, init) => {
-    const response = await providerFetch(url, init);
-    const watch = new TransformStream<Uint8Array, Uint8Array>({
-      transform(bytes, controller) {
-        onData();
-        controller.enqueue(bytes);
-      },
-    });
-    const { status, statusText, headers } = response;
-    return new Response(response.body?.pipeThrough(watch), { status, statusText, headers: [...headers] });
-  };
+const watchers = new WeakMap<AbortSignal, () => void>();
+
+/** Has `onData` called whenever a request with this signal brings bytes, such as the events of a model that thinks. */
+export function watchRequest(signal: AbortSignal, onData: () => void): void {
+  watchers.set(signal, onData);
 }
+
+export const watchedFetch: typeof globalThis.fetch = async (url, init) => {
+  const response = await providerFetch(url, init);
+  const onData = init?.signal && watchers.get(init.signal);
+  const watch = new TransformStream<Uint8Array, Uint8Array>({
+    transform(bytes, controller) {
+      onData?.();
+      controller.enqueue(bytes);
+    },
+  });
+  const { status, statusText, headers } = response;
+  return new Response(response.body?.pipeThrough(watch), { status, statusText, headers: [...headers] });
+};
