@@ -93,10 +93,10 @@ test("the console counts, previews and takes only what `readers` allows, and tel
   const api = (path: string, headers: Record<string, string>, init = {}) =>
     fetch(`${url}/api/${path}`, { headers, ...init });
 
-  const [admin, member] = [await (await api("status", FIRST)).text(), await (await api("status", SECOND)).text()];
-  expect(admin).toMatch(/"files":1,.*"empty\.txt cannot be read/);
-  expect(admin).not.toContain("hr/");
-  expect(member).toMatch(/"files":2,.*"warnings":\[\]/);
+  const status = async (headers: Record<string, string>) => (await api("status", headers)).text();
+  await expect.poll(() => status(FIRST)).toMatch(/"files":1,.*"empty\.txt cannot be read/);
+  await expect.poll(() => status(SECOND)).toMatch(/"files":2,.*"warnings":\[\]/);
+  expect(await status(FIRST)).not.toContain("hr/");
   expect((await api("agents/shelf/documents?name=salaries.md", FIRST, { method: "PUT", body: "x" })).status).toBe(400);
   for (const [headers, status] of [
     [FIRST, 204],
