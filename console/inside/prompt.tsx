@@ -47,6 +47,16 @@ interface SaidProps {
   files?: string[] | undefined;
 }
 
+/** Compact JSON is spread over lines, but only where parsing changes nothing in it, such as a long number. */
+function indented(text: string): string {
+  try {
+    const value: unknown = JSON.parse(text);
+    return JSON.stringify(value) === text ? JSON.stringify(value, null, 2) : text;
+  } catch {
+    return text;
+  }
+}
+
 function Said({ role, text, toolCalls = [], files = [] }: SaidProps): ReactNode {
   const t = useText();
   const isHidden = role === "system" && text === PRIVATE_MESSAGE;
@@ -60,7 +70,7 @@ function Said({ role, text, toolCalls = [], files = [] }: SaidProps): ReactNode 
             {t.promptPrivate}
           </p>
         )}
-        {!isHidden && text && <p className="whitespace-pre-wrap">{text}</p>}
+        {!isHidden && text && <p className="whitespace-pre-wrap">{indented(text)}</p>}
         {toolCalls.map(({ name, input }, index) => (
           <p key={index} className="flex gap-1.5">
             <Wrench className="mt-[3px] size-3.5 text-muted" />

@@ -27,12 +27,14 @@ export const approvals = {
     {
       sleep: (_name: string): string => "The run is asleep.",
       event: (name: string) => `The run waits for the event “${name}”.`,
-      approval: (name: string) => `The run waits for someone else to approve “${name}”.`,
+      approval: (name: string, group?: string) =>
+        `The run waits for ${group ? `the group “${group}”` : "someone else"} to approve “${name}”.`,
     },
     {
       sleep: () => "정해진 시각까지 쉬는 중입니다.",
       event: (name) => `“${name}” 이벤트를 기다리는 중입니다.`,
-      approval: (name) => `“${name}”에 대한 다른 사람의 승인을 기다리는 중입니다.`,
+      approval: (name, group) =>
+        `“${name}”에 대한 ${group ? `“${group}” 그룹` : "다른 사람"}의 승인을 기다리는 중입니다.`,
     },
   ),
   wakes: both("Goes on", "재개 시각"),

@@ -100,7 +100,7 @@ function Body({ run, result }: Props): ReactNode {
       <Suspense>{hasBoard && <BoardView result={result} timeline={run.timeline} />}</Suspense>
       {text && !hasBoard && <Markdown text={text} sources={sources} onCite={setCited} />}
       {!text && data !== null && <JsonCode value={data} />}
-      {waiting && <WaitingNotice waiting={waiting} />}
+      {waiting && <WaitingNotice waiting={waiting} timeline={run.timeline} />}
       {!waiting && (state === "working" || state === "submitted") && <Loading label={t.working} />}
       {state === "completed" && !text && data === null && files.length === 0 && (
         <p className="text-muted">{t.emptyAnswer}</p>

@@ -60,7 +60,7 @@ export function expectState(page: Page, state: string): Promise<void> {
   return expectText(region(page, "Result").getByRole("status").first(), state);
 }
 
-/** No error in the browser's console, no serious finding of axe, and no request to anywhere else. */
+/** No error in the browser's console, no finding of axe, and no request to anywhere else. */
 export async function expectClean({ page, errors, requests }: Visit): Promise<void> {
   expect(errors).toEqual([]);
   expect(await accessibilityFaults(page)).toEqual([]);

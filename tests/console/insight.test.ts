@@ -87,7 +87,7 @@ describe.skipIf(noBrowser)("the console", () => {
     const first = runOf(page);
 
     await press(calls.nth(1));
-    await expectText(dialog, '"total":"30*20*15"');
+    await expectText(dialog, '"total": "30*20*15"');
     expect(await dialog.innerText()).toMatch(
       /1 tool offered\s+find_order\s+System\s+Only an admin.*Is \*overtime\* paid\?.*find_order \{"number":"7"\}.*Reply\s+Draft\./s,
     );

@@ -23,7 +23,7 @@ describe.skipIf(noBrowser)("running a team from the console", () => {
     for (const [request, said] of [
       ["sleep", /asleep\.\s+Goes on .*\(in 3 days\)/],
       ["await paid", /the event “paid”\.\s+No deadline/],
-      ["via inner refund 7", /approve “Refund order 7”\.\s+Deadline .*\(in 3 days\)/],
+      ["via inner refund 7", /the group “finance” to approve “Refund order 7”\.\s+Deadline .*\(in 3 days\)/],
     ] as const) {
       expect(await inbox.count()).toBe(0);
       await second.goto(`${url}/#/runs/${await start(url, "second-token", request)}`);

@@ -1,6 +1,7 @@
 /** Approvals. One that a group gives is among the task's questions, though never put to the task's owner. */
 
 import { isObject, type Json } from "../json.ts";
+import type { TimelineEntry, Waiting } from "./extension.ts";
 import { dataOf, isFile, textOf } from "./parts.ts";
 import type { Message } from "./wire.ts";
 
@@ -9,6 +10,15 @@ export const GROUP_QUESTION = "apr_";
 
 export function isForGroup(questionId: string): boolean {
   return questionId.startsWith(GROUP_QUESTION);
+}
+
+/** The group whose approval a run waits for, if that is what it waits for. */
+export function groupAwaited({ kind, name }: Waiting, timeline: readonly TimelineEntry[]): string | undefined {
+  if (kind !== "approval") return undefined;
+  const asked = timeline.findLast(
+    (entry) => entry.type === "question_asked" && !!entry.question.by && entry.question.text === name,
+  );
+  return asked?.type === "question_asked" ? asked.question.by : undefined;
 }
 
 /** All that an approver sees. */

@@ -2,6 +2,7 @@
 
 import type { PeerWait } from "../../core/agent/agent.ts";
 import { stableJson } from "../../core/json.ts";
+import { groupAwaited } from "../../core/task/approval.ts";
 import type { RemoteTask } from "../../core/task/remote-task.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { Attempt } from "../attempt/attempt.ts";
@@ -22,7 +23,7 @@ export class PeerWaits {
 
   hear({ question, data: { waiting } }: RemoteTask): void {
     if (question) this.set({ kind: question.kind, name: question.text, until: question.until });
-    else this.set(waiting ? { ...waiting, by: this.#groupAsked(waiting) } : null);
+    else this.set(waiting ? { ...waiting, by: groupAwaited(waiting, this.#attempt.view.timeline) } : null);
   }
 
   /** Tells `onWait` of each change until the call has ended. */
@@ -70,13 +71,5 @@ export class PeerWaits {
       };
       this.#onChange();
     });
-  }
-
-  #groupAsked({ kind, name }: PeerWait): string | undefined {
-    if (kind !== "approval") return undefined;
-    const asked = this.#attempt.view.timeline.findLast(
-      (entry) => entry.type === "question_asked" && !!entry.question.by && entry.question.text === name,
-    );
-    return asked?.type === "question_asked" ? asked.question.by : undefined;
   }
 }
