@@ -88,10 +88,9 @@ describe.skipIf(noBrowser)("drafts in the console", () => {
     const chooser = last.getByLabel("Whose draft");
     const authors = (await chooser.getByRole("option").allInnerTexts()).map((label) => label.split(" · ")[0]);
     expect(authors.toSorted()).toEqual(names.toSorted());
-    await byKeyboard(chooser, "Space");
-    for (const key of ["Home", "Enter"]) await page.keyboard.press(key);
+    await byKeyboard(chooser, "Home");
     await expectText(last.locator("pre"), `${authors[0]}="BUG"`);
-    for (const key of ["Space", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+    await page.keyboard.press("ArrowDown");
     await expectText(last.locator("pre"), `${authors[1]}="BUG"`);
     await expectClean(visited);
     const canceled = await cli(dir, ["verify", folder(await downloadedZip(page))]);
