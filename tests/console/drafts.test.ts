@@ -88,9 +88,12 @@ describe.skipIf(noBrowser)("drafts in the console", () => {
     const chooser = last.getByLabel("Whose draft");
     const authors = (await chooser.getByRole("option").allInnerTexts()).map((label) => label.split(" · ")[0]);
     expect(authors.toSorted()).toEqual(names.toSorted());
-    await byKeyboard(chooser, "Home");
-    await expectText(last.locator("pre"), `${authors[0]}="BUG"`);
-    await page.keyboard.press("ArrowDown");
+    await expectText(last.locator("pre"), `${authors[2]}="BUG"`);
+    await byKeyboard(chooser, "Space");
+    await chooser.locator("option:focus").waitFor({ state: "attached" });
+    await page.keyboard.press("ArrowUp");
+    await expectText(chooser.locator("option:focus"), authors[1]!);
+    await page.keyboard.press("Enter");
     await expectText(last.locator("pre"), `${authors[1]}="BUG"`);
     await expectClean(visited);
     const canceled = await cli(dir, ["verify", folder(await downloadedZip(page))]);
