@@ -115,6 +115,15 @@ test("a server that cannot start fails the task with its cause, before any model
   expect(server.requests).toEqual([]);
 });
 
+test("a misspelt `approve` fails the task before the server's tool can run unasked", async () => {
+  const { running, calls } = await assistant({ mcp: { notes }, approve: ["delete_nte"] }, [
+    call("delete_note", { title: "all" }),
+    "Deleted.",
+  ]);
+  expect((await running.ask("go")).error?.message).toContain("delete_note would run unasked");
+  expect(calls()).toEqual([]);
+});
+
 test("a tool call that the token limit cut short is not run", async () => {
   const { running, calls } = await assistant({ mcp: { notes } }, [
     { ...call("delete_note", { title: "al" }), finish: "length" },

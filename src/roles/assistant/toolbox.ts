@@ -34,9 +34,12 @@ export async function openToolbox(
   context: AgentContext,
 ): Promise<Toolbox> {
   const own = (await Promise.all(tools.filter(isModule).map((path) => moduleTools(context.dir, path)))).flat();
-  // A server's tools are not known until it is asked, and a flow may name actions of its own.
-  if (Object.keys(mcp).length === 0 && !own.some(({ flow }) => flow))
-    refuseMisspelt(await localActions(tools, context), context);
+  const local = await localActions(tools, context);
+  /** A flow may name actions of its own, so with one no list is whole. */
+  function checkApprovals(served: readonly Tool[]): void {
+    if (!own.some(({ flow }) => flow)) refuseMisspelt([...local, ...served], context);
+  }
+  if (Object.keys(mcp).length === 0) checkApprovals([]);
   const servers = await connections(mcp, context.dir);
   return {
     servers: Object.keys(mcp),
@@ -52,7 +55,9 @@ export async function openToolbox(
       ];
       const names = builtIn.map(({ name }) => name);
       const used = servers.filter(({ name }) => wanted.servers.includes(name));
-      return [...builtIn, ...(await mcpTools(used, names, session))];
+      const served = await mcpTools(used, names, session);
+      if (served.length > 0 && used.length === servers.length) checkApprovals(served);
+      return [...builtIn, ...served];
     },
     async close() {
       await Promise.all(servers.map((server) => server.close()));
