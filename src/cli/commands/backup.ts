@@ -57,5 +57,6 @@ export async function restore(file: string, options: Options): Promise<void> {
     );
   else if (team.settings.store)
     warn("Its runs are in SQLite. `a2a-team store copy` takes them to this team's Postgres.");
+  tell("Whatever was erased since this backup is back, and must be erased again.");
   tell("Unfinished runs resume, and triggers fire, at `a2a-team up`. Stop the original first, or both do that work.");
 }
