@@ -3,6 +3,7 @@ import type { Serialized } from "@langchain/core/load/serializable";
 import { AIMessage, type BaseMessage } from "@langchain/core/messages";
 import type { ChatGeneration, LLMResult } from "@langchain/core/outputs";
 import type { Task } from "../core/agent/agent.ts";
+import { progressIn } from "../core/text/language.ts";
 
 type Rest = [parent?: string, extra?: Record<string, unknown>, tags?: string[], metadata?: Record<string, unknown>];
 
@@ -49,6 +50,6 @@ export class GraphEvents extends BaseCallbackHandler {
 
   override handleToolStart(tool: Serialized, _input: string, _run: string, ...rest: unknown[]): void {
     const [, , , name = tool.id.at(-1)] = rest;
-    this.#task.progress(`Using ${name}`);
+    progressIn(this.#task, { en: `Using ${name}`, ko: `${name} 사용 중` });
   }
 }

@@ -5,7 +5,7 @@ import type { Reply, TaskFile } from "../core/agent/content.ts";
 import { hasCode, messageOf, TeamError } from "../core/errors.ts";
 import { withReaders } from "../core/task/parts.ts";
 import { OVER_LIMIT } from "../core/task/reached-limit.ts";
-import { warnIn } from "../core/text/language.ts";
+import { progressIn, warnIn } from "../core/text/language.ts";
 import { clipped } from "../core/tools/results.ts";
 import { relativeName } from "../sandbox/file-names.ts";
 import { requirementsIn } from "./assignment.ts";
@@ -19,6 +19,8 @@ import { isTestFile } from "./test-files.ts";
 import { invalid, openVerdict, type SignedVerdict, shown } from "./verdict.ts";
 import { digestOf, digestWork } from "./work.ts";
 import { filesIn } from "./written-files.ts";
+
+const KOREAN_OUTCOMES: Record<Outcome, string> = { passed: "통과", rejected: "반려", unchecked: "미검사" };
 
 export interface Rework {
   /** The task as the runtime gave it, which can reach the reviewers. */
@@ -77,7 +79,7 @@ export class ReworkLoop {
         if (outcome !== "rejected") return this.#conclude(outcome);
         if (round > policy.reworks) throw this.#rejection("it has no rework left");
         task.note("rework", { round: round + 1 });
-        task.progress(`Reworking (${round} of ${policy.reworks})`);
+        progressIn(task, { en: `Reworking (${round} of ${policy.reworks})`, ko: `다시 작업 중 (${round}/${policy.reworks})` });
       }
     } catch (error) {
       throw error instanceof TeamError && this.#last ? Object.assign(error, { partial: this.#result() }) : error;
@@ -168,7 +170,8 @@ export class ReworkLoop {
       );
       const failed = verdict.checks.filter((check) => check.outcome === verdict.outcome).map((check) => check.name);
       task.note("verdict", { ...shown(verdict), jws: undefined }, [textFile("verdict.jws", verdict.jws)]);
-      task.progress(`${reviewer}: ${verdict.outcome} (${failed.join(", ")})`);
+      const said = (outcome: string): string => `${reviewer}: ${outcome} (${failed.join(", ")})`;
+      progressIn(task, { en: said(verdict.outcome), ko: said(KOREAN_OUTCOMES[verdict.outcome]) });
       return [verdict];
     } catch (error) {
       if (hasCode(error, ...OVER_LIMIT, "canceled", "replay_diverged")) throw error;

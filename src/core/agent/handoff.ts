@@ -2,6 +2,7 @@
 
 import * as z from "zod";
 import { TeamError } from "../errors.ts";
+import { progressIn } from "../text/language.ts";
 import type { CallOptions, Peer, Task } from "./agent.ts";
 import type { Reply, TaskFile } from "./content.ts";
 
@@ -52,7 +53,7 @@ export async function handoff(task: Task, peer: string, { reason, files = [], hi
   }));
   const turns = received.trail.length > 0 ? received.turns : own;
   task.note("handoff", { to: peer, reason });
-  task.progress(`Handing over to ${peer}: ${reason}`);
+  progressIn(task, { en: `Handing over to ${peer}: ${reason}`, ko: `${peer}에게 넘기는 중: ${reason}` });
   const given = task.input.files ?? [];
   const added = files.filter((file) => !given.some(({ name }) => name === file.name));
   const input = added.length > 0 ? { ...task.input, files: [...added, ...given] } : task.input;

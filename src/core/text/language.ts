@@ -13,6 +13,11 @@ export function warnIn(task: Pick<Task, "input" | "warn">, texts: Record<Languag
   task.warn(texts[languageOf(task.input.text)]);
 }
 
+/** Tells of progress in the language of the task's request. */
+export function progressIn(task: Pick<Task, "input" | "progress">, texts: Record<Language, string>): void {
+  task.progress(texts[languageOf(task.input.text)]);
+}
+
 export const BADGES: Record<Language, Record<Basis, string>> = {
   en: {
     documents: "From documents",
