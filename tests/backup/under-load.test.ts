@@ -19,14 +19,14 @@ export default async (task) => {
   await task.step("think", async () => {
     while (task.input.text === "hold" && !existsSync(new URL("go", import.meta.url))) await new Promise((done) => setTimeout(done, 50));
   });
-  return { text: task.input.text, files: [{ name: "one.py", bytes: Buffer.from("ONE = 1\\n") }] };
+  return { text: task.input.text, files: [{ name: "one.mjs", bytes: Buffer.from("export const ONE = 1;\\n") }] };
 };`;
 
 test("a backup under load restores in another folder, where runs wait for its start, then end, and verify", async () => {
   const agents = {
     lead: { run: "lead.mjs", calls: ["writer"] },
     writer: { run: "writer.mjs", review: { by: ["critic"] } },
-    critic: { role: "reviewer", checks: ["lint"] },
+    critic: { role: "reviewer", checks: ["syntax"] },
   };
   const files = (settings = {}) => ({
     "lead.mjs": LEAD,
