@@ -3,9 +3,12 @@ import type { Caller } from "../core/task/owner.ts";
 import type { RequestCredentials } from "./clients.ts";
 import type { Gate } from "./gate.ts";
 
+type Admitted = [RequestCredentials, Caller];
+type Seat = { admitted: Admitted | undefined };
+
 /** A gate that another can take the place of. Clients whom that one would not let in lose their open answers. */
 export function replaceableGate(first: Gate): { gate: Gate; replaceGate(next: Gate): Promise<void> } {
-  const open = new Map<RequestCredentials, Caller>();
+  const open = new Set<Seat>();
   let current = first;
 
   async function admit(credentials: RequestCredentials): Promise<Caller> {
@@ -13,13 +16,18 @@ export function replaceableGate(first: Gate): { gate: Gate; replaceGate(next: Ga
     const caller = await asked.admit(credentials);
     if (asked !== current) return admit(credentials);
     if (caller.kind === "client" && credentials.response?.destroyed === false) {
-      open.set(credentials, caller);
-      credentials.response.once("close", () => open.delete(credentials));
+      const seat: Seat = { admitted: [credentials, caller] };
+      open.add(seat);
+      credentials.response.once("close", () => {
+        // A Set's outgrown tables keep their entries until a full collection, and would keep the whole request.
+        seat.admitted = undefined;
+        open.delete(seat);
+      });
     }
     return caller;
   }
 
-  async function recheck([credentials, { person }]: [RequestCredentials, Caller]): Promise<void> {
+  async function recheck([credentials, { person }]: Admitted): Promise<void> {
     const isWithdrawn = await current.admit(credentials).then(
       (caller) => caller.person !== person,
       (error: unknown) => hasCode(error, "unauthenticated", "forbidden"),
@@ -33,7 +41,7 @@ export function replaceableGate(first: Gate): { gate: Gate; replaceGate(next: Ga
     async replaceGate(next) {
       current = next;
       Object.assign(gate, next, { admit });
-      await Promise.all([...open].map(recheck));
+      await Promise.all([...open].map(({ admitted }) => admitted && recheck(admitted)));
     },
   };
 }

@@ -250,7 +250,7 @@ export class Scheduler {
     const seat: { attempt?: Attempt | undefined } = {};
     this.#running.set(row.id, seat);
     const view = await this.#env.log.view(row, events);
-    const attempt = new Attempt(this.#env, { ...claim, row, events, view, shutdown: this.#shutdown.signal });
+    const attempt = new Attempt(this.#env, { row, events, view, shutdown: this.#shutdown.signal, ...claim });
     seat.attempt = attempt;
     void runAttempt(this.#env, attempt).then(() => {
       // A Map's outgrown tables keep their entries until a full collection, and would keep the whole attempt.

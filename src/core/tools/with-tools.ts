@@ -25,12 +25,14 @@ async function typedCall(
 
 /**
  * Adds the tool loop and typed calls to a task. This is the layer next to the agent's code, so what they do passes
- * through every other. Without `settings`, those that the task already has are used.
+ * through every other. A task keeps the `settings` that it was first given.
  */
-export function withTools(task: Task, settings = (task as { [SETTINGS]?: LoopSettings })[SETTINGS]): Task {
+export function withTools(task: Task, first?: LoopSettings): Task {
+  const settings = (task as { [SETTINGS]?: LoopSettings })[SETTINGS] ?? first;
   const outer = {
-    ...task,
+    // On Node 20, an object that opens with a spread and then adds a key gets a hidden class of its own each time.
     [SETTINGS]: settings,
+    ...task,
     generate: (prompt: string | AgentPrompt) =>
       settings && typeof prompt === "object" && prompt.tools?.some(isRunnable)
         ? unawaited(toolLoop(outer, prompt, settings))
