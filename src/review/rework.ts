@@ -79,7 +79,10 @@ export class ReworkLoop {
         if (outcome !== "rejected") return this.#conclude(outcome);
         if (round > policy.reworks) throw this.#rejection("it has no rework left");
         task.note("rework", { round: round + 1 });
-        progressIn(task, { en: `Reworking (${round} of ${policy.reworks})`, ko: `다시 작업 중 (${round}/${policy.reworks})` });
+        progressIn(task, {
+          en: `Reworking (${round} of ${policy.reworks})`,
+          ko: `다시 작업 중 (${round}/${policy.reworks})`,
+        });
       }
     } catch (error) {
       throw error instanceof TeamError && this.#last ? Object.assign(error, { partial: this.#result() }) : error;
