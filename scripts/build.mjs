@@ -33,7 +33,7 @@ const entries = [
  */
 const LAYERS = [
   ["shared", /src.core.(errors|text.media-types|task.(wire|extension|result|remote-task))\.ts$|eventsource-parser/],
-  ["basics", /src.(cli.terminal|core.modules.installation|core.task.handle)\.ts$/],
+  ["basics", /src.(cli.terminal|core.modules.installation|core.task.(handle|rating|usage))\.ts$/],
   ["settings", /src.team.load\.ts$/],
   ["runtime", /src.team.processes.host\.ts$/],
 ];
