@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef } from "react";
+import { createPortal } from "react-dom";
 import { useText } from "../language/text.ts";
 import { IconButton } from "./icon-button.tsx";
 import { Scroll } from "./scroll.tsx";
@@ -22,7 +23,8 @@ export function Dialog({ title, subtitle, footer, narrow, onClose, children }: P
   useEffect(() => {
     dialog.current?.showModal();
   }, []);
-  return (
+  // Inside a pane that a narrower window hides, it would block the page unseen.
+  return createPortal(
     <dialog
       ref={dialog}
       aria-labelledby={id}
@@ -41,6 +43,7 @@ export function Dialog({ title, subtitle, footer, narrow, onClose, children }: P
       </div>
       <Scroll className="grid grid-cols-1 content-start gap-4 p-5">{children}</Scroll>
       {footer && <div className="grid shrink-0 grid-cols-1 gap-3 border-t px-5 py-3">{footer}</div>}
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }

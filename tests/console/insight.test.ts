@@ -92,6 +92,9 @@ describe.skipIf(noBrowser)("the console", () => {
       /1 tool offered\s+find_order\s+System\s+Only an admin.*Is \*overtime\* paid\?.*find_order \{"number":"7"\}.*Reply\s+Draft\./s,
     );
     await expectClean(visited);
+    await page.setViewportSize({ width: 390, height: 844 });
+    expect(await dialog.isVisible()).toBe(true);
+    await page.setViewportSize({ width: 1440, height: 900 });
     const path = requests.findLast((address) => address.includes("/calls/"))?.replace(/.*\/api\//, "") ?? "";
     expect(await (await api(url, "second", path)).text()).not.toContain("house rules");
     for (const asked of [path, `runs/${first}/case`]) expect((await api(url, "first", asked)).status).toBe(404);
