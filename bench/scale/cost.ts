@@ -23,7 +23,7 @@ function cpuMs(pid: number): number {
 async function postgresCounters(url: string): Promise<Counters> {
   const [counters] = await sql(
     url,
-    `SELECT (SELECT sum(revision + 1) FROM "a2a:bench:solo".tasks)::float8 AS writes,
+    `SELECT (SELECT sum(revision) FROM "a2a:bench:solo".tasks)::float8 AS writes,
       (SELECT sum(octet_length(events)) FROM "a2a:bench:solo".commits)::float8 AS "event bytes",
       pg_database_size(current_database())::float8 AS "stored bytes",
       (pg_current_wal_lsn() - '0/0')::float8 AS "written bytes",

@@ -8,7 +8,8 @@ import { childrenOf } from "../scale/processes.ts";
 import { report } from "./figures.ts";
 import { CLI, scratchDir } from "./subjects.ts";
 
-const IDLE_MS = 10_000;
+/** Long enough for V8 to give back what the start took. */
+const IDLE_MS = 30_000;
 
 function residentMb(pid: number): number {
   const own = Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
