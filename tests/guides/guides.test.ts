@@ -45,6 +45,7 @@ function type(command: string, cwd: string): Promise<string> {
 }
 
 test.for(Object.entries(PAGES))("%s works as written", { timeout: 300_000 }, async ([, page], { skip }) => {
+  skip(missing("mkdir") || missing("ln") || missing("cp"));
   skip(page.includes("role: developer") && (missing("git") || missing("bwrap")));
   const dir = folder();
   onTestFinished(async () => {
