@@ -106,12 +106,20 @@ describe.for(["in-process" as const, ...shared])("a queue on %s", (kind) => {
     expect(times[0]).toBeGreaterThanOrEqual(dueAt);
   });
 
-  test("keeps to its rate", async () => {
-    const { add, times } = await worker(address(), { concurrency: 9, rate: { count: 2, perMs: 300 } });
+  test("starts no more than its rate's count in one window", async () => {
+    const { add, started } = await worker(address(), { concurrency: 9, rate: { count: 2, perMs: 3_600_000 } });
+    for (let n = 0; n < 5; n += 1) await add(`job${n}`);
+    await expect.poll(() => started.length).toBe(2);
+    await sleep(150);
+    expect(started).toHaveLength(2);
+  });
+
+  test("starts what its rate held back in the later windows", async () => {
+    // BullMQ dates a window from the poll that got its first job, and a worker polls as soon as it exists.
     const begun = Date.now();
+    const { add, times } = await worker(address(), { concurrency: 9, rate: { count: 2, perMs: 300 } });
     for (let n = 0; n < 5; n += 1) await add(`job${n}`);
     await expect.poll(() => times.length).toBe(5);
-    expect(times[2]! - begun).toBeGreaterThanOrEqual(295);
     expect(times[4]! - begun).toBeGreaterThanOrEqual(590);
   });
 

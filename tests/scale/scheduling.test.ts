@@ -52,10 +52,11 @@ describe.for(["in-process", "postgres", "redis"])("with the %s queue", (kind) =>
 
   test("a rate holds tasks back", async () => {
     const code: Agent = async () => String(Date.now());
+    // A window can be dated from the worker's first poll, before anything is asked.
+    const begun = Date.now();
     const { ask } = await team({ solo: { code, rate: { count: 2, per: "400ms" } } }, settings());
-    const askedAt = Date.now();
     const results = await Promise.all(Array.from({ length: 5 }, () => ask("go")));
-    expect(Math.max(...results.map(({ text }) => Number(text))) - askedAt).toBeGreaterThanOrEqual(790);
+    expect(Math.max(...results.map(({ text }) => Number(text))) - begun).toBeGreaterThanOrEqual(790);
   });
 
   test("only a passing failure is tried again, later each time, and finished steps are kept", async () => {
