@@ -127,6 +127,7 @@ test("a list that ends in none falls back to no model, and says so", async () =>
     models: [],
     warnings: [expect.stringContaining("Fell back to no model")],
   });
+  expect((await ask("안녕하세요")).warnings).toEqual([expect.stringMatching(/^모델 없이 진행합니다: /)]);
 });
 
 test("the provider's key is not sent to another address", async () => {

@@ -4,6 +4,7 @@ import type { CompleteOptions, Completion, Model, Prompt } from "../core/model/m
 import { ModelError } from "../core/model/model-error.ts";
 import { estimatePromptTokens } from "../core/model/prompt.ts";
 import type { ModelSettings } from "../core/model/providers.ts";
+import type { Bilingual } from "../core/text/language.ts";
 import { abortable, MAX_TIMER_MS } from "../core/waiting.ts";
 import { type Client, clientFor, type ImportModule, type OpenAiApi, providerOptions } from "./clients.ts";
 import { completionOf } from "./completion.ts";
@@ -47,7 +48,7 @@ async function requestOf(
   prompt: Prompt,
   client: Client,
   { origin, enforced }: Form,
-  warn: (text: string) => void,
+  warn: (warning: Bilingual) => void,
 ): Promise<LanguageModelV3CallOptions> {
   const { specificationVersion, provider, modelId } = client.model;
   const fieldNames = /claude|anthropic/i.test(`${provider} ${modelId}`) ? CLAUDE_FIELD_NAMES : undefined;
@@ -91,8 +92,8 @@ async function send(
   const onData = (): void => allow(Math.max(timeoutMs, MIN_THINKING_MS));
   watchRequest(abortSignal, onData);
 
-  const warnings: string[] = [];
-  const call = await requestOf(prompt, client, form, (text) => warnings.push(text));
+  const warnings: Bilingual[] = [];
+  const call = await requestOf(prompt, client, form, (warning) => warnings.push(warning));
   const read = async (): Promise<void> => {
     const options = { ...call, abortSignal, providerOptions: providerOptions(client, settings.options) };
     for await (const event of (await client.model.doStream(options)).stream) {

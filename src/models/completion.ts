@@ -6,6 +6,7 @@ import { newId } from "../core/ids.ts";
 import type { Completion } from "../core/model/model.ts";
 import { ModelError } from "../core/model/model-error.ts";
 import type { ModelSettings } from "../core/model/providers.ts";
+import type { Bilingual } from "../core/text/language.ts";
 import { contextFull, failureOf } from "./failures.ts";
 import { originOf, providerDataOf } from "./provider-data.ts";
 import type { StreamedReply } from "./streamed-reply.ts";
@@ -34,7 +35,7 @@ function stopOf({ unified, raw = "" }: LanguageModelV3FinishReason): Stop {
   return WORDS.find(([pattern]) => pattern.test(raw))?.[1] ?? UNIFIED[unified] ?? "unknown";
 }
 
-export function completionOf(settings: ModelSettings, reply: StreamedReply, warnings: string[]): Completion {
+export function completionOf(settings: ModelSettings, reply: StreamedReply, warnings: Bilingual[]): Completion {
   const { name } = settings;
   const { text, toolCalls, invalidToolCalls, tokens, stop: reason } = reply;
   const charged = reply.hasOutput || tokens ? { tokens } : undefined;
@@ -46,7 +47,8 @@ export function completionOf(settings: ModelSettings, reply: StreamedReply, warn
     throw failureOf(settings, cause, reply.hasOutput ? charged : undefined);
   }
   const stop = hasReason ? stopOf(reason) : "finished";
-  const named = `it stopped with "${reason?.raw ?? reason?.unified}"`;
+  const given = reason?.raw ?? reason?.unified;
+  const named = `it stopped with "${given}"`;
   if (stop === "context") throw contextFull(name, named, charged);
   if (stop === "error") throw failureOf(settings, named, charged);
   if (stop === "declined") {
@@ -54,7 +56,16 @@ export function completionOf(settings: ModelSettings, reply: StreamedReply, warn
     const message = `${name} declined to answer, or its provider blocked it: it stopped with "${word}".`;
     throw new ModelError("model_refused", message, { hint: "Change the request, or use another model.", charged });
   }
-  if (stop === "unknown") warnings.push(`${name}'s answer may be incomplete: ${named}.`);
+  if (stop === "unknown") {
+    warnings.push({
+      en: `${name}'s answer may be incomplete: ${named}.`,
+      ko: `${name}의 답변이 완전하지 않을 수 있습니다. 중단 사유: "${given}"`,
+    });
+  }
+  const ignored = reply.ignored.map((setting) => ({
+    en: `${name} does not take ${setting}, which was left out.`,
+    ko: `${name} 모델이 받지 않는 설정이어서 뺐습니다: ${setting}`,
+  }));
   const lostCall = stop === "bad call" || (reason?.unified === "tool-calls" && toolCalls.length === 0);
   if (lostCall && invalidToolCalls.length === 0) invalidToolCalls.push({ id: newId(), name: "", arguments: "" });
   return {
@@ -62,7 +73,7 @@ export function completionOf(settings: ModelSettings, reply: StreamedReply, warn
     toolCalls,
     truncated: stop === "length",
     tokens,
-    warnings: [...warnings, ...reply.ignored.map((setting) => `${name} does not take ${setting}, which was left out.`)],
+    warnings: [...warnings, ...ignored],
     providerData: providerDataOf(reply.parts, originOf(settings)),
     invalidToolCalls: invalidToolCalls.length > 0 ? invalidToolCalls : undefined,
   };

@@ -9,6 +9,7 @@ import type {
 } from "@ai-sdk/provider";
 import { derivedId } from "../core/ids.ts";
 import type { AssistantMessage, ChatMessage, InvalidToolCall, Prompt, PromptFile } from "../core/model/model.ts";
+import type { Bilingual } from "../core/text/language.ts";
 import { type AssistantPart, restoredParts } from "./provider-data.ts";
 
 type UserPart = LanguageModelV3TextPart | LanguageModelV3FilePart;
@@ -17,7 +18,7 @@ export interface Recipient {
   /** Only provider data of this origin is sent. */
   origin: string | undefined;
   specificationVersion: string;
-  warn(text: string): void;
+  warn(warning: Bilingual): void;
 }
 
 const QUOTED_ARGUMENT_CHARS = 500;
@@ -41,7 +42,10 @@ async function filePart(file: PromptFile, { specificationVersion, warn }: Recipi
   const mediaType = Object.keys(PICTURES).find((type) => PICTURES[type]?.test(head));
   if (!mediaType) {
     const why = bytes.length > 0 ? "it is no PNG, JPEG, GIF or WebP picture" : "it has no bytes";
-    warn(`${file.name} was not shown to the model: ${why}.`);
+    warn({
+      en: `${file.name} was not shown to the model: ${why}.`,
+      ko: `${bytes.length > 0 ? "PNG, JPEG, GIF, WebP 그림이 아니어서" : "내용이 없어"} 모델에 보여 주지 않았습니다: ${file.name}`,
+    });
     return { type: "text", text: `[The file ${file.name} cannot be shown: ${why}.]` };
   }
   const data = bytes.toString("base64");

@@ -127,7 +127,7 @@ async function end(env: Environment, attempt: Attempt, ending: Ending | undefine
 
 function retry(attempt: Attempt, error: TeamError): number {
   const dueAt = Date.now() + Math.ceil(backoffMs(attempt.view.retries, 1000, 60_000));
-  attempt.report({ type: "progress", text: `Will try again: ${error.message}` });
+  attempt.tell("progress", { en: `Will try again: ${error.message}`, ko: `다시 시도합니다: ${error.message}` });
   attempt.append({ type: "retry_scheduled" });
   return dueAt;
 }

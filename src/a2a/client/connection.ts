@@ -2,6 +2,7 @@ import type { Peer } from "../../core/agent/agent.ts";
 import type { TeamError } from "../../core/errors.ts";
 import type { RemoteTask } from "../../core/task/remote-task.ts";
 import type { Message, StreamResponse } from "../../core/task/wire.ts";
+import type { Bilingual } from "../../core/text/language.ts";
 import type { TlsOptions } from "./http.ts";
 
 export type Delivery = "stream" | "wait" | "poll" | "push";
@@ -73,7 +74,7 @@ export interface FollowOptions extends RequestOptions {
   /** When to stop following a task that has not ended. By default, when it asks for input. */
   until?(task: RemoteTask): boolean;
   /** Called when the call goes on otherwise than the edge says. */
-  onWarning?(text: string): void;
+  onWarning?(warning: Bilingual): void;
   /** Called after each update is applied to `task`. */
   onUpdate?(task: RemoteTask, update: StreamResponse): void;
 }

@@ -119,7 +119,12 @@ export class Follower {
       const misadvertised = delivery === "stream" && !chosen && !member && hasCode(error, ...NOT_OFFERED);
       const unpushed = delivery === "push" && hasCode(error, "address_not_allowed");
       if (!this.#message || !(outwaited || misadvertised || unpushed)) throw error;
-      if (unpushed) this.#options.onWarning?.(`${name} will not push to a private address, so it is polled instead.`);
+      if (unpushed) {
+        this.#options.onWarning?.({
+          en: `${name} will not push to a private address, so it is polled instead.`,
+          ko: `${name} 에이전트가 사설 주소로는 알림을 보내지 않아, 대신 주기적으로 확인합니다.`,
+        });
+      }
       this.#delivery = "poll";
       return this.#send(message, attempt);
     }

@@ -1,6 +1,7 @@
 import type { ReadableFile, TaskFile } from "../agent/content.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { AnySchema } from "../schema/schema.ts";
+import type { Bilingual } from "../text/language.ts";
 import type { Tool } from "../tools/tool.ts";
 
 export type ToolCall = { id: string; name: string; input: JsonObject };
@@ -78,7 +79,7 @@ export interface Completion extends CarriedOver {
   /** Absent when the provider reported none. */
   tokens?: CallTokens | undefined;
   /** What the person should know of this call, such as a setting that the model ignored. */
-  warnings?: string[];
+  warnings?: Bilingual[];
 }
 
 export interface CompleteOptions {

@@ -3,18 +3,21 @@ import type { Basis } from "../agent/content.ts";
 
 export type Language = "en" | "ko";
 
+/** One fixed text in each language. */
+export type Bilingual = Record<Language, string>;
+
 /** The language to answer in: Korean when the text has any Hangul. */
 export function languageOf(text: string): Language {
   return /\p{Script=Hangul}/u.test(text) ? "ko" : "en";
 }
 
 /** Warns in the language of the task's request. */
-export function warnIn(task: Pick<Task, "input" | "warn">, texts: Record<Language, string>): void {
+export function warnIn(task: Pick<Task, "input" | "warn">, texts: Bilingual): void {
   task.warn(texts[languageOf(task.input.text)]);
 }
 
 /** Tells of progress in the language of the task's request. */
-export function progressIn(task: Pick<Task, "input" | "progress">, texts: Record<Language, string>): void {
+export function progressIn(task: Pick<Task, "input" | "progress">, texts: Bilingual): void {
   task.progress(texts[languageOf(task.input.text)]);
 }
 

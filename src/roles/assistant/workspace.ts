@@ -1,7 +1,7 @@
 import { basename, extname } from "node:path";
 import type { Content, TaskFile, Turn } from "../../core/agent/content.ts";
 import { withBytes } from "../../core/task/parts.ts";
-import type { Language } from "../../core/text/language.ts";
+import type { Bilingual } from "../../core/text/language.ts";
 import { mediaTypeOf } from "../../core/text/media-types.ts";
 import { filesIn } from "../../review/written-files.ts";
 import { relativeName } from "../../sandbox/file-names.ts";
@@ -59,7 +59,7 @@ export class Workspace {
   }
 
   /** The files that go out with this answer. One that revises earlier work brings the untouched files along. */
-  deliver(answer: string, truncated: boolean, warn: (problem: Record<Language, string>) => void): TaskFile[] {
+  deliver(answer: string, truncated: boolean, warn: (problem: Bilingual) => void): TaskFile[] {
     const emptied = new Set<string>();
     for (const { name, bytes = new Uint8Array() } of filesIn(truncated ? `${answer}${CUT}` : answer)) {
       const path = relativeName(answer.includes(name) ? name : this.#successorOf(name));

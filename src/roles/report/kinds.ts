@@ -1,10 +1,8 @@
-import type { Language } from "../../core/text/language.ts";
-
-type Words = Record<Language, string>;
+import type { Bilingual } from "../../core/text/language.ts";
 
 export interface Kind {
-  name: Words;
-  sections: [heading: Words, slot: string][];
+  name: Bilingual;
+  sections: [heading: Bilingual, slot: string][];
 }
 
 const SUMMARY: Kind["sections"][number] = [{ en: "Summary", ko: "요약" }, "the main result, in three sentences"];

@@ -4,10 +4,11 @@ import { stableJson } from "../../core/json.ts";
 import type { Ending, EventOf, LoggedEvent, TaskEvent } from "../../core/task/events.ts";
 import type { Activity } from "../../core/task/extension.ts";
 import { isClient, personOf } from "../../core/task/owner.ts";
-import type { ReadFile } from "../../core/task/parts.ts";
+import { type ReadFile, textOf } from "../../core/task/parts.ts";
 import { PromptLog } from "../../core/task/prompt-log.ts";
 import type { TaskView } from "../../core/task/task-view.ts";
 import type { Part } from "../../core/task/wire.ts";
+import { type Bilingual, languageOf } from "../../core/text/language.ts";
 import { abortable, backoffMs, sleep } from "../../core/waiting.ts";
 import type { Slots } from "../../queue/slots.ts";
 import { type Files, referringParts } from "../../store/files.ts";
@@ -162,6 +163,11 @@ export class Attempt {
 
   report(activity: Activity): void {
     this.append({ type: "activity_reported", activity });
+  }
+
+  /** Reports in the runtime's own words, in the language of the request. */
+  tell(type: "progress" | "warning", texts: Bilingual): void {
+    this.report({ type, text: texts[languageOf(textOf(this.submission.message.parts))] });
   }
 
   /** Gives `holder` with references in place of its files, whose bytes are stored before the next event is. */

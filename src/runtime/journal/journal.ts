@@ -1,6 +1,7 @@
 import type { TeamError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
 import type { Outcome } from "../../core/task/events.ts";
+import type { Bilingual } from "../../core/text/language.ts";
 import { ignore, unawaited } from "../../core/waiting.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
@@ -14,6 +15,10 @@ import { perform } from "./perform.ts";
 import { Replay } from "./replay.ts";
 
 const REPLAYING: Branch = { waits: false };
+const STRAY_EXCEPTION: Bilingual = {
+  en: "A timer or a callback of the agent threw. Its log has the cause.",
+  ko: "에이전트의 타이머나 콜백에서 예외가 발생했습니다. 원인은 에이전트의 로그에 있습니다.",
+};
 
 /**
  * Records an agent's operations and replays them. Results are handed over one a turn, in the order of the log, first
@@ -61,7 +66,7 @@ export class Journal {
     this.#results = new Map(recording.finished);
     this.#replay = new Replay(recording, {
       onDiverged: (error) => attempt.exit({ kind: "fail", error }),
-      onSuspected: (text) => attempt.report({ type: "warning", text }),
+      onSuspected: (warning) => attempt.tell("warning", warning),
     });
     attempt.pace.enter(REPLAYING);
   }
@@ -107,8 +112,7 @@ export class Journal {
     const returned = await new Promise<T>((resolve, reject) => {
       // An operation under way is not cut off for a stray exception, and the function may still get to its end.
       const fail = (error: unknown): void => {
-        if (!this.#onIdle)
-          attempt.report({ type: "warning", text: "A timer or a callback of the agent threw. Its log has the cause." });
+        if (!this.#onIdle) attempt.tell("warning", STRAY_EXCEPTION);
         this.#onIdle ??= () => reject(error);
         this.#pump();
       };
@@ -125,9 +129,9 @@ export class Journal {
     if (!this.#ordered || attempt.stopped || !attempt.recording.followsEarlierTry) return returned;
     await confirmNothingUndone(attempt);
     for (const { label } of effectsLeft(attempt.recording)) {
-      attempt.report({
-        type: "warning",
-        text: `An earlier try made the ${label}, and this one did not. Its effect stands.`,
+      attempt.tell("warning", {
+        en: `An earlier try made the ${label}, and this one did not. Its effect stands.`,
+        ko: `이전 시도에서만 실행된 작업이며, 그 효과는 그대로 남아 있습니다: ${label}`,
       });
     }
     return returned;
@@ -200,8 +204,12 @@ export class Journal {
     const latest = this.#occurrences.count(base);
     if (latest) return `${base}#${latest}`;
     // A refund must be made all the same.
-    const text = `The step "${named.name}" undoes "${undoes}", but no step has run with that name and its \`key\`.`;
-    if (!this.replaying) this.#attempt.report({ type: "warning", text });
+    if (!this.replaying) {
+      this.#attempt.tell("warning", {
+        en: `The step "${named.name}" undoes "${undoes}", but no step has run with that name and its \`key\`.`,
+        ko: `"${named.name}" 단계는 "${undoes}" 단계를 되돌리지만, 그 이름과 \`key\`로 실행된 단계가 없습니다.`,
+      });
+    }
     return undefined;
   }
 

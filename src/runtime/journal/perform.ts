@@ -34,7 +34,10 @@ export async function perform(
   const start = { type: "operation_started", key, label, follows, after, undoes, node, own } as const;
   if (!recording.started.has(key)) attempt.append(guard?.isOpen === false ? { ...start, held: true } : start);
   if (!reused && recording.isOutdated(key)) {
-    attempt.report({ type: "warning", text: `The ${label} is not reused, since what led to it has changed.` });
+    attempt.tell("warning", {
+      en: `The ${label} is not reused, since what led to it has changed.`,
+      ko: `앞선 내용이 바뀌어 이전 결과를 재사용하지 않습니다: ${label}`,
+    });
   }
   pace.enter(branch);
   let outcome = reused;

@@ -1,4 +1,5 @@
 import { TeamError } from "../../core/errors.ts";
+import type { Bilingual } from "../../core/text/language.ts";
 import { PendingWork } from "../scope.ts";
 import type { Recording } from "./recording.ts";
 
@@ -22,7 +23,7 @@ export interface Standstill {
 
 interface Listener {
   onDiverged(error: TeamError): void;
-  onSuspected(warning: string): void;
+  onSuspected(warning: Bilingual): void;
 }
 
 /**
@@ -69,7 +70,10 @@ export class Replay {
       if (departure && quietLooks === LOOKS_TO_DIVERGE) this.#listener.onDiverged(this.#error(departure));
       if (quietLooks !== LOOKS_TO_WARN) return;
       this.suspicion = this.#error("it has not asked for it");
-      this.#listener.onSuspected(`${this.suspicion.message} The task waits for that. ${ADVICE}`);
+      this.#listener.onSuspected({
+        en: `${this.suspicion.message} The task waits for that. ${ADVICE}`,
+        ko: `재개된 작업이 기록된 단계에 이르지 못해 기다리고 있습니다. 잃은 것은 없습니다. ${this.suspicion.message} ${ADVICE}`,
+      });
     }, LOOK_MS).unref();
   }
 

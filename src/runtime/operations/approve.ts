@@ -81,8 +81,10 @@ async function askInTurn(env: Environment, attempt: Attempt, asking: Asking): Pr
   if (groups.size === 0) {
     const answer = await awaitAnswer(attempt, question, { branch });
     if (answer && saysMore(answer) && !attempt.stopped) {
-      const text = `The answer was taken as a ${approves(answer) ? "yes" : "no"}, and nothing else in it was read. Send any new request or file again.`;
-      attempt.report({ type: "warning", text });
+      attempt.tell("warning", {
+        en: `The answer was taken as a ${approves(answer) ? "yes" : "no"}, and nothing else in it was read. Send any new request or file again.`,
+        ko: `답변을 ${approves(answer) ? "승인으로" : "거절로"} 받아들였고, 나머지 내용은 읽지 않았습니다. 새 요청이나 파일은 다시 보내 주세요.`,
+      });
     }
     return approves(answer);
   }

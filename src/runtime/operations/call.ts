@@ -173,7 +173,7 @@ export class Call {
       groups: attempt.submission.groups,
       onUpdate: this.#onUpdate,
       waiter: { task: view.identity.id, call: this.#id },
-      onWarning: (text) => attempt.report({ type: "warning", text }),
+      onWarning: (warning) => attempt.tell("warning", warning),
     };
     const { taskId, workedMs = view.workedMs } = view.children.get(this.#id) ?? {};
     const elapsedMs = view.workedMs - workedMs;

@@ -7,6 +7,7 @@ import { estimatePromptTokens } from "../../core/model/prompt.ts";
 import { DEFAULT_MODELS, keyVariablesOf } from "../../core/model/providers.ts";
 import { parseWith } from "../../core/schema/standard-schema.ts";
 import type { BudgetGrant } from "../../core/task/extension.ts";
+import type { Bilingual } from "../../core/text/language.ts";
 import type { TextStream } from "../attempt/answer-text.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import { costOf } from "../spending/cost.ts";
@@ -38,6 +39,13 @@ export function noModel(agent: string, reasons: readonly string[]): TeamError {
   });
 }
 
+export function fellBack(cause: string, next?: Model): Bilingual {
+  return {
+    en: `${cause} Fell back to ${next?.name ?? "no model"}.`,
+    ko: `${next ? `대신 ${next.name} 모델을 사용합니다` : "모델 없이 진행합니다"}: ${cause}`,
+  };
+}
+
 function timeoutOf(attempt: Attempt, next: Model | undefined, optional: boolean): number {
   const allowedMs = attempt.view.submission?.limits?.timeMs?.max;
   if (!next && !optional) return Math.max(TIMEOUT_MS.nothing, (allowedMs ?? 0) / 2);
@@ -60,7 +68,7 @@ export async function generate(
       const timeoutMs = timeoutOf(attempt, next, choice.optional);
       const once = (): Promise<Completion> => complete(attempt, model, prompt, { stream: stream(), timeoutMs, keepAs });
       const { tokens, warnings = [], ...reply } = await withRetries(once, attempt.signal, model.retries);
-      for (const text of warnings) attempt.report({ type: "warning", text });
+      for (const warning of warnings) attempt.tell("warning", warning);
       const isAnswer = reply.toolCalls.length === 0 && !reply.invalidToolCalls;
       if (!schema || !isAnswer) return { ...reply, model: model.name };
       const data = await answerData(reply.text, schema).catch((error: unknown) => {
@@ -72,7 +80,7 @@ export async function generate(
       if (hasCode(error, "model_timeout")) silentUntil.set(model, Date.now() + SILENT_FOR_MS);
       if (!(next || choice.optional) || !(error instanceof TeamError) || !error.code.startsWith("model_")) throw error;
       failures.push(error.message);
-      attempt.report({ type: "warning", text: `${error.message} Fell back to ${next?.name ?? "no model"}.` });
+      attempt.tell("warning", fellBack(error.message, next));
     }
   }
   throw noModel(attempt.view.identity.agent, failures);

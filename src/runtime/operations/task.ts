@@ -20,6 +20,7 @@ import { personOf } from "../../core/task/owner.ts";
 import { fromParts, restoreReply, toParts, whenRead, withBytes } from "../../core/task/parts.ts";
 import { ANSWER } from "../../core/task/remote-task.ts";
 import { runOf } from "../../core/task/task-view.ts";
+import { languageOf } from "../../core/text/language.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { AnswerText } from "../attempt/answer-text.ts";
 import type { Attempt } from "../attempt/attempt.ts";
@@ -33,7 +34,7 @@ import { approveOperation } from "../policy/own-approval.ts";
 import { inStep } from "../scope.ts";
 import { Call, callId } from "./call.ts";
 import { emit, waitFor } from "./events.ts";
-import { generate, noModel } from "./generate.ts";
+import { fellBack, generate, noModel } from "./generate.ts";
 import { turnGenerator } from "./generate-turn.ts";
 import { memoryOf } from "./memory.ts";
 import { meter } from "./meter.ts";
@@ -159,7 +160,7 @@ export function createTask(parts: TaskParts): Task {
       const { models, skipped, optional } = env.models;
       if (models.length === 0) {
         if (optional && skipped.length > 0)
-          report({ type: "warning", text: `${skipped.join(" ")} Fell back to no model.` });
+          report({ type: "warning", text: fellBack(skipped.join(" "))[languageOf(parts.input.text)] });
         return Promise.reject(optional ? noModel(env.name, skipped) : keyMissing(skipped));
       }
       const open = () => (prompt.stream ? answer.stream() : undefined);
