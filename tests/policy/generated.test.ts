@@ -7,7 +7,7 @@ import { scriptedModel } from "../../src/testing.ts";
 import { folder, team } from "../support/teams.ts";
 import { auditAt, CLIENTS } from "./audits.ts";
 
-const CASES = Number(process.env.CASES ?? 2);
+const CASES = Number(process.env.CASES ?? 4);
 const SEED = Number(process.env.SEED ?? 1);
 const RUNS_OF_A_TEAM = 4;
 
