@@ -85,6 +85,16 @@ test("variables come from the environment, then .env, then the default, and stay
   expect(team.agents.get("a")).toMatchObject({ port: 9001, description: "a b: {x} c ${D}" });
 });
 
+test.for([
+  ["host: 127.0.0.1", 0],
+  ["host: 0.0.0.0", 1],
+  ["public_url: https://agents.example.com", 1],
+] as const)("with %s, a short token gets %d warnings", async ([setting, count]) => {
+  const clients = "clients: { alice: { token: [0123456789abcdef, abcd] }, bob: { token: fedcba9876543210 } }";
+  const { warnings } = await load(`${HEAD}${clients}\nagents:\n  a:\n    role: assistant\n    ${setting}`);
+  expect(warnings).toEqual(Array(count).fill(expect.stringContaining("could guess alice's token")));
+});
+
 test("enabled_if leaves an agent out with a warning, and moves no port", async () => {
   const team = await load(`${HEAD}agents:
   a: { role: assistant, calls: [b, c] }

@@ -8,6 +8,7 @@ import { isServed } from "./topology.ts";
 import { secretProblem } from "./webhook-secret.ts";
 
 const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|::1)$/i;
+const MIN_TOKEN_CHARS = 16;
 
 function senderProblems(name: string, { events_from = [] }: AgentSettings, team: TeamSettings): Problem[] {
   const known = [...Object.keys(team.clients ?? {}), anonymousOf(team) ?? []].flat();
@@ -72,4 +73,17 @@ function clientProblems(agents: ReadonlyMap<string, AgentSettings>, team: TeamSe
     }
   }
   return problems;
+}
+
+/** A short token is enough to try a team on one machine. From elsewhere it can be found by guessing. */
+export function guessableTokens(agents: ReadonlyMap<string, AgentSettings>, team: TeamSettings): string[] {
+  const isReachable = [...agents.values()].some(
+    (agent) => isServed(agent) && (agent.public_url || !LOOPBACK.test(agent.host)),
+  );
+  return Object.entries(team.clients ?? {})
+    .filter(([, { token = [] }]) => isReachable && token.some(({ length }) => length < MIN_TOKEN_CHARS))
+    .map(
+      ([name]) =>
+        `Other machines can reach the team, and could guess ${name}'s token, which has under ${MIN_TOKEN_CHARS} characters. Make one with \`openssl rand -hex 32\`.`,
+    );
 }

@@ -4,7 +4,7 @@ import type * as z from "zod";
 import { TeamError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
 import { type Path, type Problem, suggest } from "../core/schema/problem.ts";
-import { accessProblems } from "./access-problems.ts";
+import { accessProblems, guessableTokens } from "./access-problems.ts";
 import { idleRules } from "./idle-rules.ts";
 import { namesakesOf } from "./namesakes.ts";
 import { brokenPolicy, type Policy, readPolicy } from "./policy.ts";
@@ -128,7 +128,7 @@ export function readTeamFile(file: string, options: ReadOptions): TeamFile {
     variables,
     written,
     leftOut: disabled.map(([name]) => name),
-    warnings: [...warnings, ...idle],
+    warnings: [...warnings, ...guessableTokens(agents, settings), ...idle],
     idleRules: idle,
     errorFor,
     placeOf,
