@@ -72,7 +72,8 @@ export function createProgram(): Command {
     )
     .option("--single-process", "run all agents in this process, which shares their secrets")
     .addOption(new Option("--watch", "reload whenever the team's files change").conflicts("singleProcess"))
-    .option("--detach", "keep running in the background");
+    .option("--quiet", "write the agents' logs to their files only")
+    .option("--detach", "keep running in the background, as with --quiet");
 
   command(
     "reload",

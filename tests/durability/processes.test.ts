@@ -18,6 +18,7 @@ const PARENT = `${TRACE}
 const CHILD = `${TRACE}
   export default async (task) => {
     if (task.input.text === "poison") process.exit(1);
+    if (task.input.text === "throw") throw new Error("thrown on request");
     await task.step("first half", async () => trace("first half " + task.input.text) ?? null);
     trace("waiting " + task.input.text);
     while (!existsSync(new URL(task.input.text, import.meta.url))) await new Promise((go) => setTimeout(go, 20));
@@ -126,16 +127,19 @@ test("`cancel` reaches a run that another command's private team is running", as
   expect((await asked.finished).json.state).toBe("canceled");
 });
 
-test("`up --detach` stays until `down`", async () => {
+test("`up --detach` stays until `down`, and keeps no second copy of the agents' logs", async () => {
   const { dir, pids } = await family();
   expect((await cli(dir, ["up", "--detach"])).code).toBe(0);
   const agents = await pids();
   try {
     expect(agents.filter(isAlive)).toHaveLength(2);
     expect((await cli(dir, ["up"])).stderr).toContain("already up");
+    await cli(dir, ["ask", "throw"]);
   } finally {
     await cli(dir, ["down"]);
   }
+  const logs = ["agents/child/agent.log", "up.log"].map((name) => readFileSync(join(dir, ".a2a-team", name), "utf8"));
+  expect(logs.map((log) => log.includes("thrown on request"))).toEqual([true, false]);
   expect(agents.filter(isAlive)).toEqual([]);
   expect((await cli(dir, ["status"])).stdout).toMatch(/parent +down/);
 });

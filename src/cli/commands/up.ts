@@ -31,6 +31,7 @@ interface UpOptions extends TeamOption {
   singleProcess?: boolean;
   detach?: boolean;
   watch?: boolean;
+  quiet?: boolean;
 }
 
 /** What a detached `up` tells the command that started it. */
@@ -75,12 +76,12 @@ function consoleAddress(team: TeamFile): Address {
   return { host: entry.host, port: team.settings.port, tls: serverTls(team.dir, entry) };
 }
 
-async function run(first: TeamFile, { singleProcess, watch }: UpOptions): Promise<void> {
+async function run(first: TeamFile, { singleProcess, watch, quiet }: UpOptions): Promise<void> {
   const stopped = stopRequested();
   const listener = await listen("The console", consoleAddress(first));
   const logged = { name: first.settings.name, secrets: teamSecrets(first) };
   surviveStrayErrors(logged, (line) => process.stderr.write(line));
-  const live = await LiveTeam.start(first, !singleProcess, serve);
+  const live = await LiveTeam.start(first, { processes: !singleProcess, echo: !quiet }, serve);
   const [privateKey, token] = [newKey(), randomBytes(32).toString("hex")];
   renewConsoleToken(first);
 
@@ -109,7 +110,9 @@ async function run(first: TeamFile, { singleProcess, watch }: UpOptions): Promis
 async function detach(team: TeamFile, { singleProcess, watch }: UpOptions): Promise<void> {
   const logPath = join(team.stateDir, "up.log");
   const log = openSync(logPath, "w", 0o600);
-  const args = ["up", "-f", team.path, ...(singleProcess ? ["--single-process"] : []), ...(watch ? ["--watch"] : [])];
+  const flags = [...(singleProcess ? ["--single-process"] : []), ...(watch ? ["--watch"] : [])];
+  // The agents' own logs are kept to a size, and a copy of them here would grow for as long as the team is up.
+  const args = ["up", "-f", team.path, "--quiet", ...flags];
   const child = fork(packagePath("dist/cli.js"), args, { detached: true, stdio: ["ignore", log, log, "ipc"] });
   const ended: ErrorInfo = {
     code: "start_failed",

@@ -53,7 +53,11 @@ export class LiveTeam {
   #version: Version;
   #isStopping = false;
 
-  static async start(team: TeamFile, processes: boolean, onChange: (team: TeamFile) => void): Promise<LiveTeam> {
+  static async start(
+    team: TeamFile,
+    mode: { processes: boolean; echo: boolean },
+    onChange: (team: TeamFile) => void,
+  ): Promise<LiveTeam> {
     prepareCredentials(team);
     // Before any process reads the code, so that an edit in between shows as a change.
     const fingerprint = await fingerprintOf(team);
@@ -62,7 +66,7 @@ export class LiveTeam {
     const onRestart = (agent: string): void => {
       if (live) live.#noteRestart(agent).catch(ignore);
     };
-    const running = await startTeam(team, { processes, private: false, resume: true, echo: true, onRestart });
+    const running = await startTeam(team, { ...mode, private: false, resume: true, onRestart });
     live = new LiveTeam(running, { team, fingerprint }, envFile, onChange);
     return live;
   }
