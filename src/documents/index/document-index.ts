@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { newId } from "../../core/ids.ts";
 import type { Backend, Statement } from "./backend.ts";
-import { type Entry, type NewPassage, type Scope, type StoredPassage, scoped } from "./entry.ts";
+import { type Entry, type NewPassage, type Scope, SHARED, type StoredPassage, scoped } from "./entry.ts";
 import { IDS_OF_A_DOCUMENT, type IdRange, idsOfDocument, PASSAGES_OF_A_SECTION } from "./ids.ts";
 import { VectorTable } from "./vector-table.ts";
 
@@ -30,6 +30,7 @@ export class DocumentIndex {
   readonly #documents: string;
   readonly #passages: string;
   readonly #originals: string;
+  #shared: { generation: string; entries: readonly Entry[] } | undefined;
 
   constructor(db: Backend) {
     this.#db = db;
@@ -39,9 +40,13 @@ export class DocumentIndex {
     this.#originals = `${db.prefix}originals`;
   }
 
-  /** The most recently written first. */
-  entries(scope: Scope): Promise<Entry[]> {
-    return this.#entries("scope = $1", scope);
+  /** The most recently written first. For the folder it is the same list until any process writes or removes one. */
+  async entries(scope: Scope): Promise<readonly Entry[]> {
+    if (scope !== SHARED) return this.#entries("scope = $1", scope);
+    const generation = await this.#generation();
+    if (this.#shared?.generation !== generation)
+      this.#shared = { generation, entries: await this.#entries("scope = $1", scope) };
+    return this.#shared.entries;
   }
 
   /** Those of every scope that starts with `prefix`, the folder's aside. */
@@ -50,14 +55,8 @@ export class DocumentIndex {
   }
 
   /** What is being written or removed, and what a process that died has left of that. */
-  drafts(): Promise<Entry[]> {
+  drafts(): Promise<readonly Entry[]> {
     return this.entries(UNSEEN);
-  }
-
-  /** Differs whenever a document of the scope has been written or removed, by any process. */
-  async generation(scope: Scope): Promise<string> {
-    const sql = `SELECT count(*) || ' ' || coalesce(sum(id), 0) AS generation FROM ${this.#documents} WHERE scope = $1`;
-    return (await this.#db.all<{ generation: string }>(sql, scope))[0]?.generation ?? "";
   }
 
   /** Writes a document. It takes the place of any of its name all at once, when `write` has ended. */
@@ -89,6 +88,7 @@ export class DocumentIndex {
 
   async restamp({ id }: Entry, stamp: string): Promise<void> {
     await this.#db.all(`UPDATE ${this.#documents} SET stamp = $2 WHERE id = $1`, id, stamp);
+    this.#shared = undefined;
   }
 
   async remove(entries: readonly Entry[]): Promise<void> {
@@ -140,6 +140,12 @@ export class DocumentIndex {
 
   close(): Promise<void> {
     return this.#db.close();
+  }
+
+  /** Ids are never used again, so it differs whenever a file of the folder has been written or removed. */
+  async #generation(): Promise<string> {
+    const sql = `SELECT count(*) || ' ' || coalesce(sum(id), 0) AS generation FROM ${this.#documents} WHERE scope = $1`;
+    return (await this.#db.all<{ generation: string }>(sql, SHARED))[0]?.generation ?? "";
   }
 
   async #entries(condition: string, value: string): Promise<Entry[]> {

@@ -4,7 +4,7 @@ import type { DocumentIndex } from "../index/document-index.ts";
 import { type Entry, type Scope, SHARED } from "../index/entry.ts";
 import { documentOf } from "../index/ids.ts";
 import { indexTerms } from "../terms.ts";
-import { areVersions, type Edition, editionOf, meantAmong } from "./versions.ts";
+import { alikeAmong, areVersions, type Edition, editionOf, meantAmong } from "./versions.ts";
 
 export interface Held extends Entry {
   terms: Record<"name" | "title" | "opening", ReadonlySet<string>>;
@@ -20,6 +20,7 @@ export class Shelf {
   readonly size: number;
   readonly #byId: ReadonlyMap<number, Held>;
   readonly #versions = new Map<Held, Held[]>();
+  #alike: ((file: Held) => Held[]) | undefined;
 
   constructor(files: readonly Held[]) {
     this.files = files;
@@ -35,7 +36,11 @@ export class Shelf {
 
   /** The file and its other versions. */
   versionsOf(file: Held): Held[] {
-    const versions = this.#versions.get(file) ?? [file, ...this.files.filter((other) => areVersions(file, other))];
+    this.#alike ??= alikeAmong(this.files);
+    const versions = this.#versions.get(file) ?? [
+      file,
+      ...this.#alike(file).filter((other) => areVersions(file, other)),
+    ];
     this.#versions.set(file, versions);
     return versions;
   }
@@ -83,16 +88,15 @@ function heldOf(entry: Entry): Held {
 
 /** Gives a scope's readable documents. Those of the folder are kept until any process changes them. */
 export function catalogueOf(index: DocumentIndex): (scope: Scope) => Promise<Held[]> {
-  let shared = { generation: "", files: [] as Held[] };
-  async function read(scope: Scope, known: Held[]): Promise<Held[]> {
+  let shared = { entries: [] as readonly Entry[], files: [] as Held[] };
+  function held(entries: readonly Entry[], known: Held[]): Held[] {
     const byId = new Map(known.map((file) => [file.id, file]));
-    const entries = (await index.entries(scope)).filter(({ passages }) => passages > 0);
-    return entries.map((entry) => byId.get(entry.id) ?? heldOf(entry));
+    return entries.filter(({ passages }) => passages > 0).map((entry) => byId.get(entry.id) ?? heldOf(entry));
   }
   return async (scope) => {
-    if (scope !== SHARED) return read(scope, []);
-    const generation = await index.generation(SHARED);
-    if (generation !== shared.generation) shared = { generation, files: await read(SHARED, shared.files) };
+    const entries = await index.entries(scope);
+    if (scope !== SHARED) return held(entries, []);
+    if (entries !== shared.entries) shared = { entries, files: held(entries, shared.files) };
     return shared.files;
   };
 }

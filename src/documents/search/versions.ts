@@ -58,6 +58,23 @@ export function editionOf(path: string, { title = "", date = "" }: Profile): Edi
   };
 }
 
+/** Finds those of `files` that share a file's name or its title, in their order. No other can be a version of it. */
+export function alikeAmong<File extends Versioned>(files: readonly File[]): (file: File) => File[] {
+  const keysOf = ({ edition: { name, title } }: File): string[] => [name, title].filter(Boolean);
+  const places = new Map<string, number[]>();
+  for (const [at, file] of files.entries()) {
+    for (const key of keysOf(file)) {
+      const others = places.get(key) ?? [];
+      others.push(at);
+      places.set(key, others);
+    }
+  }
+  return (file) => {
+    const found = new Set(keysOf(file).flatMap((key) => places.get(key) ?? []));
+    return [...found].sort((a, b) => a - b).map((at) => files[at] as File);
+  };
+}
+
 /** Their names differ only in marks of version and in a further folder, or their titles agree and their names do not clash. */
 export function areVersions(a: Versioned, b: Versioned): boolean {
   const { name, title, isOfSeries } = a.edition;
