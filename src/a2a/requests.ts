@@ -39,7 +39,7 @@ const callerData = z.object({
   retryOf: id.optional(),
   from: id.regex(/^\d+(\.\d+)*$/).optional(),
   question: id.optional(),
-  parent: z.object({ run: id, call: id, depth: count, task: id.optional() }).optional(),
+  parent: z.object({ run: id, call: id, depth: count, task: id.optional(), seed: id.optional() }).optional(),
   resume: z.boolean().optional(),
   leaving: count.optional(),
   traceparent: id.optional(),

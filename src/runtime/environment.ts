@@ -17,6 +17,7 @@ import type { Accounts } from "./spending/accounts.ts";
 
 /** Everything that one agent's runtime is given. */
 export interface Environment {
+  team: string;
   name: string;
   agent: Agent;
   /** The agent skips finished work by checkpoints of its own, so it may ask for recorded results in any order. */

@@ -3,6 +3,7 @@
 import { TeamError } from "../core/errors.ts";
 import { newId } from "../core/ids.ts";
 import type { Earlier, EventOf, TaskEvent } from "../core/task/events.ts";
+import { callerData } from "../core/task/extension.ts";
 import { isClient } from "../core/task/owner.ts";
 import { isEnded, type Part } from "../core/task/wire.ts";
 import type { TaskRow } from "../store/store.ts";
@@ -17,7 +18,7 @@ export interface Predecessor {
   /** The history that it saw, and the task whose keys it used. */
   submission: Pick<
     EventOf<"task_submitted">,
-    "earlier" | "transcript" | "origin" | "trigger" | "resumes" | "askedGroups"
+    "earlier" | "transcript" | "origin" | "seed" | "trigger" | "resumes" | "askedGroups"
   >;
   events: TaskEvent[];
   /** The request, where it must be that of the run whose steps are reused. */
@@ -96,15 +97,17 @@ export async function predecessorOf(
   }
   const view = await log.view(row, past);
   const submitted = view.submission;
-  const { earlier, transcript, trigger, origin = row.id, resumes = row.id } = submitted ?? {};
-  const submission = { earlier, transcript, origin, trigger };
+  const { earlier, transcript, trigger, seed, origin = row.id, resumes = row.id } = submitted ?? {};
+  // A call that was withdrawn before it arrived has no seed to hand on.
+  const hasArrived = !submitted || !callerData(submitted.message).withdrawn;
+  const submission = { earlier, transcript, origin, trigger, ...(hasArrived && { seed }) };
   const recording = new Recording(past);
   const patches = [...recording.patches].map(([name, patched]) => ({ type: "patch_decided", name, patched }) as const);
   if (from) {
     const parts = isClient(row.owner) ? submitted?.message.parts : undefined;
     if (checkpointed) {
       requireRestartable(agent, recording, from.step);
-      return { row, submission: { ...submission, origin: newId() }, parts, events: [] };
+      return { row, submission: { ...submission, origin: newId(), seed: undefined }, parts, events: [] };
     }
     const named = await log.events(from.task);
     const first = named.find((event) => event.type === "task_submitted");

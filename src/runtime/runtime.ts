@@ -21,6 +21,7 @@ import { Events } from "./events.ts";
 import type { Presence } from "./presence.ts";
 import { alreadyRetried, latestTry, type Predecessor, predecessorOf } from "./retry.ts";
 import { Scheduler, type SchedulerMode } from "./scheduler.ts";
+import { newSeed } from "./seed.ts";
 import { checkSkillData } from "./skills.ts";
 
 const MAX_PARTS = 5000;
@@ -199,6 +200,7 @@ export class Runtime {
         revision,
         groups: groups.length > 0 ? groups : undefined,
         trigger,
+        seed: newSeed(this.#env, owner, message, trigger),
         ...retried?.submission,
       },
       ...(retried?.events ?? []),

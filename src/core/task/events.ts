@@ -69,6 +69,8 @@ export type TaskEvent =
       /** The task's history, in place of `earlier`. */
       transcript?: PastTurn[] | undefined;
       origin?: string;
+      /** What its idempotency keys are made from, in place of `origin`. */
+      seed?: string | undefined;
       revision?: number;
       groups?: readonly string[] | undefined;
       trigger?: TriggerInfo;

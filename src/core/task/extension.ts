@@ -124,7 +124,7 @@ export type CallerData = {
   /** The id of the question that this message answers. */
   question?: string;
   /** Set by a calling runtime, which then answers budget requests. It and those below are an agent's alone. */
-  parent?: { run: string; call: string; depth: number; task?: string };
+  parent?: { run: string; call: string; depth: number; task?: string; seed?: string };
   /** The run of `retryOf` diverged, so that task goes on with its approvals too. */
   resume?: boolean;
   /** The caller leaves memory, having heard the events up to this one, and asks to be woken. */

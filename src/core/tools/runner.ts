@@ -1,4 +1,4 @@
-import type { Step, Task } from "../agent/agent.ts";
+import type { Step, StepOptions, Task } from "../agent/agent.ts";
 import { hasCode, messageOf, problemOf, TeamError } from "../errors.ts";
 import { type JsonObject, stableJson } from "../json.ts";
 import type { ToolCall } from "../model/model.ts";
@@ -7,6 +7,9 @@ import { OVER_LIMIT } from "../task/reached-limit.ts";
 import { warnIn } from "../text/language.ts";
 import { clipped, restoreResult, resultOf, storeResult, type ToolResult } from "./results.ts";
 import type { Tool } from "./tool.ts";
+
+/** A model that is asked again gives its calls new ids, so a tool's idempotency key goes by what was `asked` of it. */
+export type ToolStepOptions = StepOptions & { asked?: string };
 
 const MAX_SAME_RESULTS = 3;
 const NOT_MADE =
@@ -86,7 +89,7 @@ export class ToolRunner {
       const returned = await task.act(action, () => {
         hasBegun = true;
         this.#inDoubt.delete(name);
-        return tool.flow ? tool.flow(value as never, task, { id }) : this.#step(tool, value as never, id);
+        return tool.flow ? tool.flow(value as never, task, { id }) : this.#step(tool, value as never, id, key);
       });
       this.ranAny = true;
       this.finished ||= tool.final === true;
@@ -102,12 +105,12 @@ export class ToolRunner {
     }
   }
 
-  async #step(tool: Tool, input: never, id: string): Promise<Recorded> {
+  async #step(tool: Tool, input: never, id: string, asked: string): Promise<Recorded> {
     const task = this.#task;
     const run = async (step: Step) =>
       storeResult(resultOf(await tool.run?.(input, Object.assign(step, { person: task.person }))));
-    const stored = await task.step(tool.name, run, { key: id, idempotent: !mayRepeatEffect(tool) });
-    return new Recorded(restoreResult(stored));
+    const options: ToolStepOptions = { key: id, idempotent: !mayRepeatEffect(tool), asked };
+    return new Recorded(restoreResult(await task.step(tool.name, run, options)));
   }
 
   /** The text of an exception may hold anything, so the model gets it and the caller does not. */

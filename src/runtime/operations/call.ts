@@ -19,6 +19,7 @@ import type { TextStream } from "../attempt/answer-text.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Branch } from "../attempt/pace.ts";
 import type { Performance } from "../journal/operation.ts";
+import { seedOf } from "../seed.ts";
 import { decide, limitReached, limitsLeft } from "./budget.ts";
 import { Child } from "./child.ts";
 import { awaitAnswer } from "./questions.ts";
@@ -124,7 +125,8 @@ export class Call {
       this.#attempt.exhausted ??= limitReached("depth", depthLimit);
       throw this.#attempt.exhausted;
     }
-    const parent = { run: own.parent?.run ?? view.identity.id, call: this.#id, depth, task: view.identity.id };
+    const task = view.identity.id;
+    const parent = { run: own.parent?.run ?? task, call: this.#id, depth, task, seed: derivedId(seedOf(view), key) };
     const data: CallerData = {
       skill: options.skill,
       attached: options.hints ? { ...options.attached, ...options.hints } : options.attached,
@@ -134,7 +136,7 @@ export class Call {
       resume: (peer.member && recording.earlier.get(key)?.resumed && true) || undefined,
       // To another team this agent is a client, which is asked for no budget, and so says beforehand what is left.
       ...(peer.member ? { parent, limits: { depth: depthLimit, timeMs } } : { limits: limitsLeft(view, depth) }),
-      traceparent: traceparentFor(traceOf(view.identity.id, own), this.#id),
+      traceparent: traceparentFor(traceOf(task, own), this.#id),
     };
     const thread = options.conversation === undefined ? [peer.name] : [peer.name, options.conversation];
     const contextId = derivedId(writer.row.owner, view.identity.contextId, view.identity.agent, ...thread);

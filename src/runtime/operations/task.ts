@@ -1,13 +1,4 @@
-import type {
-  CallOptions,
-  EventOptions,
-  Peer,
-  PeerReply,
-  Step,
-  StepOptions,
-  Task,
-  UntypedCall,
-} from "../../core/agent/agent.ts";
+import type { CallOptions, EventOptions, Peer, PeerReply, Task, UntypedCall } from "../../core/agent/agent.ts";
 import { type Content, type Turn, toContent } from "../../core/agent/content.ts";
 import { TeamError } from "../../core/errors.ts";
 import { derivedId } from "../../core/ids.ts";
@@ -31,7 +22,6 @@ import type { Journal } from "../journal/journal.ts";
 import { patched } from "../journal/patches.ts";
 import { Actions } from "../policy/actions.ts";
 import { approveOperation } from "../policy/own-approval.ts";
-import { inStep } from "../scope.ts";
 import { Call, callId } from "./call.ts";
 import { emit, waitFor } from "./events.ts";
 import { fellBack, generate, noModel } from "./generate.ts";
@@ -40,6 +30,7 @@ import { memoryOf } from "./memory.ts";
 import { meter } from "./meter.ts";
 import { PeerWaits } from "./peer-waits.ts";
 import { awaitAnswer, questionOf } from "./questions.ts";
+import { type RunStep, stepper } from "./step.ts";
 import { sleepUntil } from "./waits.ts";
 
 export const DECLINED = "declined";
@@ -59,7 +50,7 @@ type UntypedTask = Omit<Task, "call" | "generate" | "step" | "waitFor"> & {
   waitFor(name: string, options?: EventOptions): Promise<unknown>;
   call: UntypedCall;
   generate(prompt: string | Prompt): Promise<Generation>;
-  step(name: string, run: (step: Step) => unknown, options?: StepOptions): Promise<unknown>;
+  step: RunStep;
 };
 
 /** The `Task` that an agent is handed: a plain object, so that a wrapper can spread it. */
@@ -216,33 +207,7 @@ export function createTask(parts: TaskParts): Task {
       }),
     waitFor: (name, options) => waitFor(parts, name, options),
     emit: (name, data, options) => emit(parts, name, data, options),
-    step: (name, run, { idempotent = true, key: suffix, undoes } = {}) =>
-      journal.run({
-        kind: "step",
-        name,
-        suffix,
-        undoes,
-        identity: null,
-        async perform({ key, mayHaveHappened, mayBeReworded, confirmRepeat, noteEffect }) {
-          if (attempt.recording.earlier.get(key)?.maybeUndoneBy) await confirmRepeat("undone");
-          else if (mayBeReworded || (mayHaveHappened && !idempotent)) await confirmRepeat();
-          if (!idempotent) {
-            // Its start must be on record before its effect, or a crash would leave no doubt behind.
-            noteEffect();
-            await attempt.commit();
-          }
-          const round = attempt.recording.earlier.get(key)?.round;
-          const step = {
-            signal: attempt.signal,
-            get idempotencyKey(): string {
-              noteEffect();
-              return round ? derivedId(origin, key, round) : derivedId(origin, key);
-            },
-          };
-          return inStep(journal, name, async () => run(step));
-        },
-        restore: (value) => value,
-      }),
+    step: stepper(env, attempt, journal),
   };
   return task as Task;
 }

@@ -167,6 +167,7 @@ export async function environmentOf(
     secrets: slice.secrets,
     seals: sealsFor(slice.secrets),
     variables: slice.env,
+    team: slice.team,
     logPlace: slice.logPlace,
     maxQueued: settings.max_queued,
     checkpointed: definition.checkpointed ?? false,

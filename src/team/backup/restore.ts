@@ -23,7 +23,7 @@ import { withScratchFolder } from "./scratch-folder.ts";
 function requireNoState({ stateDir, settings }: TeamFile): void {
   if (stateFiles(stateDir).length === 0) return;
   throw new TeamError("state_exists", `${settings.name} already has state, in ${stateDir}.`, {
-    hint: "Restore beside a copy of the team file in another folder. Or stop the team, and move that state away first.",
+    hint: "Restore beside a copy of the team file in another folder, before any other command makes state there. Or stop the team, and move that state away first.",
   });
 }
 
