@@ -13,17 +13,41 @@ function timeOf(line: string): number {
   return Date.parse(/^\{"time":"([^"]+)"/.exec(line)?.[1] ?? "");
 }
 
-/** A line that names no task, such as what the agent's code prints, may be about any that ran at the time. */
+/** Tells whether any of the tasks ran between two moments. */
+function runningOf(tasks: readonly TaskRow[]): (from: number, to: number) => boolean {
+  const sorted = tasks.toSorted((a, b) => a.createdAt - b.createdAt);
+  const lastEnds = [-Infinity];
+  for (const { updatedAt } of sorted) lastEnds.push(Math.max(lastEnds.at(-1) ?? 0, updatedAt + AFTERMATH_MS));
+  return (from, to) => {
+    let [begun, later] = [0, sorted.length];
+    while (begun < later) {
+      const middle = (begun + later) >> 1;
+      if ((sorted[middle]?.createdAt ?? 0) <= to) begun = middle + 1;
+      else later = middle;
+    }
+    return (lastEnds[begun] ?? 0) >= from;
+  };
+}
+
+/** Gives each line that has no time that of the line before it. */
+function filled(times: readonly number[], first: number): number[] {
+  const known = [first];
+  for (const time of times) known.push(time || (known.at(-1) ?? first));
+  return known.slice(1);
+}
+
+/** A line that names no task may be about any that ran at its time. What the agent's code prints lies between two times. */
 function linesAbout(lines: string[], tasks: readonly TaskRow[]): boolean[] {
   const ids = new Set(tasks.map(({ id }) => id));
-  const began = tasks.reduce((first, { createdAt }) => Math.min(first, createdAt), Infinity);
-  const ended = tasks.reduce((last, { updatedAt }) => Math.max(last, updatedAt), 0) + AFTERMATH_MS;
-  const before = lines.findLastIndex((line) => timeOf(line) < began);
-  const after = lines.findIndex((line) => timeOf(line) > ended);
+  const wasRunning = runningOf(tasks);
+  const times = lines.map(timeOf);
+  const [before, after] = [filled(times, 0), filled(times.toReversed(), Infinity).reverse()];
   return lines.map((line, index) => {
-    const isMeanwhile = index > before && (after < 0 || index < after);
+    // Several processes write here, so two times may stand in either order.
+    const span = [before[index] ?? 0, after[index] ?? Infinity];
     const isOfTask = timeOf(line) > 0 && line.includes(',"task":"');
-    return line.match(IDS)?.some((id) => ids.has(id)) || (isMeanwhile && !isOfTask);
+    const isMeanwhile = !isOfTask && wasRunning(Math.min(...span), Math.max(...span));
+    return line.match(IDS)?.some((id) => ids.has(id)) || isMeanwhile;
   });
 }
 
