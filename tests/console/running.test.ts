@@ -81,6 +81,28 @@ describe.skipIf(noBrowser)("running a team from the console", () => {
     await memory.waitFor({ state: "detached" });
   });
 
+  test("a trigger's run at another agent opens for its owner, who can answer it, and for nobody else", async () => {
+    const triggers = {
+      trip: { cron: "0 9 1 1 *", as: "second", to: "inner", text: "book" },
+      nap: { cron: "0 9 1 1 *", as: "second", to: "inner", text: "sleep" },
+    };
+    const { url } = await up({ clerk: CLERK, inner: CLERK }, { settings: { clients, triggers } });
+    const admin = { authorization: "Bearer first-token" };
+    for (const name of Object.keys(triggers))
+      await fetch(`${url}/api/agents/inner/triggers/${name}`, { method: "POST", headers: admin, body: "{}" });
+    const { page } = await visit(`${url}/#/team`);
+    await signIn(page, "second-token");
+    await page.getByRole("article", { name: "nap" }).getByRole("img", { name: "Waiting" }).waitFor();
+    await page.getByRole("article", { name: "trip" }).getByRole("link").click();
+    await page.getByLabel("Your answer").fill("Jeju");
+    await page.keyboard.press("Enter");
+    await expectText(region(page, "Result"), "Booked Jeju.");
+    const id = page.url().split("/").at(-1);
+    const audit = (token: string) =>
+      fetch(`${url}/api/runs/${id}/audit`, { headers: { authorization: `Bearer ${token}` } });
+    expect([(await audit("second-token")).status, (await audit("first-token")).status]).toEqual([200, 404]);
+  });
+
   test("an idle page asks nothing, a reload drops nothing unsaid, and a team that is back is no error", async () => {
     const { url, dir, started } = await up({ clerk: CLERK }, { settings: { clients } });
     const { page, requests } = await visit(url);

@@ -79,7 +79,7 @@ export interface LastRun {
   trigger: string;
   time: string;
   /** Absent once the run has been removed. */
-  state: TaskState | undefined;
+  state: TaskState | "waiting" | undefined;
   /** For its owner alone. */
   run: string | undefined;
 }

@@ -6,7 +6,7 @@ import type { RemoteTask } from "../../core/task/remote-task.ts";
 import { ignore } from "../../core/waiting.ts";
 import { credentialsOf, type HttpContext } from "../http/context.ts";
 import type { OperatorRequest } from "../viewer.ts";
-import { type Entry, readRun } from "./relay.ts";
+import { type Entries, type Entry, readRun } from "./relay.ts";
 
 /** What every file of routes is given, beside the services of its own subject. */
 export interface Authenticating {
@@ -34,13 +34,13 @@ export async function adminOf(c: HttpContext, services: Authenticating, deed: st
   });
 }
 
-/** The run that the path names. The entry agent is asked as the caller, so it throws unless the run is theirs. */
+/** The run that the path names. Its agent is asked as the caller, so it throws unless the run is theirs. */
 export async function ownRun(
   c: HttpContext,
-  services: Authenticating & { entry: Entry },
+  services: Authenticating & Entries,
 ): Promise<{ run: RemoteTask; caller: Caller }> {
   const caller = await callerOf(c, services);
-  return { caller, run: await readRun(c, services.entry, caller, c.req.param("run") ?? "") };
+  return { caller, run: await readRun(c, services, caller, c.req.param("run") ?? "") };
 }
 
 export function viewerOf({ groups = [], admin }: Caller): Viewer {

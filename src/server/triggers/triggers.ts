@@ -70,10 +70,11 @@ export class Triggers {
       const latest = await receipts.latest(trigger);
       if (!latest) continue;
       const row = await runtime.log.store.get(latest.run);
+      const isWaiting = row?.state === "working" && (await runtime.log.view(row)).waiting;
       runs.push({
         trigger: trigger.name,
         time: latest.time,
-        state: row?.state,
+        state: isWaiting ? "waiting" : row?.state,
         run: row?.owner === clientOwner(person) ? row.id : undefined,
       });
     }

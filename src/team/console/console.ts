@@ -8,6 +8,7 @@ import { systemNamesSocketOwners } from "../../access/socket-owner.ts";
 import { anonymousOf } from "../../config/access-settings.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import { edgesOf } from "../../config/topology.ts";
+import { triggersOf } from "../../config/triggers.ts";
 import type { Skill } from "../../core/agent/agent.ts";
 import type { Viewer } from "../../core/agent/define-agent.ts";
 import { sha256 } from "../../core/ids.ts";
@@ -15,7 +16,7 @@ import { jsonLogger, redactor } from "../../core/redaction/logger.ts";
 import type { Caller } from "../../core/task/owner.ts";
 import type { Member, MemberStatus, Outline } from "../../server/console/api.ts";
 import { createConsole } from "../../server/console/app.ts";
-import type { AgentAddress } from "../../server/console/relay.ts";
+import type { AgentAddress, Entry } from "../../server/console/relay.ts";
 import { keepsNoDocuments } from "../../server/document-routes.ts";
 import type { App } from "../../server/http/context.ts";
 import { documentAt, statusOf, trustAt } from "../client/operator.ts";
@@ -92,6 +93,10 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam, pri
     return { url, ...trustAt(team, name, url) };
   }
 
+  function entryAt(name: string): Entry {
+    return { ...reach(name), name, tokenFor: (caller) => (caller === LOCAL ? ownToken : undefined) };
+  }
+
   async function status(name: string, viewer: Viewer): Promise<MemberStatus> {
     if (!hosts.has(name)) return { name, health: "external", restarts: 0 };
     const { health, error, queue, details, documents } = await statusOf(team, name, reach(name).url, viewer);
@@ -118,7 +123,11 @@ export function consoleApp(team: TeamFile, { hosts, restarts }: RunningTeam, pri
     team: team.settings.name,
     privateKey,
     outline: (caller) => redact(outlineOf(team, caller)),
-    entry: { ...reach(team.entry), tokenFor: (caller) => (caller === LOCAL ? ownToken : undefined) },
+    entry: entryAt(team.entry),
+    triggeredFor: (person) =>
+      [...hosts.keys()]
+        .filter((name) => name !== team.entry && triggersOf(team, name).some((trigger) => trigger.person === person))
+        .map(entryAt),
     takesTokens: named.some((client) => !client.common_name),
     admitsLocal: anonymous === "local",
     logger,

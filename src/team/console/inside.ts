@@ -7,7 +7,7 @@ export function insideServices(team: TeamFile): Pick<InsideServices, "modelCall"
   return {
     async modelCall(run, id, person) {
       const { readInside } = await import("../runs/inside.ts");
-      return (await readInside(team, { agent: team.entry, row: { id: run } }, person, id)).calls[0];
+      return (await readInside(team, { agent: run.data.agent ?? team.entry, row: run }, person, id)).calls[0];
     },
     async caseFile(run) {
       const [{ readRun }, { caseOf }] = await Promise.all([

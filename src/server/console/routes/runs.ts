@@ -8,10 +8,9 @@ import type { Part } from "../../../core/task/wire.ts";
 import type { SheetRow } from "../../../documents/tables/rows-around.ts";
 import type { App } from "../../http/context.ts";
 import { type Authenticating, callerOf, ownRun } from "../caller.ts";
-import { type Entry, relay } from "../relay.ts";
+import { type Entries, relay } from "../relay.ts";
 
-export interface RunServices extends Authenticating {
-  entry: Entry;
+export interface RunServices extends Authenticating, Entries {
   runFiles: {
     /** The very file that a source cites, if one of these agents or the caller still has it, and the caller may read it. */
     cited(source: Source, agents: readonly string[], caller: Caller): Promise<Uint8Array | undefined>;
@@ -27,11 +26,11 @@ function isAmbiguous({ file, sha256 }: Source, { history }: RemoteTask): boolean
   return sha256 === undefined && parts.some((part, index) => describeFile(part, index).name === file);
 }
 
-/** Whatever concerns a run is asked of the entry agent as the person. What is no longer there is answered with 204. */
+/** Whatever concerns a run is asked of its agent as the person. What is no longer there is answered with 204. */
 export function runRoutes(app: App, services: RunServices): void {
-  const { entry, runFiles } = services;
+  const { runFiles } = services;
 
-  app.post("/a2a", async (c) => relay(c, entry, await callerOf(c, services)));
+  app.post("/a2a", async (c) => relay(c, services, await callerOf(c, services)));
 
   // A PDF whole, the rows of a sheet, or of any other file only that it is still there.
   app.get("/api/runs/:run/sources/:index", async (c) => {
