@@ -26,6 +26,7 @@ export function DocumentTable({ agent, documents }: { agent: string; documents: 
   const queries = useQueryClient();
   const { admin } = useTeam().client;
   const [leaving, setLeaving] = useState<string>();
+  const [replacing, setReplacing] = useState<{ name: string; file: File }>();
 
   async function remove(name: string): Promise<void> {
     await request(agentPath(agent, `documents?${new URLSearchParams({ name })}`), { method: "DELETE" });
@@ -59,9 +60,7 @@ export function DocumentTable({ agent, documents }: { agent: string; documents: 
                     label={t.replaceDocument(document.name)}
                     single
                     className="btn-square btn-ghost text-muted"
-                    onFiles={(files) =>
-                      send(files.map((file) => ({ agent, name: document.name, file, replace: true })))
-                    }
+                    onFiles={([file]) => setReplacing(file && { name: document.name, file })}
                   >
                     <FileUp />
                   </FileButton>
@@ -72,6 +71,17 @@ export function DocumentTable({ agent, documents }: { agent: string; documents: 
           ))}
         </tbody>
       </table>
+      {replacing && (
+        <Confirm
+          title={t.replaceTitle}
+          action={t.replace}
+          destroys
+          act={async () => send([{ agent, ...replacing, replace: true }])}
+          onClose={() => setReplacing(undefined)}
+        >
+          {t.replaceHint(replacing.name, replacing.file.name)}
+        </Confirm>
+      )}
       {leaving && (
         <Confirm
           title={t.removeDocument}

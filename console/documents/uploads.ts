@@ -49,6 +49,10 @@ const waiting = (): Upload[] => uploads.get().filter(({ state }) => state === "w
 
 let isSending = false;
 
+addEventListener("beforeunload", (event) => {
+  if (isSending) event.preventDefault();
+});
+
 async function sendAll(): Promise<void> {
   if (isSending) return;
   isSending = true;

@@ -40,7 +40,7 @@ function linesOf(audit: Audit, t: Text, format: Format): Record<keyof Text["audi
       tone: toneOf(ruled.decision),
     })),
     approvals: audit.approvals.map((approval) => ({
-      ...action(approval, approval.group),
+      ...action({ ...approval, at: approval.answeredAt ?? approval.at }, approval.group),
       outcome: [t.auditAnswers[approval.answer], approval.person].filter(Boolean).join(" · "),
       tone: toneOf(approval.answer),
     })),

@@ -88,6 +88,11 @@ export const documents = {
     (name: string) => `Replace ${name}`,
     (name) => `${name} 교체`,
   ),
+  replaceTitle: both("Replace this document?", "문서를 교체할까요?"),
+  replaceHint: both(
+    (name: string, by: string) => `${name} keeps its name, and gets the contents of ${by}. This cannot be undone.`,
+    (name, by) => `${name} 파일의 내용이 ${by} 파일의 내용으로 바뀝니다. 이름은 그대로이며, 되돌릴 수 없습니다.`,
+  ),
   removeDocument: both("Remove this document?", "문서를 삭제할까요?"),
   removeDocumentHint: both(
     (name: string, agent: string) =>

@@ -30,7 +30,8 @@ export const KOREAN_ERRORS: Record<ErrorCode, string> = {
   declined: "에이전트가 요청을 거절했습니다.",
   delivery_unsupported: "상대 에이전트가 팀 파일에 지정한 전달 방식을 지원하지 않습니다.",
   document_exists: "폴더에 이름은 같고 내용이 다른 문서가 이미 있습니다.",
-  document_unreadable: "문서가 손상되었거나 잠겨 있거나 너무 크거나 알 수 없는 형식입니다.",
+  document_unreadable:
+    "문서를 읽을 수 없습니다. 비었거나 손상되었거나 잠겨 있거나 너무 크거나, 지원하지 않는 형식 또는 인코딩입니다. 텍스트는 UTF-8로, 엑셀의 CSV는 'CSV UTF-8'로 저장하세요.",
   download_failed: "주소에서 파일이나 페이지를 가져오지 못했습니다.",
   drive_failed: "Google 드라이브 요청이 실패했습니다.",
   drive_key_invalid: "Google 드라이브 키 파일이 없거나 올바르지 않습니다.",
@@ -120,7 +121,7 @@ export const KOREAN_ERRORS: Record<ErrorCode, string> = {
   question_closed: "이 질문에는 답할 수 없습니다.",
   queue_full: "대기 중인 작업이 한도에 이르렀습니다.",
   queue_unavailable: "대기열 서버를 사용할 수 없습니다.",
-  quota_exceeded: "사용 한도를 모두 썼습니다. 한도가 초기화되면 다시 요청할 수 있습니다.",
+  quota_exceeded: "남은 사용 한도가 이 요청에 모자랍니다. 한도가 초기화되면 다시 요청할 수 있습니다.",
   rate_limited: "짧은 시간에 요청이 너무 많았습니다. 잠시 후 다시 시도하세요.",
   record_damaged: "작업의 저장 기록이 손상되었습니다.",
   recording_invalid: "평가 기록을 읽을 수 없습니다.",

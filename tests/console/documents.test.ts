@@ -81,6 +81,8 @@ test.skipIf(noBrowser)(
       mimeType: "text/markdown",
       buffer: Buffer.from("The 1st."),
     });
+    await expectText(page.getByRole("dialog"), "hr/pay.md keeps its name, and gets the contents of other.md");
+    await press(button(page.getByRole("dialog"), "Replace"));
     await expectText(outcomes, "hr/pay.md Cut off");
     await press(button(outcomes, "Try again: hr/pay.md"));
     await expectText(outcomes, "hr/pay.md Replaced");
@@ -140,7 +142,7 @@ test("no upload or removal reaches the team's own files, another group's, or any
         headers: { authorization: "Bearer first-token" },
         body: "Mine",
       });
-      expect(status, `${method} ${name}`).toBe(400);
+      expect(status, `${method} ${name}`).toBe(/board|link/i.test(name) ? 403 : 400);
     }
   }
   const texts = [join(dir, "team.yaml"), join(dir, "link.md"), join(outside, "a.md")].map((path) =>

@@ -37,8 +37,8 @@ export function documentsOf(
     const path = isReadable(name) && (await placeOf(folder, name));
     if (path && (await isReadableIn(folder.path, relative(await realpath(folder.path), path), isReadable)))
       return { folder, path };
-    const hint = "Choose another name, or ask a member of its `readers`.";
-    throw new TeamError("invalid_params", `You could not read a document named ${name}.`, { hint });
+    const hint = "Choose another name, or ask an admin who is in one of them.";
+    throw new TeamError("forbidden", `${name} is for groups that you are not in.`, { hint });
   }
 
   return {
