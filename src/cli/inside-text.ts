@@ -11,10 +11,11 @@ export function printSteps(steps: readonly RunStep[]): void {
   if (steps.length === 0) return;
   const width = steps.reduce((most, { step }) => Math.max(most, step.length), 0);
   print("\n", paint("bold", "Steps"));
-  for (const { step, agent, label, reused, error } of steps) {
+  for (const { step, agent, label, reused, error, isCutOff } of steps) {
     // The key of a model call is for the journal, and tells a reader nothing.
     const what = label.startsWith("generate") ? "generate" : label;
-    const fate = error?.code ?? (reused && "reused");
+    const cutOff = label.startsWith("step") ? "cut off, and may have taken effect" : "cut off";
+    const fate = error?.code ?? (isCutOff ? cutOff : reused && "reused");
     print(paint("dim", `${step.padEnd(width)}  ${agent}: ${what}${fate ? ` (${fate})` : ""}`));
   }
 }

@@ -10,7 +10,7 @@ import { readRun, readUpdates } from "../../src/team/runs/runs.ts";
 import { testTeam } from "../../src/testing.ts";
 import { cli } from "../support/cli.ts";
 import { modelServer } from "../support/model-server.ts";
-import { folder, rpc, teamFile } from "../support/teams.ts";
+import { folder, rpc, teamFile, userMessage } from "../support/teams.ts";
 
 const SECRET = "the-shop's-own-password";
 
@@ -111,6 +111,21 @@ test("a retry from an inner step reuses all before it, and leaves the first run 
   await expect(retry(first.run, "4")).rejects.toMatchObject({ code: "step_not_found" });
   const unknown = await cli(dir, ["retry", first.run, "--from", "2.3"]);
   expect([unknown.code, unknown.stderr]).toEqual([2, expect.stringContaining("1, 2, 2.1, 2.2, 3, 3.1")]);
+});
+
+test("a step that a cancel cut off is shown as such, and its repeat is asked about in the request's language", async () => {
+  let begun = 0;
+  const payer: Agent = async (task) => {
+    await task.step("look", () => null);
+    await task.step("pay", () => new Promise(() => (begun += 1)), { idempotent: false });
+  };
+  const { team, dir, retry } = await start({ payer });
+  const sent = { message: userMessage("송금해 주세요"), configuration: { returnImmediately: true } };
+  const { id } = (await rpc(team.url(), "SendMessage", sent)).result.task;
+  await expect.poll(() => begun).toBe(1);
+  await rpc(team.url(), "CancelTask", { id });
+  expect((await cli(dir, ["show", id])).stdout).toMatch(/"look"\n.*"pay" \(cut off, and may have taken effect\)/);
+  expect((await retry(id, undefined, "송금해 주세요")).question?.text).toContain("다시 실행할까요?");
 });
 
 test("after the step an approval is asked again, a key stays, and an effect with no key needs a yes", async () => {

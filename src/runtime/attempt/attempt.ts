@@ -8,7 +8,7 @@ import { type ReadFile, textOf } from "../../core/task/parts.ts";
 import { PromptLog } from "../../core/task/prompt-log.ts";
 import type { TaskView } from "../../core/task/task-view.ts";
 import type { Part } from "../../core/task/wire.ts";
-import { type Bilingual, languageOf } from "../../core/text/language.ts";
+import { type Bilingual, type Language, languageOf } from "../../core/text/language.ts";
 import { abortable, backoffMs, sleep } from "../../core/waiting.ts";
 import type { Slots } from "../../queue/slots.ts";
 import { type Files, referringParts } from "../../store/files.ts";
@@ -165,9 +165,14 @@ export class Attempt {
     this.append({ type: "activity_reported", activity });
   }
 
-  /** Reports in the runtime's own words, in the language of the request. */
+  /** That of the request. */
+  get language(): Language {
+    return languageOf(textOf(this.submission.message.parts));
+  }
+
+  /** Reports in the runtime's own words. */
   tell(type: "progress" | "warning", texts: Bilingual): void {
-    this.report({ type, text: texts[languageOf(textOf(this.submission.message.parts))] });
+    this.report({ type, text: texts[this.language] });
   }
 
   /** Gives `holder` with references in place of its files, whose bytes are stored before the next event is. */

@@ -27,8 +27,10 @@ export async function confirmNothingUndone(attempt: Attempt): Promise<void> {
   const { cleanup, effect } = suspects(attempt.recording) ?? {};
   if (!cleanup) return;
   const facts = `A try that failed went on to the ${cleanup}. This one counted the ${effect}, and all before it, as done.`;
-  const text = `Does the ${effect} still stand? ${facts}`;
-  const id = derivedId(attempt.view.identity.id, text, attempt.view.retries);
+  const en = `Does the ${effect} still stand? ${facts}`;
+  const ko = `${effect}: 아직 유효한가요? 실패한 시도가 ${cleanup}까지 진행했고, 이번 시도는 이 단계와 그 앞의 단계를 끝난 것으로 보았습니다.`;
+  const text = { en, ko }[attempt.language];
+  const id = derivedId(attempt.view.identity.id, en, attempt.view.retries);
   const branch: Branch = { waits: true };
   attempt.pace.enter(branch);
   const answer = await awaitAnswer(attempt, { id, kind: "approval", text }, { branch });

@@ -10,12 +10,26 @@ import { awaitApproval, groupsAsked } from "../operations/approve.ts";
 import { failed } from "./recording.ts";
 
 const REASONS = {
-  unknown: "It was begun before, and its outcome is unknown: it may have taken effect already.",
-  done: "An earlier try finished it, but what led to it has changed. Say no to go on with that result.",
-  undone:
-    "An earlier try began to take it back, with unknown outcome. Say yes if it was taken back, and no if it still stands.",
-  reworded: "An earlier try made one with other input, which may have taken effect already.",
-  forgotten: "An earlier try had an effect there, and `keep` has since removed the record of it.",
+  unknown: {
+    en: "It was begun before, and its outcome is unknown: it may have taken effect already.",
+    ko: "이전에 시작했지만 결과를 알 수 없습니다. 이미 반영되었을 수 있습니다.",
+  },
+  done: {
+    en: "An earlier try finished it, but what led to it has changed. Say no to go on with that result.",
+    ko: "이전 시도에서 끝냈지만 앞선 내용이 바뀌었습니다. 그 결과로 계속하려면 '아니요'라고 답하세요.",
+  },
+  undone: {
+    en: "An earlier try began to take it back, with unknown outcome. Say yes if it was taken back, and no if it still stands.",
+    ko: "이전 시도에서 되돌리기 시작했지만 결과를 알 수 없습니다. 되돌려졌으면 '네', 그대로이면 '아니요'라고 답하세요.",
+  },
+  reworded: {
+    en: "An earlier try made one with other input, which may have taken effect already.",
+    ko: "이전 시도에서 다른 입력으로 실행했고, 이미 반영되었을 수 있습니다.",
+  },
+  forgotten: {
+    en: "An earlier try had an effect there, and `keep` has since removed the record of it.",
+    ko: "이전 시도가 그곳에 반영되었지만, 그 기록은 `keep` 설정에 따라 삭제되었습니다.",
+  },
 };
 
 export type Doubt = keyof typeof REASONS;
@@ -44,7 +58,8 @@ export async function confirmRepeat(
   const id = derivedId(view.identity.id, key, recording.starts.get(key));
   const earlier = recording.earlier.get(key)?.outcome;
   const done = earlier && !failed(earlier) ? earlier : undefined;
-  const text = `Repeat ${label}? ${REASONS[done && doubt !== "undone" ? "done" : doubt]}`;
+  const { en, ko } = REASONS[done && doubt !== "undone" ? "done" : doubt];
+  const text = { en: `Repeat ${label}? ${en}`, ko: `${label}: 다시 실행할까요? ${ko}` }[attempt.language];
   const groups = groupsAsked(attempt);
   const approved = await awaitApproval(env, attempt, { question: { id, kind: "approval", text }, branch, groups });
   if (!approved) {

@@ -11,7 +11,6 @@ import { personOf } from "../../core/task/owner.ts";
 import { fromParts, restoreReply, toParts, whenRead, withBytes } from "../../core/task/parts.ts";
 import { ANSWER } from "../../core/task/remote-task.ts";
 import { runOf } from "../../core/task/task-view.ts";
-import { languageOf } from "../../core/text/language.ts";
 import { ignore } from "../../core/waiting.ts";
 import type { AnswerText } from "../attempt/answer-text.ts";
 import type { Attempt } from "../attempt/attempt.ts";
@@ -151,7 +150,7 @@ export function createTask(parts: TaskParts): Task {
       const { models, skipped, optional } = env.models;
       if (models.length === 0) {
         if (optional && skipped.length > 0)
-          report({ type: "warning", text: fellBack(skipped.join(" "))[languageOf(parts.input.text)] });
+          report({ type: "warning", text: fellBack(skipped.join(" "))[attempt.language] });
         return Promise.reject(optional ? noModel(env.name, skipped) : keyMissing(skipped));
       }
       const open = () => (prompt.stream ? answer.stream() : undefined);

@@ -23,6 +23,8 @@ export interface RunStep {
   /** Its result is that of the run which this one retried. */
   reused: boolean;
   error: ErrorInfo | undefined;
+  /** It was begun, and its task ended before it did. */
+  isCutOff: boolean;
 }
 
 interface Inside {
@@ -65,12 +67,14 @@ async function walk(eventsOf: (place: Place) => Promise<LoggedEvent[]>, place: P
     events.flatMap((event) => (event.type === "operation_started" ? [[event.key, event.label]] : [])),
   );
   const children = childrenIn(events);
+  const hasEnded = events.some(({ type }) => type === "task_ended");
   if (!place.reused) for (const call of modelCallsIn(events, agent, stepOf)) found.calls.push(call);
   for (const key of new Set([...numbers.keys(), ...children.keys()])) {
     const [step, label = "", outcome] = [stepOf(key), labels.get(key), recording.finished.get(key)];
     const earlier = inherited.reusable(key);
     const reused = place.reused || (!!earlier && !!outcome && !children.has(key) && !recording.isOutdated(key));
-    if (step) found.steps.push({ step, agent, label, reused, error: outcome?.error });
+    const isCutOff = hasEnded && !outcome && recording.hasRun(key);
+    if (step) found.steps.push({ step, agent, label, reused, error: outcome?.error, isCutOff });
     const peer = /^call "(.+)"$/.exec(label)?.[1];
     const tasks = children.get(key) ?? (earlier?.childTask ? [earlier.childTask] : []);
     for (const task of peer ? tasks : []) {
