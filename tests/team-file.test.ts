@@ -21,6 +21,10 @@ test.for([
     "agents:\n  a:\n    role: assistant\n    instrution: x",
     '6:5: agents.a.instrution: Unknown key "instrution". Did you mean "instruction"?',
   ],
+  [
+    "clients: { a: { token: 비밀번호 } }\nagents: { a: { role: assistant } }",
+    "3:24: clients.a.token: A token travels in an HTTP header",
+  ],
   ["limts: {}\nagents: { a: { role: assistant } }", '3:1: limts: Unknown key "limts". Did you mean "limits"?'],
   ["agents:\n  a: { role: asistant }", '4:14: agents.a.role: There is no role "asistant". Did you mean "assistant"?'],
   ["agents:\n  a: { rol: assistant }", '4:8: agents.a.rol: Unknown key "rol". Did you mean "role"?'],

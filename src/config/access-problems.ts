@@ -57,7 +57,10 @@ function clientProblems(agents: ReadonlyMap<string, AgentSettings>, team: TeamSe
     for (const proof of token?.map((one) => `token ${one}`) ?? (common_name ? [`name ${common_name}`] : [])) {
       const other = holders.get(proof) ?? name;
       if (other !== name)
-        problems.push({ path: ["clients", name], message: `Nothing tells this client from ${other}` });
+        problems.push({
+          path: ["clients", name],
+          message: `Nothing tells this client from ${other}: they have the same ${token ? "token" : "common_name"}`,
+        });
       holders.set(proof, name);
     }
     if (team.anonymous === name) {

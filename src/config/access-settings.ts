@@ -6,6 +6,11 @@ import { PERIODS } from "../core/task/quota.ts";
 
 const secret = z.string().min(1);
 
+const token = secret.refine(
+  (text) => !/[^\t -~\u0080-\u00ff]/.test(text),
+  "A token travels in an HTTP header, which cannot hold Hangul, line breaks or the like. Make one with `openssl rand -hex 32`",
+);
+
 const group = z.string().min(1);
 
 function howMany(value: object, keys: string[]): number {
@@ -44,7 +49,7 @@ const quota = z.strictObject({
 
 const client = z
   .strictObject({
-    token: oneOrMany(secret)
+    token: oneOrMany(token)
       .optional()
       .describe("A secret, sent as a bearer token or as X-API-Key. Each of a list gets in"),
     oidc: oidc.optional().describe("Lets in the people who have a token of this identity provider"),
@@ -173,7 +178,7 @@ export const accessAgentKeys = {
 
 const auth = z
   .strictObject({
-    token: secret.optional().describe("Sent as a bearer token"),
+    token: token.optional().describe("Sent as a bearer token"),
     api_key: secret.optional().describe("Sent in the header that `header` names"),
     header: z
       .string()
