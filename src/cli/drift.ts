@@ -38,9 +38,12 @@ function listed(changes: Change[]): string {
   return changes.map(({ agent, parts }) => (parts.length > 0 ? `${agent} (${parts.join(", ")})` : agent)).join(", ");
 }
 
-export function driftText({ changes, warnings, mistake }: Drift): string {
+export function driftText({ changes, warnings, mistake, needsRestart }: Drift): string {
   if (mistake) return `The running team differs from its files, which have a mistake: ${mistake.message}`;
-  const changed = `The running team differs from its files: ${listed(changes)}. Run \`a2a-team reload\`.`;
+  const remedy = needsRestart
+    ? `${needsRestart} Run \`a2a-team down\`, and then \`a2a-team up\`.`
+    : "Run `a2a-team reload`.";
+  const changed = `The running team differs from its files: ${listed(changes)}. ${remedy}`;
   return [...(changes.length > 0 ? [changed] : []), ...warnings].join("\n");
 }
 

@@ -12,6 +12,7 @@ import { isUp, trustAt } from "../team/client/operator.ts";
 import { loadTeam, requireAgent } from "../team/load.ts";
 import { addressOf, directAddressOf } from "../team/slices.ts";
 import { type RunningTeam, startPrivateTeam } from "../team/start-team.ts";
+import { driftOf, driftText } from "./drift.ts";
 import type { TeamOption } from "./program.ts";
 import { warn } from "./terminal.ts";
 
@@ -105,8 +106,12 @@ export async function locate(
   credentials: Credentials,
 ): Promise<{ url: string; token: string | undefined; running: RunningTeam | undefined }> {
   const { address, token } = routeTo(team, name, credentials);
-  const running = (await isUp(team, name, address)) ? undefined : await startPrivateTeam(team);
-  return { url: running?.addresses.get(name) ?? address, token: token(), running };
+  if (await isUp(team, name, address)) return { url: address, token: token(), running: undefined };
+  // A private team would do the work with code and settings that the running one has not taken up.
+  const drift = await driftOf(team.path);
+  if (drift) throw new TeamError("unavailable", `${name} does not answer at ${address}.`, { hint: driftText(drift) });
+  const running = await startPrivateTeam(team);
+  return { url: running.addresses.get(name) ?? address, token: token(), running };
 }
 
 /** The agent of the team file that runs at this address, if there is a file and such an agent. */

@@ -6,6 +6,7 @@ import { isProof } from "../a2a/client/proving-agent.ts";
 import { replacePrivateFile } from "../access/private-file.ts";
 import { isFromOwnAccount } from "../access/socket-owner.ts";
 import { instanceOf, requireOwnState, stateDirOf, upRecordPath, upRecordText } from "../config/state-folder.ts";
+import type { TeamFile } from "../config/team-file.ts";
 import { outlineOf } from "../config/team-outlines.ts";
 import { newId } from "../core/ids.ts";
 import { ignore } from "../core/waiting.ts";
@@ -21,6 +22,8 @@ export interface UpRecord {
   instance?: string;
   /** With which a command has the team reloaded, or compared with its files. Earlier releases wrote none. */
   token?: string;
+  /** Where each agent listens, which an edit of the team file does not change until a reload. */
+  ports?: Record<string, number>;
   /** The team's `drain`. */
   drainMs?: number;
 }
@@ -58,4 +61,11 @@ export async function runningUp(teamFile: string): Promise<UpRecord | undefined>
   const record: UpRecord = JSON.parse(text);
   if (record.instance && record.instance !== instanceOf(stateDir)) return undefined;
   return (await isAlive(record, teamFile).catch(ignore)) ? record : undefined;
+}
+
+/** The ports of the running agents that are not where the file has them by now. Most often `up` need not be asked. */
+export async function movedPorts({ path, stateDir, agents }: TeamFile): Promise<Map<string, number>> {
+  const { ports = {} }: Partial<UpRecord> = JSON.parse(upRecordText(stateDir) || "{}");
+  const moved = Object.entries(ports).filter(([name, port]) => agents.get(name)?.port !== port);
+  return new Map(moved.length > 0 && (await runningUp(path)) ? moved : []);
 }

@@ -143,6 +143,23 @@ test("agents come, move and go under running tasks, and a start that fails chang
   await expect.poll(() => fetch(`${backUrl}/health`).catch(() => "closed")).toBe("closed");
 });
 
+test("until a reload, commands go to the running agents, and start no code that those have not taken up", async () => {
+  const run = "./agent.mjs";
+  const team = await live({ desk: { run, calls: ["back"] }, back: { run } }, {}, { "agent.mjs": AGENT });
+  const pid = await team.ask("hi");
+  team.agents.extra = { run, expose: true };
+  team.settings.port += 5;
+  team.save();
+  const [status, asked, extra] = await Promise.all([
+    team.run("status", "--json"),
+    team.run("ask", "hi", "--json"),
+    team.run("ask", "hi", "--to", "extra", "--json"),
+  ]);
+  expect(status.json.map(({ health }: any) => health)).toEqual(["up", "up", "down"]);
+  expect(status.stderr).toContain("`port` cannot change while the team runs. Run `a2a-team down`");
+  expect([asked.json.text, extra.json.error.code]).toEqual([pid, "unavailable"]);
+});
+
 test("`down` waits for a step in flight, begins no other, and the next start repeats nothing", async () => {
   const agents = { desk: { run: "./agent.mjs", calls: ["back"] }, back: { run: "./agent.mjs" } };
   const team = await live(agents, { drain: "5s" }, { "agent.mjs": AGENT });

@@ -8,7 +8,7 @@ import { junitReport } from "../../team/eval/junit.ts";
 import type { CaseResult } from "../../team/eval/run-case.ts";
 import { isNeededByEval } from "../../team/eval/scratch.ts";
 import { interruption } from "../interruption.ts";
-import { openTeam } from "../open-team.ts";
+import { openTeamAsWritten } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { costText } from "../result-text.ts";
 import { runCases } from "../run-cases.ts";
@@ -52,7 +52,7 @@ function failureText({ failures, run }: CaseResult): string {
 export async function evaluate(file: string, options: EvalOptions): Promise<void> {
   const { record, junit, concurrency } = options;
   const tape = tapeOf(options);
-  const team = await openTeam(options.team, { needs: (path) => isNeededByEval(path, tape) });
+  const team = await openTeamAsWritten(options.team, { needs: (path) => isNeededByEval(path, tape) });
   const given = readCases(file, team);
   if (record) prepare("--record", () => mkdirSync(record, { recursive: true }));
   if (junit) prepare("--junit", () => mkdirSync(dirname(junit), { recursive: true }));

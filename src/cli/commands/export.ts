@@ -1,10 +1,10 @@
 import { exportSlice } from "../../team/export.ts";
-import { openTeam } from "../open-team.ts";
+import { openTeamAsWritten } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { print, tell, warn } from "../terminal.ts";
 
 export async function exportAgent(name: string, dir: string, options: TeamOption & { force?: boolean }): Promise<void> {
-  const team = await openTeam(options.team, { needs: ([key]) => key === "policy" });
+  const team = await openTeamAsWritten(options.team, { needs: ([key]) => key === "policy" });
   const { files, variables, secretFiles, warnings } = await exportSlice(team, name, dir, !!options.force);
   for (const warning of [...team.warnings, ...warnings]) warn(warning);
   for (const file of files) print(file);

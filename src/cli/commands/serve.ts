@@ -10,7 +10,7 @@ import { hostInProcess } from "../../team/processes/host.ts";
 import { type Drain, drainOf, stopRequested, surviveStrayErrors } from "../../team/processes/process-life.ts";
 import { addressOf, configuredAddresses, shareOf, withoutGrpc } from "../../team/slices.ts";
 import { prepareCredentials } from "../../team/state/credentials.ts";
-import { openTeam } from "../open-team.ts";
+import { openTeamAsWritten } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { tell } from "../terminal.ts";
 
@@ -18,7 +18,7 @@ export async function serve(name: string, options: TeamOption & { port?: number;
   // Another agent's secrets need not be set. Those of a `url:` agent are this one's to send.
   const needs = ([key, agent, setting]: Path, to?: string): boolean =>
     key === "triggers" ? to === name : key !== "agents" || agent === name || setting === "url" || setting === "auth";
-  const team = await openTeam(options.team, { needs });
+  const team = await openTeamAsWritten(options.team, { needs });
   const agent = requireAgent(team, name);
   if (!isServed(agent)) {
     throw new TeamError("usage", `${name} runs elsewhere.`, {

@@ -1,4 +1,7 @@
+import { logPathOf } from "../../config/state-folder.ts";
+import { isServed } from "../../config/topology.ts";
 import { statusOf } from "../../team/client/operator.ts";
+import { requireAgent } from "../../team/load.ts";
 import { configuredAddresses } from "../../team/slices.ts";
 import { driftOf, driftText } from "../drift.ts";
 import { openTeam } from "../open-team.ts";
@@ -39,7 +42,10 @@ export async function status(options: TeamOption & { json?: boolean }): Promise<
       ...[pid, restarts, ...FIGURES.map((figure) => queue?.[figure])].map((value) => String(value ?? "-")),
     ]),
   );
-  for (const { agent, error, lastRestart } of agents) {
+  const isTeamUp = agents.some(({ health }) => health === "up");
+  for (const { agent, health, error, lastRestart } of agents) {
+    if (isTeamUp && health !== "up" && isServed(requireAgent(team, agent)))
+      tell(`${agent} is ${health}. Its log is ${logPathOf(team, agent)}.`);
     if (error) warn(`${agent}: ${error.message}`);
     if (lastRestart)
       tell(`${agent} was last restarted at ${lastRestart.at}: its process ${REASONS[lastRestart.reason]}.`);

@@ -22,7 +22,7 @@ import { addressOf, configuredAddresses, teamSecrets } from "../../team/slices.t
 import { tellReloaded } from "../drift.ts";
 import { reportFailure } from "../failure.ts";
 import { indexRunning } from "../first-indexing.ts";
-import { openTeam } from "../open-team.ts";
+import { openTeamAsWritten } from "../open-team.ts";
 import type { TeamOption } from "../program.ts";
 import { print, printTable, tell, warn } from "../terminal.ts";
 import { removeUpRecord, runningUp, writeUpRecord } from "../up-record.ts";
@@ -38,7 +38,7 @@ interface UpOptions extends TeamOption {
 type Outcome = { error?: ErrorInfo };
 
 export async function up(options: UpOptions): Promise<void> {
-  const team = await openTeam(options.team);
+  const team = await openTeamAsWritten(options.team);
   const running = await runningUp(team.path);
   if (running) {
     throw new TeamError("already_up", `${team.settings.name} is already up, at ${running.url}.`, {
@@ -93,7 +93,8 @@ async function run(first: TeamFile, { singleProcess, watch, quiet }: UpOptions):
     reloadRoutes(app, live, token);
     listener.serve(app);
     const record = { pid: process.pid, url: consoleUrl(team), key: publicHalf(privateKey) };
-    writeUpRecord(team.stateDir, { ...record, token, drainMs: team.settings.drain });
+    const ports = Object.fromEntries([...team.agents].flatMap(([name, { port }]) => (port ? [[name, port]] : [])));
+    writeUpRecord(team.stateDir, { ...record, token, ports, drainMs: team.settings.drain });
   }
 
   serve(first);

@@ -27,12 +27,11 @@ function fixedSettings(team: TeamFile): Map<string, unknown> {
   ]);
 }
 
-export function requireReloadable(before: TeamFile, after: TeamFile): void {
+/** Says which setting has changed that a reload cannot take up, if any has. */
+export function fixedChange(before: TeamFile, after: TeamFile): string | undefined {
   const old = fixedSettings(before);
-  for (const [setting, value] of fixedSettings(after)) {
-    if (old.has(setting) && old.get(setting) !== value)
-      throw restartNeeded(`${setting} cannot change while the team runs.`);
-  }
+  const [setting] = [...fixedSettings(after)].find(([name, value]) => old.has(name) && old.get(name) !== value) ?? [];
+  return setting && `${setting} cannot change while the team runs.`;
 }
 
 export async function consequencesOf(before: TeamFile, after: TeamFile): Promise<string[]> {

@@ -9,7 +9,7 @@ import { drainOf } from "../processes/process-life.ts";
 import { TeamProcesses } from "../processes/team-processes.ts";
 import { type RunningTeam, startTeam } from "../start-team.ts";
 import { prepareCredentials } from "../state/credentials.ts";
-import { consequencesOf, requireReloadable, restartNeeded } from "./consequences.ts";
+import { consequencesOf, fixedChange, restartNeeded } from "./consequences.ts";
 import { type Change, changesBetween, type Fingerprint, fingerprintOf } from "./fingerprint.ts";
 
 const WATCH_MS = 500;
@@ -19,6 +19,8 @@ export interface Drift {
   changes: Change[];
   /** Edits that no reload can take up. */
   warnings: string[];
+  /** Why no reload can take the changes up. */
+  needsRestart?: string | undefined;
   mistake?: ErrorInfo;
 }
 
@@ -83,8 +85,9 @@ export class LiveTeam {
 
   async drift(): Promise<Drift> {
     try {
-      const { fingerprint, warnings } = await this.#read();
-      return { changes: changesBetween(this.#version.fingerprint, fingerprint), warnings };
+      const { team, fingerprint, warnings } = await this.#read();
+      const changes = changesBetween(this.#version.fingerprint, fingerprint);
+      return { changes, warnings, needsRestart: fixedChange(this.#version.team, team) };
     } catch (error) {
       return { changes: [], warnings: [], mistake: errorInfo(keptRunning(error)) };
     }
@@ -156,7 +159,8 @@ export class LiveTeam {
     if (!(this.running instanceof TeamProcesses)) {
       throw restartNeeded("A reload replaces processes, and this team runs with --single-process.");
     }
-    requireReloadable(this.#version.team, next.team);
+    const fixed = fixedChange(this.#version.team, next.team);
+    if (fixed) throw restartNeeded(fixed);
     const warnings = [
       ...next.warnings,
       ...next.team.warnings,
