@@ -24,14 +24,15 @@ export function stepper({ checkpointed }: Environment, attempt: Attempt, journal
       undoes,
       identity: null,
       async perform({ key, mayHaveHappened, mayBeReworded, confirmRepeat, noteEffect }) {
-        const { maybeUndoneBy, round } = attempt.recording.earlier.get(key) ?? {};
-        if (maybeUndoneBy) await confirmRepeat("undone");
+        if (attempt.recording.earlier.get(key)?.maybeUndoneBy) await confirmRepeat("undone");
         else if (mayBeReworded || (mayHaveHappened && !idempotent)) await confirmRepeat();
         if (!idempotent) {
           // Its start must be on record before its effect, or a crash would leave no doubt behind.
           noteEffect();
           await attempt.commit();
         }
+        // Read only now, since a yes to "undone" has raised it.
+        const round = attempt.recording.earlier.get(key)?.round;
         const step = {
           signal: attempt.signal,
           get idempotencyKey(): string {
