@@ -94,7 +94,7 @@ test("no route gives a stranger anything, or one person another's run, prompt, m
           body: method === "GET" ? null : body,
         });
         // A refusal may repeat the name that it was given.
-        const text = (await response.text()).replace("named hr/salaries.pdf", "");
+        const text = (await response.text()).replace("hr/salaries.pdf is for groups", "");
         answers.push({ route: `${method} ${path}`, status: response.status, text });
       }
     }

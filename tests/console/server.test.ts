@@ -97,7 +97,7 @@ test("the console counts, previews and takes only what `readers` allows, and tel
   await expect.poll(() => status(FIRST)).toMatch(/"files":1,.*"empty\.txt cannot be read/);
   await expect.poll(() => status(SECOND)).toMatch(/"files":2,.*"warnings":\[\]/);
   expect(await status(FIRST)).not.toContain("hr/");
-  expect((await api("agents/shelf/documents?name=salaries.md", FIRST, { method: "PUT", body: "x" })).status).toBe(400);
+  expect((await api("agents/shelf/documents?name=salaries.md", FIRST, { method: "PUT", body: "x" })).status).toBe(403);
   for (const [headers, status] of [
     [FIRST, 204],
     [SECOND, 200],
