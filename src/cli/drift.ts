@@ -40,9 +40,7 @@ function listed(changes: Change[]): string {
 
 export function driftText({ changes, warnings, mistake, needsRestart }: Drift): string {
   if (mistake) return `The running team differs from its files, which have a mistake: ${mistake.message}`;
-  const remedy = needsRestart
-    ? `${needsRestart} Run \`a2a-team down\`, and then \`a2a-team up\`.`
-    : "Run `a2a-team reload`.";
+  const remedy = needsRestart ?? "Run `a2a-team reload`.";
   const changed = `The running team differs from its files: ${listed(changes)}. ${remedy}`;
   return [...(changes.length > 0 ? [changed] : []), ...warnings].join("\n");
 }

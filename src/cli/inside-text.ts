@@ -3,6 +3,7 @@
 import type { TeamSettings } from "../config/schema.ts";
 import type { ToolCall } from "../core/model/model.ts";
 import type { ModelCall } from "../core/task/model-calls.ts";
+import { kindOf } from "../runtime/journal/operation.ts";
 import type { RunStep } from "../team/runs/inside.ts";
 import { costText } from "./result-text.ts";
 import { paint, print, tell } from "./terminal.ts";
@@ -13,8 +14,8 @@ export function printSteps(steps: readonly RunStep[]): void {
   print("\n", paint("bold", "Steps"));
   for (const { step, agent, label, reused, error, isCutOff } of steps) {
     // The key of a model call is for the journal, and tells a reader nothing.
-    const what = label.startsWith("generate") ? "generate" : label;
-    const cutOff = label.startsWith("step") ? "cut off, and may have taken effect" : "cut off";
+    const what = kindOf(label) === "generate" ? "generate" : label;
+    const cutOff = kindOf(label) === "step" ? "cut off, and may have taken effect" : "cut off";
     const fate = error?.code ?? (isCutOff ? cutOff : reused && "reused");
     print(paint("dim", `${step.padEnd(width)}  ${agent}: ${what}${fate ? ` (${fate})` : ""}`));
   }

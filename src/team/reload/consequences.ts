@@ -27,11 +27,11 @@ function fixedSettings(team: TeamFile): Map<string, unknown> {
   ]);
 }
 
-/** Says which setting has changed that a reload cannot take up, if any has. */
-export function fixedChange(before: TeamFile, after: TeamFile): string | undefined {
+/** The error that a reload gives, if a setting has changed that it cannot take up. */
+export function obstacleToReload(before: TeamFile, after: TeamFile): TeamError | undefined {
   const old = fixedSettings(before);
   const [setting] = [...fixedSettings(after)].find(([name, value]) => old.has(name) && old.get(name) !== value) ?? [];
-  return setting && `${setting} cannot change while the team runs.`;
+  return setting ? restartNeeded(`${setting} cannot change while the team runs.`) : undefined;
 }
 
 export async function consequencesOf(before: TeamFile, after: TeamFile): Promise<string[]> {

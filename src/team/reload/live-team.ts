@@ -2,14 +2,14 @@ import { join, relative } from "node:path";
 import { readEnvFile } from "../../config/env-file.ts";
 import type { TeamFile } from "../../config/team-file.ts";
 import type { Variables } from "../../config/variables.ts";
-import { type ErrorInfo, errorInfo, messageOf, TeamError } from "../../core/errors.ts";
+import { type ErrorInfo, errorInfo, messageOf, problemOf, TeamError } from "../../core/errors.ts";
 import { concurrencyLimit, ignore, sleep } from "../../core/waiting.ts";
 import { loadTeam } from "../load.ts";
 import { drainOf } from "../processes/process-life.ts";
 import { TeamProcesses } from "../processes/team-processes.ts";
 import { type RunningTeam, startTeam } from "../start-team.ts";
 import { prepareCredentials } from "../state/credentials.ts";
-import { consequencesOf, fixedChange, restartNeeded } from "./consequences.ts";
+import { consequencesOf, obstacleToReload, restartNeeded } from "./consequences.ts";
 import { type Change, changesBetween, type Fingerprint, fingerprintOf } from "./fingerprint.ts";
 
 const WATCH_MS = 500;
@@ -19,7 +19,7 @@ export interface Drift {
   changes: Change[];
   /** Edits that no reload can take up. */
   warnings: string[];
-  /** Why no reload can take the changes up. */
+  /** Why no reload can take the changes up, and what to do. */
   needsRestart?: string | undefined;
   mistake?: ErrorInfo;
 }
@@ -87,7 +87,8 @@ export class LiveTeam {
     try {
       const { team, fingerprint, warnings } = await this.#read();
       const changes = changesBetween(this.#version.fingerprint, fingerprint);
-      return { changes, warnings, needsRestart: fixedChange(this.#version.team, team) };
+      const obstacle = obstacleToReload(this.#version.team, team);
+      return { changes, warnings, needsRestart: obstacle && problemOf(obstacle) };
     } catch (error) {
       return { changes: [], warnings: [], mistake: errorInfo(keptRunning(error)) };
     }
@@ -159,8 +160,8 @@ export class LiveTeam {
     if (!(this.running instanceof TeamProcesses)) {
       throw restartNeeded("A reload replaces processes, and this team runs with --single-process.");
     }
-    const fixed = fixedChange(this.#version.team, next.team);
-    if (fixed) throw restartNeeded(fixed);
+    const obstacle = obstacleToReload(this.#version.team, next.team);
+    if (obstacle) throw obstacle;
     const warnings = [
       ...next.warnings,
       ...next.team.warnings,
